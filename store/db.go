@@ -1,0 +1,124 @@
+// Package store keeps Sayso's data in one SQLite file, which several processes
+// may have open. It holds all the SQL and none of the rules.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// FileName is the database's name in the data directory.
+const FileName = "sayso.db"
+
+// DB is an open database.
+type DB struct {
+	pool    *sql.DB
+	readers chan *conn // nil for one that has not been opened yet
+	writer  *writer
+	watchers
+	closeOnce sync.Once
+}
+
+// Options tune a DB. The zero value is right for all but a benchmark.
+type Options struct {
+	// MaxGroup is how many writes one commit may hold.
+	MaxGroup int
+}
+
+// Open opens the database in dir, creating and migrating it as needed.
+func Open(dir string, opts Options) (*DB, error) {
+	path, err := filepath.Abs(filepath.Join(dir, FileName))
+	if err != nil {
+		return nil, err
+	}
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+	// Pragmas go in the DSN so that every connection gets them.
+	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"_pragma": {
+		"busy_timeout(10000)", "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
+		"journal_size_limit(16000000)", "temp_store(MEMORY)",
+	}}.Encode()}
+	pool, err := sql.Open("sqlite", dsn.String())
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{pool: pool, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
+	for range cap(db.readers) {
+		db.readers <- nil
+	}
+	if db.writer, err = startWriter(db, opts); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), pool.Close())
+	}
+	return db, nil
+}
+
+// createPrivate makes the file before SQLite does, which would let everyone
+// read it. SQLite gives its other files the same mode. An existing file is not
+// opened, since closing it would drop this process's locks.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Read runs fn on a consistent view of the data.
+func (db *DB) Read(ctx context.Context, fn func(*Tx) error) (err error) {
+	var c *conn
+	select {
+	case c = <-db.readers:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer func() { db.readers <- c }()
+	if c == nil {
+		if c, err = openConn(db.pool, "PRAGMA query_only = ON"); err != nil {
+			return classify(err)
+		}
+	}
+	tx := &Tx{conn: c}
+	if err := tx.exec("BEGIN"); err != nil {
+		return classify(err)
+	}
+	defer func() { _ = tx.exec("ROLLBACK") }() // it fails only if SQLite has already done so
+	return classify(fn(tx))
+}
+
+// Write runs fn in a transaction, and returns once that is on disk. If fn
+// fails, nothing of it is kept. All other writes wait for fn, so it must do no
+// more than use its transaction.
+func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	return classify(db.writer.do(ctx, fn))
+}
+
+// Close waits for the reads and writes under way. Later ones fail.
+func (db *DB) Close() (err error) {
+	db.closeOnce.Do(func() {
+		err = db.writer.stop()
+		for range cap(db.readers) {
+			if c := <-db.readers; c != nil {
+				err = errors.Join(err, c.close())
+			}
+		}
+		err = errors.Join(err, db.pool.Close())
+		for range cap(db.readers) {
+			db.readers <- nil
+		}
+	})
+	return err
+}

@@ -1,0 +1,35 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+var (
+	// ErrNotFound is for a row that does not exist.
+	ErrNotFound = sql.ErrNoRows
+	// ErrUnavailable is for a failure that may pass: a full disk, a lock held too long.
+	ErrUnavailable = errors.New("the database is unavailable")
+	// ErrNewer is for a database that a later release has migrated.
+	ErrNewer = errors.New("the database was written by a newer release of Sayso; upgrade this program to open it")
+)
+
+func classify(err error) error {
+	switch code(err) {
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY:
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return err
+}
+
+// code returns SQLite's primary result code, or 0.
+func code(err error) int {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		return e.Code() & 0xff
+	}
+	return 0
+}

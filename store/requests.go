@@ -1,0 +1,181 @@
+package store
+
+import (
+	"database/sql/driver"
+	"math"
+	"strings"
+	"time"
+
+	"modernc.org/sqlite"
+)
+
+// Request is a request's state. What it says is in its Content.
+type Request struct {
+	Seq     int64
+	ID      string
+	KeySeq  int64
+	Mode    string
+	Preview bool
+	Open    bool // it has one link for everybody, and no recipients
+	// Revision counts the changes to what the page shows.
+	Revision                  int
+	Asked, Answered, Declined int
+	UploadBytes               int64
+	CreatedAt, ExpiresAt      time.Time
+	// Ended is the final status, or "" until that has been recorded.
+	Ended   string
+	EndedAt time.Time
+	// From DeleteAt on it counts as deleted. That is Retention after its end, unless it is erased.
+	Retention time.Duration
+	DeleteAt  time.Time
+}
+
+const (
+	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, revision, asked, answered, declined,
+		upload_bytes, created_at, expires_at, ended, ended_at, retention, delete_at`
+	selectRequests = `SELECT ` + requestColumns + ` FROM requests `
+)
+
+func (r *Request) fields() []any {
+	return []any{
+		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.Revision, &r.Asked, &r.Answered, &r.Declined,
+		&r.UploadBytes, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt), &r.Ended, (*millis)(&r.EndedAt),
+		&r.Retention, (*millis)(&r.DeleteAt),
+	}
+}
+
+// Responses returns how many responses the request has.
+func (r *Request) Responses() int { return r.Answered + r.Declined }
+
+// RequestHashes are what a request is found by. Each may be nil.
+type RequestHashes struct{ Link, Idempotency, Body []byte }
+
+// InsertRequest adds a request, and sets its Seq.
+func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
+	tx.touch(DeadlinesTopic())
+	r.Seq, err = tx.insert(`INSERT INTO requests
+		(id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at, link_hash, idempotency_hash, body_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
+		h.Link, h.Idempotency, h.Body)
+	return err
+}
+
+// UpdateRequest saves all that can change about a request.
+func (tx *Tx) UpdateRequest(r *Request) error {
+	tx.touch(DeadlinesTopic())
+	tx.touch(RequestTopic(r.Seq))
+	return tx.exec(`UPDATE requests SET revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?
+		WHERE seq = ?`,
+		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt), r.Seq)
+}
+
+// UpdateCounts is UpdateRequest for the counts alone, which spares the indexes.
+func (tx *Tx) UpdateCounts(r *Request) error {
+	tx.touch(RequestTopic(r.Seq))
+	return tx.exec(`UPDATE requests SET answered = ?, declined = ? WHERE seq = ?`, r.Answered, r.Declined, r.Seq)
+}
+
+// DeleteRequest deletes a request with all that belongs to it.
+func (tx *Tx) DeleteRequest(seq int64) error {
+	tx.touch(RequestTopic(seq))
+	return tx.exec(`DELETE FROM requests WHERE seq = ?`, seq)
+}
+
+// Request returns a request.
+func (tx *Tx) Request(seq int64) (Request, error) {
+	return one[Request](tx, selectRequests+`WHERE seq = ?`, seq)
+}
+
+// RequestByID returns a request that is no preview.
+func (tx *Tx) RequestByID(id string) (Request, error) {
+	return one[Request](tx, selectRequests+`WHERE id = ? AND NOT preview`, id)
+}
+
+// RequestByLink returns the request whose open link has this hash.
+func (tx *Tx) RequestByLink(hash []byte) (Request, error) {
+	return one[Request](tx, selectRequests+`WHERE link_hash = ?`, hash)
+}
+
+// Repeatable is a request that was made with an idempotency key.
+type Repeatable struct {
+	Request
+	BodyHash []byte
+}
+
+func (r *Repeatable) fields() []any { return append(r.Request.fields(), &r.BodyHash) }
+
+// RequestByIdempotency returns the request that a key made under an idempotency key.
+func (tx *Tx) RequestByIdempotency(keySeq int64, hash []byte) (Repeatable, error) {
+	return one[Repeatable](tx, `SELECT `+requestColumns+`, body_hash FROM requests WHERE key_seq = ? AND idempotency_hash = ?`, keySeq, hash)
+}
+
+// OverdueRequests returns requests whose time is up but whose end is not recorded.
+func (tx *Tx) OverdueRequests(now time.Time, limit int) ([]Request, error) {
+	return all[Request](tx, selectRequests+`WHERE ended = '' AND expires_at <= ? ORDER BY expires_at LIMIT ?`, millis(now), limit)
+}
+
+// NextExpiry returns when the next request runs out, or the zero time.
+func (tx *Tx) NextExpiry() (time.Time, error) {
+	at, err := value[millis](tx, `SELECT min(expires_at) FROM requests WHERE ended = ''`)
+	return time.Time(at), err
+}
+
+// NextToDelete returns the request that is to be deleted first.
+func (tx *Tx) NextToDelete() (Request, error) {
+	return one[Request](tx, selectRequests+`ORDER BY delete_at`)
+}
+
+// ForgetIdempotency frees a request's idempotency key.
+func (tx *Tx) ForgetIdempotency(seq int64) error {
+	return tx.exec(`UPDATE requests SET idempotency_hash = NULL WHERE seq = ?`, seq)
+}
+
+// UnendedRequests returns a key's requests whose end is not recorded.
+func (tx *Tx) UnendedRequests(keySeq int64, limit int) ([]Request, error) {
+	return all[Request](tx, selectRequests+`WHERE key_seq = ? AND ended = '' AND NOT preview LIMIT ?`, keySeq, limit)
+}
+
+// RequestFilter narrows a list of requests. A zero field allows all.
+type RequestFilter struct {
+	KeySeq int64
+	Status string
+	Text   string // in the title, the requester, the metadata, or a recipient's name or address
+	Before int64  // a seq
+	Limit  int
+	Now    time.Time
+}
+
+// Listed is a request as a list shows it.
+type Listed struct {
+	Request
+	Title, Metadata, KeyName string
+}
+
+func (l *Listed) fields() []any { return append(l.Request.fields(), &l.Title, &l.Metadata, &l.KeyName) }
+
+// ListRequests returns requests, the newest first.
+func (tx *Tx) ListRequests(f RequestFilter) ([]Listed, error) {
+	ofKey := `?1 = 0`
+	if f.KeySeq != 0 {
+		ofKey = `key_seq = ?1`
+	}
+	if f.Before == 0 {
+		f.Before = math.MaxInt64
+	}
+	return all[Listed](tx, `SELECT `+requestColumns+`, title, metadata, (SELECT name FROM keys WHERE keys.seq = key_seq)
+		FROM requests JOIN contents ON request_seq = seq
+		WHERE `+ofKey+` AND seq < ?2 AND NOT preview AND delete_at > ?6
+		AND (?3 = '' OR ?3 = iif(ended != '', ended, iif(answered + declined = 0, 'pending', 'partial')))
+		AND (?4 = '' OR instr(fold(id || ' ' || title || ' ' || requester || ' ' || metadata), ?4) OR EXISTS (
+			SELECT 1 FROM recipients p WHERE p.request_seq = requests.seq AND instr(fold(p.name || ' ' || p.email), ?4)))
+		ORDER BY seq DESC LIMIT ?5`, f.KeySeq, f.Before, f.Status, strings.ToLower(f.Text), f.Limit, millis(f.Now))
+}
+
+// SQLite's own lower knows only ASCII, and the driver takes functions only for the whole process.
+func init() {
+	sqlite.MustRegisterDeterministicScalarFunction("fold", 1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		text, _ := args[0].(string)
+		return strings.ToLower(text), nil
+	})
+}

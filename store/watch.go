@@ -1,0 +1,69 @@
+package store
+
+import "sync"
+
+// Topic is something whose changes can be watched.
+type Topic struct {
+	table string
+	seq   int64
+}
+
+// RequestTopic is a request's state and responses.
+func RequestTopic(seq int64) Topic { return Topic{"requests", seq} }
+
+// DeadlinesTopic is the times at which something is next to be done.
+func DeadlinesTopic() Topic { return Topic{table: "deadlines"} }
+
+func (tx *Tx) touch(t Topic) { tx.changed = append(tx.changed, t) }
+
+type watchers struct {
+	mu      sync.Mutex
+	byTopic map[Topic]map[chan struct{}]bool
+}
+
+// Watch returns a channel that receives after each commit that may have changed
+// the topic, in this process or another. Call stop when done.
+func (w *watchers) Watch(t Topic) (changed <-chan struct{}, stop func()) {
+	ch := make(chan struct{}, 1)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.byTopic == nil {
+		w.byTopic = map[Topic]map[chan struct{}]bool{}
+	}
+	if w.byTopic[t] == nil {
+		w.byTopic[t] = map[chan struct{}]bool{}
+	}
+	w.byTopic[t][ch] = true
+	return ch, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if delete(w.byTopic[t], ch); len(w.byTopic[t]) == 0 {
+			delete(w.byTopic, t)
+		}
+	}
+}
+
+func (w *watchers) notify(topics []Topic) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, t := range topics {
+		wake(w.byTopic[t])
+	}
+}
+
+func (w *watchers) notifyAll() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, channels := range w.byTopic {
+		wake(channels)
+	}
+}
+
+func wake(channels map[chan struct{}]bool) {
+	for ch := range channels {
+		select {
+		case ch <- struct{}{}:
+		default:
+		}
+	}
+}

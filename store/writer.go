@@ -1,0 +1,163 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+const (
+	defaultMaxGroup = 256
+	pollInterval    = 50 * time.Millisecond
+)
+
+var errClosed = fmt.Errorf("%w: it is closed", ErrUnavailable)
+
+// writer commits all the writes that are waiting as one group, so that they
+// share the cost of syncing the disk. It never waits for a group to fill.
+type writer struct {
+	db       *DB
+	conn     *conn
+	maxGroup int
+	queue    chan *write
+	stopping chan struct{}
+	stopped  chan struct{}
+
+	dataVersion int64
+	outdated    bool // a newer release has migrated the file
+}
+
+type write struct {
+	fn   func(*Tx) error
+	tx   Tx
+	err  error
+	done chan struct{}
+}
+
+func startWriter(db *DB, opts Options) (*writer, error) {
+	c, err := openConn(db.pool, "PRAGMA cache_size = -8000")
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(&Tx{conn: c}); err != nil {
+		return nil, errors.Join(err, c.close())
+	}
+	w := &writer{
+		db: db, conn: c, maxGroup: cmp.Or(opts.MaxGroup, defaultMaxGroup),
+		queue: make(chan *write), stopping: make(chan struct{}), stopped: make(chan struct{}),
+	}
+	w.poll()
+	go w.run()
+	return w, nil
+}
+
+func (w *writer) do(ctx context.Context, fn func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	job := &write{fn: fn, tx: Tx{conn: w.conn}, done: make(chan struct{})}
+	select {
+	case w.queue <- job:
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-w.stopping:
+		return errClosed
+	}
+	<-job.done // whatever becomes of ctx: the caller must learn whether it was kept
+	return job.err
+}
+
+func (w *writer) stop() error {
+	close(w.stopping)
+	<-w.stopped
+	return w.conn.close()
+}
+
+func (w *writer) run() {
+	defer close(w.stopped)
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		select {
+		case first := <-w.queue:
+			w.commit(first)
+		case <-poll.C:
+			w.poll()
+		case <-w.stopping:
+			return
+		}
+	}
+}
+
+// commit runs first, and every write that is waiting by the time that it is done.
+func (w *writer) commit(first *write) {
+	tx := &Tx{conn: w.conn}
+	group := []*write{first}
+	// IMMEDIATE, because a read that turns into a write ignores the busy timeout.
+	err := tx.exec("BEGIN IMMEDIATE")
+	if w.poll(); err == nil && w.outdated {
+		err = fmt.Errorf("%w: %w", ErrUnavailable, ErrNewer)
+	}
+	for i := 0; err == nil && i < len(group); i++ {
+		if err = group[i].run(); err != nil || len(group) == w.maxGroup {
+			break
+		}
+		select {
+		case next := <-w.queue:
+			group = append(group, next)
+		default:
+		}
+	}
+	if err == nil {
+		err = tx.exec("COMMIT")
+	}
+	if err != nil {
+		_ = tx.exec("ROLLBACK") // it fails only if SQLite has already done so
+	}
+	for _, job := range group {
+		// Even a refusal may rest on an earlier write of the group, which is now lost.
+		if job.err = cmp.Or(err, job.err); job.err == nil {
+			w.db.notify(job.tx.changed)
+		}
+		close(job.done)
+	}
+}
+
+// run does one write under a savepoint. It returns an error only if the whole transaction is lost.
+func (job *write) run() error {
+	if err := job.tx.exec("SAVEPOINT write"); err != nil {
+		return err
+	}
+	if job.err = job.call(); job.err != nil {
+		if err := job.tx.exec("ROLLBACK TO write"); err != nil {
+			return errors.Join(job.err, err)
+		}
+	}
+	return job.tx.exec("RELEASE write")
+}
+
+func (job *write) call() (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic in a write: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return job.fn(&job.tx)
+}
+
+// poll notices other processes' commits. On the one connection that writes,
+// data_version changes for nothing else.
+func (w *writer) poll() {
+	tx := &Tx{conn: w.conn}
+	version, err := value[int64](tx, "PRAGMA data_version")
+	if err != nil || version == w.dataVersion {
+		return
+	}
+	w.dataVersion = version
+	_, err = pendingMigrations(tx)
+	w.outdated = errors.Is(err, ErrNewer)
+	w.db.notifyAll()
+}
