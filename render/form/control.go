@@ -1,0 +1,190 @@
+package form
+
+import (
+	"math/big"
+	"slices"
+
+	"sayso/render/jsontree"
+)
+
+// Kind is how a node takes its value.
+type Kind uint8
+
+// The kinds of node.
+const (
+	Absent Kind = iota // nothing is drawn
+	Input              // one text, number or date
+	One                // one of the options
+	Many               // some of the options
+	Ranked             // some of the options, in an order
+	File
+	Fixed // a value that is only shown
+	Group
+	List
+)
+
+// Widget is how a node looks. The empty Widget is its kind's plain look.
+type Widget string
+
+// The widgets that a schema can ask for.
+const (
+	Textarea  Widget = "textarea"
+	Radio     Widget = "radio"
+	Select    Widget = "select"
+	Chips     Widget = "chips"
+	YesNo     Widget = "yesno"
+	Slider    Widget = "slider"
+	Rating    Widget = "rating"
+	Rank      Widget = "rank"
+	Slots     Widget = "slots"
+	DateRange Widget = "daterange"
+	Location  Widget = "location"
+	Color     Widget = "color"
+	Country   Widget = "country"
+	Language  Widget = "language"
+	TimeZone  Widget = "timezone"
+	Upload    Widget = "file"
+)
+
+// The widgets that only Sayso chooses.
+const (
+	Checkbox Widget = "checkbox" // a single box to tick
+	JSONBox  Widget = "json"
+	Bare     Widget = "bare"  // a group that its first child speaks for
+	Entry    Widget = "entry" // a key and its value
+	Section  Widget = "section"
+)
+
+const (
+	mostRadios = 7
+	mostScale  = 11 // 0 to 10
+	longText   = 200
+)
+
+// array is the part of a field that describes an array.
+type array struct {
+	prefix []set
+	item   *set // nil where there is nothing after the prefix
+}
+
+// chooseControl settles the field's kind and widget: first the plain ones for
+// its schema, then those of its hint if that fits.
+func (f *Form) chooseControl(fl *field) {
+	switch {
+	case fl.forbidden():
+	case fl.options != nil:
+		fl.chooseForOptions()
+	case fl.types == 0:
+		fl.kind, fl.options = Fixed, []option{newOption(&jsontree.Value{})}
+	case fl.asks() && fl.types != tObject:
+	case fl.types == tBoolean:
+		fl.options = allowedOptions([]option{newOption(jsontree.NewBool(true)), newOption(jsontree.NewBool(false))}, fl.parts)
+		fl.chooseForOptions()
+	case fl.types == tObject:
+		fl.kind = Group
+	case fl.types == tArray:
+		f.chooseForArray(fl)
+	case fl.types == tString:
+		fl.chooseForString()
+	case fl.types.only(tString | tNumber):
+		fl.kind, fl.syntax = Input, numberText
+		if n := fl.scale(); n >= 3 && n <= mostScale && fl.low.Cmp(big.NewRat(1, 1)) <= 0 && fl.low.Sign() >= 0 {
+			fl.widget = Rating
+		}
+	default:
+		fl.kind, fl.widget, fl.syntax = Input, JSONBox, jsonText
+	}
+	f.takeHints(fl)
+}
+
+func (fl *field) chooseForOptions() {
+	if len(fl.options) > 1 { // leaving it empty stands for null
+		fl.options = slices.DeleteFunc(fl.options, func(o option) bool { return isNull(o.value) && o.title == "" })
+	}
+	switch {
+	case len(fl.options) == 0:
+	case len(fl.options) == 1 && fl.options[0].isTrue():
+		fl.kind, fl.widget = One, Checkbox
+	case len(fl.options) == 1 && (fl.tied || isNull(fl.options[0].value)):
+		fl.kind = Fixed
+	case fl.yesOrNo() && every(fl.options, func(o option) bool { return o.title == "" }):
+		fl.kind, fl.widget = One, YesNo
+	case len(fl.options) <= mostRadios:
+		fl.kind, fl.widget = One, Radio
+	default:
+		fl.kind, fl.widget = One, Select
+	}
+}
+
+func (fl *field) yesOrNo() bool {
+	return len(fl.options) == 2 && every(fl.options, func(o option) bool { return o.value.Is(jsontree.Bool) })
+}
+
+func (fl *field) chooseForString() {
+	fl.kind, fl.syntax = Input, syntaxOf(fl.format)
+	switch {
+	case fl.format == "binary" || fl.format == "data-url":
+		fl.kind, fl.widget = File, Upload
+	case fl.format == "color":
+		fl.widget = Color
+	case fl.format == "textarea" || fl.format == "" && fl.maxLength > longText && !fl.hasPattern():
+		fl.widget = Textarea
+	case fl.format != "" || !fl.hasPattern():
+	// A pattern alone can still mean a date or a time, as zod writes them.
+	case fl.takesText("2027-03-31") && !fl.takesText("2027-03") && !fl.takesText("2027-03-3x"):
+		fl.syntax = dateText
+	case (fl.takesText("23:59") || fl.takesText("23:59:59")) && !fl.takesText("23:5") && !fl.takesText("23:59:5") && !fl.takesText("99:59") && !fl.takesText("99:59:59"):
+		fl.syntax = timeText
+	}
+}
+
+func (fl *field) hasPattern() bool {
+	return slices.ContainsFunc(fl.parts, func(p *schema) bool { return p.pattern != nil })
+}
+
+func (fl *field) takesText(text string) bool { return accepts(fl.schemas, jsontree.NewString(text)) }
+
+// scale returns how many whole numbers the field allows, or 0 if it is no such range.
+func (fl *field) scale() int64 {
+	wholeSteps := fl.step == nil || fl.step.Cmp(big.NewRat(1, 1)) == 0
+	if fl.low == nil || fl.high == nil || !fl.low.IsInt() || !fl.high.IsInt() || fl.aboveLow || fl.belowHigh || !wholeSteps || fl.types != tInteger {
+		return 0
+	}
+	return fl.high.Num().Int64() - fl.low.Num().Int64() + 1
+}
+
+func (f *Form) chooseForArray(fl *field) {
+	fl.kind = List
+	length := 0
+	for _, p := range fl.parts {
+		length = max(length, len(p.prefix))
+	}
+	at := func(i int) (s set) {
+		for _, p := range fl.parts {
+			if i < len(p.prefix) {
+				s = s.with(p.prefix[i])
+			} else if p.items != nil {
+				s = s.with(p.items)
+			}
+		}
+		return s
+	}
+	for i := range length {
+		fl.prefix = append(fl.prefix, at(i))
+	}
+	rest := at(length)
+	if len(rest.schemas) == 0 && length == 0 {
+		rest = setOf(f.graph.anything)
+	}
+	parts, _ := flatten(rest.schemas)
+	if len(parts) == 0 || allowedTypes(parts) == 0 {
+		return
+	}
+	fl.item = &rest
+	if length > 0 || likelyTypes(parts)&^tNull == tArray || slices.ContainsFunc(parts, func(p *schema) bool { return p.recursive }) {
+		return
+	}
+	if item := f.field(rest); item.kind == One && item.types != tBoolean && len(item.options) >= fl.minItems {
+		fl.kind, fl.options = Many, item.options
+	}
+}

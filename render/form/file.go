@@ -1,0 +1,89 @@
+package form
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/url"
+	"strings"
+
+	"sayso/render/jsontree"
+)
+
+// The limits on uploads.
+const (
+	MaxFileBytes   = 10_000_000
+	MaxInlineBytes = 500_000 // in a data-url field
+	MaxFiles       = 10
+)
+
+// A File node posts the id of its upload under its name. The file itself comes
+// under the name and one of these, which tells the receiver which limit holds.
+const (
+	FileSuffix   = "--file"
+	InlineSuffix = "--inline"
+)
+
+// keptFile is posted in place of an id where the field still holds its prefill.
+const keptFile = "kept"
+
+// Attachment is an uploaded file that an answer may refer to.
+type Attachment struct {
+	ID, Name, Type string
+	Size           int64
+	Content        []byte // only if it was uploaded for a data-url field
+	Pointer        string // of its field, once it is in an answer
+}
+
+func (b *binder) file(n *Node, p place) {
+	inline := n.field.format == "data-url"
+	n.Input = Attributes{FileName: n.Name + FileSuffix, MaxBytes: MaxFileBytes, Accept: annotation(n.field.parts, "contentMediaType").Str()}
+	if inline {
+		n.Input.FileName, n.Input.MaxBytes = n.Name+InlineSuffix, MaxInlineBytes
+	}
+	limit := SizeText(n.Input.MaxBytes)
+	n.Note, n.Invalid = b.Locale.T("note.file", "Limit", limit), b.Locale.T("error.file.large", "Limit", limit)
+
+	id := b.post.Get(n.Name)
+	if p.fresh {
+		id = keptFile
+	}
+	if b.verb == "detach" && b.target == p.id && !p.readOnly {
+		id, b.focus = "", p.id
+	}
+	if b.exact {
+		id = p.start.Str()
+	}
+	upload, known := b.Uploads[id]
+	switch {
+	case b.Refused[n.Name] != "":
+		n.Error, n.problem, n.touched = b.Refused[n.Name], b.Refused[n.Name], true
+		return
+	case known && inline && upload.Content == nil && upload.Size > 0:
+		n.problem, n.touched = n.Invalid, true
+		return
+	case known && inline:
+		n.Text, n.touched = upload.Name, true
+		n.value = jsontree.NewString("data:" + upload.Type + ";name=" + url.PathEscape(upload.Name) + ";base64," + base64.StdEncoding.EncodeToString(upload.Content))
+	case known:
+		n.Text, n.value, n.touched, n.upload = upload.Name, jsontree.NewString(id), true, &upload
+	case (id == keptFile || b.exact) && inline && p.start.Str() != "":
+		n.Text, n.value, n.touched = cmp.Or(inlineName(p.start.Text), b.Locale.T("form.file")), p.start, p.prefilled
+	case id != "" && id != keptFile:
+		n.problem, n.touched = b.Locale.T("error.file.gone"), true
+		return
+	default:
+		return
+	}
+	if !b.exact && !p.readOnly {
+		n.Hidden = []Hidden{{n.Name, id}}
+		n.Add = &Button{"detach:" + p.id, b.Locale.T("form.remove"), n.Text}
+	}
+}
+
+func inlineName(dataURL string) string {
+	header, _, _ := strings.Cut(dataURL, ",")
+	_, name, _ := strings.Cut(header, ";name=")
+	name, _, _ = strings.Cut(name, ";")
+	name, _ = url.PathUnescape(name)
+	return name
+}

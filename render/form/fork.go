@@ -1,0 +1,284 @@
+package form
+
+import (
+	"slices"
+
+	"sayso/render/jsontree"
+)
+
+// fork is a point where more schemas come to apply, depending on the answer.
+// Conditions, dependencies and unions are all forks.
+type fork struct {
+	by       decider
+	test     *schema  // byTest
+	triggers []string // the keys whose values decide it
+	union    *union   // byTag and byChoice; nil for a choice of type
+	outcomes []outcome
+
+	name string // byChoice: the end of its input's name
+	tag  string // byChoice: a key that each outcome gives a value of its own
+}
+
+// decider is what picks a fork's outcome.
+type decider uint8
+
+const (
+	byTest     decider = iota // if: then, or else
+	byPresence                // dependencies: whether the trigger is answered
+	byTag                     // a union, by a field that the object already shows
+	byChoice                  // a union, by asking the person
+)
+
+// outcome is one way that a fork can go.
+type outcome struct {
+	schemas []*schema
+	parts   []*schema       // the schemas flattened; for unions only
+	value   *jsontree.Value // set where the outcome is one plain value
+	title   string
+}
+
+// live returns the branches that are more than a way to leave the field empty.
+func (u *union) live() []*schema {
+	var live []*schema
+	for _, b := range u.branches {
+		onlyNull := allowedTypes([]*schema{b}) == tNull || len(b.constants()) == 1 && isNull(b.constants()[0])
+		titled := b.raw.Get("title") != nil && len(u.branches) > 2
+		if !b.never() && (titled || !onlyNull && !b.emptyText()) {
+			live = append(live, b)
+		}
+	}
+	return live
+}
+
+// openUnions returns the unions of which no branch applies yet.
+func openUnions(parts []*schema, has map[*schema]bool) []*union {
+	var open []*union
+	for _, p := range parts {
+		for _, u := range p.unions {
+			if !slices.ContainsFunc(u.branches, func(b *schema) bool { return has[b] }) {
+				open = append(open, u)
+			}
+		}
+	}
+	return open
+}
+
+// outcomesOf lists a union's branches. A branch that is itself only a union or
+// an enum is spread out, so that the person makes one choice.
+func outcomesOf(u *union, allowed types) []outcome {
+	var outcomes []outcome
+	for _, branch := range u.live() {
+		parts, has := flatten([]*schema{branch})
+		if allowedTypes(parts)&allowed == 0 {
+			continue
+		}
+		title := annotation(parts, "title").Str()
+		options, _ := optionsOf(parts)
+		inner := openUnions(parts, has)
+		switch {
+		case options != nil:
+			for _, o := range options {
+				if len(options) == 1 {
+					o.title = title
+				}
+				outcomes = append(outcomes, outcome{[]*schema{branch}, parts, o.value, o.title})
+			}
+		case allowedTypes(parts) == tNull:
+			outcomes = append(outcomes, outcome{[]*schema{branch}, parts, &jsontree.Value{}, title})
+		case len(inner) == 1 && !slices.ContainsFunc(parts, hasContent):
+			for _, o := range outcomesOf(inner[0], allowed) {
+				o.schemas, o.parts = append([]*schema{branch}, o.schemas...), slices.Concat(o.parts, parts)
+				outcomes = append(outcomes, o)
+			}
+		default:
+			outcomes = append(outcomes, outcome{[]*schema{branch}, parts, nil, title})
+		}
+	}
+	return outcomes
+}
+
+func hasContent(s *schema) bool { return len(s.properties)+len(s.prefix) > 0 || s.items != nil }
+
+// findForks gives the field its forks. A union becomes one only where it
+// changes what is drawn: others turn into options, or are left to validation.
+func (f *Form) findForks(fl *field) {
+	if fl.options != nil {
+		return
+	}
+	for _, u := range openUnions(fl.parts, fl.has) {
+		outcomes := outcomesOf(u, allowedTypes(fl.parts))
+		f.graph.budget.take(len(outcomes))
+		switch tag, tagged := fl.sharedTag(outcomes); {
+		case len(outcomes) == 0:
+		case every(outcomes, func(o outcome) bool { return o.value != nil }):
+			fl.takeOptions(outcomes)
+			return
+		case tagged:
+			fl.forks = append(fl.forks, &fork{by: byTag, triggers: []string{tag}, union: u, outcomes: outcomes})
+		case fl.takeOneInput(outcomes), every(outcomes, fl.onlyConstrains):
+		default:
+			name := token(u.owner.pointer + "/" + u.keyword)
+			fl.forks = append(fl.forks, &fork{by: byChoice, union: u, outcomes: outcomes, name: name, tag: ownTag(outcomes)})
+		}
+	}
+	if !fl.asks() {
+		f.forkByType(fl)
+	}
+	if fl.types == tObject || fl.types == tAny&^tNull && conditionsNameKeys(fl.parts) {
+		fl.types = tObject
+		for _, p := range fl.parts {
+			fl.forks = append(fl.forks, p.conditions...)
+		}
+	}
+}
+
+func every[T any](list []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(item T) bool { return !holds(item) })
+}
+
+// asks reports whether the person has a branch to choose.
+func (fl *field) asks() bool {
+	return slices.ContainsFunc(fl.forks, func(k *fork) bool { return k.by == byChoice })
+}
+
+func conditionsNameKeys(parts []*schema) bool {
+	return slices.ContainsFunc(parts, func(p *schema) bool {
+		return slices.ContainsFunc(p.conditions, func(c *fork) bool { return len(c.triggers) > 0 })
+	})
+}
+
+// forkByType asks which type is meant, where "type" lists several.
+func (f *Form) forkByType(fl *field) {
+	if fl.types.only(tString|tNumber) || allowedTypes(fl.parts) == tAny {
+		return
+	}
+	k := &fork{by: byChoice, name: "type"}
+	left := fl.types
+	for _, t := range typeNames {
+		if left&t.types == t.types {
+			left &^= t.types
+			schemas := []*schema{f.graph.ofType[t.types]}
+			k.outcomes = append(k.outcomes, outcome{schemas: schemas, parts: schemas})
+		}
+	}
+	if len(k.outcomes) > 1 {
+		fl.forks = append(fl.forks, k)
+	}
+}
+
+func (fl *field) takeOptions(outcomes []outcome) {
+	for _, o := range outcomes {
+		opt := newOption(o.value)
+		opt.title = o.title
+		if len(o.parts[0].constants()) <= 1 {
+			opt.description = o.parts[0].raw.Get("description").Str()
+		}
+		fl.options = append(fl.options, opt)
+	}
+	fl.options, fl.forks = allowedOptions(fl.options, fl.parts), nil
+}
+
+// takeOneInput makes one input of untitled branches that are all typed the
+// same way, such as pydantic's number or string for a decimal.
+func (fl *field) takeOneInput(outcomes []outcome) bool {
+	var all types
+	var numbers []outcome
+	formats := map[syntax]bool{}
+	for _, o := range outcomes {
+		t := likelyTypes(slices.Concat(fl.parts, o.parts)) &^ tNull
+		if o.title != "" || o.value != nil || !t.only(tString|tNumber) {
+			return false
+		}
+		all |= t
+		if t.only(tNumber) {
+			numbers = append(numbers, o)
+		} else {
+			formats[syntaxOf(annotation(o.parts, "format").Str())] = true
+		}
+	}
+	if len(formats) > 1 || len(numbers) > 0 && len(formats) == 1 && !formats[plainText] {
+		return false
+	}
+	fl.types = all
+	if len(numbers) == 1 { // its limits are the ones to show
+		fl.parts = slices.Concat(fl.parts, numbers[0].parts)
+		fl.has[numbers[0].schemas[0]] = true
+	}
+	if format := annotation(outcomes[0].parts, "format").Str(); fl.format == "" && syntaxOf(format) != plainText {
+		fl.format = format
+	}
+	return true
+}
+
+// onlyConstrains reports whether an outcome draws nothing that the field lacks.
+func (fl *field) onlyConstrains(o outcome) bool {
+	if o.value != nil || fl.types != tObject && fl.types != tArray && fl.types != tBoolean {
+		return false
+	}
+	return every(o.parts, func(p *schema) bool {
+		known := func(key string) bool { return fl.byKey[key] != nil }
+		return every(p.Required, known) && every(p.properties, func(m property) bool { return known(m.key) }) &&
+			len(p.prefix)+len(p.patterned)+len(p.unions) == 0 && p.items == nil && !allows(p.others)
+	})
+}
+
+// sharedTag finds a key that the object already offers as a choice, and whose
+// value tells the outcomes apart.
+func (fl *field) sharedTag(outcomes []outcome) (string, bool) {
+	for _, m := range fl.members {
+		parts, has := flatten(m.schemas)
+		options, tied := optionsOf(parts)
+		offered := options != nil && !tied || allowedTypes(parts)&^tNull == tBoolean || len(openUnions(parts, has)) > 0
+		if offered && len(outcomes) > 0 && tellsApart(outcomes, m.key) {
+			return m.key, true
+		}
+	}
+	return "", false
+}
+
+// ownTag finds a key that each outcome fixes, so that choosing fills it in.
+func ownTag(outcomes []outcome) string {
+	objects := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return likelyTypes(o.parts)&^tNull != tObject })
+	if len(objects) == 0 {
+		return ""
+	}
+	for _, p := range objects[0].parts {
+		for _, m := range p.properties {
+			if every(objects, func(o outcome) bool { return len(o.valuesOf(m.key)) == 1 }) && tellsApart(objects, m.key) {
+				return m.key
+			}
+		}
+	}
+	return ""
+}
+
+func tellsApart(outcomes []outcome, key string) bool {
+	seen := map[string]bool{}
+	return every(outcomes, func(o outcome) bool {
+		values := o.valuesOf(key)
+		return len(values) > 0 && every(values, func(v option) bool {
+			fresh := !seen[v.token]
+			seen[v.token] = true
+			return fresh
+		})
+	})
+}
+
+// valuesOf returns the values that an outcome lists for a key.
+func (o outcome) valuesOf(key string) []option {
+	options, _ := optionsOf(o.partsOf(key))
+	return options
+}
+
+func (o outcome) partsOf(key string) []*schema {
+	var declared []*schema
+	for _, p := range o.parts {
+		for _, m := range p.properties {
+			if m.key == key {
+				declared = append(declared, m.schema)
+			}
+		}
+	}
+	parts, _ := flatten(declared)
+	return parts
+}

@@ -1,0 +1,251 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sayso/render/jsontree"
+	"sayso/render/locale"
+)
+
+// syntax is how an Input's text relates to its value.
+type syntax uint8
+
+const (
+	plainText syntax = iota
+	numberText
+	dateText
+	timeText
+	dateTimeText
+	durationText
+	colorText
+	jsonText
+)
+
+func syntaxOf(format string) syntax {
+	switch format {
+	case "date":
+		return dateText
+	case "time":
+		return timeText
+	case "date-time":
+		return dateTimeText
+	case "duration":
+		return durationText
+	case "color":
+		return colorText
+	}
+	return plainText
+}
+
+func (b *binder) input(n *Node, p place) {
+	shown, _ := b.show(n.field, p.start)
+	n.Text = shown
+	if !p.fresh {
+		n.Text = strings.ToValidUTF8(b.post.Get(n.Name), "\uFFFD")
+	}
+	if b.DrawnZone != nil && shown != "" { // a time that was given stays the same instant
+		drawn := binder{Env: Env{Locale: b.Locale, Now: b.Now, Zone: b.DrawnZone}}
+		if before, _ := drawn.show(n.field, p.start); before == n.Text {
+			n.Text = shown
+		}
+	}
+	b.dress(n, p, shown)
+
+	text := tidy(n.Text)
+	switch {
+	case text == "":
+	case text == tidy(shown): // every digit, space and offset stays as it was given
+		n.value, n.touched = p.start, p.prefilled
+	case len(n.Options) > 0 && n.field.syntax == plainText && !slices.ContainsFunc(n.Options, func(o Option) bool { return o.Chosen }):
+		n.value, n.problem, n.touched = jsontree.NewString(text), b.Locale.T("error.option"), true
+	default:
+		n.touched = true
+		if n.value, n.problem = b.read(n.field, text); n.problem != "" {
+			n.value = jsontree.NewString(text) // it keeps its place among its neighbours
+		}
+	}
+}
+
+// tidy undoes what browsers and pasting add to a text.
+func tidy(text string) string {
+	if strings.ContainsAny(text, "\r\x00") {
+		text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(text)
+	}
+	return strings.TrimFunc(text, isPadding)
+}
+
+// show returns the text for a value, and whether the control can hold it.
+func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
+	switch {
+	case v == nil || isNull(v):
+		return "", true
+	case fl.syntax == jsonText:
+		return showJSON(v), true
+	case v.Is(jsontree.Number) && fl.syntax == numberText:
+		if fl.postsPlainNumber() {
+			return decimal(v.Rat()), true
+		}
+		return b.Locale.Number(v.Text), true
+	case !v.Is(jsontree.String) || fl.types&tString == 0:
+		return "", false
+	}
+	switch fl.syntax {
+	case dateText, timeText, dateTimeText:
+		return b.showTime(fl.syntax, v.Text)
+	case durationText:
+		return showDuration(v.Text), true
+	default:
+		return v.Text, true
+	}
+}
+
+// postsPlainNumber is true where the browser writes the number, not the person.
+func (fl *field) postsPlainNumber() bool { return fl.widget != "" }
+
+// read returns the value that a text stands for, or a message.
+func (b *binder) read(fl *field, text string) (*jsontree.Value, string) {
+	var readings []string
+	switch fl.syntax {
+	case numberText:
+		return b.readNumber(fl, text)
+	case jsonText:
+		return b.readJSON(text)
+	case dateText, timeText, dateTimeText:
+		var problem string
+		if readings, problem = b.readTime(fl.syntax, text); problem != "" {
+			return nil, b.Locale.T(problem)
+		}
+	case durationText:
+		readings = readDuration(text)
+	case colorText:
+		readings = readColor(text)
+	case plainText:
+		readings = readText(fl.format, text)
+	}
+	if len(readings) == 0 {
+		return nil, b.formatMessage(fl)
+	}
+	// Several spellings may mean the same, and a pattern may take only one.
+	if readings = slices.Compact(readings); len(readings) > 1 {
+		if i := slices.IndexFunc(readings, fl.takesText); i >= 0 {
+			return jsontree.NewString(readings[i]), ""
+		}
+	}
+	return jsontree.NewString(readings[0]), ""
+}
+
+// dress sets what helps a person to fill an input in: keyboard, limits, options and hints.
+func (b *binder) dress(n *Node, p place, shown string) {
+	fl := n.field
+	n.Input = Attributes{Type: "text", Placeholder: fl.placeholder, Currency: fl.currency, Autocomplete: p.purpose.autocomplete}
+	switch fl.syntax {
+	case numberText:
+		b.dressNumber(n)
+	case dateText:
+		n.Input.Type = "date"
+	case timeText, dateTimeText:
+		b.zoned = b.zoned || fl.format != ""
+		if n.Input.Type = "time"; fl.syntax == dateTimeText {
+			n.Input.Type = "datetime-local"
+		}
+		if strings.Count(shown, ":") == 2 {
+			n.Input.Step = "1"
+		}
+	case durationText:
+		n.Note, n.Input.Verbatim = b.Locale.T("note.duration"), true
+	case colorText:
+		n.Note, n.Input.Verbatim = b.Locale.T("note.example", "Example", "#0b6bcb"), true
+	case jsonText:
+		n.Note, n.Input.Verbatim = b.Locale.T("note.json"), true
+	case plainText:
+		b.dressText(n, p, shown)
+	}
+	if fl.syntax == dateText || fl.syntax == timeText || fl.syntax == dateTimeText || n.Widget == Slider {
+		n.Invalid = b.formatMessage(fl)
+	}
+	if example, _ := b.show(fl, fl.example); example != "" && n.Note == "" && n.Input.Type != "date" && len(n.Options) == 0 {
+		n.Note = b.Locale.T("note.example", "Example", example)
+	}
+}
+
+func (b *binder) dressText(n *Node, p place, shown string) {
+	fl := n.field
+	switch format := cmp.Or(fl.format, p.purpose.autocomplete); format {
+	case "email", "idn-email":
+		// Not type=email, which rewrites an international address and may refuse it.
+		n.Input.Mode, n.Input.Autocomplete, n.Input.Verbatim = "email", "email", true
+		if fl.format == "email" {
+			n.Input.Type = "email"
+		}
+	case "tel", "phone", "e164":
+		n.Input.Type, n.Input.Autocomplete = "tel", "tel"
+	case "uri", "url", "iri":
+		n.Input.Mode, n.Input.Verbatim = "url", true
+	default:
+		n.Input.Verbatim = fl.format != "" && fl.format != "textarea"
+	}
+	if places := b.places(n.Widget); places != nil {
+		n.Input.Autocomplete = map[Widget]string{Country: "country", Language: "language"}[n.Widget]
+		if shown != "" && !slices.ContainsFunc(places, func(p locale.Place) bool { return p.Code == shown }) {
+			places = append([]locale.Place{{Code: shown, Name: shown}}, places...)
+		}
+		for _, place := range places {
+			n.Options = append(n.Options, Option{Value: place.Code, Label: place.Name, Chosen: place.Code == n.Text})
+		}
+		n.Widget = Select
+		return
+	}
+	roomy := p.purpose.long && fl.format == "" && !fl.hasPattern() && (fl.maxLength < 0 || fl.maxLength >= longText)
+	if roomy || strings.Contains(shown, "\n") || strings.Contains(n.Text, "\n") {
+		n.Widget = Textarea
+	}
+	if n.Widget == Textarea && fl.maxLength > 0 {
+		n.Note = b.Locale.T("note.length", "Count", fl.maxLength)
+	}
+}
+
+func (b *binder) places(w Widget) []locale.Place {
+	switch w {
+	case Country:
+		return b.Locale.Countries()
+	case Language:
+		return b.Locale.Languages()
+	case TimeZone:
+		return locale.Zones()
+	default:
+		return nil
+	}
+}
+
+func (b *binder) dressNumber(n *Node) {
+	fl := n.field
+	n.Input.Autocomplete = ""
+	switch n.Widget {
+	case Rating, Radio, Select:
+		for i := fl.low.Num().Int64(); i <= fl.high.Num().Int64(); i++ {
+			text := strconv.FormatInt(i, 10)
+			n.Options = append(n.Options, Option{Value: text, Label: text, Chosen: text == n.Text})
+		}
+		return
+	case Slider:
+		n.Input.Type, n.Input.Min, n.Input.Max, n.Input.Step = "number", decimal(fl.low), decimal(fl.high), "any"
+		if fl.step != nil {
+			n.Input.Step = decimal(fl.step)
+		} else if fl.types == tInteger {
+			n.Input.Step = "1"
+		}
+	default:
+	}
+	// A phone's number keypad has no minus, so it is used only where negatives are not expected.
+	negatives := fl.low != nil && fl.low.Sign() < 0 || fl.high != nil && fl.high.Sign() <= 0
+	if !negatives && (fl.types&tString == 0 || !fl.takesText("x")) {
+		n.Input.Mode, n.Input.Signed = "decimal", fl.low == nil
+		if fl.types&tFraction == 0 {
+			n.Input.Mode = "numeric"
+		}
+	}
+	n.Note = b.rangeNote(fl)
+}

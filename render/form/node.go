@@ -1,0 +1,132 @@
+package form
+
+import (
+	"iter"
+
+	"sayso/render/jsontree"
+)
+
+// Node is one control or group on a page, with what it holds. Its exported
+// fields are all that a page needs to draw it.
+type Node struct {
+	Kind   Kind
+	Widget Widget
+	// ID is unique on the page and survives redrawing. Name is what the control posts under.
+	ID, Name string
+
+	Label, Hint string
+	Note        string // Sayso's own hint, such as a range
+	Error       string
+	Optional    bool
+	ReadOnly    bool
+	// Missing is the message for leaving it empty, if that is sure to be refused.
+	Missing string
+	// Invalid is the message for what the browser can tell is wrong: half a date, a file too large.
+	Invalid string
+	// Reshapes says that changing it may change which fields are shown.
+	Reshapes bool
+
+	Text    string // what an Input holds, or a Fixed or File shows
+	Input   Attributes
+	Options []Option
+
+	Children []*Node
+	Hidden   []Hidden
+	// Add stands below a group or list. Row stands beside one of its rows.
+	Add *Button
+	Row []Button
+
+	field     *field // after its forks
+	key       string // in its parent, if that is an object
+	role      role
+	value     *jsontree.Value
+	start     *jsontree.Value
+	needed    bool
+	touched   bool     // it holds something other than a default
+	problem   string   // why what was typed is no value
+	strays    []string // keys of a given object that it has no field for
+	fresh     bool     // the last answers brought it up
+	dependent bool     // a fork brought it up
+	upload    *Attachment
+	pointer   string
+}
+
+// role is what a node is to its parent.
+type role uint8
+
+const (
+	helper   role = iota // it adds no value of its own
+	asMember             // of an object
+	asItem               // of an array
+	asEntry              // a key and a value
+	asWhole              // the chosen branch
+)
+
+// Attributes describe an Input to the browser.
+type Attributes struct {
+	Type, Mode, Autocomplete string
+	Placeholder              string
+	Currency                 string
+	Part                     string // of a location
+	Min, Max, Step           string
+	Accept                   string // of a File: the types to offer
+	FileName                 string // of a File: the name that it is posted under
+	MaxBytes                 int64
+	Signed                   bool // a minus is allowed, which number keypads lack
+	Verbatim                 bool // no capitals or corrections
+}
+
+// Option is one thing that can be picked.
+type Option struct {
+	Value, Label, Hint string
+	Heading            string // set on the first option of a day
+	Chosen             bool
+	Rank               int // from 1, in a Ranked node
+}
+
+// Hidden is an input that carries the page's state.
+type Hidden struct{ Name, Value string }
+
+// Button redraws the page, by posting Action under ActionName.
+type Button struct {
+	Action string
+	Label  string
+	Target string // what it acts on, for a screen reader
+}
+
+// all yields n and everything below it, in the page's order.
+func (n *Node) all() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, c := range n.Children {
+		if !c.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// child returns the member with a key, or nil.
+func (n *Node) child(key string) *Node {
+	for _, c := range n.Children {
+		if c.role == asMember && c.key == key {
+			return c
+		}
+	}
+	return nil
+}
+
+// takesInput reports whether the person can enter anything at or below n.
+func (n *Node) takesInput() bool {
+	for below := range n.all() {
+		if below.Kind != Absent && below.Kind != Fixed && below.Kind != Group && !below.ReadOnly || below.Add != nil {
+			return true
+		}
+	}
+	return false
+}

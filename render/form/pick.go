@@ -1,0 +1,195 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sayso/render/jsontree"
+	"sayso/render/locale"
+)
+
+// Options post under a name of their own, so that after a change of branch a
+// token never turns up in a text box.
+const pickSuffix = "--pick"
+
+// options draws a field's options, with those whose tokens are listed chosen.
+func (b *binder) options(n *Node, chosen []string) {
+	fl := n.field
+	n.Name += pickSuffix
+	n.Options = make([]Option, len(fl.options))
+	labels := make(map[string]int, len(fl.options))
+	for i, o := range fl.options {
+		n.Options[i] = Option{Value: o.token, Label: b.optionLabel(o, fl.widget), Hint: o.description, Chosen: slices.Contains(chosen, o.token)}
+		labels[n.Options[i].Label]++
+	}
+	for i, o := range fl.options { // 2 and "2"
+		if labels[n.Options[i].Label] > 1 && o.value.Is(jsontree.String) && o.title == "" {
+			n.Options[i].Label = "“" + o.value.Text + "”"
+		}
+	}
+}
+
+func (b *binder) optionLabel(o option, w Widget) string {
+	if o.title != "" {
+		return o.title
+	}
+	v := o.value
+	switch v.Kind {
+	case jsontree.Bool:
+		return b.Locale.T(map[bool]string{true: "form.yes", false: "form.no"}[v.True()])
+	case jsontree.Number:
+		return b.Locale.Number(v.Text)
+	case jsontree.String:
+		if i := slices.IndexFunc(b.places(w), func(p locale.Place) bool { return p.Code == v.Text }); i >= 0 {
+			return b.places(w)[i].Name
+		}
+		if moment, ok := asMoment(v); ok {
+			b.zoned = true
+			return b.Locale.Day(moment.In(b.Zone)) + ", " + b.Locale.Clock(moment.In(b.Zone))
+		}
+		if day, err := time.Parse(time.DateOnly, v.Text); err == nil {
+			return b.Locale.Day(day)
+		}
+		return cmp.Or(v.Text, b.Locale.T("form.none"))
+	default:
+	}
+	var labels []string
+	for _, item := range v.List() {
+		labels = append(labels, b.optionLabel(option{value: item}, ""))
+	}
+	for _, m := range v.Members() {
+		labels = append(labels, labelFor(m.Key)+": "+b.optionLabel(option{value: m.Value}, ""))
+	}
+	return cmp.Or(strings.Join(labels, ", "), b.Locale.T("form.none"))
+}
+
+func asMoment(v *jsontree.Value) (time.Time, bool) {
+	if len(v.Text) < len("2006-01-02T15:04Z") || v.Text[10] != 'T' {
+		return time.Time{}, false
+	}
+	t, err := time.Parse(time.RFC3339, v.Text)
+	if err != nil {
+		t, err = time.Parse("2006-01-02T15:04Z07:00", v.Text)
+	}
+	return t, err == nil
+}
+
+// picked returns the tokens that a node starts with, and those that it holds now.
+func (b *binder) picked(p place, start []*jsontree.Value) (first, now []string) {
+	for _, v := range start {
+		if v != nil {
+			first = append(first, newOption(v).token)
+		}
+	}
+	if p.fresh {
+		return first, first
+	}
+	return first, slices.DeleteFunc(slices.Clone(b.post[p.id+pickSuffix]), func(token string) bool { return token == "" })
+}
+
+func (b *binder) one(n *Node, p place) {
+	first, now := b.picked(p, []*jsontree.Value{p.start})
+	b.options(n, now[:min(len(now), 1)])
+	if n.Widget == Country || n.Widget == Language || n.Widget == TimeZone {
+		n.Widget = Select
+	}
+	if len(now) == 0 {
+		return
+	}
+	if o := findOption(n.field.options, now[0]); o != nil && len(now) == 1 {
+		n.value, n.touched = o.value, p.prefilled || !slices.Equal(first, now)
+	} else if !p.fresh {
+		n.problem, n.touched = b.Locale.T("error.option"), true
+	}
+}
+
+func (b *binder) many(n *Node, p place) {
+	first, now := b.picked(p, p.start.List())
+	b.options(n, now)
+	n.value, n.Note = &jsontree.Value{Kind: jsontree.Array}, b.countNote(n.field, "options")
+	for i, o := range n.Options {
+		if o.Chosen {
+			n.value.Items = append(n.value.Items, n.field.options[i].value)
+		}
+	}
+	unchanged := slices.Equal(slices.Sorted(slices.Values(first)), slices.Sorted(slices.Values(now)))
+	if len(n.value.Items) < len(now) && !p.fresh {
+		n.problem = b.Locale.T("error.option")
+	} else if unchanged && len(now) > 0 {
+		n.value = p.start // in its own order
+	}
+	n.touched = len(now) > 0 && (p.prefilled || !unchanged)
+	if n.Widget == Slots {
+		b.groupByDay(n)
+	}
+}
+
+// groupByDay sorts time slots, and heads each day's with its date.
+func (b *binder) groupByDay(n *Node) {
+	moments := map[string]time.Time{}
+	for _, o := range n.field.options {
+		moment, ok := asMoment(o.value)
+		if !ok {
+			return
+		}
+		moments[o.token] = moment.In(b.Zone)
+	}
+	b.zoned = true
+	slices.SortStableFunc(n.Options, func(x, y Option) int { return moments[x.Value].Compare(moments[y.Value]) })
+	var day string
+	for i := range n.Options {
+		o := &n.Options[i]
+		o.Label, o.Hint = b.Locale.Clock(moments[o.Value]), cmp.Or(findOption(n.field.options, o.Value).title, o.Hint)
+		if heading := b.Locale.Day(moments[o.Value]); heading != day {
+			o.Heading, day = heading, heading
+		}
+	}
+}
+
+// ranked takes a position for each option, posted under the node's name and the option's token.
+func (b *binder) ranked(n *Node, p place) {
+	first, _ := b.picked(p, p.start.List())
+	b.options(n, nil)
+	n.Note = b.countNote(n.field, "options")
+	var order []int
+	for i := range n.Options {
+		o := &n.Options[i]
+		if o.Rank = slices.Index(first, o.Value) + 1; !p.fresh {
+			o.Rank, _ = strconv.Atoi(b.post.Get(n.Name + "--" + o.Value))
+		}
+		if o.Chosen = o.Rank > 0; o.Chosen {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(n.Options[i].Rank, n.Options[j].Rank) })
+	n.value = &jsontree.Value{Kind: jsontree.Array}
+	for at, i := range order {
+		if at > 0 && n.Options[order[at-1]].Rank == n.Options[i].Rank {
+			n.problem = b.Locale.T("error.rank")
+		}
+		n.value.Items = append(n.value.Items, n.field.options[i].value)
+	}
+	n.touched = len(order) > 0 && (p.prefilled || !n.value.Equal(p.start))
+}
+
+// fixed shows a const. Where it may be left out, the person ticks it to send it.
+func (b *binder) fixed(n *Node, p place) {
+	only := n.field.options[0]
+	n.Kind, n.Widget = Fixed, ""
+	switch {
+	case p.tag:
+		n.Kind, n.value = Absent, only.value
+	case isNull(only.value): // a note between the fields
+		if p.required || p.start != nil || p.row {
+			n.value, n.touched = only.value, p.prefilled
+		}
+	case p.required || p.row || n.field.fallback != nil:
+		n.Text, n.value, n.touched = b.optionLabel(only, ""), only.value, p.prefilled
+	default:
+		n.Kind, n.Widget = One, Radio
+		b.one(n, p)
+	}
+}

@@ -1,0 +1,55 @@
+package form
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"sayso/render/jsontree"
+)
+
+// review turns each control into the text of its answer, and drops what was not answered.
+func (b *binder) review(n *Node) {
+	n.Optional, n.Hint, n.Note, n.Hidden, n.Add, n.Row = false, "", "", nil, nil, nil
+	switch n.Kind {
+	case Absent, Fixed:
+	case Group, List:
+		if n.Widget == Entry {
+			key, value := n.Children[0], n.Children[1]
+			n.Widget, n.Children, value.Label = Bare, n.Children[1:], key.Text
+		}
+		for _, c := range n.Children {
+			b.review(c)
+		}
+		n.Children = slices.DeleteFunc(n.Children, func(c *Node) bool {
+			return c.Kind == Absent || c.Text == "" && len(c.Children) == 0
+		})
+	default:
+		n.Kind, n.Text = Fixed, b.answerText(n)
+	}
+}
+
+func (b *binder) answerText(n *Node) string {
+	var labels []string
+	if n.Kind == Many || n.Kind == Ranked {
+		for _, item := range n.value.List() {
+			if o := findOption(n.field.options, newOption(item).token); o != nil {
+				labels = append(labels, b.optionLabel(*o, ""))
+			}
+		}
+		return strings.Join(labels, "\n")
+	}
+	if i := slices.IndexFunc(n.Options, func(o Option) bool { return o.Chosen }); i >= 0 {
+		return n.Options[i].Label
+	}
+	if n.Kind != Input || n.Text == "" || !n.value.Is(jsontree.String) && n.field.currency == "" {
+		return n.Text
+	}
+	if day, err := time.Parse(time.DateOnly, n.Text); err == nil && n.field.syntax == dateText {
+		return b.Locale.Date(day)
+	}
+	if moment, ok := asMoment(n.value); ok && n.field.syntax == dateTimeText {
+		return b.Locale.Moment(moment.In(b.Zone))
+	}
+	return strings.TrimSpace(n.Text + " " + n.field.currency)
+}

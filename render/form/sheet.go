@@ -1,0 +1,199 @@
+package form
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sayso/render/jsontree"
+)
+
+// Sheet is a form as one page shows it.
+type Sheet struct {
+	Root *Node
+	// Parked carries what was typed in fields that are hidden for now.
+	Parked []Hidden
+	// Focus is the id of what the pressed button brought up.
+	Focus string
+	// Zoned says that the page shows or takes times in the person's zone.
+	Zoned bool
+	// Revealed says that the answers so far brought up fields that the person has not seen.
+	Revealed bool
+	Faults   []Fault
+}
+
+// SectionSpec groups top-level fields under a heading.
+type SectionSpec struct {
+	Title, Description string
+	Fields             []string
+}
+
+// Answer is a valid answer.
+type Answer struct {
+	Data  *jsontree.Value
+	Files []Attachment
+}
+
+// Draw returns the form with its prefill and defaults if post is nil.
+// Otherwise it holds what was posted, after the pressed button had its effect.
+// It shows the faults of the nodes whose ids are given, and no others.
+func (f *Form) Draw(env Env, post url.Values, checked ...string) (sheet *Sheet) {
+	f.exclusive(func() {
+		b := &binder{Env: env, post: post}
+		root := f.bind(b, env.Prefill)
+		if len(checked) > 0 {
+			b.check(root)
+			for n := range root.all() {
+				if n.Error != "" && !slices.Contains(checked, n.ID) {
+					n.Error = ""
+				}
+			}
+		}
+		sheet = b.sheet(root)
+	})
+	return sheet
+}
+
+// Read returns the answer that a page posted. If there is none to be had, the sheet shows why.
+func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
+	post = maps.Clone(post)
+	if delete(post, ActionName); post == nil {
+		post = url.Values{}
+	}
+	f.exclusive(func() {
+		b := &binder{Env: env, post: post}
+		root := f.bind(b, env.Prefill)
+		faults := b.check(root)
+		if len(faults) == 0 {
+			answer, faults = b.answer(root)
+		}
+		sheet = b.sheet(root)
+		if sheet.Faults = faults; sheet.Revealed {
+			answer = nil
+		}
+	})
+	return answer, sheet
+}
+
+// Review returns the form holding an answer that was given, to be read and not changed.
+func (f *Form) Review(env Env, data *jsontree.Value) (sheet *Sheet) {
+	f.exclusive(func() {
+		b := &binder{Env: env, exact: true}
+		root := f.bind(b, data)
+		b.review(root)
+		sheet = b.sheet(root)
+	})
+	return sheet
+}
+
+// answer holds a valid value to the limits that no schema states.
+func (b *binder) answer(root *Node) (*Answer, []Fault) {
+	answer := &Answer{Data: root.value}
+	blame := func(n *Node, message string) []Fault {
+		n.Error = message
+		return []Fault{{Pointer: n.pointer, Message: message, ID: n.ID, Label: n.Label}}
+	}
+	for n := range root.all() {
+		if n.upload == nil || root.value.Find(n.pointer).Str() != n.upload.ID {
+			continue
+		}
+		if slices.ContainsFunc(answer.Files, func(a Attachment) bool { return a.ID == n.upload.ID }) {
+			return nil, blame(n, b.Locale.T("error.unique"))
+		}
+		if len(answer.Files) == MaxFiles {
+			return nil, blame(n, b.Locale.T("error.file.many", "Number", MaxFiles))
+		}
+		n.upload.Pointer = n.pointer
+		answer.Files = append(answer.Files, *n.upload)
+	}
+	if len(root.value.JSON()) > MaxAnswerBytes {
+		return nil, blame(root, b.Locale.T("error.large", "Limit", SizeText(MaxAnswerBytes)))
+	}
+	return answer, nil
+}
+
+func (b *binder) sheet(root *Node) *Sheet {
+	s := &Sheet{Root: root, Focus: b.focus, Zoned: b.zoned}
+	forked := false
+	for n := range root.all() {
+		s.Revealed = s.Revealed || n.fresh && n.takesInput()
+		forked = forked || n.Reshapes
+	}
+	if forked && b.post != nil {
+		s.Parked = b.parked(root)
+	}
+	if len(b.Sections) > 0 && root.Kind == Group {
+		root.Children = inSections(root.Children, b.Sections)
+	}
+	return s
+}
+
+// parked returns the posted inputs that the page no longer has.
+func (b *binder) parked(root *Node) []Hidden {
+	drawn := map[string]bool{}
+	for n := range root.all() {
+		drawn[n.Name] = true
+		for _, h := range n.Hidden {
+			drawn[h.Name] = true
+		}
+		for _, o := range n.Options {
+			if n.Kind == Ranked {
+				drawn[n.Name+"--"+o.Value] = true
+			}
+		}
+	}
+	var parked []Hidden
+	for _, name := range slices.Sorted(maps.Keys(b.post)) {
+		rest, ours := strings.CutPrefix(name, rootID)
+		if drawn[name] || !ours || !strings.HasPrefix(rest, "_") && !strings.HasPrefix(rest, "-") || b.removed(name) {
+			continue
+		}
+		for _, value := range b.post[name] {
+			parked = append(parked, Hidden{name, value})
+		}
+	}
+	return parked
+}
+
+// removed reports whether an input was in what the pressed button took away.
+func (b *binder) removed(name string) bool {
+	rest, inside := strings.CutPrefix(name, b.target)
+	return (b.verb == "remove" || b.verb == "close" || b.verb == "detach") && inside && (rest == "" || rest[0] == '_' || rest[0] == '-')
+}
+
+// inSections groups and orders the top-level nodes. Those in no section follow,
+// but for fields that a fork brought up, which stay with the field before them.
+func inSections(nodes []*Node, specs []SectionSpec) []*Node {
+	listed := map[string]bool{}
+	for _, spec := range specs {
+		for _, key := range spec.Fields {
+			listed[key] = true
+		}
+	}
+	runs := map[string][]*Node{}
+	var rest []*Node
+	var leader *Node
+	for _, n := range nodes {
+		switch {
+		case n.role == asMember && listed[n.key]:
+			leader, runs[n.key] = n, []*Node{n}
+		case n.dependent && leader != nil:
+			runs[leader.key] = append(runs[leader.key], n)
+		default:
+			leader, rest = nil, append(rest, n)
+		}
+	}
+	var sections []*Node
+	for i, spec := range specs {
+		section := &Node{Kind: Group, Widget: Section, ID: "section-" + strconv.Itoa(i+1), Label: spec.Title, Hint: spec.Description}
+		for _, key := range spec.Fields {
+			section.Children = append(section.Children, runs[key]...)
+		}
+		if len(section.Children) > 0 {
+			sections = append(sections, section)
+		}
+	}
+	return append(sections, rest...)
+}

@@ -1,0 +1,164 @@
+// Package locale holds every word that a person reads, and how their language
+// writes dates and numbers.
+package locale
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"golang.org/x/text/language"
+
+	"sayso/assets"
+)
+
+// Set is the languages that Sayso speaks. Each is loaded on first use.
+type Set struct {
+	catalogues []func() *catalogue
+	matcher    language.Matcher
+	picked     *lru.Cache[string, *Locale]
+}
+
+// Locale is one person's language and number format.
+type Locale struct {
+	*catalogue
+	decimal, grouping string // "" where the person's habit is unknown
+	american          bool   // month first, and a 12-hour clock
+}
+
+type catalogue struct {
+	// Lang is the language's BCP 47 code.
+	Lang      string
+	localizer *i18n.Localizer
+	plain     map[string]string // go-i18n takes microseconds even for a fixed text
+	places    func() places
+}
+
+// NewSet returns the languages of the embedded catalogues.
+func NewSet() *Set {
+	s := &Set{catalogues: []func() *catalogue{lazy("en")}}
+	tags := []language.Tag{language.English}
+	files, _ := fs.Glob(assets.Messages, "messages/*.json") // fails only on a bad pattern
+	for _, file := range files {
+		if lang := strings.TrimSuffix(strings.TrimPrefix(file, "messages/"), ".json"); lang != "en" {
+			tags = append(tags, language.Make(lang))
+			s.catalogues = append(s.catalogues, lazy(lang))
+		}
+	}
+	s.matcher = language.NewMatcher(tags)
+	s.picked, _ = lru.New[string, *Locale](256) // fails only on a size below 1
+	return s
+}
+
+func lazy(lang string) func() *catalogue {
+	return sync.OnceValue(func() *catalogue {
+		bundle := i18n.NewBundle(language.Make(lang))
+		file, err := bundle.LoadMessageFileFS(assets.Messages, "messages/"+lang+".json")
+		if err != nil {
+			panic(err) // embedded, and loaded by a test
+		}
+		c := &catalogue{Lang: lang, localizer: i18n.NewLocalizer(bundle, lang), plain: map[string]string{}}
+		for _, m := range file.Messages {
+			c.plain[m.ID] = m.Other
+		}
+		c.places = sync.OnceValue(func() places { return loadPlaces(lang) })
+		return c
+	})
+}
+
+// Pick returns the locale for a list of wishes, the strongest first. Each is a
+// BCP 47 tag or an Accept-Language header, and may be empty. The words are in
+// the first language that Sayso speaks; numbers follow the very first wish.
+func (s *Set) Pick(wishes ...string) *Locale {
+	const longestKept = 200
+	key := strings.Join(wishes, "\n")
+	if l, ok := s.picked.Get(key); ok {
+		return l
+	}
+	var tags []language.Tag
+	for _, wish := range wishes {
+		parsed, _, _ := language.ParseAcceptLanguage(wish[:min(len(wish), longestKept)]) // a bad wish is no wish
+		tags = append(tags, parsed...)
+	}
+	l := s.match(tags)
+	if len(key) <= longestKept {
+		s.picked.Add(key, l)
+	}
+	return l
+}
+
+func (s *Set) match(tags []language.Tag) *Locale {
+	l := &Locale{catalogue: s.catalogues[0]()}
+	for _, tag := range tags {
+		if _, i, confidence := s.matcher.Match(tag); confidence >= language.High || sameBase(tag, s.catalogues[i]().Lang) {
+			region, sure := tag.Region()
+			l.catalogue = s.catalogues[i]()
+			l.american = l.Lang == "en" && sure == language.Exact && region.String() == "US"
+			break
+		}
+	}
+	if len(tags) > 0 && !sameBase(tags[0], "mul") { // "*" parses as mul
+		l.decimal, l.grouping = separators(tags[0])
+	}
+	return l
+}
+
+func sameBase(tag language.Tag, lang string) bool {
+	base, _ := tag.Base()
+	return base.String() == lang
+}
+
+// Mute returns a locale without words, for work whose text nobody reads.
+func Mute() *Locale {
+	return &Locale{catalogue: &catalogue{places: func() places { return places{} }}}
+}
+
+// Canonical returns the usual spelling of a language tag, such as de-CH for de_ch.
+func Canonical(tag string) (string, bool) {
+	parsed, err := language.Parse(strings.TrimSpace(tag))
+	return parsed.String(), err == nil
+}
+
+// T returns the message id. Its arguments are pairs of a name and a value; the
+// one named Count also picks the plural form. The result is plain text.
+func (c *catalogue) T(id string, pairs ...any) string {
+	if text, ok := c.plain[id]; ok && len(pairs) == 0 || c.localizer == nil {
+		return text
+	}
+	data := make(map[string]any, len(pairs)/2)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		data[fmt.Sprint(pairs[i])] = pairs[i+1]
+	}
+	// A missing plural form gives an error and the general form, which will do.
+	text, _ := c.localizer.Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: data["Count"]})
+	if text == "" {
+		return id
+	}
+	return text
+}
+
+// Place is a country or a language.
+type Place struct{ Code, Name string }
+
+type places struct{ Countries, Languages []Place }
+
+// Countries returns the ISO 3166 countries in alphabetical order.
+func (c *catalogue) Countries() []Place { return c.places().Countries }
+
+// Languages returns the languages that a person can pick, in alphabetical order.
+func (c *catalogue) Languages() []Place { return c.places().Languages }
+
+func loadPlaces(lang string) (p places) {
+	data, err := assets.Places.ReadFile("places/" + lang + ".json")
+	if err == nil {
+		err = json.Unmarshal(data, &p)
+	}
+	if err != nil {
+		panic(err) // embedded, and loaded by a test
+	}
+	return p
+}

@@ -1,0 +1,58 @@
+package locale
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // a container may have no zone files
+
+	"sayso/assets"
+)
+
+// Date writes a day in full, such as "1 March 2027".
+func (l *Locale) Date(t time.Time) string {
+	id := "date.long"
+	if l.american {
+		id = "date.american"
+	}
+	return l.T(id, "Day", t.Day(), "Month", l.T("month."+strconv.Itoa(int(t.Month()))), "Year", t.Year())
+}
+
+// Day writes a date with its day of the week.
+func (l *Locale) Day(t time.Time) string {
+	return l.T("date.day", "Weekday", l.T("weekday."+strconv.Itoa(int(t.Weekday()))), "Date", l.Date(t))
+}
+
+// Clock writes a time of day.
+func (l *Locale) Clock(t time.Time) string {
+	if l.american {
+		return t.Format("3:04 PM")
+	}
+	return t.Format("15:04")
+}
+
+// Moment writes a date and time, and names the zone that t is in.
+func (l *Locale) Moment(t time.Time) string {
+	return l.T("date.moment", "Date", l.Date(t), "Time", l.Clock(t), "Zone", ZoneName(t.Location().String()))
+}
+
+// Zone returns the time zone with an IANA name.
+func Zone(name string) (*time.Location, bool) {
+	if name == "" || name == "Local" { // LoadLocation's names for UTC and the server's own zone
+		return nil, false
+	}
+	zone, err := time.LoadLocation(name)
+	return zone, err == nil
+}
+
+// Zones returns the time zones that a person can pick.
+func Zones() []Place {
+	var zones []Place
+	for name := range strings.FieldsSeq(assets.Zones) {
+		zones = append(zones, Place{name, ZoneName(name)})
+	}
+	return zones
+}
+
+// ZoneName makes an IANA name readable.
+func ZoneName(name string) string { return strings.ReplaceAll(name, "_", " ") }
