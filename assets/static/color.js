@@ -1,0 +1,3 @@
+import { pickerBesideText } from "./widget.js";
+
+export const { start, refresh } = pickerBesideText("color");

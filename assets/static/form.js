@@ -1,0 +1,119 @@
+// The page with a form. It works without this script, which only spares the
+// person reloads: the server still draws, reads and judges everything.
+import { checkFields, stopAtUnreadable } from "./check.js";
+import { loadDraft, localizeTimes } from "./device.js";
+import { bodyOf, dropDraft, exchange, focusOn, form, inTurn, keepDraft, main, redraw, retry } from "./server.js";
+
+/** @typedef {{start: () => void, refresh?: () => void}} Widget */
+
+/** @type {Map<string, Promise<Widget>>} */
+const widgets = new Map();
+let sending = false;
+
+/** Loads the script of each widget that the page has, and lets it catch up with the fields. */
+function refreshWidgets() {
+  const names = [...form.querySelectorAll("[data-widget]")].map((element) => element.getAttribute("data-widget") ?? "");
+  for (const name of new Set(names)) {
+    const widget = widgets.get(name) ?? import(`./${name}.js`).then((/** @type {Widget} */ loaded) => {
+      loaded.start();
+      document.documentElement.classList.add(`has-${name}`);
+      return loaded;
+    });
+    widgets.set(name, widget);
+    void widget.then((loaded) => loaded.refresh?.());
+  }
+}
+
+/**
+ * @param {HTMLFormElement} source
+ * @param {HTMLElement | null} button
+ */
+function send(source, button) {
+  if (sending || (source === form && stopAtUnreadable())) return;
+  sending = true;
+  main.ariaBusy = "true";
+  void inTurn(async () => {
+    const body = bodyOf(source);
+    if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
+    if (await exchange(body, () => send(source, button))) {
+      /** @type {HTMLElement | null} */ (main.querySelector("#notice, #summary"))?.focus();
+    }
+  }).finally(() => {
+    sending = false;
+    main.ariaBusy = null;
+  });
+}
+
+/** @param {HTMLButtonElement} button */
+async function press(button) {
+  const around = button.closest(".group:has(> .add), .bare:has(> .add)");
+  keepDraft();
+  await redraw(button.value);
+  // The button went with its row, or its row cannot move further that way.
+  if (!button.isConnected && document.activeElement === document.body) {
+    const other = button.value.replace(/^(up|down)/, (way) => (way === "up" ? "down" : "up"));
+    const next = document.getElementById(other) ?? around?.querySelector(":scope > .add");
+    /** @type {HTMLElement | null | undefined} */ (next)?.focus({ preventScroll: true });
+  }
+}
+
+/** @param {boolean} shown */
+function showRestored(shown) {
+  document.getElementById("restored")?.toggleAttribute("hidden", !shown);
+}
+
+function startAgain() {
+  dropDraft();
+  showRestored(false);
+  main.querySelector("#alerts")?.replaceChildren();
+  void redraw("start").then(() => focusOn("fields"));
+}
+
+/** @param {HTMLInputElement} input */
+function switchSign(input) {
+  input.value = input.value.startsWith("-") ? input.value.slice(1) : `-${input.value}`;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  input.focus();
+}
+
+/** Tells the server the device's zone, and brings back what was typed before. */
+function resume() {
+  const zone = /** @type {HTMLInputElement | HTMLSelectElement} */ (document.getElementById("zone"));
+  const unknown = !zone.hasAttribute("data-known");
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (unknown && zone instanceof HTMLInputElement) zone.value = own;
+  const draft = loadDraft();
+  if (!form.hasAttribute("data-fresh") || (!draft && !(unknown && zone instanceof HTMLSelectElement))) return;
+  const body = draft ?? new URLSearchParams({ zone: own });
+  body.set("do", draft ? "redraw" : "start");
+  const restore = () => void inTurn(async () => {
+    if (await exchange(body, restore)) showRestored(draft !== undefined);
+  });
+  restore();
+}
+
+main.addEventListener("submit", (event) => {
+  const button = event.submitter;
+  if (!(event.target instanceof HTMLFormElement) || event.target.hasAttribute("data-native")) return;
+  event.preventDefault();
+  if (button instanceof HTMLButtonElement && button.name === "do") void press(button);
+  else send(event.target, button);
+});
+main.addEventListener("click", (event) => {
+  const target = event.target instanceof Element ? event.target.closest("button, .summary a") : null;
+  if (target?.hasAttribute("data-start")) startAgain();
+  if (target?.hasAttribute("data-retry")) retry();
+  const signed = document.getElementById(target?.getAttribute("data-sign") ?? "");
+  if (signed instanceof HTMLInputElement) switchSign(signed);
+  if (target instanceof HTMLAnchorElement) {
+    event.preventDefault();
+    focusOn(target.hash.slice(1));
+  }
+});
+for (const type of ["input", "change"]) form.addEventListener(type, keepDraft);
+form.addEventListener("drawn", refreshWidgets);
+
+localizeTimes();
+checkFields();
+refreshWidgets();
+resume();

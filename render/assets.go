@@ -1,0 +1,104 @@
+package render
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/hex"
+	"io/fs"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+
+	"sayso/assets"
+)
+
+// Assets are the files that pages load. They share a folder whose name changes
+// with their content, so browsers may keep them, and scripts can import each
+// other by plain names.
+type Assets struct {
+	version string
+	folder  string
+	files   map[string]*asset
+}
+
+type asset struct {
+	mediaType  string
+	content    []byte
+	compressed func() []byte
+}
+
+var mediaTypes = map[string]string{
+	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml",
+}
+
+// Logo is the organisation's picture.
+type Logo struct {
+	MediaType string
+	Content   []byte
+}
+
+// NewAssets returns the assets of a site at basePath. The logo may be empty.
+func NewAssets(basePath string, logo Logo) *Assets {
+	a := &Assets{files: map[string]*asset{}}
+	sum := sha256.New()
+	add := func(name, mediaType string, content []byte) {
+		sum.Write(content)
+		a.files[name] = &asset{mediaType, content, sync.OnceValue(func() []byte { return compress(content) })}
+	}
+	names, _ := fs.Glob(assets.Static, "static/*.*") // fails only on a bad pattern
+	for _, name := range names {
+		content, _ := assets.Static.ReadFile(name) // it was just listed
+		add(path.Base(name), mediaTypes[path.Ext(name)], content)
+	}
+	if logo.Content != nil {
+		add("logo", logo.MediaType, logo.Content)
+	}
+	a.version = hex.EncodeToString(sum.Sum(nil)[:6])
+	a.folder = basePath + "/assets/" + a.version + "/"
+	return a
+}
+
+func (a *Assets) url(name string) string { return a.folder + name }
+
+func (a *Assets) hasLogo() bool { return a.files["logo"] != nil }
+
+// ServeHTTP serves GET /assets/{version}/{name}.
+func (a *Assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("name")
+	file := a.files[name]
+	if style := accentStyle(name); style != nil {
+		file = &asset{mediaType: mediaTypes[".css"], content: style}
+	}
+	if file == nil {
+		http.NotFound(w, r)
+		return
+	}
+	h, body := w.Header(), file.content
+	if r.PathValue("version") == a.version { // a page from before an upgrade gets today's file, once
+		h.Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	h.Set("Content-Type", file.mediaType)
+	h.Set("Vary", "Accept-Encoding")
+	if file.compressed != nil && AcceptsGzip(r) && len(file.compressed()) < len(body) {
+		h.Set("Content-Encoding", "gzip")
+		body = file.compressed()
+	}
+	h.Set("Content-Length", strconv.Itoa(len(body)))
+	_, _ = w.Write(body) // the browser has gone
+}
+
+// AcceptsGzip reports whether a response may be compressed.
+func AcceptsGzip(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
+}
+
+func compress(content []byte) []byte {
+	var out bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&out, gzip.BestCompression) // the level is valid, and a Buffer takes all
+	_, _ = w.Write(content)
+	_ = w.Close()
+	return out.Bytes()
+}

@@ -1,0 +1,113 @@
+// Package render draws Sayso's pages and mails from plain view structs.
+package render
+
+import (
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/bidi"
+
+	"sayso/render/form"
+	"sayso/render/locale"
+)
+
+//go:generate go tool templ generate
+
+// The inputs that a page posts besides its fields.
+const (
+	InputRevision  = "revision"
+	InputNonce     = "nonce"
+	InputZone      = "zone"
+	InputDrawnZone = "drawn-zone"
+	InputDecision  = "decision"
+	InputComment   = "comment"
+	InputCheck     = "check" // from the script: a field whose error is to be shown
+)
+
+// The actions that are the page's rather than a field's.
+const (
+	ActionRedraw = "redraw"
+	ActionStart  = "start" // from the script: as if nothing had been typed
+)
+
+// Frame is what every page has around it.
+type Frame struct {
+	*locale.Locale
+	Assets       *Assets
+	Organization string
+	Contact      string
+	Accent       string // #rrggbb, or ""
+	// Draft names the link's draft on the device. A page without a form clears it.
+	Draft string
+}
+
+// Moment is a time on a page. If the person's zone is not known, the script rewrites it in theirs.
+type Moment struct {
+	time.Time
+	ZoneKnown bool
+}
+
+// Heading is what a request says of itself.
+type Heading struct {
+	Title, Requester string
+	Description      string // Markdown
+	Recipient        string
+	Deadline         Moment
+	Preview          bool
+}
+
+// FormPage asks for an answer.
+type FormPage struct {
+	Frame
+	Heading
+	Path     string // of the link
+	Sheet    *form.Sheet
+	Revision int
+	Nonce    string
+	Zone     string // "" where it is not known
+	// Fresh is true where nothing was posted, so that a draft may take its place.
+	Fresh  bool
+	Notice string
+	Faults []form.Fault
+	// Decline is nil where the person cannot.
+	Decline *Decline
+}
+
+// Decline is the form for saying no.
+type Decline struct{ Comment, Error string }
+
+// EndPage says that there is nothing, or nothing more, to do.
+type EndPage struct {
+	Frame
+	Tone          Tone
+	Headline      string
+	Text          string
+	Title         string // of the request, if it is known
+	Requester     string
+	At            Moment // when it was sent or ended; may be zero
+	AtLabel       string
+	Answer        *form.Sheet
+	Comment       string
+	Link, LinkFor string // somewhere to go on to, and its words
+}
+
+// Tone is an EndPage's symbol.
+type Tone string
+
+// The tones.
+const (
+	Done    Tone = "done"
+	Over    Tone = "over"
+	Trouble Tone = "trouble"
+)
+
+// Isolate keeps a right-to-left name from reordering the sentence around it.
+func Isolate(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool {
+		p, _ := bidi.LookupRune(r)
+		return p.Class() == bidi.R || p.Class() == bidi.AL || p.Class() == bidi.Control
+	}) {
+		return "\u2068" + text + "\u2069"
+	}
+	return text
+}
