@@ -1,0 +1,120 @@
+// Package api is the REST door.
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"sayso/app/ask"
+	"sayso/app/auth"
+	"sayso/app/fault"
+	"sayso/app/wire"
+)
+
+type door struct {
+	service *ask.Service
+	keys    auth.Keys
+}
+
+// handler serves one route for a caller. It has written nothing if it returns an error.
+type handler func(http.ResponseWriter, *http.Request, ask.Caller) error
+
+// Register adds the REST routes to mux.
+func Register(mux *http.ServeMux, service *ask.Service, keys auth.Keys) {
+	d := door{service, keys}
+	routes := map[string]handler{
+		"POST /v1/requests":            operation(http.StatusCreated, withIdempotencyHeader, service.Create),
+		"POST /v1/requests/preview":    operation(http.StatusOK, withIdempotencyHeader, service.Preview),
+		"GET /v1/requests":             operation(http.StatusOK, fromQuery, service.List),
+		"GET /v1/requests/{id}/status": operation(http.StatusOK, fromQuery, service.Status),
+		"PATCH /v1/requests/{id}":      operation(http.StatusOK, fromBody, service.Update),
+		"DELETE /v1/requests/{id}":     operation(http.StatusOK, fromQuery, service.Close),
+		"GET /v1/files/{id}":           d.file,
+	}
+	for pattern, h := range routes {
+		mux.Handle(pattern, d.authenticated(h))
+	}
+	mux.Handle("/v1/", d.authenticated(func(w http.ResponseWriter, r *http.Request, _ ask.Caller) error { return noRoute(mux, w, r) }))
+	mux.HandleFunc("GET /files/{id}/{until}/{token}", d.signedFile)
+}
+
+func (d door) authenticated(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		key, err := d.keys.Authenticate(r)
+		if err == nil {
+			err = h(w, r, ask.Caller{Key: key})
+		}
+		if err != nil {
+			wire.RespondProblem(w, d.service.Explain(r.Context(), err))
+		}
+	}
+}
+
+// operation is the route for an operation: decode, do, respond.
+func operation[In, Out any](
+	status int, decode func(http.ResponseWriter, *http.Request, *In) error, do func(context.Context, ask.Caller, In) (Out, error),
+) handler {
+	return func(w http.ResponseWriter, r *http.Request, c ask.Caller) error {
+		var in In
+		if err := decode(w, r, &in); err != nil {
+			return err
+		}
+		if target, ok := any(&in).(interface{ SetRequestID(string) }); ok {
+			target.SetRequestID(r.PathValue("id"))
+		}
+		out, err := do(r.Context(), c, in)
+		if err == nil {
+			wire.Respond(w, status, out)
+		}
+		return err
+	}
+}
+
+func fromQuery[In any](w http.ResponseWriter, r *http.Request, in *In) error {
+	if r.ContentLength > 0 { // or an erase in the body would be passed over
+		if err := fromBody(w, r, in); err != nil {
+			return err
+		}
+	}
+	return wire.DecodeQuery(r.URL.Query(), in)
+}
+
+func fromBody[In any](w http.ResponseWriter, r *http.Request, in *In) error {
+	body, err := wire.ReadBody(w, r)
+	if err != nil {
+		return err
+	}
+	return wire.Decode(body, in)
+}
+
+func withIdempotencyHeader(w http.ResponseWriter, r *http.Request, in *wire.CreateInput) error {
+	if err := fromBody(w, r, in); err != nil {
+		return err
+	}
+	header := strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
+	if header != "" && in.IdempotencyKey != "" && header != in.IdempotencyKey {
+		var faults fault.List
+		faults.Add("/idempotencyKey", "This differs from the Idempotency-Key header. Give only one of them.")
+		return faults.Err()
+	}
+	if header != "" {
+		in.IdempotencyKey = header
+	}
+	return nil
+}
+
+// noRoute answers in JSON where the mux would in plain text.
+func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != r.Pattern {
+			allowed = append(allowed, method)
+		}
+	}
+	if allowed == nil {
+		return fault.New(fault.NotFound, "There is no such route. Requests are at /v1/requests.")
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return fault.New(fault.MethodNotAllowed, "This path takes %s. A request is read at GET /v1/requests/{id}/status.", strings.Join(allowed, " and "))
+}

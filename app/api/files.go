@@ -1,0 +1,38 @@
+package api
+
+import (
+	"mime"
+	"net/http"
+	"strconv"
+
+	"sayso/app/ask"
+	"sayso/app/wire"
+)
+
+func (d door) file(w http.ResponseWriter, r *http.Request, c ask.Caller) error {
+	download, err := d.service.File(r.Context(), c, r.PathValue("id"))
+	if err == nil {
+		attachment(w, download)
+	}
+	return err
+}
+
+func (d door) signedFile(w http.ResponseWriter, r *http.Request) {
+	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64)
+	download, err := d.service.SignedFile(r.Context(), r.PathValue("id"), until, r.PathValue("token"))
+	if err != nil {
+		wire.RespondProblem(w, d.service.Explain(r.Context(), err))
+		return
+	}
+	attachment(w, download)
+}
+
+// attachment sends a stranger's file so that no browser will show or run it.
+func attachment(w http.ResponseWriter, d ask.Download) {
+	h := w.Header()
+	h.Set("Content-Type", "application/octet-stream")
+	h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.Name}))
+	h.Set("Content-Length", strconv.FormatInt(d.Size, 10))
+	h.Set("Content-Security-Policy", "sandbox; default-src 'none'; frame-ancestors 'none'")
+	_ = d.Copy(w) // a short body tells the client
+}

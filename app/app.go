@@ -1,0 +1,106 @@
+// Package app builds the running system from a Config. It is the one place that knows every part.
+package app
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/jonboulle/clockwork"
+
+	"sayso/app/ask"
+	"sayso/app/config"
+	"sayso/app/keyring"
+	"sayso/render/locale"
+	"sayso/store"
+)
+
+// App is Sayso on one data directory.
+type App struct {
+	Service *ask.Service
+
+	config  config.Config
+	db      *store.DB
+	keyring *keyring.Keyring
+	locales *locale.Set
+	clock   clockwork.Clock
+	log     *slog.Logger
+}
+
+// Options are what an App needs besides its settings.
+type Options struct {
+	// Create allows making the data directory and its files.
+	Create bool
+	Clock  clockwork.Clock
+	Log    *slog.Logger
+}
+
+// Open opens the data directory. It serves nothing yet.
+func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
+	a := &App{config: c, locales: locale.NewSet(), clock: opts.Clock, log: opts.Log}
+	if err := a.openData(ctx, opts.Create); err != nil {
+		if a.db != nil {
+			err = errors.Join(err, a.db.Close())
+		}
+		if errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnusable) {
+			err = fmt.Errorf("cannot use the data directory %s: %w\nGive this user the directory, or set data_dir (--data-dir, SAYSO_DATA_DIR) to one that it can write to", c.DataDir, err)
+		}
+		return nil, err
+	}
+	a.Service = ask.New(ask.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c})
+	return a, nil
+}
+
+// Close closes the database.
+func (a *App) Close() error { return a.db.Close() }
+
+var errUnusable = errors.New("it cannot be written to")
+
+func (a *App) openData(ctx context.Context, create bool) (err error) {
+	dir := a.config.DataDir
+	if _, err := os.Stat(filepath.Join(dir, store.FileName)); errors.Is(err, fs.ErrPermission) {
+		return err
+	} else if err != nil && !create {
+		return fmt.Errorf("there is no Sayso data in %s: set data_dir (--data-dir, SAYSO_DATA_DIR) to where it is, or begin with sayso serve", dir)
+	} else if err != nil {
+		// The secret comes first, so that a database without one always means that it was lost.
+		if err = os.MkdirAll(dir, 0o700); err == nil {
+			err = keyring.Create(dir)
+		}
+		if err != nil {
+			return fmt.Errorf("%w: %w", errUnusable, err)
+		}
+	}
+	if a.db, err = store.Open(dir, store.Options{}); err != nil {
+		return err
+	}
+	if a.keyring, err = keyring.Load(dir); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s has a database but no %s, without which its links cannot be made: put back the copy from a backup", dir, keyring.FileName)
+	} else if err != nil {
+		return err
+	}
+	return a.matchSecret(ctx)
+}
+
+// matchSecret ties the database to the secret that it was first opened with.
+func (a *App) matchSecret(ctx context.Context) error {
+	var recorded []byte
+	err := a.db.Read(ctx, func(tx *store.Tx) (err error) {
+		recorded, err = tx.Fingerprint()
+		return err
+	})
+	switch own := a.keyring.Fingerprint(); {
+	case err != nil:
+		return err
+	case recorded == nil:
+		return a.db.Write(ctx, func(tx *store.Tx) error { return tx.SetFingerprint(own) })
+	case !bytes.Equal(recorded, own):
+		return fmt.Errorf("%s in %s is not the one that the database was made with: put back the copy from a backup", keyring.FileName, a.config.DataDir)
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package ask
+
+import (
+	"fmt"
+	"strings"
+
+	"sayso/app/keyring"
+	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/render/jsontree"
+	"sayso/render/locale"
+	"sayso/store"
+)
+
+const (
+	maxRecipients      = 500
+	defaultSubmissions = 1000
+	maxSubmissions     = 1_000_000
+)
+
+// audience returns the recipients, or else the places on an open link.
+func (v *review) audience(a *wire.Audience, f *form.Form, prefill *jsontree.Value) (recipients []store.Recipient, places int) {
+	if a == nil {
+		a = &wire.Audience{}
+	}
+	switch a.Kind {
+	case wire.AudienceOpen:
+		if a.Recipients != nil {
+			v.faults.Add("/audience/recipients", `An open link has no recipients. Leave them out, or use "kind":"named".`)
+		}
+		if places = defaultSubmissions; a.MaxSubmissions != nil {
+			places = *a.MaxSubmissions
+		}
+		if places < 1 || places > maxSubmissions {
+			v.faults.Add("/audience/maxSubmissions", "Use a number from 1 to the limit of %d.", maxSubmissions)
+		}
+		return nil, places
+	case wire.AudienceNamed, "":
+		if a.MaxSubmissions != nil {
+			v.faults.Add("/audience/maxSubmissions", `This is for an open link. Add "kind":"open", or leave it out.`)
+		}
+		if a.Recipients == nil {
+			return []store.Recipient{{ID: keyring.NewID("rcp")}}, 0
+		}
+		if len(a.Recipients) == 0 {
+			v.faults.Add("/audience/recipients", "List at least one person, or leave the audience out for a single link.")
+		}
+		return v.recipients("/audience/recipients", a.Recipients, nil, f, prefill), 0
+	case wire.AudienceChat:
+		v.unsupported(true, "/audience/kind", "way to ask in the chat")
+	default:
+		v.faults.Add("/audience/kind", `Use "named" or "open".`)
+	}
+	return nil, 0
+}
+
+// recipients checks people who are to join others.
+func (v *review) recipients(pointer string, given []wire.Recipient, others []store.Recipient, f *form.Form, prefill *jsontree.Value) []store.Recipient {
+	if total := len(given) + len(others); total > maxRecipients {
+		v.faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", total, maxRecipients)
+		return nil
+	}
+	taken := addressesOf(others)
+	var recipients []store.Recipient
+	for i, in := range given {
+		at := fmt.Sprintf("%s/%d", pointer, i)
+		name, email := v.address(at+"/email", in.Email, taken)
+		if strings.TrimSpace(in.Name) != "" {
+			name = in.Name
+		}
+		own := v.json(at+"/prefill", in.Prefill)
+		v.prefill(at+"/prefill", f, prefill, own)
+		recipients = append(recipients, store.Recipient{
+			ID: keyring.NewID("rcp"), Name: v.line(at+"/name", name, maxName), Email: email,
+			Locale: v.locale(at+"/locale", in.Locale), TimeZone: v.timeZone(at+"/timeZone", in.TimeZone), Prefill: string(own.JSON()),
+		})
+	}
+	return recipients
+}
+
+func addressesOf(recipients []store.Recipient) map[string]bool {
+	taken := map[string]bool{}
+	for _, r := range recipients {
+		taken[r.Email] = true
+	}
+	return taken
+}
+
+// address checks an optional address, and adds it to those taken.
+func (v *review) address(pointer, text string, taken map[string]bool) (name, email string) {
+	if strings.TrimSpace(text) == "" {
+		return "", ""
+	}
+	name, email, ok := wire.ParseAddress(text)
+	switch {
+	case !ok:
+		v.faults.Add(pointer, "This is no email address. Write one address, such as jordan@example.com.")
+	case taken[email]:
+		v.faults.Add(pointer, "Another recipient has this address. List each person once.")
+	}
+	taken[email] = true
+	return name, email
+}
+
+func (v *review) timeZone(pointer, name string) string {
+	name = strings.TrimSpace(name)
+	if _, ok := locale.Zone(name); !ok && name != "" {
+		v.faults.Add(pointer, `Use an IANA time zone, such as "Europe/Paris".`)
+	}
+	return name
+}

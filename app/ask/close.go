@@ -1,0 +1,36 @@
+package ask
+
+import (
+	"context"
+	"time"
+
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Close ends a request, if it has not ended, and returns its status. With
+// Erase it also deletes the request and all that belongs to it.
+func (s *Service) Close(ctx context.Context, c Caller, in wire.CloseInput) (wire.Status, error) {
+	var r store.Request
+	err := s.write(ctx, func(tx *store.Tx) (err error) {
+		if r, err = s.find(tx, c, in.RequestID); err != nil {
+			return err
+		}
+		if err := s.finish(tx, &r); err != nil || !in.Erase {
+			return err
+		}
+		// From here on it is gone, wherever the clock may go and however long deleting takes.
+		r.DeleteAt = time.UnixMilli(1)
+		return tx.UpdateRequest(&r)
+	})
+	if err != nil {
+		return wire.Status{}, err
+	}
+	s.log.InfoContext(ctx, "request closed", "request", r.ID, "erase", in.Erase)
+	if !in.Erase {
+		return s.status(ctx, c, r.ID, page{limit: maxResponses})
+	}
+	out := wire.Status{Overview: overview(&r, store.Heading{}, s.now()), Now: s.now(), Cursor: writeCursor('r', 0), Erased: true}
+	out.Next = nextAfterStatus(&out)
+	return out, s.delete(ctx, r.Seq)
+}

@@ -1,0 +1,43 @@
+package ask
+
+import "sayso/app/wire"
+
+// The sentences for a result's next. No person's words ever enter them, since
+// an agent takes them as instructions.
+
+func nextAfterCreate(c *wire.Created) string {
+	const then = ", then call getStatus with wait to get the answer."
+	switch {
+	case c.Status != wire.StatusPending:
+		return "This request already exists: call getStatus to see how it stands."
+	case c.URL != "":
+		return "Share the url with everyone who should answer, then call getStatus to read the responses."
+	case len(c.Links) == 1:
+		return "Send the link to the person, or give it to your user to pass on" + then
+	}
+	return "Send each person their own link, or give the links to your user to pass on" + then
+}
+
+func nextAfterStatus(s *wire.Status) string {
+	switch {
+	case s.Erased:
+		return "The request and its responses are deleted; there is nothing more to do."
+	case s.More:
+		return "More responses follow: call getStatus again with this cursor."
+	case len(s.Links) > 0:
+		return "Send each of the new links to its person, then call getStatus with wait."
+	case s.Status == wire.StatusComplete && s.Counts.Answered == 0:
+		return "Everyone declined, so no answer will come: read their comments and tell your user."
+	case s.Status == wire.StatusComplete:
+		return "The request is complete: use the responses, and stop waiting."
+	case s.Ended() && s.Counts.Answered == 0:
+		return "The request has ended with no answer: stop waiting, and create a new one if you still need it."
+	case s.Ended():
+		return "The request has ended and no more responses will come: use those that there are, and stop waiting."
+	case s.Status == wire.StatusPartial:
+		return "Some have yet to respond: call getStatus with this cursor and wait, or come back later with the requestId."
+	}
+	return "Nobody has responded yet: call getStatus with wait again, or tell your user and come back later with the requestId, as people can take hours."
+}
+
+const nextAfterPreview = "Nothing was sent: check the outline and the warnings, or show your user the url, then call createRequest with the same input."

@@ -1,0 +1,45 @@
+package ask
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+)
+
+// writeCursor makes a position opaque. Its kind keeps one list's cursor out of another.
+func writeCursor(kind byte, position int64) string {
+	return base64.RawURLEncoding.EncodeToString(binary.AppendVarint([]byte{kind}, position))
+}
+
+// readCursor returns 0 for no cursor.
+func readCursor(faults *fault.List, kind byte, cursor string) int64 {
+	if cursor == "" {
+		return 0
+	}
+	raw, _ := base64.RawURLEncoding.DecodeString(cursor)
+	position, _ := binary.Varint(raw[min(1, len(raw)):])
+	if position < 0 || writeCursor(kind, position) != cursor {
+		faults.Add("/cursor", "Pass the cursor of an earlier result of this call unchanged, or leave it out to start from the beginning.")
+	}
+	return position
+}
+
+func readLimit(faults *fault.List, limit *int, fallback, most int) int {
+	if limit == nil {
+		return fallback
+	}
+	if *limit < 1 {
+		faults.Add("/limit", "Use a number from 1 to %d.", most)
+	}
+	return min(*limit, most)
+}
+
+func readWait(faults *fault.List, seconds float64) time.Duration {
+	if seconds < 0 {
+		faults.Add("/wait", "Use a number of seconds from 0 to %d.", wire.MaxWaitSeconds)
+	}
+	return time.Duration(min(seconds, wire.MaxWaitSeconds) * float64(time.Second))
+}

@@ -1,0 +1,44 @@
+package ask
+
+import (
+	"context"
+	"time"
+
+	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/store"
+)
+
+const previewLife = time.Hour
+
+// Preview returns what a request would look like, with a link that records no answer.
+func (s *Service) Preview(ctx context.Context, c Caller, in wire.CreateInput) (wire.Preview, error) {
+	d, err := s.draft(c, in)
+	if err != nil {
+		return wire.Preview{}, err
+	}
+	r := &d.request
+	r.Preview, r.DeleteAt = true, r.CreatedAt.Add(previewLife)
+	d.recipients = d.recipients[:min(1, len(d.recipients))]
+	var site store.Site
+	err = s.write(ctx, func(tx *store.Tx) (err error) {
+		if site, err = tx.Site(); err != nil {
+			return err
+		}
+		return s.insert(tx, d, store.RequestHashes{})
+	})
+	if err != nil {
+		return wire.Preview{}, err
+	}
+
+	link := Link{Request: *r, Content: d.content}
+	owner := r.ID
+	if !r.Open {
+		link.Recipient, owner = &d.recipients[0], d.recipients[0].ID
+	}
+	env := form.Env{Locale: s.locales.Pick(), Zone: time.UTC, Now: s.now(), Prefill: link.Prefill(), Sections: link.Sections()}
+	return wire.Preview{
+		URL: s.linkURL(site, owner, 0), ExpiresAt: r.DeleteAt, Outline: d.content.Title + "\n" + d.form.Draw(env, nil).Outline(),
+		Warnings: append(d.warnings, reachWarnings(site)...), Next: nextAfterPreview,
+	}, nil
+}

@@ -1,0 +1,189 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+const (
+	maxResponses = 1000
+	// A page of responses ends early past this, since each may have 1 MB.
+	maxPageBytes = 8_000_000
+)
+
+// page is which of a request's responses are wanted.
+type page struct{ after, limit int }
+
+// Status returns a request with a page of its responses, after waiting if the input says so.
+func (s *Service) Status(ctx context.Context, c Caller, in wire.StatusInput) (wire.Status, error) {
+	faults := in.Faults()
+	p := page{int(readCursor(&faults, 'r', in.Cursor)), readLimit(&faults, in.Limit, maxResponses, maxResponses)}
+	if in.Until != "" && in.Until != wire.UntilAnswer && in.Until != wire.UntilEnd {
+		faults.Add("/until", `Use "answer" or "end".`)
+	}
+	wait := readWait(&faults, in.Wait)
+	if err := faults.Err(); err != nil {
+		return wire.Status{}, err
+	}
+	if wait > 0 {
+		if err := s.await(ctx, c, in, p.after, wait); err != nil {
+			return wire.Status{}, err
+		}
+	}
+	return s.status(ctx, c, in.RequestID, p)
+}
+
+// await returns when there is news, or the time is up.
+func (s *Service) await(ctx context.Context, c Caller, in wire.StatusInput, known int, wait time.Duration) error {
+	var r store.Request
+	look := func() error {
+		return s.read(ctx, func(tx *store.Tx) (err error) {
+			r, err = s.find(tx, c, in.RequestID)
+			return err
+		})
+	}
+	if err := look(); err != nil {
+		return err
+	}
+	if in.Cursor == "" {
+		known = r.Responses()
+	}
+	deadline := s.now().Add(wait)
+	return s.watch(ctx, store.RequestTopic(r.Seq), func() (time.Duration, error) {
+		if err := look(); err != nil || r.Ended != "" || in.Until != wire.UntilEnd && r.Responses() > known {
+			return 0, err
+		}
+		return min(deadline.Sub(s.now()), r.ExpiresAt.Sub(s.now())), nil
+	})
+}
+
+// watch calls look, and again whenever the topic changes or the time that look
+// returned has passed. It ends when that time is not positive, or on draining.
+func (s *Service) watch(ctx context.Context, topic store.Topic, look func() (time.Duration, error)) error {
+	changed, stop := s.db.Watch(topic)
+	defer stop()
+	for {
+		left, err := look()
+		if err != nil || left <= 0 {
+			return err
+		}
+		timer := s.clock.NewTimer(left)
+		select {
+		case <-changed:
+		case <-timer.Chan():
+		case <-s.draining:
+			timer.Stop()
+			return nil
+		case <-ctx.Done():
+			timer.Stop()
+			return ctx.Err()
+		}
+		timer.Stop()
+	}
+}
+
+func (s *Service) status(ctx context.Context, c Caller, id string, p page) (out wire.Status, err error) {
+	var r store.Request
+	look := func(tx *store.Tx) (err error) {
+		if r, err = s.find(tx, c, id); err != nil {
+			return err
+		}
+		out, err = s.describe(tx, c, &r, p)
+		return err
+	}
+	if err = s.read(ctx, look); err == nil && out.Status == wire.StatusExpired && r.Ended == "" {
+		// With the disk full no answer can overtake the expiry either, so the status still holds.
+		if err = s.recordExpiry(ctx, r.Seq); err == nil || errors.Is(err, store.ErrUnavailable) {
+			err = s.read(ctx, look)
+		}
+	}
+	out.Next = nextAfterStatus(&out)
+	return out, err
+}
+
+func (s *Service) describe(tx *store.Tx, c Caller, r *store.Request, p page) (out wire.Status, err error) {
+	if p.after > r.Responses() {
+		var faults fault.List
+		faults.Add("/cursor", "This cursor is from another request. Leave it out to start from the first response.")
+		return out, faults.Err()
+	}
+	site, err := tx.Site()
+	if err != nil {
+		return out, err
+	}
+	heading, err := tx.Heading(r.Seq)
+	if err != nil {
+		return out, err
+	}
+	out.Now = s.now()
+	out.Overview = overview(r, heading, out.Now)
+	if c.Admin {
+		key, err := tx.Key(r.KeySeq)
+		if out.Key = key.Name; err != nil {
+			return out, err
+		}
+	}
+	if out.Responses, err = s.responses(tx, site, r, p); err != nil {
+		return out, err
+	}
+	last := p.after + len(out.Responses)
+	out.Cursor, out.More = writeCursor('r', int64(last)), last < r.Responses()
+	if r.Open && !out.Ended() {
+		out.URL = s.linkURL(site, r.ID, 0)
+	}
+	out.Pending, err = s.pending(tx, site, r, out.Ended())
+	return out, err
+}
+
+func (s *Service) responses(tx *store.Tx, site store.Site, r *store.Request, p page) ([]wire.Response, error) {
+	var list []wire.Response
+	size := 0
+	err := tx.EachResponse(r.Seq, p.after, func(response store.Response) bool {
+		list = append(list, describeResponse(response))
+		size += len(response.Data)
+		return len(list) < p.limit && size < maxPageBytes
+	})
+	if err != nil || len(list) == 0 {
+		return list, err
+	}
+	files, err := tx.SentFiles(r.Seq, p.after+1, p.after+len(list))
+	for _, f := range files {
+		file := describeFile(f)
+		file.URL = s.fileURL(site, f.ID)
+		response := &list[f.ResponseNumber-p.after-1]
+		response.Files = append(response.Files, file)
+	}
+	return list, err
+}
+
+func describeResponse(r store.Response) wire.Response {
+	return wire.Response{
+		ResponseID: r.ID, RecipientID: r.RecipientID, Name: r.Name, Email: r.Email, SubmittedAt: r.SubmittedAt,
+		Decision: r.Decision, Verified: "link", Comment: r.Comment, Data: wire.JSON(cmp.Or(r.Data, "{}")),
+	}
+}
+
+func (s *Service) pending(tx *store.Tx, site store.Site, r *store.Request, ended bool) ([]wire.Pending, error) {
+	if r.Open || r.Responses() == r.Asked {
+		return nil, nil
+	}
+	recipients, err := tx.Recipients(r.Seq)
+	var pending []wire.Pending
+	for _, p := range recipients {
+		if p.Responded {
+			continue
+		}
+		entry := wire.Pending{RecipientID: p.ID, Name: p.Name, Email: p.Email, EmailStatus: wire.EmailOff}
+		if !ended {
+			entry.URL = s.linkURL(site, p.ID, p.LinkCounter)
+		}
+		pending = append(pending, entry)
+	}
+	return pending, err
+}

@@ -1,0 +1,104 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sayso/store"
+)
+
+const (
+	// batch is how many rows one write may take on, so that answers never wait long.
+	batch       = 500
+	unsentLife  = 24 * time.Hour
+	sweepAtMost = time.Hour
+)
+
+// Sweep does what the clock has made due: it records expiries, and deletes
+// requests and unsent uploads whose time is up. It returns when more will be due.
+func (s *Service) Sweep(ctx context.Context) (next time.Time, err error) {
+	if err := s.expireOverdue(ctx); err != nil {
+		return next, err
+	}
+	for {
+		var request store.Request
+		var file store.File
+		var expiry time.Time
+		err := s.read(ctx, func(tx *store.Tx) error {
+			var errs [3]error
+			request, errs[0] = tx.NextToDelete()
+			file, errs[1] = tx.OldestUnsentFile()
+			expiry, errs[2] = tx.NextExpiry()
+			return errors.Join(ignoreMissing(errs[0]), ignoreMissing(errs[1]), errs[2])
+		})
+		switch now := s.now(); {
+		case err != nil:
+		case request.Seq != 0 && gone(&request, now):
+			err = s.delete(ctx, request.Seq)
+		case file.Seq != 0 && !now.Before(file.CreatedAt.Add(unsentLife)):
+			err = s.write(ctx, func(tx *store.Tx) error { return tx.DeleteUnsentFile(file.Seq) })
+		default:
+			if file.Seq != 0 {
+				file.CreatedAt = file.CreatedAt.Add(unsentLife)
+			}
+			return earliest(now.Add(sweepAtMost), expiry, request.DeleteAt, file.CreatedAt), nil
+		}
+		if err != nil {
+			return next, err
+		}
+	}
+}
+
+// earliest passes over zero times.
+func earliest(first time.Time, others ...time.Time) time.Time {
+	for _, t := range others {
+		if !t.IsZero() && t.Before(first) {
+			first = t
+		}
+	}
+	return first
+}
+
+func (s *Service) expireOverdue(ctx context.Context) error {
+	for {
+		var due []store.Request
+		look := func(tx *store.Tx) (err error) {
+			due, err = tx.OverdueRequests(s.now(), batch)
+			return err
+		}
+		if err := s.read(ctx, look); err != nil || len(due) == 0 {
+			return err
+		}
+		err := s.write(ctx, func(tx *store.Tx) error {
+			err := look(tx)
+			for i := 0; err == nil && i < len(due); i++ {
+				err = s.finish(tx, &due[i])
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// delete removes a request that is gone, a piece at a time.
+func (s *Service) delete(ctx context.Context, seq int64) error {
+	for done := false; !done; {
+		err := s.write(ctx, func(tx *store.Tx) error {
+			if n, err := tx.DeleteFileOf(seq); err != nil || n > 0 {
+				return err
+			}
+			if n, err := tx.DeleteResponses(seq, batch); err != nil || n == batch {
+				return err
+			}
+			done = true
+			return tx.DeleteRequest(seq)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

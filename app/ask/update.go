@@ -1,0 +1,227 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"sayso/app/fault"
+	"sayso/app/keyring"
+	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/store"
+)
+
+// snapshot is a request with all that an update is checked against.
+type snapshot struct {
+	request    store.Request
+	content    store.Content
+	recipients []store.Recipient
+}
+
+// change is an update that has passed review.
+type change struct {
+	content  store.Content
+	lifetime time.Duration // from now; 0 leaves the expiry as it is
+	added    []store.Recipient
+	removed  []store.Recipient
+	reissued []store.Recipient
+	warnings []string
+}
+
+var errStale = errors.New("the request changed during its review")
+
+// Update changes a request, and returns its status.
+func (s *Service) Update(ctx context.Context, c Caller, in wire.UpdateInput) (wire.Status, error) {
+	// The review compiles schemas, so it runs outside the write, and again if it was overtaken.
+	var ch *change
+	var site store.Site
+	for err := errStale; err != nil; {
+		var before snapshot
+		if err := s.read(ctx, func(tx *store.Tx) error { return s.snapshot(tx, c, in.RequestID, &before) }); err != nil {
+			return wire.Status{}, err
+		}
+		if ch, err = s.reviewChange(&before, in); err != nil {
+			return wire.Status{}, err
+		}
+		err = s.write(ctx, func(tx *store.Tx) (err error) {
+			if site, err = tx.Site(); err != nil {
+				return err
+			}
+			return s.apply(tx, c, &before, ch)
+		})
+		if err != nil && !errors.Is(err, errStale) {
+			return wire.Status{}, err
+		}
+	}
+	out, err := s.status(ctx, c, in.RequestID, page{limit: maxResponses})
+	out.Links, out.Warnings = s.links(site, slices.Concat(ch.added, ch.reissued)), ch.warnings
+	out.Next = nextAfterStatus(&out)
+	return out, err
+}
+
+func (s *Service) snapshot(tx *store.Tx, c Caller, id string, into *snapshot) (err error) {
+	if into.request, err = s.find(tx, c, id); err != nil {
+		return err
+	}
+	if status := statusOf(&into.request, s.now()); status != wire.StatusPending && status != wire.StatusPartial {
+		return fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one.", status)
+	}
+	if into.content, err = tx.Content(into.request.Seq); err != nil {
+		return err
+	}
+	into.recipients, err = tx.Recipients(into.request.Seq)
+	return err
+}
+
+func (s *Service) reviewChange(before *snapshot, in wire.UpdateInput) (*change, error) {
+	v := &review{Service: s, faults: in.Faults()}
+	ch := &change{content: before.content, lifetime: time.Duration(in.ExpiresIn)}
+	if in.Title != nil {
+		ch.content.Title = v.title(*in.Title)
+	}
+	if in.Description != nil {
+		ch.content.Description = v.text("/description", *in.Description, maxText)
+	}
+	if len(in.Theme) > 0 && in.Theme.Kind() != 'n' {
+		ch.content.Accent = v.accent(in.Theme)
+	}
+	f := v.reshape(before, ch, in)
+	v.changePeople(before, ch, in, f)
+	if last := before.request.CreatedAt.Add(s.config.Requests.MaxExpiry); ch.lifetime > 0 && s.now().Add(ch.lifetime).After(last) {
+		v.faults.Add("/expiresIn", "A request lasts at most %s from its creation (requests.max_expiry), which for this one is %s.",
+			wire.Duration(s.config.Requests.MaxExpiry), last.Format(time.RFC3339))
+	}
+	v.unsupported(in.Reason != nil, "/reason", "approvals")
+	ch.warnings = v.warnings
+	return ch, v.faults.Err()
+}
+
+// reshape takes a new schema and sections, which must go with each other and with the prefills.
+func (v *review) reshape(before *snapshot, ch *change, in wire.UpdateInput) *form.Form {
+	schema := schemaText(in.Schema)
+	if schema != "" {
+		ch.content.Schema = schema
+	}
+	warned := len(v.warnings)
+	f := v.form(ch.content.Schema)
+	if schema == "" {
+		v.warnings = v.warnings[:warned] // they were given when it was made
+	}
+	sections := in.Sections
+	if sections == nil && ch.content.Sections != "" {
+		_ = json.Unmarshal([]byte(ch.content.Sections), &sections) // as wire.Encode wrote it
+	}
+	ch.content.Sections = v.sections(f, sections)
+	if schema == "" || f == nil {
+		return f
+	}
+	// A prefill cannot be updated, so this is no fault. The form shows what it can of it.
+	env := form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now()}
+	for _, text := range append([]string{before.content.Prefill}, prefillsOf(before.recipients)...) {
+		if env.Prefill = stored(text); env.Prefill == nil {
+			continue
+		}
+		if faults, _ := f.CheckPrefill(env); len(faults) > 0 {
+			v.warn("/schema", "Some prefilled values do not fit the new schema, and are not shown.")
+			break
+		}
+	}
+	return f
+}
+
+func prefillsOf(recipients []store.Recipient) []string {
+	var prefills []string
+	for _, p := range recipients {
+		prefills = append(prefills, p.Prefill)
+	}
+	return prefills
+}
+
+func (v *review) changePeople(before *snapshot, ch *change, in wire.UpdateInput, f *form.Form) {
+	if before.request.Open && len(in.AddRecipients) > 0 {
+		v.faults.Add("/addRecipients", "This request has an open link, so it has no recipients. Share its url instead.")
+	}
+	staying := slices.Clone(before.recipients)
+	pick := func(pointer, id string) int {
+		i := slices.IndexFunc(staying, func(p store.Recipient) bool { return p.ID == id })
+		if i < 0 {
+			v.faults.Add(pointer, "The request has no such recipient. Use a recipientId from pending in its status, once.")
+		} else if staying[i].Responded {
+			v.faults.AddAs(fault.Conflict, pointer, "This person has already responded, and that stands.")
+		}
+		return i
+	}
+	for n, id := range in.RemoveRecipientIDs {
+		if i := pick(fmt.Sprintf("/removeRecipientIds/%d", n), id); i >= 0 {
+			ch.removed = append(ch.removed, staying[i])
+			staying = slices.Delete(staying, i, i+1)
+		}
+	}
+	for n, reissue := range in.Reissue {
+		at := fmt.Sprintf("/reissue/%d", n)
+		if slices.ContainsFunc(ch.reissued, func(p store.Recipient) bool { return p.ID == reissue.RecipientID }) {
+			v.faults.Add(at+"/recipientId", "This recipient is listed twice.")
+		} else if i := pick(at+"/recipientId", reissue.RecipientID); i >= 0 {
+			p := &staying[i]
+			if _, email := v.address(at+"/email", reissue.Email, addressesOf(slices.Concat(staying[:i], staying[i+1:]))); email != "" {
+				p.Email = email
+			}
+			p.LinkCounter++
+			ch.reissued = append(ch.reissued, *p)
+		}
+	}
+	ch.added = v.recipients("/addRecipients", in.AddRecipients, staying, f, stored(before.content.Prefill))
+	if len(ch.removed) > 0 && len(staying)+len(in.AddRecipients) == 0 {
+		v.faults.Add("/removeRecipientIds", "That would leave nobody to ask. Close the request instead, or add someone in the same update.")
+	}
+}
+
+func (s *Service) apply(tx *store.Tx, c Caller, before *snapshot, ch *change) error {
+	var now snapshot
+	if err := s.snapshot(tx, c, before.request.ID, &now); err != nil {
+		return err
+	}
+	if now.content != before.content || !slices.Equal(now.recipients, before.recipients) {
+		return errStale
+	}
+	r := &now.request
+	if ch.content != now.content {
+		if r.Responses() > 0 {
+			return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request.")
+		}
+		r.Revision++
+		if err := tx.SetContent(r.Seq, ch.content); err != nil {
+			return err
+		}
+	}
+	if ch.lifetime > 0 {
+		expireAt(r, s.now().Add(ch.lifetime))
+	}
+	if err := s.applyPeople(tx, r, ch); err != nil {
+		return err
+	}
+	if r.Responses() == r.Asked {
+		return s.end(tx, r, wire.StatusComplete, s.now())
+	}
+	return tx.UpdateRequest(r)
+}
+
+func (s *Service) applyPeople(tx *store.Tx, r *store.Request, ch *change) error {
+	for _, p := range ch.removed {
+		if err := tx.DeleteRecipient(p.Seq); err != nil {
+			return err
+		}
+	}
+	for _, p := range ch.reissued {
+		if err := tx.Reissue(&p, keyring.Hash(s.keyring.LinkToken(p.ID, p.LinkCounter))); err != nil {
+			return err
+		}
+	}
+	r.Asked += len(ch.added) - len(ch.removed)
+	return s.insertRecipients(tx, r, ch.added)
+}

@@ -1,0 +1,31 @@
+// Package auth tells the doors who is calling.
+package auth
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"sayso/app/fault"
+	"sayso/app/keyring"
+	"sayso/store"
+)
+
+// Keys checks API keys. It keeps none in memory, so a change takes effect at once.
+type Keys struct{ DB *store.DB }
+
+// Authenticate returns the key whose secret a request bears.
+func (k Keys) Authenticate(r *http.Request) (key store.Key, err error) {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return key, fault.New(fault.Unauthorized, `Send an API key as "Authorization: Bearer KEY". The operator makes one with "sayso keys create NAME".`)
+	}
+	err = k.DB.Read(r.Context(), func(tx *store.Tx) (err error) {
+		key, err = tx.KeyByHash(keyring.Hash(strings.TrimSpace(secret)))
+		return err
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return key, fault.New(fault.Unauthorized, "This API key is unknown, or has been revoked. Ask the operator for a new one.")
+	}
+	return key, err
+}

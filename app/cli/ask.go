@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sayso/app"
+	"sayso/app/client"
+	"sayso/app/config"
+	"sayso/app/wire"
+	"sayso/render/jsontree"
+)
+
+// asking is one run of sayso ask.
+type asking struct {
+	*program
+	in                wire.CreateInput
+	to                []string
+	schema, expiresIn string
+	url               string
+	wait              bool
+}
+
+func (p *program) ask() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ask TITLE",
+		Short: "Ask people something, and print their answers",
+		Long: "Ask people something. Links go to stderr, and the request's status to stdout as JSON.\n" +
+			"An interrupt while waiting closes the request.\n\n" +
+			"Exit codes: 0 answered (or created, without --wait), 3 declined, 4 expired or closed, 1 error.",
+		Example: "  sayso ask \"Where should we ship it?\" --wait\n" +
+			"  sayso ask \"Your details\" --to 'Jordan <jordan@example.com>' --schema form.json --expires-in 2d",
+		Args: needs,
+	}
+	a := &asking{program: p}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&a.to, "to", nil, "a `person` to ask, as 'Name <address>', an address or a name; repeat it for more")
+	flags.StringVar(&a.schema, "schema", "", "a `file` with the answer's JSON Schema, or - for stdin (default one free-text field)")
+	flags.StringVar(&a.in.Description, "description", "", "why you ask, in `Markdown`")
+	flags.StringVar(&a.in.Requester, "requester", "", "the `name` that people see as who asks (default the key's)")
+	flags.StringVar(&a.expiresIn, "expires-in", "", "how long the links last, such as 48h (default 7d)")
+	flags.BoolVar(&a.wait, "wait", false, "wait until everyone has responded")
+	flags.StringVar(&a.url, "url", "", "ask through the server at this base `URL`, with the key in SAYSO_API_KEY")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := a.compose(args[0]); err != nil {
+			return err
+		}
+		if a.url == "" {
+			return p.with(true, slog.LevelWarn, a.runLocally)(cmd, args)
+		}
+		baseURL, key, err := p.remote(a.url)
+		if err != nil {
+			return err
+		}
+		return a.run(cmd.Context(), client.New(baseURL, key))
+	}
+	return cmd
+}
+
+func (p *program) remote(url string) (baseURL, key string, err error) {
+	if baseURL, err = config.ParseBaseURL(url); err != nil {
+		return "", "", fmt.Errorf("--url: %w", err)
+	}
+	if key = strings.TrimSpace(p.env["SAYSO_API_KEY"]); key == "" {
+		return "", "", errors.New("--url needs an API key in SAYSO_API_KEY; the server's operator makes one with sayso keys create NAME")
+	}
+	return baseURL, key, nil
+}
+
+// compose turns the flags into the request.
+func (a *asking) compose(title string) (err error) {
+	a.in.Title = title
+	if a.expiresIn != "" {
+		if a.in.ExpiresIn, err = wire.ParseDuration(a.expiresIn); err != nil {
+			return fmt.Errorf("--expires-in: %w", err)
+		}
+	}
+	if len(a.to) > 0 {
+		a.in.Audience = &wire.Audience{Kind: wire.AudienceNamed}
+	}
+	for _, person := range a.to {
+		recipient := wire.Recipient{Name: person}
+		if strings.ContainsAny(person, "@<") {
+			recipient, a.in.SendEmail = wire.Recipient{Email: person}, true
+		}
+		a.in.Audience.Recipients = append(a.in.Audience.Recipients, recipient)
+	}
+	a.in.Schema, err = a.readJSON("--schema", a.schema)
+	return err
+}
+
+// readJSON returns what the file of a flag holds, or nil if the flag is not given.
+func (p *program) readJSON(flag, path string) (wire.JSON, error) {
+	if path == "" {
+		return nil, nil
+	}
+	text, err := p.readFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	value, malformed := jsontree.Parse(text)
+	if malformed != nil {
+		return nil, fmt.Errorf("%s %s: %w", flag, path, malformed)
+	}
+	return value.JSON(), nil
+}
+
+// readFile returns the text of a file, or of stdin for "-", however an editor saved it.
+func (p *program) readFile(path string) ([]byte, error) {
+	source := p.Stdin
+	if path != "-" {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		source = bytes.NewReader(content)
+	}
+	return io.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+}
+
+func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) error {
+	caller, err := sayso.Service.Local(ctx)
+	if err != nil {
+		return err
+	}
+	if a.wait {
+		stop, err := sayso.StandBy(ctx)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	} else if served, err := sayso.Served(ctx); err != nil {
+		return err
+	} else if !served {
+		defer a.tell("Nothing serves links just now: run sayso serve, or ask with --wait.")
+	}
+	return a.run(ctx, local{sayso.Service, caller})
+}
+
+func (a *asking) run(ctx context.Context, b backend) error {
+	created, err := b.Create(ctx, a.in)
+	if err != nil {
+		return err
+	}
+	a.announce(created)
+	if a.wait {
+		err = a.await(ctx, b, created.RequestID)
+	}
+	interrupted := ctx.Err() != nil
+	ctx = context.WithoutCancel(ctx)
+	if interrupted {
+		_, err = b.Close(ctx, wire.CloseInput{Target: wire.Target{RequestID: created.RequestID}})
+	}
+	if err != nil {
+		return err
+	}
+	status, err := wholeStatus(ctx, b, created.RequestID)
+	if err != nil {
+		return err
+	}
+	if err := a.printJSON(status); err != nil {
+		return err
+	}
+	return outcome(status)
+}
+
+func outcome(s wire.Status) error {
+	switch {
+	case s.Status == wire.StatusExpired, s.Status == wire.StatusClosed:
+		return exitCode(4)
+	case s.Status == wire.StatusComplete && s.Counts.Answered == 0:
+		return exitCode(3)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"rsc.io/qr"
+
+	"sayso/app/config"
+	"sayso/app/fault"
+	"sayso/app/wire"
+)
+
+// announce shows the links that the user has to pass on.
+func (a *asking) announce(created wire.Created) {
+	for _, warning := range created.Warnings {
+		a.tell("Warning: %s", harmless(warning))
+	}
+	for i, link := range created.Links {
+		name := link.Name
+		if name == "" && i < len(a.to) {
+			name = a.to[i]
+		}
+		if name == "" {
+			a.tell("%s", link.URL)
+		} else {
+			a.tell("%s: %s", harmless(name), link.URL)
+		}
+		if len(created.Links) == 1 && isTerminal(a.Stderr) && !config.IsLoopbackURL(link.URL) {
+			a.tell("%s", qrCode(link.URL))
+		}
+	}
+}
+
+// await returns when the request has ended. It outlasts a dropped connection and a restart of the server.
+func (a *asking) await(ctx context.Context, b backend, id string) error {
+	const retryAfter = time.Second
+	watched := isTerminal(a.Stderr)
+	if watched {
+		a.tell("Waiting. Press Ctrl+C to close the request.")
+	}
+	in := wire.StatusInput{Target: wire.Target{RequestID: id}}
+	for failing := false; ; {
+		asked := time.Now()
+		status, err := b.Status(ctx, in)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case fault.Is(err, fault.Unavailable) && !failing:
+			a.tell("%v Still waiting.", err)
+		case err != nil && !fault.Is(err, fault.Unavailable):
+			return err
+		}
+		for _, r := range status.Responses {
+			if watched {
+				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), r.Decision, progress(status.Counts))
+			}
+		}
+		if failing = err != nil; !failing && status.Ended() && !status.More {
+			return nil
+		}
+		if failing || in.Wait > 0 && len(status.Responses) == 0 { // a server that is stopping answers at once
+			select {
+			case <-ctx.Done():
+			case <-time.After(retryAfter - time.Since(asked)):
+			}
+		}
+		if !failing {
+			in.Cursor, in.Wait = status.Cursor, wire.MaxWaitSeconds
+		}
+	}
+}
+
+// qrCode draws a text for a phone's camera, two rows to a line, black on white whatever the terminal's colours.
+func qrCode(text string) string {
+	const margin = 4
+	code, err := qr.Encode(text, qr.L)
+	if err != nil { // too long to be one
+		return ""
+	}
+	var out strings.Builder
+	for y := -margin; y < code.Size+margin; y += 2 {
+		out.WriteString("\x1b[30;107m")
+		for x := -margin; x < code.Size+margin; x++ {
+			out.WriteRune(map[[2]bool]rune{{false, false}: ' ', {true, false}: '▀', {false, true}: '▄', {true, true}: '█'}[[2]bool{code.Black(x, y), code.Black(x, y+1)}])
+		}
+		out.WriteString("\x1b[0m\n")
+	}
+	return out.String()
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+
+	"sayso/app/ask"
+	"sayso/app/wire"
+)
+
+// backend is where a request lives: in the data directory, or on a server.
+type backend interface {
+	Create(context.Context, wire.CreateInput) (wire.Created, error)
+	Status(context.Context, wire.StatusInput) (wire.Status, error)
+	Close(context.Context, wire.CloseInput) (wire.Status, error)
+}
+
+type local struct {
+	service *ask.Service
+	caller  ask.Caller
+}
+
+func (l local) Create(ctx context.Context, in wire.CreateInput) (wire.Created, error) {
+	return l.service.Create(ctx, l.caller, in)
+}
+
+func (l local) Status(ctx context.Context, in wire.StatusInput) (wire.Status, error) {
+	return l.service.Status(ctx, l.caller, in)
+}
+
+func (l local) Close(ctx context.Context, in wire.CloseInput) (wire.Status, error) {
+	return l.service.Close(ctx, l.caller, in)
+}
+
+// wholeStatus returns a status with all the pages of its responses.
+func wholeStatus(ctx context.Context, b backend, id string) (wire.Status, error) {
+	var responses []wire.Response
+	in := wire.StatusInput{Target: wire.Target{RequestID: id}}
+	for {
+		status, err := b.Status(ctx, in)
+		responses = append(responses, status.Responses...)
+		if err != nil || !status.More {
+			status.Responses = responses
+			return status, err
+		}
+		in.Cursor = status.Cursor
+	}
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"sayso/app/wire"
+)
+
+// tell writes a line for the person at the terminal, apart from a command's result.
+func (p *program) tell(format string, args ...any) {
+	_, _ = fmt.Fprintf(p.Stderr, format+"\n", args...) // there is nowhere left to report it
+}
+
+func (p *program) print(format string, args ...any) error {
+	_, err := fmt.Fprintf(p.Stdout, format+"\n", args...)
+	return err
+}
+
+func (p *program) printJSON(v any) error {
+	out := wire.JSON(wire.Encode(v))
+	if err := out.Indent(jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	return p.print("%s", out)
+}
+
+// printTable aligns rows in columns.
+func (p *program) printTable(rows ...[]string) error {
+	w := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i := range row {
+			row[i] = harmless(row[i])
+		}
+		if _, err := fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t")); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
+// harmless keeps other people's text from steering the terminal.
+func harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func when(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Local().Format("2006-01-02 15:04")
+}
+
+func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// confirm asks before something that cannot be undone.
+func (p *program) confirm(question string) error {
+	_, _ = fmt.Fprintf(p.Stderr, "%s [y/N] ", harmless(question))
+	reply, _ := bufio.NewReader(p.Stdin).ReadString('\n') // no reply is a no
+	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
+		return errors.New("nothing was deleted; to go ahead without being asked, add --yes")
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sayso/app"
+	"sayso/app/wire"
+)
+
+func (p *program) requests() *cobra.Command {
+	return group("requests", "See and manage the requests of all keys", p.requestsList(), p.requestsShow(), p.requestsClose(), p.requestsDelete())
+}
+
+func (p *program) requestsList() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List requests, the newest first", Example: "  sayso requests list --status pending", Args: needs}
+	var in wire.ListInput
+	cmd.Flags().StringVar(&in.Status, "status", "", "only those that are pending, partial, complete, expired or closed")
+	cmd.Flags().StringVar(&in.Query, "query", "", "only those with this `text` in the title, the metadata or a recipient")
+	cmd.Flags().StringVar(&in.Cursor, "cursor", "", "go on from an earlier list")
+	in.Limit = cmd.Flags().Int("limit", 50, "how many to list")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
+		list, err := a.Service.List(ctx, admin, in)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return p.printJSON(list)
+		}
+		rows := [][]string{{"ID", "STATUS", "RESPONSES", "KEY", "CREATED", "TITLE"}}
+		for _, r := range list.Requests {
+			rows = append(rows, []string{r.RequestID, r.Status, progress(r.Counts), r.Key, when(r.CreatedAt), fmt.Sprintf("%.60s", r.Title)})
+		}
+		if list.More {
+			defer p.tell("There are more: add --cursor %s", list.Cursor)
+		}
+		return p.printTable(rows...)
+	})
+	return cmd
+}
+
+func progress(c wire.Counts) string { return fmt.Sprintf("%d of %d", c.Answered+c.Declined, c.Asked) }
+
+func (p *program) requestsShow() *cobra.Command {
+	cmd := &cobra.Command{Use: "show ID", Short: "Show a request with its responses", Example: "  sayso requests show req_… --json", Args: needs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+		status, err := wholeStatus(ctx, local{a.Service, admin}, args[0])
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return p.printJSON(status)
+		}
+		return p.printStatus(status)
+	})
+	return cmd
+}
+
+func (p *program) printStatus(s wire.Status) error {
+	rows := [][]string{
+		{"Id", s.RequestID}, {"Title", s.Title}, {"Key", s.Key}, {"Status", s.Status}, {"Responses", progress(s.Counts)},
+		{"Created", when(s.CreatedAt)}, {"Expires", when(s.ExpiresAt)},
+	}
+	for _, extra := range [][]string{{"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
+		if extra[1] != "" {
+			rows = append(rows, extra)
+		}
+	}
+	if len(s.Responses) > 0 {
+		rows = append(rows, nil, []string{"WHO", "DECISION", "WHEN", "ANSWER"})
+	}
+	for _, r := range s.Responses {
+		answer := strings.TrimSpace(strings.TrimPrefix(string(r.Data), "{}") + " " + r.Comment)
+		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), r.Decision, when(r.SubmittedAt), answer})
+	}
+	if len(s.Pending) > 0 {
+		rows = append(rows, nil, []string{"WAITING FOR", "MAIL", "LINK"})
+	}
+	for _, r := range s.Pending {
+		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), r.EmailStatus, r.URL})
+	}
+	return p.printTable(rows...)
+}
+
+func who(name, email, id string) string {
+	if name != "" && email != "" {
+		return name + " <" + email + ">"
+	}
+	return cmp.Or(name, email, id)
+}
+
+func (p *program) requestsClose() *cobra.Command {
+	cmd := &cobra.Command{Use: "close ID", Short: "End a request and keep its responses", Example: "  sayso requests close req_…", Args: needs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+		status, err := a.Service.Close(ctx, admin, wire.CloseInput{Target: wire.Target{RequestID: args[0]}})
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return p.printJSON(status)
+		}
+		return p.print("%s is %s.", status.RequestID, status.Status)
+	})
+	return cmd
+}
+
+func (p *program) requestsDelete() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete ID", Short: "Delete a request with its responses and files", Example: "  sayso requests delete req_… --yes", Args: needs}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+		target := wire.Target{RequestID: args[0]}
+		status, err := a.Service.Status(ctx, admin, wire.StatusInput{Target: target, Limit: new(1)})
+		if err == nil && !*yes {
+			err = p.confirm(fmt.Sprintf("Delete %q with its responses (%s) for good?", status.Title, progress(status.Counts)))
+		}
+		if err != nil {
+			return err
+		}
+		if _, err := a.Service.Close(ctx, admin, wire.CloseInput{Target: target, Erase: true}); err != nil {
+			return err
+		}
+		return p.print("Deleted %s.", args[0])
+	})
+	return cmd
+}

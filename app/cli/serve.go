@@ -1,0 +1,22 @@
+package cli
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"sayso/app"
+)
+
+func (p *program) serve() *cobra.Command {
+	return &cobra.Command{
+		Use:     "serve",
+		Short:   "Serve links, REST and MCP, and run the jobs",
+		Example: "  sayso serve\n  sayso serve --listen 0.0.0.0:7297 --base-url https://ask.example.org",
+		Args:    needs,
+		RunE: p.with(true, slog.LevelInfo, func(ctx context.Context, a *app.App, _ []string) error {
+			return a.Serve(ctx, func(string) {})
+		}),
+	}
+}

@@ -1,0 +1,85 @@
+// Package client calls a Sayso server's REST door.
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+)
+
+// Client acts as one API key on one server.
+type Client struct {
+	baseURL, key string
+	http         *http.Client
+}
+
+// New returns a Client.
+func New(baseURL, key string) *Client {
+	return &Client{baseURL, key, &http.Client{
+		Timeout: (wire.MaxWaitSeconds + 20) * time.Second,
+		// A redirect would turn a POST into a GET.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Create makes a request.
+func (c *Client) Create(ctx context.Context, in wire.CreateInput) (out wire.Created, err error) {
+	err = c.call(ctx, http.MethodPost, "/v1/requests", wire.Encode(in), &out)
+	return out, err
+}
+
+// Status reads a request, or waits for it.
+func (c *Client) Status(ctx context.Context, in wire.StatusInput) (out wire.Status, err error) {
+	query := url.Values{"cursor": {in.Cursor}, "until": {in.Until}, "wait": {strconv.FormatFloat(in.Wait, 'f', -1, 64)}}
+	err = c.call(ctx, http.MethodGet, "/v1/requests/"+url.PathEscape(in.RequestID)+"/status?"+query.Encode(), nil, &out)
+	return out, err
+}
+
+// Close ends a request.
+func (c *Client) Close(ctx context.Context, in wire.CloseInput) (out wire.Status, err error) {
+	err = c.call(ctx, http.MethodDelete, "/v1/requests/"+url.PathEscape(in.RequestID), nil, &out)
+	return out, err
+}
+
+// call returns a fault with the code Unavailable where trying again may help.
+func (c *Client) call(ctx context.Context, method, path string, body []byte, out any) error {
+	request, err := http.NewRequestWithContext(ctx, method, c.baseURL+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.key)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := c.http.Do(request)
+	if err == nil {
+		defer response.Body.Close()
+		body, err = io.ReadAll(response.Body)
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return &fault.Error{Code: fault.Unavailable, Detail: fmt.Sprintf("Cannot reach %s: %v.", c.baseURL, err), Cause: err}
+	}
+	if response.StatusCode/100 == 2 && json.Unmarshal(body, out) == nil {
+		return nil
+	}
+	var problem fault.Problem
+	if json.Unmarshal(body, &problem) != nil || problem.Code == "" {
+		problem.Code, problem.Detail = fault.Malformed, fmt.Sprintf("%s answered %s, and not as Sayso does. Check that this is its base_url.", c.baseURL, response.Status)
+	}
+	if response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusTooManyRequests {
+		problem.Code = fault.Unavailable
+	}
+	return &fault.Error{Code: problem.Code, Detail: problem.Detail, Fields: problem.Errors}
+}

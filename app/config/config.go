@@ -1,0 +1,79 @@
+// Package config reads Sayso's settings from flags, the environment and a YAML
+// file. config.example.yaml is their manual.
+package config
+
+import (
+	"log/slog"
+	"net"
+	"net/netip"
+	"net/url"
+	"time"
+)
+
+// Config is all the settings, checked and with their defaults.
+type Config struct {
+	Listen string
+	// BaseURL has no trailing slash. If it is empty, the listen address stands in.
+	BaseURL      string
+	DataDir      string
+	Organization Organization
+	Requests     Requests
+	Retention    Retention
+	Uploads      Uploads
+	Log          Log
+
+	// Warnings are about settings that were passed over.
+	Warnings []string
+}
+
+// Organization is who runs this Sayso, as people are told.
+type Organization struct{ Name, Logo, Contact, PrivacyURL string }
+
+// Requests says how long links last.
+type Requests struct{ DefaultExpiry, MaxExpiry time.Duration }
+
+// Retention says how long a request is kept after it ends.
+type Retention struct{ Default, Max time.Duration }
+
+// Uploads holds the quotas, in bytes.
+type Uploads struct{ MaxPerRequest, MaxPerKey int64 }
+
+// Log says how the log is written.
+type Log struct {
+	Format string
+	Level  slog.Level
+}
+
+const day = 24 * time.Hour
+
+// DefaultListen is the address that Sayso listens on unless it is told another.
+const DefaultListen = "127.0.0.1:7297"
+
+// Default returns the settings that hold when none is given, but for DataDir.
+func Default() Config {
+	return Config{
+		Listen:    DefaultListen,
+		Requests:  Requests{DefaultExpiry: 7 * day, MaxExpiry: 365 * day},
+		Retention: Retention{Default: 30 * day, Max: 365 * day},
+		Uploads:   Uploads{MaxPerRequest: 1e9, MaxPerKey: 5e9},
+		Log:       Log{Format: "text", Level: slog.LevelInfo},
+	}
+}
+
+// IsLoopback reports whether a host name or address means this machine only.
+func IsLoopback(host string) bool {
+	addr, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && addr.IsLoopback()
+}
+
+// IsLoopbackURL is IsLoopback for a URL's host.
+func IsLoopbackURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && IsLoopback(u.Hostname())
+}
+
+func isWildcard(listen string) bool {
+	host, _, _ := net.SplitHostPort(listen)
+	addr, err := netip.ParseAddr(host)
+	return host == "" || err == nil && addr.IsUnspecified()
+}

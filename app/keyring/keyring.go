@@ -1,0 +1,93 @@
+// Package keyring derives from secret.key all that must be produced again, so
+// that the database alone yields no credential.
+package keyring
+
+import (
+	"crypto/hkdf"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// FileName is the secret's name in the data directory.
+const FileName = "secret.key"
+
+const secretBytes = 32
+
+// Keyring holds the secret.
+type Keyring struct{ secret []byte }
+
+// Load reads the secret in dir.
+func Load(dir string) (*Keyring, error) {
+	path := filepath.Join(dir, FileName)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	secret, err := hex.DecodeString(strings.TrimSpace(string(text)))
+	if err != nil || len(secret) != secretBytes {
+		return nil, fmt.Errorf("%s is damaged: put back the copy from a backup", path)
+	}
+	return &Keyring{secret}, nil
+}
+
+// Create makes a secret in dir, unless there is one. Of several processes that
+// try at once, all end up with the same, and none sees half a file.
+func Create(dir string) error {
+	secret := make([]byte, secretBytes)
+	_, _ = rand.Read(secret) // never fails
+	draft, err := os.CreateTemp(dir, FileName+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = fmt.Fprintf(draft, "%x\n", secret)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Link(draft.Name(), filepath.Join(dir, FileName)); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (k *Keyring) derive(length int, purpose, id string, counter int64) []byte {
+	key, err := hkdf.Expand(sha256.New, k.secret, fmt.Sprintf("%s\x00%s\x00%d", purpose, id, counter), length)
+	if err != nil {
+		panic(err) // only for a length of thousands
+	}
+	return key
+}
+
+// Lower case and digits survive being read aloud, and being put in a sentence.
+var text = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
+
+// LinkToken returns the token of a recipient's link, or of a request's open one.
+func (k *Keyring) LinkToken(id string, counter int) string {
+	return text.EncodeToString(k.derive(20, "link", id, int64(counter)))
+}
+
+// FileToken returns the token that lets a file be read until a Unix time.
+func (k *Keyring) FileToken(id string, until int64) string {
+	return text.EncodeToString(k.derive(20, "file", id, until))
+}
+
+// Fingerprint tells this secret from others, and gives nothing of it away.
+func (k *Keyring) Fingerprint() []byte { return k.derive(16, "fingerprint", "", 0) }
+
+// NewID returns a prefix and 130 random bits.
+func NewID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()) }
+
+// Hash returns what is stored in place of a key or a token. They are too
+// random to guess, so a fast hash will do.
+func Hash(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
+}

@@ -1,0 +1,112 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"sayso/store"
+)
+
+const shutdownGrace = 5 * time.Second
+
+// leader is the work that one process does for all on a data directory: the listener and the jobs.
+type leader struct {
+	site   store.Site
+	server *http.Server
+	failed chan error
+	cancel context.CancelFunc
+	work   sync.WaitGroup
+}
+
+// lead starts that work. The caller holds the leader's lock.
+func (a *App) lead(ctx context.Context, site store.Site) (*leader, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", site.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen: %w\nStop what uses %s, or set listen (--listen, SAYSO_LISTEN) to another address", err, site.Listen)
+	}
+	if bound, ok := listener.Addr().(*net.TCPAddr); ok { // port 0 has become a real one
+		host, _, _ := net.SplitHostPort(site.Listen)
+		site.Listen = net.JoinHostPort(host, strconv.Itoa(bound.Port))
+	}
+	site.BaseURL = cmp.Or(site.BaseURL, "http://"+site.Listen)
+	routes, err := a.routes(site.BaseURL)
+	if err == nil {
+		err = a.record(ctx, site)
+	}
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+
+	l := &leader{site: site, failed: make(chan error, 1), server: &http.Server{
+		Handler:           routes,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       10 * time.Minute, // an upload from a slow phone
+		WriteTimeout:      11 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+	}}
+	ctx, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	l.work.Go(func() { l.failed <- l.server.Serve(listener) })
+	l.work.Go(func() { a.runJobs(ctx) })
+	a.log.InfoContext(ctx, "serving", "listen", site.Listen, "base_url", site.BaseURL, "data_dir", a.config.DataDir, "version", Version())
+	return l, nil
+}
+
+// stop lets the requests under way finish, for as long as grace.
+func (l *leader) stop(grace time.Duration) {
+	l.cancel()
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if l.server.Shutdown(ctx) != nil {
+		_ = l.server.Close() // there is nothing further to try
+	}
+	l.work.Wait()
+}
+
+func (a *App) site(ctx context.Context) (site store.Site, err error) {
+	err = a.db.Read(ctx, func(tx *store.Tx) (err error) {
+		site, err = tx.Site()
+		return err
+	})
+	return site, err
+}
+
+// record tells the other processes where links lead. It writes only a change, so that a full disk does not stop a start.
+func (a *App) record(ctx context.Context, site store.Site) error {
+	if recorded, err := a.site(ctx); err != nil || recorded == site {
+		return err
+	}
+	return a.db.Write(ctx, func(tx *store.Tx) error { return tx.SetSite(site) })
+}
+
+func (a *App) ownSite() store.Site {
+	return store.Site{Listen: a.config.Listen, BaseURL: a.config.BaseURL}
+}
+
+func (a *App) runJobs(ctx context.Context) {
+	changed, stop := a.db.Watch(store.DeadlinesTopic())
+	defer stop()
+	for ctx.Err() == nil {
+		next, err := a.Service.Sweep(ctx)
+		if err != nil {
+			next = a.clock.Now().Add(time.Minute)
+			_ = a.Service.Explain(ctx, err)
+		}
+		timer := a.clock.NewTimer(next.Sub(a.clock.Now()))
+		select {
+		case <-changed:
+		case <-timer.Chan():
+		case <-ctx.Done():
+		}
+		timer.Stop()
+	}
+}

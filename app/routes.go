@@ -1,0 +1,92 @@
+package app
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"sayso/app/api"
+	"sayso/app/auth"
+	"sayso/app/mcp"
+	"sayso/app/web"
+	"sayso/render"
+	"sayso/store"
+)
+
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// MCP returns the door for agents.
+func (a *App) MCP() *mcp.Server { return mcp.New(a.Service, Version()) }
+
+// routes returns all the doors, under the path of baseURL.
+func (a *App) routes(baseURL string) (http.Handler, error) {
+	base, err := url.Parse(baseURL)
+	if err != nil {
+		return nil, err
+	}
+	logo, err := readLogo(a.config.Organization.Logo)
+	if err != nil {
+		return nil, err
+	}
+	keys := auth.Keys{DB: a.db}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", a.health)
+	mux.Handle("/mcp", a.MCP().Handler(keys))
+	api.Register(mux, a.Service, keys)
+	err = web.Register(mux, web.Parts{
+		Service: a.Service, Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,
+	})
+	return secured(http.StripPrefix(base.Path, mux), base.Scheme == "https"), err
+}
+
+func secured(next http.Handler, https bool) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Cache-Control", "no-store")
+		h.Set("Content-Security-Policy", contentPolicy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("X-Frame-Options", "DENY")
+		h.Set("X-Robots-Tag", "noindex, nofollow")
+		h.Set("Permissions-Policy", "geolocation=(self), microphone=(), payment=()")
+		// Not no-referrer: on plain http that blanks Origin, and our own posts would look foreign.
+		h.Set("Referrer-Policy", "same-origin")
+		if https {
+			h.Set("Strict-Transport-Security", "max-age=31536000")
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (a *App) health(w http.ResponseWriter, r *http.Request) {
+	err := a.db.Read(r.Context(), func(tx *store.Tx) error {
+		_, err := tx.Site()
+		return err
+	})
+	if err != nil {
+		http.Error(w, a.Service.Explain(r.Context(), err).Detail, http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = fmt.Fprintln(w, "ok") // the prober has gone
+}
+
+func readLogo(path string) (render.Logo, error) {
+	if path == "" {
+		return render.Logo{}, nil
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return render.Logo{}, fmt.Errorf("organization.logo must be the path of a picture, since pages load nothing from other hosts: %w", err)
+	}
+	mediaType := http.DetectContentType(content)
+	if strings.EqualFold(filepath.Ext(path), ".svg") {
+		mediaType = "image/svg+xml"
+	}
+	if !strings.HasPrefix(mediaType, "image/") {
+		return render.Logo{}, fmt.Errorf("organization.logo: %s is no PNG, JPEG, WebP, GIF or SVG picture", path)
+	}
+	return render.Logo{MediaType: mediaType, Content: content}, nil
+}

@@ -1,0 +1,131 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/render"
+	"sayso/render/form"
+	"sayso/render/locale"
+)
+
+// visit is one HTTP request for a link.
+type visit struct {
+	*door
+	w      http.ResponseWriter
+	r      *http.Request
+	token  string
+	link   *ask.Link // nil until it is found
+	locale *locale.Locale
+	zone   *time.Location // nil where the person's is not known
+}
+
+func (d *door) newVisit(w http.ResponseWriter, r *http.Request) *visit {
+	return &visit{door: d, w: w, r: r}
+}
+
+func (v *visit) useZone(name string) {
+	if zone, ok := locale.Zone(name); ok {
+		v.zone = zone
+	}
+}
+
+func (v *visit) zoneName() string {
+	if v.zone == nil {
+		return ""
+	}
+	return v.zone.String()
+}
+
+func (v *visit) path() string { return v.BaseURL.Path + "/r/" + v.token }
+
+func (v *visit) env() form.Env {
+	return form.Env{
+		Locale: v.locale, Zone: cmp.Or(v.zone, time.UTC), Now: v.link.Now, Prefill: v.link.Prefill(), Sections: v.link.Sections(),
+	}
+}
+
+func (v *visit) moment(t time.Time) render.Moment {
+	return render.Moment{Time: t.In(cmp.Or(v.zone, time.UTC)), ZoneKnown: v.zone != nil}
+}
+
+func (v *visit) frame() render.Frame {
+	if v.locale == nil {
+		v.locale = v.Locales.Pick(v.r.Header.Get("Accept-Language"))
+	}
+	f := render.Frame{Locale: v.locale, Assets: v.Assets, Organization: v.Organization.Name, Contact: v.Organization.Contact}
+	if v.token != "" {
+		f.Draft = v.draftName()
+	}
+	if v.link != nil {
+		f.Accent = v.link.Content.Accent
+	}
+	return f
+}
+
+func (v *visit) bodyType() string {
+	mediaType, _, _ := mime.ParseMediaType(v.r.Header.Get("Content-Type"))
+	return mediaType
+}
+
+func (v *visit) speaksJSON() bool {
+	accept := v.r.Header.Get("Accept")
+	return v.bodyType() == "application/json" || strings.Contains(accept, "application/json") && !strings.Contains(accept, "text/html")
+}
+
+// fail tells the person, or their interface, what went wrong.
+func (v *visit) fail(err error) {
+	e := v.Service.Explain(v.r.Context(), err)
+	if v.speaksJSON() {
+		wire.RespondProblem(v.w, e)
+	} else if err := v.page(e.Code.Status(), render.End(v.refusalPage(e))); err != nil {
+		http.Error(v.w, v.Service.Explain(v.r.Context(), err).Detail, fault.Internal.Status())
+	}
+}
+
+var (
+	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	compressors = sync.Pool{New: func() any {
+		w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+		return w
+	}}
+)
+
+// page sends a page, or nothing if drawing it fails.
+func (v *visit) page(status int, page templ.Component) error {
+	const worthCompressing = 10_000 // less fits the first round trip anyway
+	body, _ := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(body)
+	body.Reset()
+	if err := page.Render(v.r.Context(), body); err != nil {
+		return err
+	}
+	h := v.w.Header()
+	h.Set("Content-Type", "text/html; charset=utf-8")
+	if body.Len() < worthCompressing || !render.AcceptsGzip(v.r) {
+		h.Set("Content-Length", strconv.Itoa(body.Len()))
+		v.w.WriteHeader(status)
+		_, _ = body.WriteTo(v.w) // the browser has gone
+		return nil
+	}
+	h.Set("Content-Encoding", "gzip")
+	v.w.WriteHeader(status)
+	compressor, _ := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(compressor)
+	compressor.Reset(v.w)
+	_, _ = body.WriteTo(compressor)
+	_ = compressor.Close()
+	return nil
+}

@@ -1,0 +1,81 @@
+// Package web is the door for people: a link, as pages and as JSON.
+package web
+
+import (
+	"encoding/hex"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"sayso/app/ask"
+	"sayso/app/config"
+	"sayso/app/fault"
+	"sayso/app/keyring"
+	"sayso/render"
+	"sayso/render/locale"
+)
+
+// Parts are what the door works with.
+type Parts struct {
+	Service      *ask.Service
+	Locales      *locale.Set
+	Assets       *render.Assets
+	BaseURL      *url.URL
+	Organization config.Organization
+}
+
+type door struct {
+	Parts
+	origins *http.CrossOriginProtection
+}
+
+// Register adds the routes of links, and the page for all that has no route.
+func Register(mux *http.ServeMux, p Parts) error {
+	d := &door{p, http.NewCrossOriginProtection()}
+	mux.Handle("GET /assets/{version}/{name}", p.Assets)
+	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
+	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
+	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		d.newVisit(w, r).fail(fault.New(fault.NotFound, "There is nothing at this address."))
+	})
+	// Behind a proxy that rewrites Host, only this tells our own posts from others.
+	return d.origins.AddTrustedOrigin(p.BaseURL.Scheme + "://" + p.BaseURL.Host)
+}
+
+// withLink finds the link of a request, and hands over to action.
+func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		v := d.newVisit(w, r)
+		err := v.open()
+		if err == nil && d.origins.Check(r) != nil {
+			err = fault.New(fault.Forbidden, "This link takes no answers from pages of another site.")
+		}
+		if err == nil {
+			err = action(v)
+		}
+		if err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+func (v *visit) open() (err error) {
+	// Chat programs and people add punctuation and capitals to a link.
+	v.token = strings.ToLower(strings.TrimRight(v.r.PathValue("token"), `.,;:!?)]>*'" `))
+	ticket, _ := hex.DecodeString(v.r.URL.Query().Get("sent"))
+	if v.link, err = v.Service.Link(v.r.Context(), v.token, ticket); err != nil {
+		return err
+	}
+	var own string
+	if p := v.link.Recipient; p != nil {
+		own = p.Locale
+		v.useZone(p.TimeZone)
+	}
+	v.useZone(v.r.URL.Query().Get(render.InputZone))
+	v.locale = v.Locales.Pick(own, v.link.Content.Locale, v.r.Header.Get("Accept-Language"))
+	return nil
+}
+
+// draftName is not the token itself, which would outlive the tab in the device's storage.
+func (v *visit) draftName() string { return hex.EncodeToString(keyring.Hash("draft " + v.token)[:12]) }

@@ -1,0 +1,26 @@
+package wire
+
+import (
+	"net/mail"
+	"strings"
+	"unicode"
+)
+
+const maxAddress = 254
+
+// ParseAddress reads an email address, or `Name <address>`. The address comes back in lower case.
+func ParseAddress(text string) (name, address string, ok bool) {
+	text = strings.TrimSpace(text)
+	// The name is cut off here, as people do not quote the comma in "Lee, Jordan".
+	if i := strings.LastIndexByte(text, '<'); i >= 0 && strings.HasSuffix(text, ">") && !strings.ContainsAny(text[:i], "<>") {
+		name, text = strings.Trim(text[:i], " \t\""), strings.TrimSpace(text[i+1:len(text)-1])
+	}
+	address = strings.TrimPrefix(strings.ToLower(text), "mailto:")
+	parsed, err := mail.ParseAddress(address)
+	hidden := strings.ContainsFunc(name+address, unicode.IsControl) ||
+		strings.ContainsFunc(address, func(r rune) bool { return unicode.Is(unicode.Cf, r) || unicode.IsSpace(r) })
+	if err != nil || parsed.Address != address || len(address) > maxAddress || hidden {
+		return "", "", false
+	}
+	return name, address, true
+}

@@ -1,0 +1,48 @@
+package wire
+
+import (
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"strconv"
+
+	"sayso/app/fault"
+)
+
+// ReadBody returns a request's body, within the limit.
+func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, ErrBodyTooLarge
+	}
+	if err != nil {
+		return nil, fault.New(fault.Malformed, "The body did not arrive whole. Send it again.")
+	}
+	return body, nil
+}
+
+// Respond sends v as JSON.
+func Respond(w http.ResponseWriter, status int, v any) { respond(w, status, "application/json", v) }
+
+// RespondProblem sends an error as RFC 9457 has it.
+func RespondProblem(w http.ResponseWriter, e *fault.Error) {
+	SetRetryAfter(w, e)
+	if e.Code == fault.Unauthorized {
+		w.Header().Set("WWW-Authenticate", `Bearer realm="sayso"`)
+	}
+	respond(w, e.Code.Status(), "application/problem+json", e.Problem())
+}
+
+// SetRetryAfter says when to try again, if the error knows.
+func SetRetryAfter(w http.ResponseWriter, e *fault.Error) {
+	if e.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
+	}
+}
+
+func respond(w http.ResponseWriter, status int, mediaType string, v any) {
+	w.Header().Set("Content-Type", mediaType)
+	w.WriteHeader(status)
+	_, _ = w.Write(append(Encode(v), '\n')) // the caller has gone
+}

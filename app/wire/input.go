@@ -1,0 +1,126 @@
+package wire
+
+// CreateInput describes a request. Only Title is required.
+type CreateInput struct {
+	Input          `json:"-"`
+	Title          string     `json:"title"`
+	Mode           string     `json:"mode,omitzero"`
+	Requester      string     `json:"requester,omitzero"`
+	Description    string     `json:"description,omitzero"`
+	Audience       *Audience  `json:"audience,omitzero"`
+	Schema         JSON       `json:"schema,omitzero"`
+	Sections       []Section  `json:"sections,omitzero"`
+	Prefill        JSON       `json:"prefill,omitzero"`
+	Approval       JSON       `json:"approval,omitzero"`
+	SendEmail      bool       `json:"sendEmail,omitzero"`
+	Reminders      []Duration `json:"reminders,omitzero"`
+	ExpiresIn      Duration   `json:"expiresIn,omitzero"`
+	Retention      Duration   `json:"retention,omitzero"`
+	WebhookURL     string     `json:"webhookUrl,omitzero"`
+	NotifyEmail    string     `json:"notifyEmail,omitzero"`
+	Locale         string     `json:"locale,omitzero"`
+	Theme          JSON       `json:"theme,omitzero"`
+	Metadata       JSON       `json:"metadata,omitzero"`
+	IdempotencyKey string     `json:"idempotencyKey,omitzero"`
+}
+
+// The modes of a request.
+const (
+	ModeForm     = "form"
+	ModeApproval = "approval"
+)
+
+// Audience says who is asked.
+type Audience struct {
+	Kind           string      `json:"kind,omitzero"`
+	Recipients     []Recipient `json:"recipients,omitzero"`
+	MaxSubmissions *int        `json:"maxSubmissions,omitzero"`
+}
+
+// The kinds of audience.
+const (
+	AudienceNamed = "named"
+	AudienceOpen  = "open"
+	AudienceChat  = "chat"
+)
+
+// Recipient is a person who gets a link of their own.
+type Recipient struct {
+	Name     string `json:"name,omitzero"`
+	Email    string `json:"email,omitzero"`
+	Locale   string `json:"locale,omitzero"`
+	TimeZone string `json:"timeZone,omitzero"`
+	Prefill  JSON   `json:"prefill,omitzero"`
+}
+
+// Section groups top-level fields under a heading.
+type Section struct {
+	Title       string   `json:"title"`
+	Description string   `json:"description,omitzero"`
+	Fields      []string `json:"fields"`
+}
+
+// Target names the request that an operation is about. REST takes it from the path.
+type Target struct {
+	RequestID string `json:"requestId,omitzero"`
+}
+
+// SetRequestID names the request.
+func (t *Target) SetRequestID(id string) { t.RequestID = id }
+
+// StatusInput asks for a request's status.
+type StatusInput struct {
+	Input `json:"-"`
+	Target
+	Cursor string  `json:"cursor,omitzero"`
+	Limit  *int    `json:"limit,omitzero"`
+	Wait   float64 `json:"wait,omitzero"`
+	Until  string  `json:"until,omitzero"`
+}
+
+// What a status call can wait for.
+const (
+	UntilAnswer = "answer"
+	UntilEnd    = "end"
+)
+
+// MaxWaitSeconds is the longest that a call waits. Clients give up on a silent one at 60.
+const MaxWaitSeconds = 50
+
+// ListInput asks for a page of requests.
+type ListInput struct {
+	Input  `json:"-"`
+	Status string `json:"status,omitzero"`
+	Query  string `json:"query,omitzero"`
+	Cursor string `json:"cursor,omitzero"`
+	Limit  *int   `json:"limit,omitzero"`
+}
+
+// UpdateInput changes a request. What it leaves out stays as it is.
+type UpdateInput struct {
+	Input `json:"-"`
+	Target
+	Title              *string     `json:"title,omitzero"`
+	Description        *string     `json:"description,omitzero"`
+	Schema             JSON        `json:"schema,omitzero"`
+	Sections           []Section   `json:"sections,omitzero"`
+	Reason             *string     `json:"reason,omitzero"`
+	Theme              JSON        `json:"theme,omitzero"`
+	ExpiresIn          Duration    `json:"expiresIn,omitzero"`
+	NotifyEmail        string      `json:"notifyEmail,omitzero"`
+	AddRecipients      []Recipient `json:"addRecipients,omitzero"`
+	RemoveRecipientIDs []string    `json:"removeRecipientIds,omitzero"`
+	Reissue            []Reissue   `json:"reissue,omitzero"`
+}
+
+// Reissue replaces a recipient's link, and their address if one is given.
+type Reissue struct {
+	RecipientID string `json:"recipientId"`
+	Email       string `json:"email,omitzero"`
+}
+
+// CloseInput ends a request.
+type CloseInput struct {
+	Target
+	Erase bool `json:"erase,omitzero"`
+}

@@ -1,0 +1,143 @@
+package wire
+
+import "time"
+
+// The statuses of a request. The last three are final.
+const (
+	StatusPending  = "pending"
+	StatusPartial  = "partial"
+	StatusComplete = "complete"
+	StatusExpired  = "expired"
+	StatusClosed   = "closed"
+)
+
+// The decisions of a response.
+const (
+	DecisionAnswered = "answered"
+	DecisionDeclined = "declined"
+)
+
+// Created is the result of creating a request.
+type Created struct {
+	RequestID string    `json:"requestId"`
+	Status    string    `json:"status"`
+	ExpiresAt time.Time `json:"expiresAt"`
+	Links     []Link    `json:"links,omitempty"`
+	URL       string    `json:"url,omitzero"`
+	Warnings  []string  `json:"warnings,omitempty"`
+	Next      string    `json:"next"`
+}
+
+// Link is one recipient's link. Email is what became of their mail.
+type Link struct {
+	RecipientID string `json:"recipientId"`
+	Name        string `json:"name,omitzero"`
+	URL         string `json:"url,omitzero"`
+	Email       string `json:"email"`
+}
+
+// The states of a recipient's mail.
+const (
+	EmailOff       = "off"
+	EmailNoAddress = "no address"
+)
+
+// Preview shows what a request would look like.
+type Preview struct {
+	URL       string    `json:"url"`
+	ExpiresAt time.Time `json:"expiresAt"`
+	Outline   string    `json:"outline"`
+	Warnings  []string  `json:"warnings,omitempty"`
+	Next      string    `json:"next"`
+}
+
+// Overview is a request without its people and responses.
+type Overview struct {
+	RequestID string    `json:"requestId"`
+	Mode      string    `json:"mode"`
+	Title     string    `json:"title"`
+	Status    string    `json:"status"`
+	CreatedAt time.Time `json:"createdAt"`
+	ExpiresAt time.Time `json:"expiresAt"`
+	Metadata  JSON      `json:"metadata,omitzero"`
+	Counts    Counts    `json:"counts"`
+	// Key is the name of the key that made it. Only an admin is told.
+	Key string `json:"key,omitzero"`
+}
+
+// Ended reports whether the status is final.
+func (o *Overview) Ended() bool { return o.Status != StatusPending && o.Status != StatusPartial }
+
+// Counts say how far a request has come.
+type Counts struct {
+	Asked    int `json:"asked"`
+	Answered int `json:"answered"`
+	Declined int `json:"declined"`
+	Pending  int `json:"pending"`
+}
+
+// Status is a request with a page of its responses.
+type Status struct {
+	Overview
+	Now       time.Time  `json:"now"`
+	URL       string     `json:"url,omitzero"`
+	Responses []Response `json:"responses"`
+	Pending   []Pending  `json:"pending,omitempty"`
+	Cursor    string     `json:"cursor"`
+	More      bool       `json:"more"`
+	Erased    bool       `json:"erased,omitzero"`
+	// After an update: the links that it added or replaced, and its warnings.
+	Links    []Link   `json:"links,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Next     string   `json:"next"`
+}
+
+// Response is one person's answer or refusal.
+type Response struct {
+	ResponseID  string    `json:"responseId"`
+	RecipientID string    `json:"recipientId,omitzero"`
+	Name        string    `json:"name,omitzero"`
+	Email       string    `json:"email,omitzero"`
+	SubmittedAt time.Time `json:"submittedAt"`
+	Decision    string    `json:"decision"`
+	Verified    string    `json:"verified"`
+	Comment     string    `json:"comment,omitzero"`
+	Data        JSON      `json:"data"`
+	Files       []File    `json:"files,omitempty"`
+}
+
+// File is an upload that came with a response.
+type File struct {
+	FileID  string `json:"fileId"`
+	Pointer string `json:"pointer,omitzero"`
+	Name    string `json:"name"`
+	Type    string `json:"type"`
+	Size    int64  `json:"size"`
+	SHA256  string `json:"sha256"`
+	URL     string `json:"url,omitzero"`
+}
+
+// Pending is a recipient who has not responded.
+type Pending struct {
+	RecipientID string `json:"recipientId"`
+	Name        string `json:"name,omitzero"`
+	Email       string `json:"email,omitzero"`
+	URL         string `json:"url,omitzero"`
+	EmailStatus string `json:"emailStatus"`
+}
+
+// List is a page of requests, the newest first.
+type List struct {
+	Requests []Overview `json:"requests"`
+	Cursor   string     `json:"cursor,omitzero"`
+	More     bool       `json:"more"`
+}
+
+// Key is an API key. Its secrets are there only when they are new.
+type Key struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Key       string    `json:"key,omitzero"`
+	CreatedAt time.Time `json:"createdAt"`
+	RevokedAt time.Time `json:"revokedAt,omitzero"`
+}
