@@ -11,13 +11,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/jonboulle/clockwork"
-
 	"sayso/app/ask"
 	"sayso/app/config"
 	"sayso/app/keyring"
 	"sayso/render/locale"
 	"sayso/store"
+
+	"github.com/jonboulle/clockwork"
 )
 
 // App is Sayso on one data directory.

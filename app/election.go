@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"sayso/app/config"
 	"sayso/store"
+
+	"github.com/gofrs/flock"
 )
 
 // Whoever holds leader.lock serves the links. A serve holds serve.lock for all

@@ -5,7 +5,7 @@ import "embed"
 
 //go:generate go run ./gen
 
-// Messages holds a catalogue for each language.
+// Messages holds a folder of catalogues for each language.
 //
 //go:embed messages
 var Messages embed.FS

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/a-h/templ"
-
 	"sayso/render/form"
 	"sayso/render/locale"
+
+	"github.com/a-h/templ"
 )
 
 const (

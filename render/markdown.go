@@ -35,7 +35,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewAutoLinkParser(), 3), util.Prioritized(parser.NewEmphasisParser(), 4),
 		),
 		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 1)),
-		parser.WithExtensions(extension.LinkifyParser, extension.TableParser, extension.StrikethroughParser),
+		parser.WithExtensions(extension.NewLinkifyParser(), extension.NewTableParser(), extension.NewStrikethroughParser()),
 	)
 })
 
@@ -44,7 +44,7 @@ var markdownRenderer = sync.OnceValue(func() mdhtml.Renderer {
 		mdhtml.WithHardWraps(),
 		mdhtml.WithExtensions(
 			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.StrikethroughHTMLRenderer,
+			extension.NewStrikethroughHTMLRenderer(),
 		),
 		mdhtml.WithNodeRenderers(map[ast.NodeKind]mdhtml.NodeRenderer{
 			ast.KindLink: mdhtml.NodeRendererFunc(writeLink), ast.KindAutoLink: mdhtml.NodeRendererFunc(writeLink),

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/bidi"
-
 	"sayso/render/form"
 	"sayso/render/locale"
+
+	"golang.org/x/text/unicode/bidi"
 )
 
 //go:generate go tool templ generate

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
 	"sayso/store"
+
+	"github.com/go-json-experiment/json"
 )
 
 // showAnswerFor is how long a link shows what was sent. After that, whoever

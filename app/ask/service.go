@@ -9,14 +9,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jonboulle/clockwork"
-
 	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/render/form"
 	"sayso/render/locale"
 	"sayso/store"
+
+	"github.com/jonboulle/clockwork"
 )
 
 // Parts are what a Service works with.

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/store"
+
+	"github.com/go-json-experiment/json"
 )
 
 // snapshot is a request with all that an update is checked against.

@@ -89,7 +89,7 @@ type endAware struct {
 
 func (r *endAware) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	r.ended = err == io.EOF //nolint:errorlint // a wrapped EOF is a failure
+	r.ended = err == io.EOF // a wrapped EOF is a failure
 	return n, err
 }
 

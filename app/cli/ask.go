@@ -10,15 +10,15 @@ import (
 	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"sayso/app"
 	"sayso/app/client"
 	"sayso/app/config"
 	"sayso/app/wire"
 	"sayso/render/jsontree"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // asking is one run of sayso ask.

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"rsc.io/qr"
-
 	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/wire"
+
+	"rsc.io/qr"
 )
 
 // announce shows the links that the user has to pass on.

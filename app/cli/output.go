@@ -10,11 +10,11 @@ import (
 	"time"
 	"unicode"
 
+	"sayso/app/wire"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-
-	"sayso/app/wire"
 )
 
 // tell writes a line for the person at the terminal, apart from a command's result.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"sayso/app"
 	"sayso/app/wire"
+
+	"github.com/spf13/cobra"
 )
 
 func (p *program) requests() *cobra.Command {
@@ -64,8 +64,13 @@ func (p *program) requestsShow() *cobra.Command {
 
 func (p *program) printStatus(s wire.Status) error {
 	rows := [][]string{
-		{"Id", s.RequestID}, {"Title", s.Title}, {"Key", s.Key}, {"Status", s.Status}, {"Responses", progress(s.Counts)},
-		{"Created", when(s.CreatedAt)}, {"Expires", when(s.ExpiresAt)},
+		{"Id", s.RequestID},
+		{"Title", s.Title},
+		{"Key", s.Key},
+		{"Status", s.Status},
+		{"Responses", progress(s.Counts)},
+		{"Created", when(s.CreatedAt)},
+		{"Expires", when(s.ExpiresAt)},
 	}
 	for _, extra := range [][]string{{"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
 		if extra[1] != "" {

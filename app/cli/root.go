@@ -10,13 +10,13 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/jonboulle/clockwork"
-	"github.com/spf13/cobra"
-
 	"sayso/app"
 	"sayso/app/ask"
 	"sayso/app/config"
 	"sayso/app/fault"
+
+	"github.com/jonboulle/clockwork"
+	"github.com/spf13/cobra"
 )
 
 // Process is what a command gets from the system.

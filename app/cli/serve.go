@@ -4,9 +4,9 @@ import (
 	"context"
 	"log/slog"
 
-	"github.com/spf13/cobra"
-
 	"sayso/app"
+
+	"github.com/spf13/cobra"
 )
 
 func (p *program) serve() *cobra.Command {

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"github.com/spf13/cobra"
-
 	"sayso/app"
+
+	"github.com/spf13/cobra"
 )
 
 func (p *program) version() *cobra.Command {

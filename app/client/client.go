@@ -12,10 +12,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"sayso/app/fault"
 	"sayso/app/wire"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Client acts as one API key on one server.

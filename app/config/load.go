@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"sayso/app/fault"
 	"sayso/app/wire"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // Sources are where settings come from, besides the file.

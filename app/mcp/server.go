@@ -9,12 +9,12 @@ import (
 	"net/http"
 	"runtime/debug"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"sayso/app/ask"
 	"sayso/app/auth"
 	"sayso/app/fault"
 	"sayso/app/wire"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const instructions = `Sayso gets an answer from a person who is not in this chat. Reach for it when you need details (an address, an RSVP), a choice (a date, an option) or a survey from someone else, instead of asking your user to relay the question.

@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/a-h/templ"
-
 	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/render"
 	"sayso/render/form"
 	"sayso/render/locale"
+
+	"github.com/a-h/templ"
 )
 
 // visit is one HTTP request for a link.

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"unicode"
 
+	"sayso/app/fault"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sayso/app/fault"
 )
 
 // MaxBodyBytes is the limit on a request body.

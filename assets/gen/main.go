@@ -44,20 +44,20 @@ func run() error {
 	if err := os.WriteFile("places/zones.txt", []byte("UTC\n"+strings.Join(zones, "\n")+"\n"), 0o600); err != nil {
 		return err
 	}
-	catalogues, err := filepath.Glob("messages/*.json")
+	catalogues, err := os.ReadDir("messages")
 	if err != nil {
 		return err
 	}
-	for _, path := range catalogues {
-		if err := writeNames(filepath.Base(path), countries); err != nil {
+	for _, folder := range catalogues {
+		if err := writeNames(folder.Name(), countries); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func writeNames(file string, countries []string) error {
-	tag := language.Make(strings.TrimSuffix(file, ".json"))
+func writeNames(lang string, countries []string) error {
+	tag := language.Make(lang)
 	data, err := json.Marshal(map[string][]name{
 		"countries": names(tag, countries, func(code string) string {
 			return display.Regions(tag).Name(language.MustParseRegion(code))
@@ -69,7 +69,7 @@ func writeNames(file string, countries []string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join("places", file), append(data, '\n'), 0o600)
+	return os.WriteFile(filepath.Join("places", lang+".json"), append(data, '\n'), 0o600)
 }
 
 // names returns the codes that have a name, in the alphabetical order of tag.

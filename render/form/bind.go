@@ -236,7 +236,7 @@ func isBlank(v *jsontree.Value) bool {
 
 // keepsBlank reports whether an empty prefill, left alone, is an answer.
 func keepsBlank(p place, fl *field) bool {
-	return !(p.required && p.start.Is(jsontree.String)) && accepts(fl.schemas, p.start)
+	return (!p.required || !p.start.Is(jsontree.String)) && accepts(fl.schemas, p.start)
 }
 
 // kept offers a box to tick on an optional group whose defaults are a whole

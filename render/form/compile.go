@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"sayso/render/jsontree"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // Under a mem:// base, not even a relative $ref names a file.

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"sayso/render/jsontree"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // Fault is one thing wrong with an answer.

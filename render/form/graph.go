@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"sayso/render/jsontree"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // maxFanOut bounds how many subschemas one value is checked against. Unions

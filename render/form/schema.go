@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"sayso/render/jsontree"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // schema is one subschema: the validator's compiled form of it, with what the

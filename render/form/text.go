@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/width"
-
 	"sayso/render/jsontree"
 	"sayso/render/locale"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/width"
 )
 
 // isPadding is true of what surrounds a pasted text unseen.

@@ -177,17 +177,17 @@ func addDuration(counts []int, whole, fraction, name string) bool {
 }
 
 func writeDuration(counts []int) string {
-	iso := "P"
+	iso := []byte("P")
 	for i, count := range counts {
 		if i == firstTime {
-			iso += "T"
+			iso = append(iso, 'T')
 		}
 		if count > 0 {
-			iso += strconv.Itoa(count) + durationUnits[i].letter
+			iso = append(strconv.AppendInt(iso, int64(count), 10), durationUnits[i].letter...)
 		}
 	}
-	if iso == "PT" {
+	if string(iso) == "PT" {
 		return "PT0S"
 	}
-	return strings.TrimSuffix(iso, "T")
+	return strings.TrimSuffix(string(iso), "T")
 }

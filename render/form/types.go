@@ -28,8 +28,13 @@ var typeNames = []struct {
 	name  string
 	types types
 }{
-	{"string", tString}, {"number", tNumber}, {"integer", tInteger}, {"boolean", tBoolean},
-	{"array", tArray}, {"object", tObject}, {"null", tNull},
+	{"string", tString},
+	{"number", tNumber},
+	{"integer", tInteger},
+	{"boolean", tBoolean},
+	{"array", tArray},
+	{"object", tObject},
+	{"null", tNull},
 }
 
 func typeOf(v *jsontree.Value) types {

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"sayso/render/jsontree"
+
 	"github.com/dlclark/regexp2/v2"
 	"github.com/santhosh-tekuri/jsonschema/v5"
-
-	"sayso/render/jsontree"
 )
 
 // The validator cannot be cancelled, so it is made to count. These guard the

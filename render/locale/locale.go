@@ -9,11 +9,11 @@ import (
 	"strings"
 	"sync"
 
+	"sayso/assets"
+
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 	"golang.org/x/text/language"
-
-	"sayso/assets"
 )
 
 // Set is the languages that Sayso speaks. Each is loaded on first use.
@@ -42,9 +42,9 @@ type catalogue struct {
 func NewSet() *Set {
 	s := &Set{catalogues: []func() *catalogue{lazy("en")}}
 	tags := []language.Tag{language.English}
-	files, _ := fs.Glob(assets.Messages, "messages/*.json") // fails only on a bad pattern
-	for _, file := range files {
-		if lang := strings.TrimSuffix(strings.TrimPrefix(file, "messages/"), ".json"); lang != "en" {
+	folders, _ := assets.Messages.ReadDir("messages") // it is embedded
+	for _, folder := range folders {
+		if lang := folder.Name(); lang != "en" {
 			tags = append(tags, language.Make(lang))
 			s.catalogues = append(s.catalogues, lazy(lang))
 		}
@@ -57,13 +57,17 @@ func NewSet() *Set {
 func lazy(lang string) func() *catalogue {
 	return sync.OnceValue(func() *catalogue {
 		bundle := i18n.NewBundle(language.Make(lang))
-		file, err := bundle.LoadMessageFileFS(assets.Messages, "messages/"+lang+".json")
-		if err != nil {
-			panic(err) // embedded, and loaded by a test
-		}
 		c := &catalogue{Lang: lang, localizer: i18n.NewLocalizer(bundle, lang), plain: map[string]string{}}
-		for _, m := range file.Messages {
-			c.plain[m.ID] = m.Other
+		paths, _ := fs.Glob(assets.Messages, "messages/"+lang+"/*.json") // fails only on a bad pattern
+		for _, path := range paths {
+			text, _ := assets.Messages.ReadFile(path) // it was just listed
+			file, err := bundle.ParseMessageFileBytes(text, lang+".json")
+			if err != nil {
+				panic(err) // embedded, and loaded by a test
+			}
+			for _, m := range file.Messages {
+				c.plain[m.ID] = m.Other
+			}
 		}
 		c.places = sync.OnceValue(func() places { return loadPlaces(lang) })
 		return c

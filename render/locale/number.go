@@ -59,8 +59,9 @@ func (l *Locale) ParseNumber(text string, whole bool) (string, error) {
 	if i := strings.IndexAny(text, "eE"); i >= 0 && scientific.MatchString(text) {
 		text, exponent = strings.Replace(text[:i], ",", ".", 1), text[i:]
 	}
-	mark, err := ".", error(nil)
+	mark := "."
 	if exponent == "" {
+		var err error
 		if mark, err = l.decimalMark(text, whole); err != nil {
 			return "", err
 		}

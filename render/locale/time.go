@@ -4,9 +4,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // a container may have no zone files
+	_ "time/tzdata"
 
 	"sayso/assets"
+	// a container may have no zone files
 )
 
 // Date writes a day in full, such as "1 March 2027".
