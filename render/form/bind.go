@@ -58,6 +58,7 @@ type place struct {
 	readOnly bool
 	row      bool // it exists because the person added it
 	tag      bool // the chosen branch gives its value
+	inTree   bool // its object is a prefilled one that contains itself, to whose every level defaults would add
 }
 
 // below returns the place of a child, with what it inherits.
@@ -91,14 +92,10 @@ func (f *Form) bind(b *binder, start *jsontree.Value) *Node {
 func (b *binder) bind(p place) *Node {
 	fl := b.form.field(p.set)
 	if b.nodes++; b.nodes > maxNodes || p.depth > jsontree.MaxDepth {
-		b.form.graph.budget.steps = 0
+		b.form.graph.budget.exhaust()
 		return &Node{ID: p.id, field: fl}
 	}
-	// A default does not open a recursive field, or it would do so for ever.
-	folds := fl.recursive && !p.row && p.depth > 0 && (fl.kind == Group || fl.asks()) && (!p.required || fl.blank != nil)
-	if p.start == nil && !b.exact && !folds && fl.widget != Checkbox && fl.fallback != nil && accepts(fl.schemas, fl.fallback) {
-		p.start = fl.fallback
-	}
+	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil
 	if fl.readOnly && p.start != nil {
 		p.readOnly, p.fresh = true, true
@@ -106,25 +103,43 @@ func (b *binder) bind(p place) *Node {
 
 	var n *Node
 	switch {
-	case fl.readOnly && p.start == nil && !p.required, p.readOnly && p.start == nil && !p.required:
+	case p.start == nil && (p.readOnly || fl.readOnly && !p.required): // nothing to show, and not the person's to give
 		n = &Node{field: fl}
-	case folds:
+	case p.folds(fl):
 		n = b.folded(p, fl)
-	case len(fl.forks) > 0:
-		n = b.forked(p, fl)
 	default:
-		n = b.plain(p, fl)
+		n = b.forked(p, fl)
 	}
 	b.describe(n, p, fl)
 	b.settle(n, p, fl)
 	return n
 }
 
+// startOf returns what a field holds when it is first drawn.
+func (b *binder) startOf(p place, fl *field) *jsontree.Value {
+	switch {
+	case b.exact || p.prefilled:
+		return p.start
+	case fl.widget == Checkbox && !p.readOnly: // consent is the person's to give
+		return nil
+	case p.start != nil || p.readOnly || p.inTree && !p.required:
+		return p.start
+	case p.folds(fl): // a default would open it, and then the next level, for ever
+		return nil
+	case fl.hasDefault:
+		return fl.fallback
+	}
+	return nil
+}
+
+// folds reports whether a field that contains itself may stay shut here.
+func (p place) folds(fl *field) bool {
+	nests := fl.kind == Group || fl.asks() || len(fl.prefix) > 0
+	return fl.recursive && nests && !p.row && p.depth > 0 && (!p.required || fl.blank != nil)
+}
+
 // plain binds a field as it stands, whatever forks it may have.
 func (b *binder) plain(p place, fl *field) *Node {
-	if p.readOnly && p.start == nil { // required, with no value to keep
-		p.readOnly, p.fresh = false, b.post == nil
-	}
 	n := &Node{Kind: fl.kind, Widget: fl.widget, ID: p.id, Name: p.id, field: fl, ReadOnly: p.readOnly}
 	switch {
 	case fl.kind == Fixed || p.tag && len(fl.options) == 1:
@@ -133,15 +148,15 @@ func (b *binder) plain(p place, fl *field) *Node {
 		b.input(n, p)
 	case fl.kind == One:
 		b.one(n, p)
-	case fl.kind == Many && !hasRepeats(p.start):
-		b.many(n, p)
+	case fl.kind == Many:
+		b.manyOrList(n, p)
 	case fl.kind == Ranked:
 		b.ranked(n, p)
 	case fl.kind == File:
 		b.file(n, p)
 	case fl.kind == Group:
 		b.group(n, p, nil)
-	case fl.kind == List, fl.kind == Many:
+	case fl.kind == List:
 		b.list(n, p)
 	}
 	return n
@@ -186,7 +201,7 @@ func labelOf(p place, fl *field) string {
 func (b *binder) describe(n *Node, p place, fl *field) {
 	n.ID, n.Label, n.Hint = p.id, labelOf(p, fl), fl.description
 	n.start, n.needed = p.start, p.required
-	emptyWillDo := fl.blank != nil || (n.Kind == Many || n.Kind == List || n.Kind == Ranked) && fl.minItems <= 0
+	emptyWillDo := fl.blank != nil || n.collects() && fl.minItems <= 0
 	n.Optional = !p.row && !n.ReadOnly && n.Kind != Fixed && (!p.required || emptyWillDo)
 	if n.Widget == Bare && len(n.Children) > 0 {
 		lead := n.Children[0]
@@ -198,68 +213,4 @@ func (b *binder) describe(n *Node, p place, fl *field) {
 	if p.firm && !n.Optional && !n.ReadOnly && (n.Kind == Input || n.Kind == One) {
 		n.Missing = b.missing(n)
 	}
-}
-
-// settle decides what a node that the person left alone stands for.
-func (b *binder) settle(n *Node, p place, fl *field) {
-	if b.exact || p.readOnly && p.start != nil {
-		n.value, n.touched, n.problem = p.start, p.prefilled, ""
-		return
-	}
-	if n.touched {
-		return
-	}
-	container := n.Kind == Group || n.Kind == List || n.Kind == Many || n.Kind == Ranked
-	empty := len(n.value.Members())+len(n.value.List()) == 0
-	switch {
-	case p.prefilled && isBlank(p.start) && (empty || !container) && keepsBlank(p, fl):
-		if n.value == nil || container {
-			n.value, n.touched = p.start, true
-		}
-	case n.value != nil && !container: // a default that was shown
-	case n.value != nil && !empty && (p.row || p.start != nil && !p.prefilled && !isNull(p.start) || n.Kind != Group):
-	case n.Kind == Group && n.value != nil && (p.required && fl.blank == nil || p.row && !n.takesInput()):
-	case n.Kind == Group && b.kept(n, p):
-		n.touched = true
-	case p.required && fl.blank != nil:
-		n.value = fl.blank
-	case p.required && container && n.Kind != Group:
-		n.value = &jsontree.Value{Kind: jsontree.Array}
-	default:
-		n.value = nil
-	}
-}
-
-func isBlank(v *jsontree.Value) bool {
-	return v.Kind != jsontree.Bool && strings.TrimSpace(v.Text) == "" && len(v.List())+len(v.Members()) == 0
-}
-
-// keepsBlank reports whether an empty prefill, left alone, is an answer.
-func keepsBlank(p place, fl *field) bool {
-	return (!p.required || !p.start.Is(jsontree.String)) && accepts(fl.schemas, p.start)
-}
-
-// kept offers a box to tick on an optional group whose defaults are a whole
-// answer. Left alone the group is absent, so there would be no other way to send them.
-func (b *binder) kept(n *Node, p place) bool {
-	if n.value == nil || len(n.value.Members()) == 0 || !accepts(n.field.schemas, n.value) {
-		return false
-	}
-	name := p.id + "--keep"
-	ticked := !p.fresh && b.post.Get(name) != ""
-	n.Children = append(n.Children, &Node{
-		Kind: One, Widget: Checkbox, ID: name, Name: name, Label: b.Locale.T("form.keep"),
-		Options: []Option{{Value: "1", Chosen: ticked}},
-	})
-	return ticked
-}
-
-func hasRepeats(list *jsontree.Value) bool {
-	seen := map[string]bool{}
-	return !every(list.List(), func(v *jsontree.Value) bool {
-		key := v.Canonical()
-		fresh := !seen[key]
-		seen[key] = true
-		return fresh
-	})
 }

@@ -9,10 +9,26 @@ import (
 	"sayso/render/jsontree"
 )
 
-// choose draws a fork as a question, and returns the outcome picked or -1.
-func (b *binder) choose(p place, k *fork) (*Node, int) {
+// chooser is the question that decides a fork.
+type chooser struct {
+	*Node
+	fork   *fork
+	picked int  // the outcome, or -1
+	given  bool // it is the one that the start value has
+}
+
+// constant returns the value that was picked, if that is all there is to its outcome.
+func (c chooser) constant() *jsontree.Value {
+	if c.picked < 0 {
+		return nil
+	}
+	return c.fork.outcomes[c.picked].value
+}
+
+// choose draws a fork as a question, and reads its answer.
+func (b *binder) choose(p place, k *fork) chooser {
 	id := p.id + "--" + k.name
-	n := &Node{Kind: One, Widget: Radio, ID: id, Name: id, Label: b.Locale.T("form.choose"), Reshapes: true, ReadOnly: p.readOnly}
+	n := &Node{Kind: One, Widget: Radio, ID: id, Name: id, Label: b.Locale.T("form.choose"), Reshapes: true, ReadOnly: p.readOnly, asks: k}
 	if len(k.outcomes) > mostRadios {
 		n.Widget = Select
 	}
@@ -32,37 +48,37 @@ func (b *binder) choose(p place, k *fork) (*Node, int) {
 		}
 	}
 	n.touched = picked >= 0 && (p.prefilled || picked != first)
-	return n, picked
+	return chooser{Node: n, fork: k, picked: picked, given: picked == first}
 }
 
 // likeliest returns the outcome that a value is meant for, even if it is
 // unfinished or wrong, or -1.
 func likeliest(k *fork, value *jsontree.Value) int {
+	const rightType, knownKey, listedValue, valid = 1, 1, 1 << 10, 1 << 20
 	best, bestScore := -1, 0
 	for i, o := range k.outcomes {
 		if value == nil || o.value != nil && !o.value.Equal(value) || likelyTypes(o.parts)&typeOf(value) == 0 {
 			continue
 		}
-		score := 1
 		if o.value != nil {
 			return i
 		}
+		score := rightType
 		if accepts(o.schemas, value) {
-			score += 1 << 20
+			score += valid
 		}
 		for _, m := range value.Members() {
-			parts := o.partsOf(m.Key)
-			if options, _ := optionsOf(parts); options != nil && findOption(options, newOption(m.Value).token) != nil {
-				score += 1 << 10
-			} else if len(parts) > 0 && options == nil {
-				score++
+			if options := o.valuesOf(m.Key); options == nil && o.declared(m.Key) != nil {
+				score += knownKey
+			} else if hasOption(options, m.Value) {
+				score += listedValue
 			}
 		}
 		if score > bestScore {
 			best, bestScore = i, score
 		}
 	}
-	if bestScore == 1 && len(value.Members()) > 0 && k.tag != "" {
+	if bestScore == rightType && len(value.Members()) > 0 && k.tag != "" {
 		return -1 // nothing in it points to a branch
 	}
 	return best

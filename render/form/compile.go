@@ -88,6 +88,7 @@ func (e remoteError) Error() string { return string(e) }
 
 const (
 	remoteAdvice = "Sayso fetches no schemas. Copy the one that this refers to into $defs, and refer to it as #/$defs/Name."
+	slowAdvice   = "The schema takes too long to check. Flatten nested anyOf and oneOf, shorten long enums and simplify patterns."
 	loopAdvice   = "These references form an endless loop. Let the recursion go through a property or an array's items."
 )
 

@@ -3,6 +3,7 @@ package form
 import (
 	"math/big"
 	"slices"
+	"strings"
 
 	"sayso/render/jsontree"
 )
@@ -98,14 +99,15 @@ func (f *Form) chooseControl(fl *field) {
 }
 
 func (fl *field) chooseForOptions() {
-	if len(fl.options) > 1 { // leaving it empty stands for null
-		fl.options = slices.DeleteFunc(fl.options, func(o option) bool { return isNull(o.value) && o.title == "" })
+	worthPicking := func(o option) bool { return !isNull(o.value) || o.title != "" } // leaving it empty stands for null
+	if len(fl.options) > 1 && !every(fl.options, worthPicking) {
+		fl.options = keep(fl.options, worthPicking)
 	}
 	switch {
 	case len(fl.options) == 0:
-	case len(fl.options) == 1 && fl.options[0].isTrue():
+	case len(fl.options) == 1 && fl.options[0].value.True():
 		fl.kind, fl.widget = One, Checkbox
-	case len(fl.options) == 1 && (fl.tied || isNull(fl.options[0].value)):
+	case len(fl.options) == 1 && (isConst(fl.parts) || isNull(fl.options[0].value)):
 		fl.kind = Fixed
 	case fl.yesOrNo() && every(fl.options, func(o option) bool { return o.title == "" }):
 		fl.kind, fl.widget = One, YesNo
@@ -127,7 +129,7 @@ func (fl *field) chooseForString() {
 		fl.kind, fl.widget = File, Upload
 	case fl.format == "color":
 		fl.widget = Color
-	case fl.format == "textarea" || fl.format == "" && fl.maxLength > longText && !fl.hasPattern():
+	case fl.isDocument() || fl.format == "" && fl.maxLength > longText && !fl.hasPattern():
 		fl.widget = Textarea
 	case fl.format != "" || !fl.hasPattern():
 	// A pattern alone can still mean a date or a time, as zod writes them.
@@ -136,6 +138,13 @@ func (fl *field) chooseForString() {
 	case (fl.takesText("23:59") || fl.takesText("23:59:59")) && !fl.takesText("23:5") && !fl.takesText("23:59:5") && !fl.takesText("99:59") && !fl.takesText("99:59:59"):
 		fl.syntax = timeText
 	}
+}
+
+// isDocument reports whether a string is said to hold prose or code, which takes several lines.
+func (fl *field) isDocument() bool {
+	mediaType := annotation(fl.parts, "contentMediaType").Str()
+	return strings.HasPrefix(mediaType, "text/") || mediaType == "application/json" ||
+		slices.Contains([]string{"textarea", "multiline", "markdown", "html", "xml", "json", "json-string", "yaml", "csv", "sql"}, fl.format)
 }
 
 func (fl *field) hasPattern() bool {

@@ -3,8 +3,6 @@ package form
 import (
 	"cmp"
 	"errors"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,25 +31,34 @@ type checker struct {
 	extra  []Fault // those with no node of their own
 }
 
+// check returns the faults of a tree, each of which is also on its node.
 func (b *binder) check(root *Node) []Fault {
-	c := &checker{binder: b, root: root, byPath: map[string][]*Node{}}
-	c.index(root, "")
+	c := b.newChecker(root)
 	c.demand(root)
+	err := errNoAnswer
 	if root.value != nil {
-		err := validate(b.form.graph.root.Schema, root.value.Any())
-		if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-			c.place(invalid)
-		}
-		faults := c.faults()
-		if budget := b.form.graph.budget; len(faults) == 0 && (budget.spent() || len(budget.slow) > 0) {
-			root.Error = b.Locale.T("error.complex")
-		} else if len(faults) == 0 && err != nil {
-			root.Error = b.Locale.T("error.combination")
-		} else {
-			return faults
-		}
+		err = validate(b.form.graph.root.Schema, root.value.Any())
+	}
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		c.place(invalid)
+	}
+	// Whatever went wrong, no invalid answer gets through for want of a better message.
+	switch {
+	case hasFault(root) || len(c.extra) > 0:
+	case b.form.graph.budget.doubtful():
+		root.Error = b.Locale.T("error.complex")
+	case err != nil:
+		root.Error = b.Locale.T("error.combination")
 	}
 	return c.faults()
+}
+
+var errNoAnswer = errors.New("no answer")
+
+func (b *binder) newChecker(root *Node) *checker {
+	c := &checker{binder: b, root: root, byPath: make(map[string][]*Node, b.nodes)}
+	c.index(root, "")
+	return c
 }
 
 // index gives each node its pointer. A node without a value gets the one that it would have.
@@ -66,7 +73,7 @@ func (c *checker) index(n *Node, pointer string) {
 		case asMember:
 			c.index(child, jsontree.Pointer(pointer, child.key))
 		case asItem:
-			if child.value != nil || child.needed || child.problem != "" {
+			if child.isItem() {
 				c.index(child, pointer+"/"+strconv.Itoa(items))
 				items++
 			}
@@ -91,65 +98,48 @@ func pathOf(pointer string) string {
 
 // demand reports what could not be read or is missing, in all that is part of the answer.
 func (c *checker) demand(n *Node) {
-	switch {
-	case n.problem != "":
-		n.Error = n.problem
-	case n.value == nil && n.needed && n.Widget == Bare && len(n.Children) > 0:
-		if last := n.Children[len(n.Children)-1]; last.role == asWhole {
-			c.demand(last)
-		} else {
-			last.Error = c.missing(last)
-		}
-		return
-	case n.value == nil && n.needed:
-		n.Error = c.missing(n)
-	}
-	if c.exact && n.value.Is(jsontree.Object) {
-		for _, key := range n.strays {
-			c.unknown(n, key)
-		}
-	}
-	if n.value.Is(jsontree.Object) || n.value.Is(jsontree.Array) && n.Kind == List || n.touched && !c.exact || n.role == asEntry && n.touched {
+	n.fail(n.problem)
+	if c.looksInto(n) {
 		for _, child := range n.Children {
-			if child.role != helper || n.role == asEntry {
+			if child.Kind == Absent && child.needed && child.value == nil && !c.exact {
+				n.fail(c.Locale.T("error.combination")) // one answer requires what another forbids
+			} else {
 				c.demand(child)
 			}
 		}
-	} else if len(n.Children) > 0 && n.value != nil && n.Children[len(n.Children)-1].role == asWhole {
-		c.demand(n.Children[len(n.Children)-1])
-	}
-}
-
-func (c *checker) unknown(n *Node, key string) {
-	c.extra = append(c.extra, Fault{Pointer: jsontree.Pointer(n.pointer, key), Key: key, Known: n.field.knownKeys()})
-}
-
-// place follows one of the validator's errors down to the keywords that failed.
-func (c *checker) place(e *jsonschema.ValidationError) {
-	s, keyword := c.keywordOf(e)
-	pointer, _ := url.PathUnescape(e.InstanceLocation)
-	n, exact := c.nearest(pathOf(pointer), s)
-	switch {
-	case s == nil || len(e.Causes) > 0 && keyword != "anyOf" && keyword != "oneOf" && keyword != "minContains":
-		for _, cause := range e.Causes {
-			c.place(cause)
+		if c.exact {
+			c.extra = append(c.extra, n.unknownKeys(n.undecided)...)
 		}
-	case keyword == "anyOf" || keyword == "oneOf":
-		c.placeUnion(n, e, s, keyword)
-	case !exact && c.exact && keyword == "" && n.Kind == Group: // demand has reported the key
-	case !exact && c.exact:
-		c.extra = append(c.extra, Fault{Pointer: pointer, Message: c.complaint(&Node{field: c.form.field(setOf(s))}, s, keyword)})
-	case !exact:
-		n.fail(c.complaint(n, s, keyword))
-	case keyword == "additionalProperties" && (len(n.strays) > 0 || hasFault(n)):
-	case (keyword == "required" || strings.HasPrefix(keyword, "dependen")) && hasFault(n):
-	case keyword == "not":
-		c.placeNot(n, s)
-	case keyword == "uniqueItems" && n.Kind == List:
-		cmp.Or(repeatedItem(n), n).fail(c.complaint(n, s, keyword))
-	default:
-		n.fail(c.complaint(n, s, keyword))
 	}
+	if n.needed && n.value == nil && !hasFault(n) {
+		n.Error = c.missing(n)
+	}
+}
+
+// looksInto reports whether a node's children are part of the answer.
+func (c *checker) looksInto(n *Node) bool {
+	switch {
+	case n.role == asEntry:
+		return n.touched
+	case n.choice:
+		return n.value != nil || n.touched || n.needed
+	case n.Kind == List:
+		return n.value.Is(jsontree.Array)
+	}
+	return n.value.Is(jsontree.Object)
+}
+
+// unknownKeys returns a fault for each stray. With anyBranch, a key that
+// another branch or condition would bring up is none.
+func (n *Node) unknownKeys(anyBranch bool) []Fault {
+	const most = 20
+	var faults []Fault
+	for _, key := range n.strays {
+		if len(faults) < most && (!anyBranch || !n.field.mayHave(key)) {
+			faults = append(faults, Fault{Pointer: jsontree.Pointer(n.pointer, key), Key: key, Known: n.field.knownKeys()})
+		}
+	}
+	return faults
 }
 
 func (n *Node) fail(message string) { n.Error = cmp.Or(n.Error, message) }
@@ -161,104 +151,6 @@ func hasFault(n *Node) bool {
 		}
 	}
 	return false
-}
-
-// keywordOf splits an error's location into a schema and its keyword.
-func (c *checker) keywordOf(e *jsonschema.ValidationError) (*schema, string) {
-	known := c.form.graph.byLocation
-	location := e.AbsoluteKeywordLocation
-	if s := known[location]; s != nil && (s.never() || e.Message == "" || e.KeywordLocation == "") {
-		return s, ""
-	}
-	for i := strings.LastIndexByte(location, '/'); i > 0; i = strings.LastIndexByte(location[:i], '/') {
-		if s := known[location[:i]]; s != nil {
-			keyword, _, _ := strings.Cut(location[i+1:], "/")
-			return s, keyword
-		}
-	}
-	return nil, ""
-}
-
-// nearest returns the node at a path to which s applies, or the closest one above it.
-func (c *checker) nearest(path string, s *schema) (n *Node, exact bool) {
-	for exact = true; len(c.byPath[path]) == 0; exact = false {
-		path = path[:max(0, strings.LastIndexByte(path, '/'))]
-	}
-	nodes := c.byPath[path]
-	for _, n := range slices.Backward(nodes) {
-		if n.field.has[s] {
-			return n, exact
-		}
-	}
-	return nodes[0], exact
-}
-
-// placeUnion reports the faults of the chosen branch alone.
-func (c *checker) placeUnion(n *Node, e *jsonschema.ValidationError, s *schema, keyword string) {
-	u := s.unions[slices.IndexFunc(s.unions, func(u *union) bool { return u.keyword == keyword })]
-	chosen := slices.IndexFunc(u.branches, func(b *schema) bool { return n.field.has[b] })
-	open := slices.IndexFunc(n.Children, func(child *Node) bool {
-		return child.role == helper && child.Reshapes && !slices.ContainsFunc(child.Options, func(o Option) bool { return o.Chosen })
-	})
-	switch {
-	case len(e.Causes) == 0 && !hasFault(n) && n.Kind == Group: // more than one branch of a oneOf holds
-		n.fail(cmp.Or(c.either(n, u, "error.onlyOne"), c.Locale.T("error.unclearChoice")))
-	case chosen >= 0 && len(e.Causes) == len(u.branches):
-		c.place(e.Causes[chosen])
-	case open >= 0:
-		n.Children[open].fail(c.Locale.T("error.choose"))
-	case hasFault(n):
-	case n.Kind == One || n.Kind == Many:
-		n.fail(c.Locale.T("error.option"))
-	case n.Kind == Input && n.field.syntax != jsonText:
-		n.fail(c.Locale.T("error.value"))
-	default:
-		n.fail(cmp.Or(c.either(n, u, "error.atLeastOne"), c.Locale.T("error.combination")))
-	}
-}
-
-// either words a union of which each branch requires some of the group's fields.
-func (c *checker) either(n *Node, u *union, id string) string {
-	var choices []string
-	for _, branch := range u.branches {
-		var labels []string
-		for _, key := range branch.Required {
-			if child := n.child(key); child != nil {
-				labels = append(labels, child.Label)
-			}
-		}
-		if len(labels) == 0 || len(labels) < len(branch.Required) {
-			return ""
-		}
-		choices = append(choices, strings.Join(labels, " + "))
-	}
-	return c.Locale.T(id, "Fields", strings.Join(choices, ", "))
-}
-
-// placeNot blames the last of the fields that "not" is about.
-func (c *checker) placeNot(n *Node, s *schema) {
-	for _, key := range slices.Backward(s.Not.Required) {
-		if child := n.child(key); child != nil && len(s.Not.Properties) == 0 {
-			child.fail(c.Locale.T("error.unwanted"))
-			return
-		} else if child != nil {
-			child.fail(c.Locale.T("error.combination"))
-			return
-		}
-	}
-	n.fail(c.complaint(n, s, "not"))
-}
-
-func repeatedItem(list *Node) *Node {
-	seen := map[string]bool{}
-	for _, item := range list.Children {
-		key := item.value.Canonical()
-		if item.value != nil && seen[key] {
-			return item
-		}
-		seen[key] = true
-	}
-	return nil
 }
 
 func (c *checker) faults() []Fault {

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -38,11 +39,11 @@ type field struct {
 	format  string
 	options []option
 	blank   *jsontree.Value // what leaving it empty may stand for: null, ""
-	tied    bool            // a const, rather than an enum of one
 
 	title, description string
 	titlesType         bool            // the title names a shared definition, not this use of it
 	fallback           *jsontree.Value // default
+	hasDefault         bool            // and it is valid
 	example            *jsontree.Value
 	placeholder        string
 	currency           string
@@ -67,16 +68,21 @@ func (f *Form) field(s set) *field {
 
 	fl.annotate()
 	fl.types = likelyTypes(fl.parts) &^ tNull
-	fl.options, fl.tied = optionsOf(fl.parts)
+	fl.options = optionsOf(fl.parts)
 	if fl.types&tObject != 0 {
 		f.mergeObject(fl)
 	}
 	f.findForks(fl)
+	if fl.shapeless && fl.branches() { // its keys come with its branch
+		fl.entries = false
+	}
 	fl.bounds = boundsOf(fl.parts, fl.types&tFraction == 0)
 	if blank := mentionedBlank(s.schemas); blank != nil && accepts(s.schemas, blank) {
 		fl.blank = blank
 	}
+	fl.hasDefault = fl.fallback != nil && accepts(s.schemas, fl.fallback)
 	f.chooseControl(fl)
+	f.weight += 1 + len(fl.members)
 	return fl
 }
 
@@ -134,7 +140,7 @@ func (fl *field) annotate() {
 	}
 	fl.description = annotation(fl.parts, "description").Str()
 	fl.fallback = annotation(fl.parts, "default")
-	fl.example = annotation(fl.parts, "examples").At(0)
+	fl.example = cmp.Or(annotation(fl.parts, "examples").At(0), annotation(fl.parts, "example")) // OpenAPI has the singular
 	fl.format = annotation(fl.parts, "format").Str()
 	fl.readOnly = annotation(fl.parts, "readOnly").True()
 	fl.placeholder = fl.hint("placeholder").Str()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"sayso/render/jsontree"
@@ -34,8 +35,11 @@ type Attachment struct {
 	Pointer        string // of its field, once it is in an answer
 }
 
+// inline reports whether a file field holds the file itself, rather than its id.
+func (fl *field) inline() bool { return fl.format == "data-url" }
+
 func (b *binder) file(n *Node, p place) {
-	inline := n.field.format == "data-url"
+	inline := n.field.inline()
 	n.Input = Attributes{FileName: n.Name + FileSuffix, MaxBytes: MaxFileBytes, Accept: annotation(n.field.parts, "contentMediaType").Str()}
 	if inline {
 		n.Input.FileName, n.Input.MaxBytes = n.Name+InlineSuffix, MaxInlineBytes
@@ -86,4 +90,17 @@ func inlineName(dataURL string) string {
 	name, _, _ = strings.Cut(name, ";")
 	name, _ = url.PathUnescape(name)
 	return name
+}
+
+// SizeText writes a number of bytes for a person.
+func SizeText(bytes int64) string {
+	for _, unit := range []struct {
+		name string
+		size int64
+	}{{"GB", 1e9}, {"MB", 1e6}, {"KB", 1e3}} {
+		if bytes >= unit.size {
+			return strconv.FormatInt((bytes+unit.size/2)/unit.size, 10) + " " + unit.name
+		}
+	}
+	return strconv.FormatInt(bytes, 10) + " B"
 }

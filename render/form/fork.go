@@ -73,7 +73,7 @@ func outcomesOf(u *union, allowed types) []outcome {
 			continue
 		}
 		title := annotation(parts, "title").Str()
-		options, _ := optionsOf(parts)
+		options := optionsOf(parts)
 		inner := openUnions(parts, has)
 		switch {
 		case options != nil:
@@ -141,6 +141,11 @@ func (fl *field) asks() bool {
 	return slices.ContainsFunc(fl.forks, func(k *fork) bool { return k.by == byChoice })
 }
 
+// branches reports whether a union decides the field's shape.
+func (fl *field) branches() bool {
+	return slices.ContainsFunc(fl.forks, func(k *fork) bool { return k.union != nil })
+}
+
 func conditionsNameKeys(parts []*schema) bool {
 	return slices.ContainsFunc(parts, func(p *schema) bool {
 		return slices.ContainsFunc(p.conditions, func(c *fork) bool { return len(c.triggers) > 0 })
@@ -153,13 +158,9 @@ func (f *Form) forkByType(fl *field) {
 		return
 	}
 	k := &fork{by: byChoice, name: "type"}
-	left := fl.types
-	for _, t := range typeNames {
-		if left&t.types == t.types {
-			left &^= t.types
-			schemas := []*schema{f.graph.ofType[t.types]}
-			k.outcomes = append(k.outcomes, outcome{schemas: schemas, parts: schemas})
-		}
+	for _, t := range fl.types.split() {
+		schemas := []*schema{f.graph.ofType[t.types]}
+		k.outcomes = append(k.outcomes, outcome{schemas: schemas, parts: schemas})
 	}
 	if len(k.outcomes) > 1 {
 		fl.forks = append(fl.forks, k)
@@ -175,7 +176,7 @@ func (fl *field) takeOptions(outcomes []outcome) {
 		}
 		fl.options = append(fl.options, opt)
 	}
-	fl.options, fl.forks = allowedOptions(fl.options, fl.parts), nil
+	fl.options, fl.forks = allowedOptions(distinct(fl.options), fl.parts), nil
 }
 
 // takeOneInput makes one input of untitled branches that are all typed the
@@ -220,65 +221,4 @@ func (fl *field) onlyConstrains(o outcome) bool {
 		return every(p.Required, known) && every(p.properties, func(m property) bool { return known(m.key) }) &&
 			len(p.prefix)+len(p.patterned)+len(p.unions) == 0 && p.items == nil && !allows(p.others)
 	})
-}
-
-// sharedTag finds a key that the object already offers as a choice, and whose
-// value tells the outcomes apart.
-func (fl *field) sharedTag(outcomes []outcome) (string, bool) {
-	for _, m := range fl.members {
-		parts, has := flatten(m.schemas)
-		options, tied := optionsOf(parts)
-		offered := options != nil && !tied || allowedTypes(parts)&^tNull == tBoolean || len(openUnions(parts, has)) > 0
-		if offered && len(outcomes) > 0 && tellsApart(outcomes, m.key) {
-			return m.key, true
-		}
-	}
-	return "", false
-}
-
-// ownTag finds a key that each outcome fixes, so that choosing fills it in.
-func ownTag(outcomes []outcome) string {
-	objects := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return likelyTypes(o.parts)&^tNull != tObject })
-	if len(objects) == 0 {
-		return ""
-	}
-	for _, p := range objects[0].parts {
-		for _, m := range p.properties {
-			if every(objects, func(o outcome) bool { return len(o.valuesOf(m.key)) == 1 }) && tellsApart(objects, m.key) {
-				return m.key
-			}
-		}
-	}
-	return ""
-}
-
-func tellsApart(outcomes []outcome, key string) bool {
-	seen := map[string]bool{}
-	return every(outcomes, func(o outcome) bool {
-		values := o.valuesOf(key)
-		return len(values) > 0 && every(values, func(v option) bool {
-			fresh := !seen[v.token]
-			seen[v.token] = true
-			return fresh
-		})
-	})
-}
-
-// valuesOf returns the values that an outcome lists for a key.
-func (o outcome) valuesOf(key string) []option {
-	options, _ := optionsOf(o.partsOf(key))
-	return options
-}
-
-func (o outcome) partsOf(key string) []*schema {
-	var declared []*schema
-	for _, p := range o.parts {
-		for _, m := range p.properties {
-			if m.key == key {
-				declared = append(declared, m.schema)
-			}
-		}
-	}
-	parts, _ := flatten(declared)
-	return parts
 }

@@ -13,8 +13,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-
-	"sayso/render/jsontree"
 )
 
 // The limits on a form.
@@ -24,6 +22,7 @@ const (
 	maxFields      = 2000   // in the first drawing
 	maxRows        = 200    // in one list
 	maxNodes       = 20_000 // on a page, once rows have been added
+	maxWeight      = 30_000 // of the fields that a form keeps
 )
 
 // Form is a compiled schema. It is safe for concurrent use.
@@ -36,6 +35,7 @@ type Form struct {
 	// are built as they are reached, so one caller works at a time.
 	mu     sync.Mutex
 	fields map[string]*field
+	weight int // of the fields, in members
 }
 
 // Issue is something that the author of a schema or a prefill should know.
@@ -97,24 +97,8 @@ func (f *Form) exclusive(work func()) {
 	work()
 	// Forks multiply, so the fields that were built are bounded. One built
 	// after the budget ran out may be wrong.
-	if len(f.fields) > 4*maxFields || f.graph.budget.spent() {
+	if f.weight > maxWeight || f.graph.budget.doubtful() {
 		clear(f.fields)
+		f.weight = 0
 	}
-}
-
-// Overlay returns base with the top-level keys of over laid on it. Either may be nil.
-func Overlay(base, over *jsontree.Value) *jsontree.Value {
-	if over == nil {
-		return base
-	}
-	if !base.Is(jsontree.Object) || !over.Is(jsontree.Object) {
-		return over
-	}
-	merged := &jsontree.Value{Kind: jsontree.Object}
-	for _, from := range []*jsontree.Value{base, over} {
-		for _, m := range from.Members() {
-			merged.Set(m.Key, m.Value)
-		}
-	}
-	return merged
 }

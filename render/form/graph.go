@@ -9,10 +9,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
-// maxFanOut bounds how many subschemas one value is checked against. Unions
-// that refer to unions double it with every level.
-const maxFanOut = 10_000
-
 // graph is all the subschemas of one document.
 type graph struct {
 	root       *schema
@@ -29,14 +25,13 @@ type graph struct {
 	base             string
 	refsHaveSiblings bool
 	count            int
-	open             map[*schema]bool // being linked
 	refusal          *SchemaError
 }
 
 func newGraph(doc *document, compiler *jsonschema.Compiler, root *jsonschema.Schema) (*graph, *SchemaError) {
 	g := &graph{
 		byLocation: map[string]*schema{}, budget: newBudget(), ofType: map[types]*schema{},
-		doc: doc, compiler: compiler, base: root.Location, open: map[*schema]bool{},
+		doc: doc, compiler: compiler, base: root.Location,
 		refsHaveSiblings: root.Draft == jsonschema.Draft2019 || root.Draft == jsonschema.Draft2020,
 	}
 	g.anything = g.invent(func(s *jsonschema.Schema) { s.Always = new(true) })
@@ -54,7 +49,19 @@ func newGraph(doc *document, compiler *jsonschema.Compiler, root *jsonschema.Sch
 	if g.refusal != nil {
 		return nil, g.refusal
 	}
-	g.doc, g.compiler, g.open = nil, nil, nil
+	(&cycles{order: map[*schema]int{}}).mark(g.root)
+	for _, s := range g.byLocation {
+		s.listOptions()
+		for _, c := range s.conditions {
+			if c.by == byTest {
+				c.triggers = c.test.mentioned()
+			}
+		}
+	}
+	if g.budget.doubtful() {
+		return nil, refuse("", slowAdvice)
+	}
+	g.doc, g.compiler = nil, nil
 	return g, nil
 }
 
@@ -71,7 +78,6 @@ func (g *graph) wrap(compiled *jsonschema.Schema) *schema {
 	}
 	s, known := g.byLocation[compiled.Location]
 	if known && s.Schema == compiled {
-		s.recursive = s.recursive || g.open[s]
 		return s
 	}
 	if known || !strings.HasPrefix(compiled.Location, g.base) { // the compiler has the drafts' own schemas built in
@@ -84,9 +90,7 @@ func (g *graph) wrap(compiled *jsonschema.Schema) *schema {
 	s.Extensions = map[string]jsonschema.ExtSchema{"sayso": extension{s}}
 	g.byLocation[compiled.Location] = s
 	g.pinDynamicRefs(s)
-	g.open[s] = true
 	g.link(s)
-	delete(g.open, s)
 	return s
 }
 
@@ -177,28 +181,4 @@ func (g *graph) override(from *schema, target *jsonschema.Schema) *jsonschema.Sc
 		}
 	}
 	return target
-}
-
-// fanOut counts the subschemas that a value at s is checked against, and
-// refuses a loop or a count that would take too long.
-func (g *graph) fanOut(s *schema, known map[*schema]int) int {
-	const counting = -1
-	if known[s] == counting {
-		g.fail(refuse(s.pointer, loopAdvice))
-	}
-	if known[s] != 0 || g.refusal != nil {
-		return known[s]
-	}
-	known[s] = counting
-	total := 1
-	for _, sub := range append(s.sameValue(), g.wrap(s.Not)) {
-		if sub != nil {
-			total += g.fanOut(sub, known)
-		}
-	}
-	if total > maxFanOut {
-		g.fail(refuse(s.pointer, "Checking one value here would take more than %d steps. Flatten the nested anyOf, oneOf and allOf.", maxFanOut))
-	}
-	known[s] = total
-	return total
 }

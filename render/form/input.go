@@ -3,11 +3,9 @@ package form
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sayso/render/jsontree"
-	"sayso/render/locale"
 )
 
 // syntax is how an Input's text relates to its value.
@@ -63,7 +61,7 @@ func (b *binder) input(n *Node, p place) {
 		n.value, n.problem, n.touched = jsontree.NewString(text), b.Locale.T("error.option"), true
 	default:
 		n.touched = true
-		if n.value, n.problem = b.read(n.field, text); n.problem != "" {
+		if n.value, n.problem = b.read(n.field, p.purpose, text); n.problem != "" {
 			n.value = jsontree.NewString(text) // it keeps its place among its neighbours
 		}
 	}
@@ -98,7 +96,7 @@ func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
 	case durationText:
 		return showDuration(v.Text), true
 	default:
-		return v.Text, true
+		return strings.ReplaceAll(v.Text, "\x00", ""), true // HTML cannot carry it
 	}
 }
 
@@ -106,7 +104,7 @@ func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
 func (fl *field) postsPlainNumber() bool { return fl.widget != "" }
 
 // read returns the value that a text stands for, or a message.
-func (b *binder) read(fl *field, text string) (*jsontree.Value, string) {
+func (b *binder) read(fl *field, use purpose, text string) (*jsontree.Value, string) {
 	var readings []string
 	switch fl.syntax {
 	case numberText:
@@ -123,129 +121,16 @@ func (b *binder) read(fl *field, text string) (*jsontree.Value, string) {
 	case colorText:
 		readings = readColor(text)
 	case plainText:
-		readings = readText(fl.format, text)
+		readings = readText(cmp.Or(fl.format, use.autocomplete), text, fl.hasPattern())
 	}
 	if len(readings) == 0 {
 		return nil, b.formatMessage(fl)
 	}
-	// Several spellings may mean the same, and a pattern may take only one.
+	// Several spellings may mean the same, and a format or a pattern may take only one.
 	if readings = slices.Compact(readings); len(readings) > 1 {
 		if i := slices.IndexFunc(readings, fl.takesText); i >= 0 {
 			return jsontree.NewString(readings[i]), ""
 		}
 	}
 	return jsontree.NewString(readings[0]), ""
-}
-
-// dress sets what helps a person to fill an input in: keyboard, limits, options and hints.
-func (b *binder) dress(n *Node, p place, shown string) {
-	fl := n.field
-	n.Input = Attributes{Type: "text", Placeholder: fl.placeholder, Currency: fl.currency, Autocomplete: p.purpose.autocomplete}
-	switch fl.syntax {
-	case numberText:
-		b.dressNumber(n)
-	case dateText:
-		n.Input.Type = "date"
-	case timeText, dateTimeText:
-		b.zoned = b.zoned || fl.format != ""
-		if n.Input.Type = "time"; fl.syntax == dateTimeText {
-			n.Input.Type = "datetime-local"
-		}
-		if strings.Count(shown, ":") == 2 {
-			n.Input.Step = "1"
-		}
-	case durationText:
-		n.Note, n.Input.Verbatim = b.Locale.T("note.duration"), true
-	case colorText:
-		n.Note, n.Input.Verbatim = b.Locale.T("note.example", "Example", "#0b6bcb"), true
-	case jsonText:
-		n.Note, n.Input.Verbatim = b.Locale.T("note.json"), true
-	case plainText:
-		b.dressText(n, p, shown)
-	}
-	if fl.syntax == dateText || fl.syntax == timeText || fl.syntax == dateTimeText || n.Widget == Slider {
-		n.Invalid = b.formatMessage(fl)
-	}
-	if example, _ := b.show(fl, fl.example); example != "" && n.Note == "" && n.Input.Type != "date" && len(n.Options) == 0 {
-		n.Note = b.Locale.T("note.example", "Example", example)
-	}
-}
-
-func (b *binder) dressText(n *Node, p place, shown string) {
-	fl := n.field
-	switch format := cmp.Or(fl.format, p.purpose.autocomplete); format {
-	case "email", "idn-email":
-		// Not type=email, which rewrites an international address and may refuse it.
-		n.Input.Mode, n.Input.Autocomplete, n.Input.Verbatim = "email", "email", true
-		if fl.format == "email" {
-			n.Input.Type = "email"
-		}
-	case "tel", "phone", "e164":
-		n.Input.Type, n.Input.Autocomplete = "tel", "tel"
-	case "uri", "url", "iri":
-		n.Input.Mode, n.Input.Verbatim = "url", true
-	default:
-		n.Input.Verbatim = fl.format != "" && fl.format != "textarea"
-	}
-	if places := b.places(n.Widget); places != nil {
-		n.Input.Autocomplete = map[Widget]string{Country: "country", Language: "language"}[n.Widget]
-		if shown != "" && !slices.ContainsFunc(places, func(p locale.Place) bool { return p.Code == shown }) {
-			places = append([]locale.Place{{Code: shown, Name: shown}}, places...)
-		}
-		for _, place := range places {
-			n.Options = append(n.Options, Option{Value: place.Code, Label: place.Name, Chosen: place.Code == n.Text})
-		}
-		n.Widget = Select
-		return
-	}
-	roomy := p.purpose.long && fl.format == "" && !fl.hasPattern() && (fl.maxLength < 0 || fl.maxLength >= longText)
-	if roomy || strings.Contains(shown, "\n") || strings.Contains(n.Text, "\n") {
-		n.Widget = Textarea
-	}
-	if n.Widget == Textarea && fl.maxLength > 0 {
-		n.Note = b.Locale.T("note.length", "Count", fl.maxLength)
-	}
-}
-
-func (b *binder) places(w Widget) []locale.Place {
-	switch w {
-	case Country:
-		return b.Locale.Countries()
-	case Language:
-		return b.Locale.Languages()
-	case TimeZone:
-		return locale.Zones()
-	default:
-		return nil
-	}
-}
-
-func (b *binder) dressNumber(n *Node) {
-	fl := n.field
-	n.Input.Autocomplete = ""
-	switch n.Widget {
-	case Rating, Radio, Select:
-		for i := fl.low.Num().Int64(); i <= fl.high.Num().Int64(); i++ {
-			text := strconv.FormatInt(i, 10)
-			n.Options = append(n.Options, Option{Value: text, Label: text, Chosen: text == n.Text})
-		}
-		return
-	case Slider:
-		n.Input.Type, n.Input.Min, n.Input.Max, n.Input.Step = "number", decimal(fl.low), decimal(fl.high), "any"
-		if fl.step != nil {
-			n.Input.Step = decimal(fl.step)
-		} else if fl.types == tInteger {
-			n.Input.Step = "1"
-		}
-	default:
-	}
-	// A phone's number keypad has no minus, so it is used only where negatives are not expected.
-	negatives := fl.low != nil && fl.low.Sign() < 0 || fl.high != nil && fl.high.Sign() <= 0
-	if !negatives && (fl.types&tString == 0 || !fl.takesText("x")) {
-		n.Input.Mode, n.Input.Signed = "decimal", fl.low == nil
-		if fl.types&tFraction == 0 {
-			n.Input.Mode = "numeric"
-		}
-	}
-	n.Note = b.rangeNote(fl)
 }

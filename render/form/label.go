@@ -1,6 +1,7 @@
 package form
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -85,8 +86,13 @@ func purposeOf(key string) purpose {
 		return purpose{autocomplete: "organization"}
 	case "jobtitle":
 		return purpose{autocomplete: "organization-title"}
+	case "text", "body", "content", "summary":
+		return purpose{long: true}
 	case "birthday", "birthdate", "dateofbirth", "dob":
 		return purpose{autocomplete: "bday"}
+	}
+	if slices.Contains(list, "multiline") {
+		return purpose{long: true}
 	}
 	if len(list) > 0 {
 		switch list[len(list)-1] {

@@ -3,7 +3,6 @@ package form
 import (
 	"cmp"
 	"math/big"
-	"strconv"
 	"strings"
 )
 
@@ -141,7 +140,8 @@ func (b *binder) complaint(n *Node, s *schema, keyword string) string {
 		return b.containsMessage(s, keyword)
 	case "required", "dependentRequired", "dependencies":
 		return t("error.incomplete")
-	case "":
+	}
+	if s.never() {
 		return t("error.unwanted")
 	}
 	if n.Kind == Group || n.Kind == List {
@@ -197,17 +197,4 @@ func (b *binder) containsMessage(s *schema, keyword string) string {
 		return b.Locale.T("error.contains.min", "Number", s.MinContains, "What", what)
 	}
 	return b.Locale.T("error.contains.max", "Number", s.MaxContains, "What", what)
-}
-
-// SizeText writes a number of bytes for a person.
-func SizeText(bytes int64) string {
-	for _, unit := range []struct {
-		name string
-		size int64
-	}{{"GB", 1e9}, {"MB", 1e6}, {"KB", 1e3}} {
-		if bytes >= unit.size {
-			return strconv.FormatInt((bytes+unit.size/2)/unit.size, 10) + " " + unit.name
-		}
-	}
-	return strconv.FormatInt(bytes, 10) + " B"
 }

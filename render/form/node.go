@@ -41,7 +41,11 @@ type Node struct {
 	role      role
 	value     *jsontree.Value
 	start     *jsontree.Value
+	held      *jsontree.Value // what its controls hold, even if that is left out of the answer
 	needed    bool
+	choice    bool     // a Group that is a question and the control of its branch, not an object
+	asks      *fork    // the fork that it decides
+	undecided bool     // an object whose branch is not known yet
 	touched   bool     // it holds something other than a default
 	problem   string   // why what was typed is no value
 	strays    []string // keys of a given object that it has no field for
@@ -129,4 +133,14 @@ func (n *Node) takesInput() bool {
 		}
 	}
 	return false
+}
+
+// collects reports whether the node's value is an array of what it holds.
+func (n *Node) collects() bool { return n.Kind == List || n.Kind == Many || n.Kind == Ranked }
+
+// relabel names a node, and its first child if that speaks for it.
+func (n *Node) relabel(label string) {
+	if n.Label = label; n.Widget == Bare && len(n.Children) > 0 && label != "" {
+		n.Children[0].Label = label
+	}
 }

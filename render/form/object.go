@@ -13,8 +13,8 @@ type object struct {
 	// With entries the person may add keys of their own, described by keys.
 	entries bool
 	keys    set
-	// A strict object lists its properties and says nothing of others.
-	strict bool
+	// A shapeless object says nothing of its keys, listed or not.
+	shapeless bool
 }
 
 // member is one property of an object.
@@ -56,8 +56,8 @@ func (f *Form) mergeObject(fl *field) {
 	f.graph.budget.take(len(fl.members) * (1 + len(open)))
 
 	listed := slices.ContainsFunc(fl.parts, func(p *schema) bool { return p.Properties != nil })
-	fl.strict = listed && len(open) == 0
-	fl.entries = !listed && len(open) == 0
+	fl.shapeless = !listed && len(open) == 0
+	fl.entries = fl.shapeless
 	fl.keys = setOf(f.graph.ofType[tString])
 	for _, p := range fl.parts {
 		fl.entries = fl.entries || len(p.patterned) > 0 || allows(p.others) || allows(p.leftover)
@@ -129,6 +129,11 @@ func (fl *field) knownKeys() []string {
 		keys[i] = m.key
 	}
 	return keys
+}
+
+// mayHave reports whether some branch or condition of the field names a key.
+func (fl *field) mayHave(key string) bool {
+	return slices.ContainsFunc(fl.schemas, func(s *schema) bool { return slices.Contains(s.mentioned(), key) })
 }
 
 func (fl *field) forbidden() bool { return allowedTypes(fl.parts) == 0 }

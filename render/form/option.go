@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 
 	"sayso/render/jsontree"
@@ -17,50 +18,80 @@ func newOption(value *jsontree.Value) option {
 	return option{value: value, token: token(value.Canonical())}
 }
 
-// optionsOf returns the values that the parts allow, if they list them, and
-// whether that list is a const.
-func optionsOf(parts []*schema) (options []option, tied bool) {
-	first := slices.IndexFunc(parts, func(p *schema) bool { return p.constants() != nil })
-	if first < 0 {
-		return nil, false
+// listOptions makes options of the values that s lists, once for all the fields that use it.
+func (s *schema) listOptions() {
+	values := s.constants()
+	if values == nil {
+		return
 	}
-	names := parts[first].raw.Get("enumNames")
-	if names == nil {
-		names = parts[first].raw.Get("x-enumNames")
+	names := cmp.Or(s.raw.Get("enumNames"), s.raw.Get("x-enumNames"))
+	options := make([]option, len(values))
+	for i, value := range values {
+		options[i] = newOption(value)
+		options[i].title = names.At(i).Str()
 	}
-	for i, value := range parts[first].constants() {
-		o := newOption(value)
-		o.title = names.At(i).Str()
-		options = append(options, o)
-	}
-	return allowedOptions(options, parts), slices.ContainsFunc(parts, func(p *schema) bool { return len(p.Constant) > 0 })
+	s.options = s.sift(distinct(options))
 }
 
-// allowedOptions drops repeats, and options that some part refuses. It never returns nil.
+// optionsOf returns the values that the parts allow, or nil if none lists any.
+// The result may be shared, and must not be changed.
+func optionsOf(parts []*schema) []option {
+	first := slices.IndexFunc(parts, func(p *schema) bool { return p.options != nil })
+	if first < 0 {
+		return nil
+	}
+	return allowedOptions(parts[first].options, slices.Concat(parts[:first], parts[first+1:]))
+}
+
+// allowedOptions returns the options that no part refuses.
 func allowedOptions(options []option, parts []*schema) []option {
 	for _, p := range parts {
-		var listed map[string]bool
-		if values := p.constants(); values != nil {
-			listed = make(map[string]bool, len(values))
-			for _, v := range values {
-				listed[token(v.Canonical())] = true
-			}
+		if p.options == nil {
+			options = p.sift(options)
+			continue
 		}
-		// Without its lists, or a long enum would be walked once for each of its values.
-		own := *p.Schema
-		own.Enum, own.Constant, own.Ref, own.AllOf, own.AnyOf, own.OneOf = nil, nil, nil, nil, nil, nil
-		options = slices.DeleteFunc(options, func(o option) bool {
-			return listed != nil && !listed[o.token] || validate(&own, o.value.Any()) != nil
-		})
+		listed := make(map[string]bool, len(p.options))
+		for _, o := range p.options {
+			listed[o.token] = true
+		}
+		options = keep(options, func(o option) bool { return listed[o.token] })
 	}
-	unique, seen := []option{}, map[string]bool{}
+	return options
+}
+
+// sift returns the options that meet the limits of s itself.
+func (s *schema) sift(options []option) []option {
+	if s.pattern == nil && s.raw.Is(jsontree.Object) && every(s.raw.Members(), setsNoLimit) {
+		return options
+	}
+	// Without its lists, or a long enum would be walked once for each of its values.
+	own := *s.Schema
+	own.Enum, own.Ref, own.AllOf, own.AnyOf, own.OneOf = nil, nil, nil, nil, nil
+	return keep(options, func(o option) bool { return validate(&own, o.value.Any()) == nil })
+}
+
+func setsNoLimit(keyword jsontree.Member) bool {
+	return slices.Contains([]string{"$ref", "allOf", "anyOf", "oneOf", "title", "description", "default"}, keyword.Key)
+}
+
+func distinct(options []option) []option {
+	seen := map[string]bool{}
+	return keep(options, func(o option) bool {
+		repeat := seen[o.token]
+		seen[o.token] = true
+		return !repeat
+	})
+}
+
+// keep returns a new list, never nil, of the options that are wanted.
+func keep(options []option, wanted func(option) bool) []option {
+	kept := make([]option, 0, len(options))
 	for _, o := range options {
-		if !seen[o.token] {
-			seen[o.token] = true
-			unique = append(unique, o)
+		if wanted(o) {
+			kept = append(kept, o)
 		}
 	}
-	return unique
+	return kept
 }
 
 func findOption(options []option, token string) *option {
@@ -70,4 +101,11 @@ func findOption(options []option, token string) *option {
 	return nil
 }
 
-func (o option) isTrue() bool { return o.value.True() }
+// isConst tells a const from an enum of one, which is still offered as a choice.
+func isConst(parts []*schema) bool {
+	return slices.ContainsFunc(parts, func(p *schema) bool { return len(p.Constant) > 0 })
+}
+
+func hasOption(options []option, v *jsontree.Value) bool {
+	return len(options) > 0 && findOption(options, newOption(v).token) != nil
+}

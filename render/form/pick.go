@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"sayso/render/jsontree"
 	"sayso/render/locale"
 )
@@ -21,8 +23,10 @@ func (b *binder) options(n *Node, chosen []string) {
 	n.Name += pickSuffix
 	n.Options = make([]Option, len(fl.options))
 	labels := make(map[string]int, len(fl.options))
+	chosen = slices.Sorted(slices.Values(chosen))
 	for i, o := range fl.options {
-		n.Options[i] = Option{Value: o.token, Label: b.optionLabel(o, fl.widget), Hint: o.description, Chosen: slices.Contains(chosen, o.token)}
+		_, isChosen := slices.BinarySearch(chosen, o.token)
+		n.Options[i] = Option{Value: o.token, Label: b.optionLabel(o, fl.widget), Hint: o.description, Chosen: isChosen}
 		labels[n.Options[i].Label]++
 	}
 	for i, o := range fl.options { // 2 and "2"
@@ -39,10 +43,16 @@ func (b *binder) optionLabel(o option, w Widget) string {
 	v := o.value
 	switch v.Kind {
 	case jsontree.Bool:
-		return b.Locale.T(map[bool]string{true: "form.yes", false: "form.no"}[v.True()])
+		if v.True() {
+			return b.Locale.T("form.yes")
+		}
+		return b.Locale.T("form.no")
 	case jsontree.Number:
 		return b.Locale.Number(v.Text)
 	case jsontree.String:
+		if w == TimeZone {
+			return locale.ZoneName(v.Text)
+		}
 		if i := slices.IndexFunc(b.places(w), func(p locale.Place) bool { return p.Code == v.Text }); i >= 0 {
 			return b.places(w)[i].Name
 		}
@@ -50,7 +60,7 @@ func (b *binder) optionLabel(o option, w Widget) string {
 			b.zoned = true
 			return b.Locale.Day(moment.In(b.Zone)) + ", " + b.Locale.Clock(moment.In(b.Zone))
 		}
-		if day, err := time.Parse(time.DateOnly, v.Text); err == nil {
+		if day, ok := asDay(v); ok {
 			return b.Locale.Day(day)
 		}
 		return cmp.Or(v.Text, b.Locale.T("form.none"))
@@ -64,17 +74,6 @@ func (b *binder) optionLabel(o option, w Widget) string {
 		labels = append(labels, labelFor(m.Key)+": "+b.optionLabel(option{value: m.Value}, ""))
 	}
 	return cmp.Or(strings.Join(labels, ", "), b.Locale.T("form.none"))
-}
-
-func asMoment(v *jsontree.Value) (time.Time, bool) {
-	if len(v.Text) < len("2006-01-02T15:04Z") || v.Text[10] != 'T' {
-		return time.Time{}, false
-	}
-	t, err := time.Parse(time.RFC3339, v.Text)
-	if err != nil {
-		t, err = time.Parse("2006-01-02T15:04Z07:00", v.Text)
-	}
-	return t, err == nil
 }
 
 // picked returns the tokens that a node starts with, and those that it holds now.
@@ -101,9 +100,37 @@ func (b *binder) one(n *Node, p place) {
 	}
 	if o := findOption(n.field.options, now[0]); o != nil && len(now) == 1 {
 		n.value, n.touched = o.value, p.prefilled || !slices.Equal(first, now)
-	} else if !p.fresh {
+	} else if !p.fresh && n.Widget != Checkbox { // a No from before a condition made it a box is no tick
 		n.problem, n.touched = b.Locale.T("error.option"), true
 	}
+}
+
+// manyOrList draws boxes to tick. They cannot repeat an option, so where the
+// schema allows that, a button turns them into rows.
+func (b *binder) manyOrList(n *Node, p place) {
+	mayRepeat := n.Widget == "" && !slices.ContainsFunc(n.field.parts, func(s *schema) bool { return s.UniqueItems })
+	if hasRepeats(p.start.List()) || mayRepeat && !p.fresh && b.post.Has(p.id+rowsSuffix) {
+		b.list(n, p)
+		return
+	}
+	b.many(n, p)
+	switch {
+	case !mayRepeat || p.readOnly:
+	case b.verb == "repeat" && b.target == p.id:
+		p.start, p.fresh, b.focus = n.value, true, p.id
+		*n = Node{ID: n.ID, field: n.field}
+		b.list(n, p)
+	default:
+		n.Row = []Button{{"repeat:" + p.id, b.Locale.T("form.repeat"), labelOf(p, n.field)}}
+	}
+}
+
+func hasRepeats(values []*jsontree.Value) bool {
+	seen := map[string]bool{}
+	for _, v := range values {
+		seen[v.Canonical()] = true
+	}
+	return len(seen) < len(values)
 }
 
 func (b *binder) many(n *Node, p place) {
@@ -129,20 +156,20 @@ func (b *binder) many(n *Node, p place) {
 
 // groupByDay sorts time slots, and heads each day's with its date.
 func (b *binder) groupByDay(n *Node) {
-	moments := map[string]time.Time{}
+	moments, titles := map[string]time.Time{}, map[string]string{}
 	for _, o := range n.field.options {
 		moment, ok := asMoment(o.value)
 		if !ok {
 			return
 		}
-		moments[o.token] = moment.In(b.Zone)
+		moments[o.token], titles[o.token] = moment.In(b.Zone), o.title
 	}
 	b.zoned = true
 	slices.SortStableFunc(n.Options, func(x, y Option) int { return moments[x.Value].Compare(moments[y.Value]) })
 	var day string
 	for i := range n.Options {
 		o := &n.Options[i]
-		o.Label, o.Hint = b.Locale.Clock(moments[o.Value]), cmp.Or(findOption(n.field.options, o.Value).title, o.Hint)
+		o.Label, o.Hint = b.Locale.Clock(moments[o.Value]), cmp.Or(titles[o.Value], o.Hint)
 		if heading := b.Locale.Day(moments[o.Value]); heading != day {
 			o.Heading, day = heading, heading
 		}
@@ -158,7 +185,10 @@ func (b *binder) ranked(n *Node, p place) {
 	for i := range n.Options {
 		o := &n.Options[i]
 		if o.Rank = slices.Index(first, o.Value) + 1; !p.fresh {
-			o.Rank, _ = strconv.Atoi(b.post.Get(n.Name + "--" + o.Value))
+			text := width.Fold.String(tidy(b.post.Get(n.Name + "--" + o.Value)))
+			if o.Rank, _ = strconv.Atoi(strings.TrimSuffix(text, ".")); text != "" && o.Rank <= 0 {
+				n.problem = b.Locale.T("error.rank")
+			}
 		}
 		if o.Chosen = o.Rank > 0; o.Chosen {
 			order = append(order, i)
@@ -172,7 +202,7 @@ func (b *binder) ranked(n *Node, p place) {
 		}
 		n.value.Items = append(n.value.Items, n.field.options[i].value)
 	}
-	n.touched = len(order) > 0 && (p.prefilled || !n.value.Equal(p.start))
+	n.touched = n.problem != "" || len(order) > 0 && (p.prefilled || !n.value.Equal(p.start))
 }
 
 // fixed shows a const. Where it may be left out, the person ticks it to send it.

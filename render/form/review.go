@@ -16,7 +16,8 @@ func (b *binder) review(n *Node) {
 	case Group, List:
 		if n.Widget == Entry {
 			key, value := n.Children[0], n.Children[1]
-			n.Widget, n.Children, value.Label = Bare, n.Children[1:], key.Text
+			n.Widget, n.Children = Bare, n.Children[1:]
+			value.relabel(key.Text)
 		}
 		for _, c := range n.Children {
 			b.review(c)

@@ -1,7 +1,6 @@
 package form
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ type schema struct {
 	always     []*schema // $ref and allOf
 	unions     []*union
 	conditions []*fork
+	not        *schema
 
 	properties []property
 	patterned  []patterned
@@ -33,6 +33,7 @@ type schema struct {
 	prefix []*schema
 	items  *schema
 
+	options   []option // of its const or enum, if it has one
 	pattern   *pattern
 	recursive bool // it contains itself
 	uses      int  // how many schemas pull it in
@@ -56,7 +57,13 @@ type union struct {
 	branches []*schema
 }
 
-func (s *schema) never() bool { return s.Always != nil && !*s.Always }
+// never reports whether s is false, which zod spells {"not":{}}.
+func (s *schema) never() bool {
+	if s.not != nil {
+		return s.not.raw.True() || s.not.raw.Is(jsontree.Object) && len(s.not.raw.Members()) == 0 && s.not.pattern == nil
+	}
+	return s.Always != nil && !*s.Always
+}
 
 // definition returns the name under which s is defined, if it is a definition.
 func (s *schema) definition() string {
@@ -92,103 +99,25 @@ func (s *schema) sameValue() []*schema {
 	return slices.DeleteFunc(list, func(s *schema) bool { return s == nil })
 }
 
-// link fills in s from its compiled form, and with it all that s refers to.
-func (g *graph) link(s *schema) {
-	for _, target := range append([]*jsonschema.Schema{s.Ref}, s.AllOf...) {
-		if target != nil {
-			sub := g.wrap(target)
-			sub.uses++
-			s.always = append(s.always, sub)
-		}
+// drawn returns the subschemas that may have a part in drawing a value of s.
+func (s *schema) drawn() []*schema {
+	list := slices.Concat(s.sameValue(), s.prefix, []*schema{s.items, s.others, s.leftover})
+	for _, p := range s.properties {
+		list = append(list, p.schema)
 	}
-	if len(s.OneOf) > 0 {
-		s.unions = append(s.unions, &union{s, "oneOf", g.wrapAll(s.OneOf)})
+	for _, p := range s.patterned {
+		list = append(list, p.schema)
 	}
-	if len(s.AnyOf) > 0 {
-		s.unions = append(s.unions, &union{s, "anyOf", g.wrapAll(s.AnyOf)})
-	}
-	g.linkConditions(s)
-	g.linkObject(s)
-	g.linkArray(s)
-	g.wrap(s.Not)
-	g.wrap(s.Contains)
-	if source, ok := g.doc.patterns[s.raw]; ok && (s.Ref == nil || g.refsHaveSiblings) {
-		s.pattern = g.pattern(source, s.pointer+"/pattern")
-	}
+	return slices.DeleteFunc(list, func(s *schema) bool { return s == nil })
 }
 
-func (g *graph) linkConditions(s *schema) {
-	if s.If != nil {
-		test := g.wrap(s.If)
-		s.conditions = append(s.conditions, &fork{by: byTest, test: test, triggers: g.mentioned(test), outcomes: []outcome{
-			{schemas: g.wrapAll([]*jsonschema.Schema{s.Then})},
-			{schemas: g.wrapAll([]*jsonschema.Schema{s.Else})},
-		}})
-	}
-	dependents := map[string][]*schema{}
-	for key, dependent := range s.Dependencies {
-		if keys, ok := dependent.([]string); ok {
-			dependents[key] = append(dependents[key], g.requiring(keys))
-		} else {
-			dependents[key] = append(dependents[key], g.wrapEither(dependent))
-		}
-	}
-	for key, keys := range s.DependentRequired {
-		dependents[key] = append(dependents[key], g.requiring(keys))
-	}
-	for key, dependent := range s.DependentSchemas {
-		dependents[key] = append(dependents[key], g.wrap(dependent))
-	}
-	for _, key := range slices.Sorted(maps.Keys(dependents)) {
-		s.conditions = append(s.conditions, &fork{by: byPresence, triggers: []string{key}, outcomes: []outcome{{schemas: dependents[key]}}})
-	}
-}
-
-func (g *graph) linkObject(s *schema) {
-	for _, m := range s.raw.Get("properties").Members() {
-		if compiled := s.Properties[m.Key]; compiled != nil {
-			s.properties = append(s.properties, property{m.Key, g.wrap(compiled)})
-		}
-	}
-	s.others = g.wrapEither(s.AdditionalProperties)
-	s.leftover = g.wrap(s.UnevaluatedProperties)
-	s.names = g.wrap(s.PropertyNames)
-	if len(s.PatternProperties) == 0 {
-		return
-	}
-	byKey := map[string]*jsonschema.Schema{}
-	for re, compiled := range s.PatternProperties {
-		byKey[re.String()] = compiled
-	}
-	for _, m := range s.raw.Get("patternProperties").Members() {
-		source, ok := g.doc.keyPatterns[m.Key]
-		if !ok {
-			source = m.Key
-		}
-		s.patterned = append(s.patterned, patterned{m.Key, g.pattern(source, s.pointer+"/patternProperties"), g.wrap(byKey[m.Key])})
-	}
-	s.PatternProperties, s.AdditionalProperties = nil, nil // validatePatterned takes over both
-}
-
-func (g *graph) linkArray(s *schema) {
-	s.prefix, s.items = g.wrapAll(s.PrefixItems), g.wrap(s.Items2020)
-	if tuple, ok := s.Items.([]*jsonschema.Schema); ok {
-		s.prefix, s.items = g.wrapAll(tuple), g.wrapEither(s.AdditionalItems)
-	} else if s.Items != nil {
-		s.items = g.wrapEither(s.Items)
-	}
-	if leftover := g.wrap(s.UnevaluatedItems); s.items == nil && leftover != nil && !leftover.never() {
-		s.items = leftover
-	}
-}
-
-// mentioned returns the keys of an object that a test looks at.
-func (g *graph) mentioned(test *schema) []string {
+// mentioned returns the keys that s names for an object, in any of its branches.
+func (s *schema) mentioned() []string {
 	var keys []string
 	seen := map[*schema]bool{}
 	var visit func(*schema)
 	visit = func(s *schema) {
-		if s == nil || seen[s] {
+		if s == nil || seen[s] || !s.budget.take(1) {
 			return
 		}
 		seen[s] = true
@@ -196,10 +125,10 @@ func (g *graph) mentioned(test *schema) []string {
 		for _, p := range s.properties {
 			keys = append(keys, p.key)
 		}
-		for _, sub := range append(s.sameValue(), g.wrap(s.Not)) {
+		for _, sub := range append(s.sameValue(), s.not) {
 			visit(sub)
 		}
 	}
-	visit(test)
+	visit(s)
 	return keys
 }

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"sayso/render/jsontree"
 )
@@ -22,12 +20,6 @@ type Sheet struct {
 	// Revealed says that the answers so far brought up fields that the person has not seen.
 	Revealed bool
 	Faults   []Fault
-}
-
-// SectionSpec groups top-level fields under a heading.
-type SectionSpec struct {
-	Title, Description string
-	Fields             []string
 }
 
 // Answer is a valid answer.
@@ -128,72 +120,4 @@ func (b *binder) sheet(root *Node) *Sheet {
 		root.Children = inSections(root.Children, b.Sections)
 	}
 	return s
-}
-
-// parked returns the posted inputs that the page no longer has.
-func (b *binder) parked(root *Node) []Hidden {
-	drawn := map[string]bool{}
-	for n := range root.all() {
-		drawn[n.Name] = true
-		for _, h := range n.Hidden {
-			drawn[h.Name] = true
-		}
-		for _, o := range n.Options {
-			if n.Kind == Ranked {
-				drawn[n.Name+"--"+o.Value] = true
-			}
-		}
-	}
-	var parked []Hidden
-	for _, name := range slices.Sorted(maps.Keys(b.post)) {
-		rest, ours := strings.CutPrefix(name, rootID)
-		if drawn[name] || !ours || !strings.HasPrefix(rest, "_") && !strings.HasPrefix(rest, "-") || b.removed(name) {
-			continue
-		}
-		for _, value := range b.post[name] {
-			parked = append(parked, Hidden{name, value})
-		}
-	}
-	return parked
-}
-
-// removed reports whether an input was in what the pressed button took away.
-func (b *binder) removed(name string) bool {
-	rest, inside := strings.CutPrefix(name, b.target)
-	return (b.verb == "remove" || b.verb == "close" || b.verb == "detach") && inside && (rest == "" || rest[0] == '_' || rest[0] == '-')
-}
-
-// inSections groups and orders the top-level nodes. Those in no section follow,
-// but for fields that a fork brought up, which stay with the field before them.
-func inSections(nodes []*Node, specs []SectionSpec) []*Node {
-	listed := map[string]bool{}
-	for _, spec := range specs {
-		for _, key := range spec.Fields {
-			listed[key] = true
-		}
-	}
-	runs := map[string][]*Node{}
-	var rest []*Node
-	var leader *Node
-	for _, n := range nodes {
-		switch {
-		case n.role == asMember && listed[n.key]:
-			leader, runs[n.key] = n, []*Node{n}
-		case n.dependent && leader != nil:
-			runs[leader.key] = append(runs[leader.key], n)
-		default:
-			leader, rest = nil, append(rest, n)
-		}
-	}
-	var sections []*Node
-	for i, spec := range specs {
-		section := &Node{Kind: Group, Widget: Section, ID: "section-" + strconv.Itoa(i+1), Label: spec.Title, Hint: spec.Description}
-		for _, key := range spec.Fields {
-			section.Children = append(section.Children, runs[key]...)
-		}
-		if len(section.Children) > 0 {
-			sections = append(sections, section)
-		}
-	}
-	return append(sections, rest...)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"sayso/render/jsontree"
 	"sayso/render/locale"
 )
 
@@ -38,7 +37,7 @@ func (f *Form) tryDrawing() *SchemaError {
 	case fields > maxFields || b.nodes > maxNodes:
 		return refuse("", "The form has more than %d fields on its page, which is the limit. Split it over several requests.", maxFields)
 	case f.graph.budget.spent():
-		return refuse("", "The schema takes too long to check. Flatten nested anyOf and oneOf, and shorten long enums.")
+		return refuse("", slowAdvice)
 	}
 	return impossible(root)
 }
@@ -80,7 +79,7 @@ func (s surveyor) visit(at set, top, quiet bool) {
 	if fl.widget == JSONBox && !quiet {
 		s.warn(fl, "This has no type or shape, so the person gets a box for JSON. Give it a type, properties or an enum.")
 	}
-	if fl.fallback != nil && !isNull(fl.fallback) && !accepts(fl.schemas, fl.fallback) && !fl.fallback.Is(jsontree.Object) {
+	if fl.fallback != nil && !fl.hasDefault && !isBlank(fl.fallback) {
 		s.warn(fl, "The default is not valid under its own schema, so it is not used.")
 	}
 	s.visitBelow(fl, top)

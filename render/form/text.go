@@ -21,27 +21,31 @@ func isPadding(r rune) bool {
 
 var phonePunctuation = strings.NewReplacer(" ", "", "\u00a0", "", "-", "", ".", "", "(0)", "", "(", "", ")", "", "/", "")
 
-// readText returns what a text may mean, the most literal reading first.
-func readText(format, text string) []string {
+// readText returns what a text of some kind may mean, the likeliest reading first.
+func readText(kind, text string, patterned bool) []string {
 	narrow := width.Fold.String(text)
-	switch format {
-	case "":
-		return []string{text, narrow, strings.ToUpper(narrow)}
+	readings := []string{text}
+	switch kind {
 	case "email", "idn-email":
 		if address, err := mail.ParseAddress(strings.TrimPrefix(narrow, "mailto:")); err == nil {
-			return []string{address.Address, narrow}
+			readings = []string{address.Address, narrow}
 		}
 	case "uri", "url", "iri":
 		if host, _, _ := strings.Cut(narrow, "/"); strings.Contains(host, ".") && !strings.Contains(narrow, "://") && !strings.Contains(host, "@") {
-			return []string{"https://" + narrow, narrow}
+			readings = []string{"https://" + narrow}
 		}
-		return []string{text, narrow}
+		readings = append(readings, narrow)
 	case "tel", "phone", "e164":
-		return []string{narrow, phonePunctuation.Replace(narrow)}
+		readings = []string{narrow, phonePunctuation.Replace(narrow)}
 	case "uuid", "hostname", "ipv4", "ipv6":
-		return []string{narrow, strings.ToLower(narrow)}
+		readings = []string{narrow, strings.ToLower(narrow)}
+	case "postal-code":
+		readings = []string{narrow}
 	}
-	return []string{text, narrow}
+	if patterned {
+		readings = append(readings, narrow, strings.ToUpper(narrow))
+	}
+	return readings
 }
 
 var hexColor = regexp.MustCompile(`^#?([0-9a-f]{3}|[0-9a-f]{6})$`)

@@ -1,10 +1,10 @@
 package form
 
 import (
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	"sayso/render/jsontree"
 
 	"golang.org/x/text/width"
 )
@@ -93,101 +93,16 @@ func (b *binder) readTime(s syntax, text string) ([]string, string) {
 	return []string{t.Format(time.RFC3339Nano), t.UTC().Format(time.RFC3339Nano), t.UTC().Format("2006-01-02T15:04:05.000Z")}, ""
 }
 
-var (
-	isoDuration   = regexp.MustCompile(`^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$`)
-	durationPart  = regexp.MustCompile(`^(\d{1,9})(?:[.,](\d{1,2}))?\s*(\pL+)[\s,]*(?:and\s+)?`)
-	clockDuration = regexp.MustCompile(`^(\d+):([0-5]\d)$`)
-)
-
-// durationUnits are in the order of ISO 8601. The first name is the one shown.
-var durationUnits = []struct {
-	letter string
-	names  string
-	next   int // how many of the next unit make one, where that is fixed
-}{
-	{"Y", "y yr yrs year years a", 12},
-	{"M", "mo month months", 0},
-	{"W", "w wk wks week weeks", 7},
-	{"D", "d day days", 24},
-	{"H", "h hr hrs hour hours", 60},
-	{"M", "min m mins minute minutes", 60},
-	{"S", "s sec secs second seconds", 0},
+func asDay(v *jsontree.Value) (time.Time, bool) {
+	if len(v.Text) != len(time.DateOnly) {
+		return time.Time{}, false
+	}
+	return parseAny(v.Text, time.UTC, time.DateOnly)
 }
 
-const (
-	weeks     = 2
-	firstTime = 4 // the first unit after the T
-)
-
-// showDuration writes PT1H30M as "1 h 30 min".
-func showDuration(iso string) string {
-	var parts []string
-	for i, count := range isoDuration.FindStringSubmatch(iso) {
-		if i > 0 && count != "" {
-			parts = append(parts, count, strings.Fields(durationUnits[i-1].names)[0])
-		}
+func asMoment(v *jsontree.Value) (time.Time, bool) {
+	if len(v.Text) < len("2006-01-02T15:04Z") || v.Text[10] != 'T' {
+		return time.Time{}, false
 	}
-	if parts == nil {
-		return iso
-	}
-	return strings.Join(parts, " ")
-}
-
-// readDuration takes "1 h 30 min", "1.5 hours", "1:30" and ISO 8601 itself.
-func readDuration(text string) []string {
-	text = strings.ToLower(width.Fold.String(text))
-	if strings.HasPrefix(text, "p") {
-		return []string{strings.ToUpper(text)}
-	}
-	text = clockDuration.ReplaceAllString(text, "${1}h${2}min")
-	counts := make([]int, len(durationUnits))
-	for text != "" {
-		found := durationPart.FindStringSubmatch(text)
-		if found == nil || !addDuration(counts, found[1], found[2], found[3]) {
-			return nil
-		}
-		text = text[len(found[0]):]
-	}
-	iso := writeDuration(counts)
-	if strings.Contains(iso, "W") && strings.ContainsAny(iso, "YMDT") { // weeks must stand alone
-		counts[weeks], counts[weeks+1] = 0, counts[weeks+1]+7*counts[weeks]
-		iso = writeDuration(counts)
-	}
-	return []string{iso}
-}
-
-func addDuration(counts []int, whole, fraction, name string) bool {
-	for i, unit := range durationUnits {
-		if !strings.Contains(" "+unit.names+" ", " "+name+" ") {
-			continue
-		}
-		count, _ := strconv.Atoi(whole)
-		hundredths, _ := strconv.Atoi((fraction + "00")[:2])
-		counts[i] += count
-		if hundredths == 0 {
-			return true
-		}
-		if unit.next == 0 || hundredths*unit.next%100 != 0 {
-			return false
-		}
-		counts[i+1] += hundredths * unit.next / 100
-		return true
-	}
-	return false
-}
-
-func writeDuration(counts []int) string {
-	iso := []byte("P")
-	for i, count := range counts {
-		if i == firstTime {
-			iso = append(iso, 'T')
-		}
-		if count > 0 {
-			iso = append(strconv.AppendInt(iso, int64(count), 10), durationUnits[i].letter...)
-		}
-	}
-	if string(iso) == "PT" {
-		return "PT0S"
-	}
-	return strings.TrimSuffix(string(iso), "T")
+	return parseAny(v.Text, time.UTC, time.RFC3339, momentLayout+"Z07:00")
 }

@@ -1,7 +1,6 @@
 package form
 
 import (
-	"math/big"
 	"slices"
 	"strings"
 
@@ -24,10 +23,12 @@ const (
 	tAny    = tNull | tBoolean | tNumber | tString | tArray | tObject
 )
 
-var typeNames = []struct {
+type namedType struct {
 	name  string
 	types types
-}{
+}
+
+var typeNames = []namedType{
 	{"string", tString},
 	{"number", tNumber},
 	{"integer", tInteger},
@@ -46,6 +47,25 @@ func typeOf(v *jsontree.Value) types {
 
 // only reports whether t has some of others, and nothing else.
 func (t types) only(others types) bool { return t != 0 && t&^others == 0 }
+
+// split returns the fewest named types that make up t.
+func (t types) split() []namedType {
+	var list []namedType
+	for _, named := range typeNames {
+		if t&named.types == named.types {
+			list, t = append(list, named), t&^named.types
+		}
+	}
+	return list
+}
+
+func (t types) names() []string {
+	var names []string
+	for _, named := range t.split() {
+		names = append(names, named.name)
+	}
+	return names
+}
 
 // allowedTypes returns the types that all of parts allow.
 func allowedTypes(parts []*schema) types {
@@ -87,66 +107,4 @@ func likelyTypes(parts []*schema) types {
 		}
 	}
 	return tAny
-}
-
-// bounds are the tightest limits of a field's parts. A count of -1 is no limit.
-type bounds struct {
-	low, high            *big.Rat
-	aboveLow, belowHigh  bool // the limit itself is excluded
-	step                 *big.Rat
-	minLength, maxLength int
-	minItems, maxItems   int
-}
-
-func boundsOf(parts []*schema, whole bool) bounds {
-	b := bounds{minLength: -1, maxLength: -1, minItems: -1, maxItems: -1}
-	for _, p := range parts {
-		b.raise(p.Minimum, false)
-		b.raise(p.ExclusiveMinimum, true)
-		b.lower(p.Maximum, false)
-		b.lower(p.ExclusiveMaximum, true)
-		if p.MultipleOf != nil {
-			b.step = p.MultipleOf
-		}
-		b.minLength, b.maxLength = max(b.minLength, p.MinLength), tighter(b.maxLength, p.MaxLength)
-		b.minItems, b.maxItems = max(b.minItems, p.MinItems), tighter(b.maxItems, p.MaxItems)
-	}
-	one := big.NewRat(1, 1)
-	if whole && b.aboveLow && b.low.IsInt() {
-		b.low, b.aboveLow = new(big.Rat).Add(b.low, one), false
-	}
-	if whole && b.belowHigh && b.high.IsInt() {
-		b.high, b.belowHigh = new(big.Rat).Sub(b.high, one), false
-	}
-	return b
-}
-
-func (b *bounds) raise(limit *big.Rat, excluded bool) {
-	if meant(limit) && (b.low == nil || limit.Cmp(b.low) > 0 || excluded && limit.Cmp(b.low) == 0) {
-		b.low, b.aboveLow = limit, excluded
-	}
-}
-
-func (b *bounds) lower(limit *big.Rat, excluded bool) {
-	if meant(limit) && (b.high == nil || limit.Cmp(b.high) < 0 || excluded && limit.Cmp(b.high) == 0) {
-		b.high, b.belowHigh = limit, excluded
-	}
-}
-
-// meant is false for the ±(2^53−1) that zod puts on every integer, which is no news to a person.
-func meant(limit *big.Rat) bool {
-	return limit != nil && new(big.Rat).Abs(limit).Cmp(big.NewRat(1<<53-1, 1)) < 0
-}
-
-func tighter(a, b int) int {
-	if a < 0 || b < 0 {
-		return max(a, b)
-	}
-	return min(a, b)
-}
-
-// decimal writes a number from a schema in full.
-func decimal(r *big.Rat) string {
-	digits, _ := r.FloatPrec()
-	return r.FloatString(digits)
 }

@@ -108,7 +108,10 @@ func (p *Page) Submit() url.Values {
 // Press returns what the button with a label posts.
 func (p *Page) Press(label string) url.Values {
 	p.t.Helper()
-	button := p.labelled("button", label)
+	return postOf(p.labelled("button", label))
+}
+
+func postOf(button *html.Node) url.Values {
 	post := url.Values{}
 	for n := range formOf(button).Descendants() {
 		if value, posted := valueOf(n); posted || n == button && has(n, "name") {
@@ -151,6 +154,9 @@ func (p *Page) find(tag, label string) *html.Node {
 	}
 	return nil
 }
+
+// lineBreaks undoes how a textarea is posted.
+var lineBreaks = strings.NewReplacer("\r\n", "\n")
 
 func valueOf(n *html.Node) (value string, posted bool) {
 	switch kind := attr(n, "type"); {

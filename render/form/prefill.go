@@ -1,0 +1,135 @@
+package form
+
+import (
+	"fmt"
+	"strings"
+
+	"sayso/render/jsontree"
+)
+
+// Overlay returns base with the top-level keys of over laid on it. Either may be nil.
+func Overlay(base, over *jsontree.Value) *jsontree.Value {
+	if over == nil {
+		return base
+	}
+	if !base.Is(jsontree.Object) || !over.Is(jsontree.Object) {
+		return over
+	}
+	merged := &jsontree.Value{Kind: jsontree.Object}
+	for _, from := range []*jsontree.Value{base, over} {
+		for _, m := range from.Members() {
+			merged.Set(m.Key, m.Value)
+		}
+	}
+	return merged
+}
+
+// CheckPrefill returns why env.Prefill cannot be drawn, and warnings about it.
+// A prefill may be unfinished, or break a rule that the person can mend.
+func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
+	f.exclusive(func() {
+		b := &binder{Env: env, exact: true}
+		root := f.bind(b, env.Prefill)
+		b.newChecker(root) // for the pointers
+		faulted := map[string]bool{}
+		for n := range root.all() {
+			if n.field == nil || n.start == nil {
+				continue
+			}
+			if why := b.misfit(n); why != "" && !faulted[n.pointer] {
+				faults, faulted[n.pointer] = append(faults, Fault{Pointer: n.pointer, Message: why}), true
+			}
+			faults = append(faults, n.unknownKeys(true)...)
+			if n.Widget == Checkbox && n.start.True() {
+				warnings = append(warnings, Issue{n.pointer, "This ticks a consent box for the person. Leave it out if their consent matters."})
+			}
+		}
+		if f.graph.budget.spent() {
+			faults = append(faults, Fault{Message: "The prefill makes the form too large to draw. Use fewer rows."})
+		}
+	})
+	return faults, warnings
+}
+
+// misfit says why a node cannot show its start value, or returns "".
+func (b *binder) misfit(n *Node) string {
+	fl, v := n.field, n.start
+	switch {
+	case fl.readOnly && !accepts(fl.schemas, v):
+		return "This field is readOnly, so nobody could mend this value, which its schema refuses."
+	case isBlank(v) && accepts(fl.schemas, v):
+		return ""
+	case n.choice:
+		return choiceMisfit(n)
+	case n.Widget == Checkbox && v.Is(jsontree.Bool):
+		return ""
+	case fl.kind == One || fl.kind == Fixed:
+		return optionMisfit(fl.options, v)
+	case fl.kind == Absent && n.Kind == Absent:
+		return "The schema allows no value here. Leave this out."
+	case fl.types&typeOf(v) == 0:
+		return fmt.Sprintf("This is %s, and the field takes the type %s.", v.Kind, strings.Join(fl.types.names(), " or "))
+	}
+	return b.controlMisfit(n)
+}
+
+// controlMisfit is misfit for a value of the right type.
+func (b *binder) controlMisfit(n *Node) string {
+	fl, v := n.field, n.start
+	switch n.Kind {
+	case Input:
+		if _, shows := b.show(fl, v); !shows {
+			return "Write this as RFC 3339 does, such as 2027-03-01, 09:30:00Z or 2027-03-01T09:30:00Z."
+		}
+	case Many, Ranked:
+		return optionMisfit(fl.options, v.List()...)
+	case File:
+		if !fl.inline() {
+			return "An upload cannot be prefilled. Leave this out."
+		}
+	case List, Group:
+		return rowsMisfit(n)
+	default:
+	}
+	return ""
+}
+
+func rowsMisfit(n *Node) string {
+	fl, items := n.field, len(n.start.List())
+	rows := items - len(fl.prefix)
+	for _, m := range n.start.Members() {
+		if fl.entries && fl.byKey[m.Key] == nil {
+			rows++
+		}
+	}
+	switch {
+	case rows > maxRows:
+		return fmt.Sprintf("This has %d rows, and the limit is %d.", rows, maxRows)
+	case fl.item == nil && items > len(fl.prefix):
+		return fmt.Sprintf("This list has room for %d items.", len(fl.prefix))
+	}
+	return ""
+}
+
+// choiceMisfit leaves a value that has found its branch to that branch's control.
+func choiceMisfit(n *Node) string {
+	if !n.undecided {
+		return ""
+	}
+	return fmt.Sprintf("This is %s that fits none of the field's branches.", n.start.Kind)
+}
+
+func optionMisfit(options []option, values ...*jsontree.Value) string {
+	if every(values, func(v *jsontree.Value) bool { return hasOption(options, v) }) {
+		return ""
+	}
+	const most = 10
+	var texts []string
+	for _, o := range options[:min(len(options), most)] {
+		texts = append(texts, string(o.value.JSON()))
+	}
+	if len(options) > most {
+		texts = append(texts, "…")
+	}
+	return "Use the values that the schema lists: " + strings.Join(texts, ", ") + "."
+}

@@ -1,0 +1,77 @@
+package form
+
+import "sayso/render/jsontree"
+
+// settle decides what a node stands for in the answer. Its controls have been
+// read by now, so the question is what it means that the person left them alone.
+func (b *binder) settle(n *Node, p place, fl *field) {
+	n.held = n.value
+	switch {
+	case b.exact || p.readOnly:
+		n.value, n.touched, n.problem = p.start, p.prefilled, ""
+	case n.touched:
+	case n.Kind == Group && !n.choice:
+		b.settleObject(n, p, fl)
+	case n.value == nil || n.collects() && len(n.value.List()) == 0:
+		n.leaveEmpty(p, fl)
+	}
+}
+
+// settleObject handles an object that holds nothing but defaults, if that.
+func (b *binder) settleObject(n *Node, p place, fl *field) {
+	hasValues := len(n.value.Members()) > 0
+	ownDefault := p.start.Is(jsontree.Object) && (!p.prefilled || isBlank(p.start))
+	switch {
+	case n.value == nil:
+		n.leaveEmpty(p, fl)
+	case hasValues && (ownDefault || p.row && !isNull(p.start)):
+		n.touched = p.prefilled
+	case p.required && fl.blank == nil, p.row && !n.takesInput():
+		n.touched = p.prefilled
+	case hasValues && accepts(n.field.schemas, n.value) && b.offerToKeep(n, p):
+		n.touched = true
+	default:
+		n.leaveEmpty(p, fl)
+	}
+}
+
+// leaveEmpty gives a node the value that stands for no answer, which is most often none.
+func (n *Node) leaveEmpty(p place, fl *field) {
+	switch {
+	case keepsBlankPrefill(p, fl):
+		n.value, n.touched = p.start, true
+	case p.required && fl.blank != nil:
+		n.value = fl.blank
+	case p.required && n.collects():
+		n.value = &jsontree.Value{Kind: jsontree.Array}
+	default:
+		n.value = nil
+	}
+}
+
+// keepsBlankPrefill reports whether a prefill that shows as nothing is an
+// answer. An empty text is none where one is required.
+func keepsBlankPrefill(p place, fl *field) bool {
+	if !p.prefilled || !isBlank(p.start) {
+		return false
+	}
+	demandsText := p.required && p.start.Is(jsontree.String) && !p.start.Equal(fl.blank)
+	return !demandsText && accepts(fl.schemas, p.start)
+}
+
+func isBlank(v *jsontree.Value) bool {
+	return tidy(v.Text) == "" && len(v.List())+len(v.Members()) == 0
+}
+
+// offerToKeep adds a box to tick to an optional group whose defaults are a whole
+// answer, and reports whether it is ticked. Left alone the group is absent, so
+// there would be no other way to send them.
+func (b *binder) offerToKeep(n *Node, p place) bool {
+	name := p.id + "--keep"
+	ticked := !p.fresh && b.post.Get(name) != ""
+	n.Children = append(n.Children, &Node{
+		Kind: One, Widget: Checkbox, ID: name, Name: name, Label: b.Locale.T("form.keep"),
+		Options: []Option{{Value: "1", Chosen: ticked}},
+	})
+	return ticked
+}

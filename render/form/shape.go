@@ -1,0 +1,177 @@
+package form
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// shaping is a variant that is being bound.
+type shaping struct {
+	*variant
+	*history
+}
+
+// shape binds one way that a field's forks went.
+func (b *binder) shape(p place, base *field, s shaping) *Node {
+	if len(s.choosers) == 0 && s.kind != Group {
+		return b.plain(p, s.field)
+	}
+	n := &Node{Kind: Group, ID: p.id, field: s.field, ReadOnly: p.readOnly, undecided: s.undecided}
+	// With no fields of its own, or no type, the field is nothing until its question is answered.
+	leads := len(s.choosers) > 0 && (len(base.members) == 0 || base.kind != Group)
+	if s.kind == Group && !slices.ContainsFunc(s.choosers, func(c chooser) bool { return c.constant() != nil }) {
+		n.Widget = s.widget
+		b.group(n, p, &s)
+	} else {
+		b.branch(n, p, s)
+		leads = true
+	}
+	if leads {
+		n.Widget = Bare
+		n.Children = slices.Insert(slices.DeleteFunc(n.Children, func(c *Node) bool { return c == s.choosers[0].Node }), 0, s.choosers[0].Node)
+	}
+	for i, c := range s.choosers {
+		n.touched = n.touched || c.touched
+		c.Optional = i == 0 && (!p.required && !p.row || base.blank != nil)
+		if inevitable := n.choice || leads && c.fork.tag != ""; inevitable && !c.Optional {
+			b.insist(c, p)
+		}
+	}
+	return n
+}
+
+// insist makes a question one that must be answered.
+func (b *binder) insist(c chooser, p place) {
+	if c.picked < 0 {
+		c.problem = b.Locale.T("error.choose")
+	}
+	if p.firm && !p.readOnly {
+		c.Missing = b.Locale.T("error.choose")
+	}
+}
+
+// branch binds a union whose chosen branch is no object: its questions, and
+// then the branch's control if it needs one.
+func (b *binder) branch(n *Node, p place, s shaping) {
+	n.choice = true
+	for _, c := range s.choosers {
+		n.Children, n.value = append(n.Children, c.Node), cmp.Or(n.value, c.constant())
+	}
+	last := s.choosers[len(s.choosers)-1]
+	if n.value != nil || last.picked < 0 || s.kind == Absent {
+		return
+	}
+	picked := last.Options[last.picked]
+	start := p.start
+	if start != nil && s.types&typeOf(start) == 0 {
+		start = nil
+	}
+	at := p.below(s.set, "--b"+picked.Value, start).require(true, p)
+	first := s.isNew(at.id)
+	at.depth, at.purpose, at.fresh = p.depth, p.purpose, at.fresh || first
+	inner := b.plain(at, s.field)
+	inner.Label, inner.role, inner.fresh, inner.needed, inner.start = picked.Label, asWhole, first, true, at.start
+	b.settle(inner, at, &field{set: s.set}) // whatever blank the union has, it is not this branch's
+	n.Children, n.value, n.touched = append(n.Children, inner), inner.value, inner.touched
+}
+
+// shapedMember binds a member of an object with forks.
+func (b *binder) shapedMember(at place, m *member, s *shaping) *Node {
+	// The key that picks a branch must go on offering the others.
+	if own := s.narrowing[m.key]; own != nil {
+		at.set = setOf(slices.DeleteFunc(slices.Clone(m.schemas), func(part *schema) bool { return slices.Contains(own, part) })...)
+	}
+	// A later round reuses what it can, or nested conditions would cost a power of their depth.
+	memo := binding{m.key, at.key, m.required}
+	n := s.bound[memo]
+	if n == nil {
+		first := s.isNew(at.id)
+		at.fresh, at.tag = at.fresh || first, s.tags[m.key]
+		n = b.bind(at)
+		n.fresh, s.bound[memo] = first, n
+	}
+	if s.triggers[m.key] {
+		for below := range n.all() {
+			below.Reshapes = below.Kind != Group && below.Kind != List
+		}
+	}
+	return n
+}
+
+// arrange puts each field that a fork brought up right after what decided that fork.
+func (v *variant) arrange(members []*Node) []*Node {
+	following := map[string][]*Node{}
+	for i, m := range v.members {
+		members[i].dependent = v.after[m.from] != ""
+		following[v.after[m.from]] = append(following[v.after[m.from]], members[i])
+	}
+	for _, c := range v.choosers {
+		var after string
+		if c.fork.union != nil {
+			after = v.after[c.fork.union.owner]
+		}
+		c.dependent = after != ""
+		following[after] = append(following[after], c.Node)
+	}
+	var arranged []*Node
+	var add func(anchor string)
+	add = func(anchor string) {
+		nodes := following[anchor]
+		delete(following, anchor)
+		for _, n := range nodes {
+			if arranged = append(arranged, n); n.role == asMember {
+				add(v.byKey[n.key].token)
+			} else {
+				add(n.ID)
+			}
+		}
+	}
+	add("")
+	for _, m := range v.members { // in case anchors form a circle
+		add(v.after[m.from])
+	}
+	return arranged
+}
+
+// history is what earlier rounds and earlier pages know of a field with forks.
+type history struct {
+	name  string
+	bound map[binding]*Node
+	// The tokens of the children that have ever been drawn, or nil if the page did
+	// not say. A default fills only the first drawing, and an unticked box posts nothing.
+	seen map[string]bool
+}
+
+// binding is all that a member's node depends on.
+type binding struct {
+	key, set string
+	required bool
+}
+
+func (b *binder) recall(p place) *history {
+	h := &history{name: p.id + "--seen", bound: map[binding]*Node{}}
+	if b.post.Has(h.name) && !p.fresh {
+		h.seen = map[string]bool{}
+		for token := range strings.FieldsSeq(b.post.Get(h.name)) {
+			h.seen[token] = true
+		}
+	}
+	return h
+}
+
+// isNew reports whether the last page is known not to have had this node.
+func (h *history) isNew(id string) bool { return h.seen != nil && !h.seen[token(id)] }
+
+// record puts the history on the page, with the children that n has now.
+func (h *history) record(n *Node) {
+	seen := slices.Collect(maps.Keys(h.seen))
+	for _, c := range n.Children {
+		if c.Kind != Absent && (c.role == asMember || c.role == asWhole) {
+			seen = append(seen, token(c.ID))
+		}
+	}
+	slices.Sort(seen)
+	n.Hidden = append(n.Hidden, Hidden{h.name, strings.Join(slices.Compact(seen), " ")})
+}
