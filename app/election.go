@@ -183,8 +183,12 @@ func (a *App) Served(ctx context.Context) (bool, error) {
 		return true, nil
 	}
 	site := a.ownSite()
-	if last, err := a.site(ctx); err != nil || last.BaseURL != "" && site.BaseURL == "" && site.Listen == config.DefaultListen {
+	last, err := a.site(ctx)
+	if err != nil {
 		return false, err
+	}
+	if site.BaseURL == "" && site.Listen == config.DefaultListen && last.BaseURL != "" { // nothing was set, so go by the last leader
+		site = store.Site{Listen: last.Listen, BaseURL: last.BaseURL, CanMail: last.CanMail || site.CanMail}
 	}
 	site.BaseURL = cmp.Or(site.BaseURL, "http://"+site.Listen)
 	return false, a.record(ctx, site)

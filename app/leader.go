@@ -28,6 +28,10 @@ type leader struct {
 
 // lead starts that work. The caller holds the leader's lock.
 func (a *App) lead(ctx context.Context, site store.Site) (*leader, error) {
+	notifier, err := a.notifier()
+	if err != nil {
+		return nil, err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", site.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen: %w\nStop what uses %s, or set listen (--listen, SAYSO_LISTEN) to another address", err, site.Listen)
@@ -56,7 +60,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader, error) {
 	}}
 	ctx, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	l.work.Go(func() { l.failed <- l.server.Serve(listener) })
-	l.work.Go(func() { a.runJobs(ctx) })
+	l.work.Go(func() { a.runJobs(ctx, notifier) })
 	a.log.InfoContext(ctx, "serving", "listen", site.Listen, "base_url", site.BaseURL, "data_dir", a.config.DataDir, "version", Version())
 	return l, nil
 }
@@ -89,24 +93,8 @@ func (a *App) record(ctx context.Context, site store.Site) error {
 }
 
 func (a *App) ownSite() store.Site {
-	return store.Site{Listen: a.config.Listen, BaseURL: a.config.BaseURL}
+	return store.Site{Listen: a.config.Listen, BaseURL: a.config.BaseURL, CanMail: a.CanMail()}
 }
 
-func (a *App) runJobs(ctx context.Context) {
-	changed, stop := a.db.Watch(store.DeadlinesTopic())
-	defer stop()
-	for ctx.Err() == nil {
-		next, err := a.Service.Sweep(ctx)
-		if err != nil {
-			next = a.clock.Now().Add(time.Minute)
-			_ = a.Service.Explain(ctx, err)
-		}
-		timer := a.clock.NewTimer(next.Sub(a.clock.Now()))
-		select {
-		case <-changed:
-		case <-timer.Chan():
-		case <-ctx.Done():
-		}
-		timer.Stop()
-	}
-}
+// CanMail reports whether this process has a mail server to use.
+func (a *App) CanMail() bool { return a.config.SMTP.Host != "" }

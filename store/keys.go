@@ -7,16 +7,23 @@ const LocalKeyID = "key_local"
 
 // Key is an API key, without its secret.
 type Key struct {
-	Seq                  int64
-	ID, Name             string
+	Seq               int64
+	ID, Name          string
+	Owner, WebhookURL string
+	Rotations         int
+	// Until OverlapEnds, webhooks are also signed with the secret from before the last rotation.
+	OverlapEnds          time.Time
 	UploadBytes          int64
 	CreatedAt, RevokedAt time.Time
 }
 
-const selectKeys = `SELECT seq, id, name, upload_bytes, created_at, revoked_at FROM keys `
+const selectKeys = `SELECT seq, id, name, owner, webhook_url, rotations, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
 
 func (k *Key) fields() []any {
-	return []any{&k.Seq, &k.ID, &k.Name, &k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt)}
+	return []any{
+		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.Rotations, (*millis)(&k.OverlapEnds),
+		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
+	}
 }
 
 // Revoked reports whether the key has been ended.
@@ -25,7 +32,21 @@ func (k *Key) Revoked() bool { return !k.RevokedAt.IsZero() }
 // InsertKey adds a key whose secret has this hash, and sets its Seq.
 func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 	k.Seq, err = tx.insert(`INSERT INTO keys (id, name, hash, created_at) VALUES (?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
-	return err
+	if err != nil {
+		return err
+	}
+	return tx.UpdateKey(k)
+}
+
+// UpdateKey saves a key's settings.
+func (tx *Tx) UpdateKey(k *Key) error {
+	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, rotations = ?, overlap_ends = ? WHERE seq = ?`,
+		k.Owner, k.WebhookURL, k.Rotations, millis(k.OverlapEnds), k.Seq)
+}
+
+// SetKeyHash replaces a key's secret.
+func (tx *Tx) SetKeyHash(seq int64, hash []byte) error {
+	return tx.exec(`UPDATE keys SET hash = ? WHERE seq = ?`, hash, seq)
 }
 
 // Key returns a key, even a revoked one.

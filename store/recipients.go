@@ -1,5 +1,7 @@
 package store
 
+import "time"
+
 // Recipient is a named person who was asked.
 type Recipient struct {
 	Seq         int64
@@ -10,26 +12,47 @@ type Recipient struct {
 	Locale      string
 	TimeZone    string
 	Prefill     string // JSON, or empty
-	Responded   bool
+
+	EmailStatus          string
+	MailedAt, RemindedAt time.Time
+	Reminders            int
+
+	// These are only read.
+	Responded, OptedOut bool
 }
 
 const selectRecipients = `SELECT seq, id, request_seq, link_counter, name, email, locale, time_zone, prefill,
-	EXISTS (SELECT 1 FROM responses WHERE recipient_seq = recipients.seq) FROM recipients `
+	email_status, mailed_at, reminded_at, reminders,
+	EXISTS (SELECT 1 FROM responses WHERE recipient_seq = p.seq),
+	EXISTS (SELECT 1 FROM opt_outs o WHERE o.email_hash = p.email_hash AND key_seq = (SELECT key_seq FROM requests WHERE seq = p.request_seq))
+	FROM recipients p `
 
 func (r *Recipient) fields() []any {
-	return []any{&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill, &r.Responded}
+	return []any{
+		&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill,
+		&r.EmailStatus, (*millis)(&r.MailedAt), (*millis)(&r.RemindedAt), &r.Reminders, &r.Responded, &r.OptedOut,
+	}
 }
 
-// InsertRecipient adds a recipient whose link has this hash, and sets their Seq.
-func (tx *Tx) InsertRecipient(r *Recipient, linkHash []byte) (err error) {
-	r.Seq, err = tx.insert(`INSERT INTO recipients (id, request_seq, link_hash, link_counter, name, email, locale, time_zone, prefill)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, r.ID, r.RequestSeq, linkHash, r.LinkCounter, r.Name, r.Email, r.Locale, r.TimeZone, r.Prefill)
+// RecipientHashes are what a recipient is found by. Email is nil for one without an address.
+type RecipientHashes struct{ Link, Email []byte }
+
+// InsertRecipient adds a recipient, and sets their Seq.
+func (tx *Tx) InsertRecipient(r *Recipient, h RecipientHashes) (err error) {
+	r.Seq, err = tx.insert(`INSERT INTO recipients (id, request_seq, link_hash, link_counter, name, email, email_hash, email_status, locale, time_zone, prefill)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, r.ID, r.RequestSeq, h.Link, r.LinkCounter, r.Name, r.Email, h.Email, r.EmailStatus, r.Locale, r.TimeZone, r.Prefill)
 	return err
 }
 
 // Reissue saves a recipient's new link and address.
-func (tx *Tx) Reissue(r *Recipient, linkHash []byte) error {
-	return tx.exec(`UPDATE recipients SET link_hash = ?, link_counter = ?, email = ? WHERE seq = ?`, linkHash, r.LinkCounter, r.Email, r.Seq)
+func (tx *Tx) Reissue(r *Recipient, h RecipientHashes) error {
+	return tx.exec(`UPDATE recipients SET link_hash = ?, link_counter = ?, email = ?, email_hash = ? WHERE seq = ?`, h.Link, r.LinkCounter, r.Email, h.Email, r.Seq)
+}
+
+// UpdateMailing saves what became of a recipient's mail, unless their link has been reissued since.
+func (tx *Tx) UpdateMailing(r *Recipient) error {
+	return tx.exec(`UPDATE recipients SET email_status = ?, mailed_at = ?, reminded_at = ?, reminders = ? WHERE seq = ? AND link_counter = ?`,
+		r.EmailStatus, millis(r.MailedAt), millis(r.RemindedAt), r.Reminders, r.Seq, r.LinkCounter)
 }
 
 // DeleteRecipient deletes a recipient with their link and uploads.

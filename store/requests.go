@@ -17,6 +17,11 @@ type Request struct {
 	Mode    string
 	Preview bool
 	Open    bool // it has one link for everybody, and no recipients
+	// LinkCounter is how often the open link was reissued.
+	LinkCounter int
+	SendEmail   bool
+	NotifyEmail string
+	WebhookURL  string // "" for the key's
 	// Revision counts the changes to what the page shows.
 	Revision                  int
 	Asked, Answered, Declined int
@@ -31,14 +36,15 @@ type Request struct {
 }
 
 const (
-	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, revision, asked, answered, declined,
-		upload_bytes, created_at, expires_at, ended, ended_at, retention, delete_at`
+	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter, send_email, notify_email, webhook_url,
+		revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, retention, delete_at`
 	selectRequests = `SELECT ` + requestColumns + ` FROM requests `
 )
 
 func (r *Request) fields() []any {
 	return []any{
-		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.Revision, &r.Asked, &r.Answered, &r.Declined,
+		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.LinkCounter, &r.SendEmail, &r.NotifyEmail, &r.WebhookURL,
+		&r.Revision, &r.Asked, &r.Answered, &r.Declined,
 		&r.UploadBytes, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt), &r.Ended, (*millis)(&r.EndedAt),
 		&r.Retention, (*millis)(&r.DeleteAt),
 	}
@@ -54,10 +60,11 @@ type RequestHashes struct{ Link, Idempotency, Body []byte }
 func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 	tx.touch(DeadlinesTopic())
 	r.Seq, err = tx.insert(`INSERT INTO requests
-		(id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at, link_hash, idempotency_hash, body_hash)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
+		send_email, notify_email, webhook_url, link_hash, idempotency_hash, body_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
-		h.Link, h.Idempotency, h.Body)
+		r.SendEmail, r.NotifyEmail, r.WebhookURL, h.Link, h.Idempotency, h.Body)
 	return err
 }
 
@@ -65,15 +72,20 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 func (tx *Tx) UpdateRequest(r *Request) error {
 	tx.touch(DeadlinesTopic())
 	tx.touch(RequestTopic(r.Seq))
-	return tx.exec(`UPDATE requests SET revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?
-		WHERE seq = ?`,
-		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt), r.Seq)
+	return tx.exec(`UPDATE requests SET revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?,
+		notify_email = ? WHERE seq = ?`,
+		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt), r.NotifyEmail, r.Seq)
 }
 
 // UpdateCounts is UpdateRequest for the counts alone, which spares the indexes.
 func (tx *Tx) UpdateCounts(r *Request) error {
 	tx.touch(RequestTopic(r.Seq))
 	return tx.exec(`UPDATE requests SET answered = ?, declined = ? WHERE seq = ?`, r.Answered, r.Declined, r.Seq)
+}
+
+// ReissueOpenLink saves a request's new open link.
+func (tx *Tx) ReissueOpenLink(r *Request, linkHash []byte) error {
+	return tx.exec(`UPDATE requests SET link_hash = ?, link_counter = ? WHERE seq = ?`, linkHash, r.LinkCounter, r.Seq)
 }
 
 // DeleteRequest deletes a request with all that belongs to it.
@@ -131,9 +143,9 @@ func (tx *Tx) ForgetIdempotency(seq int64) error {
 	return tx.exec(`UPDATE requests SET idempotency_hash = NULL WHERE seq = ?`, seq)
 }
 
-// UnendedRequests returns a key's requests whose end is not recorded.
-func (tx *Tx) UnendedRequests(keySeq int64, limit int) ([]Request, error) {
-	return all[Request](tx, selectRequests+`WHERE key_seq = ? AND ended = '' AND NOT preview LIMIT ?`, keySeq, limit)
+// UnendedRequests returns a key's requests that follow a seq, and whose end is not recorded.
+func (tx *Tx) UnendedRequests(keySeq, after int64, limit int) ([]Request, error) {
+	return all[Request](tx, selectRequests+`WHERE key_seq = ? AND seq > ? AND ended = '' AND NOT preview ORDER BY seq LIMIT ?`, keySeq, after, limit)
 }
 
 // RequestFilter narrows a list of requests. A zero field allows all.

@@ -46,6 +46,11 @@ func (tx *Tx) ResponseByTicket(requestSeq int64, ticket []byte) (Response, error
 	return one[Response](tx, selectResponses+`WHERE r.request_seq = ? AND ticket = ?`, requestSeq, ticket)
 }
 
+// Response returns a request's response by its number.
+func (tx *Tx) Response(requestSeq int64, number int) (Response, error) {
+	return one[Response](tx, selectResponses+`WHERE r.request_seq = ? AND number = ?`, requestSeq, number)
+}
+
 // EachResponse visits in order the responses that follow a number, until visit returns false.
 func (tx *Tx) EachResponse(requestSeq int64, after int, visit func(Response) bool) error {
 	return each(tx, visit, selectResponses+`WHERE r.request_seq = ? AND number > ? ORDER BY number`, requestSeq, after)

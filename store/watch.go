@@ -14,6 +14,15 @@ func RequestTopic(seq int64) Topic { return Topic{"requests", seq} }
 // DeadlinesTopic is the times at which something is next to be done.
 func DeadlinesTopic() Topic { return Topic{table: "deadlines"} }
 
+// EventsTopic is a key's events.
+func EventsTopic(keySeq int64) Topic { return Topic{"events", keySeq} }
+
+// JobsTopic is the jobs that are waiting.
+func JobsTopic() Topic { return Topic{table: "jobs"} }
+
+// DeliveriesTopic is what becomes of a request's jobs.
+func DeliveriesTopic(requestSeq int64) Topic { return Topic{"attempts", requestSeq} }
+
 func (tx *Tx) touch(t Topic) { tx.changed = append(tx.changed, t) }
 
 type watchers struct {

@@ -2,6 +2,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"strings"
@@ -24,13 +25,17 @@ type handler func(http.ResponseWriter, *http.Request, ask.Caller) error
 func Register(mux *http.ServeMux, service *ask.Service, keys auth.Keys) {
 	d := door{service, keys}
 	routes := map[string]handler{
-		"POST /v1/requests":            operation(http.StatusCreated, withIdempotencyHeader, service.Create),
-		"POST /v1/requests/preview":    operation(http.StatusOK, withIdempotencyHeader, service.Preview),
-		"GET /v1/requests":             operation(http.StatusOK, fromQuery, service.List),
-		"GET /v1/requests/{id}/status": operation(http.StatusOK, fromQuery, service.Status),
-		"PATCH /v1/requests/{id}":      operation(http.StatusOK, fromBody, service.Update),
-		"DELETE /v1/requests/{id}":     operation(http.StatusOK, fromQuery, service.Close),
-		"GET /v1/files/{id}":           d.file,
+		"POST /v1/requests":                operation(http.StatusCreated, withIdempotencyHeader, service.Create),
+		"POST /v1/requests/preview":        operation(http.StatusOK, withIdempotencyHeader, service.Preview),
+		"GET /v1/requests":                 operation(http.StatusOK, fromEither, service.List),
+		"GET /v1/requests/{id}/status":     operation(http.StatusOK, fromEither, service.Status),
+		"PATCH /v1/requests/{id}":          operation(http.StatusOK, fromBody, service.Update),
+		"DELETE /v1/requests/{id}":         operation(http.StatusOK, fromEither, service.Close),
+		"POST /v1/requests/{id}/remind":    operation(http.StatusOK, fromEither, service.Remind),
+		"GET /v1/requests/{id}/deliveries": operation(http.StatusOK, fromEither, service.Deliveries),
+		"POST /v1/deliveries/{id}/retry":   operation(http.StatusOK, fromEither, service.Retry),
+		"GET /v1/events":                   operation(http.StatusOK, fromEither, service.Events),
+		"GET /v1/files/{id}":               d.file,
 	}
 	for pattern, h := range routes {
 		mux.Handle(pattern, d.authenticated(h))
@@ -60,8 +65,8 @@ func operation[In, Out any](
 		if err := decode(w, r, &in); err != nil {
 			return err
 		}
-		if target, ok := any(&in).(interface{ SetRequestID(string) }); ok {
-			target.SetRequestID(r.PathValue("id"))
+		if target, ok := any(&in).(interface{ SetID(string) }); ok {
+			target.SetID(r.PathValue("id"))
 		}
 		out, err := do(r.Context(), c, in)
 		if err == nil {
@@ -71,11 +76,14 @@ func operation[In, Out any](
 	}
 }
 
-func fromQuery[In any](w http.ResponseWriter, r *http.Request, in *In) error {
-	if r.ContentLength > 0 { // or an erase in the body would be passed over
-		if err := fromBody(w, r, in); err != nil {
-			return err
-		}
+// fromEither reads an input that may be left out, or come as a query or as a body.
+func fromEither[In any](w http.ResponseWriter, r *http.Request, in *In) error {
+	body, err := wire.ReadBody(w, r)
+	if err == nil && len(bytes.TrimSpace(body)) > 0 {
+		err = wire.Decode(body, in)
+	}
+	if err != nil || r.URL.RawQuery == "" {
+		return err
 	}
 	return wire.DecodeQuery(r.URL.Query(), in)
 }

@@ -94,7 +94,7 @@ func (s *Service) reload(tx *store.Tx, l *Link) (r store.Request, p *store.Recip
 		p = &store.Recipient{}
 		*p, err = tx.Recipient(l.Recipient.Seq)
 	}
-	if errors.Is(err, store.ErrNotFound) || err == nil && (gone(&r, s.now()) || p != nil && p.LinkCounter != l.Recipient.LinkCounter) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && (gone(&r, s.now()) || r.LinkCounter != l.Request.LinkCounter || p != nil && p.LinkCounter != l.Recipient.LinkCounter) {
 		return r, p, errNoLink
 	}
 	return r, p, err
@@ -115,9 +115,12 @@ func (s *Service) record(tx *store.Tx, r *store.Request, response *store.Respons
 		return err
 	}
 	if r.Responses() == r.Asked {
-		return s.end(tx, r, wire.StatusComplete, response.SubmittedAt)
+		return s.end(tx, r, wire.StatusComplete, response.SubmittedAt, response)
 	}
-	return tx.UpdateCounts(r)
+	if err := tx.UpdateCounts(r); err != nil {
+		return err
+	}
+	return s.announce(tx, r, response.SubmittedAt, response, wire.EventSubmitted)
 }
 
 // CheckData validates an answer that came as JSON.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"sayso/app/config"
@@ -26,7 +27,11 @@ type draft struct {
 
 // Create stores a request and returns its links.
 func (s *Service) Create(ctx context.Context, c Caller, in wire.CreateInput) (wire.Created, error) {
-	d, err := s.draft(c, in)
+	site, err := s.site(ctx)
+	if err != nil {
+		return wire.Created{}, err
+	}
+	d, err := s.draft(c, site, in)
 	if err != nil {
 		return wire.Created{}, err
 	}
@@ -35,24 +40,21 @@ func (s *Service) Create(ctx context.Context, c Caller, in wire.CreateInput) (wi
 		in.IdempotencyKey = ""
 		hashes.Idempotency, hashes.Body = keyring.Hash(key), keyring.Hash(string(wire.Encode(in)))
 	}
-	var site store.Site
-	err = s.write(ctx, func(tx *store.Tx) (err error) {
-		if site, err = tx.Site(); err != nil {
-			return err
-		}
+	err = s.write(ctx, func(tx *store.Tx) error {
 		if repeated, err := s.repeat(tx, d, hashes); err != nil || repeated {
 			return err
 		}
-		return s.insert(tx, d, hashes)
+		return s.insert(tx, site, d, hashes)
 	})
 	if err != nil {
 		return wire.Created{}, err
 	}
 	s.log.InfoContext(ctx, "request created", "request", d.request.ID, "key", c.Key.ID)
+	s.awaitMail(ctx, d.request.Seq, d.recipients)
 	return s.created(d, site), nil
 }
 
-func (s *Service) draft(c Caller, in wire.CreateInput) (*draft, error) {
+func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft, error) {
 	v := &review{Service: s, faults: in.Faults()}
 	d := &draft{content: store.Content{
 		Title:       v.title(in.Title),
@@ -78,6 +80,7 @@ func (s *Service) draft(c Caller, in wire.CreateInput) (*draft, error) {
 		Retention: v.within("/retention", in.Retention, limits.Retention.Default, limits.Retention.Max, "retention.max"),
 	}
 	expireAt(&d.request, d.request.CreatedAt.Add(expiry))
+	v.delivery(c, site, d, in)
 
 	if in.Mode != "" && in.Mode != wire.ModeForm && in.Mode != wire.ModeApproval {
 		v.faults.Add("/mode", `Use "form" or "approval".`)
@@ -112,7 +115,7 @@ func (s *Service) repeat(tx *store.Tx, d *draft, hashes store.RequestHashes) (bo
 	return true, err
 }
 
-func (s *Service) insert(tx *store.Tx, d *draft, hashes store.RequestHashes) error {
+func (s *Service) insert(tx *store.Tx, site store.Site, d *draft, hashes store.RequestHashes) error {
 	key, err := tx.Key(d.request.KeySeq)
 	if err != nil {
 		return err
@@ -129,28 +132,35 @@ func (s *Service) insert(tx *store.Tx, d *draft, hashes store.RequestHashes) err
 	if err := tx.SetContent(d.request.Seq, d.content); err != nil {
 		return err
 	}
-	return s.insertRecipients(tx, &d.request, d.recipients)
+	return s.insertRecipients(tx, site, &d.request, d.content, d.recipients)
 }
 
-func (s *Service) insertRecipients(tx *store.Tx, r *store.Request, recipients []store.Recipient) error {
+func (s *Service) insertRecipients(tx *store.Tx, site store.Site, r *store.Request, content store.Content, recipients []store.Recipient) error {
 	for i := range recipients {
 		p := &recipients[i]
 		p.RequestSeq = r.Seq
-		if err := tx.InsertRecipient(p, keyring.Hash(s.keyring.LinkToken(p.ID, p.LinkCounter))); err != nil {
+		if err := tx.InsertRecipient(p, s.hashesOf(p)); err != nil {
+			return err
+		}
+		if err := s.invite(tx, site, r, content, p); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (s *Service) hashesOf(p *store.Recipient) store.RecipientHashes {
+	return store.RecipientHashes{Link: keyring.Hash(s.keyring.LinkToken(p.ID, p.LinkCounter)), Email: s.keyring.EmailHash(p.Email)}
+}
+
 func (s *Service) created(d *draft, site store.Site) wire.Created {
 	r := &d.request
 	out := wire.Created{
 		RequestID: r.ID, Status: statusOf(r, s.now()), ExpiresAt: r.ExpiresAt,
-		Links: s.links(site, d.recipients), Warnings: append(d.warnings, reachWarnings(site)...),
+		Links: s.links(site, d.recipients), Warnings: slices.Concat(d.warnings, mailWarnings(r, d.recipients), reachWarnings(site)),
 	}
 	if r.Open {
-		out.URL = s.linkURL(site, r.ID, 0)
+		out.URL = s.linkURL(site, r.ID, r.LinkCounter)
 	}
 	out.Next = nextAfterCreate(&out)
 	return out
@@ -159,7 +169,7 @@ func (s *Service) created(d *draft, site store.Site) wire.Created {
 func (s *Service) links(site store.Site, recipients []store.Recipient) []wire.Link {
 	var links []wire.Link
 	for _, p := range recipients {
-		links = append(links, wire.Link{RecipientID: p.ID, Name: p.Name, URL: s.linkURL(site, p.ID, p.LinkCounter), Email: wire.EmailOff})
+		links = append(links, wire.Link{RecipientID: p.ID, Name: p.Name, URL: s.linkURL(site, p.ID, p.LinkCounter), Email: p.EmailStatus})
 	}
 	return links
 }

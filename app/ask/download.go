@@ -2,7 +2,6 @@ package ask
 
 import (
 	"context"
-	"crypto/subtle"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"sayso/app/fault"
+	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -33,7 +33,7 @@ func (s *Service) File(ctx context.Context, c Caller, id string) (Download, erro
 			return err
 		}
 		r, err := tx.Request(f.RequestSeq)
-		if err == nil && (f.ResponseNumber == 0 || gone(&r, s.now()) || !c.Admin && r.KeySeq != c.Key.Seq) {
+		if err == nil && (f.ResponseNumber == 0 || !c.sees(&r, s.now())) {
 			return store.ErrNotFound
 		}
 		return err
@@ -46,7 +46,7 @@ func (s *Service) File(ctx context.Context, c Caller, id string) (Download, erro
 
 // SignedFile returns the file of a url from a status.
 func (s *Service) SignedFile(ctx context.Context, id string, until int64, token string) (Download, error) {
-	if subtle.ConstantTimeCompare([]byte(token), []byte(s.keyring.FileToken(id, until))) != 1 || s.now().Unix() >= until {
+	if !keyring.Same(token, s.keyring.FileToken(id, until)) || s.now().Unix() >= until {
 		return Download{}, errNoFile
 	}
 	return s.File(ctx, Caller{Admin: true}, id)

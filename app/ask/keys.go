@@ -3,6 +3,7 @@ package ask
 import (
 	"context"
 	"errors"
+	"time"
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
@@ -10,14 +11,17 @@ import (
 	"sayso/store"
 )
 
+// secretOverlap is how long a receiver has to take on a rotated webhook secret.
+const secretOverlap = 24 * time.Hour
+
 // CreateKey makes an API key. Its secret is in the result, and nowhere else.
-func (s *Service) CreateKey(ctx context.Context, name string) (wire.Key, error) {
+func (s *Service) CreateKey(ctx context.Context, name string, in wire.KeyInput) (wire.Key, error) {
 	v := &review{Service: s}
-	key := store.Key{ID: keyring.NewID("key"), Name: v.line("name", name, maxName), CreatedAt: s.now()}
+	key := store.Key{ID: keyring.NewID("key"), Name: v.line("NAME", name, maxName), CreatedAt: s.now()}
 	if key.Name == "" {
-		v.faults.Add("name", "Give the key a name. People see it as who asks.")
+		v.faults.Add("NAME", "Give the key a name. People see it as who asks.")
 	}
-	if err := v.faults.Err(); err != nil {
+	if err := v.configure(&key, in); err != nil {
 		return wire.Key{}, err
 	}
 	secret := keyring.NewID("sayso")
@@ -29,9 +33,113 @@ func (s *Service) CreateKey(ctx context.Context, name string) (wire.Key, error) 
 		}
 		return tx.InsertKey(&key, keyring.Hash(secret))
 	})
-	out := describeKey(key)
-	out.Key = secret
-	return out, err
+	return s.withSecrets(key, secret), err
+}
+
+// configure gives a key the settings in an input.
+func (v *review) configure(key *store.Key, in wire.KeyInput) error {
+	if in.Owner != nil {
+		_, key.Owner = v.address("--owner", *in.Owner, map[string]bool{})
+	}
+	if in.WebhookURL != nil {
+		key.WebhookURL = v.webhookURL("--webhook-url", *in.WebhookURL)
+	}
+	return v.faults.Err()
+}
+
+// UpdateKey changes a key's settings.
+func (s *Service) UpdateKey(ctx context.Context, nameOrID string, in wire.KeyInput) (wire.Key, error) {
+	key, err := s.changeKey(ctx, nameOrID, func(_ *store.Tx, key *store.Key) error { return (&review{Service: s}).configure(key, in) })
+	return describeKey(key), err
+}
+
+// RotateKey gives a key new secrets. The old API key ends at once. If the key
+// has leaked, so do the old webhook secret and every link that is still open.
+func (s *Service) RotateKey(ctx context.Context, nameOrID string, leaked bool) (wire.Key, error) {
+	var secret string
+	key, err := s.changeKey(ctx, nameOrID, func(tx *store.Tx, key *store.Key) error {
+		key.Rotations++
+		if key.OverlapEnds = s.now().Add(secretOverlap); leaked {
+			key.OverlapEnds = time.Time{}
+		}
+		if key.ID == store.LocalKeyID { // it has only the webhook secret
+			return nil
+		}
+		secret = keyring.NewID("sayso")
+		return tx.SetKeyHash(key.Seq, keyring.Hash(secret))
+	})
+	if err == nil && leaked {
+		_, err = s.eachUnended(ctx, key.Seq, s.reissueAll)
+	}
+	return s.withSecrets(key, secret), err
+}
+
+func (s *Service) reissueAll(tx *store.Tx, r *store.Request) error {
+	if r.Open {
+		r.LinkCounter++
+		return tx.ReissueOpenLink(r, keyring.Hash(s.keyring.LinkToken(r.ID, r.LinkCounter)))
+	}
+	site, siteErr := tx.Site()
+	content, contentErr := tx.Content(r.Seq)
+	recipients, err := tx.Recipients(r.Seq)
+	err = errors.Join(siteErr, contentErr, err)
+	for i := 0; err == nil && i < len(recipients); i++ {
+		if !recipients[i].Responded {
+			err = s.reissue(tx, site, r, content, &recipients[i])
+		}
+	}
+	return err
+}
+
+// RevokeKey ends a key and closes its open requests. It returns how many those were.
+func (s *Service) RevokeKey(ctx context.Context, nameOrID string) (closed int, err error) {
+	var key store.Key
+	err = s.write(ctx, func(tx *store.Tx) (err error) {
+		if key, err = findKey(tx, nameOrID); err != nil {
+			return err
+		}
+		if key.ID == store.LocalKeyID {
+			return fault.New(fault.Conflict, "The key %q is built in, has no secret and cannot be revoked.", key.Name)
+		}
+		return tx.RevokeKey(key.Seq, s.now())
+	})
+	if err != nil {
+		return 0, err
+	}
+	return s.eachUnended(ctx, key.Seq, s.finish)
+}
+
+// eachUnended does something to all of a key's open requests, a few to a write, and returns how many they were.
+func (s *Service) eachUnended(ctx context.Context, keySeq int64, do func(*store.Tx, *store.Request) error) (total int, err error) {
+	const few = 20
+	var after int64
+	for more := true; more && err == nil; {
+		err = s.write(ctx, func(tx *store.Tx) error {
+			open, err := tx.UnendedRequests(keySeq, after, few)
+			for i := 0; err == nil && i < len(open); i++ {
+				after, err = open[i].Seq, do(tx, &open[i])
+			}
+			total, more = total+len(open), len(open) == few
+			return err
+		})
+	}
+	return total, err
+}
+
+func (s *Service) changeKey(ctx context.Context, nameOrID string, change func(*store.Tx, *store.Key) error) (key store.Key, err error) {
+	err = s.write(ctx, func(tx *store.Tx) (err error) {
+		if key, err = findKey(tx, nameOrID); err != nil {
+			return err
+		}
+		if key.Revoked() {
+			return fault.New(fault.Conflict, "The key %q has been revoked. Create a new one.", key.Name)
+		}
+		if err := change(tx, &key); err != nil {
+			return err
+		}
+		return tx.UpdateKey(&key)
+	})
+	return key, err
 }
 
 // Keys lists the keys, revoked ones too.
@@ -44,28 +152,6 @@ func (s *Service) Keys(ctx context.Context) (out []wire.Key, err error) {
 		return err
 	})
 	return out, err
-}
-
-// RevokeKey ends a key and closes its open requests. It returns how many those were.
-func (s *Service) RevokeKey(ctx context.Context, nameOrID string) (closed int, err error) {
-	for more := true; more && err == nil; {
-		err = s.write(ctx, func(tx *store.Tx) error {
-			key, err := findKey(tx, nameOrID)
-			if err != nil {
-				return err
-			}
-			if key.ID == store.LocalKeyID {
-				return fault.New(fault.Conflict, "The key %q is built in, has no secret and cannot be revoked.", key.Name)
-			}
-			open, err := tx.UnendedRequests(key.Seq, batch)
-			for i := 0; err == nil && i < len(open); i++ {
-				err = s.finish(tx, &open[i])
-			}
-			nameOrID, closed, more = key.ID, closed+len(open), len(open) == batch
-			return errors.Join(err, tx.RevokeKey(key.Seq, s.now()))
-		})
-	}
-	return closed, err
 }
 
 // Local returns the caller that commands on the data directory act as.
@@ -86,5 +172,11 @@ func findKey(tx *store.Tx, nameOrID string) (store.Key, error) {
 }
 
 func describeKey(k store.Key) wire.Key {
-	return wire.Key{ID: k.ID, Name: k.Name, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt}
+	return wire.Key{ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt}
+}
+
+func (s *Service) withSecrets(k store.Key, secret string) wire.Key {
+	out := describeKey(k)
+	out.Key, out.WebhookSecret = secret, s.keyring.WebhookSecret(k.ID, k.Rotations)
+	return out
 }

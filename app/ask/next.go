@@ -7,11 +7,15 @@ import "sayso/app/wire"
 
 func nextAfterCreate(c *wire.Created) string {
 	const then = ", then call getStatus with wait to get the answer."
-	switch {
+	switch unmailed := countUnmailed(c.Links); {
 	case c.Status != wire.StatusPending:
 		return "This request already exists: call getStatus to see how it stands."
 	case c.URL != "":
 		return "Share the url with everyone who should answer, then call getStatus to read the responses."
+	case unmailed == 0:
+		return "Each link goes out by email: call getStatus with wait to get the answer, or come back later with the requestId."
+	case unmailed < len(c.Links):
+		return "Pass on the links whose email is neither sent nor queued" + then
 	case len(c.Links) == 1:
 		return "Send the link to the person, or give it to your user to pass on" + then
 	}
@@ -24,8 +28,8 @@ func nextAfterStatus(s *wire.Status) string {
 		return "The request and its responses are deleted; there is nothing more to do."
 	case s.More:
 		return "More responses follow: call getStatus again with this cursor."
-	case len(s.Links) > 0:
-		return "Send each of the new links to its person, then call getStatus with wait."
+	case countUnmailed(s.Links) > 0:
+		return "Pass on the new links whose email is neither sent nor queued, then call getStatus with wait."
 	case s.Status == wire.StatusComplete && s.Counts.Answered == 0:
 		return "Everyone declined, so no answer will come: read their comments and tell your user."
 	case s.Status == wire.StatusComplete:
@@ -38,6 +42,22 @@ func nextAfterStatus(s *wire.Status) string {
 		return "Some have yet to respond: call getStatus with this cursor and wait, or come back later with the requestId."
 	}
 	return "Nobody has responded yet: call getStatus with wait again, or tell your user and come back later with the requestId, as people can take hours."
+}
+
+func countUnmailed(links []wire.Link) (n int) {
+	for _, link := range links {
+		if link.Email != wire.EmailSent && link.Email != wire.EmailQueued {
+			n++
+		}
+	}
+	return n
+}
+
+func nextAfterRemind(r *wire.Reminded) string {
+	if len(r.Sent) == 0 {
+		return "Nobody was reminded: see each reason, and do not try again before it has changed; getStatus has the links to pass on yourself."
+	}
+	return "Call getStatus with wait, or come back later with the requestId."
 }
 
 const nextAfterPreview = "Nothing was sent: check the outline and the warnings, or show your user the url, then call createRequest with the same input."

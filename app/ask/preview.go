@@ -13,21 +13,18 @@ const previewLife = time.Hour
 
 // Preview returns what a request would look like, with a link that records no answer.
 func (s *Service) Preview(ctx context.Context, c Caller, in wire.CreateInput) (wire.Preview, error) {
-	d, err := s.draft(c, in)
+	site, err := s.site(ctx)
+	if err != nil {
+		return wire.Preview{}, err
+	}
+	d, err := s.draft(c, site, in)
 	if err != nil {
 		return wire.Preview{}, err
 	}
 	r := &d.request
 	r.Preview, r.DeleteAt = true, r.CreatedAt.Add(previewLife)
 	d.recipients = d.recipients[:min(1, len(d.recipients))]
-	var site store.Site
-	err = s.write(ctx, func(tx *store.Tx) (err error) {
-		if site, err = tx.Site(); err != nil {
-			return err
-		}
-		return s.insert(tx, d, store.RequestHashes{})
-	})
-	if err != nil {
+	if err := s.write(ctx, func(tx *store.Tx) error { return s.insert(tx, site, d, store.RequestHashes{}) }); err != nil {
 		return wire.Preview{}, err
 	}
 

@@ -20,10 +20,14 @@ func (s *Service) find(tx *store.Tx, c Caller, id string) (store.Request, error)
 		return store.Request{}, faults.Err()
 	}
 	r, err := tx.RequestByID(id)
-	if errors.Is(err, store.ErrNotFound) || err == nil && (!c.Admin && r.KeySeq != c.Key.Seq || gone(&r, s.now())) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && !c.sees(&r, s.now()) {
 		return r, errNoRequest
 	}
 	return r, err
+}
+
+func (c Caller) sees(r *store.Request, now time.Time) bool {
+	return (c.Admin || r.KeySeq == c.Key.Seq) && !gone(r, now)
 }
 
 // gone is true from the moment that a request is due to be deleted.
@@ -44,13 +48,23 @@ func statusOf(r *store.Request, now time.Time) string {
 	return wire.StatusPending
 }
 
-// end gives a request its final status. Nothing else does.
-func (s *Service) end(tx *store.Tx, r *store.Request, status string, at time.Time) error {
+// end gives a request its final status, and announces it. Nothing else does.
+// cause is the response that ended it, if one did.
+func (s *Service) end(tx *store.Tx, r *store.Request, status string, at time.Time, cause *store.Response) error {
 	r.Ended, r.EndedAt = status, at
 	if due := at.Add(r.Retention); due.Before(r.DeleteAt) {
 		r.DeleteAt = due
 	}
-	return tx.UpdateRequest(r)
+	if err := tx.UpdateRequest(r); err != nil || r.Preview {
+		return err
+	}
+	types := map[string][]string{
+		wire.StatusComplete: {wire.EventCompleted}, wire.StatusExpired: {wire.EventExpired}, wire.StatusClosed: {wire.EventClosed},
+	}[status]
+	if cause != nil {
+		types = append([]string{wire.EventSubmitted}, types...)
+	}
+	return s.announce(tx, r, at, cause, types...)
 }
 
 // finish ends a request as closed, unless it has ended or its time ran out first.
@@ -59,9 +73,9 @@ func (s *Service) finish(tx *store.Tx, r *store.Request) error {
 	case r.Ended != "":
 		return nil
 	case overdue(r, now):
-		return s.end(tx, r, wire.StatusExpired, r.ExpiresAt)
+		return s.end(tx, r, wire.StatusExpired, r.ExpiresAt, nil)
 	default:
-		return s.end(tx, r, wire.StatusClosed, now)
+		return s.end(tx, r, wire.StatusClosed, now, nil)
 	}
 }
 

@@ -27,6 +27,8 @@ const (
 	MaxComment = 10_000
 )
 
+const mostWarnings = 20
+
 // freeText is the schema of a request that has none.
 const freeText = `{"type":"object","properties":{"answer":{"type":"string","x-sayso":{"widget":"textarea"}}},"required":["answer"]}`
 
@@ -189,7 +191,7 @@ func (v *review) prefill(pointer string, f *form.Form, base, own *jsontree.Value
 		addFormFault(&v.faults, fault.InvalidRequest, pointer, flaw)
 	}
 	for _, issue := range warnings {
-		if own.Find(issue.Pointer) != nil && len(v.warnings) < 20 {
+		if own.Find(issue.Pointer) != nil && len(v.warnings) < mostWarnings {
 			v.warn(pointer+issue.Pointer, issue.Detail)
 		}
 	}

@@ -71,6 +71,14 @@ func (s *Service) write(ctx context.Context, fn func(*store.Tx) error) error {
 	return translate(s.db.Write(ctx, fn))
 }
 
+func (s *Service) site(ctx context.Context) (site store.Site, err error) {
+	err = s.read(ctx, func(tx *store.Tx) (err error) {
+		site, err = tx.Site()
+		return err
+	})
+	return site, err
+}
+
 func translate(err error) error {
 	if errors.Is(err, store.ErrUnavailable) {
 		return &fault.Error{

@@ -135,7 +135,10 @@ func (s *Service) describe(tx *store.Tx, c Caller, r *store.Request, p page) (ou
 	last := p.after + len(out.Responses)
 	out.Cursor, out.More = writeCursor('r', int64(last)), last < r.Responses()
 	if r.Open && !out.Ended() {
-		out.URL = s.linkURL(site, r.ID, 0)
+		out.URL = s.linkURL(site, r.ID, r.LinkCounter)
+	}
+	if out.Webhook, err = webhookState(tx, r); err != nil {
+		return out, err
 	}
 	out.Pending, err = s.pending(tx, site, r, out.Ended())
 	return out, err
@@ -179,7 +182,7 @@ func (s *Service) pending(tx *store.Tx, site store.Site, r *store.Request, ended
 		if p.Responded {
 			continue
 		}
-		entry := wire.Pending{RecipientID: p.ID, Name: p.Name, Email: p.Email, EmailStatus: wire.EmailOff}
+		entry := wire.Pending{RecipientID: p.ID, Name: p.Name, Email: p.Email, EmailStatus: p.EmailStatus, RemindedAt: p.RemindedAt, OptedOut: p.OptedOut}
 		if !ended {
 			entry.URL = s.linkURL(site, p.ID, p.LinkCounter)
 		}

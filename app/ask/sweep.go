@@ -10,9 +10,10 @@ import (
 
 const (
 	// batch is how many rows one write may take on, so that answers never wait long.
-	batch       = 500
-	unsentLife  = 24 * time.Hour
-	sweepAtMost = time.Hour
+	batch      = 500
+	unsentLife = 24 * time.Hour
+	// Waking now and then catches a clock that was set forward.
+	sweepAtMost = time.Minute
 )
 
 // Sweep does what the clock has made due: it records expiries, and deletes
@@ -90,8 +91,10 @@ func (s *Service) delete(ctx context.Context, seq int64) error {
 			if n, err := tx.DeleteFileOf(seq); err != nil || n > 0 {
 				return err
 			}
-			if n, err := tx.DeleteResponses(seq, batch); err != nil || n == batch {
-				return err
+			for _, deleteSome := range []func(int64, int) (int64, error){tx.DeleteResponses, tx.DeleteEvents, tx.DeleteJobs} {
+				if n, err := deleteSome(seq, batch); err != nil || n == batch {
+					return err
+				}
 			}
 			done = true
 			return tx.DeleteRequest(seq)

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"sayso/app/fault"
-	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/store"
@@ -27,6 +27,7 @@ type snapshot struct {
 type change struct {
 	content  store.Content
 	lifetime time.Duration // from now; 0 leaves the expiry as it is
+	notify   string
 	added    []store.Recipient
 	removed  []store.Recipient
 	reissued []store.Recipient
@@ -38,28 +39,28 @@ var errStale = errors.New("the request changed during its review")
 // Update changes a request, and returns its status.
 func (s *Service) Update(ctx context.Context, c Caller, in wire.UpdateInput) (wire.Status, error) {
 	// The review compiles schemas, so it runs outside the write, and again if it was overtaken.
+	site, err := s.site(ctx)
+	if err != nil {
+		return wire.Status{}, err
+	}
 	var ch *change
-	var site store.Site
+	var before snapshot
 	for err := errStale; err != nil; {
-		var before snapshot
 		if err := s.read(ctx, func(tx *store.Tx) error { return s.snapshot(tx, c, in.RequestID, &before) }); err != nil {
 			return wire.Status{}, err
 		}
-		if ch, err = s.reviewChange(&before, in); err != nil {
+		if ch, err = s.reviewChange(c, site, &before, in); err != nil {
 			return wire.Status{}, err
 		}
-		err = s.write(ctx, func(tx *store.Tx) (err error) {
-			if site, err = tx.Site(); err != nil {
-				return err
-			}
-			return s.apply(tx, c, &before, ch)
-		})
+		err = s.write(ctx, func(tx *store.Tx) error { return s.apply(tx, c, site, &before, ch) })
 		if err != nil && !errors.Is(err, errStale) {
 			return wire.Status{}, err
 		}
 	}
+	linked := slices.Concat(ch.added, ch.reissued)
+	s.awaitMail(ctx, before.request.Seq, linked)
 	out, err := s.status(ctx, c, in.RequestID, page{limit: maxResponses})
-	out.Links, out.Warnings = s.links(site, slices.Concat(ch.added, ch.reissued)), ch.warnings
+	out.Links, out.Warnings = s.links(site, linked), append(ch.warnings, mailWarnings(&before.request, linked)...)
 	out.Next = nextAfterStatus(&out)
 	return out, err
 }
@@ -78,7 +79,7 @@ func (s *Service) snapshot(tx *store.Tx, c Caller, id string, into *snapshot) (e
 	return err
 }
 
-func (s *Service) reviewChange(before *snapshot, in wire.UpdateInput) (*change, error) {
+func (s *Service) reviewChange(c Caller, site store.Site, before *snapshot, in wire.UpdateInput) (*change, error) {
 	v := &review{Service: s, faults: in.Faults()}
 	ch := &change{content: before.content, lifetime: time.Duration(in.ExpiresIn)}
 	if in.Title != nil {
@@ -90,6 +91,7 @@ func (s *Service) reviewChange(before *snapshot, in wire.UpdateInput) (*change, 
 	if len(in.Theme) > 0 && in.Theme.Kind() != 'n' {
 		ch.content.Accent = v.accent(in.Theme)
 	}
+	ch.notify = v.notifyEmail(c, site, in.NotifyEmail)
 	f := v.reshape(before, ch, in)
 	v.changePeople(before, ch, in, f)
 	if last := before.request.CreatedAt.Add(s.config.Requests.MaxExpiry); ch.lifetime > 0 && s.now().Add(ch.lifetime).After(last) {
@@ -171,7 +173,6 @@ func (v *review) changePeople(before *snapshot, ch *change, in wire.UpdateInput,
 			if _, email := v.address(at+"/email", reissue.Email, addressesOf(slices.Concat(staying[:i], staying[i+1:]))); email != "" {
 				p.Email = email
 			}
-			p.LinkCounter++
 			ch.reissued = append(ch.reissued, *p)
 		}
 	}
@@ -181,7 +182,7 @@ func (v *review) changePeople(before *snapshot, ch *change, in wire.UpdateInput,
 	}
 }
 
-func (s *Service) apply(tx *store.Tx, c Caller, before *snapshot, ch *change) error {
+func (s *Service) apply(tx *store.Tx, c Caller, site store.Site, before *snapshot, ch *change) error {
 	var now snapshot
 	if err := s.snapshot(tx, c, before.request.ID, &now); err != nil {
 		return err
@@ -202,26 +203,39 @@ func (s *Service) apply(tx *store.Tx, c Caller, before *snapshot, ch *change) er
 	if ch.lifetime > 0 {
 		expireAt(r, s.now().Add(ch.lifetime))
 	}
-	if err := s.applyPeople(tx, r, ch); err != nil {
+	r.NotifyEmail = cmp.Or(ch.notify, r.NotifyEmail)
+	if err := s.applyPeople(tx, site, r, ch); err != nil {
 		return err
 	}
 	if r.Responses() == r.Asked {
-		return s.end(tx, r, wire.StatusComplete, s.now())
+		return s.end(tx, r, wire.StatusComplete, s.now(), nil)
 	}
 	return tx.UpdateRequest(r)
 }
 
-func (s *Service) applyPeople(tx *store.Tx, r *store.Request, ch *change) error {
+func (s *Service) applyPeople(tx *store.Tx, site store.Site, r *store.Request, ch *change) error {
 	for _, p := range ch.removed {
 		if err := tx.DeleteRecipient(p.Seq); err != nil {
 			return err
 		}
 	}
-	for _, p := range ch.reissued {
-		if err := tx.Reissue(&p, keyring.Hash(s.keyring.LinkToken(p.ID, p.LinkCounter))); err != nil {
+	for i := range ch.reissued {
+		if err := s.reissue(tx, site, r, ch.content, &ch.reissued[i]); err != nil {
 			return err
 		}
 	}
 	r.Asked += len(ch.added) - len(ch.removed)
-	return s.insertRecipients(tx, r, ch.added)
+	return s.insertRecipients(tx, site, r, ch.content, ch.added)
+}
+
+// reissue replaces a recipient's link, and starts their mail afresh.
+func (s *Service) reissue(tx *store.Tx, site store.Site, r *store.Request, content store.Content, p *store.Recipient) error {
+	p.LinkCounter++
+	if err := tx.Reissue(p, s.hashesOf(p)); err != nil {
+		return err
+	}
+	if err := tx.DropMail(p.Seq, purposesOfRecipient...); err != nil {
+		return err
+	}
+	return s.invite(tx, site, r, content, p)
 }

@@ -133,16 +133,19 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 	if err != nil {
 		return err
 	}
-	if a.wait {
+	if !a.wait {
+		if served, err := sayso.Served(ctx); err != nil {
+			return err
+		} else if !served {
+			defer a.tell("Nothing serves the links just now: run sayso serve, or ask with --wait.")
+		}
+	}
+	if a.wait || a.in.SendEmail && sayso.CanMail() { // only a leader sends mail
 		stop, err := sayso.StandBy(ctx)
 		if err != nil {
 			return err
 		}
 		defer stop()
-	} else if served, err := sayso.Served(ctx); err != nil {
-		return err
-	} else if !served {
-		defer a.tell("Nothing serves links just now: run sayso serve, or ask with --wait.")
 	}
 	return a.run(ctx, local{sayso.Service, caller})
 }

@@ -22,9 +22,13 @@ func (a *asking) announce(created wire.Created) {
 		if name == "" && i < len(a.to) {
 			name = a.to[i]
 		}
-		if name == "" {
+		switch {
+		case link.Email == wire.EmailSent || link.Email == wire.EmailQueued:
+			a.tell("%s: the mail with their link is %s", harmless(name), link.Email)
+			continue
+		case name == "":
 			a.tell("%s", link.URL)
-		} else {
+		default:
 			a.tell("%s: %s", harmless(name), link.URL)
 		}
 		if len(created.Links) == 1 && isTerminal(a.Stderr) && !config.IsLoopbackURL(link.URL) {

@@ -2,30 +2,98 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"log/slog"
-
-	"sayso/app"
+	"slices"
 
 	"github.com/spf13/cobra"
+
+	"sayso/app"
+	"sayso/app/wire"
 )
 
 func (p *program) keys() *cobra.Command {
-	return group("keys", "Manage API keys", p.keysCreate(), p.keysList(), p.keysRevoke())
+	return group("keys", "Manage API keys", p.keysCreate(), p.keysList(), p.keysUpdate(), p.keysRotate(), p.keysRevoke())
+}
+
+// keyFlags adds a key's settings to a command. Its result gives those that were set.
+func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
+	flags := cmd.Flags()
+	owner := flags.String("owner", "", "the `address` that notifyEmail writes to")
+	webhookURL := flags.String("webhook-url", "", "the `URL` that gets the events of the key's requests")
+	return func() wire.KeyInput {
+		return wire.KeyInput{Owner: ifSet(cmd, "owner", owner), WebhookURL: ifSet(cmd, "webhook-url", webhookURL)}
+	}
+}
+
+func ifSet[T any](cmd *cobra.Command, flag string, value *T) *T {
+	if !cmd.Flags().Changed(flag) {
+		return nil
+	}
+	return value
+}
+
+func (p *program) printKey(key wire.Key, asJSON bool) error {
+	if asJSON {
+		return p.printJSON(key)
+	}
+	if key.WebhookSecret != "" {
+		p.tell("Keep the secrets now: they are not shown again.")
+	}
+	return p.printTable(slices.DeleteFunc([][]string{
+		{"Id", key.ID}, {"Name", key.Name}, {"Key", key.Key}, {"Webhook secret", key.WebhookSecret}, {"Webhook URL", key.WebhookURL}, {"Owner", key.Owner},
+	}, func(row []string) bool { return row[1] == "" })...)
 }
 
 func (p *program) keysCreate() *cobra.Command {
-	cmd := &cobra.Command{Use: "create NAME", Short: "Make a key, and print its secret once", Example: "  sayso keys create support-bot", Args: needs}
-	asJSON := jsonFlag(cmd)
+	cmd := &cobra.Command{
+		Use: "create NAME", Short: "Make a key, and print its secrets once", Args: needs,
+		Example: "  sayso keys create support-bot\n  sayso keys create support-bot --owner ava@example.com --webhook-url https://example.com/hooks/sayso",
+	}
+	settings, asJSON := keyFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = p.with(true, slog.LevelWarn, func(ctx context.Context, a *app.App, args []string) error {
-		key, err := a.Service.CreateKey(ctx, args[0])
+		key, err := a.Service.CreateKey(ctx, args[0], settings())
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return p.printJSON(key)
+		return p.printKey(key, *asJSON)
+	})
+	return cmd
+}
+
+func (p *program) keysUpdate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "update NAME", Short: "Change a key's settings; an empty value takes one away", Args: needs,
+		Example: "  sayso keys update support-bot --webhook-url https://example.com/hooks/sayso\n  sayso keys update support-bot --owner ''",
+	}
+	settings, asJSON := keyFlags(cmd), jsonFlag(cmd)
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+		if settings() == (wire.KeyInput{}) {
+			return errors.New("give a setting to change; see sayso keys update --help")
 		}
-		p.tell("Keep the key now: it is not stored, and cannot be shown again.")
-		return p.printTable([]string{"Id", key.ID}, []string{"Name", key.Name}, []string{"Key", key.Key})
+		key, err := a.Service.UpdateKey(ctx, args[0], settings())
+		if err != nil {
+			return err
+		}
+		return p.printKey(key, *asJSON)
+	})
+	return cmd
+}
+
+func (p *program) keysRotate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "rotate NAME", Short: "Give a key new secrets", Args: needs,
+		Long:    "Give a key new secrets. The old API key ends at once. Webhooks are signed with the old and the new secret for 24 hours.",
+		Example: "  sayso keys rotate support-bot\n  sayso keys rotate support-bot --leaked",
+	}
+	leaked := cmd.Flags().Bool("leaked", false, "also end the old webhook secret at once, and replace every link that is still open")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+		key, err := a.Service.RotateKey(ctx, args[0], *leaked)
+		if err != nil {
+			return err
+		}
+		return p.printKey(key, *asJSON)
 	})
 	return cmd
 }
@@ -38,21 +106,18 @@ func (p *program) keysList() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return p.printJSON(keys)
-		}
-		rows := [][]string{{"ID", "NAME", "CREATED", "REVOKED"}}
+		rows := [][]string{{"ID", "NAME", "CREATED", "REVOKED", "OWNER", "WEBHOOK"}}
 		for _, key := range keys {
-			rows = append(rows, []string{key.ID, key.Name, when(key.CreatedAt), when(key.RevokedAt)})
+			rows = append(rows, []string{key.ID, key.Name, when(key.CreatedAt), when(key.RevokedAt), key.Owner, key.WebhookURL})
 		}
-		return p.printTable(rows...)
+		return p.printList(*asJSON, keys, "", rows)
 	})
 	return cmd
 }
 
 func (p *program) keysRevoke() *cobra.Command {
 	return &cobra.Command{
-		Use: "revoke NAME", Short: "End a key, by name or id, and close its open requests", Example: "  sayso keys revoke support-bot", Args: needs,
+		Use: "revoke NAME", Short: "End a key, and close its open requests", Example: "  sayso keys revoke support-bot", Args: needs,
 		RunE: p.onData(func(ctx context.Context, a *app.App, args []string) error {
 			closed, err := a.Service.RevokeKey(ctx, args[0])
 			if err != nil {

@@ -49,6 +49,23 @@ func (p *program) printTable(rows ...[]string) error {
 	return w.Flush()
 }
 
+// printList prints a page of a list as JSON or as rows. cursor is "" on the last page.
+func (p *program) printList(asJSON bool, list any, cursor string, rows [][]string) error {
+	if asJSON {
+		return p.printJSON(list)
+	}
+	if cursor != "" {
+		defer p.tell("There are more: add --cursor %s", cursor)
+	}
+	return p.printTable(rows...)
+}
+
+// pageFlags adds --cursor and --limit, and returns the limit.
+func pageFlags(cmd *cobra.Command, cursor *string) *int {
+	cmd.Flags().StringVar(cursor, "cursor", "", "go on from an earlier list")
+	return cmd.Flags().Int("limit", 50, "how many to list")
+}
+
 // harmless keeps other people's text from steering the terminal.
 func harmless(text string) string {
 	return strings.Map(func(r rune) rune {

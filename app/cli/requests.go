@@ -13,7 +13,7 @@ import (
 )
 
 func (p *program) requests() *cobra.Command {
-	return group("requests", "See and manage the requests of all keys", p.requestsList(), p.requestsShow(), p.requestsClose(), p.requestsDelete())
+	return group("requests", "See and manage the requests of all keys", p.requestsList(), p.requestsShow(), p.requestsRemind(), p.requestsClose(), p.requestsDelete())
 }
 
 func (p *program) requestsList() *cobra.Command {
@@ -21,25 +21,18 @@ func (p *program) requestsList() *cobra.Command {
 	var in wire.ListInput
 	cmd.Flags().StringVar(&in.Status, "status", "", "only those that are pending, partial, complete, expired or closed")
 	cmd.Flags().StringVar(&in.Query, "query", "", "only those with this `text` in the title, the metadata or a recipient")
-	cmd.Flags().StringVar(&in.Cursor, "cursor", "", "go on from an earlier list")
-	in.Limit = cmd.Flags().Int("limit", 50, "how many to list")
+	in.Limit = pageFlags(cmd, &in.Cursor)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
 		list, err := a.Service.List(ctx, admin, in)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return p.printJSON(list)
-		}
 		rows := [][]string{{"ID", "STATUS", "RESPONSES", "KEY", "CREATED", "TITLE"}}
 		for _, r := range list.Requests {
 			rows = append(rows, []string{r.RequestID, r.Status, progress(r.Counts), r.Key, when(r.CreatedAt), fmt.Sprintf("%.60s", r.Title)})
 		}
-		if list.More {
-			defer p.tell("There are more: add --cursor %s", list.Cursor)
-		}
-		return p.printTable(rows...)
+		return p.printList(*asJSON, list, list.Cursor, rows)
 	})
 	return cmd
 }
@@ -98,6 +91,27 @@ func who(name, email, id string) string {
 		return name + " <" + email + ">"
 	}
 	return cmp.Or(name, email, id)
+}
+
+func (p *program) requestsRemind() *cobra.Command {
+	cmd := &cobra.Command{Use: "remind ID", Short: "Email a reminder to those who have not responded", Example: "  sayso requests remind req_…", Args: needs}
+	only := cmd.Flags().StringSlice("recipient", nil, "only the recipient with this `id`; repeat it for more")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+		out, err := a.Service.Remind(ctx, admin, wire.RemindInput{Target: wire.Target{RequestID: args[0]}, RecipientIDs: *only})
+		if err != nil {
+			return err
+		}
+		rows := [][]string{{"WHO", "REMINDER"}}
+		for _, r := range out.Sent {
+			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), r.EmailStatus})
+		}
+		for _, r := range out.Skipped {
+			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), "skipped: " + r.Reason})
+		}
+		return p.printList(*asJSON, out, "", rows)
+	})
+	return cmd
 }
 
 func (p *program) requestsClose() *cobra.Command {

@@ -5,6 +5,7 @@ package config
 import (
 	"log/slog"
 	"net"
+	"net/mail"
 	"net/netip"
 	"net/url"
 	"time"
@@ -17,6 +18,10 @@ type Config struct {
 	BaseURL      string
 	DataDir      string
 	Organization Organization
+	TLS          TLS
+	SMTP         SMTP
+	Webhooks     Webhooks
+	Reminders    Reminders
 	Requests     Requests
 	Retention    Retention
 	Uploads      Uploads
@@ -28,6 +33,31 @@ type Config struct {
 
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
+
+// TLS says whom to trust.
+type TLS struct{ CAFile string }
+
+// SMTP is the operator's mail server. Without a Host there is no mail.
+type SMTP struct {
+	Host                             string
+	Port                             int
+	TLS                              string
+	Username, Password, PasswordFile string
+	From                             *mail.Address
+}
+
+// Webhooks says where they may go, and how often they are tried.
+type Webhooks struct {
+	AllowCIDRs    []netip.Prefix
+	ProxyURL      *url.URL
+	RetrySchedule []time.Duration
+}
+
+// Reminders keeps people from being pestered.
+type Reminders struct {
+	MinGap       time.Duration
+	MaxPerPerson int
+}
 
 // Requests says how long links last.
 type Requests struct{ DefaultExpiry, MaxExpiry time.Duration }
@@ -52,7 +82,12 @@ const DefaultListen = "127.0.0.1:7297"
 // Default returns the settings that hold when none is given, but for DataDir.
 func Default() Config {
 	return Config{
-		Listen:    DefaultListen,
+		Listen: DefaultListen,
+		SMTP:   SMTP{Port: 587, TLS: "starttls"},
+		Webhooks: Webhooks{RetrySchedule: []time.Duration{
+			5 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour, day,
+		}},
+		Reminders: Reminders{MinGap: day, MaxPerPerson: 3},
 		Requests:  Requests{DefaultExpiry: 7 * day, MaxExpiry: 365 * day},
 		Retention: Retention{Default: 30 * day, Max: 365 * day},
 		Uploads:   Uploads{MaxPerRequest: 1e9, MaxPerKey: 5e9},

@@ -170,6 +170,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	if c.BaseURL == "" && isWildcard(c.Listen) {
 		l.fail("listen is %s, which is no address to put in a link: set base_url to where people reach this server", c.Listen)
 	}
+	l.finishSMTP(&c.SMTP)
 	if l.values["requests.default_expiry"].text == "" {
 		c.Requests.DefaultExpiry = min(c.Requests.DefaultExpiry, c.Requests.MaxExpiry)
 	} else if c.Requests.DefaultExpiry > c.Requests.MaxExpiry {
@@ -179,6 +180,21 @@ func (l *loader) finish(c *Config, env map[string]string) {
 		c.Retention.Default = min(c.Retention.Default, c.Retention.Max)
 	} else if c.Retention.Default > c.Retention.Max {
 		l.fail("retention.default is longer than retention.max (%s)", wire.Duration(c.Retention.Max))
+	}
+}
+
+func (l *loader) finishSMTP(s *SMTP) {
+	if l.values["smtp.port"].text == "" && s.TLS == "tls" {
+		s.Port = 465
+	}
+	switch {
+	case s.Host == "":
+	case s.From == nil:
+		l.fail("smtp.host is set, so smtp.from must say who mail comes from")
+	case s.Password != "" && s.PasswordFile != "":
+		l.fail("give smtp.password or smtp.password_file, not both")
+	case (s.Username == "") != (s.Password+s.PasswordFile == ""):
+		l.fail("smtp.username and smtp.password (or smtp.password_file) go together")
 	}
 }
 

@@ -2,16 +2,7 @@ package config
 
 import (
 	"errors"
-	"fmt"
-	"net"
-	"net/url"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"sayso/app/wire"
 )
 
 // setting is one value that the operator can give. Every source gives it as
@@ -33,6 +24,19 @@ func (c *Config) settings() []setting {
 		{"organization.name", into(&c.Organization.Name, asIs)},
 		{"organization.logo", into(&c.Organization.Logo, asIs)},
 		{"organization.contact", into(&c.Organization.Contact, asIs)},
+		{"tls.ca_file", into(&c.TLS.CAFile, asIs)},
+		{"smtp.host", into(&c.SMTP.Host, parseHost)},
+		{"smtp.port", into(&c.SMTP.Port, between(1, 65535))},
+		{"smtp.tls", into(&c.SMTP.TLS, oneOf("starttls", "tls", "none"))},
+		{"smtp.username", into(&c.SMTP.Username, asIs)},
+		{"smtp.password", into(&c.SMTP.Password, asIs)},
+		{"smtp.password_file", into(&c.SMTP.PasswordFile, asIs)},
+		{"smtp.from", into(&c.SMTP.From, parseMailbox)},
+		{"webhooks.allow_cidrs", into(&c.Webhooks.AllowCIDRs, listOf(parseRange))},
+		{"webhooks.proxy_url", into(&c.Webhooks.ProxyURL, parseProxy)},
+		{"webhooks.retry_schedule", into(&c.Webhooks.RetrySchedule, listOf(parseDuration))},
+		{"reminders.min_gap", into(&c.Reminders.MinGap, parseDuration)},
+		{"reminders.max_per_person", into(&c.Reminders.MaxPerPerson, between(0, 100))},
 		{"requests.default_expiry", into(&c.Requests.DefaultExpiry, parseDuration)},
 		{"requests.max_expiry", into(&c.Requests.MaxExpiry, parseDuration)},
 		{"retention.default", into(&c.Retention.Default, parseDuration)},
@@ -54,55 +58,4 @@ func into[T any](field *T, parse func(string) (T, error)) func(string) error {
 		*field, err = parse(text)
 		return err
 	}
-}
-
-func asIs(text string) (string, error) { return text, nil }
-
-func oneOf(allowed ...string) func(string) (string, error) {
-	return func(text string) (string, error) {
-		if text = strings.ToLower(text); !slices.Contains(allowed, text) {
-			return "", fmt.Errorf("use one of %s", strings.Join(allowed, ", "))
-		}
-		return text, nil
-	}
-}
-
-func parseListen(text string) (string, error) {
-	_, port, err := net.SplitHostPort(text)
-	if err == nil {
-		_, err = strconv.ParseUint(port, 10, 16)
-	}
-	if err != nil {
-		return "", errors.New("use an address and a port, such as " + DefaultListen)
-	}
-	return text, nil
-}
-
-var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
-
-// ParseBaseURL checks the address of a Sayso, and drops its trailing slash.
-func ParseBaseURL(text string) (string, error) {
-	u, err := url.Parse(strings.TrimRight(text, "/"))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" ||
-		u.User != nil || u.RawQuery != "" || u.Fragment != "" || !plainPath.MatchString(u.Path) {
-		return "", errors.New("use an http or https URL such as https://ask.example.org, with a path if need be")
-	}
-	u.Host = strings.ToLower(u.Host)
-	return u.String(), nil
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	d, err := wire.ParseDuration(text)
-	return time.Duration(d), err
-}
-
-var size = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([KMGT]?)B?$`)
-
-func parseSize(text string) (int64, error) {
-	found := size.FindStringSubmatch(strings.ToUpper(text))
-	if found == nil {
-		return 0, errors.New("use a size such as 500MB or 2GB")
-	}
-	count, _ := strconv.ParseFloat(found[1], 64)
-	return int64(min(count*map[string]float64{"": 1, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}[found[2]], 1e18)), nil
 }

@@ -6,13 +6,17 @@ import (
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
+	"crypto/subtle"
 	"encoding/base32"
+	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -78,6 +82,41 @@ func (k *Keyring) LinkToken(id string, counter int) string {
 func (k *Keyring) FileToken(id string, until int64) string {
 	return text.EncodeToString(k.derive(20, "file", id, until))
 }
+
+// WebhookSecret returns the secret that a key's webhooks are signed with after so many rotations.
+func (k *Keyring) WebhookSecret(keyID string, rotations int) string {
+	return "whsec_" + base64.StdEncoding.EncodeToString(k.derive(32, "webhook", keyID, int64(rotations)))
+}
+
+const emailHashBytes = 15
+
+// EmailHash stands for an address. Without the secret, a list of addresses cannot be tried against it.
+func (k *Keyring) EmailHash(address string) []byte {
+	if address == "" {
+		return nil
+	}
+	return k.derive(emailHashBytes, "email", address, 0)
+}
+
+// OptOutToken returns the token with which a person stops a key's mail. It
+// holds all that this takes, so it still works once the request is deleted.
+func (k *Keyring) OptOutToken(keySeq int64, emailHash []byte) string {
+	return text.EncodeToString(binary.AppendVarint(slices.Concat(emailHash, k.derive(16, "opt-out", string(emailHash), keySeq)), keySeq))
+}
+
+// ReadOptOutToken returns what a token was made from, if OptOutToken made it.
+func (k *Keyring) ReadOptOutToken(token string) (keySeq int64, emailHash []byte, ok bool) {
+	raw, err := text.DecodeString(token)
+	if err != nil || len(raw) <= emailHashBytes+16 {
+		return 0, nil, false
+	}
+	keySeq, _ = binary.Varint(raw[emailHashBytes+16:])
+	emailHash = raw[:emailHashBytes]
+	return keySeq, emailHash, Same(token, k.OptOutToken(keySeq, emailHash))
+}
+
+// Same compares two secrets in a time that does not tell where they differ.
+func Same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 // Fingerprint tells this secret from others, and gives nothing of it away.
 func (k *Keyring) Fingerprint() []byte { return k.derive(16, "fingerprint", "", 0) }

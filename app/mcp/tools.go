@@ -33,6 +33,12 @@ func (s *Server) addTools() {
 		Annotations: reads,
 	}, s.service.List)
 	addTool(s, &sdk.Tool{
+		Name: "remind", Title: "Remind people",
+		Description: `Email the link again to those who have not responded. People are not pestered: each one skipped comes with the reason. ` +
+			`Smallest call: {"requestId":"req_…"}.`,
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
+	}, s.service.Remind)
+	addTool(s, &sdk.Tool{
 		Name: "updateRequest", Title: "Change a request",
 		Description: `Extend a request, add or remove people, or replace a lost link. What it says can change only until the first response. ` +
 			`Smallest call: {"requestId":"req_…","expiresIn":"3d"}.`,

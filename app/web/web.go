@@ -36,6 +36,8 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
 	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
 	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
+	mux.HandleFunc("GET /opt-out/{token}", d.optOut)
+	mux.HandleFunc("POST /opt-out/{token}", d.optOut)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		d.newVisit(w, r).fail(fault.New(fault.NotFound, "There is nothing at this address."))
 	})

@@ -30,6 +30,13 @@ const (
 	ModeApproval = "approval"
 )
 
+// When a key's owner is told by mail.
+const (
+	NotifyOff      = "off"
+	NotifyEach     = "each"
+	NotifyComplete = "complete"
+)
+
 // Audience says who is asked.
 type Audience struct {
 	Kind           string      `json:"kind,omitzero"`
@@ -65,8 +72,8 @@ type Target struct {
 	RequestID string `json:"requestId,omitzero"`
 }
 
-// SetRequestID names the request.
-func (t *Target) SetRequestID(id string) { t.RequestID = id }
+// SetID names the request.
+func (t *Target) SetID(id string) { t.RequestID = id }
 
 // StatusInput asks for a request's status.
 type StatusInput struct {
@@ -117,6 +124,13 @@ type UpdateInput struct {
 type Reissue struct {
 	RecipientID string `json:"recipientId"`
 	Email       string `json:"email,omitzero"`
+}
+
+// RemindInput mails a reminder to some of a request's recipients, or to all who are silent.
+type RemindInput struct {
+	Input `json:"-"`
+	Target
+	RecipientIDs []string `json:"recipientIds,omitzero"`
 }
 
 // CloseInput ends a request.

@@ -40,6 +40,9 @@ type Link struct {
 const (
 	EmailOff       = "off"
 	EmailNoAddress = "no address"
+	EmailQueued    = "queued"
+	EmailSent      = "sent"
+	EmailFailed    = "failed"
 )
 
 // Preview shows what a request would look like.
@@ -83,6 +86,7 @@ type Status struct {
 	URL       string     `json:"url,omitzero"`
 	Responses []Response `json:"responses"`
 	Pending   []Pending  `json:"pending,omitempty"`
+	Webhook   *Webhook   `json:"webhook,omitzero"`
 	Cursor    string     `json:"cursor"`
 	More      bool       `json:"more"`
 	Erased    bool       `json:"erased,omitzero"`
@@ -119,11 +123,13 @@ type File struct {
 
 // Pending is a recipient who has not responded.
 type Pending struct {
-	RecipientID string `json:"recipientId"`
-	Name        string `json:"name,omitzero"`
-	Email       string `json:"email,omitzero"`
-	URL         string `json:"url,omitzero"`
-	EmailStatus string `json:"emailStatus"`
+	RecipientID string    `json:"recipientId"`
+	Name        string    `json:"name,omitzero"`
+	Email       string    `json:"email,omitzero"`
+	URL         string    `json:"url,omitzero"`
+	EmailStatus string    `json:"emailStatus"`
+	RemindedAt  time.Time `json:"remindedAt,omitzero"`
+	OptedOut    bool      `json:"optedOut,omitzero"`
 }
 
 // List is a page of requests, the newest first.
@@ -135,9 +141,12 @@ type List struct {
 
 // Key is an API key. Its secrets are there only when they are new.
 type Key struct {
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Key       string    `json:"key,omitzero"`
-	CreatedAt time.Time `json:"createdAt"`
-	RevokedAt time.Time `json:"revokedAt,omitzero"`
+	ID            string    `json:"id"`
+	Name          string    `json:"name"`
+	Key           string    `json:"key,omitzero"`
+	WebhookSecret string    `json:"webhookSecret,omitzero"`
+	Owner         string    `json:"owner,omitzero"`
+	WebhookURL    string    `json:"webhookUrl,omitzero"`
+	CreatedAt     time.Time `json:"createdAt"`
+	RevokedAt     time.Time `json:"revokedAt,omitzero"`
 }

@@ -15,6 +15,10 @@ CREATE TABLE keys (
     id           TEXT NOT NULL UNIQUE,
     name         TEXT NOT NULL,
     hash         BLOB UNIQUE,  -- the built-in key has none
+    owner        TEXT NOT NULL DEFAULT '',
+    webhook_url  TEXT NOT NULL DEFAULT '',
+    rotations    INTEGER NOT NULL DEFAULT 0,
+    overlap_ends INTEGER,  -- until then webhooks are also signed with the secret before
     upload_bytes INTEGER NOT NULL DEFAULT 0,
     created_at   INTEGER NOT NULL,
     revoked_at   INTEGER
@@ -30,7 +34,11 @@ CREATE TABLE requests (
     mode             TEXT NOT NULL,
     preview          INTEGER NOT NULL,
     link_hash        BLOB,  -- of an open link
+    link_counter     INTEGER NOT NULL DEFAULT 0,
     revision         INTEGER NOT NULL,
+    send_email       INTEGER NOT NULL,
+    notify_email     TEXT NOT NULL,
+    webhook_url      TEXT NOT NULL,  -- '' for the key's
     asked            INTEGER NOT NULL,
     answered         INTEGER NOT NULL DEFAULT 0,
     declined         INTEGER NOT NULL DEFAULT 0,
@@ -59,6 +67,7 @@ CREATE TABLE contents (
     accent      TEXT NOT NULL,
     metadata    TEXT NOT NULL,  -- from here on JSON or empty, but for the description
     description TEXT NOT NULL,
+    reminders   TEXT NOT NULL,
     sections    TEXT NOT NULL,
     prefill     TEXT NOT NULL,
     schema      TEXT NOT NULL
@@ -72,6 +81,11 @@ CREATE TABLE recipients (
     link_counter INTEGER NOT NULL,  -- how often the link was reissued
     name         TEXT NOT NULL,
     email        TEXT NOT NULL,
+    email_hash   BLOB,
+    email_status TEXT NOT NULL,
+    mailed_at    INTEGER,  -- the last invitation or reminder
+    reminded_at  INTEGER,
+    reminders    INTEGER NOT NULL DEFAULT 0,
     locale       TEXT NOT NULL,
     time_zone    TEXT NOT NULL,
     prefill      TEXT NOT NULL
@@ -93,6 +107,59 @@ CREATE TABLE responses (
 ) STRICT;
 CREATE UNIQUE INDEX responses_by_recipient ON responses (recipient_seq) WHERE recipient_seq IS NOT NULL;
 CREATE UNIQUE INDEX responses_by_ticket ON responses (request_seq, ticket) WHERE ticket IS NOT NULL;
+
+-- Events and jobs hold no personal data: their bodies are built when they are read.
+CREATE TABLE events (
+    seq             INTEGER PRIMARY KEY AUTOINCREMENT,
+    id              TEXT NOT NULL,
+    key_seq         INTEGER NOT NULL,
+    request_seq     INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,
+    type            TEXT NOT NULL,
+    at              INTEGER NOT NULL,
+    response_number INTEGER NOT NULL,  -- of the response that caused it, or 0
+    status          TEXT NOT NULL,     -- this and the counts as they were then
+    asked           INTEGER NOT NULL,
+    answered        INTEGER NOT NULL,
+    declined        INTEGER NOT NULL
+) STRICT;
+CREATE INDEX events_by_key ON events (key_seq);
+CREATE INDEX events_by_request ON events (request_seq);
+
+CREATE TABLE jobs (
+    seq         INTEGER PRIMARY KEY AUTOINCREMENT,
+    id          TEXT NOT NULL UNIQUE,
+    kind        TEXT NOT NULL,
+    destination TEXT NOT NULL,
+    purpose     TEXT NOT NULL,
+    request_seq INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,
+    subject_seq INTEGER NOT NULL,  -- an event or a recipient, by purpose
+    chain       INTEGER NOT NULL,
+    follows     INTEGER NOT NULL,
+    state       TEXT NOT NULL,
+    created_at  INTEGER NOT NULL,
+    due_at      INTEGER NOT NULL,
+    attempts    INTEGER NOT NULL DEFAULT 0,  -- since it was last queued
+    detail      TEXT NOT NULL DEFAULT ''
+) STRICT;
+CREATE INDEX jobs_due ON jobs (kind, destination, due_at) WHERE state = 'waiting';
+CREATE INDEX jobs_by_request ON jobs (request_seq, kind, state, attempts);
+CREATE INDEX jobs_by_recipient ON jobs (subject_seq) WHERE kind = 'mail' AND state = 'waiting';
+
+CREATE TABLE attempts (
+    job_seq INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    number  INTEGER NOT NULL,
+    at      INTEGER NOT NULL,
+    code    INTEGER NOT NULL,  -- the receiver's status, or 0
+    error   TEXT NOT NULL,
+    PRIMARY KEY (job_seq, number)
+) STRICT, WITHOUT ROWID;
+
+-- A keyed hash, so that an opt-out can outlive all else that is known of a person.
+CREATE TABLE opt_outs (
+    key_seq    INTEGER NOT NULL REFERENCES keys,
+    email_hash BLOB NOT NULL,
+    PRIMARY KEY (key_seq, email_hash)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE files (
     seq             INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,0 +1,99 @@
+package ask
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"sayso/app/keyring"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// What a mail is for.
+const (
+	PurposeInvitation = "invitation"
+	PurposeReminder   = "reminder"
+	PurposeScheduled  = "scheduled reminder"
+	PurposeNotice     = "notice" // to the key's owner
+)
+
+// purposesOfRecipient are those whose job's subject is a recipient.
+var purposesOfRecipient = []string{PurposeInvitation, PurposeReminder, PurposeScheduled}
+
+// mailPatience is how long a call waits to be able to say what became of its mail.
+const mailPatience = 3 * time.Second
+
+func (s *Service) queueMail(tx *store.Tx, r *store.Request, purpose string, subjectSeq int64, due time.Time) error {
+	job := s.mailJob(r, purpose, subjectSeq, due)
+	return tx.InsertJob(&job)
+}
+
+func (s *Service) mailJob(r *store.Request, purpose string, subjectSeq int64, due time.Time) store.Job {
+	return store.Job{
+		ID: keyring.NewID("msg"), Lane: store.Lane{Kind: store.JobMail, Destination: "smtp"}, Purpose: purpose,
+		RequestSeq: r.Seq, SubjectSeq: subjectSeq, CreatedAt: s.now(), DueAt: due,
+		Chain: subjectSeq, Follows: true, // two mails to one person must not both pass the rules at once
+	}
+}
+
+// invite queues the mail for a link that is new: its invitation, and the reminders still to come.
+func (s *Service) invite(tx *store.Tx, site store.Site, r *store.Request, content store.Content, p *store.Recipient) error {
+	p.MailedAt, p.EmailStatus = time.Time{}, wire.EmailOff
+	switch {
+	case r.Preview || !site.CanMail:
+		return tx.UpdateMailing(p)
+	case p.Email == "" && r.SendEmail:
+		p.EmailStatus = wire.EmailNoAddress
+	case r.SendEmail:
+		p.EmailStatus = wire.EmailQueued
+		if err := s.queueMail(tx, r, PurposeInvitation, p.Seq, store.AtOnce()); err != nil {
+			return err
+		}
+	}
+	var reminders []wire.Duration
+	if content.Reminders != "" && p.Email != "" {
+		_ = json.Unmarshal([]byte(content.Reminders), &reminders) // as wire.Encode wrote it
+	}
+	for _, after := range reminders {
+		if due := r.CreatedAt.Add(time.Duration(after)); due.After(s.now()) {
+			if err := s.queueMail(tx, r, PurposeScheduled, p.Seq, due); err != nil {
+				return err
+			}
+		}
+	}
+	return tx.UpdateMailing(p)
+}
+
+// awaitMail waits briefly for the first attempts, and brings recipients up to
+// date. A failure here only leaves their mail showing as queued.
+func (s *Service) awaitMail(ctx context.Context, requestSeq int64, recipients []store.Recipient) {
+	if !slices.ContainsFunc(recipients, func(p store.Recipient) bool { return p.EmailStatus == wire.EmailQueued }) {
+		return
+	}
+	s.awaitAttempts(ctx, requestSeq)
+	_ = s.read(ctx, func(tx *store.Tx) error {
+		for i := range recipients {
+			if p, err := tx.Recipient(recipients[i].Seq); err == nil && p.LinkCounter == recipients[i].LinkCounter {
+				recipients[i] = p
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Service) awaitAttempts(ctx context.Context, requestSeq int64) {
+	deadline := s.now().Add(mailPatience)
+	_ = s.watch(ctx, store.DeliveriesTopic(requestSeq), func() (left time.Duration, err error) {
+		err = s.read(ctx, func(tx *store.Tx) error {
+			untried, err := tx.HasUntriedMail(requestSeq)
+			if untried {
+				left = deadline.Sub(s.now())
+			}
+			return err
+		})
+		return left, err
+	})
+}

@@ -1,0 +1,102 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Letter is all that one mail is made from.
+type Letter struct {
+	// Skip says why it is not to be sent after all, and Later when, if not now.
+	Skip  string
+	Later time.Time
+
+	Request store.Request
+	Content store.Content
+	Key     store.Key
+	// To a recipient:
+	Recipient      store.Recipient
+	URL, OptOutURL string
+	// To the key's owner:
+	Event store.Event
+}
+
+// Letter gathers a job's mail, and holds it to the rules as things stand now.
+func (s *Service) Letter(ctx context.Context, job store.Job) (l Letter, err error) {
+	err = s.read(ctx, func(tx *store.Tx) (err error) {
+		if l.Request, l.Key, err = requestAndKey(tx, job.RequestSeq); err != nil {
+			return err
+		}
+		if gone(&l.Request, s.now()) {
+			return store.ErrNotFound
+		}
+		if l.Content, err = tx.Content(job.RequestSeq); err != nil {
+			return err
+		}
+		if job.Purpose != PurposeNotice {
+			return s.address(tx, &l, job)
+		}
+		if l.Event, err = tx.Event(job.SubjectSeq); l.Key.Owner == "" {
+			l.Skip = "the key no longer has an owner"
+		}
+		return err
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return Letter{Skip: skipDeleted}, nil
+	}
+	return l, err
+}
+
+// address fills in a letter to a recipient.
+func (s *Service) address(tx *store.Tx, l *Letter, job store.Job) error {
+	site, err := tx.Site()
+	if err != nil {
+		return err
+	}
+	if l.Recipient, err = tx.Recipient(job.SubjectSeq); err != nil {
+		return err
+	}
+	p := &l.Recipient
+	l.URL = s.linkURL(site, p.ID, p.LinkCounter)
+	l.OptOutURL = site.BaseURL + "/opt-out/" + s.keyring.OptOutToken(l.Key.Seq, s.keyring.EmailHash(p.Email))
+	switch {
+	case p.Responded:
+		l.Skip = "they have already responded"
+	case refusal(&l.Request, p, s.now()) != nil:
+		l.Skip = "the request has ended"
+	case job.Purpose == PurposeScheduled:
+		l.Skip, l.Later = s.schedule(&l.Request, p)
+	case job.Purpose == PurposeReminder:
+		l.Skip, _ = s.whyNot(p)
+	case p.OptedOut:
+		l.Skip = "they have opted out of this key's mail"
+	}
+	return nil
+}
+
+// NoteMail records on a letter's recipient what became of it.
+func (s *Service) NoteMail(tx *store.Tx, l *Letter, job store.Job) error {
+	p := l.Recipient
+	switch {
+	case p.Seq == 0:
+		return nil
+	case job.State == store.JobDone:
+		if p.EmailStatus, p.MailedAt = wire.EmailSent, s.now(); job.Purpose != PurposeInvitation {
+			p.RemindedAt = p.MailedAt
+			p.Reminders++
+		}
+	case job.State == store.JobFailed:
+		p.EmailStatus = wire.EmailFailed
+	case job.Purpose != PurposeInvitation:
+		return nil
+	case job.State == store.JobSkipped:
+		p.EmailStatus = wire.EmailOff
+	default:
+		p.EmailStatus = wire.EmailQueued
+	}
+	return tx.UpdateMailing(&p)
+}

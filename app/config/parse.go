@@ -1,0 +1,128 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/mail"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sayso/app/wire"
+)
+
+func asIs(text string) (string, error) { return text, nil }
+
+func oneOf(allowed ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if text = strings.ToLower(text); !slices.Contains(allowed, text) {
+			return "", fmt.Errorf("use one of %s", strings.Join(allowed, ", "))
+		}
+		return text, nil
+	}
+}
+
+func parseListen(text string) (string, error) {
+	_, port, err := net.SplitHostPort(text)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	if err != nil {
+		return "", errors.New("use an address and a port, such as " + DefaultListen)
+	}
+	return text, nil
+}
+
+var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
+
+// ParseBaseURL checks the address of a Sayso, and drops its trailing slash.
+func ParseBaseURL(text string) (string, error) {
+	u, err := url.Parse(strings.TrimRight(text, "/"))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" ||
+		u.User != nil || u.RawQuery != "" || u.Fragment != "" || !plainPath.MatchString(u.Path) {
+		return "", errors.New("use an http or https URL such as https://ask.example.org, with a path if need be")
+	}
+	u.Host = strings.ToLower(u.Host)
+	return u.String(), nil
+}
+
+func parseDuration(text string) (time.Duration, error) {
+	d, err := wire.ParseDuration(text)
+	return time.Duration(d), err
+}
+
+var size = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([KMGT]?)B?$`)
+
+func parseSize(text string) (int64, error) {
+	found := size.FindStringSubmatch(strings.ToUpper(text))
+	if found == nil {
+		return 0, errors.New("use a size such as 500MB or 2GB")
+	}
+	count, _ := strconv.ParseFloat(found[1], 64)
+	return int64(min(count*map[string]float64{"": 1, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}[found[2]], 1e18)), nil
+}
+
+func between(least, most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("use a whole number from %d to %d", least, most)
+		}
+		return n, nil
+	}
+}
+
+func listOf[T any](parse func(string) (T, error)) func(string) ([]T, error) {
+	return func(text string) (list []T, err error) {
+		for item := range strings.SplitSeq(text, ",") {
+			if item = strings.TrimSpace(item); item == "" {
+				continue
+			}
+			value, err := parse(item)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, value)
+		}
+		return list, nil
+	}
+}
+
+func parseRange(text string) (netip.Prefix, error) {
+	if addr, err := netip.ParseAddr(text); err == nil {
+		return netip.PrefixFrom(addr, addr.BitLen()), nil
+	}
+	prefix, err := netip.ParsePrefix(text)
+	if err != nil {
+		return prefix, errors.New("use addresses or ranges, such as 10.0.0.0/8")
+	}
+	return prefix.Masked(), nil
+}
+
+func parseHost(text string) (string, error) {
+	if _, err := netip.ParseAddr(text); err != nil && strings.ContainsAny(text, ":/ ") {
+		return "", errors.New("use only the host's name, such as mail.example.org; the port is a setting of its own")
+	}
+	return text, nil
+}
+
+func parseMailbox(text string) (*mail.Address, error) {
+	name, address, ok := wire.ParseAddress(text)
+	if !ok {
+		return nil, errors.New("use an address such as ask@example.org, or Name <address>")
+	}
+	return &mail.Address{Name: name, Address: address}, nil
+}
+
+func parseProxy(text string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "socks5"}, u.Scheme) {
+		return nil, errors.New("use an http, https or socks5 URL, such as http://proxy.example.org:3128")
+	}
+	return u, nil
+}

@@ -1,0 +1,94 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/x509"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"sayso/app/notify"
+	"sayso/delivery"
+	"sayso/delivery/mail"
+	"sayso/delivery/webhook"
+	"sayso/store"
+)
+
+// notifier sets up the carriers. Only a leader reads the files that they need.
+func (a *App) notifier() (*notify.Notifier, error) {
+	c := a.config
+	roots, err := readRoots(c.TLS.CAFile)
+	if err != nil {
+		return nil, err
+	}
+	n := &notify.Notifier{
+		Service: a.Service, Clock: a.clock, Locales: a.locales, Organization: c.Organization.Name, Contact: c.Organization.Contact,
+		Webhooks:       webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
+		WebhookRetries: c.Webhooks.RetrySchedule,
+	}
+	if c.SMTP.Host == "" {
+		return n, nil
+	}
+	n.Mail = &mail.Server{
+		Host: c.SMTP.Host, Port: c.SMTP.Port, TLS: c.SMTP.TLS, Username: c.SMTP.Username, Password: c.SMTP.Password, Roots: roots, From: *c.SMTP.From,
+	}
+	n.Mail.From.Name = cmp.Or(n.Mail.From.Name, c.Organization.Name)
+	if c.SMTP.PasswordFile != "" {
+		password, err := os.ReadFile(c.SMTP.PasswordFile)
+		if err != nil {
+			return nil, fmt.Errorf("smtp.password_file: %w", err)
+		}
+		n.Mail.Password = strings.Trim(string(password), "\ufeff\r\n")
+	}
+	return n, nil
+}
+
+// readRoots returns the system's authorities with those in a file, or nil for the system's alone.
+func readRoots(path string) (*x509.CertPool, error) {
+	if path == "" {
+		return nil, nil
+	}
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("tls.ca_file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, err
+	}
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("tls.ca_file: %s holds no certificate in PEM", path)
+	}
+	return roots, nil
+}
+
+// runJobs does the leader's work in the background until ctx ends.
+func (a *App) runJobs(ctx context.Context, n *notify.Notifier) {
+	defer n.Webhooks.Close()
+	var work sync.WaitGroup
+	work.Go(func() { (&delivery.Loop{DB: a.db, Clock: a.clock, Log: a.log, Kinds: n.Kinds()}).Run(ctx) })
+	work.Go(func() { a.sweep(ctx) })
+	work.Wait()
+}
+
+// sweep does what the clock makes due, and sleeps until there is more.
+func (a *App) sweep(ctx context.Context) {
+	changed, stop := a.db.Watch(store.DeadlinesTopic())
+	defer stop()
+	for ctx.Err() == nil {
+		next, err := a.Service.Sweep(ctx)
+		if err != nil {
+			next = a.clock.Now().Add(a.Service.Explain(ctx, err).RetryAfter + time.Second)
+		}
+		timer := a.clock.NewTimer(a.clock.Until(next))
+		select {
+		case <-changed:
+		case <-timer.Chan():
+		case <-ctx.Done():
+		}
+		timer.Stop()
+	}
+}

@@ -1,0 +1,71 @@
+// Package notify holds the job handlers. Each builds a webhook or a mail from
+// the ids in its job, and hands it to a carrier.
+package notify
+
+import (
+	"context"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"sayso/app/ask"
+	"sayso/delivery"
+	"sayso/delivery/mail"
+	"sayso/delivery/webhook"
+	"sayso/render/locale"
+	"sayso/store"
+)
+
+// Notifier is what the handlers work with.
+type Notifier struct {
+	Service      *ask.Service
+	Clock        clockwork.Clock
+	Locales      *locale.Set
+	Organization string
+	Contact      string
+
+	Webhooks       *webhook.Sender
+	WebhookRetries []time.Duration
+	Mail           *mail.Server // nil leaves mail waiting for a leader that has one
+}
+
+// Kinds returns the jobs that the Notifier can do.
+func (n *Notifier) Kinds() map[string]delivery.Kind {
+	kinds := map[string]delivery.Kind{
+		store.JobWebhook: {Handle: n.post, Retries: n.WebhookRetries, PerDestination: webhook.PerDestination},
+	}
+	if n.Mail != nil {
+		kinds[store.JobMail] = delivery.Kind{Handle: n.mail, PerDestination: mail.PerDestination, Retries: []time.Duration{
+			5 * time.Second, 30 * time.Second, 2 * time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute,
+			time.Hour, 2 * time.Hour, 4 * time.Hour, 8 * time.Hour, 12 * time.Hour, 20 * time.Hour, 24 * time.Hour,
+		}}
+	}
+	return kinds
+}
+
+func (n *Notifier) post(ctx context.Context, job store.Job) delivery.Outcome {
+	hook, err := n.Service.Hook(ctx, job)
+	if err != nil {
+		return delivery.Outcome{Err: n.Service.Explain(ctx, err)}
+	}
+	if hook.Skip != "" {
+		return delivery.Outcome{Skip: hook.Skip}
+	}
+	return n.Webhooks.Send(ctx, webhook.Message{URL: hook.URL, ID: job.ID, Time: n.Clock.Now(), Body: hook.Body, Secrets: hook.Secrets})
+}
+
+func (n *Notifier) mail(ctx context.Context, job store.Job) delivery.Outcome {
+	letter, err := n.Service.Letter(ctx, job)
+	outcome := delivery.Outcome{Skip: letter.Skip, Postpone: letter.Later}
+	if err == nil && outcome.Skip == "" && outcome.Postpone.IsZero() {
+		var message mail.Message
+		if message, err = n.compose(ctx, &letter, job); err == nil {
+			outcome = n.Mail.Send(ctx, message)
+		}
+	}
+	if err != nil {
+		return delivery.Outcome{Err: n.Service.Explain(ctx, err)}
+	}
+	outcome.Record = func(tx *store.Tx, job store.Job) error { return n.Service.NoteMail(tx, &letter, job) }
+	return outcome
+}

@@ -1,0 +1,135 @@
+package wire
+
+import "time"
+
+// The types of event.
+const (
+	EventSubmitted = "response.submitted"
+	EventCompleted = "request.completed"
+	EventExpired   = "request.expired"
+	EventClosed    = "request.closed"
+)
+
+// Event is a webhook's body. In a list it also has its ID.
+type Event struct {
+	ID        string    `json:"id,omitzero"`
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Data      EventData `json:"data"`
+}
+
+// EventData is a request as it stood just after an event.
+type EventData struct {
+	RequestID string    `json:"requestId"`
+	Mode      string    `json:"mode"`
+	Title     string    `json:"title"`
+	Status    string    `json:"status"`
+	Counts    Counts    `json:"counts"`
+	Metadata  JSON      `json:"metadata,omitzero"`
+	Response  *Response `json:"response,omitzero"`
+}
+
+// EventsInput asks for a page of a key's events.
+type EventsInput struct {
+	Input  `json:"-"`
+	Cursor string  `json:"cursor,omitzero"`
+	Limit  *int    `json:"limit,omitzero"`
+	Wait   float64 `json:"wait,omitzero"`
+}
+
+// Events is a page of events, the oldest first.
+type Events struct {
+	Events []Event `json:"events"`
+	Cursor string  `json:"cursor"`
+	More   bool    `json:"more"`
+}
+
+// Webhook is the worst state among a request's webhooks.
+type Webhook struct {
+	State     string `json:"state"`
+	LastError string `json:"lastError,omitzero"`
+}
+
+// The states of a delivery.
+const (
+	DeliveryQueued    = "queued"
+	DeliveryRetrying  = "retrying"
+	DeliveryDelivered = "delivered"
+	DeliveryFailed    = "failed"
+	DeliverySkipped   = "skipped"
+)
+
+// Delivery is one webhook or mail. A webhook's ID is its event's.
+type Delivery struct {
+	ID          string `json:"id"`
+	RequestID   string `json:"requestId"`
+	Kind        string `json:"kind"`
+	Type        string `json:"type"`
+	RecipientID string `json:"recipientId,omitzero"`
+	State       string `json:"state"`
+	// Detail is the last error, or why it was skipped.
+	Detail        string    `json:"detail,omitzero"`
+	CreatedAt     time.Time `json:"createdAt"`
+	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
+	Attempts      []Attempt `json:"attempts,omitempty"`
+}
+
+// Attempt is one try at a delivery. Status is the receiver's.
+type Attempt struct {
+	At      time.Time `json:"at"`
+	Outcome string    `json:"outcome"`
+	Status  int       `json:"status,omitzero"`
+	Error   string    `json:"error,omitzero"`
+}
+
+// DeliveriesInput asks for a page of deliveries. Only an admin may leave out the request.
+type DeliveriesInput struct {
+	Input `json:"-"`
+	Target
+	Kind   string `json:"kind,omitzero"`
+	State  string `json:"state,omitzero"`
+	Cursor string `json:"cursor,omitzero"`
+	Limit  *int   `json:"limit,omitzero"`
+}
+
+// Deliveries is a page of deliveries, the newest first.
+type Deliveries struct {
+	Deliveries []Delivery `json:"deliveries"`
+	Cursor     string     `json:"cursor,omitzero"`
+	More       bool       `json:"more"`
+}
+
+// RetryInput names a delivery to send again.
+type RetryInput struct {
+	ID string `json:"-"`
+}
+
+// SetID names the delivery.
+func (in *RetryInput) SetID(id string) { in.ID = id }
+
+// Reminded says who was reminded, and why the others were not.
+type Reminded struct {
+	RequestID string    `json:"requestId"`
+	Sent      []Mailed  `json:"sent"`
+	Skipped   []Skipped `json:"skipped"`
+	Next      string    `json:"next"`
+}
+
+// Mailed is a recipient whose reminder is sent, or queued.
+type Mailed struct {
+	RecipientID string `json:"recipientId"`
+	Name        string `json:"name,omitzero"`
+	EmailStatus string `json:"emailStatus"`
+}
+
+// Skipped is a recipient who got no reminder.
+type Skipped struct {
+	RecipientID string `json:"recipientId"`
+	Name        string `json:"name,omitzero"`
+	Reason      string `json:"reason"`
+}
+
+// KeyInput sets what it gives of a key. An empty value takes a setting away.
+type KeyInput struct {
+	Owner, WebhookURL *string
+}

@@ -1,0 +1,14 @@
+package store
+
+// SetOptOut stops a key's mail to an address, or allows it again.
+func (tx *Tx) SetOptOut(keySeq int64, emailHash []byte, out bool) error {
+	if out {
+		return tx.exec(`INSERT OR IGNORE INTO opt_outs (key_seq, email_hash) VALUES (?, ?)`, keySeq, emailHash)
+	}
+	return tx.exec(`DELETE FROM opt_outs WHERE key_seq = ? AND email_hash = ?`, keySeq, emailHash)
+}
+
+// OptedOut reports whether an address has stopped a key's mail.
+func (tx *Tx) OptedOut(keySeq int64, emailHash []byte) (bool, error) {
+	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM opt_outs WHERE key_seq = ? AND email_hash = ?)`, keySeq, emailHash)
+}
