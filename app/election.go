@@ -48,8 +48,8 @@ func (a *App) isHeld(name string) bool {
 	return err == nil && !free
 }
 
-// Serve serves until ctx ends, taking over from any mcp or ask. It calls ready with the base URL.
-func (a *App) Serve(ctx context.Context, ready func(baseURL string)) error {
+// Serve serves until ctx ends, taking over from any mcp or ask. It calls ready with the address that it listens on.
+func (a *App) Serve(ctx context.Context, ready func(address string)) error {
 	claim, office := a.lock(serveLock), a.lock(leaderLock)
 	defer claim.Close()
 	defer office.Close()
@@ -63,7 +63,7 @@ func (a *App) Serve(ctx context.Context, ready func(baseURL string)) error {
 	if err != nil {
 		return err
 	}
-	ready(l.site.BaseURL)
+	ready(l.site.Listen)
 	select {
 	case <-ctx.Done():
 	case err = <-l.failed:
