@@ -93,7 +93,7 @@ func (b *binder) bind(p place) *Node {
 	fl := b.form.field(p.set)
 	if b.nodes++; b.nodes > maxNodes || p.depth > jsontree.MaxDepth {
 		b.form.graph.budget.exhaust()
-		return &Node{ID: p.id, field: fl}
+		return &Node{ID: p.id, field: fl, needed: p.required}
 	}
 	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil

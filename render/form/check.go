@@ -1,8 +1,6 @@
 package form
 
 import (
-	"slices"
-
 	"sayso/render/jsontree"
 )
 
@@ -16,7 +14,7 @@ func (f *Form) Check(env Env, data *jsontree.Value) (answer *Answer, faults []Fa
 			return
 		}
 		g := b.guard(root, env.Prefill)
-		if faults = slices.Concat(g.faults, b.lostFiles(root)); len(faults) > 0 {
+		if faults = g.faults; len(faults) > 0 {
 			return
 		}
 		for _, o := range g.omitted {
@@ -103,14 +101,4 @@ func (b *binder) guardRow(n *Node, own *jsontree.Value, rows []*jsontree.Value) 
 		}
 	}
 	return g
-}
-
-// lostFiles finds the ids of uploads that are not this link's.
-func (b *binder) lostFiles(root *Node) (faults []Fault) {
-	for n := range root.all() {
-		if n.Kind == File && n.upload == nil && n.value.Str() != "" && !n.field.inline() {
-			faults = append(faults, Fault{Pointer: n.pointer, Message: b.Locale.T("error.file.gone")})
-		}
-	}
-	return faults
 }

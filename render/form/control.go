@@ -151,6 +151,10 @@ func (fl *field) hasPattern() bool {
 	return slices.ContainsFunc(fl.parts, func(p *schema) bool { return p.pattern != nil })
 }
 
+func (fl *field) matches(text string) bool {
+	return every(fl.parts, func(p *schema) bool { return p.pattern == nil || p.pattern.matches(text) })
+}
+
 func (fl *field) takesText(text string) bool { return accepts(fl.schemas, jsontree.NewString(text)) }
 
 // scale returns how many whole numbers the field allows, or 0 if it is no such range.

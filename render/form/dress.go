@@ -12,6 +12,9 @@ import (
 // dress sets what helps a person to fill an input in: keyboard, limits, options and hints.
 func (b *binder) dress(n *Node, p place, shown string) {
 	fl := n.field
+	if n.Widget == "" && (hasLines(shown) || hasLines(n.Text)) { // an input would drop the breaks
+		n.Widget = Textarea
+	}
 	n.Input = Attributes{Type: "text", Placeholder: fl.placeholder, Currency: fl.currency, Autocomplete: p.purpose.autocomplete}
 	switch fl.syntax {
 	case numberText:
@@ -71,13 +74,15 @@ func (b *binder) dressText(n *Node, p place, shown string) {
 		return
 	}
 	roomy := p.purpose.long && fl.format == "" && !fl.hasPattern() && (fl.maxLength < 0 || fl.maxLength >= longText)
-	if roomy || strings.ContainsAny(shown+n.Text+fl.example.Str(), "\r\n") {
+	if roomy || hasLines(fl.example.Str()) {
 		n.Widget = Textarea
 	}
 	if n.Widget == Textarea && fl.maxLength > 0 {
 		n.Note = b.Locale.T("note.length", "Count", fl.maxLength)
 	}
 }
+
+func hasLines(text string) bool { return strings.ContainsAny(text, "\r\n") }
 
 func (b *binder) places(w Widget) []locale.Place {
 	switch w {
@@ -115,7 +120,7 @@ func (b *binder) dressNumber(n *Node) {
 	negatives := fl.low != nil && fl.low.Sign() < 0 || fl.high != nil && fl.high.Sign() <= 0
 	if !negatives && (fl.types&tString == 0 || !fl.takesText("x")) {
 		n.Input.Mode, n.Input.Signed = "decimal", fl.low == nil
-		if fl.types&tFraction == 0 {
+		if fl.whole() {
 			n.Input.Mode = "numeric"
 		}
 	}

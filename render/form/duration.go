@@ -2,6 +2,7 @@ package form
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -92,17 +93,24 @@ func addDuration(counts []int, whole, fraction, name string) bool {
 }
 
 func writeDuration(counts []int) string {
-	iso := []byte("P")
+	date, clock := writeUnits(counts[:firstTime], 0), writeUnits(counts[firstTime:], firstTime)
+	switch {
+	case clock != "":
+		return "P" + date + "T" + clock
+	case date != "":
+		return "P" + date
+	}
+	return "PT0S"
+}
+
+// writeUnits writes the counts of the units from first on. RFC 3339 skips no unit between two others.
+func writeUnits(counts []int, first int) string {
+	var out strings.Builder
 	for i, count := range counts {
-		if i == firstTime {
-			iso = append(iso, 'T')
-		}
-		if count > 0 {
-			iso = append(strconv.AppendInt(iso, int64(count), 10), durationUnits[i].letter...)
+		between := out.Len() > 0 && slices.Max(counts[i:]) > 0 && first+i != weeks
+		if count > 0 || between {
+			out.WriteString(strconv.Itoa(count) + durationUnits[first+i].letter)
 		}
 	}
-	if string(iso) == "PT" {
-		return "PT0S"
-	}
-	return strings.TrimSuffix(string(iso), "T")
+	return out.String()
 }

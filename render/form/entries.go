@@ -7,37 +7,20 @@ import (
 )
 
 // entries binds the rows in which the person names a key and gives its value.
-func (b *binder) entries(n *Node, p place, start []jsontree.Member) {
+func (b *binder) entries(n *Node, p place, given []jsontree.Member) {
 	fl := n.field
 	starters := 0
 	if len(fl.members) == 0 && p.required && !b.exact && !b.form.field(b.form.entry(fl, "")).recursive {
 		starters = 1
 	}
-	rows := b.rows(n, p, len(start), starters)
-	for position, r := range rows {
-		var from jsontree.Member
-		var startKey *jsontree.Value
-		if r.id < len(start) {
-			from = start[r.id]
-			startKey = jsontree.NewString(from.Key)
+	rows := b.rows(n, p, len(given), starters)
+	for i, r := range rows {
+		var key, value *jsontree.Value
+		if r.id < len(given) {
+			key, value = jsontree.NewString(given[r.id].Key), given[r.id].Value
 		}
-		keyAt := p.below(fl.keys, r.suffix+"--key", startKey)
-		keyAt.label, keyAt.fresh, keyAt.row = b.Locale.T("form.key"), r.fresh, true
-		key := b.bind(keyAt)
-		key.Reshapes = slices.ContainsFunc(fl.parts, func(p *schema) bool { return len(p.patterned) > 0 })
-
-		valueAt := p.below(b.form.entry(fl, key.value.Str()), r.suffix+"--value", from.Value)
-		valueAt.label, valueAt.fresh, valueAt.row, valueAt.required = b.Locale.T("form.value"), r.fresh, true, key.value != nil
-		value := b.bind(valueAt)
-		value.key = key.value.Str()
-
-		entry := &Node{
-			Kind: Group, Widget: Entry, ID: p.id + r.suffix, role: asEntry, Children: []*Node{key, value},
-			Label: b.Locale.T("form.item", "Number", position+1), touched: key.touched || value.touched,
-		}
-		if key.needed = entry.touched; key.value != nil {
-			b.addEntry(n, key, value)
-		}
+		entry := b.entry(n, p, r, key, value)
+		entry.Label = b.Locale.T("form.item", "Number", i+1)
 		if !p.readOnly {
 			entry.Row = []Button{{"remove:" + entry.ID, b.Locale.T("form.remove"), entry.Label}}
 		}
@@ -50,14 +33,34 @@ func (b *binder) entries(n *Node, p place, start []jsontree.Member) {
 	b.offerRow(n, p, len(rows), most)
 }
 
+func (b *binder) entry(object *Node, p place, r row, startKey, startValue *jsontree.Value) *Node {
+	fl := object.field
+	bind := func(s set, part string, start *jsontree.Value) *Node {
+		at := p.below(s, r.suffix+"--"+part, start)
+		at.label, at.fresh, at.row, at.required = b.Locale.T("form."+part), r.fresh, true, true
+		return b.bind(at)
+	}
+	key := bind(fl.keys, "key", startKey)
+	key.Reshapes = slices.ContainsFunc(fl.parts, func(p *schema) bool { return len(p.patterned) > 0 })
+	value := bind(b.form.entry(fl, key.value.Str()), "value", startValue)
+	if value.key = key.value.Str(); key.value != nil {
+		b.addEntry(object, key, value)
+	}
+	return &Node{
+		Kind: Group, Widget: Entry, ID: p.id + r.suffix, role: asEntry,
+		Children: []*Node{key, value}, touched: key.value != nil || key.touched || value.touched,
+	}
+}
+
 func (b *binder) addEntry(n, key, value *Node) {
 	fl, name := n.field, key.value.Str()
 	switch {
 	case fl.byKey[name] != nil || n.value.Get(name) != nil:
 		key.problem = b.Locale.T("error.key.repeated")
 	case b.form.field(setOf(b.form.undeclared(fl.speakingOfOthers(), name, false)...)).forbidden():
-		key.problem = b.Locale.T("error.key.refused")
-		n.strays = append(n.strays, name)
+		if n.strays = append(n.strays, name); !b.exact {
+			key.problem = b.Locale.T("error.key.refused")
+		}
 	case value.value != nil:
 		n.value.Set(name, value.value)
 	}

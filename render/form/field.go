@@ -76,7 +76,7 @@ func (f *Form) field(s set) *field {
 	if fl.shapeless && fl.branches() { // its keys come with its branch
 		fl.entries = false
 	}
-	fl.bounds = boundsOf(fl.parts, fl.types&tFraction == 0)
+	fl.bounds = boundsOf(fl.parts, fl.whole())
 	if blank := mentionedBlank(s.schemas); blank != nil && accepts(s.schemas, blank) {
 		fl.blank = blank
 	}

@@ -39,48 +39,58 @@ type Attachment struct {
 func (fl *field) inline() bool { return fl.format == "data-url" }
 
 func (b *binder) file(n *Node, p place) {
-	inline := n.field.inline()
 	n.Input = Attributes{FileName: n.Name + FileSuffix, MaxBytes: MaxFileBytes, Accept: annotation(n.field.parts, "contentMediaType").Str()}
-	if inline {
+	if n.field.inline() {
 		n.Input.FileName, n.Input.MaxBytes = n.Name+InlineSuffix, MaxInlineBytes
 	}
 	limit := SizeText(n.Input.MaxBytes)
 	n.Note, n.Invalid = b.Locale.T("note.file", "Limit", limit), b.Locale.T("error.file.large", "Limit", limit)
+	if refusal := b.Refused[n.Name]; refusal != "" {
+		n.Error, n.problem, n.touched = refusal, refusal, true
+		return
+	}
 
-	id := b.post.Get(n.Name)
-	if p.fresh {
-		id = keptFile
-	}
-	if b.verb == "detach" && b.target == p.id && !p.readOnly {
-		id, b.focus = "", p.id
-	}
-	if b.exact {
-		id = p.start.Str()
-	}
-	upload, known := b.Uploads[id]
-	switch {
-	case b.Refused[n.Name] != "":
-		n.Error, n.problem, n.touched = b.Refused[n.Name], b.Refused[n.Name], true
-		return
-	case known && inline && upload.Content == nil && upload.Size > 0:
-		n.problem, n.touched = n.Invalid, true
-		return
-	case known && inline:
-		n.Text, n.touched = upload.Name, true
-		n.value = jsontree.NewString("data:" + upload.Type + ";name=" + url.PathEscape(upload.Name) + ";base64," + base64.StdEncoding.EncodeToString(upload.Content))
-	case known:
-		n.Text, n.value, n.touched, n.upload = upload.Name, jsontree.NewString(id), true, &upload
-	case (id == keptFile || b.exact) && inline && p.start.Str() != "":
+	id := b.fileID(n, p)
+	if id == keptFile && n.field.inline() && p.start.Str() != "" {
 		n.Text, n.value, n.touched = cmp.Or(inlineName(p.start.Text), b.Locale.T("form.file")), p.start, p.prefilled
-	case id != "" && id != keptFile:
-		n.problem, n.touched = b.Locale.T("error.file.gone"), true
-		return
-	default:
-		return
+	} else if id != "" {
+		b.attach(n, id)
 	}
-	if !b.exact && !p.readOnly {
+	if n.value != nil && !b.exact && !p.readOnly {
 		n.Hidden = []Hidden{{n.Name, id}}
 		n.Add = &Button{"detach:" + p.id, b.Locale.T("form.remove"), n.Text}
+	}
+}
+
+// fileID returns the id of the upload that a field holds, keptFile or "".
+func (b *binder) fileID(n *Node, p place) string {
+	switch {
+	case b.verb == "detach" && b.target == p.id && !p.readOnly:
+		b.focus = p.id
+		return ""
+	case !p.fresh:
+		return b.post.Get(n.Name)
+	case n.field.inline() && p.start.Str() != "":
+		return keptFile
+	case b.exact:
+		return p.start.Str()
+	}
+	return ""
+}
+
+func (b *binder) attach(n *Node, id string) {
+	upload, known := b.Uploads[id]
+	n.touched = true
+	switch {
+	case !known:
+		n.problem = b.Locale.T("error.file.gone")
+	case !n.field.inline():
+		n.Text, n.value, n.upload = upload.Name, jsontree.NewString(id), &upload
+	case upload.Content == nil && upload.Size > 0:
+		n.problem = n.Invalid
+	default:
+		header := "data:" + upload.Type + ";name=" + url.PathEscape(upload.Name) + ";base64,"
+		n.Text, n.value = upload.Name, jsontree.NewString(header+base64.StdEncoding.EncodeToString(upload.Content))
 	}
 }
 

@@ -109,7 +109,6 @@ func (f *Form) findForks(fl *field) {
 		outcomes := outcomesOf(u, allowedTypes(fl.parts))
 		f.graph.budget.take(len(outcomes))
 		switch tag, tagged := fl.sharedTag(outcomes); {
-		case len(outcomes) == 0:
 		case every(outcomes, func(o outcome) bool { return o.value != nil }):
 			fl.takeOptions(outcomes)
 			return

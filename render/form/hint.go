@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
-	"slices"
+
+	"sayso/render/jsontree"
 )
 
 var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
@@ -12,9 +13,14 @@ var currencyCode = regexp.MustCompile(`^[A-Z]{3}$`)
 func (f *Form) takeHints(fl *field) {
 	warn := func(format string, args ...any) { fl.warnings = append(fl.warnings, fmt.Sprintf(format, args...)) }
 	for _, p := range fl.parts {
-		for _, m := range slices.Concat(p.raw.Get("x-sayso").Members(), p.raw.Get("x-runitby").Members()) {
-			if m.Key != "widget" && m.Key != "currency" && m.Key != "placeholder" {
-				warn("The hint %q is unknown and has no effect. The hints are widget, currency and placeholder.", m.Key)
+		for _, hints := range []*jsontree.Value{p.raw.Get("x-sayso"), p.raw.Get("x-runitby")} {
+			if hints != nil && !hints.Is(jsontree.Object) {
+				warn(`Hints are an object such as {"widget":"radio"}, so %s has no effect.`, hints.Kind)
+			}
+			for _, m := range hints.Members() {
+				if m.Key != "widget" && m.Key != "currency" && m.Key != "placeholder" {
+					warn("The hint %q is unknown and has no effect. The hints are widget, currency and placeholder.", m.Key)
+				}
 			}
 		}
 	}

@@ -57,7 +57,7 @@ func (b *binder) input(n *Node, p place) {
 	case text == "":
 	case text == tidy(shown): // every digit, space and offset stays as it was given
 		n.value, n.touched = p.start, p.prefilled
-	case len(n.Options) > 0 && n.field.syntax == plainText && !slices.ContainsFunc(n.Options, func(o Option) bool { return o.Chosen }):
+	case len(n.Options) > 0 && n.field.syntax == plainText && n.chosen() == nil:
 		n.value, n.problem, n.touched = jsontree.NewString(text), b.Locale.T("error.option"), true
 	default:
 		n.touched = true
@@ -100,15 +100,12 @@ func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
 	}
 }
 
-// postsPlainNumber is true where the browser writes the number, not the person.
-func (fl *field) postsPlainNumber() bool { return fl.widget != "" }
-
 // read returns the value that a text stands for, or a message.
 func (b *binder) read(fl *field, use purpose, text string) (*jsontree.Value, string) {
 	var readings []string
 	switch fl.syntax {
 	case numberText:
-		return b.readNumber(fl, text)
+		return b.readNumber(fl, use, text)
 	case jsonText:
 		return b.readJSON(text)
 	case dateText, timeText, dateTimeText:
@@ -121,7 +118,7 @@ func (b *binder) read(fl *field, use purpose, text string) (*jsontree.Value, str
 	case colorText:
 		readings = readColor(text)
 	case plainText:
-		readings = readText(cmp.Or(fl.format, use.autocomplete), text, fl.hasPattern())
+		readings = readText(cmp.Or(fl.format, use.autocomplete), text, !fl.matches(text))
 	}
 	if len(readings) == 0 {
 		return nil, b.formatMessage(fl)

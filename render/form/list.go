@@ -26,8 +26,14 @@ func (b *binder) list(n *Node, p place) {
 	}
 
 	n.gather()
-	if from, to := n.value.At(0).Str(), n.value.At(1).Str(); n.Widget == DateRange && to != "" && to < from && n.Children[0].problem == "" {
-		n.Children[1].problem = cmp.Or(n.Children[1].problem, b.Locale.T("error.range.order"))
+	if n.Widget == DateRange && !b.exact {
+		b.checkOrder(n.Children[0], n.Children[1])
+	}
+}
+
+func (b *binder) checkOrder(from, to *Node) {
+	if from.problem == "" && to.problem == "" && to.value.Str() != "" && to.value.Str() < from.value.Str() {
+		to.problem = b.Locale.T("error.range.order")
 	}
 }
 

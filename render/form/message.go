@@ -61,7 +61,7 @@ func (b *binder) rangeID(fl *field) (string, []any) {
 
 func (b *binder) rangeMessage(fl *field) string {
 	id, args := b.rangeID(fl)
-	if id == "" && fl.types&tFraction == 0 {
+	if id == "" && fl.whole() {
 		return b.Locale.T("error.whole")
 	}
 	return b.Locale.T("error.number"+id, args...)

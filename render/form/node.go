@@ -2,6 +2,7 @@ package form
 
 import (
 	"iter"
+	"slices"
 
 	"sayso/render/jsontree"
 )
@@ -143,4 +144,12 @@ func (n *Node) relabel(label string) {
 	if n.Label = label; n.Widget == Bare && len(n.Children) > 0 && label != "" {
 		n.Children[0].Label = label
 	}
+}
+
+// chosen returns the first option that is picked, or nil.
+func (n *Node) chosen() *Option {
+	if i := slices.IndexFunc(n.Options, func(o Option) bool { return o.Chosen }); i >= 0 {
+		return &n.Options[i]
+	}
+	return nil
 }

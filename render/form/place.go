@@ -122,7 +122,7 @@ func (c *checker) placeUnion(n *Node, f failure) {
 // openQuestion returns the child that would pick a branch of u, if it has no answer.
 func (n *Node) openQuestion(u *union) *Node {
 	for _, child := range n.Children {
-		if child.asks != nil && child.asks.union == u && !slices.ContainsFunc(child.Options, func(o Option) bool { return o.Chosen }) {
+		if child.asks != nil && child.asks.union == u && child.chosen() == nil {
 			return child
 		}
 	}

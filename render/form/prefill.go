@@ -81,6 +81,9 @@ func (b *binder) controlMisfit(n *Node) string {
 		if _, shows := b.show(fl, v); !shows {
 			return "Write this as RFC 3339 does, such as 2027-03-01, 09:30:00Z or 2027-03-01T09:30:00Z."
 		}
+		if fl.syntax == numberText && len(n.Options) > 0 && n.chosen() == nil {
+			return fmt.Sprintf("Use a whole number from %s to %s.", decimal(fl.low), decimal(fl.high))
+		}
 	case Many, Ranked:
 		return optionMisfit(fl.options, v.List()...)
 	case File:
@@ -106,7 +109,7 @@ func rowsMisfit(n *Node) string {
 	case rows > maxRows:
 		return fmt.Sprintf("This has %d rows, and the limit is %d.", rows, maxRows)
 	case fl.item == nil && items > len(fl.prefix):
-		return fmt.Sprintf("This list has room for %d items.", len(fl.prefix))
+		return fmt.Sprintf("This list has room for no more than %d.", len(fl.prefix))
 	}
 	return ""
 }

@@ -19,6 +19,10 @@ func (b *binder) review(n *Node) {
 			n.Widget, n.Children = Bare, n.Children[1:]
 			value.relabel(key.Text)
 		}
+		if last := len(n.Children) - 1; n.choice && n.Children[last].role == asWhole { // the value shows its branch
+			n.Children[last].Label = n.Children[0].Label
+			n.Children = n.Children[last:]
+		}
 		for _, c := range n.Children {
 			b.review(c)
 		}
@@ -40,8 +44,8 @@ func (b *binder) answerText(n *Node) string {
 		}
 		return strings.Join(labels, "\n")
 	}
-	if i := slices.IndexFunc(n.Options, func(o Option) bool { return o.Chosen }); i >= 0 {
-		return n.Options[i].Label
+	if o := n.chosen(); o != nil {
+		return o.Label
 	}
 	if n.Kind != Input || n.Text == "" || !n.value.Is(jsontree.String) && n.field.currency == "" {
 		return n.Text

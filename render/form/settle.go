@@ -8,28 +8,31 @@ func (b *binder) settle(n *Node, p place, fl *field) {
 	n.held = n.value
 	switch {
 	case b.exact || p.readOnly:
-		n.value, n.touched, n.problem = p.start, p.prefilled, ""
+		n.value, n.touched = p.start, p.prefilled
 	case n.touched:
-	case n.Kind == Group && !n.choice:
-		b.settleObject(n, p, fl)
-	case n.value == nil || n.collects() && len(n.value.List()) == 0:
+	case n.value == nil:
+		n.leaveEmpty(p, fl)
+	case n.Kind == Group && !n.choice, n.Kind == List && len(n.field.prefix) > 0:
+		b.settleGroup(n, p, fl)
+	case n.collects() && size(n.value) == 0:
 		n.leaveEmpty(p, fl)
 	}
 }
 
-// settleObject handles an object that holds nothing but defaults, if that.
-func (b *binder) settleObject(n *Node, p place, fl *field) {
-	hasValues := len(n.value.Members()) > 0
-	ownDefault := p.start.Is(jsontree.Object) && (!p.prefilled || isBlank(p.start))
+// settleGroup handles an object or a tuple that holds nothing but defaults, if that.
+func (b *binder) settleGroup(n *Node, p place, fl *field) {
+	hasValues := size(n.value) > 0
+	givenEmpty := p.prefilled && p.start.Kind == n.value.Kind && size(p.start) == 0
+	ownDefault := !p.prefilled && p.start.Is(n.value.Kind)
 	switch {
-	case n.value == nil:
-		n.leaveEmpty(p, fl)
-	case hasValues && (ownDefault || p.row && !isNull(p.start)):
-		n.touched = p.prefilled
-	case p.required && fl.blank == nil, p.row && !n.takesInput():
-		n.touched = p.prefilled
-	case hasValues && accepts(n.field.schemas, n.value) && b.offerToKeep(n, p):
-		n.touched = true
+	case p.required && fl.blank == nil,
+		hasValues && (ownDefault || p.row && !isNull(p.start)),
+		p.row && !n.takesInput():
+		n.touched = givenEmpty
+	case hasValues && accepts(n.field.schemas, n.value):
+		if n.touched = givenEmpty || b.offerToKeep(n, p); !n.touched {
+			n.leaveEmpty(p, fl)
+		}
 	default:
 		n.leaveEmpty(p, fl)
 	}
@@ -55,13 +58,15 @@ func keepsBlankPrefill(p place, fl *field) bool {
 	if !p.prefilled || !isBlank(p.start) {
 		return false
 	}
-	demandsText := p.required && p.start.Is(jsontree.String) && !p.start.Equal(fl.blank)
+	demandsText := p.required && !p.row && p.start.Is(jsontree.String) && !p.start.Equal(fl.blank)
 	return !demandsText && accepts(fl.schemas, p.start)
 }
 
 func isBlank(v *jsontree.Value) bool {
-	return tidy(v.Text) == "" && len(v.List())+len(v.Members()) == 0
+	return tidy(v.Text) == "" && size(v) == 0
 }
+
+func size(v *jsontree.Value) int { return len(v.List()) + len(v.Members()) }
 
 // offerToKeep adds a box to tick to an optional group whose defaults are a whole
 // answer, and reports whether it is ticked. Left alone the group is absent, so

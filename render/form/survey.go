@@ -50,6 +50,9 @@ func impossible(n *Node) *SchemaError {
 	if n.Kind == Absent && n.value == nil {
 		return refuse(n.field.pointer(), "An answer is required here, but the schema allows no value. Check for an empty enum, or types that contradict each other.")
 	}
+	if n.Kind == List && n.field.minItems > maxRows+len(n.field.prefix) {
+		return refuse(n.field.pointer(), "This requires %d items, and a list can have %d rows.", n.field.minItems, maxRows)
+	}
 	if len(n.field.forks) > 0 { // other answers may lift the demand
 		return nil
 	}

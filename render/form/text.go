@@ -1,16 +1,11 @@
 package form
 
 import (
-	"errors"
 	"net/mail"
 	"regexp"
 	"strings"
 	"unicode"
 
-	"sayso/render/jsontree"
-	"sayso/render/locale"
-
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/width"
 )
 
@@ -22,7 +17,7 @@ func isPadding(r rune) bool {
 var phonePunctuation = strings.NewReplacer(" ", "", "\u00a0", "", "-", "", ".", "", "(0)", "", "(", "", ")", "", "/", "")
 
 // readText returns what a text of some kind may mean, the likeliest reading first.
-func readText(kind, text string, patterned bool) []string {
+func readText(kind, text string, mismatched bool) []string {
 	narrow := width.Fold.String(text)
 	readings := []string{text}
 	switch kind {
@@ -42,7 +37,7 @@ func readText(kind, text string, patterned bool) []string {
 	case "postal-code":
 		readings = []string{narrow}
 	}
-	if patterned {
+	if mismatched { // a pattern may want narrow characters, or capitals
 		readings = append(readings, narrow, strings.ToUpper(narrow))
 	}
 	return readings
@@ -60,59 +55,4 @@ func readColor(text string) []string {
 		hex = string([]byte{hex[0], hex[0], hex[1], hex[1], hex[2], hex[2]})
 	}
 	return []string{"#" + hex, "#" + strings.ToUpper(hex)}
-}
-
-var zeroPadded = regexp.MustCompile(`^0\d+$`)
-
-func (b *binder) readNumber(fl *field, text string) (*jsontree.Value, string) {
-	digits := text
-	if fl.currency != "" {
-		digits = strings.TrimFunc(strings.ReplaceAll(strings.ToUpper(text), fl.currency, ""), func(r rune) bool {
-			return unicode.Is(unicode.Sc, r) || unicode.IsSpace(r)
-		})
-	}
-	literal, err := b.Locale.ParseNumber(digits, fl.types&tFraction == 0)
-	if plain, _ := jsontree.Parse([]byte(text)); fl.postsPlainNumber() && plain.Is(jsontree.Number) {
-		literal, err = plain.Text, nil
-	}
-	if errors.Is(err, locale.ErrAmbiguous) {
-		before, after, _ := strings.Cut(strings.ReplaceAll(width.Fold.String(digits), ",", "."), ".")
-		if fl.types&tFraction == 0 {
-			return nil, b.Locale.T("error.number.unclearWhole", "Whole", before+after)
-		}
-		return nil, b.Locale.T("error.number.unclear", "Whole", before+after, "Fraction", b.Locale.Number(before+"."+after+"0"))
-	}
-	number, _ := jsontree.Parse([]byte(literal))
-	if fl.types&tString != 0 && (number == nil || zeroPadded.MatchString(text) || fl.types&typeOf(number) == 0) && fl.takesText(text) {
-		return jsontree.NewString(text), ""
-	}
-	if number == nil {
-		return nil, b.rangeMessage(fl)
-	}
-	return number, ""
-}
-
-// showJSON leaves the quotes off a text that would be read back without them.
-func showJSON(v *jsontree.Value) string {
-	if plain := tidy(v.Str()); plain != "" && plain == v.Text && !looksLikeJSON(plain) {
-		return plain
-	}
-	out := jsontext.Value(v.JSON())
-	_ = out.Indent(jsontext.WithIndent("  ")) // it is valid
-	return string(out)
-}
-
-func looksLikeJSON(text string) bool {
-	return strings.ContainsAny(text[:1], `{["`) || jsontext.Value(text).IsValid()
-}
-
-func (b *binder) readJSON(text string) (*jsontree.Value, string) {
-	if !looksLikeJSON(text) {
-		return jsontree.NewString(text), ""
-	}
-	v, err := jsontree.Parse([]byte(text))
-	if err != nil {
-		return nil, b.Locale.T("error.json")
-	}
-	return v, ""
 }

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -63,32 +64,53 @@ func (b *binder) showTime(s syntax, text string) (string, bool) {
 
 // readTime returns the spellings of a date or time, or the id of a message.
 func (b *binder) readTime(s syntax, text string) ([]string, string) {
-	text = width.Fold.String(text)
-	if s == dateText { // it stays a date: as an instant it would move by a day for some people
-		if t, ok := parseAny(text, time.UTC, "2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2006年1月2日"); ok {
-			return []string{t.Format(time.DateOnly)}, ""
-		}
+	switch text = width.Fold.String(text); s {
+	case dateText:
+		return readDate(text)
+	case timeText:
+		return b.readClock(text)
+	default:
+		return b.readMoment(text)
+	}
+}
+
+// readDate leaves a date a date: as an instant it would move by a day for some people.
+func readDate(text string) ([]string, string) {
+	t, ok := parseAny(text, time.UTC, "2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "2006年1月2日")
+	if !ok {
 		return nil, "error.date"
 	}
-	if s == timeText {
-		// UTC, so that no hour is missing on the day that the clocks go forward.
-		wall, ok := parseAny(b.today(text), time.UTC, momentLayout, momentLayout+seconds)
-		t, zoned := b.parseMoment(b.today(text))
-		if !zoned {
-			return nil, "error.time"
-		}
-		if !ok {
-			wall = t
-		}
-		clock := wall.Format(time.TimeOnly)
-		return []string{wall.Format(clockLayout), clock, clock + t.Format("Z07:00"), t.UTC().Format("15:04:05Z")}[min(wall.Second(), 1):], ""
+	return []string{t.Format(time.DateOnly)}, ""
+}
+
+func (b *binder) readClock(text string) ([]string, string) {
+	t, ok := b.parseMoment(b.today(text))
+	if !ok {
+		return nil, "error.time"
 	}
+	// In UTC no hour is missing on the day that the clocks go forward.
+	wall, ok := parseAny(b.today(text), time.UTC, momentLayout, momentLayout+seconds)
+	if !ok { // it has an offset of its own
+		wall = t
+	}
+	clock := wall.Format(time.TimeOnly)
+	spellings := []string{clock, clock + t.Format("Z07:00"), t.UTC().Format("15:04:05Z")}
+	if wall.Second() == 0 {
+		spellings = slices.Insert(spellings, 0, wall.Format(clockLayout))
+	}
+	return spellings, ""
+}
+
+func (b *binder) readMoment(text string) ([]string, string) {
 	t, ok := b.parseMoment(text)
 	if !ok {
 		return nil, "error.datetime"
 	}
 	if len(text) >= len(momentLayout) && t.Format(clockLayout) != text[len("2006-01-02T"):len(momentLayout)] {
 		return nil, "error.datetime.skipped"
+	}
+	if _, offset := t.Zone(); offset%60 != 0 { // before standard time; RFC 3339 has no room for the seconds
+		t = t.UTC()
 	}
 	return []string{t.Format(time.RFC3339Nano), t.UTC().Format(time.RFC3339Nano), t.UTC().Format("2006-01-02T15:04:05.000Z")}, ""
 }

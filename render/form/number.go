@@ -1,0 +1,68 @@
+package form
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"sayso/render/jsontree"
+	"sayso/render/locale"
+)
+
+var zeroPadded = regexp.MustCompile(`^0\d+$`)
+
+// readNumber returns the number that a text stands for, or a message. Where a
+// string would do too, what is no fitting number stays a string.
+func (b *binder) readNumber(fl *field, use purpose, text string) (*jsontree.Value, string) {
+	digits := withoutCurrency(text, fl.currency)
+	literal, err := b.Locale.ParseNumber(digits, fl.whole())
+	if (fl.postsPlainNumber() || use.coordinate) && isJSONNumber(text) {
+		literal, err = text, nil
+	}
+	if errors.Is(err, locale.ErrAmbiguous) {
+		return nil, b.askWhichNumber(fl, digits)
+	}
+	number, _ := jsontree.Parse([]byte(literal))
+	fits := number != nil && fl.types&typeOf(number) != 0 && !zeroPadded.MatchString(text)
+	switch {
+	case !fits && fl.types&tString != 0 && fl.takesText(text):
+		return jsontree.NewString(text), ""
+	case number == nil:
+		return nil, b.rangeMessage(fl)
+	}
+	return number, ""
+}
+
+// postsPlainNumber is true where the browser writes the number, not the person.
+func (fl *field) postsPlainNumber() bool { return fl.widget != "" }
+
+func (fl *field) whole() bool { return fl.types&tFraction == 0 }
+
+func isJSONNumber(text string) bool {
+	v, _ := jsontree.Parse([]byte(text))
+	return v.Is(jsontree.Number)
+}
+
+func withoutCurrency(text, code string) string {
+	if code == "" {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Sc, r) {
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(strings.ToUpper(text), code, ""))
+}
+
+// askWhichNumber offers both readings of a text such as 1,234, each spelt so that it has only one.
+func (b *binder) askWhichNumber(fl *field, text string) string {
+	before, after, _ := strings.Cut(strings.ReplaceAll(width.Fold.String(tidy(text)), ",", "."), ".")
+	if fl.whole() {
+		return b.Locale.T("error.number.unclearWhole", "Whole", before+after)
+	}
+	return b.Locale.T("error.number.unclear", "Whole", before+after, "Fraction", b.Locale.Number(before+"."+after+"0"))
+}

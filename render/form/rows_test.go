@@ -1,0 +1,143 @@
+package form_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"sayso/render/form"
+)
+
+func listOf(item string) string { return `{"type":"array","items":` + item + `}` }
+
+func TestRowsAreAddedMovedAndRemoved(t *testing.T) {
+	v := open(t, listOf(text), prefill(`["a"," b "]`))
+	v.press("Add another")
+	v.Fill("Item 3", "c")
+	v.press("Move up (Item 3)")
+	v.sends(`["a","c"," b "]`)
+	v.press("Move down (Item 1)")
+	v.press("Remove (Item 2)")
+	v.sends(`["c"," b "]`)
+}
+
+func TestFaultsFindTheirRows(t *testing.T) {
+	v := open(t, `{"type":"array","uniqueItems":true,"items":{"type":"string","minLength":2}}`, prefill(`["ok","ok","ok","ok"]`))
+	v.Fill("Item 1", "").Fill("Item 3", "x")
+	v.refuses("/1: Enter at least 2 characters", "/2: Change or remove this: the list already has it")
+	if v.Error("Item 3") == "" || v.Error("Item 4") == "" {
+		t.Errorf("the messages are not beside the third and fourth rows: %s", v.Text())
+	}
+}
+
+func TestUnfinishedRowShiftsNoFault(t *testing.T) {
+	v := open(t, listOf(`{"anyOf":[{"type":"boolean"},{"type":"integer","minimum":20}]}`), prefill(`[true,30,10]`))
+	v.Enter(url.Values{v.sheet.Root.Children[1].Children[1].Name: {""}})
+	v.refuses("/1: Enter a number that is 20 or more", "/2: Enter a number that is 20 or more")
+}
+
+func TestTupleHasNoGaps(t *testing.T) {
+	v := open(t, `{"type":"array","prefixItems":[`+text+`,`+text+`,`+integer+`]}`)
+	v.Fill("Item 2", "b").Fill("Item 3", "3")
+	v.refuses("/0: Fill in this field")
+	v.Fill("Item 1", "a").Fill("Item 3", "")
+	v.sends(`["a","b"]`)
+}
+
+func TestUntouchedOptionalTupleIsAbsent(t *testing.T) {
+	open(t, object(`"x":{"type":"array","minItems":1,"prefixItems":[`+object(`"n":`+number, "n")+`]}`)).sends(`{}`)
+}
+
+func TestContainsNamesWhatIsWanted(t *testing.T) {
+	v := open(t, `{"type":"array","items":`+text+`,"contains":{"const":"owner"}}`, prefill(`["guest"]`))
+	v.refuses(": Include at least 1 of this: owner")
+}
+
+func TestMapKeysAreChecked(t *testing.T) {
+	const schema = `{"type":"object","propertyNames":{"maxLength":3},"patternProperties":{"^[a-z]+$":` + integer + `},"additionalProperties":false}`
+	for key, want := range map[string]string{
+		"a":    "/a: Choose another name: this one is already used",
+		"1":    "/1: Choose another name: this one is not accepted",
+		"long": "/long: Shorten this to 3 characters or fewer",
+		"":     "/: Fill in this field",
+	} {
+		v := open(t, schema, prefill(`{"a":1,"b":2}`))
+		v.In("Item 2").Fill("Name", key)
+		v.refuses(want)
+	}
+}
+
+func TestRowsAreLimited(t *testing.T) {
+	v := open(t, `{"type":"array","maxItems":2,"items":`+text+`}`, prefill(`["a","b"]`))
+	if v.sheet.Root.Add != nil {
+		t.Error("a full list offers another row")
+	}
+
+	v = open(t, listOf(integer), prefill(`[`+strings.Repeat("1,", 199)+`1]`))
+	post := v.Submit()
+	post.Set(form.ActionName, "add:f")
+	if got := len(v.form.Draw(v.env, post).Root.Children); got != 200 {
+		t.Errorf("adding to 200 rows gives %d", got)
+	}
+	post.Set("f--rows", post.Get("f--rows")+" 200")
+	if _, sheet := v.form.Read(v.env, post); len(sheet.Faults) != 1 || sheet.Faults[0].Message != "Keep at most 200 items" {
+		t.Errorf("posting 201 rows gives %+v", sheet.Faults)
+	}
+}
+
+func TestTickedOptionsBecomeRows(t *testing.T) {
+	v := open(t, listOf(`{"enum":["tea","jam"]}`))
+	v.Pick("jam")
+	v.press("Choose an option more than once")
+	v.press("Add another")
+	v.In("Item 2").Pick("jam")
+	v.sends(`["jam","jam"]`)
+}
+
+func TestSendThatRevealsFieldsRedrawsOnce(t *testing.T) {
+	v := open(t, `{"properties":{"gift":{"type":"boolean"}},"if":{"properties":{"gift":{"const":true}},"required":["gift"]},"then":`+object(`"card":`+text)+`}`)
+	v.Pick("Yes")
+	if v.send() != nil || !v.sheet.Revealed {
+		t.Fatal("the answer went off before the person saw the new field")
+	}
+	v.sends(`{"gift":true}`)
+}
+
+func TestTagGoesOnOfferingEveryBranch(t *testing.T) {
+	v := open(t, `{"properties":{"pay":{"enum":["now","later"]}},"dependencies":{"pay":{"oneOf":[`+
+		object(`"pay":{"enum":["now"]}`)+`,`+object(`"pay":{"enum":["later"]},"days":`+integer, "days")+`]}}}`)
+	v.choose("later")
+	v.shows("Days")
+	v.choose("now")
+	v.sends(`{"pay":"now"}`)
+}
+
+func TestUnionAsksOnlyForItsBranch(t *testing.T) {
+	for _, schema := range []string{single(delivery), single(`{"type":"object",` + delivery[1:])} {
+		v := open(t, schema)
+		v.shows("Locker", "-Name", "-Boxes")
+		v.refuses("/x: Choose an option")
+	}
+}
+
+func TestConditionNarrowsOptions(t *testing.T) {
+	v := open(t, `{"properties":{"land":{"enum":["at","ch"]},"town":{"enum":["Graz","Bern"]}},
+		"if":{"properties":{"land":{"const":"at"}},"required":["land"]},"then":{"properties":{"town":{"enum":["Graz"]}}}}`)
+	v.Pick("Bern").Pick("at")
+	v.refuses("/town: Choose from the options given")
+	v.shows("Graz", "-Bern")
+}
+
+func TestInputSurvivesAnUpdateOfTheSchema(t *testing.T) {
+	v := open(t, object(`"a":`+text+`,"b":{"enum":["x","y"]}`))
+	v.Fill("A", "kept").Pick("y")
+	v.form = compile(t, object(`"new":`+text+`,"b":{"enum":["w","y"]},"a":`+text))
+	v.sends(`{"b":"y","a":"kept"}`)
+}
+
+func TestUnknownInputsAreIgnored(t *testing.T) {
+	answer, _ := compile(t, object(`"a":`+text)).Read(newEnv(t), url.Values{"a": {"1"}, "f_other": {"2"}, "f--rows": {"0"}})
+	if answer == nil || string(answer.Data.JSON()) != `{}` {
+		t.Errorf("got %+v", answer)
+	}
+}
