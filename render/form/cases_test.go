@@ -118,7 +118,7 @@ func TestDateHasNoZone(t *testing.T) {
 	v := open(t, single(`{"type":"string","format":"date"}`), zone("Pacific/Honolulu"))
 	v.Fill("X", "2027-05-01")
 	v.sends(`{"x":"2027-05-01"}`)
-	if got := v.form.Review(v.env, v.send().Data).Root.Children[0].Text; got != "1 May 2027" {
+	if got := v.form.Review(v.env, v.answer()).Root.Children[0].Text; got != "1 May 2027" {
 		t.Errorf("the receipt says %q", got)
 	}
 }

@@ -17,7 +17,7 @@ func FuzzCompile(f *testing.F) {
 	for _, kind := range kinds {
 		f.Add(kind.schema, kind.answers[0])
 	}
-	for _, widget := range strings.Fields("rank slots daterange file rating slider location") {
+	for widget := range strings.FieldsSeq("rank slots daterange file rating slider location") {
 		f.Add(single(hinted(`{"minimum":1,"maximum":3,"items":{"format":"date","enum":["2027-01-01"]}}`, widget)), `{"x":1}`)
 	}
 	f.Fuzz(func(t *testing.T, schema, data string) {

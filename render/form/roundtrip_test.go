@@ -25,19 +25,12 @@ func roundTrip(t testing.TB, f *form.Form, answer *jsontree.Value, settings ...s
 		t.Fatalf("as JSON it is refused: %q", faultTexts(faults))
 	}
 	model := openForm(t, f, env)
-	if got := model.send(); got == nil {
-		t.Fatalf("sent as drawn, it is refused: %q (revealed: %v)\n%s", faultTexts(model.sheet.Faults), model.sheet.Revealed, model.sheet.Outline())
-	} else if !got.Data.Equal(answer) {
-		t.Fatalf("sent as drawn:\n got %s\nwant %s\n%s", got.Data.JSON(), answer.JSON(), model.sheet.Outline())
+	if got := model.answer(); !got.Equal(answer) {
+		t.Fatalf("sent as drawn:\n got %s\nwant %s\n%s", got.JSON(), answer.JSON(), model.sheet.Outline())
 	}
-
 	v := openForm(t, f, empty)
 	v.copyFrom(model)
-	got := v.send()
-	if got == nil {
-		t.Fatalf("filled in from empty, it is refused: %q (revealed: %v)\n%s", faultTexts(v.sheet.Faults), v.sheet.Revealed, v.sheet.Outline())
-	}
-	return got.Data
+	return v.answer()
 }
 
 // copyFrom fills the page in until it looks like model, with visible controls and buttons alone.

@@ -130,14 +130,20 @@ func (v *visit) send() *form.Answer {
 	return answer
 }
 
+// answer sends a page that must be taken.
+func (v *visit) answer() *jsontree.Value {
+	v.t.Helper()
+	if answer := v.send(); answer != nil {
+		return answer.Data
+	}
+	v.t.Fatalf("refused: %q (revealed: %v)\n%s", faultTexts(v.sheet.Faults), v.sheet.Revealed, v.sheet.Outline())
+	return nil
+}
+
 // sends checks the answer to the letter: key order and the spelling of numbers count.
 func (v *visit) sends(want string) {
 	v.t.Helper()
-	answer := v.send()
-	if answer == nil {
-		v.t.Fatalf("want %s, got the faults %+v (revealed: %v)\n%s", want, v.sheet.Faults, v.sheet.Revealed, v.sheet.Outline())
-	}
-	if got := string(answer.Data.JSON()); got != string(parse(v.t, want).JSON()) {
+	if got := string(v.answer().JSON()); got != string(parse(v.t, want).JSON()) {
 		v.t.Fatalf("got %s, want %s", got, want)
 	}
 }

@@ -53,7 +53,7 @@ func TestWidgets(t *testing.T) {
 			v.sends(`{}`)
 			c.use(v)
 			v.sends(`{"x":` + c.want + `}`)
-			roundTrip(t, v.form, v.send().Data)
+			roundTrip(t, v.form, v.answer())
 		})
 	}
 }
@@ -109,10 +109,10 @@ func TestHintThatDoesNotFit(t *testing.T) {
 		hinted(object(`"street":`+text), "location"),
 		hinted(`{"anyOf":[{"type":"boolean"},{"type":"integer"}]}`, "slider"),
 	}
-	for _, widget := range strings.Fields("radio select chips yesno slider rating rank slots daterange location") {
+	for widget := range strings.FieldsSeq("radio select chips yesno slider rating rank slots daterange location") {
 		fields = append(fields, hinted(text, widget))
 	}
-	for _, widget := range strings.Fields("textarea color country language timezone file") {
+	for widget := range strings.FieldsSeq("textarea color country language timezone file") {
 		fields = append(fields, hinted(integer, widget))
 	}
 	for _, field := range fields {
