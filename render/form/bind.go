@@ -37,8 +37,8 @@ type binder struct {
 	exact        bool
 	verb, target string // of the button that was pressed
 	focus        string // the id of what that button brought up
-	nodes        int
-	zoned        bool // some node depends on the time zone
+	nodes, bytes int    // on the page so far
+	zoned        bool   // some node depends on the time zone
 }
 
 // place is where a node goes, and what it starts from.
@@ -91,7 +91,7 @@ func (f *Form) bind(b *binder, start *jsontree.Value) *Node {
 
 func (b *binder) bind(p place) *Node {
 	fl := b.form.field(p.set)
-	if b.nodes++; b.nodes > maxNodes || p.depth > jsontree.MaxDepth {
+	if b.nodes++; b.nodes > maxNodes || b.bytes > maxPage || p.depth > jsontree.MaxDepth {
 		b.form.graph.budget.exhaust()
 		return &Node{ID: p.id, field: fl, needed: p.required}
 	}
@@ -112,7 +112,17 @@ func (b *binder) bind(p place) *Node {
 	}
 	b.describe(n, p, fl)
 	b.settle(n, p, fl)
+	b.weigh(n)
 	return n
+}
+
+// weigh counts roughly what a node adds to the page.
+func (b *binder) weigh(n *Node) {
+	const markup = 50
+	b.bytes += len(n.Label) + len(n.Hint) + len(n.Note) + len(n.Text) + len(n.Input.Placeholder)
+	for _, o := range n.Options {
+		b.bytes += markup + len(o.Label) + len(o.Hint)
+	}
 }
 
 // startOf returns what a field holds when it is first drawn.

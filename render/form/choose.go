@@ -47,6 +47,7 @@ func (b *binder) choose(p place, k *fork) chooser {
 			n.Options[i].Hint = annotation(o.parts, "description").Str()
 		}
 	}
+	b.weigh(n)
 	n.touched = picked >= 0 && (p.prefilled || picked != first)
 	return chooser{Node: n, fork: k, picked: picked, given: picked == first}
 }

@@ -19,6 +19,15 @@ func chain(levels int, level, last string) string {
 	return fmt.Sprintf(`{"$ref":"#/$defs/d0","$defs":{%s"d%d":%s}}`, defs.String(), levels, last)
 }
 
+// sharing returns the properties of a form whose 2,000 fields all have one schema.
+func sharing(field string) string {
+	var properties []string
+	for i := range 2000 {
+		properties = append(properties, fmt.Sprintf(`"f%d":%s`, i, field))
+	}
+	return `"properties":{` + strings.Join(properties, ",") + `}`
+}
+
 func TestRefusedSchemas(t *testing.T) {
 	tooWide, _ := wideForm(usualFields, 2001)
 	for _, c := range []struct{ name, schema, pointer, advice string }{
@@ -46,6 +55,8 @@ func TestRefusedSchemas(t *testing.T) {
 		{"doubling unions", chain(40, `{"anyOf":[NEXT,NEXT]}`, text), "*", "Flatten"},
 		{"doubling objects", chain(40, object(`"a":NEXT,"b":NEXT`), text), "", "2000 fields"},
 		{"multiplying rows", chain(6, `{"type":"array","minItems":200,"items":{"type":"array","minItems":1,"prefixItems":[NEXT]}}`, text), "", "2000 fields"},
+		{"doubling unions in every field", strings.Replace(chain(11, `{"anyOf":[NEXT,NEXT]}`, text), `"$ref":"#/$defs/d0"`, sharing(`{"$ref":"#/$defs/d0"}`), 1), "", "too long"},
+		{"long text in every field", `{` + sharing(`{"$ref":"#/$defs/t"}`) + `,"$defs":{"t":{"description":"` + strings.Repeat("x", 100_000) + `"}}}`, "", "16 MB"},
 		{"more rows than a list can have", single(`{"type":"array","minItems":201,"items":` + text + `}`), "/properties/x", "200"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -66,6 +77,7 @@ func TestLargestFormsCompile(t *testing.T) {
 		schema, answer := wideForm(kinds, 2000)
 		open(t, schema, prefill(answer)).sends(answer)
 	}
+	open(t, `{`+sharing(`{"$ref":"#word"}`)+`,"$defs":{"a b":{"$anchor":"word","type":"string"}}}`, prefill(`{"f7":"w"}`)).sends(`{"f7":"w"}`)
 }
 
 func TestSlowPatternIsCutShort(t *testing.T) {

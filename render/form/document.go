@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sayso/render/jsontree"
 )
@@ -13,6 +14,7 @@ import (
 const (
 	maxSubschemas     = 12_000
 	maxSubschemas2020 = 3000
+	maxSearch         = 1_000_000 // references to anchors, times subschemas
 )
 
 // document is a schema's JSON, adjusted so that the validator can compile it.
@@ -22,6 +24,10 @@ type document struct {
 	patterns    map[*jsontree.Value]string
 	keyPatterns map[string]string // a stand-in key of patternProperties → the real one
 	anchors     []anchor
+	named       map[string]string // the root resource's $anchors → their pointers
+	refs        []*jsontree.Value // in the root resource
+	lookups     int               // references to an anchor, each of which the validator searches for
+	budget      *budget
 	subschemas  int
 	needs2020   bool
 }
@@ -40,12 +46,43 @@ func readDocument(source []byte) (*document, *SchemaError) {
 	if !root.Is(jsontree.Object) && !root.Is(jsontree.Bool) {
 		return nil, refuse("", `A schema is a JSON object such as {"type":"object","properties":{…}}, and this is %s.`, root.Kind)
 	}
-	d := &document{root: root, patterns: map[*jsontree.Value]string{}, keyPatterns: map[string]string{}}
+	d := &document{root: root, patterns: map[*jsontree.Value]string{}, keyPatterns: map[string]string{}, named: map[string]string{}, budget: newBudget()}
 	d.walk(root, "", true)
-	if d.subschemas > maxSubschemas {
+	d.pointAtAnchors()
+	switch {
+	case d.subschemas > maxSubschemas:
 		return nil, refuse("", "The schema has %d subschemas, and the limit is %d. Split it over several requests.", d.subschemas, maxSubschemas)
+	case d.lookups*d.subschemas > maxSearch:
+		return nil, refuse("", "The schema has too many references to anchors for its size. Write them as pointers, such as #/$defs/Name.")
+	case d.budget.doubtful():
+		return nil, refuse("", slowAdvice)
 	}
 	return d, nil
+}
+
+// pointAtAnchors spares the validator its search, where a reference and its anchor are both in the root resource.
+func (d *document) pointAtAnchors() {
+	for _, ref := range d.refs {
+		if pointer, ok := d.named[ref.Text]; ok {
+			ref.Text = fragment(pointer)
+			d.lookups--
+		}
+	}
+}
+
+func (d *document) noteAnchors(v *jsontree.Value, pointer string, outermost bool) {
+	if name := v.Get("$dynamicAnchor").Str(); name != "" {
+		d.anchors = append(d.anchors, anchor{name, pointer, outermost})
+	}
+	if name := v.Get("$anchor").Str(); name != "" && outermost {
+		d.named["#"+name] = pointer
+	}
+	ref := v.Get("$ref")
+	if _, name, _ := strings.Cut(ref.Str(), "#"); name != "" && name[0] != '/' {
+		if d.lookups++; outermost {
+			d.refs = append(d.refs, ref)
+		}
+	}
 }
 
 // walk visits everything that may be a schema. That includes the values of
@@ -61,9 +98,7 @@ func (d *document) walk(v *jsontree.Value, pointer string, outermost bool) {
 		return
 	}
 	outermost = outermost && (pointer == "" || v.Get("$id") == nil)
-	if name := v.Get("$dynamicAnchor").Str(); name != "" {
-		d.anchors = append(d.anchors, anchor{name, pointer, outermost})
-	}
+	d.noteAnchors(v, pointer, outermost)
 	d.hidePatterns(v)
 	spellOutLocation(v)
 
@@ -92,7 +127,7 @@ func (d *document) hidePatterns(v *jsontree.Value) {
 	if v.Get("pattern").Is(jsontree.String) {
 		pattern := v.Delete("pattern").Text
 		d.patterns[v] = pattern
-		if v.Get("format").Str() == "time" && forbidsOffset(pattern) {
+		if v.Get("format").Str() == "time" && d.forbidsOffset(pattern) {
 			v.Delete("format") // zod pairs these, and no value meets both
 		}
 	}
@@ -106,38 +141,7 @@ func (d *document) hidePatterns(v *jsontree.Value) {
 	}
 }
 
-func forbidsOffset(source string) bool {
-	p, err := compilePattern(source, newBudget())
+func (d *document) forbidsOffset(source string) bool {
+	p, err := compilePattern(source, d.budget)
 	return err == nil && !p.matches("09:30:00Z") && !p.matches("09:30:00+01:00")
-}
-
-const locationProperties = `{
-	"latitude": {"type": "number", "minimum": -90, "maximum": 90},
-	"longitude": {"type": "number", "minimum": -180, "maximum": 180},
-	"accuracy": {"type": "number", "minimum": 0}}`
-
-// spellOutLocation gives an object with the location widget the properties
-// that the widget fills in, so that all else can treat it as a group.
-func spellOutLocation(v *jsontree.Value) {
-	kind, own := v.Get("type").Str(), v.Get("properties")
-	fits := (kind == "" || kind == "object") && v.Get("$ref") == nil && v.Get("allOf") == nil
-	if hint(v, "widget").Str() != string(Location) || !fits {
-		return
-	}
-	properties, _ := jsontree.Parse([]byte(locationProperties))
-	switch {
-	case len(own.Members()) == 0:
-		v.Set("properties", properties)
-		v.Set("required", &jsontree.Value{Kind: jsontree.Array, Items: []*jsontree.Value{jsontree.NewString("latitude"), jsontree.NewString("longitude")}})
-	case own.Get("latitude") != nil && own.Get("accuracy") == nil && v.Get("additionalProperties") == nil:
-		own.Set("accuracy", properties.Get("accuracy"))
-	}
-}
-
-// hint returns a schema's hint to Sayso.
-func hint(v *jsontree.Value, name string) *jsontree.Value {
-	if own := v.Get("x-sayso").Get(name); own != nil {
-		return own
-	}
-	return v.Get("x-runitby").Get(name)
 }

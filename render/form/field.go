@@ -56,12 +56,15 @@ type field struct {
 	warnings []string
 }
 
-// field returns the field for a set, which is built once.
+// field returns the field for a set, which is built once. With no budget left it is an empty one.
 func (f *Form) field(s set) *field {
 	if known := f.fields[s.key]; known != nil {
 		return known
 	}
 	fl := &field{set: s}
+	if f.graph.budget.spent() {
+		return fl
+	}
 	fl.parts, fl.has = flatten(s.schemas)
 	f.graph.budget.take(len(fl.parts))
 	f.fields[s.key] = fl // before its members are looked at, which may lead back here

@@ -19,10 +19,11 @@ import (
 const (
 	MaxSchemaBytes = 256_000
 	MaxAnswerBytes = 1_000_000
-	maxFields      = 2000   // in the first drawing
-	maxRows        = 200    // in one list
-	maxNodes       = 20_000 // on a page, once rows have been added
-	maxWeight      = 30_000 // of the fields that a form keeps
+	maxFields      = 2000       // in the first drawing
+	maxRows        = 200        // in one list
+	maxNodes       = 20_000     // on a page, once rows have been added
+	maxPage        = 16_000_000 // bytes; a long enum or description may be used by every field
+	maxWeight      = 30_000     // of the fields that a form keeps
 )
 
 // Form is a compiled schema. It is safe for concurrent use.

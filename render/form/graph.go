@@ -1,7 +1,6 @@
 package form
 
 import (
-	"net/url"
 	"strings"
 
 	"sayso/render/jsontree"
@@ -172,11 +171,7 @@ func (g *graph) override(from *schema, target *jsonschema.Schema) *jsonschema.Sc
 		g.fail(refuse(from.pointer+"/$dynamicRef", "This reference has a different target for each use. Write out each use with a plain $ref."))
 	}
 	if len(candidates) == 1 {
-		tokens := strings.Split(candidates[0], "/")
-		for i := range tokens {
-			tokens[i] = url.PathEscape(tokens[i])
-		}
-		if other, err := g.compiler.Compile(documentURL + "#" + strings.Join(tokens, "/")); err == nil {
+		if other, err := g.compiler.Compile(documentURL + fragment(candidates[0])); err == nil {
 			return other
 		}
 	}

@@ -121,3 +121,11 @@ func (f *Form) fitDateRange(fl *field) bool {
 	fl.prefix, fl.item, fl.minItems = ends, nil, 2
 	return true
 }
+
+// hint returns a schema's hint to Sayso.
+func hint(v *jsontree.Value, name string) *jsontree.Value {
+	if own := v.Get("x-sayso").Get(name); own != nil {
+		return own
+	}
+	return v.Get("x-runitby").Get(name)
+}

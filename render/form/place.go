@@ -18,6 +18,10 @@ type failure struct {
 
 // place follows one of the validator's errors down to the keywords that failed.
 func (c *checker) place(e *jsonschema.ValidationError) {
+	const mostExtra = 100
+	if len(c.extra) >= mostExtra {
+		return
+	}
 	f := c.failureOf(e)
 	if f.schema == nil || f.onlyWraps() {
 		for _, cause := range e.Causes {

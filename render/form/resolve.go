@@ -6,14 +6,11 @@ import (
 	"sayso/render/jsontree"
 )
 
-// Conditions can chain, and a contradictory schema can make them flip for ever.
-const maxRounds = 32
-
 // variant is a field after its forks have gone one way.
 type variant struct {
 	*field
 	choosers  []chooser
-	after     map[*schema]string   // a part → the token or chooser's id that brought it in
+	cause     map[*schema]*fork    // what brought a part in
 	triggers  map[string]bool      // the keys that some fork looks at
 	tags      map[string]bool      // the keys that a chooser fills in
 	narrowing map[string][]*schema // what branches say of the key that picked them
@@ -32,13 +29,15 @@ func (b *binder) forked(p place, base *field) *Node {
 		value = &jsontree.Value{Kind: jsontree.Object}
 	}
 	var n *Node
-	for range maxRounds {
+	tried := map[string]bool{} // a contradictory schema goes round in a circle
+	for {
 		v := b.resolve(p, base, value)
-		if n != nil && v.key == n.field.key {
+		if tried[v.key] {
 			break
 		}
+		tried[v.key] = true
 		n = b.shape(p, base, shaping{v, past})
-		if value = n.value; b.exact || n.choice || !value.Is(jsontree.Object) || b.form.graph.budget.spent() {
+		if value = n.value; b.exact || n.choice || !value.Is(jsontree.Object) || !b.form.graph.budget.take(len(n.Children)) {
 			break
 		}
 	}
@@ -49,7 +48,7 @@ func (b *binder) forked(p place, base *field) *Node {
 // resolve takes every fork, and then those of the outcomes, for an object's value.
 func (b *binder) resolve(p place, base *field, value *jsontree.Value) *variant {
 	v := &variant{
-		field: base, after: map[*schema]string{},
+		field: base, cause: map[*schema]*fork{},
 		triggers: map[string]bool{}, tags: map[string]bool{}, narrowing: map[string][]*schema{},
 	}
 	taken := map[any]bool{}
@@ -71,7 +70,9 @@ func (b *binder) resolve(p place, base *field, value *jsontree.Value) *variant {
 // take decides one fork, and returns the schemas that apply as a result.
 func (b *binder) take(p place, v *variant, k *fork, value *jsontree.Value) []*schema {
 	var schemas []*schema
-	anchor := v.watch(k.triggers)
+	for _, key := range k.triggers {
+		v.triggers[key] = true
+	}
 	switch k.by {
 	case byTest:
 		if value != nil && accepts([]*schema{k.test}, k.relevant(value)) {
@@ -86,28 +87,15 @@ func (b *binder) take(p place, v *variant, k *fork, value *jsontree.Value) []*sc
 	case byTag:
 		schemas = v.takeTagged(k, value.Get(k.triggers[0]))
 	case byChoice:
-		c := b.choose(p, k)
-		schemas, anchor = v.takeChosen(c, p.start), c.ID
+		schemas = v.takeChosen(b.choose(p, k), p.start)
 	}
 	parts, _ := flatten(schemas)
 	for _, part := range parts {
-		if _, placed := v.after[part]; !placed && !v.has[part] {
-			v.after[part] = anchor
+		if v.cause[part] == nil && !v.has[part] {
+			v.cause[part] = k
 		}
 	}
 	return schemas
-}
-
-// watch notes the keys that decide a fork, and returns the token of the last one on the page.
-func (v *variant) watch(keys []string) string {
-	last := &member{position: -1}
-	for _, key := range keys {
-		v.triggers[key] = true
-		if m := v.byKey[key]; m != nil && m.position > last.position {
-			last = m
-		}
-	}
-	return last.token
 }
 
 func (v *variant) takeTagged(k *fork, tag *jsontree.Value) []*schema {

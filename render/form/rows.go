@@ -46,7 +46,7 @@ func (b *binder) rows(n *Node, p place, given, starters int) []row {
 	}
 	added := -1
 	if !p.readOnly {
-		ids, added = b.act(p.id, ids, max(given, starters))
+		ids, added = b.act(p.id, ids, given)
 	}
 	if len(ids) > maxRows {
 		ids, n.problem, n.touched = ids[:maxRows], b.Locale.T("error.items.max", "Count", maxRows), true

@@ -1,6 +1,7 @@
 package form_test
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -140,4 +141,20 @@ func TestUnknownInputsAreIgnored(t *testing.T) {
 	if answer == nil || string(answer.Data.JSON()) != `{}` {
 		t.Errorf("got %+v", answer)
 	}
+}
+
+func TestLongChainOfConditions(t *testing.T) {
+	var links, values []string
+	for i := range 50 {
+		links = append(links, fmt.Sprintf(`"f%d":{"properties":{"f%d":{"type":"boolean"}}}`, i, i+1))
+		values = append(values, fmt.Sprintf(`"f%d":true`, i))
+	}
+	answer := "{" + strings.Join(values, ",") + "}"
+	open(t, `{"properties":{"f0":{"type":"boolean"}},"dependentSchemas":{`+strings.Join(links, ",")+`}}`, prefill(answer)).sends(answer)
+}
+
+func TestConditionThatContradictsItselfEnds(t *testing.T) {
+	v := open(t, `{"properties":{"a":`+text+`},"if":{"required":["a"]},"then":{"properties":{"a":false}}}`)
+	v.Fill("A", "1")
+	v.keepsThePromise(v.Submit())
 }

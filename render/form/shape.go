@@ -2,9 +2,7 @@ package form
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 )
 
 // shaping is a variant that is being bound.
@@ -73,6 +71,7 @@ func (b *binder) branch(n *Node, p place, s shaping) {
 	at.depth, at.purpose, at.fresh = p.depth, p.purpose, at.fresh || first
 	inner := b.plain(at, s.field)
 	inner.Label, inner.role, inner.fresh, inner.needed, inner.start = picked.Label, asWhole, first, true, at.start
+	b.weigh(inner)
 	b.settle(inner, at, &field{set: s.set}) // whatever blank the union has, it is not this branch's
 	n.Children, n.value, n.touched = append(n.Children, inner), inner.value, inner.touched
 }
@@ -98,80 +97,4 @@ func (b *binder) shapedMember(at place, m *member, s *shaping) *Node {
 		}
 	}
 	return n
-}
-
-// arrange puts each field that a fork brought up right after what decided that fork.
-func (v *variant) arrange(members []*Node) []*Node {
-	following := map[string][]*Node{}
-	for i, m := range v.members {
-		members[i].dependent = v.after[m.from] != ""
-		following[v.after[m.from]] = append(following[v.after[m.from]], members[i])
-	}
-	for _, c := range v.choosers {
-		var after string
-		if c.fork.union != nil {
-			after = v.after[c.fork.union.owner]
-		}
-		c.dependent = after != ""
-		following[after] = append(following[after], c.Node)
-	}
-	var arranged []*Node
-	var add func(anchor string)
-	add = func(anchor string) {
-		nodes := following[anchor]
-		delete(following, anchor)
-		for _, n := range nodes {
-			if arranged = append(arranged, n); n.role == asMember {
-				add(v.byKey[n.key].token)
-			} else {
-				add(n.ID)
-			}
-		}
-	}
-	add("")
-	for _, m := range v.members { // in case anchors form a circle
-		add(v.after[m.from])
-	}
-	return arranged
-}
-
-// history is what earlier rounds and earlier pages know of a field with forks.
-type history struct {
-	name  string
-	bound map[binding]*Node
-	// The tokens of the children that have ever been drawn, or nil if the page did
-	// not say. A default fills only the first drawing, and an unticked box posts nothing.
-	seen map[string]bool
-}
-
-// binding is all that a member's node depends on.
-type binding struct {
-	key, set string
-	required bool
-}
-
-func (b *binder) recall(p place) *history {
-	h := &history{name: p.id + "--seen", bound: map[binding]*Node{}}
-	if b.post.Has(h.name) && !p.fresh {
-		h.seen = map[string]bool{}
-		for token := range strings.FieldsSeq(b.post.Get(h.name)) {
-			h.seen[token] = true
-		}
-	}
-	return h
-}
-
-// isNew reports whether the last page is known not to have had this node.
-func (h *history) isNew(id string) bool { return h.seen != nil && !h.seen[token(id)] }
-
-// record puts the history on the page, with the children that n has now.
-func (h *history) record(n *Node) {
-	seen := slices.Collect(maps.Keys(h.seen))
-	for _, c := range n.Children {
-		if c.Kind != Absent && (c.role == asMember || c.role == asWhole) {
-			seen = append(seen, token(c.ID))
-		}
-	}
-	slices.Sort(seen)
-	n.Hidden = append(n.Hidden, Hidden{h.name, strings.Join(slices.Compact(seen), " ")})
 }

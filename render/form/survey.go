@@ -36,6 +36,8 @@ func (f *Form) tryDrawing() *SchemaError {
 	switch {
 	case fields > maxFields || b.nodes > maxNodes:
 		return refuse("", "The form has more than %d fields on its page, which is the limit. Split it over several requests.", maxFields)
+	case b.bytes > maxPage:
+		return refuse("", "The form's options and texts come to more than %s on its page, which is the limit. Split it over several requests.", SizeText(maxPage))
 	case f.graph.budget.spent():
 		return refuse("", slowAdvice)
 	}
