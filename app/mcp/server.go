@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"runtime/debug"
+	"sync"
 
 	"sayso/app/ask"
 	"sayso/app/auth"
@@ -25,13 +26,15 @@ People can take hours or days. Keep the requestId, or find it later with listReq
 type Server struct {
 	service *ask.Service
 	sdk     *sdk.Server
+	// Each call holds this for reading until its result is written. Closing a session would drop that result.
+	calls sync.RWMutex
 }
 
 type callerKey struct{}
 
 // New returns a Server.
 func New(service *ask.Service, version string) *Server {
-	s := &Server{service, sdk.NewServer(
+	s := &Server{service: service, sdk: sdk.NewServer(
 		&sdk.Implementation{Name: "sayso", Title: "Sayso", Version: version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}},
 	)}
@@ -49,6 +52,8 @@ func (s *Server) ServeStdio(ctx context.Context, c ask.Caller, in io.Reader, out
 	}
 	defer context.AfterFunc(ctx, func() {
 		s.service.Drain()
+		s.calls.Lock()
+		s.calls.Unlock() //nolint:staticcheck // it only waits
 		_ = session.Close() // Wait reports it
 	})()
 	return session.Wait()
@@ -101,6 +106,8 @@ func addTool[In, Out any](s *Server, tool *sdk.Tool, do func(context.Context, as
 		tool.InputSchema = json.RawMessage(wire.InputSchema[In]())
 	}
 	s.sdk.AddTool(tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		s.calls.RLock()
+		context.AfterFunc(ctx, s.calls.RUnlock)
 		out, err := call(ctx, req.Params.Arguments)
 		if err != nil {
 			return result(s.service.Explain(ctx, err).Problem(), true), nil

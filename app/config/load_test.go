@@ -1,0 +1,105 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+)
+
+const example = "../../config.example.yaml"
+
+func load(t *testing.T, file string, env ...string) (Config, error) {
+	t.Helper()
+	sources := Sources{File: filepath.Join(t.TempDir(), "config.yaml"), Env: map[string]string{"HOME": "/home/ava"}}
+	if err := os.WriteFile(sources.File, []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		sources.Env[name] = value
+	}
+	return Load(sources)
+}
+
+func TestTheExampleHasEverySettingAtItsDefault(t *testing.T) {
+	got, err := Load(Sources{File: example, Env: map[string]string{"SAYSO_DATA_DIR": "data"}})
+	want := Default()
+	if want.DataDir = "data"; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+	}
+	l := loader{settings: want.settings(), values: map[string]given{}}
+	l.readFile(Sources{File: example})
+	for _, path := range l.paths() {
+		if _, ok := l.values[path]; !ok {
+			t.Errorf("the example lacks %s", path)
+		}
+	}
+}
+
+func TestFlagsWinOverTheEnvironmentAndThatOverTheFile(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.MkdirAll(dir+"/sayso", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	file := "data_dir: file\nlisten: file:1\norganization: {name: file}"
+	if err := os.WriteFile(dir+"/sayso/config.yaml", []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, err := Load(Sources{
+		Env:   map[string]string{"XDG_CONFIG_HOME": dir, "SAYSO_DATA_DIR": "env", "SAYSO_LISTEN": "env:1"},
+		Flags: map[string]string{"listen": "flag:1"},
+	})
+	if got := c.Listen + " " + c.DataDir + " " + c.Organization.Name; err != nil || got != "flag:1 env file" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAFileAsPeopleSaveIt(t *testing.T) {
+	c, err := load(t, "\ufeffbase_url: https://example.org/ask/\r\nsmtp:\r\nlog: {}\r\nrequests.max_expiry: 2 days\r\n"+
+		"data_dir: ~/data\r\nwebhooks:\r\n  allow_cidrs:\r\n    - 10.1.2.3/8\r\n    - ::1\r\nuploads:\r\n  max_per_key: 1.5 gb\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.BaseURL != "https://example.org/ask" || c.Requests.DefaultExpiry != 48*time.Hour || c.DataDir != filepath.Join("/home/ava", "data") ||
+		c.Webhooks.AllowCIDRs[0].String() != "10.0.0.0/8" || c.Webhooks.AllowCIDRs[1].String() != "::1/128" || c.Uploads.MaxPerKey != 1_500_000_000 {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestAMistakeIsNamedWithItsSourceAndItsMend(t *testing.T) {
+	for _, c := range []struct {
+		file, env string
+		want      []string
+	}{
+		{"lisen: x", "", []string{"line 1", "lisen", "nearest is listen"}},
+		{"\nsmtp:\n  hots: x", "", []string{"line 3", "smtp.hots", "smtp.host"}},
+		{"organisation:\n  name: x", "", []string{"organization.name"}},
+		{"smtp: x", "", []string{"line 1", "name: value"}},
+		{"listen: a:1\nlisten: b:1", "", []string{"twice"}},
+		{"listen: [", "", []string{"cannot read"}},
+		{"smtp: {port: many}", "", []string{"smtp.port", "config.yaml, line 1", "1 to 65535"}},
+		{"", "SAYSO_BASEURL=x", []string{"SAYSO_BASEURL", "SAYSO_BASE_URL"}},
+		{"", "SAYSO_LOG_FORMAT=xml", []string{"log.format", "SAYSO_LOG_FORMAT", "text, json"}},
+		{"", "SAYSO_BASE_URL=example.org", []string{"https://"}},
+		{"", "SAYSO_LISTEN=:80", []string{"set base_url"}},
+		{"", "SAYSO_SMTP_HOST=mail.example.org", []string{"smtp.from"}},
+		{"requests: {default_expiry: 2d, max_expiry: 1d}", "", []string{"requests.max_expiry"}},
+	} {
+		_, err := load(t, c.file, c.env)
+		for _, part := range c.want {
+			if err == nil || !strings.Contains(err.Error(), part) {
+				t.Errorf("%q %s: got %v, want %q in it", c.file, c.env, err, part)
+			}
+		}
+	}
+}
+
+func TestAVariableThatIsNoNearMissOnlyWarns(t *testing.T) {
+	c, err := load(t, "", "SAYSO_SERVICE_HOST=10.0.0.1", "SAYSO_API_KEY=x")
+	if err != nil || len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0], "SAYSO_SERVICE_HOST") {
+		t.Errorf("got %q, %v", c.Warnings, err)
+	}
+}

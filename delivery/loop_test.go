@@ -1,0 +1,196 @@
+package delivery_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"sayso/delivery"
+	"sayso/store"
+)
+
+type fixture struct {
+	t       *testing.T
+	db      *store.DB
+	clock   *clockwork.FakeClock
+	request store.Request
+	queued  int
+}
+
+func newFixture(t *testing.T) *fixture {
+	db, err := store.Open(t.TempDir(), store.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	f := &fixture{t: t, db: db, clock: clockwork.NewFakeClock()}
+	now := f.clock.Now()
+	f.request = store.Request{ID: "req", KeySeq: 1, CreatedAt: now, ExpiresAt: now, DeleteAt: now}
+	f.write(func(tx *store.Tx) error { return tx.InsertRequest(&f.request, store.RequestHashes{}) })
+	return f
+}
+
+func (f *fixture) write(fn func(*store.Tx) error) {
+	if err := f.db.Write(f.t.Context(), fn); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func (f *fixture) queue(n int, job store.Job) {
+	job.Kind, job.RequestSeq, job.CreatedAt = "test", f.request.Seq, f.clock.Now()
+	if job.DueAt.IsZero() {
+		job.DueAt = store.AtOnce()
+	}
+	f.write(func(tx *store.Tx) (err error) {
+		for i := 0; i < n && err == nil; i++ {
+			f.queued++
+			job.ID = fmt.Sprint(f.queued)
+			err = tx.InsertJob(&job)
+		}
+		return err
+	})
+}
+
+func (f *fixture) run(handle func(context.Context, store.Job) delivery.Outcome) (stop func()) {
+	ctx, cancel := context.WithCancel(f.t.Context())
+	loop := &delivery.Loop{DB: f.db, Clock: f.clock, Log: slog.New(slog.DiscardHandler), Kinds: map[string]delivery.Kind{
+		"test": {Handle: handle, Retries: []time.Duration{time.Second}, PerDestination: 4},
+	}}
+	var running sync.WaitGroup
+	running.Go(func() { loop.Run(ctx) })
+	stop = func() {
+		cancel()
+		running.Wait()
+	}
+	f.t.Cleanup(stop)
+	return stop
+}
+
+// tried returns the first job once it has been tried.
+func (f *fixture) tried() (job store.Job) {
+	changed, stop := f.db.Watch(store.DeliveriesTopic(f.request.Seq))
+	defer stop()
+	for ; ; <-changed {
+		err := f.db.Read(f.t.Context(), func(tx *store.Tx) (err error) {
+			job, err = tx.JobByID("1")
+			return err
+		})
+		if err != nil {
+			f.t.Fatal(err)
+		}
+		if job.Attempts > 0 {
+			return job
+		}
+	}
+}
+
+func TestHangingReceiversDelayNobodyElse(t *testing.T) {
+	f := newFixture(t)
+	for i := range 100 {
+		f.queue(10, store.Job{Lane: store.Lane{Destination: fmt.Sprint("dead", i)}})
+	}
+	var hanging atomic.Int32
+	healthy := make(chan struct{})
+	f.run(func(ctx context.Context, job store.Job) delivery.Outcome {
+		if job.Destination == "healthy" {
+			close(healthy)
+			return delivery.Outcome{}
+		}
+		hanging.Add(1)
+		<-ctx.Done()
+		return delivery.Outcome{Err: ctx.Err()}
+	})
+	f.queue(1, store.Job{Lane: store.Lane{Destination: "healthy"}})
+	<-healthy
+	if n := hanging.Load(); n >= 256 {
+		t.Errorf("%d jobs are under way", n)
+	}
+}
+
+func TestTheLoopSleepsUntilAJobIsDue(t *testing.T) {
+	f := newFixture(t)
+	due := f.clock.Now().Add(10 * time.Second).Truncate(time.Millisecond)
+	f.queue(1, store.Job{Lane: store.Lane{Destination: "a"}, DueAt: due})
+	ran := make(chan time.Time, 1)
+	f.run(func(context.Context, store.Job) delivery.Outcome {
+		ran <- f.clock.Now()
+		return delivery.Outcome{}
+	})
+	if err := f.clock.BlockUntilContext(t.Context(), 1); err != nil {
+		t.Fatal(err)
+	}
+	f.clock.Advance(f.clock.Until(due))
+	if at := <-ran; !at.Equal(due) {
+		t.Errorf("it ran at %s, want %s", at, due)
+	}
+}
+
+func TestAJobThatStoppingCutOffRunsAgainAtOnce(t *testing.T) {
+	f := newFixture(t)
+	f.queue(1, store.Job{Lane: store.Lane{Destination: "a"}})
+	began := make(chan struct{})
+	stop := f.run(func(ctx context.Context, _ store.Job) delivery.Outcome {
+		close(began)
+		<-ctx.Done()
+		return delivery.Outcome{Err: ctx.Err()}
+	})
+	<-began
+	stop()
+	f.run(func(context.Context, store.Job) delivery.Outcome { return delivery.Outcome{} })
+	if job := f.tried(); job.State != store.JobDone || job.Attempts != 1 {
+		t.Errorf("got %+v", job)
+	}
+}
+
+func TestAFollowerWaitsForItsChain(t *testing.T) {
+	f := newFixture(t)
+	lane := store.Lane{Destination: "a"}
+	f.queue(1, store.Job{Lane: lane, Chain: 1, Purpose: "first"})
+	f.queue(1, store.Job{Lane: lane, Chain: 1, Follows: true, Purpose: "last"})
+	f.queue(1, store.Job{Lane: lane, Chain: 2, Follows: true, Purpose: "other"})
+	order, otherDone := make(chan string, 3), make(chan struct{})
+	f.run(func(_ context.Context, job store.Job) delivery.Outcome {
+		if job.Purpose == "first" {
+			<-otherDone
+		}
+		if order <- job.Purpose; job.Purpose == "other" {
+			close(otherDone)
+		}
+		return delivery.Outcome{}
+	})
+	if got := <-order + " " + <-order + " " + <-order; got != "other first last" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestHowAFailureIsTreated(t *testing.T) {
+	failure := errors.New("no")
+	for name, c := range map[string]struct {
+		outcome func() delivery.Outcome
+		state   string
+		wait    time.Duration
+	}{
+		"final":       {func() delivery.Outcome { return delivery.Outcome{Err: failure, Final: true} }, store.JobFailed, 0},
+		"a panic":     {func() delivery.Outcome { panic("oops") }, store.JobWaiting, time.Second},
+		"a wish":      {func() delivery.Outcome { return delivery.Outcome{Err: failure, RetryAfter: time.Minute} }, store.JobWaiting, time.Minute},
+		"a long wish": {func() delivery.Outcome { return delivery.Outcome{Err: failure, RetryAfter: 1000 * time.Hour} }, store.JobWaiting, time.Hour},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.queue(1, store.Job{Lane: store.Lane{Destination: "a"}})
+			f.run(func(context.Context, store.Job) delivery.Outcome { return c.outcome() })
+			job := f.tried()
+			wait := job.DueAt.Sub(f.clock.Now().Truncate(time.Millisecond))
+			if job.State != c.state || c.wait > 0 && (wait < c.wait || wait > c.wait*11/10+time.Millisecond) {
+				t.Errorf("got %s, due in %s", job.State, wait)
+			}
+		})
+	}
+}
