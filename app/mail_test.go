@@ -217,11 +217,11 @@ func TestOptingOut(t *testing.T) {
 	equal(t, again.Links[0].Email, "off")
 	contains(t, again.Warnings[0], "opted out")
 	equal(t, len(server.To(kim)), 1)
-	equal(t, s.as(s.newKey("other", wire.KeyInput{})).create(`{"title":"c",`+toKim+`}`).Links[0].Email, "sent")
+	equal(t, s.as(s.newKey("other", wire.KeyInput{})).create(`{"title":"c",` + toKim + `}`).Links[0].Email, "sent")
 
 	must(s.Service.Close(t.Context(), ask.Caller{Admin: true}, wire.CloseInput{Target: wire.Target{RequestID: c.RequestID}, Erase: true}))(t)
 	s.post(link, s.visit(link).page().Press("Allow the emails again")).is(200)
-	equal(t, s.create(`{"title":"d",`+toKim+`}`).Links[0].Email, "sent")
+	equal(t, s.create(`{"title":"d",` + toKim + `}`).Links[0].Email, "sent")
 }
 
 func TestTheOwnerIsToldCountsButNoAnswers(t *testing.T) {

@@ -106,7 +106,9 @@ func TestEventsReachTheWebhookAndTheList(t *testing.T) {
 func TestEventsPageAndWait(t *testing.T) {
 	s := start(t)
 	c := s.create(threePeople)
-	events := func(query string) wire.Events { return decode[wire.Events](s.api("GET", "/v1/events?"+query, "").is(200)) }
+	events := func(query string) wire.Events {
+		return decode[wire.Events](s.api("GET", "/v1/events?"+query, "").is(200))
+	}
 	s.answer(c.Links[0].URL, hello).is(201)
 	s.answer(c.Links[1].URL, hello).is(201)
 	first := events("limit=1&wait=50")

@@ -34,7 +34,7 @@ func (m Mail) Text() string {
 	for _, f := range m.Facts {
 		facts = append(facts, f.Label+colon+" "+f.Value)
 	}
-	paragraphs := []string{m.Greeting, m.Lead, m.Title, strings.Join(facts, "\n"), m.Code}
+	paragraphs := []string{m.Greeting, m.Lead, m.Code, m.Title, strings.Join(facts, "\n")}
 	if m.URL != "" {
 		paragraphs = append(paragraphs, m.Action+colon+"\n"+m.URL)
 	}

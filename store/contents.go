@@ -1,21 +1,22 @@
 package store
 
-// Content is what a request says. Metadata, Reminders, Sections, Prefill and Schema are JSON, or empty.
+// Content is what a request says. Metadata, Details, Reminders, Sections, Prefill and Schema are JSON, or empty.
 type Content struct {
 	Title, Requester, Locale, Accent     string
 	Metadata, Description                string
+	Reason, Details                      string
 	Reminders, Sections, Prefill, Schema string
 }
 
 func (c *Content) fields() []any {
-	return []any{&c.Title, &c.Requester, &c.Locale, &c.Accent, &c.Metadata, &c.Description, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema}
+	return []any{&c.Title, &c.Requester, &c.Locale, &c.Accent, &c.Metadata, &c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema}
 }
 
-const contentColumns = `title, requester, locale, accent, metadata, description, reminders, sections, prefill, schema`
+const contentColumns = `title, requester, locale, accent, metadata, description, reason, details, reminders, sections, prefill, schema`
 
 // SetContent adds or replaces a request's content.
 func (tx *Tx) SetContent(requestSeq int64, c Content) error {
-	return tx.exec(`INSERT OR REPLACE INTO contents (request_seq, `+contentColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return tx.exec(`INSERT OR REPLACE INTO contents (request_seq, `+contentColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		append([]any{requestSeq}, c.fields()...)...)
 }
 

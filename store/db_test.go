@@ -21,7 +21,9 @@ func open(t *testing.T, dir string) *DB {
 }
 
 func addKey(name string) func(*Tx) error {
-	return func(tx *Tx) error { return tx.InsertKey(&Key{ID: name, Name: name, CreatedAt: time.Now()}, []byte(name)) }
+	return func(tx *Tx) error {
+		return tx.InsertKey(&Key{ID: name, Name: name, CreatedAt: time.Now()}, []byte(name))
+	}
 }
 
 func keyNames(t *testing.T, db *DB) (names string) {

@@ -10,18 +10,29 @@ type Key struct {
 	Seq               int64
 	ID, Name          string
 	Owner, WebhookURL string
-	Rotations         int
+	Policy
+	Rotations int
 	// Until OverlapEnds, webhooks are also signed with the secret from before the last rotation.
 	OverlapEnds          time.Time
 	UploadBytes          int64
 	CreatedAt, RevokedAt time.Time
 }
 
-const selectKeys = `SELECT seq, id, name, owner, webhook_url, rotations, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
+// Policy is what the operator lets a key do.
+type Policy struct {
+	AllowRecipients string // addresses and @domains, comma-separated; "" allows all
+	RequireVerify   bool
+	MinApprovals    int
+	NoOpenLinks     bool
+}
+
+const selectKeys = `SELECT seq, id, name, owner, webhook_url, allow_recipients, require_verify, min_approvals, no_open_links,
+	rotations, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
-		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.Rotations, (*millis)(&k.OverlapEnds),
+		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.AllowRecipients, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks,
+		&k.Rotations, (*millis)(&k.OverlapEnds),
 		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
 }
@@ -40,8 +51,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 
 // UpdateKey saves a key's settings.
 func (tx *Tx) UpdateKey(k *Key) error {
-	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, rotations = ?, overlap_ends = ? WHERE seq = ?`,
-		k.Owner, k.WebhookURL, k.Rotations, millis(k.OverlapEnds), k.Seq)
+	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, allow_recipients = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
+		rotations = ?, overlap_ends = ? WHERE seq = ?`,
+		k.Owner, k.WebhookURL, k.AllowRecipients, k.RequireVerify, k.MinApprovals, k.NoOpenLinks, k.Rotations, millis(k.OverlapEnds), k.Seq)
 }
 
 // SetKeyHash replaces a key's secret.

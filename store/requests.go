@@ -19,9 +19,15 @@ type Request struct {
 	Open    bool // it has one link for everybody, and no recipients
 	// LinkCounter is how often the open link was reissued.
 	LinkCounter int
-	SendEmail   bool
-	NotifyEmail string
-	WebhookURL  string // "" for the key's
+	// An approval has a Policy, by which it Needs so many people. With Verify they
+	// confirm by code, and if it is Sealed its links go only by mail. Both hold
+	// also where its key has come to require verifying since.
+	Policy         string
+	Needed         int
+	Verify, Sealed bool
+	SendEmail      bool
+	NotifyEmail    string
+	WebhookURL     string // "" for the key's
 	// Revision counts the changes to what the page shows.
 	Revision                  int
 	Asked, Answered, Declined int
@@ -36,14 +42,17 @@ type Request struct {
 }
 
 const (
-	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter, send_email, notify_email, webhook_url,
+	strict         = `policy != '' AND (SELECT require_verify FROM keys WHERE keys.seq = key_seq)`
+	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter,
+		policy, needed, verify OR ` + strict + `, sealed OR ` + strict + `, send_email, notify_email, webhook_url,
 		revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, retention, delete_at`
 	selectRequests = `SELECT ` + requestColumns + ` FROM requests `
 )
 
 func (r *Request) fields() []any {
 	return []any{
-		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.LinkCounter, &r.SendEmail, &r.NotifyEmail, &r.WebhookURL,
+		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.LinkCounter,
+		&r.Policy, &r.Needed, &r.Verify, &r.Sealed, &r.SendEmail, &r.NotifyEmail, &r.WebhookURL,
 		&r.Revision, &r.Asked, &r.Answered, &r.Declined,
 		&r.UploadBytes, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt), &r.Ended, (*millis)(&r.EndedAt),
 		&r.Retention, (*millis)(&r.DeleteAt),
@@ -61,10 +70,10 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 	tx.touch(DeadlinesTopic())
 	r.Seq, err = tx.insert(`INSERT INTO requests
 		(id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
-		send_email, notify_email, webhook_url, link_hash, idempotency_hash, body_hash)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		policy, needed, verify, sealed, send_email, notify_email, webhook_url, link_hash, idempotency_hash, body_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
-		r.SendEmail, r.NotifyEmail, r.WebhookURL, h.Link, h.Idempotency, h.Body)
+		r.Policy, r.Needed, r.Verify, r.Sealed, r.SendEmail, r.NotifyEmail, r.WebhookURL, h.Link, h.Idempotency, h.Body)
 	return err
 }
 
@@ -73,14 +82,14 @@ func (tx *Tx) UpdateRequest(r *Request) error {
 	tx.touch(DeadlinesTopic())
 	tx.touch(RequestTopic(r.Seq))
 	return tx.exec(`UPDATE requests SET revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?,
-		notify_email = ? WHERE seq = ?`,
-		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt), r.NotifyEmail, r.Seq)
+		notify_email = ?, needed = ? WHERE seq = ?`,
+		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt), r.NotifyEmail, r.Needed, r.Seq)
 }
 
 // UpdateCounts is UpdateRequest for the counts alone, which spares the indexes.
 func (tx *Tx) UpdateCounts(r *Request) error {
 	tx.touch(RequestTopic(r.Seq))
-	return tx.exec(`UPDATE requests SET answered = ?, declined = ? WHERE seq = ?`, r.Answered, r.Declined, r.Seq)
+	return tx.exec(`UPDATE requests SET answered = ?, declined = ?, needed = ? WHERE seq = ?`, r.Answered, r.Declined, r.Needed, r.Seq)
 }
 
 // ReissueOpenLink saves a request's new open link.

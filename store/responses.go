@@ -4,36 +4,37 @@ import "time"
 
 // Response is one person's answer or refusal.
 type Response struct {
-	ID           string
-	RequestSeq   int64
-	Number       int   // from 1 within the request
-	RecipientSeq int64 // 0 on an open link
-	Ticket       []byte
-	SubmittedAt  time.Time
-	Decision     string
-	Comment      string
-	Data         string // JSON, or empty
+	ID            string
+	RequestSeq    int64
+	Number        int   // from 1 within the request
+	RecipientSeq  int64 // 0 on an open link
+	Ticket        []byte
+	SubmittedAt   time.Time
+	Decision      string
+	Verified      string
+	Comment       string
+	Changes, Data string // JSON, or empty
 
 	// The recipient's, if there is one. They are only read.
 	RecipientID, Name, Email string
 }
 
-const selectResponses = `SELECT r.id, r.request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, comment, data,
+const selectResponses = `SELECT r.id, r.request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, verified, comment, changes, data,
 	ifnull(p.id, ''), ifnull(p.name, ''), ifnull(p.email, '')
 	FROM responses r LEFT JOIN recipients p ON p.seq = recipient_seq `
 
 func (r *Response) fields() []any {
 	return []any{
-		&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.Comment, &r.Data,
-		&r.RecipientID, &r.Name, &r.Email,
+		&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.Verified,
+		&r.Comment, &r.Changes, &r.Data, &r.RecipientID, &r.Name, &r.Email,
 	}
 }
 
 // InsertResponse adds a response.
 func (tx *Tx) InsertResponse(r *Response) error {
-	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, submitted_at, decision, comment, data)
-		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
-		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, millis(r.SubmittedAt), r.Decision, r.Comment, r.Data)
+	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, submitted_at, decision, verified, comment, changes, data)
+		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, millis(r.SubmittedAt), r.Decision, r.Verified, r.Comment, r.Changes, r.Data)
 }
 
 // ResponseByRecipient returns a recipient's response.

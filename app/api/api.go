@@ -34,6 +34,7 @@ func Register(mux *http.ServeMux, service *ask.Service, keys auth.Keys) {
 		"POST /v1/requests/{id}/remind":    operation(http.StatusOK, fromEither, service.Remind),
 		"GET /v1/requests/{id}/deliveries": operation(http.StatusOK, fromEither, service.Deliveries),
 		"POST /v1/deliveries/{id}/retry":   operation(http.StatusOK, fromEither, service.Retry),
+		"GET /v1/requests/{id}/receipt":    operation(http.StatusOK, fromEither, service.Receipt),
 		"GET /v1/events":                   operation(http.StatusOK, fromEither, service.Events),
 		"GET /v1/files/{id}":               d.file,
 	}
@@ -42,6 +43,7 @@ func Register(mux *http.ServeMux, service *ask.Service, keys auth.Keys) {
 	}
 	mux.Handle("/v1/", d.authenticated(func(w http.ResponseWriter, r *http.Request, _ ask.Caller) error { return noRoute(mux, w, r) }))
 	mux.HandleFunc("GET /files/{id}/{until}/{token}", d.signedFile)
+	mux.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) { wire.Respond(w, http.StatusOK, service.ReceiptKeys()) })
 }
 
 func (d door) authenticated(h handler) http.HandlerFunc {

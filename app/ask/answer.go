@@ -2,6 +2,7 @@ package ask
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 
@@ -9,83 +10,116 @@ import (
 	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/render/form"
-	"sayso/render/jsontree"
 	"sayso/store"
 )
 
-// Submission is what a person sends. Only a Form can make its Answer, so that has been validated.
+// Submission is what a person sends.
 type Submission struct {
 	Decision string
 	Comment  string
-	Answer   *form.Answer // nil where they decline
+	Answer   *form.Answer // as a Form has validated it; nil where they decline
 	// Revision is that of the page that they saw, or 0 if they did not say.
 	Revision int
 	// Nonce is the same each time that one page is sent, and may be empty.
 	Nonce string
+	// With a ConfirmationID, the decision is the one that Hold kept, and all but the Code is passed over.
+	ConfirmationID, Code string
 }
 
 // ErrUpdated is for an answer to a request that has changed since the person saw it.
 var ErrUpdated = fault.New(fault.Updated, "The request was updated after you loaded it. Load it again, check your answer, and send that.")
+
+// entry is a response on its way into the store.
+type entry struct {
+	store.Response
+	files    []attachment
+	revision int
+
+	// As the transaction finds them:
+	request   store.Request
+	recipient *store.Recipient
+}
 
 // Answer records a response. Every door ends here. What l says may be out of
 // date by now, so all is checked again in the transaction: of an answer and
 // whatever it races, exactly one wins. The same submission again returns the
 // first one's response.
 func (s *Service) Answer(ctx context.Context, l *Link, sub Submission) (store.Response, error) {
-	response, err := s.newResponse(l, sub)
-	if err != nil {
-		return response, err
+	e, err := s.newEntry(l, sub)
+	if err != nil || l.Request.Preview {
+		return e.Response, err
 	}
-	if l.Request.Preview {
-		return response, nil
-	}
-	err = s.write(ctx, func(tx *store.Tx) error {
-		r, p, err := s.reload(tx, l)
-		if err != nil {
+	var wrongCode error // it must not undo the write, which has counted the try
+	err = s.write(ctx, func(tx *store.Tx) (err error) {
+		if e.request, e.recipient, err = s.reload(tx, l); err != nil {
 			return err
 		}
-		if first, err := ownResponse(tx, &r, p, response.Ticket); err != nil {
+		if first, err := ownResponse(tx, &e.request, e.recipient, e.Ticket); err != nil {
 			return err
-		} else if first != nil && response.Ticket != nil && bytes.Equal(first.Ticket, response.Ticket) {
-			response = *first
+		} else if first != nil && e.Ticket != nil && bytes.Equal(first.Ticket, e.Ticket) {
+			e.Response = *first
 			return nil
 		}
-		response.SubmittedAt = s.now()
-		if refused := refusal(&r, p, response.SubmittedAt); refused != nil {
-			return refused
+		if err := s.allow(tx, l, e); err != nil {
+			return err
 		}
-		if r.Revision != l.Request.Revision || sub.Revision != 0 && sub.Revision != r.Revision {
-			return ErrUpdated
+		if e.request.Verify || sub.ConfirmationID != "" {
+			if wrongCode, err = s.confirm(tx, e, sub); wrongCode != nil || err != nil {
+				return err
+			}
 		}
-		return s.record(tx, &r, &response, sub.Answer)
+		return s.record(tx, e)
 	})
-	if err == nil {
-		s.log.DebugContext(ctx, "response recorded", "request", l.Request.ID, "response", response.ID)
+	if err = cmp.Or(err, wrongCode); err == nil {
+		s.log.DebugContext(ctx, "response recorded", "request", l.Request.ID, "response", e.ID)
 	}
-	return response, err
+	return e.Response, err
 }
 
-func (s *Service) newResponse(l *Link, sub Submission) (store.Response, error) {
+// newEntry checks all about a submission that needs no transaction.
+func (s *Service) newEntry(l *Link, sub Submission) (*entry, error) {
 	v := &review{Service: s}
-	response := store.Response{
+	e := &entry{revision: sub.Revision, Response: store.Response{
 		ID: keyring.NewID("rsp"), RequestSeq: l.Request.Seq, SubmittedAt: l.Now,
-		Decision: sub.Decision, Comment: v.text("/comment", sub.Comment, MaxComment),
-	}
+		Decision: sub.Decision, Verified: wire.VerifyLink, Comment: v.text("/comment", sub.Comment, MaxComment),
+	}}
 	if l.Recipient != nil {
-		response.RecipientSeq = l.Recipient.Seq
+		e.RecipientSeq = l.Recipient.Seq
 	}
 	switch {
-	case sub.Decision == wire.DecisionAnswered && sub.Answer != nil:
-		response.Data = string(sub.Answer.Data.JSON())
+	case sub.ConfirmationID != "":
+		e.Ticket = keyring.Hash(sub.ConfirmationID + "\x00" + sub.Code)[:16]
+		return e, nil
+	case sub.Decision == l.Agreement() && sub.Answer != nil:
+		v.takeData(l, e, sub.Answer)
 	case sub.Decision != wire.DecisionDeclined:
-		v.faults.AddAs(fault.InvalidAnswer, "/decision", `Use "answered" with data, or "declined".`)
+		v.faults.AddAs(fault.InvalidAnswer, "/decision", `Use %q or "declined".`, l.Agreement())
 	case l.Recipient == nil:
 		v.faults.AddAs(fault.InvalidAnswer, "/decision", "An open link cannot be declined: just leave it unanswered.")
 	}
 	if sub.Nonce != "" {
-		response.Ticket = keyring.Hash(sub.Nonce + "\x00" + response.Decision + "\x00" + response.Data + "\x00" + response.Comment)[:16]
+		e.Ticket = keyring.Hash(sub.Nonce + "\x00" + e.Decision + "\x00" + e.Data + "\x00" + e.Comment)[:16]
 	}
-	return response, v.faults.Err()
+	return e, v.faults.Err()
+}
+
+func (v *review) takeData(l *Link, e *entry, answer *form.Answer) {
+	e.Data = string(answer.Data.JSON())
+	for _, file := range answer.Files {
+		e.files = append(e.files, attachment{file.ID, file.Pointer})
+	}
+	if !l.IsApproval() {
+		return
+	}
+	changes := changesOf("", l.Prefill(), answer.Data)
+	if len(changes) > 0 {
+		e.Changes = string(wire.Encode(changes))
+	}
+	for _, change := range changes {
+		if l.LocksPrefill() {
+			v.faults.AddAs(fault.InvalidAnswer, change.Pointer, "This cannot be changed, since several people approve the same values.")
+		}
+	}
 }
 
 // reload returns a link's request and recipient as they are now, if it is still their link.
@@ -94,62 +128,57 @@ func (s *Service) reload(tx *store.Tx, l *Link) (r store.Request, p *store.Recip
 		p = &store.Recipient{}
 		*p, err = tx.Recipient(l.Recipient.Seq)
 	}
-	if errors.Is(err, store.ErrNotFound) || err == nil && (gone(&r, s.now()) || r.LinkCounter != l.Request.LinkCounter || p != nil && p.LinkCounter != l.Recipient.LinkCounter) {
+	replaced := r.LinkCounter != l.Request.LinkCounter || p != nil && p.LinkCounter != l.Recipient.LinkCounter
+	if errors.Is(err, store.ErrNotFound) || err == nil && (replaced || gone(&r, s.now())) {
 		return r, p, errNoLink
 	}
 	return r, p, err
 }
 
-// record stores a response that has passed every check, and settles its request.
-func (s *Service) record(tx *store.Tx, r *store.Request, response *store.Response, answer *form.Answer) error {
-	if response.Decision == wire.DecisionDeclined {
+// allow checks that the link takes this entry, now.
+func (s *Service) allow(tx *store.Tx, l *Link, e *entry) error {
+	r := &e.request
+	e.SubmittedAt = s.now()
+	if refused := refusal(r, e.recipient, e.SubmittedAt); refused != nil {
+		return refused
+	}
+	if r.Revision != l.Request.Revision || e.revision != 0 && e.revision != r.Revision {
+		return ErrUpdated
+	}
+	if r.Mode != wire.ModeApproval {
+		return nil
+	}
+	// The operator may have tightened the key since the approval was made.
+	key, err := tx.Key(r.KeySeq)
+	if r.Needed = max(r.Needed, key.MinApprovals); err != nil {
+		return err
+	}
+	if !mayAsk(key, e.recipient.Email) || r.Verify && e.recipient.Email == "" || r.Needed > 1 && e.Changes != "" {
+		return fault.New(fault.Forbidden, "The operator's rules no longer allow this decision. Ask whoever sent the link for a new request.")
+	}
+	return nil
+}
+
+// record stores an entry that has passed every check, and settles its request.
+func (s *Service) record(tx *store.Tx, e *entry) error {
+	r := &e.request
+	if e.Decision == wire.DecisionDeclined {
 		r.Declined++
 	} else {
 		r.Answered++
 	}
-	response.Number = r.Responses()
-	if err := tx.InsertResponse(response); err != nil {
+	e.Number = r.Responses()
+	if err := tx.InsertResponse(&e.Response); err != nil {
 		return err
 	}
-	if err := attach(tx, response, answer); err != nil {
+	if err := attach(tx, &e.Response, e.files); err != nil {
 		return err
 	}
-	if r.Responses() == r.Asked {
-		return s.end(tx, r, wire.StatusComplete, response.SubmittedAt, response)
+	if settled(r) {
+		return s.end(tx, r, wire.StatusComplete, e.SubmittedAt, &e.Response)
 	}
 	if err := tx.UpdateCounts(r); err != nil {
 		return err
 	}
-	return s.announce(tx, r, response.SubmittedAt, response, wire.EventSubmitted)
-}
-
-// CheckData validates an answer that came as JSON.
-func (s *Service) CheckData(ctx context.Context, l *Link, env form.Env, data wire.JSON) (*form.Answer, error) {
-	var faults fault.List
-	f, err := s.Form(l)
-	if err != nil {
-		return nil, err
-	}
-	if len(data) == 0 {
-		faults.AddAs(fault.InvalidAnswer, "", `Send the answer as {"data":…}.`)
-		return nil, faults.Err()
-	}
-	value, malformed := jsontree.Parse(data)
-	if malformed != nil {
-		faults.AddAs(fault.InvalidAnswer, malformed.Pointer, "%s", malformed.Detail)
-		return nil, faults.Err()
-	}
-	if env.Uploads, err = s.Uploads(ctx, l, value.Strings()); err != nil {
-		return nil, err
-	}
-	answer, flaws := f.Check(env, value)
-	for _, flaw := range flaws {
-		if flaw.Known != nil { // first, so that theirs is the code
-			addFormFault(&faults, fault.InvalidAnswer, "", flaw)
-		}
-	}
-	for _, flaw := range flaws {
-		addFormFault(&faults, fault.InvalidAnswer, "", flaw)
-	}
-	return answer, faults.Err()
+	return s.announce(tx, r, e.SubmittedAt, &e.Response, wire.EventSubmitted)
 }

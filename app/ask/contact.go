@@ -19,13 +19,13 @@ const noMail = "This server has no mail set up (smtp.host), so "
 // delivery reviews how a draft's people and its agent are to be reached.
 func (v *review) delivery(c Caller, site store.Site, d *draft, in wire.CreateInput) {
 	r := &d.request
-	r.SendEmail = in.SendEmail
+	r.SendEmail = in.SendEmail || r.Sealed
 	r.NotifyEmail = cmp.Or(v.notifyEmail(c, site, in.NotifyEmail), wire.NotifyOff)
 	r.WebhookURL = v.webhookURL("/webhookUrl", in.WebhookURL)
 	v.reachable("/webhookUrl", r.WebhookURL)
 	switch {
-	case !in.SendEmail && len(in.Reminders) == 0:
-	case !site.CanMail && in.SendEmail:
+	case !r.SendEmail && len(in.Reminders) == 0:
+	case !site.CanMail && r.SendEmail:
 		v.warn("/sendEmail", noMail+"nothing is emailed. Pass the links on yourself.")
 	case !site.CanMail:
 		v.warn("/reminders", noMail+"no reminder can be sent.")

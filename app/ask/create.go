@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"time"
 
 	"sayso/app/config"
@@ -65,7 +66,8 @@ func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft,
 		Metadata:    string(v.object("/metadata", in.Metadata).JSON()),
 		Schema:      schemaText(in.Schema),
 	}}
-	d.form = v.form(d.content.Schema)
+	approval := v.mode(in)
+	d.form = v.form(schemaOf(d.content, approval != nil))
 	prefill := v.json("/prefill", in.Prefill)
 	v.prefill("/prefill", d.form, nil, prefill)
 	d.content.Prefill, d.content.Sections = string(prefill.JSON()), v.sections(d.form, in.Sections)
@@ -80,13 +82,11 @@ func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft,
 		Retention: v.within("/retention", in.Retention, limits.Retention.Default, limits.Retention.Max, "retention.max"),
 	}
 	expireAt(&d.request, d.request.CreatedAt.Add(expiry))
-	v.delivery(c, site, d, in)
-
-	if in.Mode != "" && in.Mode != wire.ModeForm && in.Mode != wire.ModeApproval {
-		v.faults.Add("/mode", `Use "form" or "approval".`)
+	if approval != nil {
+		v.approval(c.Key, site, d, *approval)
 	}
-	v.unsupported(in.Mode == wire.ModeApproval, "/mode", "approvals")
-	v.unsupported(in.Approval != nil, "/approval", "approvals")
+	v.admit(c.Key, &d.request, d.content, d.recipients, func(i int) string { return "/audience/recipients/" + strconv.Itoa(i) })
+	v.delivery(c, site, d, in)
 	d.warnings = v.warnings
 	return d, v.faults.Err()
 }
@@ -157,21 +157,29 @@ func (s *Service) created(d *draft, site store.Site) wire.Created {
 	r := &d.request
 	out := wire.Created{
 		RequestID: r.ID, Status: statusOf(r, s.now()), ExpiresAt: r.ExpiresAt,
-		Links: s.links(site, d.recipients), Warnings: slices.Concat(d.warnings, mailWarnings(r, d.recipients), reachWarnings(site)),
+		Links: s.links(site, r, d.recipients), Warnings: slices.Concat(d.warnings, mailWarnings(r, d.recipients), reachWarnings(site)),
 	}
 	if r.Open {
 		out.URL = s.linkURL(site, r.ID, r.LinkCounter)
 	}
-	out.Next = nextAfterCreate(&out)
+	out.Next = nextAfterCreate(&out, r)
 	return out
 }
 
-func (s *Service) links(site store.Site, recipients []store.Recipient) []wire.Link {
+func (s *Service) links(site store.Site, r *store.Request, recipients []store.Recipient) []wire.Link {
 	var links []wire.Link
 	for _, p := range recipients {
-		links = append(links, wire.Link{RecipientID: p.ID, Name: p.Name, URL: s.linkURL(site, p.ID, p.LinkCounter), Email: p.EmailStatus})
+		links = append(links, wire.Link{RecipientID: p.ID, Name: p.Name, URL: s.shownURL(site, r, &p), Email: p.EmailStatus})
 	}
 	return links
+}
+
+// shownURL returns a recipient's link as a result may give it: not at all, if the request is sealed.
+func (s *Service) shownURL(site store.Site, r *store.Request, p *store.Recipient) string {
+	if r.Sealed {
+		return ""
+	}
+	return s.linkURL(site, p.ID, p.LinkCounter)
 }
 
 func reachWarnings(site store.Site) []string {

@@ -111,9 +111,12 @@ func (s *Service) events(tx *store.Tx, keySeq, after int64, limit int) (out wire
 func (s *Service) describeEvent(tx *store.Tx, r *store.Request, e store.Event) (wire.Event, error) {
 	heading, err := tx.Heading(r.Seq)
 	out := wire.Event{Type: e.Type, Timestamp: e.At, Data: wire.EventData{
-		RequestID: r.ID, Mode: r.Mode, Title: heading.Title, Status: e.Status, Metadata: asJSON(heading.Metadata),
+		RequestID: r.ID, Mode: r.Mode, Title: heading.Title, Status: e.Status, Verdict: verdictOf(r, e.Status), Metadata: asJSON(heading.Metadata),
 		Counts: wire.Counts{Asked: e.Asked, Answered: e.Answered, Declined: e.Declined, Pending: e.Asked - e.Answered - e.Declined},
 	}}
+	if err == nil && r.Mode == wire.ModeApproval && e.Type != wire.EventSubmitted {
+		out.Data.Receipt, err = s.sign(tx, r)
+	}
 	if err != nil || e.ResponseNumber == 0 {
 		return out, err
 	}

@@ -17,11 +17,12 @@ const (
 	PurposeInvitation = "invitation"
 	PurposeReminder   = "reminder"
 	PurposeScheduled  = "scheduled reminder"
+	PurposeCode       = "code"
 	PurposeNotice     = "notice" // to the key's owner
 )
 
 // purposesOfRecipient are those whose job's subject is a recipient.
-var purposesOfRecipient = []string{PurposeInvitation, PurposeReminder, PurposeScheduled}
+var purposesOfRecipient = []string{PurposeInvitation, PurposeReminder, PurposeScheduled, PurposeCode}
 
 // mailPatience is how long a call waits to be able to say what became of its mail.
 const mailPatience = 3 * time.Second
@@ -32,8 +33,12 @@ func (s *Service) queueMail(tx *store.Tx, r *store.Request, purpose string, subj
 }
 
 func (s *Service) mailJob(r *store.Request, purpose string, subjectSeq int64, due time.Time) store.Job {
+	lane := store.Lane{Kind: store.JobMail, Destination: "smtp"}
+	if purpose == PurposeCode { // someone is waiting for it, so not behind hundreds of invitations
+		lane.Destination = "smtp codes"
+	}
 	return store.Job{
-		ID: keyring.NewID("msg"), Lane: store.Lane{Kind: store.JobMail, Destination: "smtp"}, Purpose: purpose,
+		ID: keyring.NewID("msg"), Lane: lane, Purpose: purpose,
 		RequestSeq: r.Seq, SubjectSeq: subjectSeq, CreatedAt: s.now(), DueAt: due,
 		Chain: subjectSeq, Follows: true, // two mails to one person must not both pass the rules at once
 	}
@@ -47,7 +52,7 @@ func (s *Service) invite(tx *store.Tx, site store.Site, r *store.Request, conten
 		return tx.UpdateMailing(p)
 	case p.Email == "" && r.SendEmail:
 		p.EmailStatus = wire.EmailNoAddress
-	case r.SendEmail:
+	case p.Email != "" && (r.SendEmail || r.Sealed):
 		p.EmailStatus = wire.EmailQueued
 		if err := s.queueMail(tx, r, PurposeInvitation, p.Seq, store.AtOnce()); err != nil {
 			return err

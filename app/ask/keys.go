@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -43,6 +44,13 @@ func (v *review) configure(key *store.Key, in wire.KeyInput) error {
 	}
 	if in.WebhookURL != nil {
 		key.WebhookURL = v.webhookURL("--webhook-url", *in.WebhookURL)
+	}
+	if in.AllowRecipients != nil {
+		key.AllowRecipients = v.allowList(*in.AllowRecipients)
+	}
+	key.RequireVerify, key.NoOpenLinks = *cmp.Or(in.RequireVerify, &key.RequireVerify), *cmp.Or(in.NoOpenLinks, &key.NoOpenLinks)
+	if key.MinApprovals = *cmp.Or(in.MinApprovals, &key.MinApprovals); key.MinApprovals < 0 || key.MinApprovals > maxRecipients {
+		v.faults.Add("--min-approvals", "Use a number from 0 to %d.", maxRecipients)
 	}
 	return v.faults.Err()
 }
@@ -172,7 +180,10 @@ func findKey(tx *store.Tx, nameOrID string) (store.Key, error) {
 }
 
 func describeKey(k store.Key) wire.Key {
-	return wire.Key{ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt}
+	return wire.Key{
+		ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
+		AllowRecipients: allowed(k), RequireVerify: k.RequireVerify, MinApprovals: k.MinApprovals, NoOpenLinks: k.NoOpenLinks,
+	}
 }
 
 func (s *Service) withSecrets(k store.Key, secret string) wire.Key {

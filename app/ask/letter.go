@@ -21,8 +21,12 @@ type Letter struct {
 	// To a recipient:
 	Recipient      store.Recipient
 	URL, OptOutURL string
+	// With a code, the decision that it confirms:
+	Code         string
+	Confirmation store.Confirmation
 	// To the key's owner:
-	Event store.Event
+	Event   store.Event
+	Verdict string
 }
 
 // Letter gathers a job's mail, and holds it to the rules as things stand now.
@@ -40,7 +44,8 @@ func (s *Service) Letter(ctx context.Context, job store.Job) (l Letter, err erro
 		if job.Purpose != PurposeNotice {
 			return s.address(tx, &l, job)
 		}
-		if l.Event, err = tx.Event(job.SubjectSeq); l.Key.Owner == "" {
+		l.Event, err = tx.Event(job.SubjectSeq)
+		if l.Verdict = verdictOf(&l.Request, l.Event.Status); l.Key.Owner == "" {
 			l.Skip = "the key no longer has an owner"
 		}
 		return err
@@ -68,11 +73,17 @@ func (s *Service) address(tx *store.Tx, l *Letter, job store.Job) error {
 		l.Skip = "they have already responded"
 	case refusal(&l.Request, p, s.now()) != nil:
 		l.Skip = "the request has ended"
+	case job.Purpose == PurposeCode:
+		if l.Confirmation, err = tx.Confirmation(p.Seq); !awaited(&l.Confirmation, &l.Request, p, s.now()) {
+			l.Skip = "its code has run out"
+		}
+		l.Code = s.keyring.Code(l.Confirmation.ID)
+		return err
 	case job.Purpose == PurposeScheduled:
 		l.Skip, l.Later = s.schedule(&l.Request, p)
 	case job.Purpose == PurposeReminder:
 		l.Skip, _ = s.whyNot(p)
-	case p.OptedOut:
+	case p.OptedOut && l.Request.Mode == wire.ModeForm:
 		l.Skip = "they have opted out of this key's mail"
 	}
 	return nil
@@ -82,7 +93,7 @@ func (s *Service) address(tx *store.Tx, l *Letter, job store.Job) error {
 func (s *Service) NoteMail(tx *store.Tx, l *Letter, job store.Job) error {
 	p := l.Recipient
 	switch {
-	case p.Seq == 0:
+	case p.Seq == 0, job.Purpose == PurposeCode:
 		return nil
 	case job.State == store.JobDone:
 		if p.EmailStatus, p.MailedAt = wire.EmailSent, s.now(); job.Purpose != PurposeInvitation {

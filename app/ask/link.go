@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -31,6 +30,11 @@ type Link struct {
 	// Once it is no longer Recent, its data and comment are left out.
 	Response *store.Response
 	Recent   bool
+	// For an approval: its key's name, the decision that waits for its code, and
+	// until when too many wrong codes shut the person out.
+	KeyName      string
+	Confirmation *store.Confirmation
+	LockedUntil  time.Time
 	// Refusal says why the link takes no answer, or is nil.
 	Refusal *fault.Error
 	Now     time.Time
@@ -46,8 +50,10 @@ func (s *Service) Link(ctx context.Context, token string, ticket []byte) (*Link,
 		if l.Content, err = tx.Content(l.Request.Seq); err != nil {
 			return err
 		}
-		l.Response, err = ownResponse(tx, &l.Request, l.Recipient, ticket)
-		return err
+		if l.Response, err = ownResponse(tx, &l.Request, l.Recipient, ticket); err != nil || !l.IsApproval() {
+			return err
+		}
+		return l.readApproval(tx)
 	})
 	if errors.Is(err, store.ErrNotFound) || err == nil && gone(&l.Request, l.Now) {
 		return nil, errNoLink
@@ -58,11 +64,40 @@ func (s *Service) Link(ctx context.Context, token string, ticket []byte) (*Link,
 	l.Refusal = refusal(&l.Request, l.Recipient, l.Now)
 	if l.Response != nil {
 		if l.Recent = l.Now.Sub(l.Response.SubmittedAt) < showAnswerFor; !l.Recent {
-			l.Response.Data, l.Response.Comment = "", ""
+			l.Response.Data, l.Response.Changes, l.Response.Comment = "", "", ""
 		}
 	}
 	return l, nil
 }
+
+func (l *Link) readApproval(tx *store.Tx) error {
+	key, err := tx.Key(l.Request.KeySeq)
+	if l.KeyName = key.Name; err != nil || !l.Request.Verify {
+		return err
+	}
+	c, err := tx.Confirmation(l.Recipient.Seq)
+	if l.LockedUntil = lockedUntil(&c, &l.Request, l.Now); awaited(&c, &l.Request, l.Recipient, l.Now) {
+		l.Confirmation = &c
+	}
+	return err
+}
+
+// IsApproval reports whether the link asks for a decision.
+func (l *Link) IsApproval() bool { return l.Request.Mode == wire.ModeApproval }
+
+// Agreement returns the decision that comes with data: answered, or approved.
+func (l *Link) Agreement() string {
+	if l.IsApproval() {
+		return wire.DecisionApproved
+	}
+	return wire.DecisionAnswered
+}
+
+// NeedsCode reports whether a decision must go through Hold.
+func (l *Link) NeedsCode() bool { return l.Request.Verify && !l.Request.Preview }
+
+// LocksPrefill is true where several people must approve, and so must approve the same thing.
+func (l *Link) LocksPrefill() bool { return l.Request.Needed > 1 }
 
 func findLink(tx *store.Tx, hash []byte) (store.Request, *store.Recipient, error) {
 	if r, err := tx.RequestByLink(hash); !errors.Is(err, store.ErrNotFound) {
@@ -101,6 +136,9 @@ func refusal(r *store.Request, p *store.Recipient, now time.Time) *fault.Error {
 	case wire.StatusClosed:
 		return fault.New(fault.Closed, "This request has been closed.")
 	case wire.StatusComplete:
+		if r.Mode == wire.ModeApproval {
+			return fault.New(fault.Decided, "This approval has been decided by others.")
+		}
 		return fault.New(fault.Full, "This request has all the answers that it needs.")
 	}
 	return nil
@@ -110,7 +148,7 @@ func refusal(r *store.Request, p *store.Recipient, now time.Time) *fault.Error {
 func (s *Service) Form(l *Link) (*form.Form, error) { return s.forms.Compile(l.Schema()) }
 
 // Schema returns the schema of the link's form.
-func (l *Link) Schema() string { return cmp.Or(l.Content.Schema, freeText) }
+func (l *Link) Schema() string { return schemaOf(l.Content, l.IsApproval()) }
 
 // Prefill returns the starting values for the link's holder.
 func (l *Link) Prefill() *jsontree.Value {

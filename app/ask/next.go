@@ -1,19 +1,29 @@
 package ask
 
-import "sayso/app/wire"
+import (
+	"slices"
+
+	"sayso/app/wire"
+	"sayso/store"
+)
 
 // The sentences for a result's next. No person's words ever enter them, since
 // an agent takes them as instructions.
 
-func nextAfterCreate(c *wire.Created) string {
-	const then = ", then call getStatus with wait to get the answer."
+func nextAfterCreate(c *wire.Created, r *store.Request) string {
+	then := ", then call getStatus with wait to get the answer."
+	if r.Mode == wire.ModeApproval {
+		then = `, then call getStatus with wait, and go ahead only if the verdict is "approved".`
+	}
 	switch unmailed := countUnmailed(c.Links); {
 	case c.Status != wire.StatusPending:
 		return "This request already exists: call getStatus to see how it stands."
 	case c.URL != "":
 		return "Share the url with everyone who should answer, then call getStatus to read the responses."
 	case unmailed == 0:
-		return "Each link goes out by email: call getStatus with wait to get the answer, or come back later with the requestId."
+		return "Each link goes out by email, so give them time" + then
+	case r.Sealed:
+		return "Some mail has not gone, and these links go only by mail: correct the addresses with reissue in updateRequest" + then
 	case unmailed < len(c.Links):
 		return "Pass on the links whose email is neither sent nor queued" + then
 	case len(c.Links) == 1:
@@ -28,8 +38,16 @@ func nextAfterStatus(s *wire.Status) string {
 		return "The request and its responses are deleted; there is nothing more to do."
 	case s.More:
 		return "More responses follow: call getStatus again with this cursor."
-	case countUnmailed(s.Links) > 0:
+	case countUnmailed(s.Links) > 0 && s.Links[0].URL != "":
 		return "Pass on the new links whose email is neither sent nor queued, then call getStatus with wait."
+	case s.Verdict == wire.DecisionApproved && slices.ContainsFunc(s.Responses, func(r wire.Response) bool { return r.Changes != nil }):
+		return "It is approved with edits: go ahead with the values in the response's data, not those that you proposed."
+	case s.Verdict == wire.DecisionApproved:
+		return "It is approved: go ahead with exactly the action that was approved, and any changes in its responses."
+	case s.Verdict == wire.StatusPending:
+		return "There is no verdict yet, so do not go ahead: call getStatus with wait again, or come back later with the requestId."
+	case s.Verdict != "":
+		return "It is not approved: do not go ahead, stop waiting, and tell your user."
 	case s.Status == wire.StatusComplete && s.Counts.Answered == 0:
 		return "Everyone declined, so no answer will come: read their comments and tell your user."
 	case s.Status == wire.StatusComplete:

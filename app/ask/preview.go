@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"sayso/app/wire"
@@ -34,8 +35,12 @@ func (s *Service) Preview(ctx context.Context, c Caller, in wire.CreateInput) (w
 		link.Recipient, owner = &d.recipients[0], d.recipients[0].ID
 	}
 	env := form.Env{Locale: s.locales.Pick(), Zone: time.UTC, Now: s.now(), Prefill: link.Prefill(), Sections: link.Sections()}
+	outline := d.content.Title + "\n"
+	if link.IsApproval() {
+		outline += fmt.Sprintf("Approve or decline: %d of %d must approve.\n", r.Needed, r.Asked)
+	}
 	return wire.Preview{
-		URL: s.linkURL(site, owner, 0), ExpiresAt: r.DeleteAt, Outline: d.content.Title + "\n" + d.form.Draw(env, nil).Outline(),
+		URL: s.linkURL(site, owner, 0), ExpiresAt: r.DeleteAt, Outline: outline + d.form.Draw(env, nil).Outline(),
 		Warnings: append(d.warnings, reachWarnings(site)...), Next: nextAfterPreview,
 	}, nil
 }

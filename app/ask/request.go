@@ -48,6 +48,26 @@ func statusOf(r *store.Request, now time.Time) string {
 	return wire.StatusPending
 }
 
+// settled is true once no further response can matter.
+func settled(r *store.Request) bool {
+	return r.Responses() == r.Asked || r.Mode == wire.ModeApproval && (r.Answered >= r.Needed || r.Asked-r.Declined < r.Needed)
+}
+
+// verdictOf returns what an approval has come to, given its status. Only people approve: time never does.
+func verdictOf(r *store.Request, status string) string {
+	switch {
+	case r.Mode != wire.ModeApproval:
+		return ""
+	case status == wire.StatusPartial:
+		return wire.StatusPending
+	case status != wire.StatusComplete:
+		return status
+	case r.Answered >= r.Needed:
+		return wire.DecisionApproved
+	}
+	return wire.DecisionDeclined
+}
+
 // end gives a request its final status, and announces it. Nothing else does.
 // cause is the response that ended it, if one did.
 func (s *Service) end(tx *store.Tx, r *store.Request, status string, at time.Time, cause *store.Response) error {
@@ -101,7 +121,7 @@ func ignoreMissing(err error) error {
 
 func overview(r *store.Request, h store.Heading, now time.Time) wire.Overview {
 	return wire.Overview{
-		RequestID: r.ID, Mode: r.Mode, Title: h.Title, Status: statusOf(r, now),
+		RequestID: r.ID, Mode: r.Mode, Title: h.Title, Status: statusOf(r, now), Verdict: verdictOf(r, statusOf(r, now)),
 		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Metadata: asJSON(h.Metadata),
 		Counts: wire.Counts{Asked: r.Asked, Answered: r.Answered, Declined: r.Declined, Pending: r.Asked - r.Responses()},
 	}

@@ -16,6 +16,7 @@ import (
 	"sayso/render/form"
 	"sayso/render/jsontree"
 	"sayso/render/locale"
+	"sayso/store"
 )
 
 // The limits on text, in characters.
@@ -29,8 +30,16 @@ const (
 
 const mostWarnings = 20
 
-// freeText is the schema of a request that has none.
-const freeText = `{"type":"object","properties":{"answer":{"type":"string","x-sayso":{"widget":"textarea"}}},"required":["answer"]}`
+// schemaOf returns a request's schema. Without one, a form has a free-text field and an approval none.
+func schemaOf(content store.Content, approval bool) string {
+	switch {
+	case content.Schema != "":
+		return content.Schema
+	case approval:
+		return `{"type":"object","properties":{}}`
+	}
+	return `{"type":"object","properties":{"answer":{"type":"string","x-sayso":{"widget":"textarea"}}},"required":["answer"]}`
+}
 
 // review checks what an agent sent, and gathers all its faults and warnings.
 type review struct {
@@ -130,7 +139,7 @@ func schemaText(raw wire.JSON) string {
 
 // form compiles a schema. It returns nil if that fails.
 func (v *review) form(schema string) *form.Form {
-	f, err := v.forms.Compile(cmp.Or(schema, freeText))
+	f, err := v.forms.Compile(schema)
 	if refusal, ok := errors.AsType[*form.SchemaError](err); ok {
 		code := fault.InvalidSchema
 		if refusal.TooLarge {

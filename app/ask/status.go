@@ -36,7 +36,13 @@ func (s *Service) Status(ctx context.Context, c Caller, in wire.StatusInput) (wi
 			return wire.Status{}, err
 		}
 	}
-	return s.status(ctx, c, in.RequestID, p)
+	out, err := s.status(ctx, c, in.RequestID, p)
+	if err != nil || !in.Receipt || !out.Ended() {
+		return out, err
+	}
+	signed, err := s.Receipt(ctx, c, in.Target)
+	out.Receipt = signed.Receipt
+	return out, err
 }
 
 // await returns when there is news, or the time is up.
@@ -168,7 +174,7 @@ func (s *Service) responses(tx *store.Tx, site store.Site, r *store.Request, p p
 func describeResponse(r store.Response) wire.Response {
 	return wire.Response{
 		ResponseID: r.ID, RecipientID: r.RecipientID, Name: r.Name, Email: r.Email, SubmittedAt: r.SubmittedAt,
-		Decision: r.Decision, Verified: "link", Comment: r.Comment, Data: wire.JSON(cmp.Or(r.Data, "{}")),
+		Decision: r.Decision, Verified: r.Verified, Comment: r.Comment, Changes: asJSON(r.Changes), Data: wire.JSON(cmp.Or(r.Data, "{}")),
 	}
 }
 
@@ -184,7 +190,13 @@ func (s *Service) pending(tx *store.Tx, site store.Site, r *store.Request, ended
 		}
 		entry := wire.Pending{RecipientID: p.ID, Name: p.Name, Email: p.Email, EmailStatus: p.EmailStatus, RemindedAt: p.RemindedAt, OptedOut: p.OptedOut}
 		if !ended {
-			entry.URL = s.linkURL(site, p.ID, p.LinkCounter)
+			entry.URL = s.shownURL(site, r, &p)
+		}
+		if !ended && r.Verify {
+			c, err := tx.Confirmation(p.Seq)
+			if entry.LockedUntil = lockedUntil(&c, r, s.now()); err != nil {
+				return nil, err
+			}
 		}
 		pending = append(pending, entry)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 // snapshot is a request with all that an update is checked against.
 type snapshot struct {
 	request    store.Request
+	key        store.Key
 	content    store.Content
 	recipients []store.Recipient
 }
@@ -28,10 +28,13 @@ type change struct {
 	content  store.Content
 	lifetime time.Duration // from now; 0 leaves the expiry as it is
 	notify   string
+	needed   int
 	added    []store.Recipient
 	removed  []store.Recipient
 	reissued []store.Recipient
-	warnings []string
+	// readdressed is true where a reissue changes an address.
+	readdressed bool
+	warnings    []string
 }
 
 var errStale = errors.New("the request changed during its review")
@@ -60,7 +63,7 @@ func (s *Service) Update(ctx context.Context, c Caller, in wire.UpdateInput) (wi
 	linked := slices.Concat(ch.added, ch.reissued)
 	s.awaitMail(ctx, before.request.Seq, linked)
 	out, err := s.status(ctx, c, in.RequestID, page{limit: maxResponses})
-	out.Links, out.Warnings = s.links(site, linked), append(ch.warnings, mailWarnings(&before.request, linked)...)
+	out.Links, out.Warnings = s.links(site, &before.request, linked), append(ch.warnings, mailWarnings(&before.request, linked)...)
 	out.Next = nextAfterStatus(&out)
 	return out, err
 }
@@ -71,6 +74,9 @@ func (s *Service) snapshot(tx *store.Tx, c Caller, id string, into *snapshot) (e
 	}
 	if status := statusOf(&into.request, s.now()); status != wire.StatusPending && status != wire.StatusPartial {
 		return fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one.", status)
+	}
+	if into.key, err = tx.Key(into.request.KeySeq); err != nil {
+		return err
 	}
 	if into.content, err = tx.Content(into.request.Seq); err != nil {
 		return err
@@ -98,7 +104,11 @@ func (s *Service) reviewChange(c Caller, site store.Site, before *snapshot, in w
 		v.faults.Add("/expiresIn", "A request lasts at most %s from its creation (requests.max_expiry), which for this one is %s.",
 			wire.Duration(s.config.Requests.MaxExpiry), last.Format(time.RFC3339))
 	}
-	v.unsupported(in.Reason != nil, "/reason", "approvals")
+	if in.Reason != nil && before.request.Mode != wire.ModeApproval {
+		v.faults.Add("/reason", "Only an approval has a reason. Change the description instead.")
+	} else if in.Reason != nil {
+		ch.content.Reason = v.text("/reason", *in.Reason, maxText)
+	}
 	ch.warnings = v.warnings
 	return ch, v.faults.Err()
 }
@@ -110,7 +120,7 @@ func (v *review) reshape(before *snapshot, ch *change, in wire.UpdateInput) *for
 		ch.content.Schema = schema
 	}
 	warned := len(v.warnings)
-	f := v.form(ch.content.Schema)
+	f := v.form(schemaOf(ch.content, before.request.Mode == wire.ModeApproval))
 	if schema == "" {
 		v.warnings = v.warnings[:warned] // they were given when it was made
 	}
@@ -144,44 +154,6 @@ func prefillsOf(recipients []store.Recipient) []string {
 	return prefills
 }
 
-func (v *review) changePeople(before *snapshot, ch *change, in wire.UpdateInput, f *form.Form) {
-	if before.request.Open && len(in.AddRecipients) > 0 {
-		v.faults.Add("/addRecipients", "This request has an open link, so it has no recipients. Share its url instead.")
-	}
-	staying := slices.Clone(before.recipients)
-	pick := func(pointer, id string) int {
-		i := slices.IndexFunc(staying, func(p store.Recipient) bool { return p.ID == id })
-		if i < 0 {
-			v.faults.Add(pointer, "The request has no such recipient. Use a recipientId from pending in its status, once.")
-		} else if staying[i].Responded {
-			v.faults.AddAs(fault.Conflict, pointer, "This person has already responded, and that stands.")
-		}
-		return i
-	}
-	for n, id := range in.RemoveRecipientIDs {
-		if i := pick(fmt.Sprintf("/removeRecipientIds/%d", n), id); i >= 0 {
-			ch.removed = append(ch.removed, staying[i])
-			staying = slices.Delete(staying, i, i+1)
-		}
-	}
-	for n, reissue := range in.Reissue {
-		at := fmt.Sprintf("/reissue/%d", n)
-		if slices.ContainsFunc(ch.reissued, func(p store.Recipient) bool { return p.ID == reissue.RecipientID }) {
-			v.faults.Add(at+"/recipientId", "This recipient is listed twice.")
-		} else if i := pick(at+"/recipientId", reissue.RecipientID); i >= 0 {
-			p := &staying[i]
-			if _, email := v.address(at+"/email", reissue.Email, addressesOf(slices.Concat(staying[:i], staying[i+1:]))); email != "" {
-				p.Email = email
-			}
-			ch.reissued = append(ch.reissued, *p)
-		}
-	}
-	ch.added = v.recipients("/addRecipients", in.AddRecipients, staying, f, stored(before.content.Prefill))
-	if len(ch.removed) > 0 && len(staying)+len(in.AddRecipients) == 0 {
-		v.faults.Add("/removeRecipientIds", "That would leave nobody to ask. Close the request instead, or add someone in the same update.")
-	}
-}
-
 func (s *Service) apply(tx *store.Tx, c Caller, site store.Site, before *snapshot, ch *change) error {
 	var now snapshot
 	if err := s.snapshot(tx, c, before.request.ID, &now); err != nil {
@@ -191,6 +163,10 @@ func (s *Service) apply(tx *store.Tx, c Caller, site store.Site, before *snapsho
 		return errStale
 	}
 	r := &now.request
+	if r.Mode == wire.ModeApproval && ch.changesPeople() {
+		r.Needed = ch.needed
+		r.Revision++ // a decision that waits for its code was made among other people
+	}
 	if ch.content != now.content {
 		if r.Responses() > 0 {
 			return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request.")
@@ -207,35 +183,8 @@ func (s *Service) apply(tx *store.Tx, c Caller, site store.Site, before *snapsho
 	if err := s.applyPeople(tx, site, r, ch); err != nil {
 		return err
 	}
-	if r.Responses() == r.Asked {
+	if settled(r) {
 		return s.end(tx, r, wire.StatusComplete, s.now(), nil)
 	}
 	return tx.UpdateRequest(r)
-}
-
-func (s *Service) applyPeople(tx *store.Tx, site store.Site, r *store.Request, ch *change) error {
-	for _, p := range ch.removed {
-		if err := tx.DeleteRecipient(p.Seq); err != nil {
-			return err
-		}
-	}
-	for i := range ch.reissued {
-		if err := s.reissue(tx, site, r, ch.content, &ch.reissued[i]); err != nil {
-			return err
-		}
-	}
-	r.Asked += len(ch.added) - len(ch.removed)
-	return s.insertRecipients(tx, site, r, ch.content, ch.added)
-}
-
-// reissue replaces a recipient's link, and starts their mail afresh.
-func (s *Service) reissue(tx *store.Tx, site store.Site, r *store.Request, content store.Content, p *store.Recipient) error {
-	p.LinkCounter++
-	if err := tx.Reissue(p, s.hashesOf(p)); err != nil {
-		return err
-	}
-	if err := tx.DropMail(p.Seq, purposesOfRecipient...); err != nil {
-		return err
-	}
-	return s.invite(tx, site, r, content, p)
 }

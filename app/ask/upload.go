@@ -168,11 +168,11 @@ func (l *Link) mayUse(f store.File) bool {
 	return f.ResponseNumber == 0 || l.Now.Sub(f.CreatedAt) < unsentLife+showAnswerFor
 }
 
-func attach(tx *store.Tx, response *store.Response, answer *form.Answer) error {
-	if answer == nil || response.Data == "" {
-		return nil
-	}
-	for _, file := range answer.Files {
+// attachment is a file in an answer.
+type attachment struct{ ID, Pointer string }
+
+func attach(tx *store.Tx, response *store.Response, files []attachment) error {
+	for _, file := range files {
 		err := tx.AttachFile(file.ID, response, file.Pointer)
 		if errors.Is(err, store.ErrNotFound) {
 			var faults fault.List

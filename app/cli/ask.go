@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"os"
 	"strings"
@@ -14,11 +12,8 @@ import (
 	"sayso/app/client"
 	"sayso/app/config"
 	"sayso/app/wire"
-	"sayso/render/jsontree"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // asking is one run of sayso ask.
@@ -29,6 +24,10 @@ type asking struct {
 	schema, expiresIn string
 	url               string
 	wait              bool
+
+	approving                bool
+	approval                 wire.Approval
+	details, policy, receipt string
 }
 
 func (p *program) ask() *cobra.Command {
@@ -37,9 +36,10 @@ func (p *program) ask() *cobra.Command {
 		Short: "Ask people something, and print their answers",
 		Long: "Ask people something. Links go to stderr, and the request's status to stdout as JSON.\n" +
 			"An interrupt while waiting closes the request.\n\n" +
-			"Exit codes: 0 answered (or created, without --wait), 3 declined, 4 expired or closed, 1 error.",
+			"Exit codes: 0 answered or approved (or created, without --wait), 3 declined, 4 expired or closed, 1 error.",
 		Example: "  sayso ask \"Where should we ship it?\" --wait\n" +
-			"  sayso ask \"Your details\" --to 'Jordan <jordan@example.com>' --schema form.json --expires-in 2d",
+			"  sayso ask \"Your details\" --to 'Jordan <jordan@example.com>' --schema form.json --expires-in 2d\n" +
+			"  sayso ask \"Deploy 4.2?\" --approval --to ops@example.com --verify email --url https://ask.example.org && ./deploy",
 		Args: needs,
 	}
 	a := &asking{program: p}
@@ -51,7 +51,18 @@ func (p *program) ask() *cobra.Command {
 	flags.StringVar(&a.expiresIn, "expires-in", "", "how long the links last, such as 48h (default 7d)")
 	flags.BoolVar(&a.wait, "wait", false, "wait until everyone has responded")
 	flags.StringVar(&a.url, "url", "", "ask through the server at this base `URL`, with the key in SAYSO_API_KEY")
+	flags.BoolVar(&a.approving, "approval", false, "ask for an approval, and wait for the verdict")
+	flags.StringVar(&a.approval.Reason, "reason", "", "why it should be approved, in `Markdown`")
+	flags.StringVar(&a.details, "details", "", "a JSON `file` with the exact action, or - for stdin")
+	flags.StringVar(&a.policy, "policy", "", "who must approve: all (the default), any, majority or a number")
+	flags.StringVar(&a.approval.Verify, "verify", "", "email, to have each decision confirmed by a code, or none")
+	flags.StringVar(&a.receipt, "receipt", "", "write the signed receipt to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, name := range []string{"reason", "details", "policy", "verify", "receipt"} {
+			if flags.Changed(name) && !a.approving { // or a gate would open for any answer
+				return fmt.Errorf("--%s is for an approval: add --approval", name)
+			}
+		}
 		if err := a.compose(args[0]); err != nil {
 			return err
 		}
@@ -95,37 +106,17 @@ func (a *asking) compose(title string) (err error) {
 		}
 		a.in.Audience.Recipients = append(a.in.Audience.Recipients, recipient)
 	}
-	a.in.Schema, err = a.readJSON("--schema", a.schema)
-	return err
-}
-
-// readJSON returns what the file of a flag holds, or nil if the flag is not given.
-func (p *program) readJSON(flag, path string) (wire.JSON, error) {
-	if path == "" {
-		return nil, nil
+	if a.in.Schema, err = a.readJSON("--schema", a.schema); err != nil || !a.approving {
+		return err
 	}
-	text, err := p.readFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", flag, err)
-	}
-	value, malformed := jsontree.Parse(text)
-	if malformed != nil {
-		return nil, fmt.Errorf("%s %s: %w", flag, path, malformed)
-	}
-	return value.JSON(), nil
-}
-
-// readFile returns the text of a file, or of stdin for "-", however an editor saved it.
-func (p *program) readFile(path string) ([]byte, error) {
-	source := p.Stdin
-	if path != "-" {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
+	a.wait, a.in.Approval = true, &a.approval
+	if a.policy != "" {
+		if a.approval.Policy, err = wire.ParsePolicy(a.policy); err != nil {
+			return fmt.Errorf("--policy: %w", err)
 		}
-		source = bytes.NewReader(content)
 	}
-	return io.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	a.approval.Details, err = a.readJSON("--details", a.details)
+	return err
 }
 
 func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) error {
@@ -156,23 +147,30 @@ func (a *asking) run(ctx context.Context, b backend) error {
 		return err
 	}
 	a.announce(created)
+	var status wire.Status
 	if a.wait {
-		err = a.await(ctx, b, created.RequestID)
+		status, err = a.await(ctx, b, created.RequestID)
 	}
 	interrupted := ctx.Err() != nil
-	ctx = context.WithoutCancel(ctx)
-	if interrupted {
+	if ctx = context.WithoutCancel(ctx); interrupted {
 		_, err = b.Close(ctx, wire.CloseInput{Target: wire.Target{RequestID: created.RequestID}})
 	}
+	if err == nil && (interrupted || !a.wait) {
+		status, err = wholeStatus(ctx, b, created.RequestID)
+	}
 	if err != nil {
 		return err
 	}
-	status, err := wholeStatus(ctx, b, created.RequestID)
-	if err != nil {
-		return err
+	if a.receipt != "" && status.Receipt != "" {
+		if err := os.WriteFile(a.receipt, []byte(status.Receipt+"\n"), 0o600); err != nil {
+			return fmt.Errorf("--receipt: %w", err)
+		}
 	}
 	if err := a.printJSON(status); err != nil {
 		return err
+	}
+	if interrupted && status.Verdict == wire.DecisionApproved { // whoever interrupts does not want it to go on
+		return exitCode(4)
 	}
 	return outcome(status)
 }
@@ -181,7 +179,7 @@ func outcome(s wire.Status) error {
 	switch {
 	case s.Status == wire.StatusExpired, s.Status == wire.StatusClosed:
 		return exitCode(4)
-	case s.Status == wire.StatusComplete && s.Counts.Answered == 0:
+	case s.Verdict == wire.DecisionDeclined, s.Status == wire.StatusComplete && s.Counts.Answered == 0:
 		return exitCode(3)
 	}
 	return nil

@@ -23,8 +23,8 @@ func (a *asking) announce(created wire.Created) {
 			name = a.to[i]
 		}
 		switch {
-		case link.Email == wire.EmailSent || link.Email == wire.EmailQueued:
-			a.tell("%s: the mail with their link is %s", harmless(name), link.Email)
+		case link.Email == wire.EmailSent || link.Email == wire.EmailQueued || link.URL == "":
+			a.tell("%s: link by mail (%s)", harmless(name), link.Email)
 			continue
 		case name == "":
 			a.tell("%s", link.URL)
@@ -37,32 +37,35 @@ func (a *asking) announce(created wire.Created) {
 	}
 }
 
-// await returns when the request has ended. It outlasts a dropped connection and a restart of the server.
-func (a *asking) await(ctx context.Context, b backend, id string) error {
+// await returns the whole status once the request has ended. It outlasts a dropped connection and a restart of the server.
+func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, error) {
 	const retryAfter = time.Second
 	watched := isTerminal(a.Stderr)
 	if watched {
 		a.tell("Waiting. Press Ctrl+C to close the request.")
 	}
-	in := wire.StatusInput{Target: wire.Target{RequestID: id}}
+	in := wire.StatusInput{Target: wire.Target{RequestID: id}, Receipt: a.receipt != ""}
+	var responses []wire.Response
 	for failing := false; ; {
 		asked := time.Now()
 		status, err := b.Status(ctx, in)
 		switch {
 		case ctx.Err() != nil:
-			return ctx.Err()
+			return status, ctx.Err()
 		case fault.Is(err, fault.Unavailable) && !failing:
 			a.tell("%v Still waiting.", err)
 		case err != nil && !fault.Is(err, fault.Unavailable):
-			return err
+			return status, err
 		}
+		responses = append(responses, status.Responses...)
 		for _, r := range status.Responses {
 			if watched {
 				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), r.Decision, progress(status.Counts))
 			}
 		}
 		if failing = err != nil; !failing && status.Ended() && !status.More {
-			return nil
+			status.Responses = responses
+			return status, nil
 		}
 		if failing || in.Wait > 0 && len(status.Responses) == 0 { // a server that is stopping answers at once
 			select {

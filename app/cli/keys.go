@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,8 +23,15 @@ func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
 	flags := cmd.Flags()
 	owner := flags.String("owner", "", "the `address` that notifyEmail writes to")
 	webhookURL := flags.String("webhook-url", "", "the `URL` that gets the events of the key's requests")
+	allow := flags.StringSlice("allow-recipients", nil, "the only `addresses` and @domains that it may ask, comma-separated")
+	verify := flags.Bool("require-verify", false, "its approvals are confirmed by email code, and it never sees their links")
+	approvals := flags.Int("min-approvals", 0, "each of its approvals needs at least this many `people`")
+	noOpen := flags.Bool("no-open-links", false, "it may not make links that anybody can answer")
 	return func() wire.KeyInput {
-		return wire.KeyInput{Owner: ifSet(cmd, "owner", owner), WebhookURL: ifSet(cmd, "webhook-url", webhookURL)}
+		return wire.KeyInput{
+			Owner: ifSet(cmd, "owner", owner), WebhookURL: ifSet(cmd, "webhook-url", webhookURL), AllowRecipients: ifSet(cmd, "allow-recipients", allow),
+			RequireVerify: ifSet(cmd, "require-verify", verify), MinApprovals: ifSet(cmd, "min-approvals", approvals), NoOpenLinks: ifSet(cmd, "no-open-links", noOpen),
+		}
 	}
 }
 
@@ -42,13 +51,33 @@ func (p *program) printKey(key wire.Key, asJSON bool) error {
 	}
 	return p.printTable(slices.DeleteFunc([][]string{
 		{"Id", key.ID}, {"Name", key.Name}, {"Key", key.Key}, {"Webhook secret", key.WebhookSecret}, {"Webhook URL", key.WebhookURL}, {"Owner", key.Owner},
+		{"Policy", policyOf(key)},
 	}, func(row []string) bool { return row[1] == "" })...)
+}
+
+// policyOf writes a key's policy as the flags that set it.
+func policyOf(key wire.Key) string {
+	var flags []string
+	if len(key.AllowRecipients) > 0 {
+		flags = append(flags, "--allow-recipients "+strings.Join(key.AllowRecipients, ","))
+	}
+	if key.RequireVerify {
+		flags = append(flags, "--require-verify")
+	}
+	if key.MinApprovals > 0 {
+		flags = append(flags, "--min-approvals "+strconv.Itoa(key.MinApprovals))
+	}
+	if key.NoOpenLinks {
+		flags = append(flags, "--no-open-links")
+	}
+	return strings.Join(flags, " ")
 }
 
 func (p *program) keysCreate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "create NAME", Short: "Make a key, and print its secrets once", Args: needs,
-		Example: "  sayso keys create support-bot\n  sayso keys create support-bot --owner ava@example.com --webhook-url https://example.com/hooks/sayso",
+		Example: "  sayso keys create support-bot\n  sayso keys create support-bot --owner ava@example.com --webhook-url https://example.com/hooks/sayso\n" +
+			"  sayso keys create deploys --allow-recipients @example.com --require-verify --min-approvals 2",
 	}
 	settings, asJSON := keyFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = p.with(true, slog.LevelWarn, func(ctx context.Context, a *app.App, args []string) error {
@@ -106,9 +135,9 @@ func (p *program) keysList() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		rows := [][]string{{"ID", "NAME", "CREATED", "REVOKED", "OWNER", "WEBHOOK"}}
+		rows := [][]string{{"ID", "NAME", "CREATED", "REVOKED", "OWNER", "WEBHOOK", "POLICY"}}
 		for _, key := range keys {
-			rows = append(rows, []string{key.ID, key.Name, when(key.CreatedAt), when(key.RevokedAt), key.Owner, key.WebhookURL})
+			rows = append(rows, []string{key.ID, key.Name, when(key.CreatedAt), when(key.RevokedAt), key.Owner, key.WebhookURL, policyOf(key)})
 		}
 		return p.printList(*asJSON, keys, "", rows)
 	})

@@ -30,11 +30,19 @@ func (p *program) requestsList() *cobra.Command {
 		}
 		rows := [][]string{{"ID", "STATUS", "RESPONSES", "KEY", "CREATED", "TITLE"}}
 		for _, r := range list.Requests {
-			rows = append(rows, []string{r.RequestID, r.Status, progress(r.Counts), r.Key, when(r.CreatedAt), fmt.Sprintf("%.60s", r.Title)})
+			rows = append(rows, []string{r.RequestID, shownStatus(r), progress(r.Counts), r.Key, when(r.CreatedAt), fmt.Sprintf("%.60s", r.Title)})
 		}
 		return p.printList(*asJSON, list, list.Cursor, rows)
 	})
 	return cmd
+}
+
+// shownStatus is the verdict where that says more.
+func shownStatus(r wire.Overview) string {
+	if r.Status == wire.StatusComplete {
+		return cmp.Or(r.Verdict, r.Status)
+	}
+	return r.Status
 }
 
 func progress(c wire.Counts) string { return fmt.Sprintf("%d of %d", c.Answered+c.Declined, c.Asked) }
@@ -65,7 +73,7 @@ func (p *program) printStatus(s wire.Status) error {
 		{"Created", when(s.CreatedAt)},
 		{"Expires", when(s.ExpiresAt)},
 	}
-	for _, extra := range [][]string{{"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
+	for _, extra := range [][]string{{"Verdict", s.Verdict}, {"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
 		if extra[1] != "" {
 			rows = append(rows, extra)
 		}

@@ -69,7 +69,7 @@ func TestAskMailsTheLinkAndReadsASchemaAsEditorsSaveIt(t *testing.T) {
 	schema := filepath.Join(t.TempDir(), "schema.json")
 	must(0, os.WriteFile(schema, []byte("\ufeff{\r\n\"properties\": {\"boxes\": {\"type\": \"integer\"}}\r\n}\r\n"), 0o600))
 	asking := install(t, smtp.Env()...).start("ask", "Boxes?", "--to", "Kim <kim@example.com>", "--schema", schema, "--wait")
-	asking.logged("Kim: the mail")
+	asking.logged("Kim: link by mail")
 	eventually(t, func() error { return wantCount(len(smtp.To("kim@example.com")), 1) })
 	answerByJSON(t, smtp.To("kim@example.com")[0].Link(), `{"data":{"boxes":2}}`)
 	asking.wantEnd(0, "complete")

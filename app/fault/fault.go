@@ -26,11 +26,15 @@ const (
 	Expired             Code = "expired"
 	Closed              Code = "closed"
 	Full                Code = "full"
+	Decided             Code = "decided"
 	TooLarge            Code = "too_large"
 	InvalidRequest      Code = "invalid_request"
 	InvalidSchema       Code = "invalid_schema"
 	InvalidAnswer       Code = "invalid_answer"
 	UnknownField        Code = "unknown_field"
+	WrongCode           Code = "wrong_code"
+	Locked              Code = "locked"
+	RateLimited         Code = "rate_limited"
 	Unavailable         Code = "unavailable"
 	Internal            Code = "internal"
 )
@@ -50,12 +54,14 @@ func (c Code) Status() int {
 		return http.StatusMethodNotAllowed
 	case Conflict, IdempotencyConflict, AlreadyAnswered, Updated:
 		return http.StatusConflict
-	case Expired, Closed, Full:
+	case Expired, Closed, Full, Decided:
 		return http.StatusGone
 	case TooLarge:
 		return http.StatusRequestEntityTooLarge
-	case InvalidRequest, InvalidSchema, InvalidAnswer, UnknownField:
+	case InvalidRequest, InvalidSchema, InvalidAnswer, UnknownField, WrongCode:
 		return http.StatusUnprocessableEntity
+	case Locked, RateLimited:
+		return http.StatusTooManyRequests
 	case Unavailable:
 		return http.StatusServiceUnavailable
 	default:

@@ -3,6 +3,7 @@
 package keyring
 
 import (
+	"crypto/ed25519"
 	"crypto/hkdf"
 	"crypto/rand"
 	"crypto/sha256"
@@ -86,6 +87,16 @@ func (k *Keyring) FileToken(id string, until int64) string {
 // WebhookSecret returns the secret that a key's webhooks are signed with after so many rotations.
 func (k *Keyring) WebhookSecret(keyID string, rotations int) string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(k.derive(32, "webhook", keyID, int64(rotations)))
+}
+
+// Code returns the eight digits that confirm a decision.
+func (k *Keyring) Code(confirmationID string) string {
+	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(k.derive(8, "code", confirmationID, 0))%100_000_000)
+}
+
+// ReceiptKey returns the key that receipts are signed with.
+func (k *Keyring) ReceiptKey() ed25519.PrivateKey {
+	return ed25519.NewKeyFromSeed(k.derive(ed25519.SeedSize, "receipt", "", 0))
 }
 
 const emailHashBytes = 15

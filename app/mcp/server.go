@@ -18,7 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const instructions = `Sayso gets an answer from a person who is not in this chat. Reach for it when you need details (an address, an RSVP), a choice (a date, an option) or a survey from someone else, instead of asking your user to relay the question.
+const instructions = `Sayso gets an answer from a person who is not in this chat. Reach for it when you need details (an address, an RSVP), a choice (a date, an option), a survey or an approval (a refund, a deploy) from someone else, instead of asking your user to relay the question.
 createRequest returns a link for each person. They answer on a phone, with no account. getStatus with wait returns their answer as JSON that is valid under your schema.
 People can take hours or days. Keep the requestId, or find it later with listRequests. Every result has "next", which says what to do now.`
 
@@ -53,7 +53,7 @@ func (s *Server) ServeStdio(ctx context.Context, c ask.Caller, in io.Reader, out
 	defer context.AfterFunc(ctx, func() {
 		s.service.Drain()
 		s.calls.Lock()
-		s.calls.Unlock() //nolint:staticcheck // it only waits
+		s.calls.Unlock()    //nolint:staticcheck // it only waits
 		_ = session.Close() // Wait reports it
 	})()
 	return session.Wait()

@@ -10,8 +10,9 @@ func (s *Server) addTools() {
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
 	addTool(s, &sdk.Tool{
 		Name: "createRequest", Title: "Ask a person",
-		Description: `Ask people outside this chat to fill in a form. Returns a link for each; then read the answers with getStatus. ` +
-			`Smallest call: {"title":"Where should we ship it?"} (one free-text answer). Give a schema for typed fields. Never ask for passwords, codes or card numbers.`,
+		Description: `Ask people outside this chat to fill in a form, or to approve an action. Returns a link for each; then read the answers with getStatus. ` +
+			`Smallest call: {"title":"Where should we ship it?"} (one free-text answer). Give a schema for typed fields. ` +
+			`For a sign-off give approval, and go ahead only on the verdict "approved". Never ask for passwords, codes or card numbers.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	}, s.service.Create)
 	addTool(s, &sdk.Tool{

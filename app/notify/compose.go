@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sayso/app/ask"
+	"sayso/app/wire"
 	"sayso/delivery/mail"
 	"sayso/render"
 	"sayso/render/locale"
@@ -18,10 +19,12 @@ import (
 func (n *Notifier) compose(ctx context.Context, l *ask.Letter, job store.Job) (mail.Message, error) {
 	message := mail.Message{ID: job.ID, Date: n.Clock.Now()}
 	var view render.Mail
-	if job.Purpose == ask.PurposeNotice {
-		view = n.notice(l)
-		message.To = netmail.Address{Address: l.Key.Owner}
-	} else {
+	switch job.Purpose {
+	case ask.PurposeNotice:
+		view, message.To = n.notice(l), netmail.Address{Address: l.Key.Owner}
+	case ask.PurposeCode:
+		view, message.To = n.code(l), netmail.Address{Name: l.Recipient.Name, Address: l.Recipient.Email}
+	default:
 		view = n.invitation(l, job.Purpose != ask.PurposeInvitation && !l.Recipient.MailedAt.IsZero())
 		message.To, message.OptOutURL = netmail.Address{Name: l.Recipient.Name, Address: l.Recipient.Email}, l.OptOutURL
 		// The first mail of a link starts the thread, whatever its purpose.
@@ -47,6 +50,9 @@ func (n *Notifier) invitation(l *ask.Letter, again bool) render.Mail {
 	if again {
 		lead = "mail.reminder"
 	}
+	if l.Request.Mode == wire.ModeApproval {
+		lead += ".approval"
+	}
 	view := render.Mail{
 		Locale: words, Subject: l.Content.Title, Title: l.Content.Title,
 		Lead:   words.T(lead, "Requester", render.Isolate(l.Content.Requester)),
@@ -56,17 +62,44 @@ func (n *Notifier) invitation(l *ask.Letter, again bool) render.Mail {
 	if p.Name != "" {
 		view.Greeting = words.T("mail.greeting", "Name", render.Isolate(p.Name))
 	}
+	if l.Request.Mode == wire.ModeApproval { // the requester is only the agent's word
+		view.Facts = append(view.Facts, render.Fact{Label: words.T("approval.key"), Value: l.Key.Name})
+	}
 	return view
+}
+
+// code says what it confirms, since someone else who holds the link may have made that decision.
+func (n *Notifier) code(l *ask.Letter) render.Mail {
+	words, c := n.Locales.Pick(l.Recipient.Locale, l.Content.Locale), l.Confirmation
+	facts := []render.Fact{
+		{Label: words.T("approval.decision"), Value: words.T("approval." + c.Decision)},
+		{Label: words.T("page.from"), Value: l.Content.Requester},
+		{Label: words.T("approval.key"), Value: l.Key.Name},
+	}
+	facts = append(facts, render.ChangeFacts(words, c.Changes)...)
+	if c.Comment != "" {
+		facts = append(facts, render.Fact{Label: words.T("end.comment"), Value: c.Comment})
+	}
+	return render.Mail{
+		Locale: words, Subject: words.T("mail.code.subject."+c.Decision, "Title", l.Content.Title),
+		Lead: words.T("mail.code." + c.Decision), Code: l.Code, Title: l.Content.Title, Facts: facts, Fine: words.T("mail.code.fine"),
+	}
 }
 
 // notice tells a key's owner how a request stands, and nothing of what was answered.
 func (n *Notifier) notice(l *ask.Letter) render.Mail {
 	words, e := n.Locales.Pick(l.Content.Locale), l.Event
-	lead := words.T("mail.notice." + e.Status)
+	lead, agreed := words.T("mail.notice."+e.Status), "mail.answered"
+	if l.Verdict != "" {
+		agreed = "mail.approved"
+	}
+	if l.Verdict == wire.DecisionApproved || l.Verdict == wire.DecisionDeclined {
+		lead = words.T("mail.notice." + l.Verdict)
+	}
 	return render.Mail{
 		Locale: words, Subject: lead + words.T("page.colon") + " " + l.Content.Title, Lead: lead, Title: l.Content.Title,
 		Facts: []render.Fact{
-			{Label: words.T("mail.answered"), Value: words.T("mail.share", "Number", e.Answered, "Total", e.Asked)},
+			{Label: words.T(agreed), Value: words.T("mail.share", "Number", e.Answered, "Total", e.Asked)},
 			{Label: words.T("mail.declined"), Value: fmt.Sprint(e.Declined)},
 			{Label: words.T("mail.request"), Value: l.Request.ID},
 		},

@@ -8,6 +8,13 @@ import (
 
 const maxAddress = 254
 
+// Mailbox returns an address without its +tag, so that one person cannot pass for two.
+func Mailbox(address string) string {
+	local, domain, _ := strings.Cut(strings.ToLower(address), "@")
+	local, _, _ = strings.Cut(local, "+")
+	return local + "@" + domain
+}
+
 // ParseAddress reads an email address, or `Name <address>`. The address comes back in lower case.
 func ParseAddress(text string) (name, address string, ok bool) {
 	text = strings.TrimSpace(text)

@@ -24,9 +24,11 @@ type EventData struct {
 	Mode      string    `json:"mode"`
 	Title     string    `json:"title"`
 	Status    string    `json:"status"`
+	Verdict   string    `json:"verdict,omitzero"`
 	Counts    Counts    `json:"counts"`
 	Metadata  JSON      `json:"metadata,omitzero"`
 	Response  *Response `json:"response,omitzero"`
+	Receipt   string    `json:"receipt,omitzero"`
 }
 
 // EventsInput asks for a page of a key's events.
@@ -131,5 +133,8 @@ type Skipped struct {
 
 // KeyInput sets what it gives of a key. An empty value takes a setting away.
 type KeyInput struct {
-	Owner, WebhookURL *string
+	Owner, WebhookURL          *string
+	AllowRecipients            *[]string
+	RequireVerify, NoOpenLinks *bool
+	MinApprovals               *int
 }

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // Duration is a length of time of a second or more. Zero means that none was given.
@@ -95,8 +93,6 @@ func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil
 
 // UnmarshalJSON reads a string or a number of seconds.
 func (d *Duration) UnmarshalJSON(data []byte) (err error) {
-	text := string(data)
-	_ = json.Unmarshal(data, &text) // a number stays as it is
-	*d, err = ParseDuration(text)
+	*d, err = ParseDuration(unquoted(data))
 	return err
 }

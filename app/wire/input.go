@@ -11,7 +11,7 @@ type CreateInput struct {
 	Schema         JSON       `json:"schema,omitzero"`
 	Sections       []Section  `json:"sections,omitzero"`
 	Prefill        JSON       `json:"prefill,omitzero"`
-	Approval       JSON       `json:"approval,omitzero"`
+	Approval       *Approval  `json:"approval,omitzero"`
 	SendEmail      bool       `json:"sendEmail,omitzero"`
 	Reminders      []Duration `json:"reminders,omitzero"`
 	ExpiresIn      Duration   `json:"expiresIn,omitzero"`
@@ -79,10 +79,11 @@ func (t *Target) SetID(id string) { t.RequestID = id }
 type StatusInput struct {
 	Input `json:"-"`
 	Target
-	Cursor string  `json:"cursor,omitzero"`
-	Limit  *int    `json:"limit,omitzero"`
-	Wait   float64 `json:"wait,omitzero"`
-	Until  string  `json:"until,omitzero"`
+	Cursor  string  `json:"cursor,omitzero"`
+	Limit   *int    `json:"limit,omitzero"`
+	Wait    float64 `json:"wait,omitzero"`
+	Until   string  `json:"until,omitzero"`
+	Receipt bool    `json:"receipt,omitzero"`
 }
 
 // What a status call can wait for.

@@ -20,8 +20,13 @@ type Page struct {
 	Schema       JSON      `json:"schema,omitzero"`
 	Sections     JSON      `json:"sections,omitzero"`
 	Prefill      JSON      `json:"prefill,omitzero"`
-	CanDecline   bool      `json:"canDecline"`
-	Response     *Sent     `json:"response,omitzero"`
+	Approval     *Approval `json:"approval,omitzero"`
+	// On an approval: the name of the key that asks, and how many must approve.
+	Key             string        `json:"key,omitzero"`
+	ApprovalsNeeded int           `json:"approvalsNeeded,omitzero"`
+	Confirmation    *Confirmation `json:"confirmation,omitzero"`
+	CanDecline      bool          `json:"canDecline"`
+	Response        *Sent         `json:"response,omitzero"`
 }
 
 // Theme is how a request's pages are coloured.
@@ -35,6 +40,16 @@ type AnswerInput struct {
 	Decision string `json:"decision,omitzero"`
 	Comment  string `json:"comment,omitzero"`
 	Revision *int   `json:"revision,omitzero"`
+	// The second step, where a decision needs a code.
+	ConfirmationID string `json:"confirmationId,omitzero"`
+	Code           string `json:"code,omitzero"`
+}
+
+// Confirmation is a decision that waits for the code which has been mailed.
+type Confirmation struct {
+	ConfirmationID string    `json:"confirmationId"`
+	Decision       string    `json:"decision"`
+	ExpiresAt      time.Time `json:"expiresAt"`
 }
 
 // Sent is a response as its own sender sees it.

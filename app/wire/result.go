@@ -14,6 +14,7 @@ const (
 // The decisions of a response.
 const (
 	DecisionAnswered = "answered"
+	DecisionApproved = "approved"
 	DecisionDeclined = "declined"
 )
 
@@ -60,6 +61,7 @@ type Overview struct {
 	Mode      string    `json:"mode"`
 	Title     string    `json:"title"`
 	Status    string    `json:"status"`
+	Verdict   string    `json:"verdict,omitzero"`
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
 	Metadata  JSON      `json:"metadata,omitzero"`
@@ -89,6 +91,7 @@ type Status struct {
 	Webhook   *Webhook   `json:"webhook,omitzero"`
 	Cursor    string     `json:"cursor"`
 	More      bool       `json:"more"`
+	Receipt   string     `json:"receipt,omitzero"`
 	Erased    bool       `json:"erased,omitzero"`
 	// After an update: the links that it added or replaced, and its warnings.
 	Links    []Link   `json:"links,omitempty"`
@@ -107,6 +110,7 @@ type Response struct {
 	Verified    string    `json:"verified"`
 	Comment     string    `json:"comment,omitzero"`
 	Data        JSON      `json:"data"`
+	Changes     JSON      `json:"changes,omitzero"` // of Change
 	Files       []File    `json:"files,omitempty"`
 }
 
@@ -130,6 +134,7 @@ type Pending struct {
 	EmailStatus string    `json:"emailStatus"`
 	RemindedAt  time.Time `json:"remindedAt,omitzero"`
 	OptedOut    bool      `json:"optedOut,omitzero"`
+	LockedUntil time.Time `json:"lockedUntil,omitzero"`
 }
 
 // List is a page of requests, the newest first.
@@ -141,12 +146,16 @@ type List struct {
 
 // Key is an API key. Its secrets are there only when they are new.
 type Key struct {
-	ID            string    `json:"id"`
-	Name          string    `json:"name"`
-	Key           string    `json:"key,omitzero"`
-	WebhookSecret string    `json:"webhookSecret,omitzero"`
-	Owner         string    `json:"owner,omitzero"`
-	WebhookURL    string    `json:"webhookUrl,omitzero"`
-	CreatedAt     time.Time `json:"createdAt"`
-	RevokedAt     time.Time `json:"revokedAt,omitzero"`
+	ID              string    `json:"id"`
+	Name            string    `json:"name"`
+	Key             string    `json:"key,omitzero"`
+	WebhookSecret   string    `json:"webhookSecret,omitzero"`
+	Owner           string    `json:"owner,omitzero"`
+	WebhookURL      string    `json:"webhookUrl,omitzero"`
+	AllowRecipients []string  `json:"allowRecipients,omitempty"`
+	RequireVerify   bool      `json:"requireVerify,omitzero"`
+	MinApprovals    int       `json:"minApprovals,omitzero"`
+	NoOpenLinks     bool      `json:"noOpenLinks,omitzero"`
+	CreatedAt       time.Time `json:"createdAt"`
+	RevokedAt       time.Time `json:"revokedAt,omitzero"`
 }

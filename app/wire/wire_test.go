@@ -55,7 +55,7 @@ func TestValuesWrappedInStringsAreTakenOnlyLoosely(t *testing.T) {
 }
 
 type schemaNode struct {
-	Type       string                `json:"type"`
+	Type       any                   `json:"type"`
 	Properties map[string]schemaNode `json:"properties"`
 	Items      *schemaNode           `json:"items"`
 	Open       bool                  `json:"additionalProperties"`
@@ -87,7 +87,10 @@ func compare(t *testing.T, at string, schema schemaNode, typ reflect.Type) {
 		reflect.Slice: "array", reflect.Struct: "object",
 	}[typ.Kind()]
 	switch {
-	case typ == reflect.TypeFor[JSON]():
+	case typ == reflect.TypeFor[JSON](), typ == reflect.TypeFor[Policy]():
+		if schema.Type == nil {
+			t.Errorf("%s is not in the schema", at)
+		}
 	case schema.Type != want:
 		t.Errorf("%s is %q in the schema and %s in Go", at, schema.Type, typ)
 	case want == "array":

@@ -17,6 +17,10 @@ CREATE TABLE keys (
     hash         BLOB UNIQUE,  -- the built-in key has none
     owner        TEXT NOT NULL DEFAULT '',
     webhook_url  TEXT NOT NULL DEFAULT '',
+    allow_recipients TEXT NOT NULL DEFAULT '',  -- comma-separated
+    require_verify   INTEGER NOT NULL DEFAULT 0,
+    min_approvals    INTEGER NOT NULL DEFAULT 0,
+    no_open_links    INTEGER NOT NULL DEFAULT 0,
     rotations    INTEGER NOT NULL DEFAULT 0,
     overlap_ends INTEGER,  -- until then webhooks are also signed with the secret before
     upload_bytes INTEGER NOT NULL DEFAULT 0,
@@ -36,6 +40,10 @@ CREATE TABLE requests (
     link_hash        BLOB,  -- of an open link
     link_counter     INTEGER NOT NULL DEFAULT 0,
     revision         INTEGER NOT NULL,
+    policy           TEXT NOT NULL,  -- these four for an approval
+    needed           INTEGER NOT NULL,
+    verify           INTEGER NOT NULL,
+    sealed           INTEGER NOT NULL,
     send_email       INTEGER NOT NULL,
     notify_email     TEXT NOT NULL,
     webhook_url      TEXT NOT NULL,  -- '' for the key's
@@ -65,8 +73,10 @@ CREATE TABLE contents (
     requester   TEXT NOT NULL,
     locale      TEXT NOT NULL,
     accent      TEXT NOT NULL,
-    metadata    TEXT NOT NULL,  -- from here on JSON or empty, but for the description
+    metadata    TEXT NOT NULL,  -- from here on JSON or empty, but for the description and the reason
     description TEXT NOT NULL,
+    reason      TEXT NOT NULL,
+    details     TEXT NOT NULL,
     reminders   TEXT NOT NULL,
     sections    TEXT NOT NULL,
     prefill     TEXT NOT NULL,
@@ -101,12 +111,34 @@ CREATE TABLE responses (
     ticket        BLOB,  -- the same for a page that is sent twice
     submitted_at  INTEGER NOT NULL,
     decision      TEXT NOT NULL,
+    verified      TEXT NOT NULL,
     comment       TEXT NOT NULL,
+    changes       TEXT NOT NULL,
     data          TEXT NOT NULL,
     UNIQUE (request_seq, number)
 ) STRICT;
 CREATE UNIQUE INDEX responses_by_recipient ON responses (recipient_seq) WHERE recipient_seq IS NOT NULL;
 CREATE UNIQUE INDEX responses_by_ticket ON responses (request_seq, ticket) WHERE ticket IS NOT NULL;
+
+-- A decision that waits for its code, and the count of wrong codes, which outlasts it.
+CREATE TABLE confirmations (
+    recipient_seq INTEGER PRIMARY KEY REFERENCES recipients ON DELETE CASCADE,
+    id            TEXT NOT NULL,  -- '' where none is waiting
+    revision      INTEGER NOT NULL,
+    link_counter  INTEGER NOT NULL,
+    expires_at    INTEGER,
+    ticket        BLOB,
+    decision      TEXT NOT NULL,
+    comment       TEXT NOT NULL,
+    changes       TEXT NOT NULL,
+    data          TEXT NOT NULL,
+    files         TEXT NOT NULL,
+    codes         INTEGER NOT NULL,  -- sent since codes_since
+    codes_since   INTEGER,
+    tries         INTEGER NOT NULL,
+    lockouts      INTEGER NOT NULL,
+    locked_until  INTEGER
+) STRICT;
 
 -- Events and jobs hold no personal data: their bodies are built when they are read.
 CREATE TABLE events (

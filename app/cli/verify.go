@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sayso/app/receipt"
+	"sayso/app/wire"
+)
+
+func (p *program) verify() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify FILE",
+		Short: "Check an approval's receipt, offline",
+		Long: "Check an approval's receipt, offline, and print its jti. It exits 0 only if the\n" +
+			"verdict is approved and all that the flags demand holds. Act once for each jti.",
+		Example: "  sayso verify receipt.jws --jwks jwks.json --details deploy.json --approver ops@example.com",
+		Args:    needs,
+	}
+	var d receipt.Demands
+	flags := cmd.Flags()
+	jwks := flags.String("jwks", "", "the `file` of the server's public keys, from /.well-known/jwks.json (required)")
+	approvers := flags.StringSlice("approver", nil, "an `address` whose approval counts; repeat it for more (required)")
+	details := flags.String("details", "", "a JSON `file` with the action about to be done (required if the receipt has details)")
+	maxAge := flags.String("max-age", "24h", "how old the verdict may be")
+	flags.IntVar(&d.MinApprovals, "min-approvals", 1, "how many of the approvers must have approved")
+	flags.BoolVar(&d.AllowUnverified, "allow-unverified", false, "count approvals that were not confirmed by email code")
+	flags.BoolVar(&d.AllowEdited, "allow-edited", false, "accept an approval that changed prefilled values")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if *jwks == "" || len(*approvers) == 0 || d.MinApprovals < 1 {
+			return errors.New("give --jwks, at least one --approver, and a --min-approvals of 1 or more")
+		}
+		for _, approver := range *approvers {
+			_, address, ok := wire.ParseAddress(approver)
+			if !ok {
+				return fmt.Errorf("--approver: %q is no email address", approver)
+			}
+			d.Approvers = append(d.Approvers, address)
+		}
+		age, err := wire.ParseDuration(*maxAge)
+		if err != nil {
+			return fmt.Errorf("--max-age: %w", err)
+		}
+		d.Now, d.MaxAge = time.Now(), time.Duration(age)
+		if d.JWKS, err = p.readJSON("--jwks", *jwks); err != nil {
+			return err
+		}
+		if d.Details, err = p.readJSON("--details", *details); err != nil {
+			return err
+		}
+		signed, err := p.readFile(args[0])
+		if err != nil {
+			return err
+		}
+		verified, err := receipt.Verify(string(signed), d)
+		if err != nil {
+			return err
+		}
+		return p.print("%s", verified.RequestID)
+	}
+	return cmd
+}

@@ -1,0 +1,125 @@
+package wire
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Approval is what makes a request one.
+type Approval struct {
+	Reason  string `json:"reason,omitzero"`
+	Details JSON   `json:"details,omitzero"`
+	Policy  Policy `json:"policy,omitzero"`
+	Verify  string `json:"verify,omitzero"`
+}
+
+// How a decision is to be verified, and how a response was.
+const (
+	VerifyNone  = "none"
+	VerifyLink  = "link"
+	VerifyEmail = "email"
+)
+
+// Policy says how many must approve: one of the names, or a number in digits.
+type Policy string
+
+// The policies that have a name.
+const (
+	PolicyAny      Policy = "any"
+	PolicyAll      Policy = "all"
+	PolicyMajority Policy = "majority"
+)
+
+type quorum struct {
+	N int `json:"n"`
+}
+
+// ParsePolicy reads a name, a number, or {"n":2}.
+func ParsePolicy(text string) (Policy, error) {
+	var q quorum
+	switch p := Policy(strings.ToLower(strings.TrimSpace(text))); {
+	case p == PolicyAny || p == PolicyAll || p == PolicyMajority:
+		return p, nil
+	case json.Unmarshal([]byte(p), &q.N) == nil || json.Unmarshal([]byte(p), &q, json.RejectUnknownMembers(true)) == nil:
+		if q.N > 0 {
+			return Policy(strconv.Itoa(q.N)), nil
+		}
+	}
+	return "", errors.New(`use "any", "all", "majority" or {"n":2}, with a number from 1`)
+}
+
+// Needs returns how many of those asked must approve.
+func (p Policy) Needs(asked int) int {
+	switch p {
+	case PolicyAny:
+		return 1
+	case PolicyMajority:
+		return asked/2 + 1
+	}
+	if n, err := strconv.Atoi(string(p)); err == nil {
+		return n
+	}
+	return asked
+}
+
+// MarshalJSON writes a name, or {"n":2}.
+func (p Policy) MarshalJSON() ([]byte, error) {
+	if n, err := strconv.Atoi(string(p)); err == nil {
+		return json.Marshal(quorum{n})
+	}
+	return json.Marshal(string(p))
+}
+
+// UnmarshalJSON reads what ParsePolicy does.
+func (p *Policy) UnmarshalJSON(data []byte) (err error) {
+	*p, err = ParsePolicy(unquoted(data))
+	return err
+}
+
+// unquoted returns the content of a JSON string, or any other JSON as it is.
+func unquoted(data []byte) string {
+	text := string(data)
+	_ = json.Unmarshal(data, &text) // it fails on all but a string, and leaves text alone
+	return text
+}
+
+// Change is a prefilled value that an approver edited. To is left out where they cleared it.
+type Change struct {
+	Pointer string `json:"pointer"`
+	From    JSON   `json:"from"`
+	To      JSON   `json:"to,omitzero"`
+}
+
+// Signed holds a receipt as a compact JWS.
+type Signed struct {
+	Receipt string `json:"receipt"`
+}
+
+// Receipt is what a receipt says.
+type Receipt struct {
+	Issuer    string     `json:"iss"`
+	RequestID string     `json:"jti"`
+	IssuedAt  int64      `json:"iat"`
+	KeyID     string     `json:"keyId"`
+	Title     string     `json:"title"`
+	Reason    string     `json:"reason,omitzero"`
+	Details   JSON       `json:"details,omitzero"`
+	Policy    Policy     `json:"policy"`
+	Verdict   string     `json:"verdict"`
+	Decisions []Decision `json:"decisions"`
+}
+
+// Decision is one person's, in a receipt.
+type Decision struct {
+	Email       string    `json:"email,omitzero"`
+	Decision    string    `json:"decision"`
+	Verified    string    `json:"verified"`
+	SubmittedAt time.Time `json:"submittedAt"`
+	Comment     string    `json:"comment,omitzero"`
+	Data        JSON      `json:"data"`
+	Changes     JSON      `json:"changes,omitzero"`
+}
