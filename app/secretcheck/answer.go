@@ -64,7 +64,7 @@ func inScalar(v *jsontree.Value, name string) kind {
 }
 
 func inString(s, name string) kind {
-	const shortestSecret = 14
+	const shortestSecret = 14 // a Diners Club number
 	if len(s) < shortestSecret {
 		return none
 	}

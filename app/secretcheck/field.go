@@ -88,7 +88,7 @@ func (c *checker) wordingOf(f *field, around setting) wording {
 		}
 		_, clues := readPattern(c.spend(p.Get("pattern").Str()))
 		w.clues |= clues
-		if below(p.Get("maxLength"), 12) || below(p.Get("maximum"), 1e11) {
+		if below(p.Get("maxLength"), 12) || below(p.Get("maximum"), 1e11) { // too short for a whole card number
 			w.clues |= partOnly
 		}
 	}

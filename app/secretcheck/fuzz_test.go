@@ -12,6 +12,7 @@ import (
 func FuzzChecks(f *testing.F) {
 	f.Add(`{"properties":{"a":{"$ref":"#/$defs/b"},"pin":{"items":[{}]}},"$defs":{"b":{"$id":"b#c","anyOf":[{"$ref":"#"}],"title":"CVV"}}}`)
 	f.Add(`{"n":[4242424242424242,"4242 4242 4242 4242",4e15],"k":"-----BEGIN PRIVATE KEY-----"}`)
+	f.Add("For the postal order")
 	f.Add("Don't send a p@ssw0rd, e.g. this. 暗証番号を入力。Digite a senha!")
 	f.Fuzz(func(t *testing.T, input string) {
 		secretcheck.InText(input)

@@ -5,6 +5,7 @@ type reading struct {
 	mentions  []mention
 	clues     trait
 	asksForIt bool // it opens with "enter it", and so asks for what the sentence before named
+	plain     bool // it names only something harmless, such as "Mobile number"
 	empty     bool // it has only words such as "new" and "value"
 }
 
@@ -29,6 +30,7 @@ const (
 	discussed               // "Rotate the password"
 	queried                 // "Why do you enter your password?"
 	excluded                // "Never enter your password"
+	quoted                  // "For example: I enter my password"
 )
 
 // How many unknown words may come before a noun that is named, or between a
@@ -58,7 +60,7 @@ type phrase struct {
 }
 
 func (s sentence) read() reading {
-	r := reading{empty: true}
+	r := reading{empty: true, plain: true}
 	var c clause
 	var all trait
 	alone := true
@@ -70,7 +72,7 @@ func (s sentence) read() reading {
 			r.mentions = append(r.mentions, s.mention(i, c))
 		}
 		c.advance(s, i)
-		if c.stance != excluded {
+		if c.stance < excluded {
 			r.clues |= t.traits & (pointers | doubts)
 		}
 		if t.traits.has(asksForIt) && c.stance == asked {
@@ -82,6 +84,7 @@ func (s sentence) read() reading {
 		}
 		all |= t.traits
 		alone = alone && !t.unknown()
+		r.plain = r.plain && t.traits.has(topic|qualifier|filler|yours|of)
 		r.empty = r.empty && t.traits.has(filler|yours|asks)
 	}
 	if all.has(discusses) { // "We keep only the last four digits" limits no answer
@@ -105,14 +108,14 @@ func (c *clause) advance(s sentence, i int) {
 	t := s.terms[i]
 	is := t.traits.has
 	switch {
-	case is(example), is(negation) && !s.negatesBackwards():
-		c.stance, c.verbsRun, c.mayTurn = excluded, is(negation), false
+	case is(example):
+		c.stance = quoted
+	case is(negation) && !s.negatesBackwards():
+		c.stance, c.verbsRun, c.mayTurn = max(c.stance, excluded), true, false
 	case is(contrast):
 		*c = clause{later: true}
 	case is(question):
-		if c.stance != excluded {
-			c.stance = queried
-		}
+		c.stance = max(c.stance, queried)
 	case is(asks | asksForIt):
 		if c.stance < queried || c.stance == excluded && c.mayTurn && !c.verbsRun {
 			c.stance = asked
@@ -133,7 +136,11 @@ func (c *clause) advance(s sentence, i int) {
 		if c.stance == named && !s.unspaced {
 			c.stance = discussed
 		}
-	case is(filler | yours | relative):
+	case is(relative):
+		if c.hasNoun && !s.unspaced { // "the variable that holds the API key"
+			c.stance = max(c.stance, discussed)
+		}
+	case is(filler | yours):
 	default:
 		c.verbsRun = false
 		c.topic = c.topic || is(topic)
@@ -160,8 +167,8 @@ func (s sentence) at(i int) term {
 func (s sentence) mention(i int, c clause) mention {
 	m := mention{sense: s.terms[i].sense, stance: c.stance, yours: c.yours, opens: !c.later}
 	// In 管理画面のパスワード the topic is what the password belongs to.
-	aside := c.topic && !s.unspaced || c.governed || c.unknown > maxUnknown
-	if m.stance <= asked && aside {
+	remote := c.topic && !s.unspaced || c.governed || c.unknown > maxUnknown
+	if m.stance <= asked && remote {
 		m.stance = discussed
 	}
 	switch {
@@ -189,7 +196,7 @@ func (s sentence) qualifiesNext(i int, current stance) bool {
 			return true
 		case is(states):
 			return !s.verbLast && s.at(j+1).gap <= space // "My password is:" still asks
-		case is(plainNouns), is(of) && s.unspaced:
+		case is(plainNouns), s.unspaced && (is(of) || current != asked && is(qualifier|pointers)):
 		default:
 			// Only in English can an adjective or a verb not follow the object.
 			return next.unknown() && !s.headFirst && (!s.verbLast || current != asked)
@@ -224,7 +231,7 @@ func (s sentence) isSubject(i int, afterWhich bool) bool {
 			return true
 		case afterWhich:
 		case is(relative | question | which):
-			return false
+			return s.at(j + 1).traits.has(discusses)
 		case is(states | negation):
 			return s.at(j+1).gap == space
 		}
@@ -247,7 +254,7 @@ func (s sentence) finalVerb(i int, sofar stance) stance {
 				return asked
 			}
 		case is(asks) && unknown <= maxUnknown:
-			if next := s.at(j + 1); next.gap == space && next.traits.has(negation|discusses) {
+			if s.isUndone(j) {
 				return excluded
 			}
 			return asked
@@ -258,4 +265,15 @@ func (s sentence) finalVerb(i int, sofar stance) stance {
 		}
 	}
 	return sofar
+}
+
+// isUndone reports whether what follows the verb at i makes it no request:
+// 入力しないで, 記入はお控えください, 入力画面.
+func (s sentence) isUndone(i int) bool {
+	for j := i + 1; j < i+lookahead && s.at(j).gap == space; j++ {
+		if !s.terms[j].traits.has(filler) {
+			return s.terms[j].traits.has(negation | discusses | topic)
+		}
+	}
+	return false
 }

@@ -134,7 +134,7 @@ func (n *node) longest(letters []letter, start, i int) match {
 		if len(n.children) > 0 && n.children[0].r == anyEnding {
 			consider(wordEnd(letters, i), n.children[0].entries)
 		}
-		if i == len(letters) || i > start && letters[i].gap > space && !isSingle(letters, i-1) {
+		if i == len(letters) || i > start && endsPhrase(letters, start, i) {
 			break
 		}
 		if r := standsFor(letters[i].r); r != 0 && i > start {
@@ -154,21 +154,35 @@ func wordEnd(letters []letter, i int) int {
 	return i
 }
 
+// endsPhrase reports whether the punctuation before letters[i] ends the phrase
+// begun at start. That of "P.I.N." and of "Cód. de segurança" does not.
+func endsPhrase(letters []letter, start, i int) bool {
+	const longestAbbreviation = 3
+	abbreviated := letters[i].gap == fullStop && i-start <= longestAbbreviation && !letters[i].capital && !isUnspaced(letters[i].r)
+	return letters[i].gap > space && !abbreviated && !isSingle(letters, i-1)
+}
+
 // isSingle reports whether a letter is written on its own, as in P.I.N.
 func isSingle(letters []letter, i int) bool {
 	return letters[i].gap > joined && !isUnspaced(letters[i].r) && (i+1 == len(letters) || letters[i+1].gap > joined)
 }
 
-// fitsSpacing keeps "no me" from being read as "nome". The name of a secret
-// counts however it is split, and any phrase counts if it is spelt out.
+// fitsSpacing keeps "no me" from being read as "nome". A long phrase, a brand
+// or the name of a secret counts however it is split, and any if it is spelt out.
 func fitsSpacing(entries []entry, letters []letter) bool {
+	const tooLongForChance = 7
+	if len(letters) >= tooLongForChance {
+		return true
+	}
 	words := 0
 	for _, l := range letters {
 		if l.gap > joined {
 			words++
 		}
 	}
-	return words == len(letters) || namesSecret(entries) || slices.ContainsFunc(entries, func(e entry) bool { return int(e.words) >= words })
+	return words == len(letters) || slices.ContainsFunc(entries, func(e entry) bool {
+		return int(e.words) >= words || e.traits.has(secret|acronym|qualifier|pointers)
+	})
 }
 
 func namesSecret(entries []entry) bool {

@@ -22,6 +22,8 @@ func (p place) child(key string) place {
 	return place{}
 }
 
+func (p place) item(i int) place { return place{p.At(i), p.pointer + "/" + strconv.Itoa(i)} }
+
 // schemas returns the schema or the list of schemas under each keyword.
 func (p place) schemas(keywords ...string) []place {
 	var places []place
@@ -30,8 +32,8 @@ func (p place) schemas(keywords ...string) []place {
 		if under.Is(jsontree.Object) {
 			places = append(places, under)
 		}
-		for i, item := range under.List() {
-			places = append(places, place{item, under.pointer + "/" + strconv.Itoa(i)})
+		for i := range under.List() {
+			places = append(places, under.item(i))
 		}
 	}
 	return places
@@ -91,7 +93,7 @@ func (r *references) index(p place, base *url.URL) {
 	}
 	for i, item := range p.List() {
 		if item.Kind >= jsontree.Array {
-			r.index(place{item, p.pointer + "/" + strconv.Itoa(i)}, base)
+			r.index(p.item(i), base)
 		}
 	}
 	for _, m := range p.Members() {

@@ -17,6 +17,7 @@ func InSchema(schema *jsontree.Value) []Finding {
 		read:       map[*jsontree.Value]bool{},
 		entered:    map[visit]bool{},
 		parsed:     map[string][]reading{},
+		declared:   map[string]bool{},
 		reported:   map[string]bool{},
 	}
 	c.check(root, "", setting{})
@@ -33,11 +34,12 @@ type checker struct {
 	references references
 	budget     int
 	shapes     map[*jsontree.Value]shape
-	read       map[*jsontree.Value]bool
+	read       map[*jsontree.Value]bool // included in some field
 	entered    map[visit]bool
 	parsed     map[string][]reading
-	reported   map[string]bool
-	typed      int // how many fields so far take typing
+	declared   map[string]bool // the names of the properties so far
+	reported   map[string]bool // by pointer
+	typed      int             // how many fields so far take typing
 	findings   []Finding
 }
 
@@ -63,7 +65,7 @@ func (c *checker) check(p place, name string, around setting) {
 	w := c.wordingOf(f, around)
 
 	if s == group && !f.hasMembers() && p.pointer != "" {
-		s = text // an object without properties is typed in freely
+		s = freeText // an object without properties is typed in freely
 	}
 	if s != group {
 		c.typed++
@@ -85,6 +87,9 @@ func (c *checker) checkMembers(p place, f *field, w wording, around setting) {
 	typed, found := c.typed, len(c.findings)
 	for _, part := range f.parts {
 		c.checkProperties(f, part, inner)
+	}
+	for _, part := range f.parts {
+		c.checkUndeclared(part.child("required"))
 	}
 	for _, g := range f.groups {
 		c.check(g, "", inner)
@@ -113,9 +118,22 @@ func (c *checker) checkProperties(f *field, part place, inner setting) {
 		properties := part.child(keyword)
 		c.budget -= len(properties.Members())
 		for _, m := range properties.Members() {
+			c.declared[m.Key] = true
 			if !c.refinesClosed(f, m) {
 				c.check(properties.child(m.Key), m.Key, inner)
 			}
+		}
+	}
+}
+
+// checkUndeclared checks the required names that no schema describes: the form
+// draws a field for each of them too.
+func (c *checker) checkUndeclared(required place) {
+	c.budget -= len(required.List())
+	for i, name := range required.List() {
+		if !c.declared[name.Str()] {
+			w := wording{passages: []passage{{label, c.parse(name.Str())}}}
+			c.report(required.item(i), w.asksFor())
 		}
 	}
 }

@@ -13,12 +13,18 @@ import (
 type shape uint8
 
 const (
-	text shape = 1 << iota
-	digits
+	freeText shape = 1 << iota
+	freeDigits
 	group
 
 	closed   shape = 0
-	anything       = text | digits | group
+	anything       = freeText | freeDigits | group
+)
+
+// The shortest secret is a card's security code.
+const (
+	shortestLength = 3
+	leastMaximum   = 999
 )
 
 var (
@@ -28,7 +34,7 @@ var (
 
 // holds reports whether a secret of kind k fits.
 func (s shape) holds(k kind) bool {
-	return s&text != 0 || s&digits != 0 && k != apiKey && k != privateKey && k != recoveryPhrase
+	return s&freeText != 0 || s&freeDigits != 0 && k != apiKey && k != privateKey && k != recoveryPhrase
 }
 
 // shapeOf works each schema out once, and takes a loop to allow anything.
@@ -71,10 +77,10 @@ func (c *checker) ownShape(p place) shape {
 	s := closed
 	for _, name := range typesOf(p) {
 		switch {
-		case name == "string" && !below(p.Get("maxLength"), 3):
-			s |= text
-		case (name == "number" || name == "integer") && !below(p.Get("maximum"), 999):
-			s |= digits
+		case name == "string" && !below(p.Get("maxLength"), shortestLength):
+			s |= freeText
+		case (name == "number" || name == "integer") && !below(p.Get("maximum"), leastMaximum):
+			s |= freeDigits
 		case name == "object":
 			s |= group
 		case name == "array":
@@ -100,7 +106,7 @@ func typesOf(p place) []string {
 // hasClosedControl reports whether a format or a widget leaves no room for a
 // secret. Either is ignored on a type that it does not fit.
 func hasClosedControl(p place) bool {
-	if kind := p.Get("type").Str(); kind != "" && kind != "string" {
+	if name := p.Get("type").Str(); name != "" && name != "string" {
 		return false
 	}
 	widget := cmp.Or(p.Get("x-sayso").Get("widget").Str(), p.Get("x-runitby").Get("widget").Str())

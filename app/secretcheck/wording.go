@@ -9,6 +9,7 @@ const (
 	label      register = iota // a field's title: to name a secret is to ask for it
 	hiddenName                 // a property's name, where the person sees a title instead
 	help                       // a field's description or placeholder
+	aside                      // help under a harmless label, which mostly says what the answer is for
 	prose                      // text about a whole form or section, which may name what it is about
 	heading                    // a group's text: its members show what is wanted, unless it asks outright
 )
@@ -47,7 +48,7 @@ var riddles = []struct {
 
 // evidence lists the clues for and against an ambiguous name of each kind.
 var evidence = [...]struct{ pro, con trait }{
-	password:       {loginClue | cashClue, 0},
+	password:       {loginClue | cashClue, notCode},
 	pin:            {cashClue | cardClue | loginClue, notPIN},
 	oneTimeCode:    {sentClue | loginClue, notCode},
 	cardNumber:     {paymentClue, notCard},
@@ -71,7 +72,11 @@ func (w wording) allClues() trait {
 // asksFor returns the first secret that the wording asks for.
 func (w wording) asksFor() kind {
 	clues := w.allClues()
+	plain := w.isPlain()
 	for _, p := range w.passages {
+		if p.register == help && plain {
+			p.register = aside
+		}
 		for i, s := range p.sentences {
 			var next reading
 			if i+1 < len(p.sentences) {
@@ -101,9 +106,23 @@ func (w wording) labels() wording {
 // isEmpty reports whether the labels say nothing of their own, like "New" or
 // "Value", and so leave it to their group to say what is meant.
 func (w wording) isEmpty() bool {
-	return !slices.ContainsFunc(w.passages, func(p passage) bool {
-		return p.register == label && slices.ContainsFunc(p.sentences, func(s reading) bool { return !s.empty })
-	})
+	return w.allLabels(func(r reading) bool { return r.empty })
+}
+
+// isPlain reports whether the labels name something known to be harmless.
+func (w wording) isPlain() bool {
+	return !w.isEmpty() && w.allLabels(func(r reading) bool { return r.plain })
+}
+
+func (w wording) allLabels(are func(reading) bool) bool {
+	for _, p := range w.passages {
+		for _, s := range p.sentences {
+			if p.register == label && !are(s) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (m mention) asksFor(p passage, clues trait) kind {
@@ -122,6 +141,8 @@ func (m mention) asksFor(p passage, clues trait) kind {
 		wanted = sure
 	case help:
 		wanted = sure && (m.opens || m.yours)
+	case aside:
+		wanted = sure && m.yours
 	case prose:
 		wanted = sure && m.opens && len(p.sentences) == 1 && (m.yours || m.alone)
 	}
@@ -137,15 +158,18 @@ func (m mention) identify(clues trait) (k kind, sure bool) {
 	switch {
 	case m.traits.has(secret):
 		k, sure = m.kind, true
-	case m.unknownOf:
-		return none, false
 	case m.traits.has(ambiguous):
 		// "Credit card" is its own clue, but may be asking which one.
 		k, sure = m.kind, (clues &^ m.traits).has(evidence[m.kind].pro)
-	case !m.knownOf:
+		if m.unknownOf && !sure {
+			return none, false
+		}
+	case !m.unknownOf && !m.knownOf:
 		k, sure = solve(m.traits, clues), true
 	}
-	proven := m.traits.has(secret) && clues.has(evidence[k].pro)
+	// Only a PIN code (postal) and a card number (loyalty) have harmless namesakes.
+	unique := m.traits.has(secret) && k != pin && k != cardNumber
+	proven := unique || m.traits.has(secret|ambiguous) && clues.has(evidence[k].pro)
 	if clues.has(evidence[k].con) && !proven || k == cardNumber && clues.has(partOnly) {
 		return none, false
 	}
