@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
@@ -56,6 +57,7 @@ type tab struct {
 
 	mu       sync.Mutex
 	origin   string
+	leaving  bool
 	loading  map[network.RequestID]bool
 	fetched  []string
 	received float64 // bytes on the wire, with headers
@@ -93,21 +95,23 @@ func (d device) open(t *testing.T, link string) *tab {
 	return p
 }
 
-// become makes the tab that of another device.
 func (p *tab) become(d device) {
 	p.t.Helper()
-	width, scheme := cmp.Or(d.Width, 390), "light"
-	if d.Dark {
-		scheme = "dark"
-	}
+	width := cmp.Or(d.Width, 390)
 	phone := width < 600
 	command(p, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 844, DeviceScaleFactor: 1, Mobile: phone})
 	command(p, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: phone})
-	command(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+	p.useScheme(d.Dark)
 	command(p, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Mozilla/5.0", AcceptLanguage: cmp.Or(d.Language, "en-GB")})
 	command(p, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: cmp.Or(d.Zone, "Europe/London")})
 	command(p, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: d.NoScript})
 	command(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}) // tests run side by side
+}
+
+func (p *tab) useScheme(dark bool) {
+	p.t.Helper()
+	scheme := map[bool]string{false: "light", true: "dark"}[dark]
+	command(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 }
 
 // note follows what the page does.
@@ -115,6 +119,10 @@ func (p *tab) note(event any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch e := event.(type) {
+	case *page.EventFrameRequestedNavigation:
+		p.leaving = true
+	case *page.EventFrameStoppedLoading, *page.EventNavigatedWithinDocument:
+		p.leaving = false
 	case *network.EventRequestWillBeSent:
 		if e.Type == network.ResourceTypeDocument {
 			clear(p.loading) // those of the page before end without an event

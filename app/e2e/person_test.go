@@ -54,7 +54,7 @@ func (p *tab) settle() {
 		state, err := evaluate[string](p, "document.readyState")
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if err == nil && (state != "complete" || len(p.loading) > 0) {
+		if err == nil && (state != "complete" || p.leaving || len(p.loading) > 0) {
 			err = fmt.Errorf("the page is %s, with %d requests under way", state, len(p.loading))
 		}
 		return err

@@ -117,6 +117,11 @@ func (r request) status() wire.Status {
 	return decode[wire.Status](r.server.t, r.server.call(http.MethodGet, r.path()+"/status", ""))
 }
 
+func (r request) awaitEnd() {
+	r.server.t.Helper()
+	r.server.call(http.MethodGet, r.path()+"/status?wait=50&until=end", "")
+}
+
 // response returns the one response that the request must have.
 func (r request) response() wire.Response {
 	r.server.t.Helper()

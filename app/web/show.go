@@ -42,6 +42,8 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 			Deadline: v.moment(l.Request.ExpiresAt), Preview: l.Request.Preview,
 		},
 	}
+	// A zone that only the script told leaves the deadline to it, or its wording would change with the first redrawing.
+	page.Deadline.ZoneKnown = v.zone != nil && (sheet.Zoned || l.Recipient != nil && l.Recipient.TimeZone != "")
 	if l.Recipient != nil {
 		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
 	}

@@ -2,30 +2,61 @@
 import { isControl, isTickable } from "./morph.js";
 import { form, redraw, stillness } from "./server.js";
 
+/** @typedef {import("./morph.js").Control} Control */
+
 /** The controls that were typed in since they were last checked. */
 const changed = new WeakSet();
+/**
+ * What the browser found wrong. The server cannot see it, so a redrawing would wipe it.
+ * @type {Map<Control, string>}
+ */
+const found = new Map();
 
 /**
  * Shows a message beside a field, or clears it.
- * @param {Element} control
+ * @param {Control} control
  * @param {string} message
  */
 export function showError(control, message) {
   const error = control.closest(".field")?.querySelector(".error");
-  if (error) error.textContent = message;
-  if (message) control.setAttribute("aria-invalid", "true");
-  else control.removeAttribute("aria-invalid");
+  if (error && error.textContent !== message) error.textContent = message;
+  control.ariaInvalid = message ? "true" : null;
+  if (message) found.set(control, message);
+  else found.delete(control);
 }
 
-/** @param {import("./morph.js").Control} control */
+/**
+ * Only these two faults are sure to be refused. An odd-looking address or number may be one that the server can read.
+ * @param {Control} control
+ */
+function faultOf({ validity, dataset }) {
+  return validity.badInput ? dataset.invalid : validity.valueMissing ? dataset.missing : undefined;
+}
+
+/** @param {Control} control */
 async function check(control) {
   await stillness();
-  const { badInput, valueMissing } = control.validity;
-  // Only these two are sure to be refused. An odd-looking address or number may be one that the server can read.
-  const message = badInput ? control.dataset.invalid : valueMissing ? control.dataset.missing : undefined;
-  if (message) showError(control, message);
-  if (control.hasAttribute("data-reshapes")) await redraw("redraw", control.id);
-  else if (!message && control.value !== "") await redraw("check", control.id);
+  if (control === document.activeElement) return; // they are back, or only left the window
+  const typed = changed.delete(control);
+  const fault = faultOf(control);
+  if (fault) showError(control, fault);
+  if (typed && control.hasAttribute("data-reshapes")) await redraw("redraw", control.id);
+  else if (typed && !fault && control.value !== "") await redraw("check", control.id);
+}
+
+/** Puts right the messages that a redrawing could not know of. */
+function catchUp() {
+  for (const [control, message] of found) {
+    if (control.isConnected && (control.type === "file" || faultOf(control))) showError(control, message);
+    else found.delete(control);
+  }
+  const active = document.activeElement;
+  if (active && isControl(active) && changed.has(active) && isTyped(active)) showError(active, "");
+}
+
+/** @param {Control} control */
+function isTyped(control) {
+  return control.id !== "" && control.type !== "file" && !isTickable(control) && !(control instanceof HTMLSelectElement);
 }
 
 /**
@@ -35,25 +66,35 @@ async function check(control) {
 export function stopAtUnreadable() {
   const control = [...form.elements].filter(isControl).find((c) => c.validity.badInput);
   if (control) {
-    showError(control, control.dataset.invalid ?? "");
+    changed.delete(control);
+    showError(control, faultOf(control) ?? "");
     control.focus();
   }
   return control !== undefined;
 }
 
+/**
+ * @param {string} type
+ * @param {(control: Control) => void} listener
+ */
+function onControl(type, listener) {
+  form.addEventListener(type, ({ target }) => target instanceof Element && isControl(target) && listener(target));
+}
+
 export function checkFields() {
-  form.addEventListener("input", ({ target }) => {
-    if (!(target instanceof Element && isControl(target)) || target.type === "file") return;
-    changed.add(target);
-    showError(target, "");
+  onControl("input", (control) => {
+    changed.add(control);
+    showError(control, "");
   });
-  form.addEventListener("change", ({ target }) => {
-    if (!(target instanceof Element && isControl(target))) return;
-    const picked = isTickable(target) || target instanceof HTMLSelectElement;
-    if (picked && (target.hasAttribute("data-reshapes") || form.querySelector(".group > .error:not(:empty), .bare > .error"))) void redraw("redraw");
+  onControl("change", (control) => {
+    const picked = isTickable(control) || control instanceof HTMLSelectElement;
+    const mayMendGroup = form.querySelector(":is(.group, .bare) > .error:not(:empty)");
+    if (picked && (control.hasAttribute("data-reshapes") || mayMendGroup)) void redraw("redraw");
   });
-  form.addEventListener("focusout", ({ target }) => {
-    if (!(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) || !target.id || isTickable(target)) return;
-    if (changed.delete(target) || target.validity.badInput || (target.validity.valueMissing && document.hasFocus())) void check(target);
+  onControl("focusout", (control) => isTyped(control) && void check(control));
+  form.addEventListener("drawn", catchUp);
+  form.addEventListener("reset", () => {
+    found.clear();
+    for (const error of form.querySelectorAll(".error")) error.replaceChildren();
   });
 }

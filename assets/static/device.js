@@ -33,19 +33,25 @@ function withStorage(use) {
 }
 
 /**
- * Returns this link's draft, after deleting every draft whose link has expired.
- * @returns {URLSearchParams | undefined}
+ * @param {Storage} storage
+ * @param {string} key
+ * @returns {Draft | null}
  */
+function draftAt(storage, key) {
+  return JSON.parse(storage.getItem(key) ?? "null");
+}
+
 export function loadDraft() {
-  return withStorage((storage, own) => {
-    let found;
-    for (const key of Object.keys(storage).filter((k) => k.startsWith(PREFIX))) {
-      /** @type {Draft} */
-      const draft = JSON.parse(storage.getItem(key) ?? "");
-      if (draft.expires <= Date.now()) storage.removeItem(key);
-      else if (key === own) found = new URLSearchParams(draft.body);
+  const draft = withStorage(draftAt);
+  return draft ? new URLSearchParams(draft.body) : undefined;
+}
+
+/** Deletes the drafts of other links that have expired. This link's may have been given more time. */
+export function sweepDrafts() {
+  withStorage((storage, own) => {
+    for (const key of Object.keys(storage)) {
+      if (key !== own && key.startsWith(PREFIX) && Number(draftAt(storage, key)?.expires) <= Date.now()) storage.removeItem(key);
     }
-    return found;
   });
 }
 

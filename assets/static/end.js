@@ -1,6 +1,6 @@
 // A receipt, or a link that has ended.
-import { clearDraft, loadDraft, localizeTimes } from "./device.js";
+import { clearDraft, localizeTimes, sweepDrafts } from "./device.js";
 
 localizeTimes();
-loadDraft();
 clearDraft();
+sweepDrafts();

@@ -1,14 +1,13 @@
 // The page with a form. It works without this script, which only spares the
 // person reloads: the server still draws, reads and judges everything.
 import { checkFields, stopAtUnreadable } from "./check.js";
-import { loadDraft, localizeTimes } from "./device.js";
-import { bodyOf, dropDraft, exchange, focusOn, form, inTurn, keepDraft, main, redraw, retry } from "./server.js";
+import { loadDraft, localizeTimes, sweepDrafts } from "./device.js";
+import { bodyOf, dropDraft, exchange, focusOn, form, inTurn, keepDraft, main, redraw, retry, uploads } from "./server.js";
 
 /** @typedef {{start: () => void, refresh?: () => void}} Widget */
 
 /** @type {Map<string, Promise<Widget>>} */
 const widgets = new Map();
-let sending = false;
 
 /** Loads the script of each widget that the page has, and lets it catch up with the fields. */
 function refreshWidgets() {
@@ -28,33 +27,42 @@ function refreshWidgets() {
  * @param {HTMLFormElement} source
  * @param {HTMLElement | null} button
  */
-function send(source, button) {
-  if (sending || (source === form && stopAtUnreadable())) return;
-  sending = true;
+async function send(source, button) {
+  if (main.ariaBusy || (source === form && stopAtUnreadable())) return;
   main.ariaBusy = "true";
-  void inTurn(async () => {
-    const body = bodyOf(source);
-    if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
-    if (await exchange(body, () => send(source, button))) {
-      /** @type {HTMLElement | null} */ (main.querySelector("#notice, #summary"))?.focus();
-    }
-  }).finally(() => {
-    sending = false;
-    main.ariaBusy = null;
-  });
+  // A file that fails has said so, and the answer must not leave without it.
+  if (source !== form || (await Promise.all(uploads)).every(Boolean)) {
+    await inTurn(async () => {
+      const body = bodyOf(source);
+      if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
+      if (await exchange(body, () => void send(source, button))) {
+        /** @type {HTMLElement | null} */ (main.querySelector("#notice, #summary"))?.focus();
+      }
+    });
+  }
+  main.ariaBusy = null;
 }
 
 /** @param {HTMLButtonElement} button */
 async function press(button) {
-  const around = button.closest(".group:has(> .add), .bare:has(> .add)");
+  const around = button.closest(".row-buttons")?.parentElement?.parentElement;
   keepDraft();
   await redraw(button.value);
   // The button went with its row, or its row cannot move further that way.
   if (!button.isConnected && document.activeElement === document.body) {
-    const other = button.value.replace(/^(up|down)/, (way) => (way === "up" ? "down" : "up"));
-    const next = document.getElementById(other) ?? around?.querySelector(":scope > .add");
+    const opposite = button.value.replace(/^(up|down)/, (way) => (way === "up" ? "down" : "up"));
+    const next = document.getElementById(opposite) ?? around?.querySelector(":scope > .add") ?? around;
     /** @type {HTMLElement | null | undefined} */ (next)?.focus({ preventScroll: true });
   }
+}
+
+/**
+ * Only the browser's own post carries files, where their script has failed to load.
+ * @param {HTMLFormElement} source
+ */
+function isLeftToBrowser(source) {
+  const holdsFile = [...new FormData(source).values()].some((value) => value instanceof File && value.name !== "");
+  return source.hasAttribute("data-native") || (holdsFile && !document.documentElement.classList.contains("has-upload"));
 }
 
 /** @param {boolean} shown */
@@ -64,6 +72,7 @@ function showRestored(shown) {
 
 function startAgain() {
   dropDraft();
+  form.reset();
   showRestored(false);
   main.querySelector("#alerts")?.replaceChildren();
   void redraw("start").then(() => focusOn("fields"));
@@ -94,10 +103,10 @@ function resume() {
 
 main.addEventListener("submit", (event) => {
   const button = event.submitter;
-  if (!(event.target instanceof HTMLFormElement) || event.target.hasAttribute("data-native")) return;
+  if (!(event.target instanceof HTMLFormElement) || isLeftToBrowser(event.target)) return;
   event.preventDefault();
   if (button instanceof HTMLButtonElement && button.name === "do") void press(button);
-  else send(event.target, button);
+  else void send(event.target, button);
 });
 main.addEventListener("click", (event) => {
   const target = event.target instanceof Element ? event.target.closest("button, .summary a") : null;
@@ -114,6 +123,7 @@ for (const type of ["input", "change"]) form.addEventListener(type, keepDraft);
 form.addEventListener("drawn", refreshWidgets);
 
 localizeTimes();
+sweepDrafts();
 checkFields();
 refreshWidgets();
 resume();

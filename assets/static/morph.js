@@ -21,11 +21,11 @@ function stateOf(control) {
 /**
  * Notes what each control holds now.
  * @param {Element} root
- * @returns {(control: Control) => boolean} whether a control has changed since
+ * @returns {() => Set<Control>} the controls that have changed since
  */
 export function watchControls(root) {
   const before = new Map([...root.querySelectorAll("*")].filter(isControl).map((c) => [c, stateOf(c)]));
-  return (control) => before.get(control) !== stateOf(control);
+  return () => new Set([...before].filter(([control, state]) => state !== stateOf(control)).map(([control]) => control));
 }
 
 /** @param {Node} node */
@@ -39,7 +39,7 @@ function keyOf(node) {
 /**
  * @param {Node} from
  * @param {Node} to
- * @param {(control: Control) => boolean} edited the controls whose content must stay
+ * @param {Set<Control>} edited the controls whose content must stay
  */
 export function morph(from, to, edited) {
   if (!(from instanceof Element && to instanceof Element)) {
@@ -47,7 +47,7 @@ export function morph(from, to, edited) {
     return;
   }
   if (from.hasAttribute("data-keep") && to.hasAttribute("data-keep")) return;
-  const state = isControl(from) && isControl(to) ? stateOf(edited(from) ? from : to) : undefined;
+  const state = isControl(from) && isControl(to) ? stateOf(edited.has(from) ? from : to) : undefined;
   for (const name of from.getAttributeNames()) {
     if (!to.hasAttribute(name)) from.removeAttribute(name);
   }
@@ -64,7 +64,7 @@ export function morph(from, to, edited) {
 /**
  * @param {Element} from
  * @param {Element} to
- * @param {(control: Control) => boolean} edited
+ * @param {Set<Control>} edited
  */
 function morphChildren(from, to, edited) {
   /** @type {Map<string, ChildNode[]>} */

@@ -22,15 +22,27 @@ function chosenText(select) {
 }
 
 /**
+ * Returns 0 for the best kind of match, and -1 for none. A code such as DE matches too.
+ * @param {HTMLOptionElement} option
+ * @param {string} wanted
+ */
+function rankOf(option, wanted) {
+  const text = fold(option.text);
+  return [text === wanted, fold(option.value) === wanted, text.startsWith(wanted), text.includes(wanted)].indexOf(true);
+}
+
+/**
  * @param {HTMLElement} widget
  * @param {string} query
  */
 function open(widget, query) {
   const { box, list, select } = partsOf(widget);
   const wanted = fold(query);
-  /** @param {HTMLOptionElement} option */
-  const rank = (option) => [fold(option.text) === wanted, fold(option.value) === wanted, fold(option.text).startsWith(wanted), fold(option.text).includes(wanted)].indexOf(true);
-  const matches = [...select.options].filter((option) => option.value && rank(option) >= 0).sort((a, b) => rank(a) - rank(b));
+  const matches = [...select.options]
+    .map((option) => ({ option, rank: rankOf(option, wanted) }))
+    .filter(({ option, rank }) => option.value && rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ option }) => option);
   list.replaceChildren(...matches.map((option) => {
     const item = Object.assign(document.createElement("li"), { id: `${list.id}-${option.index}`, role: "option", dir: "auto", textContent: option.text });
     item.dataset.value = option.value;
@@ -38,7 +50,8 @@ function open(widget, query) {
   }));
   list.hidden = false;
   box.ariaExpanded = "true";
-  highlight(widget, list.children[wanted ? 0 : matches.findIndex((option) => option.selected)]);
+  // An emptied box highlights nothing, so that leaving it clears the choice.
+  highlight(widget, list.children[wanted ? 0 : matches.findIndex((option) => box.value && option.selected)]);
 }
 
 /**
@@ -67,6 +80,14 @@ function close(widget, value) {
   list.hidden = true;
 }
 
+/**
+ * Closes the list as the person leaves it: with what is highlighted, else with nothing if they emptied the box.
+ * @param {HTMLElement} widget
+ */
+function leave(widget) {
+  close(widget, highlighted(widget)?.getAttribute("data-value") ?? (partsOf(widget).box.value ? null : ""));
+}
+
 /** @param {HTMLElement} widget */
 function highlighted(widget) {
   const { list } = partsOf(widget);
@@ -77,6 +98,7 @@ export function refresh() {
   for (const { box, list, select } of all("search").map(partsOf)) {
     if (list.hidden) box.value = chosenText(select);
     box.ariaRequired = String(select.required);
+    box.ariaInvalid = select.ariaInvalid;
     box.autocomplete = select.autocomplete === "country" ? "country-name" : "off";
   }
 }
@@ -85,7 +107,7 @@ export function start() {
   on("search", "input", (widget) => {
     const { box } = partsOf(widget);
     open(widget, box.value);
-    if (document.activeElement !== box) close(widget, highlighted(widget)?.getAttribute("data-value")); // the browser filled it in
+    if (document.activeElement !== box) leave(widget); // the browser filled it in
   });
   on("search", "mousedown", (_, target, event) => target.closest("ul") && event.preventDefault()); // the box keeps the focus
   on("search", "click", (widget, target) => {
@@ -95,7 +117,7 @@ export function start() {
       open(widget, "");
     }
   });
-  on("search", "focusout", (widget) => close(widget, partsOf(widget).box.value ? highlighted(widget)?.getAttribute("data-value") : ""));
+  on("search", "focusout", leave);
   on("search", "keydown", (widget, _, event) => {
     const { list } = partsOf(widget);
     const item = highlighted(widget);
@@ -110,6 +132,7 @@ export function start() {
   });
   form.addEventListener("change", refresh);
   form.addEventListener("click", ({ target }) => { // the label is the hidden select's
-    if (target instanceof HTMLLabelElement) /** @type {HTMLElement | null | undefined} */ (target.parentElement?.querySelector("[role=combobox]"))?.focus();
+    const label = target instanceof Element ? target.closest("label[for]") : null;
+    /** @type {HTMLElement | null | undefined} */ (label?.parentElement?.querySelector("[role=combobox]"))?.focus();
   });
 }

@@ -7,7 +7,16 @@ export const form = /** @type {HTMLFormElement} */ (document.getElementById("ans
 
 const PATIENCE_MS = 30_000;
 
-/** What was last started. Exchanges take turns, so that each posts the page that the one before left. */
+/**
+ * The files on their way. Each resolves to whether it arrived.
+ * @type {Set<Promise<boolean>>}
+ */
+export const uploads = new Set();
+
+/**
+ * What was last started. Exchanges take turns, so that each posts the page that the one before left.
+ * @type {Promise<unknown>}
+ */
 let turn = Promise.resolve();
 /** The page must not shift between the press and the release of a tap. */
 let released = Promise.resolve();
@@ -27,11 +36,13 @@ export const stillness = () => released;
 
 /**
  * Runs a task after those before it.
- * @param {() => Promise<void>} task
+ * @template T
+ * @param {() => Promise<T>} task
  */
 export function inTurn(task) {
-  turn = turn.then(task).catch(reportError);
-  return turn;
+  const result = turn.then(task).catch(reportError);
+  turn = result;
+  return result;
 }
 
 /** @param {HTMLFormElement} source */
@@ -55,47 +66,54 @@ export function dropDraft() {
 }
 
 /**
+ * Posts a body, and returns the page that comes back, if it is one to show.
+ * @param {URLSearchParams} body
+ */
+async function post(body) {
+  try {
+    const response = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // A proxy's error page names no draft, and neither does ours for a passing trouble.
+    const drawn = page.querySelector("main[data-draft]:not([data-draft=''])");
+    return drawn && { response, drawn, title: page.title };
+  } catch {
+    return null;
+  }
+}
+
+/**
  * Posts a body, and shows the page that comes back.
  * @param {URLSearchParams} body
  * @param {() => void} [again] offered to the person if the connection drops
  * @returns {Promise<boolean>} whether the form is still there, redrawn
  */
 export async function exchange(body, again) {
-  const edited = watchControls(main);
-  const offline = document.getElementById("offline");
-  let response, page;
-  try {
-    response = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
-    page = new DOMParser().parseFromString(await response.text(), "text/html");
-  } catch {
-    // Treated below, together with a proxy's own error page.
+  const edits = watchControls(main);
+  const reply = await post(body);
+  if (again) {
+    failed = reply ? undefined : again;
+    document.getElementById("offline")?.toggleAttribute("hidden", reply !== null);
   }
-  const drawn = page?.querySelector("main[data-draft]");
-  if (!response || !drawn || drawn.getAttribute("data-draft") === "") {
-    if (again && offline) {
-      failed = again;
-      offline.hidden = false;
-      offline.scrollIntoView({ block: "nearest" });
-    }
-    return false;
-  }
-  if (offline && again) offline.hidden = true;
+  if (!reply) return false;
+  const { response, drawn, title } = reply;
   if (response.redirected) {
     dropDraft();
     location.replace(response.url);
     return new Promise(() => {}); // the page is leaving, and takes no second tap
   }
   await released;
-  if (body.has("do") && !drawn.querySelector("#notice")) {
+  if (body.has("do") && drawn.querySelector("#alerts:not(:has(#notice))")) {
+    // What the last sending said stays until the next.
     drawn.querySelector("#alerts")?.replaceWith(main.querySelector("#alerts")?.cloneNode(true) ?? "");
   } else {
-    document.title = page?.title ?? "";
+    document.title = title;
   }
-  morph(main, drawn, edited);
+  drawn.ariaBusy = main.ariaBusy;
+  morph(main, drawn, edits());
   localizeTimes();
   if (!form.isConnected) {
     dropDraft();
-    scrollTo(0, 0);
+    main.querySelector("h1")?.focus();
     return false;
   }
   if (drafting) keepDraft();
@@ -109,18 +127,27 @@ export function retry() {
 }
 
 /**
+ * Returns the post that asks for the form to be drawn again, with the errors that it shows checked anew.
+ * @param {string} action
+ */
+export function redrawing(action) {
+  const body = bodyOf(form);
+  body.set("do", action);
+  for (const error of form.querySelectorAll(".error[id]:not(:empty)")) body.append("check", error.id.replace(/--error$/, ""));
+  return body;
+}
+
+/**
  * Has the server draw the form again with what it holds now.
  * @param {string} action
- * @param {string} [checking] the id of a field to check, besides those that show an error
+ * @param {string} [checking] the id of one more field to check
  */
 export function redraw(action, checking) {
   return inTurn(async () => {
-    const body = bodyOf(form);
-    body.set("do", action);
-    const faulty = [...form.querySelectorAll(".error[id]:not(:empty)")].map((error) => error.id.replace(/--error$/, ""));
-    for (const id of checking ? [checking, ...faulty] : faulty) body.append("check", id);
+    const body = redrawing(action);
+    if (checking) body.append("check", checking);
     // A check that cannot be made is no loss: sending makes it too.
-    const again = checking && action === "check" ? undefined : () => void redraw(action, checking);
+    const again = action === "check" ? undefined : () => void redraw(action, checking);
     if (await exchange(body, again)) focusOn(form.dataset.focus);
   });
 }

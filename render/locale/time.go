@@ -4,10 +4,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata"
+	_ "time/tzdata" // a container may have no zone files
 
 	"sayso/assets"
-	// a container may have no zone files
 )
 
 // Date writes a day in full, such as "1 March 2027".

@@ -12,7 +12,7 @@
     for (const name of path.split(" > ")) {
       const labels = [...scope.querySelectorAll("label, legend, button, a, summary, [role=option]")];
       found = labels.find((label) => label.checkVisibility() && !label.ariaHidden && this.words(label) === name);
-      if (!found) throw `nothing is labelled "${name}" on:\n${document.body.innerText}`;
+      if (!found) throw new Error(`nothing is labelled "${name}" on:\n${document.body.innerText}`);
       scope = found.parentElement;
     }
     return found;
@@ -30,7 +30,7 @@
     const box = element.getBoundingClientRect();
     const x = box.left + Math.min(box.width / 2, 22), y = box.top + box.height / 2;
     const top = document.elementFromPoint(x, y);
-    if (!element.contains(top)) throw `${element.outerHTML} is covered by ${top?.outerHTML}`;
+    if (!element.contains(top)) throw new Error(`${element.outerHTML} is covered by ${top?.outerHTML}`);
     return [x, y];
   },
 

@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+)
+
+const restored = "Your unsent answers were kept on this device."
+
+var everyShape = `{"type":"object","allOf":[` + guestList + `,` + deliveryUnion + `],"properties":{"ticket":{"type":"string","format":"binary"}}}`
+
+func fillEveryShape(p *tab) {
+	p.t.Helper()
+	p.attach("Ticket", "ticket.pdf", []byte("%PDF"))
+	p.fill("Guest 1 > Name", "Ada")
+	p.tap("Add another")
+	p.fill("Guest 2 > Name", "Ben")
+	p.tap("I will collect it")
+	p.fill("Locker", "12")
+}
+
+func TestADraftSurvivesAReloadUntilItIsSent(t *testing.T) {
+	t.Parallel()
+	r := serve(t).create(`{"title":"Trip","audience":{"kind":"open"},"schema":` + everyShape + `}`)
+	p := open(t, r.Link)
+	p.miss(restored)
+	fillEveryShape(p)
+
+	for range 2 {
+		p.reload()
+		p.see(restored, "ticket.pdf")
+		p.wantValue("Guest 2 > Name", "Ben")
+		p.wantValue("Locker", "12")
+	}
+	p.send()
+	response := r.response()
+	wantJSON(t, response.Data, fmt.Sprintf(
+		`{"ticket":%q,"guests":[{"name":"Ada"},{"name":"Ben"}],"delivery":{"kind":"collect","locker":12}}`, response.Files[0].FileID))
+
+	want(p, 0, "localStorage.length")
+	p.visit(r.Link) // the next person at the same device
+	p.wantValue("Guest 1 > Name", "")
+}
+
+func TestStartingAgainClearsTheDraft(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).create(`{"title":"Trip","prefill":{"guests":[{"name":"You"}]},"schema":`+everyShape+`}`).Link)
+	fillEveryShape(p)
+	p.reload()
+
+	p.tap("Start again")
+
+	p.wantValue("Guest 1 > Name", "You")
+	p.wantValue("I will collect it", "false")
+	for _, gone := range []string{restored, "Guest 2", "Locker", "ticket.pdf"} {
+		p.miss(gone)
+	}
+	want(p, 0, "localStorage.length")
+}
+
+func TestADraftIsClearedAtExpiry(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	brief, other := s.ask(contact), s.ask(contact)
+	p := open(t, other.Link)
+	s.call(http.MethodPatch, brief.path(), `{"expiresIn":"4s"}`)
+	p.visit(brief.Link)
+	want(p, 1, `(person.control("Name").dispatchEvent(new Event("input", {bubbles: true})), localStorage.length)`)
+
+	brief.awaitEnd()
+	p.visit(other.Link)
+
+	want(p, 0, "localStorage.length")
+}
+
+func TestADraftOutlivesAnUpdate(t *testing.T) {
+	t.Parallel()
+	r := serve(t).ask(contact)
+	p := open(t, r.Link)
+	p.fill("Name", "Jordan")
+	r.server.call(http.MethodPatch, r.path(), `{"schema":{"type":"object","properties":{"team":{"type":"string"},"name":{"type":"string"}}}}`)
+
+	p.reload()
+
+	p.see(restored, "This request was changed")
+	p.send()
+	r.wantAnswer(`{"name":"Jordan"}`)
+}

@@ -1,0 +1,112 @@
+package e2e
+
+import (
+	"bytes"
+	"net/http"
+	"testing"
+)
+
+const claim = `{"type":"object","required":["reason"],"properties":{
+	"reason":{"type":"string"},
+	"receipt":{"type":"string","format":"binary"},
+	"signature":{"type":"string","format":"data-url"},
+	"extras":{"type":"array","items":{"title":"Extra","type":"object","properties":{"scan":{"type":"string","x-sayso":{"widget":"file"}}}}}}}`
+
+// wantFiles checks the content of the response's files, by their pointers.
+func (r request) wantFiles(want map[string]string) {
+	t := r.server.t
+	t.Helper()
+	files := r.response().Files
+	if len(files) != len(want) {
+		t.Fatalf("got %+v, want %d files", files, len(want))
+	}
+	for _, file := range files {
+		if got := string(r.server.call(http.MethodGet, "/v1/files/"+file.FileID, "")); got != want[file.Pointer] {
+			t.Errorf("%s holds %q, want %q", file.Pointer, got, want[file.Pointer])
+		}
+	}
+}
+
+func TestFilesSurviveRowsAndAValidationError(t *testing.T) {
+	withAndWithoutScript(t, claim, func(p *tab, r request, _ func()) {
+		p.attach("Receipt", "wrong.txt", []byte("wrong"))
+		p.tap("Extras > Add")
+		p.attach("Extra 1 > Scan", "one.txt", []byte("one"))
+		p.tap("Add another")
+		p.attach("Extra 2 > Scan", "two.txt", []byte("two"))
+		p.tap("Extra 2 > Move up")
+		p.tap("Receipt > Remove")
+		p.attach("Receipt", "taxi & tip.txt", []byte("taxi"))
+		p.tap("Send")
+		p.wantError("Reason", "Fill in this field")
+		p.see("taxi & tip.txt", "one.txt", "two.txt")
+		p.fill("Reason", "Travel")
+		p.send()
+
+		r.wantFiles(map[string]string{"/receipt": "taxi", "/extras/0/scan": "two", "/extras/1/scan": "one"})
+	})
+}
+
+func TestAFilePastItsLimitIsRefusedAndTheRestKept(t *testing.T) {
+	withAndWithoutScript(t, claim, func(p *tab, r request, _ func()) {
+		p.attach("Receipt", "film.mov", make([]byte, 10_000_001))
+		p.attach("Signature", "poster.png", make([]byte, 500_001))
+		p.tap("Send")
+		p.wantError("Reason", "Fill in this field")
+		p.wantError("Receipt", "Choose a smaller file: the limit is 10 MB")
+		p.wantError("Signature", "Choose a smaller file: the limit is 500 KB")
+
+		p.fill("Reason", "Travel")
+		p.attach("Signature", "me.txt", []byte("JL"))
+		p.send()
+		r.wantAnswer(`{"reason":"Travel","signature":"data:text/plain;name=me.txt;base64,Skw="}`)
+	})
+}
+
+func TestAFilePastTheQuotaSaysWhomToAsk(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=1KB").ask(claim).Link)
+
+	p.attach("Receipt", "taxi.txt", bytes.Repeat([]byte("x"), 2000))
+
+	p.wantError("Receipt", "There is no room left for files. Contact the person who sent you this link")
+}
+
+func TestSendingWaitsForASlowFile(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	r := s.create(`{"title":"Claim","prefill":{"reason":"Travel"},"schema":` + claim + `}`)
+	p := open(t, r.Link)
+	release := l.stall(t, "/files")
+
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	want(p, true, `document.querySelector(".upload progress").checkVisibility()`)
+	p.tapNow("Extras > Add") // the rest of the form goes on working
+	p.wantFocus("Extra 1 > Scan")
+	p.tapNow("Send")
+	release()
+
+	p.see("Thank you")
+	r.wantFiles(map[string]string{"/receipt": "taxi"})
+}
+
+func TestAnAnswerDoesNotLeaveWithoutAFileThatFailed(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	r := s.create(`{"title":"Claim","prefill":{"reason":"Travel"},"schema":` + claim + `}`)
+	p := open(t, r.Link)
+	release := l.stall(t, "/files")
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	p.tapNow("Send")
+
+	l.badGateway.Store(true)
+	release()
+	p.wantError("Receipt", "Choose the file again: it did not arrive")
+	p.wantFocus("Receipt")
+	p.miss(dropped) // as it would say, had the answer been tried
+
+	l.badGateway.Store(false)
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	p.send()
+	r.wantFiles(map[string]string{"/receipt": "taxi"})
+}
