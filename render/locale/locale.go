@@ -36,17 +36,19 @@ type catalogue struct {
 	localizer *i18n.Localizer
 	plain     map[string]string // go-i18n takes microseconds even for a fixed text
 	places    func() places
+	english   func() *catalogue // for a message that this one lacks; nil in English itself
 }
 
 // NewSet returns the languages of the embedded catalogues.
 func NewSet() *Set {
-	s := &Set{catalogues: []func() *catalogue{lazy("en")}}
+	english := lazy("en", nil)
+	s := &Set{catalogues: []func() *catalogue{english}}
 	tags := []language.Tag{language.English}
 	folders, _ := assets.Messages.ReadDir("messages") // it is embedded
 	for _, folder := range folders {
 		if lang := folder.Name(); lang != "en" {
 			tags = append(tags, language.Make(lang))
-			s.catalogues = append(s.catalogues, lazy(lang))
+			s.catalogues = append(s.catalogues, lazy(lang, english))
 		}
 	}
 	s.matcher = language.NewMatcher(tags)
@@ -54,10 +56,10 @@ func NewSet() *Set {
 	return s
 }
 
-func lazy(lang string) func() *catalogue {
+func lazy(lang string, english func() *catalogue) func() *catalogue {
 	return sync.OnceValue(func() *catalogue {
 		bundle := i18n.NewBundle(language.Make(lang))
-		c := &catalogue{Lang: lang, localizer: i18n.NewLocalizer(bundle, lang), plain: map[string]string{}}
+		c := &catalogue{Lang: lang, localizer: i18n.NewLocalizer(bundle, lang), plain: map[string]string{}, english: english}
 		paths, _ := fs.Glob(assets.Messages, "messages/"+lang+"/*.json") // fails only on a bad pattern
 		for _, path := range paths {
 			text, _ := assets.Messages.ReadFile(path) // it was just listed
@@ -130,15 +132,19 @@ func Canonical(tag string) (string, bool) {
 // T returns the message id. Its arguments are pairs of a name and a value; the
 // one named Count also picks the plural form. The result is plain text.
 func (c *catalogue) T(id string, pairs ...any) string {
-	if text, ok := c.plain[id]; ok && len(pairs) == 0 || c.localizer == nil {
+	text, ok := c.plain[id]
+	if ok && len(pairs) == 0 || c.localizer == nil {
 		return text
+	}
+	if !ok && c.english != nil {
+		return c.english().T(id, pairs...)
 	}
 	data := make(map[string]any, len(pairs)/2)
 	for i := 0; i+1 < len(pairs); i += 2 {
 		data[fmt.Sprint(pairs[i])] = pairs[i+1]
 	}
 	// A missing plural form gives an error and the general form, which will do.
-	text, _ := c.localizer.Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: data["Count"]})
+	text, _ = c.localizer.Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: data["Count"]})
 	if text == "" {
 		return id
 	}
