@@ -20,8 +20,9 @@ var (
 
 // accentStyle returns the style sheet with a name from accentFile, or nil.
 func accentStyle(name string) []byte {
-	rgb, err := hex.DecodeString(strings.TrimSuffix(strings.TrimPrefix(name, "accent-"), ".css"))
-	if err != nil || len(rgb) != 3 {
+	digits := strings.TrimSuffix(strings.TrimPrefix(name, "accent-"), ".css")
+	rgb, err := hex.DecodeString(digits)
+	if err != nil || len(rgb) != 3 || name != accentFile(digits) {
 		return nil
 	}
 	accent := color{float64(rgb[0]), float64(rgb[1]), float64(rgb[2])}

@@ -63,6 +63,14 @@ func NewAssets(basePath string, logo Logo) *Assets {
 
 func (a *Assets) url(name string) string { return a.folder + name }
 
+// importsOf names what a page's script imports, so that the page can ask for all of it in one round trip.
+func importsOf(script string) []string {
+	if script == "form.js" {
+		return []string{"check.js", "device.js", "morph.js", "server.js"}
+	}
+	return []string{"device.js"}
+}
+
 func (a *Assets) hasLogo() bool { return a.files["logo"] != nil }
 
 // ServeHTTP serves GET /assets/{version}/{name}.
@@ -92,7 +100,10 @@ func (a *Assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // AcceptsGzip reports whether a response may be compressed.
 func AcceptsGzip(r *http.Request) bool {
-	return strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
+	_, rest, listed := strings.Cut(r.Header.Get("Accept-Encoding"), "gzip")
+	rest, _, _ = strings.Cut(rest, ",")
+	_, weight, weighted := strings.Cut(rest, "q=")
+	return listed && (!weighted || strings.Trim(weight, "0. ") != "")
 }
 
 func compress(content []byte) []byte {

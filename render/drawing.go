@@ -61,6 +61,17 @@ func (p FormPage) title() string {
 	return p.Title
 }
 
+// focus returns the id of what the person should look at next, or "".
+func (p FormPage) focus() string {
+	switch {
+	case p.Notice != "":
+		return "notice"
+	case len(p.Faults) > 0:
+		return "summary"
+	}
+	return p.Sheet.Focus
+}
+
 func (d drawing) step(section *form.Node) string {
 	return d.T("page.section", "Number", slices.Index(d.sections, section)+1, "Total", len(d.sections))
 }

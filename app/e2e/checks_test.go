@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"testing"
 
+	"sayso/app/wire"
+
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -70,11 +72,11 @@ func TestTheErrorSummaryLeadsToEachField(t *testing.T) {
 func TestARequestThatChangedKeepsWhatWasTyped(t *testing.T) {
 	withAndWithoutScript(t, contact, func(p *tab, r request, _ func()) {
 		p.fill("Name", "Jordan")
-		p.fill("Email", "jordan@example.com")
-		p.settle()
 		r.server.call(http.MethodPatch, r.path(), `{"title":"A new title"}`)
-		p.press(kb.Enter)
+		p.fill("Email", "jordan@example.com") // the script has the name checked, which must not count as having seen it
+		p.tap("Send")
 		p.see("This request was changed", "A new title")
+		want(p, "notice", "document.activeElement.id")
 		p.send()
 
 		r.wantAnswer(`{"name":"Jordan","email":"jordan@example.com"}`)
@@ -121,4 +123,31 @@ func TestWhatOthersWroteStaysText(t *testing.T) {
 	p.send()
 	p.see("6"+markup, "7"+markup)
 	want(p, 0, `document.querySelectorAll("b, img").length`)
+}
+
+func TestAPreviewRecordsNothing(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	preview := decode[wire.Preview](t, s.call(http.MethodPost, "/v1/requests/preview", `{"title":"Where to?"}`))
+	p := open(t, preview.URL)
+	p.see("This is a preview")
+
+	p.fill("Your answer", "Lisbon")
+	p.tap("Send")
+
+	p.see("That was a preview", "Lisbon")
+	want(p, "H1", "document.activeElement.tagName")
+	p.visit(preview.URL)
+	p.wantValue("Your answer", "")
+}
+
+func TestANativeFormIsLeftToTheBrowser(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).ask(contact).Link)
+	want(p, true, `document.forms[0].toggleAttribute("data-native", window.first = true)`)
+
+	p.tap("Send")
+
+	p.see("There are 2 problems")
+	want(p, false, `"first" in window`)
 }

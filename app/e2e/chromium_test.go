@@ -46,6 +46,7 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 type device struct {
 	Width          int64
 	Language, Zone string
+	Density        float64 // 1 unless set
 	Dark, NoScript bool
 }
 
@@ -84,9 +85,7 @@ func (d device) open(t *testing.T, link string) *tab {
 	p.ctx = ctx
 	t.Cleanup(func() {
 		closeTab()
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		for _, problem := range p.problems {
+		for _, problem := range p.takeProblems() {
 			t.Error("in the browser:", problem)
 		}
 	})
@@ -99,7 +98,7 @@ func (p *tab) become(d device) {
 	p.t.Helper()
 	width := cmp.Or(d.Width, 390)
 	phone := width < 600
-	command(p, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 844, DeviceScaleFactor: 1, Mobile: phone})
+	command(p, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 844, DeviceScaleFactor: cmp.Or(d.Density, 1), Mobile: phone})
 	command(p, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: phone})
 	p.useScheme(d.Dark)
 	command(p, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Mozilla/5.0", AcceptLanguage: cmp.Or(d.Language, "en-GB")})
@@ -157,6 +156,14 @@ func command[P, R any](p *tab, cmd cdp.Command[P, R], params P) R {
 		p.t.Fatalf("%T: %v", params, err)
 	}
 	return result
+}
+
+// takeProblems returns what went wrong in the page, which then no longer fails the test.
+func (p *tab) takeProblems() (problems []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	problems, p.problems = p.problems, nil
+	return problems
 }
 
 func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -143,3 +143,23 @@ func TestASlowReplyUndoesNothing(t *testing.T) {
 	p.wantValue("Seats", "102")
 	p.wantError("Email", "Fill in this field")
 }
+
+func TestAnAnswerThatWaitsIsForTheRequestThatWasSeen(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	r := s.ask(guestList)
+	p := open(t, r.Link)
+	p.fill("Guest 1 > Name", "Ada")
+	release := l.stall(t, "")
+	p.tapNow("Add another")
+	p.tapNow("Send")
+
+	s.call(http.MethodPatch, r.path(), `{"title":"A new title"}`)
+	release()
+
+	p.see("This request was changed")
+	want(p, false, `document.querySelector("main").hasAttribute("aria-busy")`)
+	if got := r.status().Counts.Answered; got != 0 {
+		t.Errorf("%d answers were recorded unseen", got)
+	}
+}

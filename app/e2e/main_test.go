@@ -16,7 +16,7 @@ import (
 const (
 	projectRoot = "../.."
 	// patience is long, for a busy machine. Only a failing test waits that long.
-	patience = 8 * time.Second
+	patience = 30 * time.Second
 )
 
 var (

@@ -113,7 +113,15 @@ func (p *tab) key(path, keys string) {
 // press sends keys to whatever has the focus.
 func (p *tab) press(keys ...string) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(strings.Join(keys, "")))
+	for _, key := range strings.Join(keys, "") {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		if len(events) == 3 { // chromedp would send the character apart, even where the page prevents it
+			down.Text = events[1].Text
+		}
+		command(p, input.DispatchKeyEvent, *down)
+		command(p, input.DispatchKeyEvent, *up)
+	}
 }
 
 // choose picks from a plain select, whose menu is the system's and not the page's.

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"net/http"
+	"path"
 	"testing"
 )
 
@@ -109,4 +110,25 @@ func TestAnAnswerDoesNotLeaveWithoutAFileThatFailed(t *testing.T) {
 	p.attach("Receipt", "taxi.txt", []byte("taxi"))
 	p.send()
 	r.wantFiles(map[string]string{"/receipt": "taxi"})
+}
+
+func TestAFileIsSentThoughItsScriptNeverCame(t *testing.T) {
+	t.Parallel()
+	s := serveBehind(t, "", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		if path.Base(r.URL.Path) == "upload.js" {
+			panic(http.ErrAbortHandler)
+		}
+		pass.ServeHTTP(w, r)
+	})
+	r := s.ask(claim)
+	p := open(t, r.Link)
+
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	p.fill("Reason", "Travel")
+	p.send()
+
+	r.wantFiles(map[string]string{"/receipt": "taxi"})
+	if len(p.takeProblems()) == 0 {
+		t.Error("the script came after all")
+	}
 }

@@ -194,6 +194,7 @@ func TestAWidgetLeftAloneGivesNoValue(t *testing.T) {
 	r := serve(t).create(testdata("widgets.json"))
 	p := open(t, r.Link)
 
+	p.miss("No answer")
 	p.fill("Name", "Jordan")
 	p.search("Country", "peru", "Peru")
 	p.fill("Country", "")
@@ -257,4 +258,16 @@ func TestAFirstLoadIsLight(t *testing.T) {
 	if slices.ContainsFunc(p.fetched, func(address string) bool { return strings.HasSuffix(address, "/widget.js") }) {
 		t.Errorf("a form without widgets loaded their scripts: %q", p.fetched)
 	}
+}
+
+func TestEachFieldAsksForItsKeyboard(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).ask(`{"type":"object","properties":{
+		"email":{"type":"string","format":"email"},"phone":{"type":"string","format":"tel"},"site":{"type":"string","format":"uri"},
+		"seats":{"type":"integer","minimum":1},"price":{"type":"number","minimum":0}}}`).Link)
+
+	for label, keyboard := range map[string]string{"Email": "email", "Phone": "tel", "Site": "url", "Seats": "numeric", "Price": "decimal"} {
+		want(p, keyboard, "person.control($[0]).inputMode || person.control($[0]).type", label)
+	}
+	want(p, "email tel", `person.control("Email").autocomplete + " " + person.control("Phone").autocomplete`)
 }

@@ -30,14 +30,14 @@ function refreshWidgets() {
 async function send(source, button) {
   if (main.ariaBusy || (source === form && stopAtUnreadable())) return;
   main.ariaBusy = "true";
+  const revision = bodyOf(source).get("revision"); // the one that they saw, whatever is drawn while this waits
   // A file that fails has said so, and the answer must not leave without it.
   if (source !== form || (await Promise.all(uploads)).every(Boolean)) {
     await inTurn(async () => {
       const body = bodyOf(source);
       if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
-      if (await exchange(body, () => void send(source, button))) {
-        /** @type {HTMLElement | null} */ (main.querySelector("#notice, #summary"))?.focus();
-      }
+      if (revision) body.set("revision", revision);
+      await exchange(body, () => void send(source, button));
     });
   }
   main.ariaBusy = null;
@@ -93,8 +93,9 @@ function resume() {
   if (unknown && zone instanceof HTMLInputElement) zone.value = own;
   const draft = loadDraft();
   if (!form.hasAttribute("data-fresh") || (!draft && !(unknown && zone instanceof HTMLSelectElement))) return;
-  const body = draft ?? new URLSearchParams({ zone: own });
-  body.set("do", draft ? "redraw" : "start");
+  const body = draft ?? bodyOf(form); // on a slow line, they may have begun before this script came
+  if (!draft) body.set("zone", own);
+  body.set("do", "redraw");
   const restore = () => void inTurn(async () => {
     if (await exchange(body, restore)) showRestored(draft !== undefined);
   });

@@ -6,6 +6,7 @@ export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 export const form = /** @type {HTMLFormElement} */ (document.getElementById("answer"));
 
 const PATIENCE_MS = 30_000;
+const CONFLICT = 409;
 
 /**
  * The files on their way. Each resolves to whether it arrived.
@@ -88,6 +89,7 @@ async function post(body) {
  * @returns {Promise<boolean>} whether the form is still there, redrawn
  */
 export async function exchange(body, again) {
+  if (!form.isConnected) return false; // the link ended while this waited for its turn
   const edits = watchControls(main);
   const reply = await post(body);
   if (again) {
@@ -101,6 +103,8 @@ export async function exchange(body, again) {
     location.replace(response.url);
     return new Promise(() => {}); // the page is leaving, and takes no second tap
   }
+  // A check must not slip in an updated request under a person who is typing. Sending will tell them.
+  if (response.status === CONFLICT && body.get("do") === "check") return false;
   await released;
   if (body.has("do") && drawn.querySelector("#alerts:not(:has(#notice))")) {
     // What the last sending said stays until the next.
@@ -118,6 +122,7 @@ export async function exchange(body, again) {
   }
   if (drafting) keepDraft();
   form.dispatchEvent(new Event("drawn"));
+  focusOn(form.dataset.focus);
   return true;
 }
 
@@ -148,7 +153,7 @@ export function redraw(action, checking) {
     if (checking) body.append("check", checking);
     // A check that cannot be made is no loss: sending makes it too.
     const again = action === "check" ? undefined : () => void redraw(action, checking);
-    if (await exchange(body, again)) focusOn(form.dataset.focus);
+    await exchange(body, again);
   });
 }
 

@@ -1,0 +1,36 @@
+package render
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMarkdown(t *testing.T) {
+	link := func(to, words string) string {
+		return `<a href="` + to + `" target="_blank" rel="noopener noreferrer nofollow">` + words + `</a>`
+	}
+	leadsTo := func(host string) string { return ` <span class="leads-to" dir="ltr">(` + host + `)</span>` }
+	for _, test := range []struct{ name, text, want string }{
+		{"emphasis", "**a** _b_ `<c>`", "<p><strong>a</strong> <em>b</em> <code>&lt;c&gt;</code></p>"},
+		{"a block of HTML", "<script>alert(1)</script>", "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>"},
+		{"HTML in a line", "a <img src=x> b", "<p>a &lt;img src=x&gt; b</p>"},
+		{"an image", "![a cat](https://example.com/cat.png)", "<p>a cat</p>"},
+		{"an image by reference", "![a cat][1]\n\n[1]: https://example.com/cat.png", "<p>a cat</p>"},
+		{"a heading", "# Big", "<h2>Big</h2>"},
+		{"a link says where it leads", "[your bank](https://example.com/a?b&c)", "<p>" + link("https://example.com/a?b&amp;c", "your bank") + leadsTo("example.com") + "</p>"},
+		{"a bare link", "http://example.com/a", "<p>" + link("http://example.com/a", "http://example.com/a") + "</p>"},
+		{"mail", "[write](mailto:jo@example.com)", "<p>" + link("mailto:jo@example.com", "write") + leadsTo("jo@example.com") + "</p>"},
+		{"a host behind a user name", "<https://bank.example@other.example>", "<p>" + link("https://bank.example@other.example", "https://bank.example@other.example") + leadsTo("other.example") + "</p>"},
+		{"look-alike letters", "[a](https://ex\u0430mple.com)", "<p>" + link("https://ex\u0430mple.com", "a") + leadsTo("xn--exmple-4nf.com") + "</p>"},
+		{"a quote in a link", `[a](https://example.com/"x)`, "<p>" + link("https://example.com/&#34;x", "a") + leadsTo("example.com") + "</p>"},
+		{"javascript", "[a](javascript:alert(1)) [b](JaVa&#115;cript:x)", "<p>a b</p>"},
+		{"javascript in brackets", "<javascript:alert(1)>", "<p>javascript:alert(1)</p>"},
+		{"other schemes", "[a](data:text/html,x) [b](file:///x) [c](tel:1)", "<p>a b c</p>"},
+		{"no scheme", "[a](/admin) [b](//example.com) [c](https:x)", "<p>a b c</p>"},
+	} {
+		var out strings.Builder
+		if err := markdown(test.text).Render(t.Context(), &out); err != nil || strings.TrimSpace(out.String()) != test.want {
+			t.Errorf("%s: %v\n got %s\nwant %s", test.name, err, &out, test.want)
+		}
+	}
+}
