@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"time"
@@ -93,7 +94,7 @@ func (b *binder) bind(p place) *Node {
 	fl := b.form.field(p.set)
 	if b.nodes++; b.nodes > maxNodes || b.bytes > maxPage || p.depth > jsontree.MaxDepth {
 		b.form.graph.budget.exhaust()
-		return &Node{ID: p.id, field: fl, needed: p.required}
+		return &Node{ID: p.id, base: fl, field: fl, needed: p.required}
 	}
 	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil
@@ -136,10 +137,8 @@ func (b *binder) startOf(p place, fl *field) *jsontree.Value {
 		return p.start
 	case p.folds(fl): // a default would open it, and then the next level, for ever
 		return nil
-	case fl.hasDefault:
-		return fl.fallback
 	}
-	return nil
+	return fl.fallback
 }
 
 // folds reports whether a field that contains itself may stay shut here.
@@ -210,15 +209,12 @@ func labelOf(p place, fl *field) string {
 // describe gives a node the words of its field as it was before any fork.
 func (b *binder) describe(n *Node, p place, fl *field) {
 	n.ID, n.Label, n.Hint = p.id, labelOf(p, fl), fl.description
-	n.start, n.needed = p.start, p.required
+	n.base, n.start, n.needed = fl, p.start, p.required
 	emptyWillDo := fl.blank != nil || n.collects() && fl.minItems <= 0
 	n.Optional = !p.row && !n.ReadOnly && n.Kind != Fixed && (!p.required || emptyWillDo)
-	if n.Widget == Bare && len(n.Children) > 0 {
+	if n.Widget == Bare {
 		lead := n.Children[0]
-		lead.Label, lead.Hint, lead.Optional = n.Label, n.Hint, n.Optional
-		if lead.Label == "" {
-			lead.Label = b.Locale.T("form.choose")
-		}
+		lead.Label, lead.Hint, lead.Optional = cmp.Or(n.Label, lead.Label), n.Hint, n.Optional
 	}
 	if p.firm && !n.Optional && !n.ReadOnly && (n.Kind == Input || n.Kind == One) {
 		n.Missing = b.missing(n)

@@ -8,7 +8,7 @@ import (
 )
 
 // A compiled form takes about a hundred times the memory of its source.
-const cachedSourceBytes = 4 * MaxSchemaBytes
+const cachedSourceBytes = 4 * maxSchemaBytes
 
 // Cache keeps the forms that were used last. It is safe for concurrent use.
 type Cache struct {

@@ -1,6 +1,8 @@
 package form
 
 import (
+	"cmp"
+
 	"sayso/render/jsontree"
 )
 
@@ -49,10 +51,7 @@ func (b *binder) guard(n *Node, given *jsontree.Value) (g guarded) {
 	if n.field == nil || !b.form.graph.budget.take(1) {
 		return g
 	}
-	if given == nil && n.field.hasDefault {
-		given = n.field.fallback
-	}
-	if n.field.readOnly {
+	if given = cmp.Or(given, n.base.fallback); n.base.readOnly {
 		asked := given == nil && n.needed // nobody else will give it
 		if n.value != nil && !asked && !n.value.Equal(given) {
 			g.faults = []Fault{{Pointer: n.pointer, Message: b.Locale.T("error.readOnly")}}
@@ -77,13 +76,10 @@ func (b *binder) guard(n *Node, given *jsontree.Value) (g guarded) {
 }
 
 func (b *binder) guardMember(parent, n *Node, given *jsontree.Value) guarded {
-	if n.value != nil || !n.field.readOnly {
+	if n.value != nil || !n.base.readOnly {
 		return b.guard(n, given)
 	}
-	if given == nil && n.field.hasDefault {
-		given = n.field.fallback
-	}
-	if given == nil || !parent.value.Is(jsontree.Object) {
+	if given = cmp.Or(given, n.base.fallback); given == nil || !parent.value.Is(jsontree.Object) {
 		return guarded{}
 	}
 	return guarded{omitted: []omission{{parent.value, jsontree.Member{Key: n.key, Value: given}}}}

@@ -90,3 +90,10 @@ func TestReadOnlyWithoutAValue(t *testing.T) {
 	v.Fill("B", "nobody else gives it")
 	v.sends(`{"b":"nobody else gives it"}`)
 }
+
+func TestReadOnlyOnABranchLocksNothing(t *testing.T) {
+	f := compile(t, `{"oneOf":[`+integer+`,{"type":"boolean","readOnly":true}]}`)
+	if _, faults := f.Check(newEnv(t, prefill(`1`)), parse(t, `true`)); faults != nil {
+		t.Errorf("the page would send this, but as JSON it gives %q", faultTexts(faults))
+	}
+}

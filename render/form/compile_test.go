@@ -50,7 +50,7 @@ func TestRefusedSchemas(t *testing.T) {
 		{"no branch", single(`{"type":"string","oneOf":[{"type":"number"},{"type":"boolean"}]}`), "/properties/x", "allows no value"},
 		{"huge number", single(`{"maximum":1e999999999}`), "/properties/x/maximum", "out of range"},
 		{"too deep", strings.Repeat(`{"not":`, 65) + `{}` + strings.Repeat(`}`, 65), strings.Repeat("/not", 64), "64 levels"},
-		{"too long", `{"title":"` + strings.Repeat("x", form.MaxSchemaBytes) + `"}`, "", "256 KB"},
+		{"too long", `{"title":"` + strings.Repeat("x", 256_000) + `"}`, "", "256 KB"},
 		{"too many fields", tooWide, "", "2000 fields"},
 		{"doubling unions", chain(40, `{"anyOf":[NEXT,NEXT]}`, text), "*", "Flatten"},
 		{"doubling objects", chain(40, object(`"a":NEXT,"b":NEXT`), text), "", "2000 fields"},

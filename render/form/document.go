@@ -103,12 +103,7 @@ func (d *document) walk(v *jsontree.Value, pointer string, outermost bool) {
 	spellOutLocation(v)
 
 	for _, m := range v.Members() {
-		switch m.Key {
-		case "$dynamicRef", "$dynamicAnchor", "$recursiveRef", "$vocabulary", "prefixItems", "unevaluatedItems":
-			d.needs2020 = true
-		case "items":
-			d.needs2020 = d.needs2020 || m.Value.Is(jsontree.Array)
-		}
+		d.needs2020 = d.needs2020 || sets2020Apart(m)
 		switch m.Key {
 		case "const", "enum", "default", "examples", "required", "readOnly", "uniqueItems", "x-sayso", "x-runitby":
 		case "properties", "patternProperties", "$defs", "definitions", "dependencies", "dependentSchemas":
@@ -121,6 +116,19 @@ func (d *document) walk(v *jsontree.Value, pointer string, outermost bool) {
 			}
 		}
 	}
+}
+
+// sets2020Apart reports whether draft 2019-09 would read a keyword differently.
+func sets2020Apart(keyword jsontree.Member) bool {
+	switch keyword.Key {
+	case "$dynamicRef", "$dynamicAnchor", "$recursiveRef", "$vocabulary", "prefixItems", "unevaluatedItems":
+		return true
+	case "items":
+		return keyword.Value.Is(jsontree.Array)
+	case "$anchor":
+		return strings.HasPrefix(keyword.Value.Str(), "_")
+	}
+	return false
 }
 
 func (d *document) hidePatterns(v *jsontree.Value) {

@@ -57,34 +57,35 @@ var errNoAnswer = errors.New("no answer")
 
 func (b *binder) newChecker(root *Node) *checker {
 	c := &checker{binder: b, root: root, byPath: make(map[string][]*Node, b.nodes)}
-	c.index(root, "")
+	c.index(root, "", true)
 	return c
 }
 
-// index gives each node its pointer. A node without a value gets the one that it would have.
-func (c *checker) index(n *Node, pointer string) {
+// index gives each node its pointer. A node without a value gets the one that
+// it would have. Those that are sent can be found by the validator's paths.
+func (c *checker) index(n *Node, pointer string, sent bool) {
 	n.pointer = pointer
-	if n.field != nil {
-		c.byPath[pathOf(pointer)] = append(c.byPath[pathOf(pointer)], n)
+	if visible := n.Kind != Absent || c.exact; sent && visible && n.field != nil {
+		path := pathOf(pointer)
+		c.byPath[path] = append(c.byPath[path], n)
 	}
 	items := 0
 	for _, child := range n.Children {
 		switch child.role {
 		case asMember:
-			c.index(child, jsontree.Pointer(pointer, child.key))
+			c.index(child, jsontree.Pointer(pointer, child.key), sent)
 		case asItem:
 			if child.isItem() {
-				c.index(child, pointer+"/"+strconv.Itoa(items))
+				c.index(child, pointer+"/"+strconv.Itoa(items), sent)
 				items++
 			}
 		case asEntry:
 			key, value := child.Children[0], child.Children[1]
-			if child.touched {
-				c.index(value, jsontree.Pointer(pointer, value.key))
-				c.index(key, value.pointer)
-			}
+			taken := sent && key.value != nil && key.problem == ""
+			c.index(value, jsontree.Pointer(pointer, value.key), taken)
+			c.index(key, value.pointer, taken)
 		case asWhole, helper:
-			c.index(child, pointer)
+			c.index(child, pointer, sent)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sayso/render/jsontree"
+	"sayso/render/locale"
 )
 
 // set is the schemas that apply at one place, with a key to find their field by.
@@ -42,8 +43,7 @@ type field struct {
 
 	title, description string
 	titlesType         bool            // the title names a shared definition, not this use of it
-	fallback           *jsontree.Value // default
-	hasDefault         bool            // and it is valid
+	fallback           *jsontree.Value // the default, if it is valid
 	example            *jsontree.Value
 	placeholder        string
 	currency           string
@@ -54,6 +54,9 @@ type field struct {
 	array
 
 	warnings []string
+
+	rangeNote string
+	notedFor  *locale.Locale
 }
 
 // field returns the field for a set, which is built once. With no budget left it is an empty one.
@@ -83,7 +86,9 @@ func (f *Form) field(s set) *field {
 	if blank := mentionedBlank(s.schemas); blank != nil && accepts(s.schemas, blank) {
 		fl.blank = blank
 	}
-	fl.hasDefault = fl.fallback != nil && accepts(s.schemas, fl.fallback)
+	if fallback := annotation(fl.parts, "default"); fallback != nil && accepts(s.schemas, fallback) {
+		fl.fallback = fallback
+	}
 	f.chooseControl(fl)
 	f.weight += 1 + len(fl.members)
 	return fl
@@ -142,7 +147,6 @@ func (fl *field) annotate() {
 		fl.titlesType = !slices.Contains(fl.schemas, titled) && (titled.uses > 1 || fl.title == titled.definition())
 	}
 	fl.description = annotation(fl.parts, "description").Str()
-	fl.fallback = annotation(fl.parts, "default")
 	fl.example = cmp.Or(annotation(fl.parts, "examples").At(0), annotation(fl.parts, "example")) // OpenAPI has the singular
 	fl.format = annotation(fl.parts, "format").Str()
 	fl.readOnly = annotation(fl.parts, "readOnly").True()

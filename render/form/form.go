@@ -17,7 +17,7 @@ import (
 
 // The limits on a form.
 const (
-	MaxSchemaBytes = 256_000
+	maxSchemaBytes = 256_000
 	MaxAnswerBytes = 1_000_000
 	maxFields      = 2000       // in the first drawing
 	maxRows        = 200        // in one list
@@ -61,7 +61,7 @@ func refuse(pointer, format string, args ...any) *SchemaError {
 
 // Compile builds the form for a schema. Its error is a *SchemaError.
 func Compile(source []byte) (*Form, error) {
-	if len(source) > MaxSchemaBytes {
+	if len(source) > maxSchemaBytes {
 		err := refuse("", "The schema has %d bytes, and the limit is 256 KB. Split it over several requests.", len(source))
 		err.TooLarge = true
 		return nil, err

@@ -50,6 +50,8 @@ var kinds = []struct {
 	{"pydantic 1 enum", `{"properties":{"c":{"default":"r","allOf":[{"$ref":"#/definitions/C"}]}},"definitions":{"C":{"title":"C","enum":["r","g"]}}}`, []string{`{"c":"g"}`, `{"c":"r"}`}},
 	{"pydantic dict of models", single(`{"type":"object","additionalProperties":` + object(`"tags":{"type":"array","items":{"type":"string"}}`, "tags") + `}`), []string{`{"x":{"a":{"tags":["t"]},"b":{"tags":[]}}}`}},
 	{"pydantic optional model", single(`{"anyOf":[` + object(`"a":{"type":"string"},"n":{"type":"integer","default":1}`) + `,{"type":"null"}],"default":null}`), []string{`{"x":null}`, `{"x":{"n":1}}`, `{"x":{"a":"a","n":2}}`}},
+	{"pydantic optional literal", single(`{"anyOf":[{"const":"only"},{"type":"null"}],"default":null}`), []string{`{"x":null}`, `{"x":"only"}`}},
+	{"anchor that only 2020-12 allows", `{"$schema":"https://json-schema.org/draft/2020-12/schema","$ref":"#_a","$defs":{"a":{"$anchor":"_a","type":"integer"}}}`, []string{`1`}},
 	{"pydantic date or time", single(`{"anyOf":[{"type":"string","format":"date"},{"type":"string","format":"date-time"},{"type":"string","format":"duration"}]}`), []string{`{"x":"2027-01-02"}`, `{"x":"2027-01-02T03:04:05Z"}`, `{"x":"P1DT2H"}`}},
 	{"union with a default", object(`"x":{"anyOf":[{"type":"integer"},{"const":"auto"}],"default":"auto"}`), []string{`{"x":"auto"}`, `{"x":4}`}},
 	{"mutual recursion", `{"$ref":"#/$defs/A","$defs":{"A":` + object(`"n":{"type":"integer"},"b":{"$ref":"#/$defs/B"}`, "n") + `,"B":` + object(`"a":{"$ref":"#/$defs/A"}`, "a") + `}}`, []string{`{"n":1}`, `{"n":1,"b":{"a":{"n":2}}}`}},

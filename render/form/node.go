@@ -37,7 +37,8 @@ type Node struct {
 	Add *Button
 	Row []Button
 
-	field     *field // after its forks
+	base      *field // before its forks
+	field     *field // after them
 	key       string // in its parent, if that is an object
 	role      role
 	value     *jsontree.Value
@@ -141,7 +142,8 @@ func (n *Node) collects() bool { return n.Kind == List || n.Kind == Many || n.Ki
 
 // relabel names a node, and its first child if that speaks for it.
 func (n *Node) relabel(label string) {
-	if n.Label = label; n.Widget == Bare && len(n.Children) > 0 && label != "" {
+	n.Label = label
+	if n.Widget == Bare {
 		n.Children[0].Label = label
 	}
 }

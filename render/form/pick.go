@@ -205,18 +205,19 @@ func (b *binder) ranked(n *Node, p place) {
 	n.touched = n.problem != "" || len(order) > 0 && (p.prefilled || !n.value.Equal(p.start))
 }
 
-// fixed shows a const. Where it may be left out, the person ticks it to send it.
+// fixed shows a const. Where it may be left out, the person picks it to send it.
 func (b *binder) fixed(n *Node, p place) {
-	only := n.field.options[0]
+	fl, only := n.field, n.field.options[0]
+	inevitable := (p.required || p.row) && (fl.blank == nil || fl.blank.Equal(only.value))
 	n.Kind, n.Widget = Fixed, ""
 	switch {
 	case p.tag:
 		n.Kind, n.value = Absent, only.value
 	case isNull(only.value): // a note between the fields
-		if p.required || p.start != nil || p.row {
+		if inevitable || p.start != nil {
 			n.value, n.touched = only.value, p.prefilled
 		}
-	case p.required || p.row || n.field.fallback != nil:
+	case inevitable || fl.blank == nil && fl.fallback != nil:
 		n.Text, n.value, n.touched = b.optionLabel(only, ""), only.value, p.prefilled
 	default:
 		n.Kind, n.Widget = One, Radio

@@ -90,6 +90,9 @@ func (c *checker) failureOf(e *jsonschema.ValidationError) failure {
 // nearest returns the node at a path to which s applies, or the closest one above it.
 func (c *checker) nearest(path string, s *schema) (n *Node, exact bool) {
 	for exact = true; len(c.byPath[path]) == 0; exact = false {
+		if path == "" {
+			return c.root, false
+		}
 		path = path[:max(0, strings.LastIndexByte(path, '/'))]
 	}
 	nodes := c.byPath[path]

@@ -55,7 +55,7 @@ func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
 func (b *binder) misfit(n *Node) string {
 	fl, v := n.field, n.start
 	switch {
-	case fl.readOnly && !accepts(fl.schemas, v):
+	case n.base.readOnly && !accepts(fl.schemas, v):
 		return "This field is readOnly, so nobody could mend this value, which its schema refuses."
 	case isBlank(v) && accepts(fl.schemas, v):
 		return ""

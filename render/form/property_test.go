@@ -170,18 +170,55 @@ type failing struct {
 func (f failing) Fatal(args ...any)                 { f.t.Fatal(args...) }
 func (f failing) Fatalf(format string, args ...any) { f.t.Fatalf(format, args...) }
 
-// TestAnyValueSurvivesThePage has a fixed seed; -rapid.seed and -rapid.checks try others.
-func TestAnyValueSurvivesThePage(t *testing.T) {
+// check runs a property with a fixed seed. -rapid.seed and -rapid.checks try others.
+func check(t *testing.T, property func(*rapid.T)) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
 		_ = seed.Value.Set("1") // a number is always taken
 	}
-	rapid.Check(t, func(rt *rapid.T) {
+	rapid.Check(t, property)
+}
+
+func TestAnyValueSurvivesThePage(t *testing.T) {
+	check(t, func(rt *rapid.T) {
 		s, t := drawSample(rt, 3), failing{t, rt}
 		answer := parse(t, s.value(rt))
 		rt.Logf("schema %s\nanswer %s", s.schema, answer.JSON())
 		tag := rapid.SampledFrom([]string{"en", "de", "fr", "ja"}).Draw(rt, "language")
 		if typed := roundTrip(t, compile(t, s.schema), answer, language(tag)); !typed.Equal(answer) {
 			rt.Fatalf("filled in from empty, it became %s", typed.JSON())
+		}
+	})
+}
+
+var complications = rapid.SampledFrom([]string{
+	`"default":"a",`, `"default":true,`, `"default":3,`, `"default":{},`, `"default":{"k":1},`, `"default":["a"],`, `"default":null,`,
+	`"readOnly":true,`, `"readOnly":true,"default":"a",`, `"minProperties":2,`, `"maxLength":1,`, `"maxItems":1,`, `"not":{"type":"object","required":["a"]},`,
+})
+
+// complicate adds keywords to some of a schema's subschemas.
+func complicate(t *rapid.T, schema string) string {
+	pieces := strings.Split(schema, `{"type":"`)
+	for i := range len(pieces) - 1 {
+		if pieces[i] += "{"; rapid.IntRange(0, 2).Draw(t, "complicate") == 2 {
+			pieces[i] += complications.Draw(t, "keywords")
+		}
+	}
+	return strings.Join(pieces, `"type":"`)
+}
+
+func TestWhateverThePageSendsIsValid(t *testing.T) {
+	check(t, func(rt *rapid.T) {
+		s, t := drawSample(rt, 2), failing{t, rt}
+		schema := complicate(rt, s.schema)
+		f, env := compile(t, schema), newEnv(t, prefill(s.value(rt)))
+		if faults, _ := f.CheckPrefill(env); faults != nil || rapid.Bool().Draw(rt, "empty") {
+			env.Prefill = nil
+		}
+		rt.Logf("schema %s\nprefill %s", schema, env.Prefill.JSON())
+		v := openForm(t, f, env)
+		for range rapid.IntRange(1, 8).Draw(rt, "moves") {
+			typed := rapid.SampledFrom([]string{"", "a", "1", "2027-01-02"}).Draw(rt, "typed")
+			v.keepsThePromise(v.play(rapid.IntRange(0, 60).Draw(rt, "move"), typed))
 		}
 	})
 }

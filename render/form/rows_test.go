@@ -158,3 +158,9 @@ func TestConditionThatContradictsItselfEnds(t *testing.T) {
 	v.Fill("A", "1")
 	v.keepsThePromise(v.Submit())
 }
+
+func TestRepeatedKeyDrawsNoOtherRowsFault(t *testing.T) {
+	v := open(t, `{"type":"object","additionalProperties":`+object(`"n":{"type":"integer","maximum":50}`)+`}`, prefill(`{"a":{"n":60},"b":{"n":1}}`))
+	v.In("Item 2").Fill("Name", "a")
+	v.refuses("/a/n: Enter a number that is 50 or less", "/a: Choose another name: this one is already used")
+}

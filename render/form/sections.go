@@ -17,6 +17,10 @@ func inSections(nodes []*Node, specs []SectionSpec) []*Node {
 			listed[key] = true
 		}
 	}
+	var sections []*Node
+	if len(nodes) > 0 && nodes[0].asks != nil { // all else depends on it
+		sections, nodes = []*Node{nodes[0]}, nodes[1:]
+	}
 	runs := map[string][]*Node{}
 	var rest []*Node
 	var leader *Node
@@ -30,7 +34,6 @@ func inSections(nodes []*Node, specs []SectionSpec) []*Node {
 			leader, rest = nil, append(rest, n)
 		}
 	}
-	var sections []*Node
 	for i, spec := range specs {
 		section := &Node{Kind: Group, Widget: Section, ID: "section-" + strconv.Itoa(i+1), Label: spec.Title, Hint: spec.Description}
 		for _, key := range spec.Fields {

@@ -72,7 +72,8 @@ func (b *binder) branch(n *Node, p place, s shaping) {
 	inner := b.plain(at, s.field)
 	inner.Label, inner.role, inner.fresh, inner.needed, inner.start = picked.Label, asWhole, first, true, at.start
 	b.weigh(inner)
-	b.settle(inner, at, &field{set: s.set}) // whatever blank the union has, it is not this branch's
+	inner.base = &field{set: s.set} // the union's blank, default and readOnly are not this branch's
+	b.settle(inner, at, inner.base)
 	n.Children, n.value, n.touched = append(n.Children, inner), inner.value, inner.touched
 }
 

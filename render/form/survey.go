@@ -1,6 +1,7 @@
 package form
 
 import (
+	"iter"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ func (f *Form) survey() (refusal *SchemaError) {
 		}
 		f.keys = map[string]bool{}
 		s := surveyor{Form: f, visited: map[string]bool{}}
-		s.visit(setOf(f.graph.root), true, false)
+		s.visit(setOf(f.graph.root), true)
 	})
 	return refusal
 }
@@ -72,28 +73,43 @@ type surveyor struct {
 	visited map[string]bool
 }
 
-func (s surveyor) visit(at set, top, quiet bool) {
+func (s surveyor) visit(at set, top bool) {
 	if s.visited[at.key] || s.graph.budget.spent() {
 		return
 	}
 	s.visited[at.key] = true
 	fl := s.field(at)
+	s.warnOf(fl)
+	s.visitBelow(fl, top)
+	for o := range fl.shapes() {
+		if fl.types == tObject {
+			s.visitAdded(fl, o, top)
+		} else {
+			s.visit(at.with(o.schemas...), top)
+		}
+	}
+}
+
+func (s surveyor) warnOf(fl *field) {
 	for _, text := range fl.warnings {
 		s.warn(fl, text)
 	}
-	if fl.widget == JSONBox && !quiet {
+	if fl.widget == JSONBox {
 		s.warn(fl, "This has no type or shape, so the person gets a box for JSON. Give it a type, properties or an enum.")
 	}
-	if fl.fallback != nil && !fl.hasDefault && !isBlank(fl.fallback) {
+	if stated := annotation(fl.parts, "default"); stated != nil && fl.fallback == nil && !isBlank(stated) {
 		s.warn(fl, "The default is not valid under its own schema, so it is not used.")
 	}
-	s.visitBelow(fl, top)
-	for _, k := range fl.forks {
-		for _, o := range k.outcomes {
-			if o.value == nil && len(o.schemas) > 0 && fl.types != tObject {
-				s.visit(at.with(o.schemas...), top, quiet)
-			} else if o.value == nil && len(o.schemas) > 0 {
-				s.visitAdded(fl, o, top)
+}
+
+// shapes yields the outcomes of the field's forks that may draw something.
+func (fl *field) shapes() iter.Seq[outcome] {
+	return func(yield func(outcome) bool) {
+		for _, k := range fl.forks {
+			for _, o := range k.outcomes {
+				if o.value == nil && len(o.schemas) > 0 && !yield(o) {
+					return
+				}
 			}
 		}
 	}
@@ -109,16 +125,13 @@ func (s surveyor) visitAdded(base *field, o outcome, top bool) {
 	s.visited[added.key] = true
 	for _, m := range added.members {
 		s.noteKey(m.key, top)
-		if base.byKey[m.key] == nil {
-			s.visit(m.set, false, m.from.raw == nil || !slices.ContainsFunc(added.parts, func(p *schema) bool { return p.Properties[m.key] != nil }))
+		// One that is only required here may be described by another outcome.
+		if base.byKey[m.key] == nil && m.from.Properties[m.key] != nil {
+			s.visit(m.set, false)
 		}
 	}
-	for _, k := range added.forks {
-		for _, inner := range k.outcomes {
-			if inner.value == nil && len(inner.schemas) > 0 {
-				s.visitAdded(base, inner, top)
-			}
-		}
+	for inner := range added.shapes() {
+		s.visitAdded(base, inner, top)
 	}
 }
 
@@ -146,7 +159,7 @@ func (s surveyor) visitPart(parent *field, part set) {
 		s.warn(parent, "Some values in this have no type or shape, so the person gets a box for JSON. Describe its properties or items.")
 		return
 	}
-	s.visit(part, false, false)
+	s.visit(part, false)
 }
 
 func (s surveyor) noteKey(key string, top bool) {

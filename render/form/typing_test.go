@@ -147,3 +147,24 @@ func TestChangingTheZoneKeepsAGivenInstant(t *testing.T) {
 	zone("Asia/Tokyo")(t, &v.env)
 	v.sends(`{"given":"2027-02-01T12:00:00.5Z","typed":"2027-02-01T12:00:00+09:00"}`)
 }
+
+func TestPatternsAsGeneratorsWriteThem(t *testing.T) {
+	for _, c := range []struct{ pattern, fits, misfits string }{
+		{`^\d+$`, "12", "12\n"},
+		{`^(?!\.)(?!.*\.\.)[\w.]+@\w+$`, "a.b@c", "a..b@c"},
+		{`^[\w-\.]+\_\-$`, "a-._-", "é_-"},
+		{`(?<!\$)\d$`, "a1", "$1"},
+		{`(?i)^abc$`, "ABC", "abd"},
+		{`\A[a-z]+\z`, "abc", "abc1"},
+		{`^.$`, "🐙", "ab"},
+		{`^\p{Extended_Pictographic}+$`, "🐙", "a"},
+		{`^\p{Script=Greek}\u{1F419}$`, "α🐙", "a🐙"},
+	} {
+		f := compile(t, `{"type":"string","pattern":`+quoted(c.pattern)+`}`)
+		for text, want := range map[string]bool{c.fits: true, c.misfits: false} {
+			if answer, _ := f.Check(newEnv(t), parse(t, quoted(text))); (answer != nil) != want {
+				t.Errorf("%s with %q: want %v", c.pattern, text, want)
+			}
+		}
+	}
+}
