@@ -53,12 +53,44 @@ var markdownRenderer = sync.OnceValue(func() mdhtml.Renderer {
 	)
 })
 
-// markdown draws an agent's text.
+// A short text can stand for a vast page: short rows are padded to a table's
+// width, and every use of a link reference repeats its address.
+const (
+	maxTableCells   = 50_000
+	maxMarkdownHTML = 500_000 // bytes
+)
+
+// markdown draws an agent's text. Past those limits it is shown as it was typed.
 func markdown(text string) templ.Component {
-	var out strings.Builder
+	var out boundedBuffer
 	source := []byte(text)
-	err := markdownRenderer().Render(&out, source, markdownParser().Parse(source))
-	return templ.Raw(out.String(), err)
+	if mostCells(text) > maxTableCells || markdownRenderer().Render(&out, source, markdownParser().Parse(source)) != nil {
+		return templ.Raw(`<p class="given">` + html.EscapeString(text) + "</p>")
+	}
+	return templ.Raw(string(out))
+}
+
+// mostCells is how many cells the tables in a text can have at worst.
+func mostCells(text string) (cells int) {
+	columns := 0
+	for line := range strings.Lines(text) {
+		if strings.Trim(line, " \r\n") == "" { // it ends a table
+			columns = 0
+		}
+		columns = max(columns, strings.Count(line, "|"))
+		cells += columns
+	}
+	return cells
+}
+
+type boundedBuffer []byte
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	if len(*b)+len(p) > maxMarkdownHTML {
+		return 0, io.ErrShortWrite
+	}
+	*b = append(*b, p...)
+	return len(p), nil
 }
 
 // writeLink allows http, https and mailto, and shows where a link leads. An

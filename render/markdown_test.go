@@ -34,3 +34,19 @@ func TestMarkdown(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkdownThatWouldBeVastIsShownAsTyped(t *testing.T) {
+	table := func(columns, rows int) string {
+		return "<b>\n\n" + strings.Repeat("|a", columns) + "\n" + strings.Repeat("|-", columns) + "\n" + strings.Repeat("a\n", rows)
+	}
+	for name, test := range map[string]struct{ text, want string }{
+		"an ordinary table":    {table(10, 200), "<table>"},
+		"a padded table":       {table(2000, 6000), `<p class="given">&lt;b&gt;`},
+		"a repeated reference": {"<b>\n\n[a]: https://example.com/" + strings.Repeat("x", 8000) + "\n\n" + strings.Repeat("[a] ", 3000), `<p class="given">&lt;b&gt;`},
+	} {
+		var out strings.Builder
+		if err := markdown(test.text).Render(t.Context(), &out); err != nil || !strings.Contains(out.String(), test.want) || out.Len() > 50_000 {
+			t.Errorf("%s: got %d bytes and %v, want a small page with %s", name, out.Len(), err, test.want)
+		}
+	}
+}
