@@ -1,23 +1,29 @@
 package form
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // arrange puts each field that a fork brought up right after what decided that
 // fork. It takes the nodes of the members, in their order, and adds the choosers.
 func (v *variant) arrange(members []*Node) []*Node {
 	following := map[*Node][]*Node{} // under nil, those that follow nothing
-	follow := func(n *Node, part *schema) {
-		decider := v.decider(v.cause[part], members)
+	follow := func(n, decider *Node) {
 		n.dependent, following[decider] = decider != nil, append(following[decider], n)
 	}
 	for i, m := range v.members {
-		follow(members[i], m.from)
+		follow(members[i], v.decider(v.cause[m.from], members))
 	}
 	for _, c := range v.choosers {
-		if c.fork.union == nil {
+		switch tag := v.byKey[c.fork.tag]; {
+		case c.fork.union == nil:
 			follow(c.Node, nil)
-		} else {
-			follow(c.Node, c.fork.union.owner)
+		case c.fork.tag != "" && tag != nil && v.cause[tag.from] != c.fork: // it stands in for the object's own field
+			c.Label = cmp.Or(tag.from.raw.Get("properties").Get(tag.key).Get("title").Str(), tag.label)
+			follow(c.Node, members[tag.position])
+		default:
+			follow(c.Node, v.decider(v.cause[c.fork.union.owner], members))
 		}
 	}
 

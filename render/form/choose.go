@@ -41,9 +41,9 @@ func (b *binder) choose(p place, k *fork) chooser {
 			picked = -1
 		}
 	}
-	for i, o := range k.outcomes {
-		n.Options = append(n.Options, Option{Value: strconv.Itoa(i), Label: b.outcomeLabel(k, i), Chosen: i == picked})
-		if o.value == nil {
+	for i, label := range b.outcomeLabels(k) {
+		n.Options = append(n.Options, Option{Value: strconv.Itoa(i), Label: label, Chosen: i == picked})
+		if o := k.outcomes[i]; o.value == nil {
 			n.Options[i].Hint = annotation(o.parts, "description").Str()
 		}
 	}
@@ -55,69 +55,95 @@ func (b *binder) choose(p place, k *fork) chooser {
 // likeliest returns the outcome that a value is meant for, even if it is
 // unfinished or wrong, or -1.
 func likeliest(k *fork, value *jsontree.Value) int {
-	const rightType, knownKey, listedValue, valid = 1, 1, 1 << 10, 1 << 20
-	best, bestScore := -1, 0
+	if value == nil {
+		return -1
+	}
+	best, bestScore, tied := -1, 0, false
 	for i, o := range k.outcomes {
-		if value == nil || o.value != nil && !o.value.Equal(value) || likelyTypes(o.parts)&typeOf(value) == 0 {
-			continue
-		}
-		if o.value != nil {
-			return i
-		}
-		score := rightType
-		if accepts(o.schemas, value) {
-			score += valid
-		}
-		for _, m := range value.Members() {
-			if options := o.valuesOf(m.Key); options == nil && o.declared(m.Key) != nil {
-				score += knownKey
-			} else if hasOption(options, m.Value) {
-				score += listedValue
-			}
-		}
-		if score > bestScore {
-			best, bestScore = i, score
+		if score := o.fit(value); score > bestScore {
+			best, bestScore, tied = i, score, false
+		} else if score == bestScore {
+			tied = true
 		}
 	}
-	if bestScore == rightType && len(value.Members()) > 0 && k.tag != "" {
-		return -1 // nothing in it points to a branch
+	if tied && k.tag != "" && bestScore < fitsFully { // the tag is the person's to give
+		return -1
 	}
 	return best
 }
 
-func (b *binder) outcomeLabel(k *fork, i int) string {
-	o := k.outcomes[i]
-	if o.value != nil {
+// What speaks for an outcome. The valid beats the likely, and a constant beats both.
+const (
+	fitsType   = 1
+	fitsKey    = 1
+	fitsOption = 1 << 10
+	fitsFully  = 1 << 20
+	fitsAlone  = 1 << 30
+)
+
+// fit scores how well a value suits the outcome, from 0 for not at all.
+func (o outcome) fit(value *jsontree.Value) int {
+	if o.value != nil && o.value.Equal(value) {
+		return fitsAlone
+	}
+	if o.value != nil || likelyTypes(o.parts)&typeOf(value) == 0 {
+		return 0
+	}
+	score := fitsType
+	if accepts(o.schemas, value) {
+		score += fitsFully
+	}
+	for _, m := range value.Members()[:min(len(value.Members()), maxFields)] {
+		if options := o.valuesOf(m.Key); options == nil && o.declared(m.Key) != nil {
+			score += fitsKey
+		} else if hasOption(options, m.Value) {
+			score += fitsOption
+		}
+	}
+	return score
+}
+
+// outcomeLabels names a fork's outcomes. Those that would share a name are numbered.
+func (b *binder) outcomeLabels(k *fork) []string {
+	besideConstants := slices.ContainsFunc(k.outcomes, func(o outcome) bool { return o.value != nil })
+	labels, uses := make([]string, len(k.outcomes)), map[string]int{}
+	for i, o := range k.outcomes {
+		switch labels[i] = b.ownLabel(o, k.tag); {
+		case labels[i] != "":
+		case besideConstants && likelyTypes(o.parts)&^tNull == tString:
+			labels[i] = b.Locale.T("form.other")
+		default:
+			labels[i] = b.typeLabel(o.parts)
+		}
+		uses[labels[i]]++
+	}
+	for i, o := range k.outcomes {
+		if uses[labels[i]] > 1 && o.value == nil {
+			labels[i] = b.Locale.T("form.option", "Number", i+1)
+		}
+	}
+	return labels
+}
+
+// ownLabel names an outcome by its value, title, tag, definition or fields, or returns "".
+func (b *binder) ownLabel(o outcome, tag string) string {
+	if o.value != nil || o.title != "" {
 		return b.optionLabel(option{value: o.value, title: o.title}, "")
 	}
-	if o.title != "" {
-		return o.title
-	}
-	if tags := o.valuesOf(k.tag); k.tag != "" && len(tags) == 1 {
+	if tags := o.valuesOf(tag); tag != "" && len(tags) == 1 {
 		return labelFor(b.optionLabel(tags[0], ""))
 	}
-	var labels []string
+	const most = 4
+	var fields []string
 	for _, part := range o.parts {
 		if name := part.definition(); name != "" {
 			return labelFor(name)
 		}
-		for _, m := range part.properties {
-			labels = append(labels, cmp.Or(m.schema.raw.Get("title").Str(), labelFor(m.key)))
+		for _, m := range part.properties[:min(len(part.properties), most-len(fields))] {
+			fields = append(fields, cmp.Or(m.schema.raw.Get("title").Str(), labelFor(m.key)))
 		}
 	}
-	if len(labels) > 0 {
-		return strings.Join(labels[:min(len(labels), 4)], ", ")
-	}
-	kind := b.typeLabel(o.parts)
-	if slices.ContainsFunc(k.outcomes, func(other outcome) bool { return other.value != nil }) && likelyTypes(o.parts)&^tNull == tString {
-		return b.Locale.T("form.other")
-	}
-	for j, other := range k.outcomes {
-		if j != i && other.value == nil && b.typeLabel(other.parts) == kind {
-			return b.Locale.T("form.option", "Number", i+1)
-		}
-	}
-	return kind
+	return strings.Join(fields, ", ")
 }
 
 func (b *binder) typeLabel(parts []*schema) string {

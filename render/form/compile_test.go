@@ -103,10 +103,11 @@ func TestAnswerThatTakesExponentialTimeIsCutShort(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for schema, want := range map[string]string{
-		single(`{"description":"anything"}`):       "/properties/x: This has no type or shape",
-		single(`{"type":"array"}`):                 "/properties/x: Some values in this have no type",
-		single(`{"type":"object"}`):                "/properties/x: Some values in this have no type",
-		single(`{"type":"integer","default":"1"}`): "/properties/x: The default is not valid",
+		single(`{"description":"anything"}`):                                     "/properties/x: This has no type or shape",
+		`{"properties":{"a":{"type":"string"}},"dependentRequired":{"a":["b"]}}`: ": Some values in this have no type",
+		single(`{"type":"array"}`):                                               "/properties/x: Some values in this have no type",
+		single(`{"type":"object"}`):                                              "/properties/x: Some values in this have no type",
+		single(`{"type":"integer","default":"1"}`):                               "/properties/x: The default is not valid",
 		`{"properties":{"a":{"type":"boolean"}},"if":{"required":["a"]},"then":` + object(`"b":{}`) + `}`: "/then/properties/b: This has no type",
 		`{"oneOf":[` + object(`"b":`+hinted(text, "rank"), "b") + `,` + object(`"c":`+text, "c") + `]}`:   "/oneOf/0/properties/b: The widget",
 	} {

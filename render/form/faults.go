@@ -136,7 +136,7 @@ func (n *Node) unknownKeys(anyBranch bool) []Fault {
 	const most = 20
 	var faults []Fault
 	for _, key := range n.strays {
-		if len(faults) < most && (!anyBranch || !n.field.mayHave(key)) {
+		if len(faults) < most && (!anyBranch || !n.field.mayDescribe(key)) {
 			faults = append(faults, Fault{Pointer: jsontree.Pointer(n.pointer, key), Key: key, Known: n.field.knownKeys()})
 		}
 	}

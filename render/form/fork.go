@@ -210,6 +210,19 @@ func (fl *field) takeOneInput(outcomes []outcome) bool {
 	return true
 }
 
+// drawsAlready reports whether the field has a control for all that a branch says of a property.
+func (fl *field) drawsAlready(p property) bool {
+	m := fl.byKey[p.key]
+	if m == nil {
+		return false
+	}
+	own, _ := flatten(m.schemas)
+	added, _ := flatten([]*schema{p.schema})
+	givesType := likelyTypes(own) == tAny && likelyTypes(added) != tAny
+	givesOptions := optionsOf(own) == nil && optionsOf(added) != nil && likelyTypes(own)&^tNull != tBoolean
+	return !givesType && !givesOptions
+}
+
 // onlyConstrains reports whether an outcome draws nothing that the field lacks.
 func (fl *field) onlyConstrains(o outcome) bool {
 	if o.value != nil || fl.types != tObject && fl.types != tArray && fl.types != tBoolean {
@@ -217,7 +230,7 @@ func (fl *field) onlyConstrains(o outcome) bool {
 	}
 	return every(o.parts, func(p *schema) bool {
 		known := func(key string) bool { return fl.byKey[key] != nil }
-		return every(p.Required, known) && every(p.properties, func(m property) bool { return known(m.key) }) &&
+		return every(p.Required, known) && every(p.properties, fl.drawsAlready) &&
 			len(p.prefix)+len(p.patterned)+len(p.unions) == 0 && p.items == nil && !allows(p.others)
 	})
 }

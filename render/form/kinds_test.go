@@ -2,6 +2,9 @@ package form_test
 
 import "testing"
 
+const openTag = `{"type":"object","properties":{"by":{"type":"string","title":"Send by"},"zip":{"type":"string"},"number":{"type":"string"}},"required":["by"],
+	"oneOf":[{"properties":{"by":{"const":"post"}},"required":["zip"]},{"properties":{"by":{"const":"fax"}},"required":["number"]}]}`
+
 // Schemas as zod, pydantic, OpenAPI and people write them. Each answer must come
 // back from a prefilled page, pass as JSON, and be possible to enter from empty.
 var kinds = []struct {
@@ -63,6 +66,8 @@ var kinds = []struct {
 		"Base":` + object(`"type":{"type":"string"},"plate":{"type":"string","pattern":"^[A-Z]+$","example":"AB"}`, "type") + `,
 		"Car":{"allOf":[{"$ref":"#/components/schemas/Base"},` + object(`"type":{"enum":["car"]},"seats":{"type":"integer","format":"int32"}`) + `]},
 		"Van":{"allOf":[{"$ref":"#/components/schemas/Base"},` + object(`"type":{"enum":["van"]},"load":{"type":"number","nullable":true}`) + `]}}}}`, []string{`{"type":"van","plate":"AB","load":1.5}`}},
+	{"tag that only the branches list", `{"type":"object","required":["k","v"],"oneOf":[` + object(`"k":{"const":"a"},"v":{"type":"string"}`) + `,` + object(`"k":{"const":"b"},"v":{"type":"integer"}`) + `]}`, []string{`{"k":"a","v":"1"}`, `{"k":"b","v":1}`}},
+	{"tag that is any string outside the branches", openTag, []string{`{"by":"post","zip":"1"}`, `{"by":"fax","number":"2"}`}},
 	{"tag beside its union", `{"type":"object","properties":{"k":{"enum":["a","b"]}},"required":["k"],"oneOf":[` + object(`"k":{"const":"a"},"x":{"type":"string"}`, "x") + `,` + object(`"k":{"const":"b"},"y":{"type":"integer"}`) + `]}`, []string{`{"k":"a","x":"x"}`, `{"k":"b","y":1}`}},
 	{"one of two fields", `{"properties":{"mail":{"type":"string"},"fax":{"type":"string"}},"anyOf":[{"required":["mail"]},{"required":["fax"]}]}`, []string{`{"fax":"1"}`, `{"mail":"m","fax":"1"}`}},
 	{"two unions", `{"type":"object","allOf":[{"oneOf":[` + object(`"a":{"type":"string"}`, "a") + `,` + object(`"b":{"type":"string"}`, "b") + `]},{"oneOf":[` + object(`"c":{"type":"string"}`, "c") + `,` + object(`"d":{"type":"string"}`, "d") + `]}]}`, []string{`{"b":"b","c":"c"}`}},

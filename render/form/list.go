@@ -89,7 +89,7 @@ func (b *binder) starters(p place, fl, item *field) int {
 	switch {
 	case b.exact || p.readOnly || item.recursive || len(p.start.List()) > 0:
 		return 0
-	case p.required && fl.blank == nil && fl.minItems > len(fl.prefix):
+	case (p.required || p.row) && fl.blank == nil && fl.minItems > len(fl.prefix):
 		return fl.minItems - len(fl.prefix)
 	case typed && len(fl.prefix) == 0 && fl.maxItems != 0 && item.fallback == nil:
 		return 1

@@ -8,8 +8,9 @@ import (
 
 // object is the part of a field that describes an object.
 type object struct {
-	members []*member
-	byKey   map[string]*member
+	members   []*member
+	byKey     map[string]*member
+	described map[string]bool // see mayDescribe
 	// With entries the person may add keys of their own, described by keys.
 	entries bool
 	keys    set
@@ -28,6 +29,9 @@ type member struct {
 	position int
 	from     *schema // the first part that names it
 }
+
+// listed is false for a member that is only named as required.
+func (m *member) listed() bool { return m.from.Properties[m.key] != nil }
 
 func (f *Form) mergeObject(fl *field) {
 	fl.byKey = map[string]*member{}
@@ -131,9 +135,19 @@ func (fl *field) knownKeys() []string {
 	return keys
 }
 
-// mayHave reports whether some branch or condition of the field names a key.
-func (fl *field) mayHave(key string) bool {
-	return slices.ContainsFunc(fl.schemas, func(s *schema) bool { return slices.Contains(s.mentioned(), key) })
+// mayDescribe reports whether some branch or condition of the field lists a key.
+func (fl *field) mayDescribe(key string) bool {
+	if fl.described == nil {
+		fl.described = map[string]bool{}
+		for _, s := range fl.schemas {
+			for _, part := range s.closure() {
+				for _, p := range part.properties {
+					fl.described[p.key] = true
+				}
+			}
+		}
+	}
+	return fl.described[key]
 }
 
 func (fl *field) forbidden() bool { return allowedTypes(fl.parts) == 0 }

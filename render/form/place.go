@@ -58,7 +58,7 @@ func (c *checker) placeAt(n *Node, f failure) {
 			return
 		}
 	case "required", "dependentRequired", "dependencies", "minItems", "minProperties":
-		if hasFault(n) { // the missing fields say so themselves
+		if hasFault(n) || n.undecided && f.keyword == "required" { // the missing fields, or the open question, say so themselves
 			return
 		}
 	case "additionalProperties":

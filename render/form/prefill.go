@@ -66,7 +66,7 @@ func (b *binder) misfit(n *Node) string {
 	case fl.kind == One || fl.kind == Fixed:
 		return optionMisfit(fl.options, v)
 	case fl.kind == Absent && n.Kind == Absent:
-		return "The schema allows no value here. Leave this out."
+		return "The schema has no place for this value. Correct it, or leave it out."
 	case fl.types&typeOf(v) == 0:
 		return fmt.Sprintf("This is %s, and the field takes the type %s.", v.Kind, strings.Join(fl.types.names(), " or "))
 	}
@@ -114,9 +114,12 @@ func rowsMisfit(n *Node) string {
 	return ""
 }
 
-// choiceMisfit leaves a value that has found its branch to that branch's control.
+// choiceMisfit leaves a value that has found its branch to that branch's
+// control. An object may also leave its tag to the person.
 func choiceMisfit(n *Node) string {
-	if !n.undecided {
+	tag := n.Children[0].asks.tag
+	described := func(m jsontree.Member) bool { return m.Key != tag && n.field.mayDescribe(m.Key) }
+	if !n.undecided || tag != "" && n.start.Is(jsontree.Object) && every(n.start.Members(), described) {
 		return ""
 	}
 	return fmt.Sprintf("This is %s that fits none of the field's branches.", n.start.Kind)

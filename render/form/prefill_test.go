@@ -75,3 +75,14 @@ func TestOverlayGoesByTopLevelKey(t *testing.T) {
 		t.Errorf("got %s", got.JSON())
 	}
 }
+
+func TestPrefillWithoutATagPicksNoBranch(t *testing.T) {
+	branch := func(tag string) string { return object(`"by":{"const":"`+tag+`"},"amount":`+number, "by") }
+	v := open(t, single(`{"oneOf":[`+branch("card")+`,`+branch("bank")+`]}`), prefill(`{"x":{"amount":5}}`))
+	if faults, _ := v.form.CheckPrefill(v.env); faults != nil {
+		t.Errorf("the prefill is refused: %q", faultTexts(faults))
+	}
+	v.refuses("/x: Choose an option")
+	v.choose("Bank")
+	v.sends(`{"x":{"by":"bank","amount":5}}`)
+}

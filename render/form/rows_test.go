@@ -164,3 +164,26 @@ func TestRepeatedKeyDrawsNoOtherRowsFault(t *testing.T) {
 	v.In("Item 2").Fill("Name", "a")
 	v.refuses("/a/n: Enter a number that is 50 or less", "/a: Choose another name: this one is already used")
 }
+
+func TestTagIsPickedAndNeverTyped(t *testing.T) {
+	v := open(t, openTag)
+	v.refuses(": Choose an option")
+	v.In("Send by").Pick("Fax")
+	v.refuses("/number: Fill in this field")
+	v.Fill("Number", "2")
+	v.sends(`{"by":"fax","number":"2"}`)
+	if controls := len(v.Entered()); controls != 3 || v.form.Warnings() != nil {
+		t.Errorf("%d controls, and the warnings %v", controls, v.form.Warnings())
+	}
+}
+
+func TestFieldThatOnlyBranchesDescribeWaitsForOne(t *testing.T) {
+	v := open(t, `{"type":"object","required":["v"],"oneOf":[`+object(`"v":`+text)+`,`+object(`"v":`+integer)+`]}`)
+	if controls := len(v.Entered()); controls != 1 || v.form.Warnings() != nil {
+		t.Errorf("%d controls, and the warnings %v", controls, v.form.Warnings())
+	}
+	v.refuses(": Choose an option")
+	v.choose("Option 2")
+	v.Fill("V", "2")
+	v.sends(`{"v":2}`)
+}

@@ -67,7 +67,7 @@ func (s *schema) never() bool {
 
 // definition returns the name under which s is defined, if it is a definition.
 func (s *schema) definition() string {
-	if dir, name := path.Split(s.pointer); strings.HasSuffix(dir, "/$defs/") || strings.HasSuffix(dir, "/definitions/") {
+	if dir, name := path.Split(s.pointer); strings.HasSuffix(dir, "/$defs/") || strings.HasSuffix(dir, "/definitions/") || strings.HasSuffix(dir, "/components/schemas/") {
 		return name
 	}
 	return ""
@@ -114,21 +114,24 @@ func (s *schema) drawn() []*schema {
 // mentioned returns the keys that s names for an object, in any of its branches.
 func (s *schema) mentioned() []string {
 	var keys []string
-	seen := map[*schema]bool{}
-	var visit func(*schema)
-	visit = func(s *schema) {
-		if s == nil || seen[s] || !s.budget.take(1) {
-			return
-		}
-		seen[s] = true
-		keys = append(keys, s.Required...)
-		for _, p := range s.properties {
+	for _, part := range s.closure() {
+		keys = append(keys, part.Required...)
+		for _, p := range part.properties {
 			keys = append(keys, p.key)
 		}
-		for _, sub := range append(s.sameValue(), s.not) {
-			visit(sub)
+	}
+	return keys
+}
+
+// closure returns s and all that may apply to its value, at any remove.
+func (s *schema) closure() []*schema {
+	list, seen := []*schema{s}, map[*schema]bool{s: true, nil: true}
+	for i := 0; i < len(list) && s.budget.take(1); i++ {
+		for _, sub := range append(list[i].sameValue(), list[i].not) {
+			if !seen[sub] {
+				list, seen[sub] = append(list, sub), true
+			}
 		}
 	}
-	visit(s)
-	return keys
+	return list
 }

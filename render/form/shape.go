@@ -28,12 +28,13 @@ func (b *binder) shape(p place, base *field, s shaping) *Node {
 	}
 	if leads {
 		n.Widget = Bare
-		n.Children = slices.Insert(slices.DeleteFunc(n.Children, func(c *Node) bool { return c == s.choosers[0].Node }), 0, s.choosers[0].Node)
+		lead := s.choosers[0].Node
+		n.Children = slices.Insert(slices.DeleteFunc(n.Children, func(c *Node) bool { return c == lead }), 0, lead)
 	}
 	for i, c := range s.choosers {
 		n.touched = n.touched || c.touched
-		c.Optional = i == 0 && (!p.required && !p.row || base.blank != nil)
-		if inevitable := n.choice || leads && c.fork.tag != ""; inevitable && !c.Optional {
+		c.Optional = leads && i == 0 && (!p.required && !p.row || base.blank != nil)
+		if inevitable := n.choice || c.fork.tag != ""; inevitable && !c.Optional {
 			b.insist(c, p)
 		}
 	}
@@ -82,6 +83,9 @@ func (b *binder) shapedMember(at place, m *member, s *shaping) *Node {
 	// The key that picks a branch must go on offering the others.
 	if own := s.narrowing[m.key]; own != nil {
 		at.set = setOf(slices.DeleteFunc(slices.Clone(m.schemas), func(part *schema) bool { return slices.Contains(own, part) })...)
+	}
+	if s.undecided && s.awaitsBranch(m) {
+		at.set, at.required = setOf(b.form.graph.nothing), false
 	}
 	// A later round reuses what it can, or nested conditions would cost a power of their depth.
 	memo := binding{m.key, at.key, m.required}

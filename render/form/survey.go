@@ -125,9 +125,12 @@ func (s surveyor) visitAdded(base *field, o outcome, top bool) {
 	s.visited[added.key] = true
 	for _, m := range added.members {
 		s.noteKey(m.key, top)
-		// One that is only required here may be described by another outcome.
-		if base.byKey[m.key] == nil && m.from.Properties[m.key] != nil {
+		switch {
+		case base.byKey[m.key] != nil:
+		case m.listed():
 			s.visit(m.set, false)
+		case !base.mayDescribe(m.key):
+			s.visitPart(base, m.set)
 		}
 	}
 	for inner := range added.shapes() {
@@ -139,7 +142,9 @@ func (s surveyor) visitBelow(fl *field, top bool) {
 	if fl.kind == Group {
 		for _, m := range fl.members {
 			s.noteKey(m.key, top)
-			s.visitPart(fl, m.set)
+			if !fl.awaitsBranch(m) {
+				s.visitPart(fl, m.set)
+			}
 		}
 		if fl.entries && len(fl.members) == 0 && len(fl.forks) == 0 {
 			s.visitPart(fl, s.entry(fl, ""))

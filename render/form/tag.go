@@ -61,3 +61,12 @@ func (o outcome) declared(key string) []*schema {
 	}
 	return declared
 }
+
+// awaitsBranch reports whether a member cannot be drawn until one of the field's
+// unions has a branch: choosing fills it in, or only the branches describe it.
+func (fl *field) awaitsBranch(m *member) bool {
+	return slices.ContainsFunc(fl.forks, func(k *fork) bool {
+		describes := func(o outcome) bool { return o.declared(m.key) != nil }
+		return k.tag != "" && k.tag == m.key || !m.listed() && slices.ContainsFunc(k.outcomes, describes)
+	})
+}
