@@ -20,6 +20,13 @@ base_url:
 # user's data directory, such as ~/.local/share/sayso.
 data_dir:
 
+# The addresses or ranges of your proxies. X-Forwarded-For counts only from
+# these. Without them, everybody behind a proxy shares one rate limit.
+trusted_proxies: []
+
+# Sites whose pages may use a link's JSON, such as https://app.example.org.
+allowed_origins: []
+
 # Who runs this server. Pages and mails show it, and no agent can change it.
 organization:
   name:
@@ -27,6 +34,12 @@ organization:
   logo:
   # Whom people can turn to: an address, a URL or any text.
   contact:
+  # Your own privacy notice, in place of the one at /privacy.
+  privacy_url:
+
+admin:
+  # They get people's reports of abuse.
+  emails: []
 
 tls:
   # A PEM file of further authorities to trust, for the mail server and webhook receivers.
@@ -70,6 +83,31 @@ retention:
   # How long a request and its answers are kept after it ends, unless it says otherwise.
   default: 30d
   max: 365d
+
+# A rate such as 300/1m allows 300 at once, and 300 more in every minute. Past
+# it the answer is 429 with Retry-After. Counts are kept in memory only.
+limits:
+  # false turns off all of these and the bot check, for a load test. The limits
+  # on sizes and on approval codes stay.
+  enabled: true
+  # REST and MCP calls over HTTP.
+  per_key: 1200/1m
+  # A page asks the server about once for each field that is filled in.
+  per_link: 300/1m
+  per_open_link: 1500/1m
+  # All links together, from one client address. An office shares one.
+  per_address: 3000/1m
+  # Wrong keys, unknown links and reports, from one address.
+  failures: 30/1m
+  # Answers without the bot check's solution, from one address to one open link.
+  unsolved: 10/10m
+  # Mail past these shows as "limit", and goes later.
+  mails_per_key: 1000/1h
+  mails_per_address: 30/1h
+  # Calls that wait, at once.
+  waits_per_key: 1000
+  # Open connections. Further ones queue.
+  connections: 10000
 
 # Quotas on uploaded files, those not yet sent with an answer included.
 uploads:

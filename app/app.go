@@ -13,6 +13,7 @@ import (
 
 	"sayso/app/ask"
 	"sayso/app/config"
+	"sayso/app/guard"
 	"sayso/app/keyring"
 	"sayso/render/locale"
 	"sayso/store"
@@ -28,6 +29,7 @@ type App struct {
 	db      *store.DB
 	keyring *keyring.Keyring
 	locales *locale.Set
+	limits  guard.Limits
 	clock   clockwork.Clock
 	log     *slog.Logger
 }
@@ -42,7 +44,7 @@ type Options struct {
 
 // Open opens the data directory. It serves nothing yet.
 func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
-	a := &App{config: c, locales: locale.NewSet(), clock: opts.Clock, log: opts.Log}
+	a := &App{config: c, locales: locale.NewSet(), limits: guard.NewLimits(c.Limits, opts.Clock), clock: opts.Clock, log: opts.Log}
 	if err := a.openData(ctx, opts.Create); err != nil {
 		if a.db != nil {
 			err = errors.Join(err, a.db.Close())

@@ -27,7 +27,7 @@ func (a *App) notifier() (*notify.Notifier, error) {
 	n := &notify.Notifier{
 		Service: a.Service, Clock: a.clock, Locales: a.locales, Organization: c.Organization.Name, Contact: c.Organization.Contact,
 		Webhooks:       webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
-		WebhookRetries: c.Webhooks.RetrySchedule,
+		WebhookRetries: c.Webhooks.RetrySchedule, TakeMail: a.limits.TakeMail,
 	}
 	if c.SMTP.Host == "" {
 		return n, nil
@@ -74,18 +74,31 @@ func (a *App) runJobs(ctx context.Context, n *notify.Notifier) {
 	work.Wait()
 }
 
+// Purge applies retention and compacts the files, now.
+func (a *App) Purge(ctx context.Context) error {
+	return a.Service.Purge(ctx, func() bool { return a.isHeld(leaderLock) })
+}
+
 // sweep does what the clock makes due, and sleeps until there is more.
 func (a *App) sweep(ctx context.Context) {
 	changed, stop := a.db.Watch(store.DeadlinesTopic())
 	defer stop()
 	for ctx.Err() == nil {
 		next, err := a.Service.Sweep(ctx)
-		if err != nil {
-			next = a.clock.Now().Add(a.Service.Explain(ctx, err).RetryAfter + time.Second)
+		if err == nil {
+			var due time.Time
+			if due, err = a.Service.Compact(ctx); !due.IsZero() && due.Before(next) {
+				next = due
+			}
+		}
+		wake := changed
+		if err != nil { // a failed compaction is too costly to try again at every change
+			next, wake = a.clock.Now().Add(time.Minute), nil
+			_ = a.Service.Explain(ctx, err) // to log it
 		}
 		timer := a.clock.NewTimer(a.clock.Until(next))
 		select {
-		case <-changed:
+		case <-wake:
 		case <-timer.Chan():
 		case <-ctx.Done():
 		}

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/net/netutil"
+
 	"sayso/store"
 )
 
@@ -49,11 +51,14 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 
+	if a.config.Limits.Enabled {
+		listener = netutil.LimitListener(listener, a.config.Limits.Connections)
+	}
 	l := &leader{site: site, failed: make(chan error, 1), server: &http.Server{
 		Handler:           routes,
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       10 * time.Minute, // an upload from a slow phone
-		WriteTimeout:      11 * time.Minute,
+		ReadTimeout:       30 * time.Second, // uploads extend it
+		WriteTimeout:      11 * time.Minute, // a file to or from a slow phone
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),

@@ -10,6 +10,7 @@ import (
 
 	"sayso/app/api"
 	"sayso/app/auth"
+	"sayso/app/guard"
 	"sayso/app/mcp"
 	"sayso/app/web"
 	"sayso/render"
@@ -32,7 +33,8 @@ func (a *App) routes(baseURL string) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys := auth.Keys{DB: a.db}
+	clients := &guard.Clients{TrustedProxies: a.config.TrustedProxies, Log: a.log}
+	keys := auth.Keys{DB: a.db, Limits: a.limits, Clients: clients}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", a.health)
 	mux.Handle("/mcp", a.MCP().Handler(keys))

@@ -22,6 +22,7 @@ const FileName = "sayso.db"
 
 // DB is an open database.
 type DB struct {
+	path    string
 	pool    *sql.DB
 	readers chan *conn // nil for one that has not been opened yet
 	writer  *writer
@@ -53,7 +54,7 @@ func Open(dir string, opts Options) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{pool: pool, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
+	db := &DB{path: path, pool: pool, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
 	for range cap(db.readers) {
 		db.readers <- nil
 	}

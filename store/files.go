@@ -69,9 +69,14 @@ func (tx *Tx) SentFiles(requestSeq int64, first, last int) ([]File, error) {
 	return all[File](tx, selectFiles+`WHERE request_seq = ? AND response_number BETWEEN ? AND ? ORDER BY response_number, seq`, requestSeq, first, last)
 }
 
+// UnsentFiles returns a recipient's files that are part of no response.
+func (tx *Tx) UnsentFiles(recipientSeq int64) ([]File, error) {
+	return all[File](tx, selectFiles+`WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
+}
+
 // DeleteUnsentFile deletes a file, unless it has become part of a response.
 func (tx *Tx) DeleteUnsentFile(seq int64) error {
-	return tx.exec(`DELETE FROM files WHERE seq = ? AND response_number IS NULL`, seq)
+	return tx.erase(`DELETE FROM files WHERE seq = ? AND response_number IS NULL`, seq)
 }
 
 // DeleteFileOf deletes one of a request's files, and returns 1 if there was one.

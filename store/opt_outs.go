@@ -12,3 +12,8 @@ func (tx *Tx) SetOptOut(keySeq int64, emailHash []byte, out bool) error {
 func (tx *Tx) OptedOut(keySeq int64, emailHash []byte) (bool, error) {
 	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM opt_outs WHERE key_seq = ? AND email_hash = ?)`, keySeq, emailHash)
 }
+
+// KeysOptedOutOf returns the keys whose mail an address has stopped.
+func (tx *Tx) KeysOptedOutOf(emailHash []byte) ([]Key, error) {
+	return all[Key](tx, selectKeys+`WHERE EXISTS (SELECT 1 FROM opt_outs WHERE key_seq = keys.seq AND email_hash = ?)`, emailHash)
+}

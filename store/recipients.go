@@ -55,9 +55,9 @@ func (tx *Tx) UpdateMailing(r *Recipient) error {
 		r.EmailStatus, millis(r.MailedAt), millis(r.RemindedAt), r.Reminders, r.Seq, r.LinkCounter)
 }
 
-// DeleteRecipient deletes a recipient with their link and uploads.
+// DeleteRecipient deletes a recipient with their link, uploads and response.
 func (tx *Tx) DeleteRecipient(seq int64) error {
-	return tx.exec(`DELETE FROM recipients WHERE seq = ?`, seq)
+	return tx.erase(`DELETE FROM recipients WHERE seq = ?`, seq)
 }
 
 // Recipient returns a recipient.
@@ -68,6 +68,11 @@ func (tx *Tx) Recipient(seq int64) (Recipient, error) {
 // RecipientByLink returns the recipient whose link has this hash.
 func (tx *Tx) RecipientByLink(hash []byte) (Recipient, error) {
 	return one[Recipient](tx, selectRecipients+`WHERE link_hash = ?`, hash)
+}
+
+// RecipientsByEmail returns the recipients of all requests whose address has this hash.
+func (tx *Tx) RecipientsByEmail(hash []byte) ([]Recipient, error) {
+	return all[Recipient](tx, selectRecipients+`WHERE email_hash = ? ORDER BY seq`, hash)
 }
 
 // Recipients returns a request's recipients in the order that they were added.

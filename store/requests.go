@@ -100,7 +100,10 @@ func (tx *Tx) ReissueOpenLink(r *Request, linkHash []byte) error {
 // DeleteRequest deletes a request with all that belongs to it.
 func (tx *Tx) DeleteRequest(seq int64) error {
 	tx.touch(RequestTopic(seq))
-	return tx.exec(`DELETE FROM requests WHERE seq = ?`, seq)
+	if err := tx.exec(`UPDATE reports SET comment = '' WHERE request_seq = ?`, seq); err != nil {
+		return err
+	}
+	return tx.erase(`DELETE FROM requests WHERE seq = ?`, seq)
 }
 
 // Request returns a request.

@@ -9,6 +9,7 @@ type Response struct {
 	Number        int   // from 1 within the request
 	RecipientSeq  int64 // 0 on an open link
 	Ticket        []byte
+	Proof         []byte // only written
 	SubmittedAt   time.Time
 	Decision      string
 	Verified      string
@@ -32,9 +33,9 @@ func (r *Response) fields() []any {
 
 // InsertResponse adds a response.
 func (tx *Tx) InsertResponse(r *Response) error {
-	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, submitted_at, decision, verified, comment, changes, data)
-		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, millis(r.SubmittedAt), r.Decision, r.Verified, r.Comment, r.Changes, r.Data)
+	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, verified, comment, changes, data)
+		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.Verified, r.Comment, r.Changes, r.Data)
 }
 
 // ResponseByRecipient returns a recipient's response.
@@ -55,6 +56,30 @@ func (tx *Tx) Response(requestSeq int64, number int) (Response, error) {
 // EachResponse visits in order the responses that follow a number, until visit returns false.
 func (tx *Tx) EachResponse(requestSeq int64, after int, visit func(Response) bool) error {
 	return each(tx, visit, selectResponses+`WHERE r.request_seq = ? AND number > ? ORDER BY number`, requestSeq, after)
+}
+
+// ProofUsed reports whether a response to a request came with this proof.
+func (tx *Tx) ProofUsed(requestSeq int64, proof []byte) (bool, error) {
+	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM responses WHERE request_seq = ? AND proof = ?)`, requestSeq, proof)
+}
+
+// OpenResponsesWith returns the responses to open links that have a lower-case
+// text in them, of those in a stretch of seqs, and whether any seq lies beyond it.
+func (tx *Tx) OpenResponsesWith(text string, after, stretch int64) (found []Response, more bool, err error) {
+	found, err = all[Response](tx, selectResponses+`WHERE r.seq > ?1 AND r.seq <= ?1 + ?2 AND recipient_seq IS NULL
+		AND instr(fold(data || comment), ?3)`, after, stretch, text)
+	if err == nil {
+		more, err = value[bool](tx, `SELECT EXISTS (SELECT 1 FROM responses WHERE seq > ?)`, after+stretch)
+	}
+	return found, more, err
+}
+
+// DeleteResponse deletes a response with its files. Its number is not used again.
+func (tx *Tx) DeleteResponse(requestSeq int64, number int) error {
+	if err := tx.exec(`DELETE FROM files WHERE request_seq = ? AND response_number = ?`, requestSeq, number); err != nil {
+		return err
+	}
+	return tx.erase(`DELETE FROM responses WHERE request_seq = ? AND number = ?`, requestSeq, number)
 }
 
 // DeleteResponses deletes some of a request's responses, and returns how many.

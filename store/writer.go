@@ -23,6 +23,7 @@ type writer struct {
 	conn     *conn
 	maxGroup int
 	queue    chan *write
+	solos    chan *write // those that need the connection outside any transaction
 	stopping chan struct{}
 	stopped  chan struct{}
 
@@ -47,20 +48,26 @@ func startWriter(db *DB, opts Options) (*writer, error) {
 	}
 	w := &writer{
 		db: db, conn: c, maxGroup: cmp.Or(opts.MaxGroup, defaultMaxGroup),
-		queue: make(chan *write), stopping: make(chan struct{}), stopped: make(chan struct{}),
+		queue: make(chan *write), solos: make(chan *write), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	w.poll()
 	go w.run()
 	return w, nil
 }
 
-func (w *writer) do(ctx context.Context, fn func(*Tx) error) error {
+func (w *writer) do(ctx context.Context, fn func(*Tx) error) error { return w.submit(ctx, w.queue, fn) }
+
+func (w *writer) alone(ctx context.Context, fn func(*Tx) error) error {
+	return w.submit(ctx, w.solos, fn)
+}
+
+func (w *writer) submit(ctx context.Context, queue chan<- *write, fn func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	job := &write{fn: fn, tx: Tx{conn: w.conn}, done: make(chan struct{})}
 	select {
-	case w.queue <- job:
+	case queue <- job:
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-w.stopping:
@@ -84,6 +91,10 @@ func (w *writer) run() {
 		select {
 		case first := <-w.queue:
 			w.commit(first)
+		case job := <-w.solos:
+			job.err = job.call()
+			w.db.notify(job.tx.changed)
+			close(job.done)
 		case <-poll.C:
 			w.poll()
 		case <-w.stopping:

@@ -22,6 +22,11 @@ type Submission struct {
 	Revision int
 	// Nonce is the same each time that one page is sent, and may be empty.
 	Nonce string
+	// NotSecret is the person's word that what looks like a secret is none.
+	NotSecret bool
+	// Proof is that of the bot check. Unsolved, if set, is asked in its place where there is none or it has been used.
+	Proof    []byte
+	Unsolved func() error
 	// With a ConfirmationID, the decision is the one that Hold kept, and all but the Code is passed over.
 	ConfirmationID, Code string
 }
@@ -63,6 +68,9 @@ func (s *Service) Answer(ctx context.Context, l *Link, sub Submission) (store.Re
 		if err := s.allow(tx, l, e); err != nil {
 			return err
 		}
+		if err := e.prove(tx, sub); err != nil {
+			return err
+		}
 		if e.request.Verify || sub.ConfirmationID != "" {
 			if wrongCode, err = s.confirm(tx, e, sub); wrongCode != nil || err != nil {
 				return err
@@ -100,7 +108,24 @@ func (s *Service) newEntry(l *Link, sub Submission) (*entry, error) {
 	if sub.Nonce != "" {
 		e.Ticket = keyring.Hash(sub.Nonce + "\x00" + e.Decision + "\x00" + e.Data + "\x00" + e.Comment)[:16]
 	}
-	return e, v.faults.Err()
+	if err := v.faults.Err(); err != nil || sub.NotSecret {
+		return e, err
+	}
+	return e, secretsIn(l, sub)
+}
+
+// prove lets a solution of the bot check count once.
+func (e *entry) prove(tx *store.Tx, sub Submission) error {
+	if sub.Proof != nil {
+		if used, err := tx.ProofUsed(e.RequestSeq, sub.Proof); err != nil || !used {
+			e.Proof = sub.Proof
+			return err
+		}
+	}
+	if sub.Unsolved == nil {
+		return nil
+	}
+	return sub.Unsolved()
 }
 
 func (v *review) takeData(l *Link, e *entry, answer *form.Answer) {

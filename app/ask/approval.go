@@ -26,7 +26,7 @@ func (v *review) mode(in wire.CreateInput) *wire.Approval {
 // approval makes a draft one.
 func (v *review) approval(key store.Key, site store.Site, d *draft, in wire.Approval) {
 	r := &d.request
-	d.content.Reason = v.text("/approval/reason", in.Reason, maxText)
+	d.content.Reason = v.prose("/approval/reason", in.Reason)
 	d.content.Details = string(v.json("/approval/details", in.Details).JSON())
 	r.Mode, r.Policy = wire.ModeApproval, string(cmp.Or(in.Policy, wire.PolicyAll))
 	r.Verify, r.Sealed = in.Verify == wire.VerifyEmail || key.RequireVerify, key.RequireVerify

@@ -59,8 +59,8 @@ func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft,
 	v := &review{Service: s, faults: in.Faults()}
 	d := &draft{content: store.Content{
 		Title:       v.title(in.Title),
-		Requester:   cmp.Or(v.line("/requester", in.Requester, maxName), c.Key.Name),
-		Description: v.text("/description", in.Description, maxText),
+		Requester:   cmp.Or(v.harmless("/requester", v.line("/requester", in.Requester, maxName)), c.Key.Name),
+		Description: v.prose("/description", in.Description),
 		Locale:      v.locale("/locale", in.Locale),
 		Accent:      v.accent(in.Theme),
 		Metadata:    string(v.object("/metadata", in.Metadata).JSON()),
@@ -68,6 +68,7 @@ func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft,
 	}}
 	approval := v.mode(in)
 	d.form = v.form(schemaOf(d.content, approval != nil))
+	v.harmlessSchema(d.content.Schema)
 	prefill := v.json("/prefill", in.Prefill)
 	v.prefill("/prefill", d.form, nil, prefill)
 	d.content.Prefill, d.content.Sections = string(prefill.JSON()), v.sections(d.form, in.Sections)

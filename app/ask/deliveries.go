@@ -79,7 +79,7 @@ func (s *Service) Deliveries(ctx context.Context, c Caller, in wire.DeliveriesIn
 // describeJob returns ErrNotFound for a job that the caller may not see.
 func (s *Service) describeJob(tx *store.Tx, c Caller, job store.Job) (out wire.Delivery, err error) {
 	r, err := tx.Request(job.RequestSeq)
-	if err != nil || !c.sees(&r, s.now()) {
+	if err != nil || !c.sees(&r, s.now()) || job.Purpose == PurposeReport && !c.Admin {
 		return out, cmp.Or(err, store.ErrNotFound)
 	}
 	out = wire.Delivery{ID: job.ID, RequestID: r.ID, Kind: job.Kind, Type: job.Purpose, State: deliveryState(job), Detail: job.Detail, CreatedAt: job.CreatedAt}

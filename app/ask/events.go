@@ -68,6 +68,13 @@ func (s *Service) Events(ctx context.Context, c Caller, in wire.EventsInput) (ou
 	if err := faults.Err(); err != nil {
 		return out, err
 	}
+	if in.Wait > 0 {
+		done, err := s.beginWait(c)
+		if err != nil {
+			return out, err
+		}
+		defer done()
+	}
 	err = s.watch(ctx, store.EventsTopic(c.Key.Seq), func() (time.Duration, error) {
 		err := s.read(ctx, func(tx *store.Tx) (err error) {
 			out, after, err = s.events(tx, c.Key.Seq, after, limit)

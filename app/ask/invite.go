@@ -18,6 +18,7 @@ const (
 	PurposeReminder   = "reminder"
 	PurposeScheduled  = "scheduled reminder"
 	PurposeCode       = "code"
+	PurposeReport     = "report" // to an admin
 	PurposeNotice     = "notice" // to the key's owner
 )
 

@@ -14,6 +14,8 @@ type Letter struct {
 	// Skip says why it is not to be sent after all, and Later when, if not now.
 	Skip  string
 	Later time.Time
+	// Limited is set by whoever holds it back for a rate limit.
+	Limited bool
 
 	Request store.Request
 	Content store.Content
@@ -27,6 +29,9 @@ type Letter struct {
 	// To the key's owner:
 	Event   store.Event
 	Verdict string
+	// To an admin:
+	Admin  string
+	Report store.Report
 }
 
 // Letter gathers a job's mail, and holds it to the rules as things stand now.
@@ -40,6 +45,13 @@ func (s *Service) Letter(ctx context.Context, job store.Job) (l Letter, err erro
 		}
 		if l.Content, err = tx.Content(job.RequestSeq); err != nil {
 			return err
+		}
+		if admins := s.config.Admin.Emails; job.Purpose == PurposeReport && job.Chain < int64(len(admins)) {
+			l.Admin = admins[job.Chain]
+			l.Report, err = tx.Report(job.SubjectSeq)
+			return err
+		} else if job.Purpose == PurposeReport {
+			return store.ErrNotFound
 		}
 		if job.Purpose != PurposeNotice {
 			return s.address(tx, &l, job)
@@ -106,6 +118,8 @@ func (s *Service) NoteMail(tx *store.Tx, l *Letter, job store.Job) error {
 		return nil
 	case job.State == store.JobSkipped:
 		p.EmailStatus = wire.EmailOff
+	case l.Limited:
+		p.EmailStatus = wire.EmailLimit
 	default:
 		p.EmailStatus = wire.EmailQueued
 	}

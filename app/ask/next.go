@@ -25,7 +25,7 @@ func nextAfterCreate(c *wire.Created, r *store.Request) string {
 	case r.Sealed:
 		return "Some mail has not gone, and these links go only by mail: correct the addresses with reissue in updateRequest" + then
 	case unmailed < len(c.Links):
-		return "Pass on the links whose email is neither sent nor queued" + then
+		return "Pass on the links whose email is off, failed or no address" + then
 	case len(c.Links) == 1:
 		return "Send the link to the person, or give it to your user to pass on" + then
 	}
@@ -39,7 +39,7 @@ func nextAfterStatus(s *wire.Status) string {
 	case s.More:
 		return "More responses follow: call getStatus again with this cursor."
 	case countUnmailed(s.Links) > 0 && s.Links[0].URL != "":
-		return "Pass on the new links whose email is neither sent nor queued, then call getStatus with wait."
+		return "Pass on the new links whose email is off, failed or no address, then call getStatus with wait."
 	case s.Verdict == wire.DecisionApproved && slices.ContainsFunc(s.Responses, func(r wire.Response) bool { return r.Changes != nil }):
 		return "It is approved with edits: go ahead with the values in the response's data, not those that you proposed."
 	case s.Verdict == wire.DecisionApproved:
@@ -64,7 +64,7 @@ func nextAfterStatus(s *wire.Status) string {
 
 func countUnmailed(links []wire.Link) (n int) {
 	for _, link := range links {
-		if link.Email != wire.EmailSent && link.Email != wire.EmailQueued {
+		if !link.Mailed() {
 			n++
 		}
 	}

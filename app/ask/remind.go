@@ -84,6 +84,8 @@ func sortOut(tx *store.Tx, out *wire.Reminded, jobs []store.Job) error {
 			return err
 		case job.State == store.JobDone:
 			mailed.EmailStatus = wire.EmailSent
+		case job.State == store.JobWaiting && job.Attempts == 0 && job.DueAt.After(job.CreatedAt):
+			mailed.EmailStatus = wire.EmailLimit
 		case job.State != store.JobWaiting:
 			out.Skipped = append(out.Skipped, wire.Skipped{RecipientID: mailed.RecipientID, Name: mailed.Name, Reason: cmp.Or(job.Detail, skipDeleted)})
 			continue
@@ -123,7 +125,7 @@ func (s *Service) whyNot(p *store.Recipient) (reason string, until time.Time) {
 		return "they have no address", time.Time{}
 	case p.OptedOut:
 		return "they have opted out of this key's mail", time.Time{}
-	case p.EmailStatus == wire.EmailQueued:
+	case p.EmailStatus == wire.EmailQueued, p.EmailStatus == wire.EmailLimit:
 		return "their invitation is still on its way", time.Time{}
 	case p.EmailStatus == wire.EmailFailed:
 		return "their mail failed; check the address, and reissue the link", time.Time{}

@@ -70,7 +70,7 @@ func (v *review) title(text string) string {
 	if text = v.line("/title", text, maxTitle); text == "" {
 		v.faults.Add("/title", "Give a title: the question or subject that the person sees first.")
 	}
-	return text
+	return v.harmless("/title", text)
 }
 
 func (v *review) locale(pointer, tag string) string {
@@ -166,7 +166,7 @@ func (v *review) sections(f *form.Form, sections []wire.Section) string {
 	for i, section := range sections {
 		at := "/sections/" + strconv.Itoa(i)
 		checked[i] = wire.Section{
-			Title: v.line(at+"/title", section.Title, maxTitle), Description: v.text(at+"/description", section.Description, maxText), Fields: section.Fields,
+			Title: v.harmless(at+"/title", v.line(at+"/title", section.Title, maxTitle)), Description: v.prose(at+"/description", section.Description), Fields: section.Fields,
 		}
 		if checked[i].Title == "" {
 			v.faults.Add(at+"/title", "Give the section a title.")

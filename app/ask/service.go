@@ -39,6 +39,8 @@ type Service struct {
 	config  config.Config
 	forms   *form.Cache
 
+	waitsMu   sync.Mutex
+	waits     map[int64]int // by key
 	draining  chan struct{}
 	drainOnce sync.Once
 }
@@ -47,7 +49,7 @@ type Service struct {
 func New(p Parts) *Service {
 	return &Service{
 		db: p.DB, keyring: p.Keyring, locales: p.Locales, clock: p.Clock, log: p.Log, config: p.Config,
-		forms: form.NewCache(), draining: make(chan struct{}),
+		forms: form.NewCache(), waits: map[int64]int{}, draining: make(chan struct{}),
 	}
 }
 

@@ -60,6 +60,11 @@ func (s *Service) await(ctx context.Context, c Caller, in wire.StatusInput, know
 	if in.Cursor == "" {
 		known = r.Responses()
 	}
+	done, err := s.beginWait(c)
+	if err != nil {
+		return err
+	}
+	defer done()
 	deadline := s.now().Add(wait)
 	return s.watch(ctx, store.RequestTopic(r.Seq), func() (time.Duration, error) {
 		if err := look(); err != nil || r.Ended != "" || in.Until != wire.UntilEnd && r.Responses() > known {
@@ -67,31 +72,6 @@ func (s *Service) await(ctx context.Context, c Caller, in wire.StatusInput, know
 		}
 		return min(deadline.Sub(s.now()), r.ExpiresAt.Sub(s.now())), nil
 	})
-}
-
-// watch calls look, and again whenever the topic changes or the time that look
-// returned has passed. It ends when that time is not positive, or on draining.
-func (s *Service) watch(ctx context.Context, topic store.Topic, look func() (time.Duration, error)) error {
-	changed, stop := s.db.Watch(topic)
-	defer stop()
-	for {
-		left, err := look()
-		if err != nil || left <= 0 {
-			return err
-		}
-		timer := s.clock.NewTimer(left)
-		select {
-		case <-changed:
-		case <-timer.Chan():
-		case <-s.draining:
-			timer.Stop()
-			return nil
-		case <-ctx.Done():
-			timer.Stop()
-			return ctx.Err()
-		}
-		timer.Stop()
-	}
 }
 
 func (s *Service) status(ctx context.Context, c Caller, id string, p page) (out wire.Status, err error) {
@@ -135,10 +115,10 @@ func (s *Service) describe(tx *store.Tx, c Caller, r *store.Request, p page) (ou
 			return out, err
 		}
 	}
-	if out.Responses, err = s.responses(tx, site, r, p); err != nil {
+	var last int
+	if out.Responses, last, err = s.responses(tx, site, r, p); err != nil {
 		return out, err
 	}
-	last := p.after + len(out.Responses)
 	out.Cursor, out.More = writeCursor('r', int64(last)), last < r.Responses()
 	if r.Open && !out.Ended() {
 		out.URL = s.linkURL(site, r.ID, r.LinkCounter)
@@ -150,25 +130,29 @@ func (s *Service) describe(tx *store.Tx, c Caller, r *store.Request, p page) (ou
 	return out, err
 }
 
-func (s *Service) responses(tx *store.Tx, site store.Site, r *store.Request, p page) ([]wire.Response, error) {
-	var list []wire.Response
-	size := 0
-	err := tx.EachResponse(r.Seq, p.after, func(response store.Response) bool {
-		list = append(list, describeResponse(response))
-		size += len(response.Data)
-		return len(list) < p.limit && size < maxPageBytes
+// responses returns a page, and the last number that it covers. Erasing a person leaves gaps in the numbers.
+func (s *Service) responses(tx *store.Tx, site store.Site, r *store.Request, p page) (list []wire.Response, last int, err error) {
+	places, size := map[int]int{}, 0
+	last = r.Responses()
+	err = tx.EachResponse(r.Seq, p.after, func(response store.Response) bool {
+		places[response.Number], list, size = len(list), append(list, describeResponse(response)), size+len(response.Data)
+		if len(list) < p.limit && size < maxPageBytes {
+			return true
+		}
+		last = response.Number
+		return false
 	})
 	if err != nil || len(list) == 0 {
-		return list, err
+		return list, last, err
 	}
-	files, err := tx.SentFiles(r.Seq, p.after+1, p.after+len(list))
+	files, err := tx.SentFiles(r.Seq, p.after+1, last)
 	for _, f := range files {
 		file := describeFile(f)
 		file.URL = s.fileURL(site, f.ID)
-		response := &list[f.ResponseNumber-p.after-1]
+		response := &list[places[f.ResponseNumber]]
 		response.Files = append(response.Files, file)
 	}
-	return list, err
+	return list, last, err
 }
 
 func describeResponse(r store.Response) wire.Response {

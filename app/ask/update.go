@@ -92,7 +92,7 @@ func (s *Service) reviewChange(c Caller, site store.Site, before *snapshot, in w
 		ch.content.Title = v.title(*in.Title)
 	}
 	if in.Description != nil {
-		ch.content.Description = v.text("/description", *in.Description, maxText)
+		ch.content.Description = v.prose("/description", *in.Description)
 	}
 	if len(in.Theme) > 0 && in.Theme.Kind() != 'n' {
 		ch.content.Accent = v.accent(in.Theme)
@@ -107,7 +107,7 @@ func (s *Service) reviewChange(c Caller, site store.Site, before *snapshot, in w
 	if in.Reason != nil && before.request.Mode != wire.ModeApproval {
 		v.faults.Add("/reason", "Only an approval has a reason. Change the description instead.")
 	} else if in.Reason != nil {
-		ch.content.Reason = v.text("/reason", *in.Reason, maxText)
+		ch.content.Reason = v.prose("/reason", *in.Reason)
 	}
 	ch.warnings = v.warnings
 	return ch, v.faults.Err()
@@ -118,6 +118,7 @@ func (v *review) reshape(before *snapshot, ch *change, in wire.UpdateInput) *for
 	schema := schemaText(in.Schema)
 	if schema != "" {
 		ch.content.Schema = schema
+		v.harmlessSchema(schema)
 	}
 	warned := len(v.warnings)
 	f := v.form(schemaOf(ch.content, before.request.Mode == wire.ModeApproval))

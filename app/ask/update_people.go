@@ -62,7 +62,7 @@ func (v *review) readmit(before *snapshot, ch *change, in wire.UpdateInput, stay
 		return
 	}
 	everyone := slices.Concat(staying, ch.added)
-	r.Asked = len(everyone)
+	r.Asked += len(ch.added) - len(ch.removed)
 	if r.Mode == wire.ModeApproval {
 		at := "/addRecipients"
 		if len(ch.removed) > 0 {

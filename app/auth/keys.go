@@ -2,20 +2,38 @@
 package auth
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strings"
 
 	"sayso/app/fault"
+	"sayso/app/guard"
 	"sayso/app/keyring"
 	"sayso/store"
 )
 
 // Keys checks API keys. It keeps none in memory, so a change takes effect at once.
-type Keys struct{ DB *store.DB }
+type Keys struct {
+	DB      *store.DB
+	Limits  guard.Limits
+	Clients *guard.Clients
+}
 
-// Authenticate returns the key whose secret a request bears.
-func (k Keys) Authenticate(r *http.Request) (key store.Key, err error) {
+// Authenticate returns the key whose secret a request bears, and counts the call against its limit.
+// Wrong keys from an address never shut out a right one: a key cannot be guessed, and the address may be an office's.
+func (k Keys) Authenticate(r *http.Request) (store.Key, error) {
+	key, err := k.lookUp(r)
+	switch {
+	case err == nil:
+		return key, k.Limits.Key.Take(key.ID)
+	case fault.Is(err, fault.Unauthorized):
+		return key, cmp.Or(k.Limits.Failures.Take(k.Clients.Address(r)), err)
+	}
+	return key, err
+}
+
+func (k Keys) lookUp(r *http.Request) (key store.Key, err error) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		return key, fault.New(fault.Unauthorized, `Send an API key as "Authorization: Bearer KEY". The operator makes one with "sayso keys create NAME".`)

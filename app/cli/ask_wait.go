@@ -23,7 +23,7 @@ func (a *asking) announce(created wire.Created) {
 			name = a.to[i]
 		}
 		switch {
-		case link.Email == wire.EmailSent || link.Email == wire.EmailQueued || link.URL == "":
+		case link.Mailed() || link.URL == "":
 			a.tell("%s: link by mail (%s)", harmless(name), link.Email)
 			continue
 		case name == "":

@@ -140,7 +140,7 @@ func (p *program) requestsClose() *cobra.Command {
 
 func (p *program) requestsDelete() *cobra.Command {
 	cmd := &cobra.Command{Use: "delete ID", Short: "Delete a request with its responses and files", Example: "  sayso requests delete req_… --yes", Args: needs}
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	yes := yesFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
 		target := wire.Target{RequestID: args[0]}
 		status, err := a.Service.Status(ctx, admin, wire.StatusInput{Target: target, Limit: new(1)})

@@ -65,7 +65,7 @@ func Run(ctx context.Context, process Process) int {
 	flags.String("base-url", "", "the `URL` at which people reach this server")
 	flags.String("log-format", "", "text or json")
 	flags.String("log-level", "", "debug, info, warn or error")
-	p.root.AddCommand(p.serve(), p.mcp(), p.ask(), p.keys(), p.requests(), p.deliveries(), p.verify(), p.version())
+	p.root.AddCommand(p.serve(), p.mcp(), p.ask(), p.keys(), p.requests(), p.deliveries(), p.people(), p.purge(), p.reports(), p.verify(), p.version())
 	p.root.SetArgs(append([]string{}, p.Args...)) // with nil, cobra would read os.Args
 	p.root.SetIn(p.Stdin)
 	p.root.SetOut(p.Stdout)

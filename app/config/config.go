@@ -3,29 +3,36 @@
 package config
 
 import (
+	"fmt"
 	"log/slog"
 	"net"
 	"net/mail"
 	"net/netip"
 	"net/url"
 	"time"
+
+	"sayso/app/wire"
 )
 
 // Config is all the settings, checked and with their defaults.
 type Config struct {
 	Listen string
 	// BaseURL has no trailing slash. If it is empty, the listen address stands in.
-	BaseURL      string
-	DataDir      string
-	Organization Organization
-	TLS          TLS
-	SMTP         SMTP
-	Webhooks     Webhooks
-	Reminders    Reminders
-	Requests     Requests
-	Retention    Retention
-	Uploads      Uploads
-	Log          Log
+	BaseURL        string
+	DataDir        string
+	Organization   Organization
+	TrustedProxies []netip.Prefix
+	AllowedOrigins []string
+	Admin          Admin
+	Limits         Limits
+	TLS            TLS
+	SMTP           SMTP
+	Webhooks       Webhooks
+	Reminders      Reminders
+	Requests       Requests
+	Retention      Retention
+	Uploads        Uploads
+	Log            Log
 
 	// Warnings are about settings that were passed over.
 	Warnings []string
@@ -33,6 +40,26 @@ type Config struct {
 
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
+
+// Admin is who looks after this Sayso.
+type Admin struct{ Emails []string }
+
+// Limits keep floods out.
+type Limits struct {
+	Enabled                                  bool
+	PerKey, PerLink, PerOpenLink, PerAddress Rate
+	Failures, Unsolved                       Rate
+	MailsPerKey, MailsPerAddress             Rate
+	WaitsPerKey, Connections                 int
+}
+
+// Rate allows Count at once, and as many again with every Per.
+type Rate struct {
+	Count int
+	Per   time.Duration
+}
+
+func (r Rate) String() string { return fmt.Sprintf("%d/%s", r.Count, wire.Duration(r.Per)) }
 
 // TLS says whom to trust.
 type TLS struct{ CAFile string }
@@ -83,7 +110,12 @@ const DefaultListen = "127.0.0.1:7297"
 func Default() Config {
 	return Config{
 		Listen: DefaultListen,
-		SMTP:   SMTP{Port: 587, TLS: "starttls"},
+		Limits: Limits{
+			Enabled: true, PerKey: Rate{1200, time.Minute}, PerLink: Rate{300, time.Minute}, PerOpenLink: Rate{1500, time.Minute},
+			PerAddress: Rate{3000, time.Minute}, Failures: Rate{30, time.Minute}, Unsolved: Rate{10, 10 * time.Minute},
+			MailsPerKey: Rate{1000, time.Hour}, MailsPerAddress: Rate{30, time.Hour}, WaitsPerKey: 1000, Connections: 10_000,
+		},
+		SMTP: SMTP{Port: 587, TLS: "starttls"},
 		Webhooks: Webhooks{RetrySchedule: []time.Duration{
 			5 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour, day,
 		}},

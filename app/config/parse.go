@@ -126,3 +126,49 @@ func parseProxy(text string) (*url.URL, error) {
 	}
 	return u, nil
 }
+
+func parseAddress(text string) (string, error) {
+	_, address, ok := wire.ParseAddress(text)
+	if !ok {
+		return "", errors.New("use addresses such as ava@example.org")
+	}
+	return address, nil
+}
+
+func parseWebURL(text string) (string, error) {
+	if u, err := url.Parse(text); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return "", errors.New("use an http or https URL")
+	}
+	return text, nil
+}
+
+func parseOrigin(text string) (string, error) {
+	origin, err := ParseBaseURL(text)
+	if err != nil || strings.Count(origin, "/") > 2 || strings.Contains(origin, "*") {
+		return "", errors.New("use origins such as https://app.example.org, with no path or wildcard")
+	}
+	return origin, nil
+}
+
+func parseSwitch(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "1":
+		return true, nil
+	case "false", "no", "off", "0":
+		return false, nil
+	}
+	return false, errors.New("use true or false")
+}
+
+func parseRate(text string) (Rate, error) {
+	count, per, _ := strings.Cut(text, "/")
+	n, err := strconv.Atoi(strings.TrimSpace(count))
+	period, periodErr := parseDuration(per)
+	if periodErr != nil && per != "" {
+		period, periodErr = parseDuration("1" + per) // as in 60/min
+	}
+	if err != nil || periodErr != nil || n < 1 {
+		return Rate{}, errors.New("use a count and a duration, such as 300/1m")
+	}
+	return Rate{n, period}, nil
+}

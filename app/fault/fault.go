@@ -30,6 +30,8 @@ const (
 	TooLarge            Code = "too_large"
 	InvalidRequest      Code = "invalid_request"
 	InvalidSchema       Code = "invalid_schema"
+	AsksForSecret       Code = "asks_for_secret"
+	LooksLikeSecret     Code = "looks_like_secret"
 	InvalidAnswer       Code = "invalid_answer"
 	UnknownField        Code = "unknown_field"
 	WrongCode           Code = "wrong_code"
@@ -58,7 +60,7 @@ func (c Code) Status() int {
 		return http.StatusGone
 	case TooLarge:
 		return http.StatusRequestEntityTooLarge
-	case InvalidRequest, InvalidSchema, InvalidAnswer, UnknownField, WrongCode:
+	case InvalidRequest, InvalidSchema, AsksForSecret, InvalidAnswer, LooksLikeSecret, UnknownField, WrongCode:
 		return http.StatusUnprocessableEntity
 	case Locked, RateLimited:
 		return http.StatusTooManyRequests

@@ -89,6 +89,11 @@ func (k *Keyring) WebhookSecret(keyID string, rotations int) string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(k.derive(32, "webhook", keyID, int64(rotations)))
 }
 
+// ChallengeSecret returns what a request's bot checks are signed with.
+func (k *Keyring) ChallengeSecret(requestID string) string {
+	return hex.EncodeToString(k.derive(32, "challenge", requestID, 0))
+}
+
 // Code returns the eight digits that confirm a decision.
 func (k *Keyring) Code(confirmationID string) string {
 	return fmt.Sprintf("%08d", binary.BigEndian.Uint64(k.derive(8, "code", confirmationID, 0))%100_000_000)

@@ -22,6 +22,8 @@ func (n *Notifier) compose(ctx context.Context, l *ask.Letter, job store.Job) (m
 	switch job.Purpose {
 	case ask.PurposeNotice:
 		view, message.To = n.notice(l), netmail.Address{Address: l.Key.Owner}
+	case ask.PurposeReport:
+		view, message.To = n.report(l), netmail.Address{Address: l.Admin}
 	case ask.PurposeCode:
 		view, message.To = n.code(l), netmail.Address{Name: l.Recipient.Name, Address: l.Recipient.Email}
 	default:
@@ -83,6 +85,18 @@ func (n *Notifier) code(l *ask.Letter) render.Mail {
 	return render.Mail{
 		Locale: words, Subject: words.T("mail.code.subject."+c.Decision, "Title", l.Content.Title),
 		Lead: words.T("mail.code." + c.Decision), Code: l.Code, Title: l.Content.Title, Facts: facts, Fine: words.T("mail.code.fine"),
+	}
+}
+
+// report is for the admins, whose commands are in English too.
+func (n *Notifier) report(l *ask.Letter) render.Mail {
+	return render.Mail{
+		Locale: n.Locales.Pick(), Subject: "A request was reported: " + l.Content.Title, Lead: "Someone reported this request as abusive:", Title: l.Content.Title,
+		Facts: []render.Fact{
+			{Label: "Reason", Value: l.Report.Reason}, {Label: "Their words", Value: cmp.Or(l.Report.Comment, "none")},
+			{Label: "Key", Value: l.Key.Name}, {Label: "Request", Value: l.Request.ID},
+		},
+		Fine: "See it with sayso requests show, end it with sayso requests close, or end its key with sayso keys revoke. All reports are in sayso reports.",
 	}
 }
 

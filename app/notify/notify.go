@@ -9,6 +9,8 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/wire"
 	"sayso/delivery"
 	"sayso/delivery/mail"
 	"sayso/delivery/webhook"
@@ -27,6 +29,8 @@ type Notifier struct {
 	Webhooks       *webhook.Sender
 	WebhookRetries []time.Duration
 	Mail           *mail.Server // nil leaves mail waiting for a leader that has one
+	// TakeMail counts a mail against the limits, or returns a fault that says when it may go.
+	TakeMail func(keyID, address string) error
 }
 
 // Kinds returns the jobs that the Notifier can do.
@@ -58,14 +62,28 @@ func (n *Notifier) mail(ctx context.Context, job store.Job) delivery.Outcome {
 	letter, err := n.Service.Letter(ctx, job)
 	outcome := delivery.Outcome{Skip: letter.Skip, Postpone: letter.Later}
 	if err == nil && outcome.Skip == "" && outcome.Postpone.IsZero() {
-		var message mail.Message
-		if message, err = n.compose(ctx, &letter, job); err == nil {
-			outcome = n.Mail.Send(ctx, message)
-		}
+		outcome, err = n.send(ctx, &letter, job)
 	}
 	if err != nil {
 		return delivery.Outcome{Err: n.Service.Explain(ctx, err)}
 	}
 	outcome.Record = func(tx *store.Tx, job store.Job) error { return n.Service.NoteMail(tx, &letter, job) }
 	return outcome
+}
+
+func (n *Notifier) send(ctx context.Context, letter *ask.Letter, job store.Job) (delivery.Outcome, error) {
+	message, err := n.compose(ctx, letter, job)
+	if err != nil {
+		return delivery.Outcome{}, err
+	}
+	// Codes have a limit of their own, and a key must not be able to hold back reports of itself.
+	if job.Purpose != ask.PurposeCode && job.Purpose != ask.PurposeReport && job.Attempts == 0 {
+		if err := n.TakeMail(letter.Key.ID, wire.Mailbox(message.To.Address)); err != nil {
+			// The longer it has waited, the less often it asks, or a long queue would keep the store busy.
+			wait := max(fault.From(err).RetryAfter, min(n.Clock.Since(job.CreatedAt)/10, time.Hour))
+			letter.Limited = true
+			return delivery.Outcome{Postpone: n.Clock.Now().Add(wait)}, nil
+		}
+	}
+	return n.Mail.Send(ctx, message), nil
 }

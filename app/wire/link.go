@@ -25,8 +25,11 @@ type Page struct {
 	Key             string        `json:"key,omitzero"`
 	ApprovalsNeeded int           `json:"approvalsNeeded,omitzero"`
 	Confirmation    *Confirmation `json:"confirmation,omitzero"`
-	CanDecline      bool          `json:"canDecline"`
-	Response        *Sent         `json:"response,omitzero"`
+	Challenge       JSON          `json:"challenge,omitzero"`
+	// DeleteAt is when the answer will be deleted at the latest, unless the request is extended.
+	DeleteAt   time.Time `json:"deleteAt"`
+	CanDecline bool      `json:"canDecline"`
+	Response   *Sent     `json:"response,omitzero"`
 }
 
 // Theme is how a request's pages are coloured.
@@ -40,6 +43,9 @@ type AnswerInput struct {
 	Decision string `json:"decision,omitzero"`
 	Comment  string `json:"comment,omitzero"`
 	Revision *int   `json:"revision,omitzero"`
+	// Solution is that of the challenge. NotSecret says that what looked like a secret is none.
+	Solution  JSON `json:"solution,omitzero"`
+	NotSecret bool `json:"notSecret,omitzero"`
 	// The second step, where a decision needs a code.
 	ConfirmationID string `json:"confirmationId,omitzero"`
 	Code           string `json:"code,omitzero"`

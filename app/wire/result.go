@@ -37,12 +37,18 @@ type Link struct {
 	Email       string `json:"email"`
 }
 
+// Mailed reports whether the link has gone by mail, or will.
+func (l Link) Mailed() bool {
+	return l.Email == EmailSent || l.Email == EmailQueued || l.Email == EmailLimit
+}
+
 // The states of a recipient's mail.
 const (
 	EmailOff       = "off"
 	EmailNoAddress = "no address"
 	EmailQueued    = "queued"
 	EmailSent      = "sent"
+	EmailLimit     = "limit"
 	EmailFailed    = "failed"
 )
 

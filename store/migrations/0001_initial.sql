@@ -6,7 +6,10 @@ CREATE TABLE site (
     fingerprint BLOB,                      -- of secret.key
     listen      TEXT NOT NULL DEFAULT '',  -- these three as the last leader had them
     base_url    TEXT NOT NULL DEFAULT '',
-    can_mail    INTEGER NOT NULL DEFAULT 0
+    can_mail    INTEGER NOT NULL DEFAULT 0,
+    deletions           INTEGER NOT NULL DEFAULT 0,
+    deletions_compacted INTEGER NOT NULL DEFAULT 0,
+    compacted_at        INTEGER
 ) STRICT;
 INSERT INTO site (one) VALUES (1);
 
@@ -100,6 +103,7 @@ CREATE TABLE recipients (
     time_zone    TEXT NOT NULL,
     prefill      TEXT NOT NULL
 ) STRICT;
+CREATE INDEX recipients_by_email ON recipients (email_hash) WHERE email_hash IS NOT NULL;
 CREATE INDEX recipients_by_request ON recipients (request_seq);
 
 CREATE TABLE responses (
@@ -109,6 +113,7 @@ CREATE TABLE responses (
     number        INTEGER NOT NULL,  -- from 1 within the request
     recipient_seq INTEGER REFERENCES recipients ON DELETE CASCADE,
     ticket        BLOB,  -- the same for a page that is sent twice
+    proof         BLOB,  -- of the bot check, which counts once
     submitted_at  INTEGER NOT NULL,
     decision      TEXT NOT NULL,
     verified      TEXT NOT NULL,
@@ -118,6 +123,7 @@ CREATE TABLE responses (
     UNIQUE (request_seq, number)
 ) STRICT;
 CREATE UNIQUE INDEX responses_by_recipient ON responses (recipient_seq) WHERE recipient_seq IS NOT NULL;
+CREATE UNIQUE INDEX responses_by_proof ON responses (request_seq, proof) WHERE proof IS NOT NULL;
 CREATE UNIQUE INDEX responses_by_ticket ON responses (request_seq, ticket) WHERE ticket IS NOT NULL;
 
 -- A decision that waits for its code, and the count of wrong codes, which outlasts it.
@@ -192,6 +198,17 @@ CREATE TABLE opt_outs (
     email_hash BLOB NOT NULL,
     PRIMARY KEY (key_seq, email_hash)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE reports (
+    seq         INTEGER PRIMARY KEY AUTOINCREMENT,
+    request_seq INTEGER REFERENCES requests ON DELETE SET NULL,
+    request_id  TEXT NOT NULL,
+    key_seq     INTEGER NOT NULL REFERENCES keys,
+    at          INTEGER NOT NULL,
+    reason      TEXT NOT NULL,
+    comment     TEXT NOT NULL
+) STRICT;
+CREATE INDEX reports_by_request ON reports (request_seq);
 
 CREATE TABLE files (
     seq             INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,0 +1,59 @@
+package wire
+
+import "time"
+
+// PageInput asks for a page of a list.
+type PageInput struct {
+	Input  `json:"-"`
+	Cursor string `json:"cursor,omitzero"`
+	Limit  *int   `json:"limit,omitzero"`
+}
+
+// ReportOther is the reason of a report that has none of the others.
+const ReportOther = "other"
+
+// ReportReasons returns why a request can be reported.
+func ReportReasons() []string { return []string{"phishing", "spam", ReportOther} }
+
+// Report is a person's word that a request is abusive.
+type Report struct {
+	RequestID string    `json:"requestId"`
+	Key       string    `json:"key"`
+	At        time.Time `json:"at"`
+	Reason    string    `json:"reason"`
+	Comment   string    `json:"comment,omitzero"`
+}
+
+// Reports is a page of reports, the newest first.
+type Reports struct {
+	Reports []Report `json:"reports"`
+	Cursor  string   `json:"cursor,omitzero"`
+	More    bool     `json:"more"`
+}
+
+// Person is all that is held about an address.
+type Person struct {
+	Email    string   `json:"email"`
+	Requests []Record `json:"requests"`
+	// OptedOutOf names the keys whose mail they have stopped.
+	OptedOutOf []string `json:"optedOutOf,omitempty"`
+}
+
+// Record is what one request holds about a person.
+type Record struct {
+	RequestID string    `json:"requestId"`
+	Title     string    `json:"title"`
+	Requester string    `json:"requester"`
+	Key       string    `json:"key"`
+	CreatedAt time.Time `json:"createdAt"`
+	DeleteAt  time.Time `json:"deleteAt"`
+	// Recipient is left out for a response to an open link.
+	Recipient   *Recipient `json:"recipient,omitzero"`
+	EmailStatus string     `json:"emailStatus,omitzero"`
+	RemindedAt  time.Time  `json:"remindedAt,omitzero"`
+	Response    *Response  `json:"response,omitzero"`
+	// Unconfirmed is a decision that waits for its code.
+	Unconfirmed *Sent `json:"unconfirmed,omitzero"`
+	// Unsent are uploads that are not part of a response.
+	Unsent []File `json:"unsent,omitempty"`
+}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Compaction is how the file stands with what was deleted from it.
+type Compaction struct {
+	// Owed is true where something was deleted that may still be in the file.
+	Owed  bool
+	Last  time.Time
+	Bytes int64
+
+	deletions int64
+}
+
+func (c *Compaction) fields() []any {
+	return []any{&c.Owed, (*millis)(&c.Last), &c.Bytes, &c.deletions}
+}
+
+// Compaction returns how the file stands.
+func (tx *Tx) Compaction() (Compaction, error) {
+	return one[Compaction](tx, `SELECT deletions > deletions_compacted, compacted_at,
+		(SELECT page_count * page_size FROM pragma_page_count, pragma_page_size), deletions FROM site`)
+}
+
+// erase runs a statement that deletes personal data, and notes that a compaction is owed.
+func (tx *Tx) erase(query string, args ...any) error {
+	if err := tx.exec(query, args...); err != nil {
+		return err
+	}
+	tx.touch(DeadlinesTopic())
+	return tx.exec(`UPDATE site SET deletions = deletions + 1`)
+}
+
+// UrgeCompaction makes a compaction due at once.
+func (tx *Tx) UrgeCompaction() error {
+	tx.touch(DeadlinesTopic())
+	return tx.exec(`UPDATE site SET deletions = deletions + 1, compacted_at = NULL`)
+}
+
+// Compact rewrites the files without what was deleted. secure_delete alone
+// leaves copies of rows that were ever updated. Writes queue meanwhile.
+func (db *DB) Compact(ctx context.Context, now time.Time) error {
+	return classify(db.writer.alone(ctx, func(tx *Tx) error {
+		before, err := tx.Compaction()
+		if err != nil {
+			return err
+		}
+		// The copy is as large and as private as the database, so it goes beside it.
+		beside := strings.ReplaceAll(filepath.Dir(db.path), "'", "''")
+		_, err = tx.conn.sql.ExecContext(context.Background(), "PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '"+beside+"'; VACUUM")
+		if _, reset := tx.conn.sql.ExecContext(context.Background(), "PRAGMA temp_store = MEMORY"); err != nil || reset != nil {
+			return cmp.Or(err, reset)
+		}
+		var blocked, frames, moved int // a blocked checkpoint says so in its row, not by an error
+		if err := tx.scan([]any{&blocked, &frames, &moved}, "PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
+			return err
+		} else if blocked != 0 {
+			return fmt.Errorf("%w: a long read keeps the log from being emptied", ErrUnavailable)
+		}
+		tx.touch(DeadlinesTopic())
+		return tx.exec(`UPDATE site SET deletions_compacted = ?, compacted_at = ?`, before.deletions, millis(now))
+	}))
+}

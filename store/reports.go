@@ -1,0 +1,45 @@
+package store
+
+import "time"
+
+// Report is a person's word that a request is abusive. It outlives its request,
+// which its sender could erase, but then loses its Comment.
+type Report struct {
+	Seq             int64
+	RequestSeq      int64 // 0 once the request is deleted
+	RequestID       string
+	KeySeq          int64
+	At              time.Time
+	Reason, Comment string
+
+	KeyName string // only read
+}
+
+const selectReports = `SELECT seq, ifnull(request_seq, 0), request_id, key_seq, at, reason, comment,
+	(SELECT name FROM keys WHERE keys.seq = key_seq) FROM reports `
+
+func (r *Report) fields() []any {
+	return []any{&r.Seq, &r.RequestSeq, &r.RequestID, &r.KeySeq, (*millis)(&r.At), &r.Reason, &r.Comment, &r.KeyName}
+}
+
+// InsertReport adds a report, and sets its Seq.
+func (tx *Tx) InsertReport(r *Report) (err error) {
+	r.Seq, err = tx.insert(`INSERT INTO reports (request_seq, request_id, key_seq, at, reason, comment) VALUES (?, ?, ?, ?, ?, ?)`,
+		r.RequestSeq, r.RequestID, r.KeySeq, millis(r.At), r.Reason, r.Comment)
+	return err
+}
+
+// Report returns a report.
+func (tx *Tx) Report(seq int64) (Report, error) {
+	return one[Report](tx, selectReports+`WHERE seq = ?`, seq)
+}
+
+// Reports returns the reports before a seq, the newest first.
+func (tx *Tx) Reports(before int64, limit int) ([]Report, error) {
+	return all[Report](tx, selectReports+`WHERE seq < ? ORDER BY seq DESC LIMIT ?`, before, limit)
+}
+
+// CountReports returns how many reports a request has.
+func (tx *Tx) CountReports(requestSeq int64) (int, error) {
+	return value[int](tx, `SELECT count(*) FROM reports WHERE request_seq = ?`, requestSeq)
+}
