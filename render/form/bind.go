@@ -141,12 +141,6 @@ func (b *binder) startOf(p place, fl *field) *jsontree.Value {
 	return fl.fallback
 }
 
-// folds reports whether a field that contains itself may stay shut here.
-func (p place) folds(fl *field) bool {
-	nests := fl.kind == Group || fl.asks() || len(fl.prefix) > 0
-	return fl.recursive && nests && !p.row && p.depth > 0 && (!p.required || fl.blank != nil)
-}
-
 // plain binds a field as it stands, whatever forks it may have.
 func (b *binder) plain(p place, fl *field) *Node {
 	n := &Node{Kind: fl.kind, Widget: fl.widget, ID: p.id, Name: p.id, field: fl, ReadOnly: p.readOnly}
@@ -167,34 +161,6 @@ func (b *binder) plain(p place, fl *field) *Node {
 		b.group(n, p, nil)
 	case fl.kind == List:
 		b.list(n, p)
-	}
-	return n
-}
-
-// folded binds a field that contains itself. It opens one level when the person asks.
-func (b *binder) folded(p place, fl *field) *Node {
-	state := p.id + "--open"
-	open := p.start != nil && !isNull(p.start)
-	if !p.fresh {
-		open = b.post.Get(state) != ""
-	}
-	if b.target == p.id && (b.verb == "open" || b.verb == "close") && !p.readOnly {
-		open, p.fresh = b.verb == "open", true
-		b.focus = p.id
-	}
-	label := labelOf(p, fl)
-	if !open {
-		n := &Node{Kind: Group, ID: p.id, field: fl}
-		if p.depth < jsontree.MaxDepth-2 && !p.readOnly {
-			n.Add = &Button{"open:" + p.id, b.Locale.T("form.add"), label}
-		}
-		return n
-	}
-	p.row = true
-	n := b.forked(p, fl)
-	if !p.readOnly {
-		n.Hidden = append(n.Hidden, Hidden{state, "1"})
-		n.Row = []Button{{"close:" + p.id, b.Locale.T("form.remove"), label}}
 	}
 	return n
 }

@@ -41,7 +41,8 @@ func TestCheckFaults(t *testing.T) {
 		{single(pet), `{"x":{"is":"dog","lives":9}}`, []string{"/x/lives: unknown"}},
 		{single(pet), `{"x":{"is":"eel"}}`, []string{"/x: Choose an option"}},
 		{single(pet), `{"x":{"lives":9}}`, []string{"/x/is: Fill in this field"}},
-		{single(pet), `{}`, []string{"/x: Choose an option"}},
+		{single(pet), `{}`, []string{"/x: Fill in this field"}},
+		{`{"anyOf":[` + listOf(text) + `,{"properties":{"a":{}}}]}`, `"no object, so valid"`, nil},
 		{`{"anyOf":[` + object(`"a":`+text, "a") + `,` + object(`"b":`+text, "b") + `]}`, `{"a":"1","b":"2"}`, nil},
 		{text, `"` + strings.Repeat("x", form.MaxAnswerBytes) + `"`, []string{": Shorten your answer: it can have up to 1 MB"}},
 	} {

@@ -11,12 +11,13 @@ import (
 )
 
 // chain returns a schema with levels definitions, each of which is level with NEXT for the one after it.
-func chain(levels int, level, last string) string {
+// The last is a string.
+func chain(levels int, level string) string {
 	var defs strings.Builder
 	for i := range levels {
 		fmt.Fprintf(&defs, `"d%d":%s,`, i, strings.ReplaceAll(level, "NEXT", fmt.Sprintf(`{"$ref":"#/$defs/d%d"}`, i+1)))
 	}
-	return fmt.Sprintf(`{"$ref":"#/$defs/d0","$defs":{%s"d%d":%s}}`, defs.String(), levels, last)
+	return fmt.Sprintf(`{"$ref":"#/$defs/d0","$defs":{%s"d%d":%s}}`, defs.String(), levels, text)
 }
 
 // sharing returns the properties of a form whose 2,000 fields all have one schema.
@@ -52,10 +53,10 @@ func TestRefusedSchemas(t *testing.T) {
 		{"too deep", strings.Repeat(`{"not":`, 65) + `{}` + strings.Repeat(`}`, 65), strings.Repeat("/not", 64), "64 levels"},
 		{"too long", `{"title":"` + strings.Repeat("x", 256_000) + `"}`, "", "256 KB"},
 		{"too many fields", tooWide, "", "2000 fields"},
-		{"doubling unions", chain(40, `{"anyOf":[NEXT,NEXT]}`, text), "*", "Flatten"},
-		{"doubling objects", chain(40, object(`"a":NEXT,"b":NEXT`), text), "", "2000 fields"},
-		{"multiplying rows", chain(6, `{"type":"array","minItems":200,"items":{"type":"array","minItems":1,"prefixItems":[NEXT]}}`, text), "", "2000 fields"},
-		{"doubling unions in every field", strings.Replace(chain(11, `{"anyOf":[NEXT,NEXT]}`, text), `"$ref":"#/$defs/d0"`, sharing(`{"$ref":"#/$defs/d0"}`), 1), "", "too long"},
+		{"doubling unions", chain(40, `{"anyOf":[NEXT,NEXT]}`), "*", "Flatten"},
+		{"doubling objects", chain(40, object(`"a":NEXT,"b":NEXT`)), "", "2000 fields"},
+		{"multiplying rows", chain(6, `{"type":"array","minItems":200,"items":{"type":"array","minItems":1,"prefixItems":[NEXT]}}`), "", "2000 fields"},
+		{"doubling unions in every field", strings.Replace(chain(11, `{"anyOf":[NEXT,NEXT]}`), `"$ref":"#/$defs/d0"`, sharing(`{"$ref":"#/$defs/d0"}`), 1), "", "too long"},
 		{"long text in every field", `{` + sharing(`{"$ref":"#/$defs/t"}`) + `,"$defs":{"t":{"description":"` + strings.Repeat("x", 100_000) + `"}}}`, "", "16 MB"},
 		{"more rows than a list can have", single(`{"type":"array","minItems":201,"items":` + text + `}`), "/properties/x", "200"},
 	} {

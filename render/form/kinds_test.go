@@ -43,6 +43,7 @@ var kinds = []struct {
 	{"zod intersection", `{"allOf":[` + object(`"a":{"type":"string"}`, "a") + `,{"anyOf":[` + object(`"k":{"const":1},"b":{"type":"string"}`, "k") + `,` + object(`"k":{"const":2}`, "k") + `]}]}`, []string{`{"a":"a","k":1,"b":"b"}`, `{"a":"a","k":2}`}},
 	{"zod boolean tag", single(`{"anyOf":[` + object(`"ok":{"type":"boolean","const":true},"value":{"type":"string"}`, "ok", "value") + `,` + object(`"ok":{"type":"boolean","const":false}`, "ok") + `]}`), []string{`{"x":{"ok":true,"value":"v"}}`, `{"x":{"ok":false}}`}},
 	{"zod json", `{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"},{"type":"array","items":{"$ref":"#"}},{"type":"object","additionalProperties":{"$ref":"#"}}]}`, []string{`{"a":[1,"1",true,{"b":[]}]}`}},
+	{"nullable union with a branch of no type", `{"anyOf":[{},{"type":"boolean"},{"type":"null"}]}`, []string{`null`, `"a"`}},
 	{"zod loose object", `{"type":"object","properties":{"a":{"type":"string"}},"additionalProperties":{}}`, []string{`{"a":"1","more":[1]}`}},
 	{"enum list with repeats", single(`{"type":"array","items":{"enum":["a","b"]}}`), []string{`{"x":["a","b"]}`, `{"x":["b","a","b"]}`}},
 

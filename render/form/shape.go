@@ -43,7 +43,7 @@ func (b *binder) shape(p place, base *field, s shaping) *Node {
 
 // insist makes a question one that must be answered.
 func (b *binder) insist(c chooser, p place) {
-	if c.picked < 0 {
+	if c.picked < 0 && !b.exact { // an answer in JSON is the validator's to judge
 		c.problem = b.Locale.T("error.choose")
 	}
 	if p.firm && !p.readOnly {
@@ -64,7 +64,7 @@ func (b *binder) branch(n *Node, p place, s shaping) {
 	}
 	picked := last.Options[last.picked]
 	start := p.start
-	if start != nil && s.types&typeOf(start) == 0 {
+	if start != nil && !b.exact && s.types&typeOf(start) == 0 { // it is another branch's
 		start = nil
 	}
 	at := p.below(s.set, "--b"+picked.Value, start).require(true, p)
