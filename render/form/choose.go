@@ -86,7 +86,7 @@ func (o outcome) fit(value *jsontree.Value) int {
 	if o.value != nil && o.value.Equal(value) {
 		return fitsAlone
 	}
-	if o.value != nil || likelyTypes(o.parts)&typeOf(value) == 0 {
+	if o.value != nil || likelyTypes(o.parts)&^tNull&typeOf(value) == 0 { // null is no branch, but the lack of one
 		return 0
 	}
 	score := fitsType
