@@ -37,7 +37,7 @@ type site struct {
 	stop   func()
 }
 
-// start serves a new data directory, with settings given as in the environment.
+// start serves a new data directory, with settings given as in the environment. Limits are off unless they say otherwise.
 func start(t testing.TB, env ...string) *site {
 	t.Helper()
 	s := &site{t: t, clock: clockwork.NewFakeClockAt(time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)), log: &logBuffer{}}
@@ -49,7 +49,7 @@ func start(t testing.TB, env ...string) *site {
 
 func (s *site) configure(env ...string) {
 	s.t.Helper()
-	sources := config.Sources{File: "/dev/null", Env: map[string]string{"SAYSO_LISTEN": "127.0.0.1:0", "SAYSO_DATA_DIR": s.config.DataDir}}
+	sources := config.Sources{File: "/dev/null", Env: map[string]string{"SAYSO_LISTEN": "127.0.0.1:0", "SAYSO_DATA_DIR": s.config.DataDir, "SAYSO_LIMITS_ENABLED": "false"}}
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		sources.Env[name] = value

@@ -39,9 +39,14 @@ func (a *App) routes(baseURL string) (http.Handler, error) {
 	mux.HandleFunc("GET /healthz", a.health)
 	mux.Handle("/mcp", a.MCP().Handler(keys))
 	api.Register(mux, a.Service, keys)
-	err = web.Register(mux, web.Parts{
+	pages := web.Parts{
 		Service: a.Service, Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,
-	})
+		Retention: a.config.Retention, AllowedOrigins: a.config.AllowedOrigins, Limits: a.limits, Clients: clients,
+	}
+	if a.config.Limits.Enabled {
+		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}
+	}
+	err = web.Register(mux, pages)
 	return secured(http.StripPrefix(base.Path, mux), base.Scheme == "https"), err
 }
 

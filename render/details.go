@@ -1,9 +1,14 @@
 package render
 
 import (
+	"context"
 	"fmt"
+	"html"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/a-h/templ"
 
 	"sayso/render/jsontree"
 	"sayso/render/locale"
@@ -18,33 +23,60 @@ func isUnseen(r rune) bool {
 
 func codePoint(r rune) string { return fmt.Sprintf("⟨%U⟩", r) }
 
-// run is a stretch of text, or the name of one character that would not be seen.
-type run struct {
-	text   string
-	marked bool
-}
-
-// runsOf also marks spaces and line breaks at either end.
-func runsOf(text string) []run {
-	var runs []run
+// mark calls plain for the stretches of a text that can be seen, and marked with the name of each character between them.
+// Spaces and line breaks at either end are marked too.
+func mark(text string, plain, marked func(string)) {
 	first, last := len(text)-len(strings.TrimLeft(text, " \n")), len(strings.TrimRight(text, " \n"))
 	start := 0
 	for i, r := range text {
 		if isUnseen(r) || i < first || i >= last {
-			runs = append(runs, run{text[start:i], false}, run{codePoint(r), true})
-			start = i + len(string(r))
+			plain(text[start:i])
+			marked(codePoint(r))
+			start = i + utf8.RuneLen(r)
 		}
 	}
-	return append(runs, run{text[min(start, len(text)):], false})
+	plain(text[start:])
 }
 
-// Visible returns a text with the characters that would not be seen named instead.
-func Visible(text string) string {
+// exactly draws a text with every character accounted for.
+func exactly(text string) templ.Component {
 	var out strings.Builder
-	for _, r := range runsOf(text) {
-		out.WriteString(r.text)
+	mark(text, func(s string) { out.WriteString(html.EscapeString(s)) }, func(name string) { out.WriteString("<mark>" + name + "</mark>") })
+	return templ.Raw("<bdi>" + out.String() + "</bdi>")
+}
+
+// visible is exactly for plain text.
+func visible(text string) string {
+	var out strings.Builder
+	write := func(s string) { out.WriteString(s) }
+	mark(text, write, write)
+	return out.String()
+}
+
+// reveal is visible for prose, which may keep its spaces and emoji.
+func reveal(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if isUnseen(r) && !unicode.IsSpace(r) && r != '\u200d' && r != '\ufe0f' {
+			out.WriteString(codePoint(r))
+		} else {
+			out.WriteRune(r)
+		}
 	}
 	return out.String()
+}
+
+// revealed works on drawn Markdown, since an entity such as &#x202e; becomes a character only there.
+func revealed(c templ.Component) templ.Component {
+	drawn, err := templ.ToGoHTML(context.Background(), c)
+	return templ.Raw(reveal(string(drawn)), err)
+}
+
+func (h Heading) shownTitle() string {
+	if h.Approval == nil {
+		return h.Title
+	}
+	return reveal(h.Title)
 }
 
 // ChangeFacts words an approver's edits, given as they are stored.
@@ -57,8 +89,8 @@ func ChangeFacts(l *locale.Locale, changes string) []Fact {
 			to = string(value.JSON())
 		}
 		facts = append(facts, Fact{
-			l.T("approval.changed", "Field", Visible(strings.TrimPrefix(change.Get("pointer").Str(), "/"))),
-			Visible(string(change.Get("from").JSON()) + " → " + to),
+			l.T("approval.changed", "Field", visible(strings.TrimPrefix(change.Get("pointer").Str(), "/"))),
+			visible(string(change.Get("from").JSON()) + " → " + to),
 		})
 	}
 	return facts

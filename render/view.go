@@ -37,6 +37,8 @@ type Frame struct {
 	Organization string
 	Contact      string
 	Accent       string // #rrggbb, or ""
+	PrivacyURL   string
+	ReportURL    string // "" where there is no request to report
 	// Draft names the link's draft on the device. A page without a form clears it.
 	Draft string
 }
@@ -54,6 +56,7 @@ type Heading struct {
 	Recipient        string
 	Deadline         Moment
 	Preview          bool
+	Approval         *Approval // nil on a form
 }
 
 // FormPage asks for an answer.
@@ -69,12 +72,20 @@ type FormPage struct {
 	Fresh  bool
 	Notice string
 	Faults []form.Fault
+	// Extras follow the fields: an approval's decision and comment, and the box for what is no secret.
+	Extras []*form.Node
+	// Challenge is the bot check, as JSON. It is empty where there is none.
+	Challenge string
+	DeleteAt  time.Time
 	// Decline is nil where the person cannot.
 	Decline *Decline
 }
 
 // Decline is the form for saying no.
-type Decline struct{ Comment, Error string }
+type Decline struct {
+	Comment, Error string
+	Secret         bool // the comment looks like one
+}
 
 // EndPage says that there is nothing, or nothing more, to do.
 type EndPage struct {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"unicode/utf8"
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
@@ -87,9 +88,12 @@ func (s *Service) Answer(ctx context.Context, l *Link, sub Submission) (store.Re
 // newEntry checks all about a submission that needs no transaction.
 func (s *Service) newEntry(l *Link, sub Submission) (*entry, error) {
 	v := &review{Service: s}
+	if utf8.RuneCountInString(sub.Comment) > MaxComment {
+		v.faults.AddAs(fault.InvalidAnswer, CommentPointer, "Shorten the comment to %d characters.", MaxComment)
+	}
 	e := &entry{revision: sub.Revision, Response: store.Response{
 		ID: keyring.NewID("rsp"), RequestSeq: l.Request.Seq, SubmittedAt: l.Now,
-		Decision: sub.Decision, Verified: wire.VerifyLink, Comment: v.text("/comment", sub.Comment, MaxComment),
+		Decision: sub.Decision, Verified: wire.VerifyLink, Comment: v.text(CommentPointer, sub.Comment, MaxComment),
 	}}
 	if l.Recipient != nil {
 		e.RecipientSeq = l.Recipient.Seq

@@ -86,6 +86,9 @@ func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft,
 	if approval != nil {
 		v.approval(c.Key, site, d, *approval)
 	}
+	if v.locked = d.request.Needed > 1; v.locked {
+		v.prefill("/prefill", d.form, nil, prefill)
+	}
 	v.admit(c.Key, &d.request, d.content, d.recipients, func(i int) string { return "/audience/recipients/" + strconv.Itoa(i) })
 	v.delivery(c, site, d, in)
 	d.warnings = v.warnings

@@ -85,6 +85,15 @@ func (l *Link) readApproval(tx *store.Tx) error {
 // IsApproval reports whether the link asks for a decision.
 func (l *Link) IsApproval() bool { return l.Request.Mode == wire.ModeApproval }
 
+// Approval returns what is to be approved, and how.
+func (l *Link) Approval() *wire.Approval {
+	a := &wire.Approval{Reason: l.Content.Reason, Details: asJSON(l.Content.Details), Policy: wire.Policy(l.Request.Policy), Verify: wire.VerifyNone}
+	if l.Request.Verify {
+		a.Verify = wire.VerifyEmail
+	}
+	return a
+}
+
 // Agreement returns the decision that comes with data: answered, or approved.
 func (l *Link) Agreement() string {
 	if l.IsApproval() {

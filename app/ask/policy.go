@@ -17,6 +17,10 @@ func (v *review) admit(key store.Key, r *store.Request, content store.Content, p
 		v.faults.AddAs(fault.Forbidden, "/audience/kind", `This key may not make open links. Use "named", with recipients.`)
 	}
 	approval := r.Mode == wire.ModeApproval
+	taken := map[string]bool{}
+	for i, p := range people {
+		taken[wire.Mailbox(p.Email)] = taken[wire.Mailbox(p.Email)] || at(i) == ""
+	}
 	for i, p := range people {
 		if at(i) == "" {
 			continue
@@ -28,12 +32,10 @@ func (v *review) admit(key store.Key, r *store.Request, content store.Content, p
 		case !approval:
 		case p.Email == "" && r.Verify:
 			v.faults.Add(email, "Give an address: each approver confirms with a code that is mailed to them.")
-		case p.Email != "" && slices.ContainsFunc(people, func(other store.Recipient) bool {
-			return other.ID != p.ID && wire.Mailbox(other.Email) == wire.Mailbox(p.Email)
-		}):
+		case p.Email != "" && taken[wire.Mailbox(p.Email)]:
 			v.faults.Add(email, "This is the same mailbox as another approver's, and one person counts once.")
 		}
-		if approval && r.Needed > 1 && !samePrefill(content, p, people[0]) {
+		if taken[wire.Mailbox(p.Email)] = true; approval && r.Needed > 1 && !samePrefill(content, p, people[0]) {
 			v.faults.Add(at(i)+"/prefill", "Where several must approve, all approve the same values. Use the request's prefill instead.")
 		}
 	}

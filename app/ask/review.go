@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,10 +47,13 @@ type review struct {
 	*Service
 	faults   fault.List
 	warnings []string
+	locked   bool // prefilled values will not be the person's to mend
 }
 
 func (v *review) warn(pointer, detail string) {
-	v.warnings = append(v.warnings, pointer+": "+detail)
+	if warning := pointer + ": " + detail; !slices.Contains(v.warnings, warning) {
+		v.warnings = append(v.warnings, warning)
+	}
 }
 
 // line returns a text that must stay on one line, wherever it is put.
@@ -192,7 +196,7 @@ func (v *review) prefill(pointer string, f *form.Form, base, own *jsontree.Value
 	if f == nil || own == nil {
 		return
 	}
-	faults, warnings := f.CheckPrefill(form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now(), Prefill: form.Overlay(base, own)})
+	faults, warnings := f.CheckPrefill(form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now(), Prefill: form.Overlay(base, own), LockPrefill: v.locked})
 	for _, flaw := range faults {
 		if base != nil && own.Find(flaw.Pointer) == nil {
 			continue // reported for the request

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"sayso/delivery/mail/mailtest"
+
 	"github.com/chromedp/chromedp"
 )
 
@@ -55,6 +57,31 @@ var scenes = map[string]scene{
 		r.answer(`{"data":{"answer":"Mine"}}`)
 		return r.Link
 	}),
+	"approval": func(t *testing.T, _ *server, d device) *tab {
+		p := d.open(t, serve(t, mailtest.Start(t, mailtest.Options{}).Env()...).create(refund).Link)
+		p.fill("Comment", "4111 1111 1111 1111")
+		p.tap("Approve")
+		p.tap("Send")
+		p.see("looks like a card number")
+		return p
+	},
+	"code": func(t *testing.T, _ *server, d device) *tab {
+		p := d.open(t, serve(t, mailtest.Start(t, mailtest.Options{}).Env()...).create(refund).Link)
+		p.fill("Amount", "80")
+		p.tap("Approve")
+		p.tap("Send")
+		p.see("Confirm your decision")
+		p.tap("Confirm")
+		p.see("newest email")
+		return p
+	},
+	"opt-out": func(t *testing.T, _ *server, d device) *tab {
+		smtp := mailtest.Start(t, mailtest.Options{})
+		serve(t, smtp.Env()...).create(refund)
+		return d.open(t, strings.Trim(awaitMail(t, smtp, "kim@acme.example", 1).Header.Get("List-Unsubscribe"), "<>"))
+	},
+	"report":  endScene("What is wrong?", func(r request) string { return r.Link + "/report" }),
+	"privacy": endScene("Who holds your data", func(r request) string { return r.server.URL + "/privacy" }),
 	"unknown": endScene("This link was not found", func(r request) string { return r.Link[:len(r.Link)-3] }),
 	"answered": func(t *testing.T, s *server, d device) *tab {
 		r := s.create(`{"title":"Where should we ship it?"}`)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"sayso/app/ask"
 	"sayso/app/fault"
@@ -16,8 +17,9 @@ import (
 
 const (
 	// Percent-encoding triples a text, and an answer past its limit should still be shown again.
-	maxFormBytes = 4 * form.MaxAnswerBytes
-	maxInputs    = 10_000 // as in url.ParseQuery
+	maxFormBytes   = 4 * form.MaxAnswerBytes
+	uploadPatience = 10 * time.Minute // for a slow phone
+	maxInputs      = 10_000           // as in url.ParseQuery
 	// A file past its limit is read and thrown away up to here, to reach the fields that follow it.
 	maxMultipartBytes = 3 * form.MaxFiles * form.MaxFileBytes
 )
@@ -53,6 +55,7 @@ func looksLikeJSON(post url.Values) bool {
 
 func (v *visit) parts() (*multipart.Reader, error) {
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxMultipartBytes)
+	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(uploadPatience)) // without it the server's own holds
 	parts, err := v.r.MultipartReader()
 	if err != nil {
 		return nil, fault.New(fault.Malformed, "Send the file as multipart/form-data.")

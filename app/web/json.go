@@ -15,6 +15,7 @@ func (v *visit) describe() wire.Page {
 	page := wire.Page{
 		Status: "open", Mode: l.Request.Mode, Title: l.Content.Title, Requester: l.Content.Requester, Organization: v.Organization.Name,
 		Locale: l.Content.Locale, Theme: wire.Theme{Accent: l.Content.Accent}, ExpiresAt: l.Request.ExpiresAt, Revision: l.Request.Revision,
+		DeleteAt: l.Request.DeleteAt,
 	}
 	if l.Response != nil {
 		page.Status, page.Response = "answered", sent(l.Response)
@@ -27,7 +28,17 @@ func (v *visit) describe() wire.Page {
 	if p := l.Recipient; p != nil {
 		page.Name, page.Locale, page.TimeZone, page.CanDecline = p.Name, cmp.Or(p.Locale, page.Locale), p.TimeZone, true
 	}
+	if page.Challenge = v.challenge(); l.IsApproval() {
+		page.Key, page.ApprovalsNeeded, page.Approval = l.KeyName, l.Request.Needed, l.Approval()
+	}
+	if l.Confirmation != nil {
+		page.Confirmation = confirmation(l.Confirmation.Held)
+	}
 	return page
+}
+
+func confirmation(held store.Held) *wire.Confirmation {
+	return &wire.Confirmation{ConfirmationID: held.ID, Decision: held.Decision, ExpiresAt: held.ExpiresAt}
 }
 
 func sent(r *store.Response) *wire.Sent {
@@ -53,15 +64,25 @@ func (v *visit) receiveJSON() error {
 	if in.Revision != nil && *in.Revision != v.link.Request.Revision { // before it is faulted by a schema that it never saw
 		return ask.ErrUpdated
 	}
-	sub := ask.Submission{Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment}
-	if sub.Decision == wire.DecisionAnswered {
+	// An approval refuses the default, so it takes no decision that was not spelt out.
+	sub := ask.Submission{
+		Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment, NotSecret: in.NotSecret, ConfirmationID: in.ConfirmationID, Code: in.Code,
+	}
+	if in.Code != "" && in.ConfirmationID == "" {
+		return ask.ErrCodeOver
+	}
+	if v.prove(&sub, in.Solution); sub.Decision == v.link.Agreement() && in.ConfirmationID == "" {
 		if sub.Answer, err = v.Service.CheckData(v.r.Context(), v.link, v.env(), in.Data); err != nil {
 			return err
 		}
 	}
-	response, err := v.Service.Answer(v.r.Context(), v.link, sub)
+	response, held, err := v.hand(sub)
 	if err != nil {
 		return err
+	}
+	if held.ID != "" {
+		wire.Respond(v.w, http.StatusAccepted, confirmation(held))
+		return nil
 	}
 	out, status := sent(&response), http.StatusCreated
 	if v.link.Request.Preview {

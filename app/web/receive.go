@@ -35,36 +35,24 @@ func (v *visit) receive() error {
 	if err != nil {
 		return err
 	}
-	// An answer goes on even so: it may be the one that was recorded, sent twice.
-	if v.link.Refusal != nil && p.post.Has(form.ActionName) {
+	// An answer goes on even if the link is refused: it may be the one that was recorded, sent twice.
+	refused := v.link.Refusal != nil
+	switch action := p.post.Get(form.ActionName); {
+	case p.post.Has(render.InputConfirmation) && v.link.IsApproval():
+		return p.codeStep()
+	case refused && action != "":
 		return p.refuse(v.link.Refusal)
-	}
-	revision, _ := strconv.Atoi(p.post.Get(render.InputRevision))
-	sub := ask.Submission{
-		Decision: cmp.Or(p.post.Get(render.InputDecision), wire.DecisionAnswered), Revision: revision,
-		Nonce: cmp.Or(p.post.Get(render.InputNonce), rand.Text()), // an open link finds the receipt by it
-	}
-	switch {
-	case p.post.Get(form.ActionName) == render.ActionStart:
+	case action == render.ActionStart:
 		p.post = nil
 		return p.redraw(http.StatusOK, "")
-	case revision != 0 && revision != v.link.Request.Revision && v.link.Refusal == nil:
+	case !refused && p.revision() != 0 && p.revision() != v.link.Request.Revision:
 		return p.refuse(ask.ErrUpdated)
-	case p.post.Has(form.ActionName):
+	case action != "":
 		return p.redraw(http.StatusOK, "")
-	case sub.Decision == wire.DecisionDeclined:
-		sub.Comment = strings.ToValidUTF8(p.post.Get(render.InputComment), "\uFFFD")
-	default:
-		var sheet *form.Sheet
-		if sub.Answer, sheet = p.form.Read(p.env, p.post); sub.Answer == nil {
-			return p.reject(sheet)
-		}
+	case !refused && v.link.Request.Open && v.BotCheck != nil && p.post.Get(render.InputHoneypot) != "":
+		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("page.checkAgain"))
 	}
-	response, err := v.Service.Answer(v.r.Context(), v.link, sub)
-	if err != nil {
-		return p.refuse(err)
-	}
-	return v.thank(&response)
+	return p.submit()
 }
 
 func (v *visit) readPosting() (*posting, error) {
@@ -89,7 +77,54 @@ func (v *visit) readPosting() (*posting, error) {
 	return p, err
 }
 
-// thank sends the person on to their receipt, so that reloading it sends nothing.
+func (p *posting) revision() int {
+	revision, _ := strconv.Atoi(p.post.Get(render.InputRevision))
+	return revision
+}
+
+func (p *posting) comment() string {
+	return strings.ToValidUTF8(p.post.Get(render.InputComment), "\uFFFD")
+}
+
+func (p *posting) declining() bool { return p.post.Get(render.InputDecision) == wire.DecisionDeclined }
+
+func (p *posting) submit() error {
+	sub := ask.Submission{
+		Decision: p.post.Get(render.InputDecision), Revision: p.revision(), NotSecret: p.post.Has(render.InputNotSecret),
+		Nonce: cmp.Or(p.post.Get(render.InputNonce), rand.Text()), // an open link finds the receipt by it
+	}
+	if p.link.IsApproval() || p.declining() {
+		sub.Comment = p.comment()
+	} else {
+		sub.Decision = wire.DecisionAnswered
+	}
+	var sheet *form.Sheet
+	if sub.Decision == p.link.Agreement() {
+		if sub.Answer, sheet = p.form.Read(p.env, p.post); sub.Answer == nil {
+			return p.reject(sheet, nil)
+		}
+	}
+	p.prove(&sub, []byte(p.post.Get(render.InputSolution)))
+	response, _, err := p.hand(sub)
+	if e := fault.From(err); e.Code == fault.LooksLikeSecret || e.Code == fault.InvalidAnswer {
+		return p.reject(sheet, e)
+	} else if err != nil {
+		return p.refuse(err)
+	}
+	return p.thank(&response)
+}
+
+// hand passes a submission on: to be recorded or, where it needs a code, to be held.
+func (v *visit) hand(sub ask.Submission) (response store.Response, held store.Held, err error) {
+	if v.link.NeedsCode() && sub.ConfirmationID == "" {
+		held, err = v.Service.Hold(v.r.Context(), v.link, sub)
+	} else {
+		response, err = v.Service.Answer(v.r.Context(), v.link, sub)
+	}
+	return response, held, err
+}
+
+// thank sends the person on to their receipt or their code, so that reloading sends nothing.
 func (v *visit) thank(response *store.Response) error {
 	if v.link.Request.Preview {
 		return v.receipt(http.StatusOK, response, true)
@@ -105,63 +140,4 @@ func (v *visit) thank(response *store.Response) error {
 	v.w.Header().Set("Location", receipt.String())
 	v.w.WriteHeader(http.StatusSeeOther)
 	return nil
-}
-
-func (p *posting) formPage(sheet *form.Sheet) render.FormPage {
-	page := p.visit.formPage(sheet)
-	page.Nonce = cmp.Or(p.post.Get(render.InputNonce), page.Nonce)
-	return page
-}
-
-// redraw shows the form again with what was typed.
-func (p *posting) redraw(status int, notice string) error {
-	fields, declining := p.post, p.post.Get(render.InputDecision) == wire.DecisionDeclined
-	if declining {
-		fields = nil
-	}
-	page := p.formPage(p.form.Draw(p.env, fields, p.post[render.InputCheck]...))
-	if page.Notice = notice; declining && page.Decline != nil {
-		page.Decline.Comment = p.post.Get(render.InputComment)
-		if status == http.StatusUnprocessableEntity {
-			page.Notice, page.Decline.Error = "", p.locale.T("error.length.max", "Count", ask.MaxComment)
-		}
-	}
-	return p.page(status, render.Form(page))
-}
-
-// reject shows what is wrong with the answer.
-func (p *posting) reject(sheet *form.Sheet) error {
-	if p.link.Refusal != nil {
-		return p.refuse(p.link.Refusal)
-	}
-	page := p.formPage(sheet)
-	if page.Faults = sheet.Faults; sheet.Revealed {
-		page.Notice = p.locale.T("page.revealed")
-	}
-	return p.page(http.StatusUnprocessableEntity, render.Form(page))
-}
-
-// refuse shows why an answer was not taken. Where sending again may work, it keeps the input.
-func (p *posting) refuse(err error) (failure error) {
-	switch e := fault.From(err); e.Code {
-	case fault.Updated, fault.AlreadyAnswered:
-		if failure = p.open(); failure != nil { // as it is now
-			return failure
-		}
-		if p.useZone(p.post.Get(render.InputZone)); p.link.Response != nil {
-			return p.receipt(http.StatusConflict, p.link.Response, p.link.Recent)
-		}
-		p.env.Sections = p.link.Sections()
-		if p.form, failure = p.Service.Form(p.link); failure != nil {
-			return failure
-		}
-		return p.redraw(http.StatusConflict, p.locale.T("page.updated"))
-	case fault.InvalidAnswer, fault.InvalidRequest:
-		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("page.checkAgain"))
-	case fault.Unavailable, fault.Internal:
-		wire.SetRetryAfter(p.w, p.Service.Explain(p.r.Context(), err))
-		return p.redraw(e.Code.Status(), p.locale.T("page.unavailable"))
-	default:
-		return err
-	}
 }

@@ -54,6 +54,7 @@ func (v *visit) path() string { return v.BaseURL.Path + "/r/" + v.token }
 func (v *visit) env() form.Env {
 	return form.Env{
 		Locale: v.locale, Zone: cmp.Or(v.zone, time.UTC), Now: v.link.Now, Prefill: v.link.Prefill(), Sections: v.link.Sections(),
+		LockPrefill: v.link.LocksPrefill(),
 	}
 }
 
@@ -66,11 +67,12 @@ func (v *visit) frame() render.Frame {
 		v.locale = v.Locales.Pick(v.r.Header.Get("Accept-Language"))
 	}
 	f := render.Frame{Locale: v.locale, Assets: v.Assets, Organization: v.Organization.Name, Contact: v.Organization.Contact}
+	f.PrivacyURL = cmp.Or(v.Organization.PrivacyURL, v.BaseURL.Path+"/privacy?lang="+v.locale.Lang)
 	if v.token != "" {
 		f.Draft = v.draftName()
 	}
 	if v.link != nil {
-		f.Accent = v.link.Content.Accent
+		f.Accent, f.ReportURL = v.link.Content.Accent, v.path()+"/report"
 	}
 	return f
 }
@@ -88,7 +90,7 @@ func (v *visit) speaksJSON() bool {
 // fail tells the person, or their interface, what went wrong.
 func (v *visit) fail(err error) {
 	e := v.Service.Explain(v.r.Context(), err)
-	if v.speaksJSON() {
+	if wire.SetRetryAfter(v.w, e); v.speaksJSON() {
 		wire.RespondProblem(v.w, e)
 	} else if err := v.page(e.Code.Status(), render.End(v.refusalPage(e))); err != nil {
 		http.Error(v.w, v.Service.Explain(v.r.Context(), err).Detail, fault.Internal.Status())

@@ -10,6 +10,7 @@ import (
 	"sayso/app/ask"
 	"sayso/app/config"
 	"sayso/app/fault"
+	"sayso/app/guard"
 	"sayso/app/keyring"
 	"sayso/render"
 	"sayso/render/locale"
@@ -17,11 +18,16 @@ import (
 
 // Parts are what the door works with.
 type Parts struct {
-	Service      *ask.Service
-	Locales      *locale.Set
-	Assets       *render.Assets
-	BaseURL      *url.URL
-	Organization config.Organization
+	Service        *ask.Service
+	Locales        *locale.Set
+	Assets         *render.Assets
+	BaseURL        *url.URL
+	Organization   config.Organization
+	Retention      config.Retention
+	AllowedOrigins []string
+	Limits         guard.Limits
+	Clients        *guard.Clients
+	BotCheck       *guard.BotCheck
 }
 
 type door struct {
@@ -36,6 +42,10 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
 	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
 	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
+	mux.HandleFunc("OPTIONS /r/", d.preflight)
+	mux.Handle("GET /r/{token}/report", d.withLink((*visit).showReport))
+	mux.Handle("POST /r/{token}/report", d.withLink((*visit).receiveReport))
+	mux.HandleFunc("GET /privacy", d.privacy)
 	mux.HandleFunc("GET /opt-out/{token}", d.optOut)
 	mux.HandleFunc("POST /opt-out/{token}", d.optOut)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -49,8 +59,9 @@ func Register(mux *http.ServeMux, p Parts) error {
 func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := d.newVisit(w, r)
-		err := v.open()
-		if err == nil && d.origins.Check(r) != nil {
+		shared := (v.speaksJSON() || strings.HasSuffix(r.Pattern, "/files")) && d.share(w, r)
+		err := v.admit()
+		if err == nil && !shared && d.origins.Check(r) != nil {
 			err = fault.New(fault.Forbidden, "This link takes no answers from pages of another site.")
 		}
 		if err == nil {
@@ -62,9 +73,12 @@ func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
 	}
 }
 
-func (v *visit) open() (err error) {
-	// Chat programs and people add punctuation and capitals to a link.
+// readToken drops the punctuation and capitals that chat programs and people add to a link.
+func (v *visit) readToken() {
 	v.token = strings.ToLower(strings.TrimRight(v.r.PathValue("token"), `.,;:!?)]>*'" `))
+}
+
+func (v *visit) open() (err error) {
 	ticket, _ := hex.DecodeString(v.r.URL.Query().Get("sent"))
 	if v.link, err = v.Service.Link(v.r.Context(), v.token, ticket); err != nil {
 		return err

@@ -9,7 +9,7 @@ const PATIENCE_MS = 30_000;
 const CONFLICT = 409;
 
 /**
- * The files on their way. Each resolves to whether it arrived.
+ * What sending waits for: files on their way, and the bot check. Each resolves to whether it succeeded.
  * @type {Set<Promise<boolean>>}
  */
 export const uploads = new Set();

@@ -12,11 +12,13 @@ import (
 
 // Env is what a form needs to know about the person and the request.
 type Env struct {
-	Locale   *locale.Locale
-	Zone     *time.Location
-	Now      time.Time
-	Prefill  *jsontree.Value
-	Sections []SectionSpec
+	Locale  *locale.Locale
+	Zone    *time.Location
+	Now     time.Time
+	Prefill *jsontree.Value
+	// LockPrefill makes every prefilled value readOnly. An object's other members stay open.
+	LockPrefill bool
+	Sections    []SectionSpec
 	// DrawnZone is the zone of the page that was posted, if the person has now picked another.
 	DrawnZone *time.Location
 	Uploads   map[string]Attachment // those that the post refers to, by id
@@ -98,7 +100,7 @@ func (b *binder) bind(p place) *Node {
 	}
 	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil
-	if fl.readOnly && p.start != nil {
+	if fl.readOnly && p.start != nil || b.LockPrefill && p.prefilled && !b.exact && !p.start.Is(jsontree.Object) {
 		p.readOnly, p.fresh = true, true
 	}
 

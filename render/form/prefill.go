@@ -55,6 +55,8 @@ func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
 func (b *binder) misfit(n *Node) string {
 	fl, v := n.field, n.start
 	switch {
+	case b.LockPrefill && !v.Is(jsontree.Object) && !accepts(fl.schemas, v):
+		return "Where several must approve, prefilled values are locked, so nobody could mend this one, which its schema refuses."
 	case n.base.readOnly && !accepts(fl.schemas, v):
 		return "This field is readOnly, so nobody could mend this value, which its schema refuses."
 	case isBlank(v) && accepts(fl.schemas, v):

@@ -88,7 +88,7 @@ func (b *binder) offerRow(n *Node, p place, rows, most int) {
 		return
 	}
 	label := "form.add"
-	if len(n.Children) > 0 {
+	if len(n.Children) > 0 && n.Children[len(n.Children)-1].role != asMember {
 		label = "form.addAnother"
 	}
 	n.Add = &Button{"add:" + p.id, b.Locale.T(label), labelOf(p, n.field)}

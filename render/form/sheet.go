@@ -69,6 +69,22 @@ func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
 	return answer, sheet
 }
 
+// Blame adds a fault to a sheet that Read returned, beside the field nearest to a
+// pointer into its answer. It reports whether the answer has anything there.
+func (s *Sheet) Blame(pointer, message string) bool {
+	var nearest *Node
+	for n := range s.Root.all() {
+		if n.value != nil && n.Kind != Absent && within(pointer, n.pointer) && (nearest == nil || len(n.pointer) >= len(nearest.pointer)) {
+			nearest = n
+		}
+	}
+	if nearest == nil || s.Root.value.Find(pointer) == nil {
+		return false
+	}
+	nearest.Error, s.Faults = message, append(s.Faults, Fault{Pointer: pointer, Message: message, ID: nearest.ID, Label: nearest.Label})
+	return true
+}
+
 // Review returns the form holding an answer that was given, to be read and not changed.
 func (f *Form) Review(env Env, data *jsontree.Value) (sheet *Sheet) {
 	f.exclusive(func() {

@@ -1,0 +1,149 @@
+package app_test
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/delivery/mail/mailtest"
+)
+
+const approver = "p0@acme.example"
+
+var eightDigits = regexp.MustCompile(`\b\d{8}\b`)
+
+// mailedCode returns the code that an action brings to an address, with its mail.
+func (s *site) mailedCode(server *mailtest.Server, address string, action func()) (string, mailtest.Message) {
+	s.t.Helper()
+	before := len(server.To(address))
+	action()
+	s.eventually("the code", func() bool { return len(server.To(address)) > before })
+	m := server.To(address)[before]
+	return eightDigits.FindString(m.Text), m
+}
+
+// hold posts a decision, and returns the id and the code that would confirm it.
+func (s *site) hold(server *mailtest.Server, address, link, decision string) (id, code string) {
+	s.t.Helper()
+	code, _ = s.mailedCode(server, address, func() { id = decode[wire.Confirmation](s.answer(link, decision).is(202)).ConfirmationID })
+	return id, code
+}
+
+func (s *site) enter(link, id, code string) reply {
+	s.t.Helper()
+	return s.answer(link, fmt.Sprintf(`{"confirmationId":%q,"code":%q}`, id, code))
+}
+
+func (s *site) confirm(server *mailtest.Server, address, link, decision string) reply {
+	s.t.Helper()
+	id, code := s.hold(server, address, link, decision)
+	return s.enter(link, id, code)
+}
+
+func verified(t *testing.T) (*site, *mailtest.Server, wire.Created, string) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"Refund?","approval":{"verify":"email"},` + refund + `,` + approvers(1) + `}`)
+	return s, server, c, c.Links[0].URL
+}
+
+func TestACodeConfirmsOnlyItsOwnDecision(t *testing.T) {
+	s, server, c, link := verified(t)
+	declineID, declineCode := s.hold(server, approver, link, decline)
+	approveID, approveCode := s.hold(server, approver, link, approve)
+	contains(t, server.To(approver)[0].Subject(), "to decline")
+	s.enter(link, approveID, declineCode).fails(fault.WrongCode, "/code")
+	s.enter(link, declineID, declineCode).fails(fault.WrongCode, "/confirmationId")
+	equal(t, s.status(c).Verdict, "pending")
+
+	s.answer(link, fmt.Sprintf(`{"confirmationId":%q,"code":%q,"decision":"declined","data":{"amount":9}}`, approveID, approveCode)).is(201)
+	s.enter(link, approveID, approveCode).fails(fault.AlreadyAnswered)
+	response := s.status(c).Responses[0]
+	equal(t, fmt.Sprint(response.Decision, response.Verified, string(response.Data)), `approvedemail{"amount":120}`)
+}
+
+func TestACodeEndsWithTimeAndWithAnUpdate(t *testing.T) {
+	s, server, c, link := verified(t)
+	id, code := s.hold(server, approver, link, approve)
+	s.clock.Advance(10 * time.Minute)
+	s.enter(link, id, code).fails(fault.WrongCode, "/confirmationId")
+	for _, update := range []string{`{"reason":"Another"}`, `{"addRecipients":[{"email":"new@acme.example"}]}`} {
+		id, code = s.hold(server, approver, link, approve)
+		s.update(c, update).is(200)
+		s.enter(link, id, code).fails(fault.Updated)
+	}
+	equal(t, len(s.status(c).Responses), 0)
+}
+
+func TestParallelGuessesGetFiveTries(t *testing.T) {
+	s, server, c, link := verified(t)
+	for lockout := 1; lockout <= 3; lockout++ {
+		first, _ := s.hold(server, approver, link, approve)
+		s.enter(link, first, "x").fails(fault.WrongCode, "/code")
+		id, code := s.hold(server, approver, link, approve) // a new code gives no new tries
+		equal(t, fmt.Sprint(together(30, func(i int) reply { return s.enter(link, id, fmt.Sprint(i)) })), "map[422:4 429:26]")
+		s.enter(link, id, code).fails(fault.Locked)
+		s.answer(link, approve).fails(fault.Locked)
+		if until := s.status(c).Pending[0].LockedUntil; lockout < 3 {
+			equal(t, until, s.clock.Now().Add(time.Hour))
+			s.visit(link).says("Too many wrong codes", s.clock.Now().Add(time.Hour).Format("15:04"))
+		}
+		s.clock.Advance(time.Hour)
+	}
+	s.clock.Advance(day)
+	s.answer(link, approve).fails(fault.Locked)
+	s.visit(link).says("takes no more codes")
+	equal(t, s.status(c).Pending[0].LockedUntil, c.ExpiresAt)
+}
+
+func TestCodesAreLimited(t *testing.T) {
+	s, server, _, link := verified(t)
+	for range 5 {
+		s.hold(server, approver, link, approve)
+	}
+	r := s.answer(link, approve)
+	r.fails(fault.RateLimited)
+	equal(t, r.header.Get("Retry-After"), "3600")
+	s.clock.Advance(time.Hour)
+	s.confirm(server, approver, link, approve).is(201)
+}
+
+func TestTheCodeStepWithoutJavaScript(t *testing.T) {
+	s, server, c, link := verified(t)
+	decision := s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less").Pick("Approve").Submit()
+	first, m := s.mailedCode(server, approver, func() { equal(t, together(3, func(int) reply { return s.post(link, decision) })[303], 3) })
+	for _, part := range []string{"to approve", "Refund?", "120 → 80", "Less", "bot"} {
+		contains(t, m.Text, part)
+	}
+	lacks(t, m.Text, "/r/")
+
+	step := s.visit(link).is(200).says(approver, "Your decision Approve", "120 → 80", "Less")
+	contains(t, step.body, `autocomplete="one-time-code"`)
+	again := s.post(link, step.page().Press("Start again")).is(200).page()
+	equal(t, again.Value("Amount")+again.Value("Comment")+again.Value("Approve"), "80Less")
+	s.post(link, step.page().Fill("The 8-digit code", first).Submit()).is(422).says("decide again")
+
+	s.mailedCode(server, approver, func() { s.post(link, again.Pick("Approve").Submit()).is(303) })
+	code, _ := s.mailedCode(server, approver, func() { step = s.post(link, s.visit(link).page().Press("Send a new code")).is(200) })
+	equal(t, len(server.To(approver)), 3)
+	page := s.post(link, step.page().Fill("The 8-digit code", first).Submit()).is(422).page()
+	contains(t, page.Error("The 8-digit code"), "newest email")
+	for range 2 {
+		s.post(link, page.Fill("The 8-digit code", " "+code[:4]+" "+code[4:]+" ").Submit()).is(303)
+	}
+	equal(t, string(s.status(c).Responses[0].Changes), `[{"pointer":"/amount","from":120,"to":80}]`)
+}
+
+func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {
+	s, server := startWithMail(t)
+	s.create(`{"title":"a",` + toKim + `}`)
+	s.post(strings.Trim(server.To(kim)[0].Header.Get("List-Unsubscribe"), "<>"), url.Values{}).is(200)
+	c := s.create(`{"title":"a","approval":{"verify":"email"},` + toKim + `}`)
+	equal(t, c.Links[0].Email, "sent")
+	contains(t, server.To(kim)[1].Text, "Sent with the API key: bot")
+	s.confirm(server, kim, c.Links[0].URL, approve).is(201)
+}

@@ -1,0 +1,162 @@
+package app_test
+
+import (
+	"bytes"
+	"fmt"
+	"mime/multipart"
+	"net/url"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/delivery/mail/mailtest"
+)
+
+// files returns every byte in the data directory. Another process reads them,
+// since closing the database's file in this one would drop its locks.
+func (s *site) files() string {
+	s.t.Helper()
+	if _, err := exec.LookPath("cat"); err != nil {
+		s.t.Skip("this test reads the data directory with cat")
+	}
+	return string(must(exec.Command("cat", must(filepath.Glob(s.config.DataDir+"/*"))(s.t)...).Output())(s.t))
+}
+
+func (s *site) upload(link, name string, content []byte) reply {
+	s.t.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	must(must(form.CreateFormFile("file", name))(s.t).Write(content))(s.t)
+	must(0, form.Close())(s.t)
+	return s.send("POST", link+"/files", body.String(), "Content-Type", form.FormDataContentType())
+}
+
+const (
+	// Markers that begin with these are in what belongs to the person, and to the request.
+	ofPerson, ofRequest = "qqperson", "qqrequest"
+	marked              = ofPerson + "@acme.example"
+)
+
+// markEverything writes a marker into every place that holds personal data, and
+// updates what can be. It returns the requests, and the secrets that were used.
+func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []wire.Created, secrets []string) {
+	const schema = `"schema":{"description":"qqrequest-schema","properties":{"text":{"type":"string"},"file":{"type":"string","format":"binary"}}}`
+	long := strings.Repeat("qqperson-long ", 2000)
+	create := func(rest string) wire.Created {
+		c := s.create(`{"title":"qqrequest-title","requester":"qqrequest-asker","description":"qqrequest-text","metadata":{"qqrequest-key":1},"retention":"1d",
+			"idempotencyKey":"qqrequest-` + fmt.Sprint(len(made)) + `","webhookUrl":"` + hooks.url + `/qqrequest-hook",` + schema + `,` + rest + `}`)
+		s.update(c, `{"title":"qqrequest-new title","description":"qqrequest-new text, which is longer"}`).is(200)
+		made = append(made, c)
+		return c
+	}
+	data := func(link string) string {
+		s.upload(link, "qqperson-unsent.txt", []byte("qqperson-unsent")).is(201)
+		file := decode[wire.File](s.upload(link, "qqperson-file.txt", []byte(long)).is(201))
+		return `"comment":"qqperson-comment","data":{"text":"Write to ` + strings.ToUpper(marked) + `. ` + long + `","file":"` + file.FileID + `"}`
+	}
+	people := `"sendEmail":true,"audience":{"recipients":[{"name":"qqperson-name","email":"` + marked + `","prefill":{"text":"qqperson-prefill"}},{"email":"` + kim + `"}]}`
+
+	form := create(people)
+	link := decode[wire.Status](s.update(form, `{"reissue":[{"recipientId":"`+form.Links[0].RecipientID+`"}]}`).is(200)).Links[0].URL
+	s.answer(link, `{`+data(link)+`}`).is(201)
+	s.post(link+"/report", url.Values{"comment": {"qqrequest-report"}}).is(200)
+
+	const approval = `"approval":{"policy":"any","verify":"email","reason":"qqrequest-reason","details":{"a":"qqrequest-details"}},`
+	decided, waiting := create(approval + people).Links[0].URL, create(approval + people).Links[0].URL
+	id, code := s.hold(server, marked, decided, `{"decision":"approved",`+data(decided)+`}`)
+	s.enter(decided, id, code).is(201)
+	s.hold(server, marked, waiting, `{"decision":"approved",`+data(waiting)+`}`)
+
+	open := create(`"audience":{"kind":"open"}`).URL
+	s.answer(open, `{"data":{"text":"other-`+marked[2:]+`"}}`).is(201)
+	file := decode[wire.File](s.upload(open, "qqperson-open.txt", []byte(long)).is(201))
+	s.answer(open, `{"data":{"text":"<`+marked+`>","file":"`+file.FileID+`"}}`).is(201)
+	s.post(strings.Trim(server.To(marked)[0].Header.Get("List-Unsubscribe"), "<>"), url.Values{}).is(200)
+	s.awaitPosts(hooks, 5)
+	contains(s.t, s.files(), "qqperson-comment")
+	return made, []string{s.key.Key, s.key.WebhookSecret, code, path.Base(link), path.Base(decided), path.Base(open)}
+}
+
+func (s *site) lacksMarker(marker string) bool {
+	return !strings.Contains(strings.ToLower(s.files()), marker)
+}
+
+func TestRetentionLeavesNoByteBehind(t *testing.T) {
+	s, server := startWithMail(t, allowLoopback)
+	made, secrets := s.markEverything(server, newReceiver(t))
+	for _, secret := range secrets {
+		lacks(t, s.files()+s.log.String(), secret)
+	}
+	for _, personal := range []string{ofPerson, ofRequest, kim} {
+		lacks(t, strings.ToLower(s.log.String()), personal)
+	}
+
+	s.stop()
+	s.clock.Advance(8*day - time.Millisecond)
+	idle := s.open()
+	caller := must(idle.Service.Local(t.Context()))(t)
+	caller.Admin = true
+	status := func() error {
+		_, err := idle.Service.Status(t.Context(), caller, wire.StatusInput{Target: wire.Target{RequestID: made[0].RequestID}})
+		return err
+	}
+	must(0, status())(t)
+	s.clock.Advance(time.Millisecond)
+	equal(t, fault.Is(status(), fault.NotFound), true) // though no job has run
+	must(0, idle.Close())(t)
+
+	s.serve()
+	s.eventually("the files to be clean", func() bool { return s.lacksMarker("qq") })
+}
+
+func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
+	s, server := startWithMail(t, allowLoopback)
+	made, _ := s.markEverything(server, newReceiver(t))
+	for _, c := range made {
+		s.close(c, "?erase=true").is(200)
+	}
+	must(0, s.Purge(t.Context()))(t)
+	equal(t, s.lacksMarker(ofPerson) && s.lacksMarker(ofRequest), true)
+}
+
+func TestAPersonIsExportedAndErased(t *testing.T) {
+	s, server := startWithMail(t, allowLoopback)
+	made, _ := s.markEverything(server, newReceiver(t))
+	person := must(s.Service.Person(t.Context(), " "+strings.ToUpper(marked)))(t)
+	equal(t, fmt.Sprint(len(person.Requests), person.OptedOutOf), "4 [bot]")
+	exported := string(wire.Encode(person))
+	for _, part := range []string{"name", "prefill", "comment", "long", "file.txt", "unsent.txt", "open.txt"} {
+		contains(t, exported, ofPerson+"-"+part)
+	}
+	lacks(t, exported, kim)
+	lacks(t, exported, "other-")
+
+	equal(t, must(s.Service.ErasePerson(t.Context(), marked))(t), 4)
+	s.stop()
+	alone := s.open()
+	must(0, alone.Purge(t.Context()))(t)
+	equal(t, s.lacksMarker(ofPerson), true)
+	must(0, alone.Close())(t)
+
+	s.serve()
+	equal(t, s.status(made[0]).Pending[0].Email, kim)
+	equal(t, s.status(made[1], "receipt=true").Verdict+" "+s.status(made[2]).Verdict, "approved pending")
+	s.answer(made[3].URL, `{"data":{}}`).is(201)
+	first := s.status(made[3], "limit=1")
+	rest := s.status(made[3], "cursor="+first.Cursor)
+	equal(t, fmt.Sprint(len(first.Responses), first.More, len(rest.Responses), rest.More, len(s.events())), "1 true 1 false 6")
+	equal(t, s.create(`{"title":"a","sendEmail":true,"audience":{"recipients":[{"email":"` + marked + `"}]}}`).Links[0].Email, "off")
+}
+
+func TestALargeFileIsCompactedAtMostDaily(t *testing.T) {
+	s := start(t)
+	s.upload(s.create(`{"title":"a"}`).Links[0].URL, "ballast", make([]byte, 5_000_000)).is(201)
+	must(0, s.Purge(t.Context()))(t)
+	s.close(s.create(`{"title":"a"}`), "?erase=true").is(200)
+	equal(t, must(s.Service.Compact(t.Context()))(t), s.clock.Now().Add(day))
+}

@@ -1,0 +1,97 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"sayso/app/wire"
+	"sayso/delivery/mail/mailtest"
+)
+
+// awaitMail returns the nth mail to an address, counting from 1.
+func awaitMail(t *testing.T, smtp *mailtest.Server, address string, n int) mailtest.Message {
+	t.Helper()
+	eventually(t, func() error { return wantCount(min(len(smtp.To(address)), n), n) })
+	return smtp.To(address)[n-1]
+}
+
+func codeIn(m mailtest.Message) string { return regexp.MustCompile(`\b\d{8}\b`).FindString(m.Text) }
+
+func TestAGateOpensOnceAPersonHasConfirmed(t *testing.T) {
+	t.Parallel()
+	smtp := mailtest.Start(t, mailtest.Options{})
+	in := install(t, smtp.Env()...)
+	s := in.serve("other")
+	strict := decode[wire.Key](t, in.run("keys", "create", "deploys", "--require-verify", "--allow-recipients", "@acme.example", "--json"))
+	dir := t.TempDir()
+	file := func(name, content string) string {
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		return filepath.Join(dir, name)
+	}
+	details, receipt := file("action.json", `{"service":"shop","version":"4.2"}`), filepath.Join(dir, "receipt.jws")
+	agent := install(t, "SAYSO_API_KEY="+strict.Key)
+	asking := agent.start("ask", "Deploy 4.2?", "--approval", "--reason", "All **green**.", "--details", details, "--to", "Kim <kim@acme.example>",
+		"--schema", file("schema.json", `{"properties":{"servers":{"type":"integer"}}}`), "--url", s.URL, "--receipt", receipt)
+
+	p := open(t, awaitMail(t, smtp, "kim@acme.example", 1).Link())
+	p.see("Deploy 4.2?", "All green.", "shop", "deploys")
+	p.fill("Servers", "3")
+	p.tap("Send")
+	p.see("Choose Approve or Decline")
+	p.tap("Approve")
+	p.tap("Send")
+	p.see("Confirm your decision")
+	code := codeIn(awaitMail(t, smtp, "kim@acme.example", 2))
+	p.reload()
+	p.fill("The 8-digit code", code[:4]+" "+code[4:])
+	p.tap("Confirm")
+	p.see("You approved")
+	asking.wantEnd(0, "complete")
+	status := decode[wire.Status](t, []byte(asking.Stdout.String()))
+	wantJSON(t, onlyResponse(t, status).Data, `{"servers":3}`)
+	if strings.Contains(asking.Stdout.String()+asking.Stderr.String(), "/r/") {
+		t.Error("the agent saw the link")
+	}
+
+	jwks := s.call("GET", "/.well-known/jwks.json", "")
+	verify := []string{"verify", receipt, "--jwks", file("jwks.json", string(jwks)), "--approver", "Kim@acme.example", "--details"}
+	wantIn(t, string(agent.run(append(verify, file("same.json", "\ufeff{\"version\":\"4.2\",\r\n\"service\":\"shop\"}"))...)), status.RequestID)
+	wantIn(t, agent.fails(append(verify, file("other.json", `{"service":"shop","version":"4.3"}`))...), "other details")
+	wantIn(t, runNode(t, "jose", `import { createLocalJWKSet, jwtVerify } from "jose";
+		const { payload } = await jwtVerify(input.receipt, createLocalJWKSet(JSON.parse(input.jwks)), { algorithms: ["EdDSA"] });
+		console.log(payload.jti, payload.verdict)`, map[string]string{"receipt": status.Receipt, "jwks": string(jwks)}), status.RequestID+" approved")
+}
+
+func TestAnApproverEditsInTheBrowser(t *testing.T) {
+	t.Parallel()
+	smtp := mailtest.Start(t, mailtest.Options{})
+	r := serve(t, smtp.Env()...).create(refund)
+	p := open(t, awaitMail(t, smtp, "kim@acme.example", 1).Link())
+	p.fill("Amount", "80")
+	p.tap("Approve")
+	p.tap("Send")
+	p.see("120 → 80")
+	p.fill("The 8-digit code", codeIn(awaitMail(t, smtp, "kim@acme.example", 2)))
+	p.tap("Confirm")
+	p.see("You approved")
+	wantJSON(t, r.response().Changes, `[{"pointer":"/amount","from":120,"to":80}]`)
+}
+
+func TestADeclinedGateStaysShut(t *testing.T) {
+	t.Parallel()
+	in := install(t)
+	asking := in.start("ask", "Deploy?", "--approval", "--policy", "2", "--to", "Kim", "--to", "Lee")
+	answerByJSON(t, asking.logged(`Kim: (` + anyLink + `)`)[1], `{"decision":"approved"}`)
+	answerByJSON(t, asking.logged(`Lee: (` + anyLink + `)`)[1], `{"decision":"declined"}`)
+	asking.wantEnd(3, "complete")
+	wantIn(t, in.fails("ask", "Deploy?", "--verify", "email"), "--approval")
+}
+
+const refund = `{"title":"Refund order 4821?","requester":"Ava (refunds agent)","sendEmail":true,
+	"audience":{"recipients":[{"name":"Kim","email":"kim@acme.example"}]},
+	"approval":{"verify":"email","reason":"The lamp arrived **broken**.","details":{"order":4821,"payee":"Jordan\u200b Lee",
+		"items":[{"name":"Desk lamp","price":120.00}],"note":"The customer sent two photos, and asks for the money back rather than a new lamp."}},
+	"schema":{"properties":{"amount":{"type":"integer","x-sayso":{"currency":"EUR"}}}},"prefill":{"amount":120}}`

@@ -1,0 +1,71 @@
+package app_test
+
+import (
+	"testing"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+)
+
+const testCard = "4111 1111 1111 1111"
+
+func TestFormsThatAskForSecretsAreRefusedOnEveryRoute(t *testing.T) {
+	s := start(t)
+	const schema = `"schema":{"properties":{"login":{"$ref":"#/$defs/L"}},"$defs":{"L":{"properties":{"pw":{"type":"string","title":"Pässword"}}}}}`
+	for _, r := range []reply{
+		s.api("POST", "/v1/requests", `{"title":"a",`+schema+`}`),
+		s.api("POST", "/v1/requests/preview", `{"title":"a",`+schema+`}`),
+		s.update(s.create(`{"title":"a"}`), `{`+schema+`}`),
+	} {
+		contains(t, r.fails(fault.AsksForSecret, "/schema/$defs/L/properties/pw").Detail, "a password")
+	}
+	s.api("POST", "/v1/requests", `{"title":"What is your PIN?"}`).fails(fault.AsksForSecret, "/title")
+	s.api("POST", "/v1/requests", `{"title":"a","approval":{"reason":"Enter your card number in the comment."}}`).fails(fault.AsksForSecret, "/approval/reason")
+	c := s.create(`{"title":"Which password manager do you use?","description":"Do not include your password."}`)
+	s.visit(c.Links[0].URL).says("Never enter a password or a card number", "goes to bot", "deleted by 7 April 2027")
+}
+
+func TestASecretInAnAnswerIsNotStoredUnlessItIsNone(t *testing.T) {
+	s := start(t)
+	c := s.create(threePeople)
+	byJSON, byPage, declining := c.Links[0].URL, c.Links[1].URL, c.Links[2].URL
+	s.answer(byJSON, `{"data":{"answer":"Use `+testCard+`"}}`).fails(fault.LooksLikeSecret, "/answer")
+	page := s.post(byPage, s.visit(byPage).page().Fill("Your answer", testCard).Submit()).is(422).page()
+	contains(t, page.Error("Your answer"), "looks like a card number")
+	s.post(byPage, page.Submit()).is(422)
+	decline := s.post(declining, s.visit(declining).page().Fill("Say why", testCard).Press("Decline to answer")).is(422).says("looks like a card number").page()
+	lacks(t, s.files(), testCard)
+
+	const none = "What I typed is no card number, key or token"
+	s.answer(byJSON, `{"data":{"answer":"Use `+testCard+`"},"notSecret":true}`).is(201)
+	s.post(byPage, page.Pick(none).Submit()).is(303)
+	s.post(declining, decline.Pick(none).Press("Decline to answer")).is(303)
+}
+
+func TestAReportReachesTheAdminsAndNotTheAgent(t *testing.T) {
+	s, server := startWithMail(t, "SAYSO_ADMIN_EMAILS=ava@example.com, max@example.com")
+	c := s.create(`{"title":"Dubious"}`)
+	link := c.Links[0].URL + "/report"
+	contains(t, s.visit(c.Links[0].URL).says("Report this form").body, link[len(s.url):])
+	s.post(link, s.visit(link).is(200).page().Pick("It is spam").Fill("Tell us more", "Again!").Submit()).is(200).says("Thank you for your report")
+	s.eventually("the admins' mail", func() bool { return len(server.To("ava@example.com"))+len(server.To("max@example.com")) == 2 })
+	contains(t, server.To("max@example.com")[0].Text, "Again!")
+	equal(t, len(s.deliveries(c))+len(s.events()), 0)
+
+	reports := func() wire.Report { return must(s.Service.Reports(t.Context(), wire.PageInput{}))(t).Reports[0] }
+	want := wire.Report{RequestID: c.RequestID, Key: "bot", At: s.clock.Now(), Reason: "spam", Comment: "Again!"}
+	equal(t, reports(), want)
+	s.close(c, "?erase=true").is(200)
+	want.Comment = ""
+	equal(t, reports(), want)
+}
+
+func TestThePrivacyNoticeComesFromTheSettings(t *testing.T) {
+	s := start(t, "SAYSO_ORGANIZATION_NAME=Acme", "SAYSO_ORGANIZATION_CONTACT=dpo@acme.example", "SAYSO_RETENTION_DEFAULT=36h", "SAYSO_RETENTION_MAX=90d")
+	s.visit("/privacy").is(200).says("held by Acme", "within 2 days", "at most 90 days", "contact dpo@acme.example")
+	contains(t, s.visit(s.create(`{"title":"a","locale":"de"}`).Links[0].URL).body, "/privacy?lang=de")
+	s.visit("/privacy?lang=de").says("Datenschutz")
+
+	const own = "https://acme.example/privacy"
+	equal(t, start(t, "SAYSO_ORGANIZATION_PRIVACY_URL="+own).visit("/privacy").is(302).header.Get("Location"), own)
+}
