@@ -230,6 +230,7 @@ func TestAReceiptHoldsTheVerdict(t *testing.T) {
 	s, server := startWithMail(t)
 	c := s.create(`{"title":"Deploy?","approval":{"reason":"Ready","details":{"b":1.0,"a":"x"},"policy":{"n":1},"verify":"email"},` + approvers(2) + `}`)
 	s.confirm(server, "p1@acme.example", c.Links[1].URL, `{"decision":"approved","comment":"Go"}`).is(201)
+	contains(t, server.To("p1@acme.example")[0].Text, `"b": 1.0`)
 	decided := s.clock.Now()
 	s.clock.Advance(time.Hour)
 	signed := decode[wire.Signed](s.api("GET", "/v1/requests/"+c.RequestID+"/receipt", "").is(200)).Receipt

@@ -83,6 +83,7 @@ func TestParallelGuessesGetFiveTries(t *testing.T) {
 	s, server, c, link := verified(t)
 	for lockout := 1; lockout <= 3; lockout++ {
 		first, _ := s.hold(server, approver, link, approve)
+		s.enter(link, first, " ").fails(fault.WrongCode, "/code")
 		s.enter(link, first, "x").fails(fault.WrongCode, "/code")
 		id, code := s.hold(server, approver, link, approve) // a new code gives no new tries
 		equal(t, fmt.Sprint(together(30, func(i int) reply { return s.enter(link, id, fmt.Sprint(i)) })), "map[422:4 429:26]")

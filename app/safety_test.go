@@ -33,6 +33,9 @@ func TestASecretInAnAnswerIsNotStoredUnlessItIsNone(t *testing.T) {
 	page := s.post(byPage, s.visit(byPage).page().Fill("Your answer", testCard).Submit()).is(422).page()
 	contains(t, page.Error("Your answer"), "looks like a card number")
 	s.post(byPage, page.Submit()).is(422)
+	check := page.Submit()
+	check.Set("do", "check")
+	page = s.post(byPage, check).is(200).page()
 	decline := s.post(declining, s.visit(declining).page().Fill("Say why", testCard).Press("Decline to answer")).is(422).says("looks like a card number").page()
 	lacks(t, s.files(), testCard)
 

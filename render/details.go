@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"html"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,6 +78,21 @@ func (h Heading) shownTitle() string {
 		return h.Title
 	}
 	return reveal(h.Title)
+}
+
+// DetailFacts words an approval's details, given as they are stored, if they are
+// short enough for a mail. A part of them could mislead, so it is all or nothing.
+func DetailFacts(details string) []Fact {
+	const longest = 4000
+	parsed, _ := jsontree.Parse([]byte(details))
+	if len(details) > longest {
+		return nil
+	}
+	var facts []Fact
+	for _, m := range parsed.Members() {
+		facts = append(facts, Fact{visible(strconv.Quote(m.Key)), visible(string(m.Value.JSON()))})
+	}
+	return facts
 }
 
 // ChangeFacts words an approver's edits, given as they are stored.

@@ -15,6 +15,7 @@ const (
 	InputCode         = "code"
 	InputStep         = "step"
 	InputNotSecret    = "not-secret"
+	InputSecretSeen   = "secret-seen" // keeps that box on the page while it is unticked
 	InputSolution     = "solution"
 	InputHoneypot     = "subject"
 	InputReason       = "reason"
@@ -48,6 +49,7 @@ type CodePage struct {
 // ReportPage lets a person report a request.
 type ReportPage struct {
 	Frame
+	Path    string
 	Reasons []string
 }
 
@@ -100,6 +102,6 @@ func CommentNode(label, text string) *form.Node {
 func NotSecretNode(l *locale.Locale, ticked bool) *form.Node {
 	return &form.Node{
 		Kind: form.One, Widget: form.Checkbox, ID: InputNotSecret, Name: InputNotSecret, Label: l.T("secret.confirm"),
-		Options: []form.Option{{Value: "1", Chosen: ticked}},
+		Options: []form.Option{{Value: "1", Chosen: ticked}}, Hidden: []form.Hidden{{Name: InputSecretSeen, Value: "1"}},
 	}
 }

@@ -1224,8 +1224,8 @@ func declineForm(p FormPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.Decline.Secret {
-			templ_7745c5c3_Err = node(drawing{Locale: p.Locale}, NotSecretNode(p.Locale, false)).Render(ctx, templ_7745c5c3_Buffer)
+		if p.Decline.NotSecret != nil {
+			templ_7745c5c3_Err = node(drawing{Locale: p.Locale}, p.Decline.NotSecret).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

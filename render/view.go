@@ -84,7 +84,7 @@ type FormPage struct {
 // Decline is the form for saying no.
 type Decline struct {
 	Comment, Error string
-	Secret         bool // the comment looks like one
+	NotSecret      *form.Node // nil unless the comment looked like one
 }
 
 // EndPage says that there is nothing, or nothing more, to do.

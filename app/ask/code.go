@@ -133,6 +133,8 @@ func (s *Service) confirm(tx *store.Tx, e *entry, sub Submission) (wrong, err er
 		return nil, ErrUpdated
 	case c.ID != sub.ConfirmationID || !awaited(&c, &e.request, e.recipient, s.now()):
 		return nil, ErrCodeOver
+	case digitsOf(sub.Code) == "": // no guess, so no try
+		return nil, codeFault("/code", "Enter the 8 digits from the newest email.")
 	}
 	if c.Tries++; !keyring.Same(digitsOf(sub.Code), s.keyring.Code(c.ID)) {
 		wrong = codeFault("/code", fmt.Sprintf("This code is wrong. Enter the 8 digits from the newest email. Tries left: %d.", maxTries-c.Tries))

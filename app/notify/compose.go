@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	netmail "net/mail"
+	"slices"
 	"strings"
 	"time"
 
@@ -78,7 +79,7 @@ func (n *Notifier) code(l *ask.Letter) render.Mail {
 		{Label: words.T("page.from"), Value: l.Content.Requester},
 		{Label: words.T("approval.key"), Value: l.Key.Name},
 	}
-	facts = append(facts, render.ChangeFacts(words, c.Changes)...)
+	facts = slices.Concat(facts, render.DetailFacts(l.Content.Details), render.ChangeFacts(words, c.Changes))
 	if c.Comment != "" {
 		facts = append(facts, render.Fact{Label: words.T("end.comment"), Value: c.Comment})
 	}

@@ -24,7 +24,7 @@ func (d *door) privacy(w http.ResponseWriter, r *http.Request) {
 
 func (v *visit) showReport() error {
 	page := render.ReportPage{Frame: v.frame(), Reasons: wire.ReportReasons()}
-	page.Draft = "" // they may go back to the form
+	page.Draft, page.Path, page.ReportURL = "", page.ReportURL, "" // they may go back to the form
 	return v.page(http.StatusOK, render.Report(page))
 }
 

@@ -36,9 +36,8 @@ func (p *posting) sheet() *form.Sheet {
 // redraw shows the form again with what was typed.
 func (p *posting) redraw(status int, notice string) error {
 	page := p.formPage(p.sheet())
-	if page.Notice = notice; p.post.Has(render.InputNotSecret) {
-		page.Extras = append(page.Extras, render.NotSecretNode(p.locale, true))
-	}
+	page.Notice = notice
+	p.offerNotSecret(&page, false)
 	return p.page(status, render.Form(page))
 }
 
@@ -57,6 +56,7 @@ func (p *posting) reject(sheet *form.Sheet, e *fault.Error) error {
 	if e != nil {
 		p.blame(&page, e)
 	}
+	p.offerNotSecret(&page, e != nil && e.Code == fault.LooksLikeSecret)
 	page.Faults = append(p.relabel(sheet).Faults, page.Faults...)
 	if len(page.Faults) == 0 && page.Notice == "" && (page.Decline == nil || page.Decline.Error == "") {
 		page.Notice = p.locale.T("page.checkAgain")
@@ -66,11 +66,10 @@ func (p *posting) reject(sheet *form.Sheet, e *fault.Error) error {
 
 // blame puts the rules' faults beside their fields, in the person's words.
 func (p *posting) blame(page *render.FormPage, e *fault.Error) {
-	secret := e.Code == fault.LooksLikeSecret
 	for _, field := range e.Fields {
 		message := p.locale.T("error.value")
 		switch {
-		case secret:
+		case e.Code == fault.LooksLikeSecret:
 			message = p.locale.T("secret.found")
 		case field.Pointer == ask.CommentPointer:
 			message = p.locale.T("error.length.max", "Count", ask.MaxComment)
@@ -81,15 +80,24 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 		extra := slices.IndexFunc(page.Extras, func(n *form.Node) bool { return "/"+n.Name == field.Pointer })
 		switch {
 		case p.declining() && page.Decline != nil:
-			page.Decline.Error, page.Decline.Secret = message, secret
+			page.Decline.Error = message
 		case field.Pointer != "/decision" && page.Sheet.Blame(field.Pointer, message):
 		case extra >= 0:
 			n := page.Extras[extra]
 			n.Error, page.Faults = message, append(page.Faults, form.Fault{ID: n.ID, Label: n.Label, Message: message})
 		}
 	}
-	if secret && (page.Decline == nil || !page.Decline.Secret) {
-		page.Extras = append(page.Extras, render.NotSecretNode(p.locale, false))
+}
+
+// offerNotSecret adds the box for saying that something is no secret. Once there, it stays.
+func (p *posting) offerNotSecret(page *render.FormPage, found bool) {
+	if !found && !p.post.Has(render.InputSecretSeen) {
+		return
+	}
+	if box := render.NotSecretNode(p.locale, p.post.Has(render.InputNotSecret)); p.declining() && page.Decline != nil {
+		page.Decline.NotSecret = box
+	} else {
+		page.Extras = append(page.Extras, box)
 	}
 }
 
