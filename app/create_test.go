@@ -165,11 +165,11 @@ func TestListFiltersAndPages(t *testing.T) {
 	s.clock.Advance(time.Hour)
 	titles := func(query string) (string, wire.List) {
 		list := decode[wire.List](s.api("GET", "/v1/requests?"+query, "").is(200))
-		var numbers string
+		var numbers []string
 		for _, r := range list.Requests {
-			numbers += strings.TrimPrefix(r.Title, "Étude ")
+			numbers = append(numbers, strings.TrimPrefix(r.Title, "Étude "))
 		}
-		return numbers, list
+		return strings.Join(numbers, ""), list
 	}
 	for query, want := range map[string]string{
 		"": "43210", "status=pending": "41", "status=partial": "3", "status=closed": "2", "status=expired": "0", "status=complete": "",

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -143,8 +144,8 @@ func (s *site) send(method, target, body string, headers ...string) reply {
 		target = must(url.Parse(target))(s.t).RequestURI()
 	}
 	request := must(http.NewRequestWithContext(s.t.Context(), method, s.url+target, strings.NewReader(body)))(s.t)
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
+	for pair := range slices.Chunk(headers, 2) {
+		request.Header.Set(pair[0], pair[1])
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {

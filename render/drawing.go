@@ -81,6 +81,9 @@ func isSingle(n *form.Node) bool {
 	return n.Kind == form.File || n.Widget == form.Select || n.Kind == form.Input && len(n.Options) == 0
 }
 
+// hasAfter spares most fields a component, each of which costs about as much as their markup.
+func hasAfter(n *form.Node) bool { return n.Hidden != nil || n.Row != nil || n.Reshapes }
+
 func searchable(n *form.Node) bool { return len(n.Options) > longList && !n.ReadOnly }
 
 // attributes are those of a node's one control.

@@ -36,7 +36,7 @@ func webhookState(tx *store.Tx, r *store.Request) (*wire.Webhook, error) {
 // Deliveries returns a page of webhooks and mails, with what came of each attempt.
 func (s *Service) Deliveries(ctx context.Context, c Caller, in wire.DeliveriesInput) (out wire.Deliveries, err error) {
 	faults := in.Faults()
-	limit := readLimit(&faults, in.Limit, defaultEvents, maxEvents)
+	limit := readLimit(&faults, in.Limit, defaultEvents)
 	filter := store.JobFilter{Kind: in.Kind, Before: readCursor(&faults, 'd', in.Cursor), Limit: limit + 1}
 	if in.Kind != "" && in.Kind != store.JobWebhook && in.Kind != store.JobMail {
 		faults.Add("/kind", `Use "webhook" or "mail".`)

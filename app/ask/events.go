@@ -13,10 +13,7 @@ import (
 	"sayso/store"
 )
 
-const (
-	defaultEvents = 100
-	maxEvents     = 1000
-)
+const defaultEvents = 100
 
 // announce records events, with the webhooks and the owner's mail that they cause.
 func (s *Service) announce(tx *store.Tx, r *store.Request, at time.Time, cause *store.Response, types ...string) error {
@@ -63,7 +60,7 @@ func queueWebhook(tx *store.Tx, key *store.Key, r *store.Request, event *store.E
 // Events returns a page of the caller's events, after waiting for one if the input says so.
 func (s *Service) Events(ctx context.Context, c Caller, in wire.EventsInput) (out wire.Events, err error) {
 	faults := in.Faults()
-	after, limit := readCursor(&faults, 'e', in.Cursor), readLimit(&faults, in.Limit, defaultEvents, maxEvents)
+	after, limit := readCursor(&faults, 'e', in.Cursor), readLimit(&faults, in.Limit, defaultEvents)
 	deadline := s.now().Add(readWait(&faults, in.Wait))
 	if err := faults.Err(); err != nil {
 		return out, err

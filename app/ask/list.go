@@ -10,15 +10,12 @@ import (
 	"sayso/store"
 )
 
-const (
-	defaultListed = 50
-	maxListed     = 1000
-)
+const defaultListed = 50
 
 // List returns a page of the caller's requests, the newest first.
 func (s *Service) List(ctx context.Context, c Caller, in wire.ListInput) (out wire.List, err error) {
 	faults := in.Faults()
-	limit := readLimit(&faults, in.Limit, defaultListed, maxListed)
+	limit := readLimit(&faults, in.Limit, defaultListed)
 	filter := store.RequestFilter{
 		KeySeq: c.Key.Seq, Status: in.Status, Text: strings.TrimSpace(in.Query), Before: readCursor(&faults, 'l', in.Cursor), Limit: limit + 1, Now: s.now(),
 	}

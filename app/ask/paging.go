@@ -9,6 +9,9 @@ import (
 	"sayso/app/wire"
 )
 
+// maxPage is the most items that a page of any list has.
+const maxPage = 1000
+
 // writeCursor makes a position opaque. Its kind keeps one list's cursor out of another.
 func writeCursor(kind byte, position int64) string {
 	return base64.RawURLEncoding.EncodeToString(binary.AppendVarint([]byte{kind}, position))
@@ -27,14 +30,14 @@ func readCursor(faults *fault.List, kind byte, cursor string) int64 {
 	return position
 }
 
-func readLimit(faults *fault.List, limit *int, fallback, most int) int {
+func readLimit(faults *fault.List, limit *int, fallback int) int {
 	if limit == nil {
 		return fallback
 	}
 	if *limit < 1 {
-		faults.Add("/limit", "Use a number from 1 to %d.", most)
+		faults.Add("/limit", "Use a number from 1 to %d.", maxPage)
 	}
-	return min(*limit, most)
+	return min(*limit, maxPage)
 }
 
 func readWait(faults *fault.List, seconds float64) time.Duration {

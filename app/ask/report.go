@@ -53,7 +53,7 @@ func (s *Service) Report(ctx context.Context, l *Link, reason, comment string) e
 // Reports returns a page of reports, the newest first.
 func (s *Service) Reports(ctx context.Context, in wire.PageInput) (out wire.Reports, err error) {
 	faults := in.Faults()
-	before, limit := readCursor(&faults, 'a', in.Cursor), readLimit(&faults, in.Limit, defaultListed, maxListed)
+	before, limit := readCursor(&faults, 'a', in.Cursor), readLimit(&faults, in.Limit, defaultListed)
 	if err := faults.Err(); err != nil {
 		return out, err
 	}

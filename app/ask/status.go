@@ -11,11 +11,8 @@ import (
 	"sayso/store"
 )
 
-const (
-	maxResponses = 1000
-	// A page of responses ends early past this, since each may have 1 MB.
-	maxPageBytes = 8_000_000
-)
+// A page of responses ends early past this, since each may have 1 MB.
+const maxPageBytes = 8_000_000
 
 // page is which of a request's responses are wanted.
 type page struct{ after, limit int }
@@ -23,7 +20,7 @@ type page struct{ after, limit int }
 // Status returns a request with a page of its responses, after waiting if the input says so.
 func (s *Service) Status(ctx context.Context, c Caller, in wire.StatusInput) (wire.Status, error) {
 	faults := in.Faults()
-	p := page{int(readCursor(&faults, 'r', in.Cursor)), readLimit(&faults, in.Limit, maxResponses, maxResponses)}
+	p := page{int(readCursor(&faults, 'r', in.Cursor)), readLimit(&faults, in.Limit, maxPage)}
 	if in.Until != "" && in.Until != wire.UntilAnswer && in.Until != wire.UntilEnd {
 		faults.Add("/until", `Use "answer" or "end".`)
 	}

@@ -62,8 +62,8 @@ func (s *Service) Update(ctx context.Context, c Caller, in wire.UpdateInput) (wi
 	}
 	linked := slices.Concat(ch.added, ch.reissued)
 	s.awaitMail(ctx, before.request.Seq, linked)
-	out, err := s.status(ctx, c, in.RequestID, page{limit: maxResponses})
-	out.Links, out.Warnings = s.links(site, &before.request, linked), append(ch.warnings, mailWarnings(&before.request, linked)...)
+	out, err := s.status(ctx, c, in.RequestID, page{limit: maxPage})
+	out.Links, out.Warnings = s.links(site, &before.request, linked), slices.Concat(ch.warnings, mailWarnings(&before.request, linked))
 	out.Next = nextAfterStatus(&out)
 	return out, err
 }

@@ -78,7 +78,7 @@ var scenes = map[string]scene{
 	"opt-out": func(t *testing.T, _ *server, d device) *tab {
 		smtp := mailtest.Start(t, mailtest.Options{})
 		serve(t, smtp.Env()...).create(refund)
-		return d.open(t, strings.Trim(awaitMail(t, smtp, "kim@acme.example", 1).Header.Get("List-Unsubscribe"), "<>"))
+		return d.open(t, strings.Trim(awaitMail(t, smtp, 1).Header.Get("List-Unsubscribe"), "<>"))
 	},
 	"report":  endScene("What is wrong?", func(r request) string { return r.Link + "/report" }),
 	"privacy": endScene("Who holds your data", func(r request) string { return r.server.URL + "/privacy" }),

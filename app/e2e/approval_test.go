@@ -11,9 +11,10 @@ import (
 	"sayso/delivery/mail/mailtest"
 )
 
-// awaitMail returns the nth mail to an address, counting from 1.
-func awaitMail(t *testing.T, smtp *mailtest.Server, address string, n int) mailtest.Message {
+// awaitMail returns the nth mail to Kim, counting from 1.
+func awaitMail(t *testing.T, smtp *mailtest.Server, n int) mailtest.Message {
 	t.Helper()
+	const address = "kim@acme.example"
 	eventually(t, func() error { return wantCount(min(len(smtp.To(address)), n), n) })
 	return smtp.To(address)[n-1]
 }
@@ -36,7 +37,7 @@ func TestAGateOpensOnceAPersonHasConfirmed(t *testing.T) {
 	asking := agent.start("ask", "Deploy 4.2?", "--approval", "--reason", "All **green**.", "--details", details, "--to", "Kim <kim@acme.example>",
 		"--schema", file("schema.json", `{"properties":{"servers":{"type":"integer"}}}`), "--url", s.URL, "--receipt", receipt)
 
-	p := open(t, awaitMail(t, smtp, "kim@acme.example", 1).Link())
+	p := open(t, awaitMail(t, smtp, 1).Link())
 	p.see("Deploy 4.2?", "All green.", "shop", "deploys")
 	p.fill("Servers", "3")
 	p.tap("Send")
@@ -44,7 +45,7 @@ func TestAGateOpensOnceAPersonHasConfirmed(t *testing.T) {
 	p.tap("Approve")
 	p.tap("Send")
 	p.see("Confirm your decision")
-	code := codeIn(awaitMail(t, smtp, "kim@acme.example", 2))
+	code := codeIn(awaitMail(t, smtp, 2))
 	p.reload()
 	p.fill("The 8-digit code", code[:4]+" "+code[4:])
 	p.tap("Confirm")
@@ -69,12 +70,12 @@ func TestAnApproverEditsInTheBrowser(t *testing.T) {
 	t.Parallel()
 	smtp := mailtest.Start(t, mailtest.Options{})
 	r := serve(t, smtp.Env()...).create(refund)
-	p := open(t, awaitMail(t, smtp, "kim@acme.example", 1).Link())
+	p := open(t, awaitMail(t, smtp, 1).Link())
 	p.fill("Amount", "80")
 	p.tap("Approve")
 	p.tap("Send")
 	p.see("120 → 80")
-	p.fill("The 8-digit code", codeIn(awaitMail(t, smtp, "kim@acme.example", 2)))
+	p.fill("The 8-digit code", codeIn(awaitMail(t, smtp, 2)))
 	p.tap("Confirm")
 	p.see("You approved")
 	wantJSON(t, r.response().Changes, `[{"pointer":"/amount","from":120,"to":80}]`)

@@ -114,7 +114,7 @@ func (d *decoder) value(raw JSON, into reflect.Value, pointer string) {
 		_ = target.Compact(jsontext.AllowDuplicateNames(true)) // it is valid
 	case json.Unmarshaler:
 		if err := target.UnmarshalJSON(raw); err != nil {
-			d.faults.Add(pointer, "%s", Sentence(err))
+			d.faults.Add(pointer, "%s", sentence(err))
 		}
 	default:
 		d.plain(raw, into, pointer)
@@ -189,8 +189,8 @@ func fieldsOf(t reflect.Type) (names []string, fields [][]int) {
 	return names, fields
 }
 
-// Sentence turns an error's text into a sentence.
-func Sentence(err error) string {
+// sentence turns an error's text into a sentence.
+func sentence(err error) string {
 	text := []rune(err.Error())
 	text[0] = unicode.ToUpper(text[0])
 	return string(text) + "."
