@@ -145,6 +145,7 @@ func TestEditsAreListedAndDecliningNeedsNoValidForm(t *testing.T) {
 func TestSeveralApproversApproveTheSameValues(t *testing.T) {
 	s := start(t)
 	c := s.create(`{"title":"a","approval":{},` + refund + `,` + approvers(2) + `}`)
+	s.update(c, `{"schema":{"properties":{"note":{"type":"string"}}}}`).fails(fault.InvalidRequest, "/schema")
 	s.answer(c.Links[0].URL, `{"decision":"approved","data":{"amount":1}}`).fails(fault.InvalidAnswer, "/amount")
 	s.answer(c.Links[0].URL, approve).is(201)
 	link := c.Links[1].URL
@@ -215,14 +216,20 @@ func TestAnAgentWithAStrictKeyCannotApproveForItself(t *testing.T) {
 
 func TestATighterKeyHoldsForOpenApprovals(t *testing.T) {
 	s, _ := startWithMail(t)
-	c := s.create(`{"title":"a","approval":{"policy":"any"},` + approvers(3) + `}`)
+	ask := func(n int) wire.Created {
+		return s.create(`{"title":"a","approval":{"policy":"any"},` + approvers(n) + `}`)
+	}
+	c, untouched, alone := ask(3), ask(2), ask(1)
 	tighten := func(in wire.KeyInput) { must(s.Service.UpdateKey(t.Context(), "bot", in))(t) }
 	tighten(wire.KeyInput{MinApprovals: new(2), AllowRecipients: &[]string{"p0@acme.example", "p1@acme.example"}})
 	s.answer(c.Links[2].URL, approve).fails(fault.Forbidden)
 	s.answer(c.Links[0].URL, approve).is(201)
+	equal(t, s.status(c).Verdict+" "+s.status(alone).Verdict, "pending closed")
+
 	tighten(wire.KeyInput{RequireVerify: new(true)})
-	s.answer(c.Links[1].URL, approve).is(202)
-	status := s.status(c)
+	equal(t, s.status(c).Verdict, "closed") // its one approval had no code
+	s.answer(untouched.Links[1].URL, approve).is(202)
+	status := s.status(untouched)
 	equal(t, status.Verdict+status.Pending[0].URL, "pending")
 }
 

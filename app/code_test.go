@@ -117,7 +117,7 @@ func TestTheCodeStepWithoutJavaScript(t *testing.T) {
 	s, server, c, link := verified(t)
 	decision := s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less").Pick("Approve").Submit()
 	first, m := s.mailedCode(server, approver, func() { equal(t, together(3, func(int) reply { return s.post(link, decision) })[303], 3) })
-	for _, part := range []string{"to approve", "Refund?", "120 → 80", "Less", "bot"} {
+	for _, part := range []string{"to approve", "Refund?", "120 → 80", `"amount": 80`, "bot"} {
 		contains(t, m.Text, part)
 	}
 	lacks(t, m.Text, "/r/")
@@ -137,6 +137,34 @@ func TestTheCodeStepWithoutJavaScript(t *testing.T) {
 		s.post(link, page.Fill("The 8-digit code", " "+code[:4]+" "+code[4:]+" ").Submit()).is(303)
 	}
 	equal(t, string(s.status(c).Responses[0].Changes), `[{"pointer":"/amount","from":120,"to":80}]`)
+}
+
+func TestACodeThatRanOutKeepsWhatWasEntered(t *testing.T) {
+	s, _, _, link := verified(t)
+	s.post(link, s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less").Pick("Approve").Submit()).is(303)
+	step := s.visit(link).page()
+	s.clock.Advance(11 * time.Minute)
+	page := s.post(link, step.Fill("The 8-digit code", "1").Submit()).is(422).page()
+	equal(t, page.Value("Amount")+page.Value("Comment"), "80Less")
+}
+
+func TestCodesToOneAddressAreLimitedAcrossRequests(t *testing.T) {
+	s, server := startWithMail(t, limitsOn, "SAYSO_LIMITS_MAILS_PER_ADDRESS=2/1h")
+	for range 4 {
+		c := s.create(`{"title":"a","sendEmail":true,"approval":{"verify":"email"},` + approvers(1) + `}`)
+		s.answer(c.Links[0].URL, approve).is(202)
+		s.pass(0, c)
+	}
+	equal(t, len(server.To(approver)), 4) // two invitations and two codes
+}
+
+func TestAReissuedLinkKeepsNothingOfItsLastHolder(t *testing.T) {
+	s, server, c, link := verified(t)
+	s.hold(server, approver, link, `{"decision":"declined","comment":"qqold"}`)
+	s.upload(link, "qqold.txt", nil).is(201)
+	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`","email":"new@acme.example"}]}`).is(200)
+	must(0, s.Purge(t.Context()))(t)
+	lacks(t, s.files(), "qqold")
 }
 
 func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {

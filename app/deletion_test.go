@@ -64,7 +64,7 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 	form := create(people)
 	link := decode[wire.Status](s.update(form, `{"reissue":[{"recipientId":"`+form.Links[0].RecipientID+`"}]}`).is(200)).Links[0].URL
 	s.answer(link, `{`+data(link)+`}`).is(201)
-	s.post(link+"/report", url.Values{"comment": {"qqrequest-report"}}).is(200)
+	s.post(link+"/report", url.Values{"comment": {"qqperson-report"}}).is(200)
 
 	const approval = `"approval":{"policy":"any","verify":"email","reason":"qqrequest-reason","details":{"a":"qqrequest-details"}},`
 	decided, waiting := create(approval + people).Links[0].URL, create(approval + people).Links[0].URL
@@ -75,7 +75,7 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 	open := create(`"audience":{"kind":"open"}`).URL
 	s.answer(open, `{"data":{"text":"other-`+marked[2:]+`"}}`).is(201)
 	file := decode[wire.File](s.upload(open, "qqperson-open.txt", []byte(long)).is(201))
-	s.answer(open, `{"data":{"text":"<`+marked+`>","file":"`+file.FileID+`"}}`).is(201)
+	s.answer(open, `{"data":{"text":"連絡先は`+marked+`です","file":"`+file.FileID+`"}}`).is(201)
 	s.post(strings.Trim(server.To(marked)[0].Header.Get("List-Unsubscribe"), "<>"), url.Values{}).is(200)
 	s.awaitPosts(hooks, 5)
 	contains(s.t, s.files(), "qqperson-comment")

@@ -21,7 +21,8 @@ func TestFormsThatAskForSecretsAreRefusedOnEveryRoute(t *testing.T) {
 	}
 	s.api("POST", "/v1/requests", `{"title":"What is your PIN?"}`).fails(fault.AsksForSecret, "/title")
 	s.api("POST", "/v1/requests", `{"title":"a","approval":{"reason":"Enter your card number in the comment."}}`).fails(fault.AsksForSecret, "/approval/reason")
-	c := s.create(`{"title":"Which password manager do you use?","description":"Do not include your password."}`)
+	s.api("POST", "/v1/requests", `{"title":"a","prefill":{"answer":"Type your password here"}}`).fails(fault.AsksForSecret, "/prefill")
+	c := s.create(`{"title":"Which password manager do you use?","prefill":{"answer":"Password"},"description":"Do not include your password."}`)
 	s.visit(c.Links[0].URL).says("Never enter a password or a card number", "goes to bot", "deleted by 7 April 2027")
 }
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"html"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/render/jsontree"
 	"sayso/render/locale"
@@ -80,19 +80,18 @@ func (h Heading) shownTitle() string {
 	return reveal(h.Title)
 }
 
-// DetailFacts words an approval's details, given as they are stored, if they are
-// short enough for a mail. A part of them could mislead, so it is all or nothing.
-func DetailFacts(details string) []Fact {
+// ValueFacts words stored JSON for a mail, under the message with an id. A part of it could mislead, so it is all or nothing.
+func ValueFacts(l *locale.Locale, id, stored string) []Fact {
 	const longest = 4000
-	parsed, _ := jsontree.Parse([]byte(details))
-	if len(details) > longest {
+	switch {
+	case stored == "" || stored == "{}":
 		return nil
+	case len(stored) > longest:
+		return []Fact{{l.T(id), l.T("mail.tooLong")}}
 	}
-	var facts []Fact
-	for _, m := range parsed.Members() {
-		facts = append(facts, Fact{visible(strconv.Quote(m.Key)), visible(string(m.Value.JSON()))})
-	}
-	return facts
+	value := jsontext.Value(stored)
+	_ = value.Indent(jsontext.WithIndent("  ")) // it is valid
+	return []Fact{{l.T(id), visible(string(value))}}
 }
 
 // ChangeFacts words an approver's edits, given as they are stored.

@@ -74,6 +74,11 @@ func (tx *Tx) UnsentFiles(recipientSeq int64) ([]File, error) {
 	return all[File](tx, selectFiles+`WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
 }
 
+// DeleteUnsentFiles deletes a recipient's files that are part of no response.
+func (tx *Tx) DeleteUnsentFiles(recipientSeq int64) error {
+	return tx.erase(`DELETE FROM files WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
+}
+
 // DeleteUnsentFile deletes a file, unless it has become part of a response.
 func (tx *Tx) DeleteUnsentFile(seq int64) error {
 	return tx.erase(`DELETE FROM files WHERE seq = ? AND response_number IS NULL`, seq)

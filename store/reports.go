@@ -8,6 +8,7 @@ type Report struct {
 	Seq             int64
 	RequestSeq      int64 // 0 once the request is deleted
 	RequestID       string
+	SenderSeq       int64 // a recipient's, or 0 for an open link; only written
 	KeySeq          int64
 	At              time.Time
 	Reason, Comment string
@@ -24,8 +25,8 @@ func (r *Report) fields() []any {
 
 // InsertReport adds a report, and sets its Seq.
 func (tx *Tx) InsertReport(r *Report) (err error) {
-	r.Seq, err = tx.insert(`INSERT INTO reports (request_seq, request_id, key_seq, at, reason, comment) VALUES (?, ?, ?, ?, ?, ?)`,
-		r.RequestSeq, r.RequestID, r.KeySeq, millis(r.At), r.Reason, r.Comment)
+	r.Seq, err = tx.insert(`INSERT INTO reports (request_seq, request_id, sender_seq, key_seq, at, reason, comment) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		r.RequestSeq, r.RequestID, r.SenderSeq, r.KeySeq, millis(r.At), r.Reason, r.Comment)
 	return err
 }
 
@@ -39,7 +40,12 @@ func (tx *Tx) Reports(before int64, limit int) ([]Report, error) {
 	return all[Report](tx, selectReports+`WHERE seq < ? ORDER BY seq DESC LIMIT ?`, before, limit)
 }
 
-// CountReports returns how many reports a request has.
-func (tx *Tx) CountReports(requestSeq int64) (int, error) {
-	return value[int](tx, `SELECT count(*) FROM reports WHERE request_seq = ?`, requestSeq)
+// CountReports returns how many reports came through one of a request's links.
+func (tx *Tx) CountReports(requestSeq, senderSeq int64) (int, error) {
+	return value[int](tx, `SELECT count(*) FROM reports WHERE request_seq = ? AND sender_seq = ?`, requestSeq, senderSeq)
+}
+
+// BlankReports deletes the comments of a recipient's reports.
+func (tx *Tx) BlankReports(requestSeq, senderSeq int64) error {
+	return tx.exec(`UPDATE reports SET comment = '' WHERE request_seq = ? AND sender_seq = ?`, requestSeq, senderSeq)
 }

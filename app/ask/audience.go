@@ -71,7 +71,7 @@ func (v *review) recipients(pointer string, given []wire.Recipient, others []sto
 		own := v.json(at+"/prefill", in.Prefill)
 		v.prefill(at+"/prefill", f, prefill, own)
 		recipients = append(recipients, store.Recipient{
-			ID: keyring.NewID("rcp"), Name: v.line(at+"/name", name, maxName), Email: email,
+			ID: keyring.NewID("rcp"), Name: v.harmlessValue(at+"/name", v.line(at+"/name", name, maxName)), Email: email,
 			Locale: v.locale(at+"/locale", in.Locale), TimeZone: v.timeZone(at+"/timeZone", in.TimeZone), Prefill: string(own.JSON()),
 		})
 	}

@@ -55,9 +55,17 @@ func (v *review) configure(key *store.Key, in wire.KeyInput) error {
 	return v.faults.Err()
 }
 
-// UpdateKey changes a key's settings.
+// UpdateKey changes a key's settings, and closes its open approvals that can no longer be passed within its policy.
 func (s *Service) UpdateKey(ctx context.Context, nameOrID string, in wire.KeyInput) (wire.Key, error) {
 	key, err := s.changeKey(ctx, nameOrID, func(_ *store.Tx, key *store.Key) error { return (&review{Service: s}).configure(key, in) })
+	if err == nil {
+		_, err = s.eachUnended(ctx, key.Seq, func(tx *store.Tx, r *store.Request) error {
+			if complies, err := canComply(tx, key, r); err != nil || complies {
+				return err
+			}
+			return s.finish(tx, r)
+		})
+	}
 	return describeKey(key), err
 }
 

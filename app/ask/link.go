@@ -35,6 +35,8 @@ type Link struct {
 	KeyName      string
 	Confirmation *store.Confirmation
 	LockedUntil  time.Time
+	// Lapsed is the decision whose code has run out.
+	Lapsed *store.Confirmation
 	// Refusal says why the link takes no answer, or is nil.
 	Refusal *fault.Error
 	Now     time.Time
@@ -78,6 +80,8 @@ func (l *Link) readApproval(tx *store.Tx) error {
 	c, err := tx.Confirmation(l.Recipient.Seq)
 	if l.LockedUntil = lockedUntil(&c, &l.Request, l.Now); awaited(&c, &l.Request, l.Recipient, l.Now) {
 		l.Confirmation = &c
+	} else if c.ID != "" && c.Revision == l.Request.Revision {
+		l.Lapsed = &c
 	}
 	return err
 }

@@ -33,7 +33,8 @@ func (s *Service) traces(ctx context.Context, given string) (address string, fou
 		return err
 	})
 	// The whole address: kim@example.com is neither joakim@example.com nor kim@example.com.au.
-	whole := regexp.MustCompile(`(?i)(^|[^\pL\pN._%+-])` + regexp.QuoteMeta(address) + `\.*($|[^\pL\pN._-])`)
+	// Other scripts may put it in a sentence with no spaces.
+	whole := regexp.MustCompile(`(?i)(^|[^\p{Latin}\d._%+-])` + regexp.QuoteMeta(address) + `\.*($|[^\p{Latin}\d._-])`)
 	for after, more := int64(0), true; more && err == nil; after += batch {
 		err = s.read(ctx, func(tx *store.Tx) (err error) {
 			var responses []store.Response
@@ -132,7 +133,7 @@ func (s *Service) eraseRecipient(tx *store.Tx, t trace) error {
 	if err := errors.Join(recipientErr, contentErr, err); err != nil {
 		return err
 	}
-	if err := tx.DeleteRecipient(p.Seq); err != nil {
+	if err := errors.Join(tx.BlankReports(r.Seq, p.Seq), tx.DeleteRecipient(p.Seq)); err != nil {
 		return err
 	}
 	alone := r.Asked == 1
@@ -148,7 +149,11 @@ func (s *Service) eraseRecipient(tx *store.Tx, t trace) error {
 	case alone || overdue(&r, s.now()):
 		return s.finish(tx, &r)
 	case r.Mode == wire.ModeApproval: // their seat stays empty, or erasing would lower the bar
-		return nil
+		left, err := tx.Recipients(r.Seq)
+		if left = slices.DeleteFunc(left, func(p store.Recipient) bool { return p.Responded }); err != nil || r.Answered+len(left) >= r.Needed {
+			return err
+		}
+		return s.finish(tx, &r)
 	}
 	if r.Asked--; settled(&r) {
 		return s.end(tx, &r, wire.StatusComplete, s.now(), nil)

@@ -41,6 +41,20 @@ func (v *review) admit(key store.Key, r *store.Request, content store.Content, p
 	}
 }
 
+// canComply reports whether an open request holds no approval that a key's policy forbids, and has enough people left.
+func canComply(tx *store.Tx, key store.Key, r *store.Request) (bool, error) {
+	if r.Mode != wire.ModeApproval {
+		return true, nil
+	}
+	complies := r.Asked-r.Declined >= key.MinApprovals
+	err := tx.EachResponse(r.Seq, 0, func(given store.Response) bool {
+		allowed := mayAsk(key, given.Email) && (given.Verified == wire.VerifyEmail || !key.RequireVerify)
+		complies = complies && (allowed || given.Decision == wire.DecisionDeclined)
+		return complies
+	})
+	return complies, err
+}
+
 func samePrefill(content store.Content, a, b store.Recipient) bool {
 	if a.Prefill == b.Prefill {
 		return true

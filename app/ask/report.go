@@ -11,7 +11,7 @@ import (
 	"sayso/store"
 )
 
-// Past these, further reports of one request would only fill the disk and the admins' mail.
+// Past these, further reports through one link would only fill the disk and the admins' mail.
 const (
 	reportsKept   = 100
 	reportsMailed = 3
@@ -26,12 +26,15 @@ func (s *Service) Report(ctx context.Context, l *Link, reason, comment string) e
 	report := store.Report{
 		RequestSeq: l.Request.Seq, RequestID: l.Request.ID, KeySeq: l.Request.KeySeq, At: s.now(), Reason: reason, Comment: string(text[:min(len(text), MaxComment)]),
 	}
+	if l.Recipient != nil {
+		report.SenderSeq = l.Recipient.Seq
+	}
 	return s.write(ctx, func(tx *store.Tx) error {
 		r, _, err := s.reload(tx, l)
 		if err != nil {
 			return err
 		}
-		earlier, err := tx.CountReports(r.Seq)
+		earlier, err := tx.CountReports(r.Seq, report.SenderSeq)
 		if err != nil || earlier >= reportsKept {
 			return err
 		}

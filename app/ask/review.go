@@ -196,6 +196,9 @@ func (v *review) prefill(pointer string, f *form.Form, base, own *jsontree.Value
 	if f == nil || own == nil {
 		return
 	}
+	for _, text := range own.Strings() {
+		v.harmlessValue(pointer, text)
+	}
 	faults, warnings := f.CheckPrefill(form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now(), Prefill: form.Overlay(base, own), LockPrefill: v.locked})
 	for _, flaw := range faults {
 		if base != nil && own.Find(flaw.Pointer) == nil {

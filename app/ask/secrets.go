@@ -1,6 +1,8 @@
 package ask
 
 import (
+	"strings"
+
 	"sayso/app/fault"
 	"sayso/app/secretcheck"
 	"sayso/render/jsontree"
@@ -19,6 +21,14 @@ func (v *review) harmless(pointer, text string) string {
 		v.faults.AddAs(fault.AsksForSecret, pointer, secretAdvice, kind)
 	}
 	return text
+}
+
+// harmlessValue is for data, which asks for nothing unless it is a sentence: a topic may well be "Password".
+func (v *review) harmlessValue(pointer, text string) string {
+	if strings.Count(text, " ") < 2 {
+		return text
+	}
+	return v.harmless(pointer, text)
 }
 
 func (v *review) harmlessSchema(schema string) {

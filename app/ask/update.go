@@ -133,13 +133,15 @@ func (v *review) reshape(before *snapshot, ch *change, in wire.UpdateInput) *for
 	if schema == "" || f == nil {
 		return f
 	}
-	// A prefill cannot be updated, so this is no fault. The form shows what it can of it.
-	env := form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now()}
+	// A prefill cannot be updated, so this is no fault unless it is locked. The form shows what it can of it.
+	env := form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now(), LockPrefill: before.request.Needed > 1}
 	for _, text := range append([]string{before.content.Prefill}, prefillsOf(before.recipients)...) {
 		if env.Prefill = stored(text); env.Prefill == nil {
 			continue
 		}
-		if faults, _ := f.CheckPrefill(env); len(faults) > 0 {
+		if faults, _ := f.CheckPrefill(env); len(faults) > 0 && env.LockPrefill {
+			v.faults.Add("/schema", "The prefilled value at %s is locked, and does not fit this schema. Create a new request instead.", faults[0].Pointer)
+		} else if len(faults) > 0 {
 			v.warn("/schema", "Some prefilled values do not fit the new schema, and are not shown.")
 			break
 		}

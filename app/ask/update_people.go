@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -103,7 +104,13 @@ func (s *Service) reissue(tx *store.Tx, site store.Site, r *store.Request, conte
 	if err := tx.Reissue(p, s.hashesOf(p)); err != nil {
 		return err
 	}
-	if err := tx.DropMail(p.Seq, purposesOfRecipient...); err != nil {
+	// Nothing that the old link's holder left may pass to the new one's. Their wrong codes still count.
+	c, err := tx.Confirmation(p.Seq)
+	if err == nil && c.ID != "" {
+		c.Held = store.Held{}
+		err = tx.SetConfirmation(&c)
+	}
+	if err := errors.Join(err, tx.DeleteUnsentFiles(p.Seq), tx.DropMail(p.Seq, purposesOfRecipient...)); err != nil {
 		return err
 	}
 	return s.invite(tx, site, r, content, p)

@@ -172,15 +172,18 @@ func (a *asking) run(ctx context.Context, b backend) error {
 	if interrupted && status.Verdict == wire.DecisionApproved { // whoever interrupts does not want it to go on
 		return exitCode(4)
 	}
-	return outcome(status)
+	return a.outcome(status)
 }
 
-func outcome(s wire.Status) error {
+// outcome succeeds only on what was asked for, spelt out: a gate must not open on a reply that it does not understand.
+func (a *asking) outcome(s wire.Status) error {
 	switch {
 	case s.Status == wire.StatusExpired, s.Status == wire.StatusClosed:
 		return exitCode(4)
-	case s.Verdict == wire.DecisionDeclined, s.Status == wire.StatusComplete && s.Counts.Answered == 0:
+	case s.Verdict == wire.DecisionDeclined, s.Status == wire.StatusComplete && s.Counts.Declined == s.Counts.Asked:
 		return exitCode(3)
+	case a.approving && (s.Verdict != wire.DecisionApproved || a.receipt != "" && s.Receipt == ""), a.wait && s.Status != wire.StatusComplete:
+		return errors.New("the server's reply is not one that Sayso gives; check --url")
 	}
 	return nil
 }

@@ -74,7 +74,8 @@ func (c *Client) call(ctx context.Context, method, path string, body []byte, out
 	if err != nil {
 		return &fault.Error{Code: fault.Unavailable, Detail: fmt.Sprintf("Cannot reach %s: %v.", c.baseURL, err), Cause: err}
 	}
-	if response.StatusCode/100 == 2 && json.Unmarshal(body, out) == nil {
+	var about wire.Target // every reply names its request, and a proxy's page does not
+	if response.StatusCode/100 == 2 && json.Unmarshal(body, &about) == nil && about.RequestID != "" && json.Unmarshal(body, out) == nil {
 		return nil
 	}
 	var problem fault.Problem

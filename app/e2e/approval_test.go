@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -89,6 +92,15 @@ func TestADeclinedGateStaysShut(t *testing.T) {
 	answerByJSON(t, asking.logged(`Lee: (` + anyLink + `)`)[1], `{"decision":"declined"}`)
 	asking.wantEnd(3, "complete")
 	wantIn(t, in.fails("ask", "Deploy?", "--verify", "email"), "--approval")
+}
+
+func TestAGateStaysShutOnAReplyThatIsNoVerdict(t *testing.T) {
+	t.Parallel()
+	for _, reply := range []string{`{"status":"ok"}`, `{"requestId":"req_1","status":"complete","counts":{"asked":1,"answered":1}}`} {
+		impostor := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) }))
+		wantIn(t, install(t, "SAYSO_API_KEY=x").fails("ask", "Deploy?", "--approval", "--url", impostor.URL), "Sayso")
+		impostor.Close()
+	}
 }
 
 const refund = `{"title":"Refund order 4821?","requester":"Ava (refunds agent)","sendEmail":true,

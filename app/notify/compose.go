@@ -79,10 +79,8 @@ func (n *Notifier) code(l *ask.Letter) render.Mail {
 		{Label: words.T("page.from"), Value: l.Content.Requester},
 		{Label: words.T("approval.key"), Value: l.Key.Name},
 	}
-	facts = slices.Concat(facts, render.DetailFacts(l.Content.Details), render.ChangeFacts(words, c.Changes))
-	if c.Comment != "" {
-		facts = append(facts, render.Fact{Label: words.T("end.comment"), Value: c.Comment})
-	}
+	facts = slices.Concat(facts, render.ValueFacts(words, "approval.details", l.Content.Details),
+		render.ValueFacts(words, "form.answer", c.Data), render.ChangeFacts(words, c.Changes))
 	return render.Mail{
 		Locale: words, Subject: words.T("mail.code.subject."+c.Decision, "Title", l.Content.Title),
 		Lead: words.T("mail.code." + c.Decision), Code: l.Code, Title: l.Content.Title, Facts: facts, Fine: words.T("mail.code.fine"),

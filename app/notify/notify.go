@@ -76,9 +76,10 @@ func (n *Notifier) send(ctx context.Context, letter *ask.Letter, job store.Job) 
 	if err != nil {
 		return delivery.Outcome{}, err
 	}
-	// Codes have a limit of their own, and a key must not be able to hold back reports of itself.
-	if job.Purpose != ask.PurposeCode && job.Purpose != ask.PurposeReport && job.Attempts == 0 {
-		if err := n.TakeMail(letter.Key.ID, wire.Mailbox(message.To.Address)); err != nil {
+	// Codes are counted apart, so that other mail cannot hold them back. Nor can a key hold back reports of itself.
+	apart := map[string]string{ask.PurposeCode: "code "}[job.Purpose]
+	if job.Purpose != ask.PurposeReport && job.Attempts == 0 {
+		if err := n.TakeMail(apart+letter.Key.ID, apart+wire.Mailbox(message.To.Address)); err != nil {
 			// The longer it has waited, the less often it asks, or a long queue would keep the store busy.
 			wait := max(fault.From(err).RetryAfter, min(n.Clock.Since(job.CreatedAt)/10, time.Hour))
 			letter.Limited = true

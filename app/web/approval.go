@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 
@@ -37,7 +38,7 @@ func (v *visit) lockedPage() render.EndPage {
 
 // codeStep takes what the code page posts.
 func (p *posting) codeStep() error {
-	ctx, held := p.r.Context(), p.link.Confirmation
+	ctx, held := p.r.Context(), cmp.Or(p.link.Confirmation, p.link.Lapsed)
 	var err error
 	switch p.post.Get(render.InputStep) {
 	case render.StepResend:
@@ -78,7 +79,7 @@ func (p *posting) afterCodeStep(status int, notice, problem string) error {
 	case !p.link.LockedUntil.IsZero():
 		return p.page(status, render.End(p.lockedPage()))
 	case p.link.Confirmation == nil:
-		return p.decideAgain(status, nil, "code.over")
+		return p.decideAgain(status, p.link.Lapsed, "code.over")
 	case problem != "":
 		return p.codePage(status, "", p.locale.T(problem))
 	}
@@ -87,9 +88,8 @@ func (p *posting) afterCodeStep(status int, notice, problem string) error {
 
 // decideAgain goes back to the form, with what the person had entered but not their choice.
 func (p *posting) decideAgain(status int, held *store.Confirmation, notice string) error {
-	env := p.env
-	p.post = url.Values{}
-	if held != nil {
+	env, shown := p.env, p.post.Get(render.InputConfirmation)
+	if p.post = (url.Values{}); held != nil && held.ID == shown {
 		p.post.Set(render.InputComment, held.Comment)
 		if data, _ := jsontree.Parse([]byte(held.Data)); data != nil && !p.link.LocksPrefill() {
 			env.Prefill = data

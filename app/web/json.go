@@ -38,7 +38,11 @@ func (v *visit) describe() wire.Page {
 }
 
 func confirmation(held store.Held) *wire.Confirmation {
-	return &wire.Confirmation{ConfirmationID: held.ID, Decision: held.Decision, ExpiresAt: held.ExpiresAt}
+	out := &wire.Confirmation{ConfirmationID: held.ID, Decision: held.Decision, Comment: held.Comment, ExpiresAt: held.ExpiresAt}
+	if held.Data != "" {
+		out.Data = wire.JSON(held.Data)
+	}
+	return out
 }
 
 func sent(r *store.Response) *wire.Sent {

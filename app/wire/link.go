@@ -55,6 +55,8 @@ type AnswerInput struct {
 type Confirmation struct {
 	ConfirmationID string    `json:"confirmationId"`
 	Decision       string    `json:"decision"`
+	Comment        string    `json:"comment,omitzero"`
+	Data           JSON      `json:"data,omitzero"`
 	ExpiresAt      time.Time `json:"expiresAt"`
 }
 

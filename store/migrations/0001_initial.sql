@@ -203,6 +203,7 @@ CREATE TABLE reports (
     seq         INTEGER PRIMARY KEY AUTOINCREMENT,
     request_seq INTEGER REFERENCES requests ON DELETE SET NULL,
     request_id  TEXT NOT NULL,
+    sender_seq  INTEGER NOT NULL,  -- a recipient, or 0 for an open link
     key_seq     INTEGER NOT NULL REFERENCES keys,
     at          INTEGER NOT NULL,
     reason      TEXT NOT NULL,
