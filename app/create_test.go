@@ -66,6 +66,8 @@ func TestBadInputIsNamedAndStoresNothing(t *testing.T) {
 			fault.InvalidRequest, []string{"/audience/recipients/1/email", "/audience/recipients/2/email"}, "each person once",
 		},
 		{"webhook", `{"title":"a","webhookUrl":"ftp://example.com"}`, fault.InvalidRequest, []string{"/webhookUrl"}, "https"},
+		{"port", `{"title":"a","webhookUrl":"https://example.com:99999"}`, fault.InvalidRequest, []string{"/webhookUrl"}, "https"},
+		{"null item", `{"title":"a","audience":{"recipients":[null]}}`, fault.InvalidRequest, []string{"/audience/recipients/0"}, "null"},
 		{"plain webhook", `{"title":"a","webhookUrl":"http://example.com"}`, fault.InvalidRequest, []string{"/webhookUrl"}, "webhooks.allow_cidrs"},
 		{
 			"501 people", `{"title":"a","audience":{"recipients":[` + strings.Repeat(`{},`, 500) + `{}]}}`,

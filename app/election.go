@@ -110,8 +110,14 @@ func (s *standby) begin(ctx context.Context) error {
 		}
 		// A leader that has only just got the lock has not recorded its address yet.
 		site, err := s.site(ctx)
-		if err != nil || site.BaseURL != "" && tries > 0 {
+		if err != nil {
 			return err
+		}
+		if own := s.ownSite(); site.BaseURL != "" && tries > 0 {
+			if own.BaseURL != "" && own.BaseURL != site.BaseURL || own.CanMail && !site.CanMail {
+				s.log.WarnContext(ctx, "another process serves this data directory, so its base_url and smtp hold in place of this one's", "base_url", site.BaseURL)
+			}
+			return nil
 		}
 		select {
 		case <-ctx.Done():
@@ -171,7 +177,7 @@ func (s *standby) inheritedSite(ctx context.Context) store.Site {
 	site := s.ownSite()
 	last, err := s.site(ctx)
 	if host, _, _ := net.SplitHostPort(last.Listen); err == nil && config.IsLoopback(host) {
-		site.Listen, site.BaseURL = last.Listen, last.BaseURL
+		site.Listen, site.BaseURL = last.Listen, cmp.Or(site.BaseURL, last.BaseURL)
 	}
 	return site
 }

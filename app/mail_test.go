@@ -92,6 +92,8 @@ func TestARefusalIsFinalAndAPassingFailureIsNot(t *testing.T) {
 	server.Refuse("typo@example.com", 550)
 	c := s.create(`{"title":"a","sendEmail":true,"reminders":[],"audience":{"recipients":[{"email":"kim@example.com"},{"email":"typo@example.com"}]}}`)
 	equal(t, c.Links[0].Email+" "+c.Links[1].Email, "queued failed")
+	contains(t, c.Warnings[0]+c.Warnings[1], "has not taken 1")
+	refused := s.deliveries(c)[0]
 	lacks(t, s.log.String()+string(wire.Encode(s.deliveries(c))), "example.com")
 
 	server.Refuse(kim, 0)
@@ -99,6 +101,24 @@ func TestARefusalIsFinalAndAPassingFailureIsNot(t *testing.T) {
 	equal(t, s.status(c).Pending[0].EmailStatus, "sent")
 	fixed := decode[wire.Status](s.update(c, `{"reissue":[{"recipientId":"`+c.Links[1].RecipientID+`","email":"lee@example.com"}]}`).is(200))
 	equal(t, fixed.Links[0].Email+" "+server.To("lee@example.com")[0].Link(), "sent "+fixed.Links[0].URL)
+	s.api("POST", "/v1/deliveries/"+refused.ID+"/retry", "").fails(fault.Conflict)
+}
+
+func TestAReminderWaitsForItsInvitationAndCanBeSentAgain(t *testing.T) {
+	s, server := startWithMail(t, "SAYSO_REMINDERS_MIN_GAP=1m")
+	server.Refuse(kim, 451)
+	c := s.create(`{"title":"a","reminders":["1m"],` + toKim + `}`)
+	s.pass(time.Minute, c)
+	server.Refuse(kim, 0)
+	s.pass(34*time.Second, c)
+	server.Refuse(kim, 550)
+	s.pass(time.Minute, c)
+	reminder := s.deliveries(c)[0]
+	equal(t, reminder.Type+" "+reminder.State, "scheduled reminder failed")
+	server.Refuse(kim, 0)
+	s.api("POST", "/v1/deliveries/"+reminder.ID+"/retry", "").is(200)
+	s.pass(0, c)
+	equal(t, len(server.To(kim)), 2)
 }
 
 func TestASlowMailServerDelaysCreationByThreeSeconds(t *testing.T) {

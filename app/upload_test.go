@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
@@ -51,4 +52,14 @@ func TestUploadsKeepToTheirLimitAndQuotas(t *testing.T) {
 	must(s.Service.Sweep(t.Context()))(t)
 	s.sendFile(link, unsent).fails(fault.InvalidAnswer, "/scan")
 	s.upload(other, "c", make([]byte, 6_000_001)).is(201)
+}
+
+func TestADataURLKeepsToItsLimitInJSONToo(t *testing.T) {
+	s := start(t)
+	link := s.create(`{"title":"a","schema":{"properties":{"scan":{"type":"string","format":"data-url"}}}}`).Links[0].URL
+	send := func(size int) reply {
+		return s.answer(link, `{"data":{"scan":"data:text/plain;base64,`+base64.StdEncoding.EncodeToString(make([]byte, size))+`"}}`)
+	}
+	contains(t, send(500_001).fails(fault.InvalidAnswer, "/scan").Detail, "500 KB")
+	send(500_000).is(201)
 }

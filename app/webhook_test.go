@@ -154,7 +154,7 @@ func TestPrivateAddressesAreRefusedWhenDialling(t *testing.T) {
 		c := s.create(`{"title":"a","webhookUrl":"` + target + `"}`)
 		contains(t, c.Warnings[0], "webhooks.allow_cidrs")
 		s.close(c, "")
-		equal(t, s.awaitAttempts(c, 1).State, "failed")
+		equal(t, s.awaitAttempts(c, 1).State, "retrying")
 		contains(t, s.status(c).Webhook.LastError, "webhooks.allow_cidrs")
 	}
 	equal(t, len(r.got()), 0)

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -87,6 +88,9 @@ func (v *review) webhookURL(pointer, text string) string {
 		return ""
 	}
 	u, err := url.Parse(text)
+	if err == nil && u.Port() != "" {
+		_, err = strconv.ParseUint(u.Port(), 10, 16)
+	}
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || len(text) > longest || strings.Contains(text, " ") {
 		v.faults.Add(pointer, "Use an https URL of at most %d characters, such as https://example.com/hooks/sayso.", longest)
 		return ""
@@ -113,10 +117,12 @@ func (v *review) reachable(pointer, address string) {
 
 // mailWarnings tells of mail that was asked for and has not gone.
 func mailWarnings(r *store.Request, recipients []store.Recipient) []string {
-	var failed, optedOut int
+	var failed, queued, optedOut int
 	for _, p := range recipients {
 		if p.EmailStatus == wire.EmailFailed {
 			failed++
+		} else if p.EmailStatus == wire.EmailQueued {
+			queued++
 		} else if r.SendEmail && p.OptedOut && p.EmailStatus == wire.EmailOff {
 			optedOut++
 		}
@@ -124,6 +130,9 @@ func mailWarnings(r *store.Request, recipients []store.Recipient) []string {
 	var warnings []string
 	if failed > 0 {
 		warnings = append(warnings, fmt.Sprintf("The mail server refused %d of the mails. Check those addresses, and correct them with reissue in updateRequest.", failed))
+	}
+	if queued > 0 {
+		warnings = append(warnings, fmt.Sprintf("The mail server has not taken %d of the mails yet. They are tried again; if emailStatus stays queued, the operator sees why in sayso deliveries list.", queued))
 	}
 	if optedOut > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d of the recipients have opted out of this key's mail, and were not emailed.", optedOut))

@@ -116,6 +116,9 @@ func (s *Service) Retry(ctx context.Context, c Caller, in wire.RetryInput) (out 
 		if job.Kind == store.JobMail && out.State != wire.DeliveryFailed && out.State != wire.DeliveryRetrying {
 			return fault.New(fault.Conflict, "Only a mail that has failed is sent again. To write to someone once more, remind them.")
 		}
+		if err := forgiveFailure(tx, job); err != nil {
+			return err
+		}
 		job.State, job.DueAt, job.Attempts = store.JobWaiting, store.AtOnce(), 0
 		out.State, out.NextAttemptAt = wire.DeliveryQueued, time.Time{}
 		return tx.UpdateJob(&job)
@@ -124,4 +127,25 @@ func (s *Service) Retry(ctx context.Context, c Caller, in wire.RetryInput) (out 
 		return out, fault.New(fault.NotFound, "There is no such delivery. Use an id from a list of deliveries.")
 	}
 	return out, err
+}
+
+// forgiveFailure lets a recipient whose mail failed be written to again.
+func forgiveFailure(tx *store.Tx, job store.Job) error {
+	if job.State != store.JobFailed || job.Purpose == PurposeCode || !slices.Contains(purposesOfRecipient, job.Purpose) {
+		return nil
+	}
+	p, err := tx.Recipient(job.SubjectSeq)
+	switch {
+	case err != nil:
+		return err
+	case p.EmailStatus != wire.EmailFailed:
+		return fault.New(fault.Conflict, "This mail has been overtaken: its recipient's link was reissued, or another mail has reached them.")
+	case job.Purpose == PurposeInvitation:
+		p.EmailStatus = wire.EmailQueued
+	case p.MailedAt.IsZero():
+		p.EmailStatus = wire.EmailOff
+	default:
+		p.EmailStatus = wire.EmailSent
+	}
+	return tx.UpdateMailing(&p)
 }

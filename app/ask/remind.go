@@ -144,6 +144,8 @@ func (s *Service) schedule(r *store.Request, p *store.Recipient) (skip string, l
 	switch now := s.now(); {
 	case reason == "":
 		return "", nextDaytime(now, p.TimeZone, r.ExpiresAt)
+	case !p.Responded && (p.EmailStatus == wire.EmailQueued || p.EmailStatus == wire.EmailLimit): // it follows the invitation
+		return "", now.Add(s.config.Reminders.MinGap)
 	// A short wait makes up for an earlier mail that went late. After a long one it would be one mail too many.
 	case !until.IsZero() && until.Sub(now) <= s.config.Reminders.MinGap/2 && until.Before(r.ExpiresAt):
 		return "", until

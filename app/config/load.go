@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func Load(from Sources) (Config, error) {
 	for _, s := range l.settings {
 		if v := l.values[s.path]; strings.TrimSpace(v.text) != "" {
 			if err := s.set(strings.TrimSpace(v.text)); err != nil {
-				l.fail("%s is %q (from %s): %w", s.path, v.text, v.source, err)
+				l.fail("%s is %q (from %s): %w", s.path, credentials.ReplaceAllString(v.text, "//…@"), v.source, err)
 			}
 		}
 	}
@@ -52,6 +53,8 @@ func Load(from Sources) (Config, error) {
 	c.Warnings = l.warnings
 	return c, errors.Join(l.errs...)
 }
+
+var credentials = regexp.MustCompile(`//.*@`)
 
 // FlagName returns the flag for a setting's path.
 func FlagName(path string) string { return strings.NewReplacer(".", "-", "_", "-").Replace(path) }
@@ -137,7 +140,9 @@ func textOf(value *yaml.Node) string {
 	return value.Value + strings.Join(items, ",")
 }
 
-// readEnv refuses a variable that is nearly a setting's, and only warns of
+var inSection = regexp.MustCompile(`^SAYSO_(TLS|SMTP|WEBHOOKS|LIMITS|RETENTION|OAUTH|METRICS)_`)
+
+// readEnv refuses a variable that is surely meant as a setting, and only warns of
 // others: Kubernetes gives a service named sayso SAYSO_PORT and the like.
 func (l *loader) readEnv(env map[string]string) {
 	variables := []string{"SAYSO_CONFIG", "SAYSO_API_KEY", "SAYSO_CORPUS"}
@@ -151,7 +156,7 @@ func (l *loader) readEnv(env map[string]string) {
 		if !strings.HasPrefix(name, "SAYSO_") || slices.Contains(variables, name) {
 			continue
 		}
-		if nearest, edits := fault.Nearest(name, variables); edits <= 2 {
+		if nearest, edits := fault.Nearest(name, variables); edits <= 2 || inSection.MatchString(name) {
 			l.fail("there is no setting %s; the nearest is %s", name, nearest)
 		} else {
 			l.warnings = append(l.warnings, fmt.Sprintf("there is no setting %s, so it has no effect; the nearest is %s", name, nearest))

@@ -84,6 +84,8 @@ func TestAMistakeIsNamedWithItsSourceAndItsMend(t *testing.T) {
 		{"", "SAYSO_BASEURL=x", []string{"SAYSO_BASEURL", "SAYSO_BASE_URL"}},
 		{"", "SAYSO_LOG_FORMAT=xml", []string{"log.format", "SAYSO_LOG_FORMAT", "text, json"}},
 		{"", "SAYSO_BASE_URL=example.org", []string{"https://"}},
+		{"", "SAYSO_TLS_CERT_FILE=x", []string{"no setting SAYSO_TLS_CERT_FILE"}},
+		{"", "SAYSO_WEBHOOKS_PROXY_URL=ftp://me:pw@proxy", []string{`"ftp://…@proxy"`}},
 		{"", "SAYSO_LISTEN=:80", []string{"set base_url"}},
 		{"", "SAYSO_SMTP_HOST=mail.example.org", []string{"smtp.from"}},
 		{"requests: {default_expiry: 2d, max_expiry: 1d}", "", []string{"requests.max_expiry"}},

@@ -81,6 +81,7 @@ func TestMCPEndsWithItsClientOrASignalEvenDuringAWait(t *testing.T) {
 		must(fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"getStatus","arguments":{"requestId":%q,"wait":50}}}
+not a message
 {"jsonrpc":"2.0","id":3,"method":"ping"}
 `, id))
 		wantOutput := func(part string) {
@@ -93,10 +94,11 @@ func TestMCPEndsWithItsClientOrASignalEvenDuringAWait(t *testing.T) {
 		}
 		if wantOutput(`"id":3`); bySignal {
 			must(0, cmd.Process.Signal(syscall.SIGTERM))
-			wantOutput(`"status":"pending"`)
 		} else {
 			must(0, stdin.Close())
 		}
+		wantOutput(`"status":"pending"`)
+		wantOutput("-32700")
 		if err := cmd.Wait(); err != nil {
 			t.Errorf("by signal %v: %v", bySignal, err)
 		}

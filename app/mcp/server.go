@@ -5,10 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"runtime/debug"
-	"sync"
 
 	"sayso/app/ask"
 	"sayso/app/auth"
@@ -26,8 +24,6 @@ People can take hours or days. Keep the requestId, or find it later with listReq
 type Server struct {
 	service *ask.Service
 	sdk     *sdk.Server
-	// Each call holds this for reading until its result is written. Closing a session would drop that result.
-	calls sync.RWMutex
 }
 
 type callerKey struct{}
@@ -41,27 +37,6 @@ func New(service *ask.Service, version string) *Server {
 	s.addTools()
 	return s
 }
-
-// ServeStdio serves one client, as the caller, until it goes or ctx ends.
-func (s *Server) ServeStdio(ctx context.Context, c ask.Caller, in io.Reader, out io.Writer) error {
-	// Calls outlive ctx, so that those who wait are answered.
-	calls := context.WithValue(context.WithoutCancel(ctx), callerKey{}, c)
-	session, err := s.sdk.Connect(calls, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}, nil)
-	if err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, func() {
-		s.service.Drain()
-		s.calls.Lock()
-		s.calls.Unlock()    //nolint:staticcheck // it only waits
-		_ = session.Close() // Wait reports it
-	})()
-	return session.Wait()
-}
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // Handler serves Streamable HTTP to callers with a key.
 func (s *Server) Handler(keys auth.Keys) http.Handler {
@@ -106,8 +81,6 @@ func addTool[In, Out any](s *Server, tool *sdk.Tool, do func(context.Context, as
 		tool.InputSchema = json.RawMessage(wire.InputSchema[In]())
 	}
 	s.sdk.AddTool(tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		s.calls.RLock()
-		context.AfterFunc(ctx, s.calls.RUnlock)
 		out, err := call(ctx, req.Params.Arguments)
 		if err != nil {
 			return result(s.service.Explain(ctx, err).Problem(), true), nil

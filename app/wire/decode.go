@@ -148,6 +148,9 @@ func (d *decoder) plain(raw JSON, into reflect.Value, pointer string) {
 		for _, _ = dec.ReadToken(); dec.PeekKind() != ']'; {
 			item, _ := dec.ReadValue()
 			into.Set(reflect.Append(into, reflect.Zero(into.Type().Elem())))
+			if item.Kind() == 'n' {
+				d.faults.Add(pointer+"/"+strconv.Itoa(into.Len()-1), "A list takes no null. Leave this item out.")
+			}
 			d.value(item, into.Index(into.Len()-1), pointer+"/"+strconv.Itoa(into.Len()-1))
 		}
 	case json.Unmarshal(raw, into.Addr().Interface()) != nil:
@@ -169,6 +172,8 @@ func (d *decoder) object(raw JSON, into reflect.Value, pointer string) {
 		member, _ := dec.ReadValue()
 		at := string(jsontext.Pointer(pointer).AppendToken(name))
 		switch i := slices.Index(names, name); {
+		case i < 0 && into.Type() == reflect.TypeFor[StatusInput]() && slices.Contains([]string{"summary", "pendingCursor", "responseId", "pointer", "offset"}, name):
+			d.faults.Add(at, "This release of Sayso has no %s. Leave it out: the status has everything.", name)
 		case i < 0:
 			d.faults.AddUnknown(at, name, names)
 		case given[i]:

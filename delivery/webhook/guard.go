@@ -12,7 +12,7 @@ import (
 	"code.dny.dev/ssrf"
 )
 
-// refusal is the guard's error. Trying again cannot help until a setting changes.
+// refusal is the guard's error. It is not final, since the operator may change the setting.
 type refusal string
 
 func (r refusal) Error() string { return string(r) }

@@ -89,7 +89,7 @@ func (s *Sender) Send(ctx context.Context, m Message) delivery.Outcome {
 	defer cancel()
 	request, err := s.request(ctx, m)
 	if err != nil {
-		return delivery.Outcome{Err: err, Final: true}
+		return delivery.Outcome{Err: err}
 	}
 	// The transport alone follows no redirect, which a client would turn into a GET.
 	reply, err := s.transports[request.URL.Scheme].RoundTrip(request)
@@ -139,10 +139,9 @@ func (s *Sender) request(ctx context.Context, m Message) (*http.Request, error) 
 }
 
 func (s *Sender) failure(err error) delivery.Outcome {
-	if refused, ok := errors.AsType[refusal](err); ok {
-		return delivery.Outcome{Err: refused, Final: true}
-	}
-	switch {
+	switch refused, ok := errors.AsType[refusal](err); {
+	case ok:
+		err = refused
 	case errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("the receiver did not answer within %s", s.Timeout)
 	case strings.Contains(err.Error(), "malformed"): // that error quotes what it sent

@@ -98,7 +98,7 @@ func TestAProxyIsUsedAndTheTargetStillChecked(t *testing.T) {
 	proxy := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { seen <- r.URL.String() }))
 	defer proxy.Close()
 	through, _ := url.Parse(proxy.URL)
-	if got := send(t, Options{Proxy: through}, receiver.URL); !got.Final || len(seen) > 0 {
+	if got := send(t, Options{Proxy: through}, receiver.URL); !strings.Contains(errorText(got.Err), "webhooks.allow_cidrs") || len(seen) > 0 {
 		t.Errorf("a private target got %+v", got)
 	}
 	if got := send(t, Options{Proxy: through, Allowed: loopback}, receiver.URL+"/hook"); got.Err != nil || <-seen != receiver.URL+"/hook" {

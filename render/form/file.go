@@ -53,6 +53,7 @@ func (b *binder) file(n *Node, p place) {
 	id := b.fileID(n, p)
 	if id == keptFile && n.field.inline() && p.start.Str() != "" {
 		n.Text, n.value, n.touched = cmp.Or(inlineName(p.start.Text), b.Locale.T("form.file")), p.start, p.prefilled
+		n.oversized = inlineSize(p.start.Text) > MaxInlineBytes
 	} else if id != "" {
 		b.attach(n, id)
 	}
@@ -92,6 +93,15 @@ func (b *binder) attach(n *Node, id string) {
 		header := "data:" + upload.Type + ";name=" + url.PathEscape(upload.Name) + ";base64,"
 		n.Text, n.value = upload.Name, jsontree.NewString(header+base64.StdEncoding.EncodeToString(upload.Content))
 	}
+}
+
+// inlineSize returns how many bytes a data URL stands for.
+func inlineSize(dataURL string) int {
+	header, content, _ := strings.Cut(dataURL, ",")
+	if strings.HasSuffix(header, ";base64") {
+		return base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(content, "=")))
+	}
+	return len(content) - 2*strings.Count(content, "%")
 }
 
 func inlineName(dataURL string) string {

@@ -54,6 +54,7 @@ type Node struct {
 	fresh     bool     // the last answers brought it up
 	dependent bool     // a fork brought it up
 	upload    *Attachment
+	oversized bool // it holds a data URL past the limit
 	pointer   string
 }
 

@@ -104,6 +104,9 @@ func (b *binder) answer(root *Node) (*Answer, []Fault) {
 		return []Fault{{Pointer: n.pointer, Message: message, ID: n.ID, Label: n.Label}}
 	}
 	for n := range root.all() {
+		if n.oversized {
+			return nil, blame(n, n.Invalid)
+		}
 		if n.upload == nil || root.value.Find(n.pointer).Str() != n.upload.ID {
 			continue
 		}
