@@ -119,11 +119,12 @@ func (v *review) reachable(pointer, address string) {
 func mailWarnings(r *store.Request, recipients []store.Recipient) []string {
 	var failed, queued, optedOut int
 	for _, p := range recipients {
-		if p.EmailStatus == wire.EmailFailed {
+		switch {
+		case p.EmailStatus == wire.EmailFailed:
 			failed++
-		} else if p.EmailStatus == wire.EmailQueued {
+		case p.EmailStatus == wire.EmailQueued:
 			queued++
-		} else if r.SendEmail && p.OptedOut && p.EmailStatus == wire.EmailOff {
+		case r.SendEmail && p.OptedOut && p.EmailStatus == wire.EmailOff:
 			optedOut++
 		}
 	}

@@ -33,7 +33,7 @@ const (
 )
 
 func (k kind) String() string {
-	return [...]string{ //nolint:gosec // names of secrets, not secrets
+	return [...]string{
 		password:       "a password",
 		pin:            "a PIN",
 		oneTimeCode:    "a one-time code",
