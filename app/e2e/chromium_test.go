@@ -59,6 +59,7 @@ type tab struct {
 	mu       sync.Mutex
 	origin   string
 	leaving  bool
+	loader   cdp.LoaderID
 	loading  map[network.RequestID]bool
 	fetched  []string
 	received float64 // bytes on the wire, with headers
@@ -124,10 +125,13 @@ func (p *tab) note(event any) {
 		p.leaving = false
 	case *network.EventRequestWillBeSent:
 		if e.Type == network.ResourceTypeDocument {
-			clear(p.loading) // those of the page before end without an event
+			clear(p.loading) // those of the page before end without an event, even if they begin after this
+			p.loader = e.LoaderID
 		}
 		if address := e.Request.URL; strings.HasPrefix(address, p.origin) {
-			p.loading[e.RequestID], p.fetched = true, append(p.fetched, address)
+			if p.fetched = append(p.fetched, address); e.LoaderID == p.loader {
+				p.loading[e.RequestID] = true
+			}
 		} else if !strings.HasPrefix(address, "data:") {
 			p.problems = append(p.problems, "fetched "+address)
 		}

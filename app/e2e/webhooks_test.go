@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -33,7 +34,7 @@ type post struct {
 
 // receive starts a receiver that hands over each post, and answers only once hold lets it.
 func receive(t *testing.T, hold func(*http.Request)) (string, <-chan post) {
-	posts := make(chan post, 10)
+	posts := make(chan post, 100)
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		p := post{map[string]string{}, string(must(io.ReadAll(r.Body)))}
 		for name := range r.Header {
@@ -87,9 +88,10 @@ func TestTheJavaScriptLibraryAcceptsSignaturesDuringRotation(t *testing.T) {
 
 func TestAnEventOutlivesAKill(t *testing.T) {
 	t.Parallel()
-	killed := make(chan struct{})
-	url, posts := receive(t, func(*http.Request) { <-killed })
-	in := install(t, allowLoopback)
+	alive, killed := context.WithCancel(t.Context())
+	defer killed()
+	url, posts := receive(t, func(*http.Request) { <-alive.Done() })
+	in := install(t, allowLoopback, "SAYSO_LIMITS_ENABLED=false")
 	s := in.serve("bot")
 	// A receiver gets 16 posts at a time, so the 17th is committed and not yet sent.
 	const answers, atOnce = 17, 16
@@ -106,7 +108,7 @@ func TestAnEventOutlivesAKill(t *testing.T) {
 	}
 	interrupted := ids(atOnce)
 	s.stop(syscall.SIGKILL)
-	close(killed)
+	killed()
 
 	in.start("serve", "--listen", s.Listen)
 	after := ids(answers)
