@@ -43,7 +43,16 @@ func serveBehind(t *testing.T, path string, meddle func(w http.ResponseWriter, r
 	t.Helper()
 	front := httptest.NewUnstartedServer(nil)
 	s := serve(t, "SAYSO_BASE_URL=http://"+front.Listener.Addr().String()+path)
-	pass := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.Listen})
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.Listen})
+	pass := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Read first, as nginx does: a quick reply closes a body that the proxy still reads, and it then hangs up.
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		proxy.ServeHTTP(w, r)
+	})
 	front.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { meddle(w, r, pass) })
 	front.Start()
 	t.Cleanup(front.Close)
