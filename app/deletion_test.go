@@ -111,7 +111,7 @@ func TestRetentionLeavesNoByteBehind(t *testing.T) {
 	must(0, idle.Close())(t)
 
 	s.serve()
-	s.eventually("the files to be clean", func() bool { return s.lacksMarker("qq") })
+	s.eventually("the files to be clean", func() bool { return s.lacksMarker(ofPerson) && s.lacksMarker(ofRequest) })
 }
 
 func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
