@@ -104,9 +104,7 @@ func withIdempotencyHeader(w http.ResponseWriter, r *http.Request, in *wire.Crea
 	}
 	header := strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
 	if header != "" && in.IdempotencyKey != "" && header != in.IdempotencyKey {
-		var faults fault.List
-		faults.Add("/idempotencyKey", "This differs from the Idempotency-Key header. Give only one of them.")
-		return faults.Err()
+		return fault.At(fault.InvalidRequest, "/idempotencyKey", "This differs from the Idempotency-Key header. Give only one of them.")
 	}
 	if header != "" {
 		in.IdempotencyKey = header

@@ -12,7 +12,6 @@ import (
 
 // CheckData validates an answer that came as JSON.
 func (s *Service) CheckData(ctx context.Context, l *Link, env form.Env, data wire.JSON) (*form.Answer, error) {
-	var faults fault.List
 	f, err := s.Form(l)
 	if err != nil {
 		return nil, err
@@ -21,18 +20,17 @@ func (s *Service) CheckData(ctx context.Context, l *Link, env form.Env, data wir
 		data = cmp.Or(l.Prefill(), &jsontree.Value{Kind: jsontree.Object}).JSON()
 	}
 	if len(data) == 0 {
-		faults.AddAs(fault.InvalidAnswer, "", `Send the answer as {"data":…}.`)
-		return nil, faults.Err()
+		return nil, fault.At(fault.InvalidAnswer, "", `Send the answer as {"data":…}.`)
 	}
 	value, malformed := jsontree.Parse(data)
 	if malformed != nil {
-		faults.AddAs(fault.InvalidAnswer, malformed.Pointer, "%s", malformed.Detail)
-		return nil, faults.Err()
+		return nil, fault.At(fault.InvalidAnswer, malformed.Pointer, "%s", malformed.Detail)
 	}
 	if env.Uploads, err = s.Uploads(ctx, l, value.Strings()); err != nil {
 		return nil, err
 	}
 	answer, flaws := f.Check(env, value)
+	var faults fault.List
 	for _, flaw := range flaws {
 		if flaw.Known != nil { // first, so that theirs is the code
 			addFormFault(&faults, fault.InvalidAnswer, "", flaw)

@@ -15,9 +15,7 @@ var errNoRequest = fault.New(fault.NotFound, "There is no such request. Check th
 // find returns a request that the caller may see.
 func (s *Service) find(tx *store.Tx, c Caller, id string) (store.Request, error) {
 	if id == "" {
-		var faults fault.List
-		faults.Add("/requestId", "Give the requestId that creating the request returned.")
-		return store.Request{}, faults.Err()
+		return store.Request{}, fault.At(fault.InvalidRequest, "/requestId", "Give the requestId that creating the request returned.")
 	}
 	r, err := tx.RequestByID(id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !c.sees(&r, s.now()) {

@@ -92,9 +92,7 @@ func (s *Service) status(ctx context.Context, c Caller, id string, p page) (out 
 
 func (s *Service) describe(tx *store.Tx, c Caller, r *store.Request, p page) (out wire.Status, err error) {
 	if p.after > r.Responses() {
-		var faults fault.List
-		faults.Add("/cursor", "This cursor is from another request. Leave it out to start from the first response.")
-		return out, faults.Err()
+		return out, fault.At(fault.InvalidRequest, "/cursor", "This cursor is from another request. Leave it out to start from the first response.")
 	}
 	site, err := tx.Site()
 	if err != nil {

@@ -175,9 +175,7 @@ func attach(tx *store.Tx, response *store.Response, files []attachment) error {
 	for _, file := range files {
 		err := tx.AttachFile(file.ID, response, file.Pointer)
 		if errors.Is(err, store.ErrNotFound) {
-			var faults fault.List
-			faults.AddAs(fault.InvalidAnswer, file.Pointer, "This file is no longer there. Upload it again.")
-			return faults.Err()
+			return fault.At(fault.InvalidAnswer, file.Pointer, "This file is no longer there. Upload it again.")
 		}
 		if err != nil {
 			return err

@@ -56,6 +56,13 @@ func (l *List) Err() error {
 	return &Error{Code: l.code, Detail: detail, Fields: l.fields}
 }
 
+// At returns the Error of a List with one fault.
+func At(code Code, pointer, format string, args ...any) error {
+	var l List
+	l.AddAs(code, pointer, format, args...)
+	return l.Err()
+}
+
 // Nearest returns the known name most like name, and how many edits lie
 // between them. Case and separators do not count.
 func Nearest(name string, known []string) (nearest string, edits int) {
