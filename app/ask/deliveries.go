@@ -60,10 +60,7 @@ func (s *Service) Deliveries(ctx context.Context, c Caller, in wire.DeliveriesIn
 			}
 		}
 		jobs, err := tx.ListJobs(filter)
-		if out.More = len(jobs) > limit; out.More {
-			jobs = jobs[:limit]
-			out.Cursor = writeCursor('d', jobs[limit-1].Seq)
-		}
+		jobs, out.Cursor, out.More = cutPage(jobs, limit, 'd', func(j store.Job) int64 { return j.Seq })
 		for _, job := range jobs {
 			if delivery, err := s.describeJob(tx, c, job); err == nil {
 				out.Deliveries = append(out.Deliveries, delivery)

@@ -31,10 +31,7 @@ func (s *Service) List(ctx context.Context, c Caller, in wire.ListInput) (out wi
 	}
 	err = s.read(ctx, func(tx *store.Tx) error {
 		rows, err := tx.ListRequests(filter)
-		if out.More = len(rows) > limit; out.More {
-			rows = rows[:limit]
-			out.Cursor = writeCursor('l', rows[limit-1].Seq)
-		}
+		rows, out.Cursor, out.More = cutPage(rows, limit, 'l', func(r store.Listed) int64 { return r.Seq })
 		for _, row := range rows {
 			o := overview(&row.Request, store.Heading{Title: row.Title, Metadata: row.Metadata}, filter.Now)
 			if c.Admin {

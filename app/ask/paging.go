@@ -30,6 +30,14 @@ func readCursor(faults *fault.List, kind byte, cursor string) int64 {
 	return position
 }
 
+// cutPage takes rows that were read with one more than the limit. If that one is there, it returns a cursor too.
+func cutPage[T any](rows []T, limit int, kind byte, position func(T) int64) (page []T, cursor string, more bool) {
+	if len(rows) <= limit {
+		return rows, "", false
+	}
+	return rows[:limit], writeCursor(kind, position(rows[limit-1])), true
+}
+
 func readLimit(faults *fault.List, limit *int, fallback int) int {
 	if limit == nil {
 		return fallback

@@ -62,10 +62,7 @@ func (s *Service) Reports(ctx context.Context, in wire.PageInput) (out wire.Repo
 	}
 	err = s.read(ctx, func(tx *store.Tx) error {
 		reports, err := tx.Reports(cmp.Or(before, math.MaxInt64), limit+1)
-		if out.More = len(reports) > limit; out.More {
-			reports = reports[:limit]
-			out.Cursor = writeCursor('a', reports[limit-1].Seq)
-		}
+		reports, out.Cursor, out.More = cutPage(reports, limit, 'a', func(r store.Report) int64 { return r.Seq })
 		for _, r := range reports {
 			out.Reports = append(out.Reports, wire.Report{RequestID: r.RequestID, Key: r.KeyName, At: r.At, Reason: r.Reason, Comment: r.Comment})
 		}
