@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/store"
@@ -60,8 +58,8 @@ func (s *Service) invite(tx *store.Tx, site store.Site, r *store.Request, conten
 		}
 	}
 	var reminders []wire.Duration
-	if content.Reminders != "" && p.Email != "" {
-		_ = json.Unmarshal([]byte(content.Reminders), &reminders) // as wire.Encode wrote it
+	if p.Email != "" {
+		reminders = storedList[wire.Duration](content.Reminders)
 	}
 	for _, after := range reminders {
 		if due := r.CreatedAt.Add(time.Duration(after)); due.After(s.now()) {

@@ -11,8 +11,6 @@ import (
 	"sayso/render/form"
 	"sayso/render/jsontree"
 	"sayso/store"
-
-	"github.com/go-json-experiment/json"
 )
 
 // showAnswerFor is how long a link shows what was sent. After that, whoever
@@ -173,12 +171,8 @@ func (l *Link) Prefill() *jsontree.Value {
 
 // Sections returns how the link's form is divided.
 func (l *Link) Sections() []form.SectionSpec {
-	var sections []wire.Section
-	if l.Content.Sections != "" {
-		_ = json.Unmarshal([]byte(l.Content.Sections), &sections) // as wire.Encode wrote it
-	}
 	var specs []form.SectionSpec
-	for _, section := range sections {
+	for _, section := range storedList[wire.Section](l.Content.Sections) {
 		specs = append(specs, form.SectionSpec(section))
 	}
 	return specs

@@ -12,6 +12,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json"
+
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/render/form"
@@ -243,4 +245,12 @@ func stored(text string) *jsontree.Value {
 	}
 	value, _ := jsontree.Parse([]byte(text))
 	return value
+}
+
+// storedList reads a list as wire.Encode wrote it. Where none was stored, it is nil.
+func storedList[T any](text string) (list []T) {
+	if text != "" {
+		_ = json.Unmarshal([]byte(text), &list)
+	}
+	return list
 }

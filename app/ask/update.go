@@ -11,8 +11,6 @@ import (
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/store"
-
-	"github.com/go-json-experiment/json"
 )
 
 // snapshot is a request with all that an update is checked against.
@@ -126,8 +124,8 @@ func (v *review) reshape(before *snapshot, ch *change, in wire.UpdateInput) *for
 		v.warnings = v.warnings[:warned] // they were given when it was made
 	}
 	sections := in.Sections
-	if sections == nil && ch.content.Sections != "" {
-		_ = json.Unmarshal([]byte(ch.content.Sections), &sections) // as wire.Encode wrote it
+	if sections == nil {
+		sections = storedList[wire.Section](ch.content.Sections)
 	}
 	ch.content.Sections = v.sections(f, sections)
 	if schema == "" || f == nil {
