@@ -32,8 +32,12 @@ func (s *Service) Remind(ctx context.Context, c Caller, in wire.RemindInput) (wi
 		if err != nil {
 			return err
 		}
+		site, err := tx.Site()
+		if err != nil {
+			return err
+		}
 		for _, p := range chosen {
-			reason, err := s.whyNotNow(tx, &p)
+			reason, err := s.whyNotNow(tx, site, &p)
 			if err != nil {
 				return err
 			}
@@ -96,11 +100,7 @@ func sortOut(tx *store.Tx, out *wire.Reminded, jobs []store.Job) error {
 }
 
 // whyNotNow says why a person is not to be reminded on request, or returns "".
-func (s *Service) whyNotNow(tx *store.Tx, p *store.Recipient) (string, error) {
-	site, err := tx.Site()
-	if err != nil {
-		return "", err
-	}
+func (s *Service) whyNotNow(tx *store.Tx, site store.Site, p *store.Recipient) (string, error) {
 	if !site.CanMail && !p.Responded {
 		return "this server has no mail set up (smtp.host)", nil
 	}
