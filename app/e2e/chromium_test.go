@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -51,13 +52,15 @@ type device struct {
 }
 
 // tab is a page in a profile of its own. Its test fails if the page logs an
-// error, breaks its policy or fetches from another host.
+// error, breaks its policy or fetches from a host that the test did not send it to.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
 
-	mu       sync.Mutex
-	origin   string
+	mu sync.Mutex
+	// origins are all that it has visited. The browser fetches a page's icon when it
+	// likes, even after the test has moved on, so the latest alone will not do.
+	origins  []string
 	leaving  bool
 	loader   cdp.LoaderID
 	loading  map[network.RequestID]bool
@@ -128,8 +131,10 @@ func (p *tab) note(event any) {
 			clear(p.loading) // those of the page before end without an event, even if they begin after this
 			p.loader = e.LoaderID
 		}
-		if address := e.Request.URL; strings.HasPrefix(address, p.origin) {
-			if p.fetched = append(p.fetched, address); e.LoaderID == p.loader {
+		address := e.Request.URL
+		if slices.ContainsFunc(p.origins, func(origin string) bool { return strings.HasPrefix(address, origin) }) {
+			p.fetched = append(p.fetched, address)
+			if e.LoaderID == p.loader {
 				p.loading[e.RequestID] = true
 			}
 		} else if !strings.HasPrefix(address, "data:") {

@@ -271,8 +271,6 @@ func TestAnotherSiteCannotPostToTheDashboard(t *testing.T) {
 	p.visit(other.URL)
 	p.tap("Win a prize")
 	p.see("Nothing was changed")
-	p.settle()
-	p.takeProblems() // it has fetched from another origin, as it was meant to
 	if got := r.status().Status; got != wire.StatusPending {
 		t.Errorf("the request is %s", got)
 	}

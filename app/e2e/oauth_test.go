@@ -28,7 +28,7 @@ func (p *tab) connect(key, arrival string) {
 	p.fill("API key", key)
 	p.settle()
 	p.mu.Lock()
-	p.origin = "" // from here on, other hosts are the point
+	p.origins = append(p.origins, "") // from here on, other hosts are the point
 	p.mu.Unlock()
 	p.tap("Connect")
 	p.see(arrival)

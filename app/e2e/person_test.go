@@ -65,7 +65,7 @@ func (p *tab) visit(link string) {
 	p.t.Helper()
 	address := must(url.Parse(link))
 	p.mu.Lock()
-	p.origin = address.Scheme + "://" + address.Host + "/"
+	p.origins = append(p.origins, address.Scheme+"://"+address.Host+"/")
 	p.mu.Unlock()
 	p.do(chromedp.Navigate(link))
 	p.settle()

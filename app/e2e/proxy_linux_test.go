@@ -176,7 +176,7 @@ func wantOAuth(t *testing.T, s *server) {
 			p := openTrusting(t, args.URL)
 			p.fill("API key", s.Key)
 			p.mu.Lock()
-			p.origin = "" // it is about to leave for the client's
+			p.origins = append(p.origins, "") // it is about to leave for the client's
 			p.mu.Unlock()
 			p.tap("Connect")
 			eventually(t, func() error { return wantCount(len(returned), 1) })
