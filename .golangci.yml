@@ -45,11 +45,11 @@ linters:
         base:
           files: ["**/store/**", "**/render/**", "**/delivery/**", "**/assets/**"]
           deny:
-            - {pkg: "sayso/app", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
+            - {pkg: "sayso/app", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
         store-and-render:
           files: ["**/store/**", "**/render/**"]
           deny:
-            - {pkg: "sayso/delivery", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
+            - {pkg: "sayso/delivery", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
         render:
           files: ["**/render/**"]
           deny:
@@ -66,20 +66,36 @@ linters:
             - {pkg: "sayso/app/web", desc: "no door imports another"}
             - {pkg: "sayso/app/admin", desc: "no door imports another"}
             - {pkg: "sayso/app/oauth", desc: "no door imports another"}
-            - {pkg: "sayso/app$", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/cli", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-        rules:
-          files: ["**/app/ask/**", "**/app/notify/**", "**/app/report/**", "**/app/receipt/**", "**/app/secretcheck/**", "!$test"]
+            - {pkg: "sayso/app/core", desc: "a door reaches the data through an operation"}
+            - {pkg: "sayso/app$", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
+            - {pkg: "sayso/app/cli", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
+        operations:
+          files:
+            - "**/app/{ask,chat,keys,leader,notify,operator,present,results,retention,task,usage}/**"
+            - "**/app/{paging,receipt,report,review,secretcheck}/**"
+            - "!$test"
           deny:
-            - {pkg: "sayso/app/api", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/mcp", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/web", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/admin", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/oauth", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/auth", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/guard", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app/cli", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
-            - {pkg: "sayso/app$", desc: "imports run one way: cli, app, doors, rules, then store, render and delivery"}
+            - {pkg: "sayso/app/api", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/mcp", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/web", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/admin", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/oauth", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/auth", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/guard", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/cli", desc: "an operation knows no door"}
+            - {pkg: "sayso/app$", desc: "an operation knows no door"}
+        lifecycle:
+          files: ["**/app/{lifecycle,identity,outbox,core}/**", "!$test"]
+          list-mode: lax
+          allow: [sayso/app/approval, sayso/app/identity, sayso/app/outbox, sayso/app/core, sayso/app/config, sayso/app/wire, sayso/app/fault, sayso/app/keyring]
+          deny:
+            - {pkg: "sayso/app", desc: "what the operations stand on knows none of them"}
+        approval:
+          files: ["**/app/approval/**", "!$test"]
+          list-mode: lax
+          allow: [sayso/app/wire, sayso/render/jsontree]
+          deny:
+            - {pkg: "sayso/", desc: "the verdict is a pure function"}
         leaves:
           files: ["**/app/wire/**", "**/app/fault/**", "**/app/keyring/**", "!$test"]
           deny:

@@ -98,6 +98,11 @@ retention:
   default: 30d
   max: 365d
 
+audit:
+  # How long the audit log keeps an entry: what admins did, and each approval's
+  # people, decisions and verdict, which outlast the request.
+  retention: 365d
+
 # A rate such as 300/1m allows 300 at once, and 300 more in every minute. Past
 # it the answer is 429 with Retry-After. Counts are kept in memory only.
 limits:

@@ -12,8 +12,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"sayso/app/ask"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/wire"
 )
 
@@ -72,15 +72,13 @@ func (s *site) agentBy(w way, options *sdk.ClientOptions) agent {
 func (s *site) stdio() *sdk.IOTransport {
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
-	done := background(func() error { return s.MCP().ServeStdio(context.Background(), s.local(), in, out) })
+	done := background(func() error { return s.MCP().ServeStdio(context.Background(), identity.Local(), in, out) })
 	s.t.Cleanup(func() {
 		_, _ = toServer.Close(), out.Close()
 		_ = done()
 	})
 	return &sdk.IOTransport{Reader: fromServer, Writer: toServer}
 }
-
-func (s *site) local() ask.Caller { return must(s.Service.Local(s.t.Context()))(s.t) }
 
 // call returns a tool's result as if it had come by REST: with 200, or its problem's status.
 func (a agent) call(tool, arguments string, args ...any) reply {

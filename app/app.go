@@ -11,10 +11,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"sayso/app/ask"
 	"sayso/app/config"
+	"sayso/app/core"
 	"sayso/app/guard"
 	"sayso/app/keyring"
+	"sayso/app/leader"
 	"sayso/app/metrics"
 	"sayso/render/locale"
 	"sayso/store"
@@ -24,8 +25,10 @@ import (
 
 // App is Sayso on one data directory.
 type App struct {
-	Service *ask.Service
+	Services
+	*leader.Election
 
+	core    *core.Core
 	config  config.Config
 	db      *store.DB
 	keyring *keyring.Keyring
@@ -58,9 +61,13 @@ func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 		}
 		return nil, err
 	}
-	a.Service = ask.New(ask.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c})
+	a.core = core.New(core.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c})
+	a.Services, a.Election = newServices(a.core), leader.NewElection(a.core, a.lead)
 	return a, nil
 }
+
+// CanMail reports whether this process has a mail server to use.
+func (a *App) CanMail() bool { return a.config.CanMail() }
 
 // Close closes the database.
 func (a *App) Close() error { return a.db.Close() }
@@ -83,7 +90,8 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 	dir := a.config.DataDir
 	if err := FindData(dir); create && errors.Is(err, errNoData) {
 		// The secret comes first, so that a database without one always means that it was lost.
-		if err = os.MkdirAll(dir, 0o700); err == nil {
+		err = os.MkdirAll(dir, 0o700)
+		if err == nil {
 			err = keyring.Create(dir)
 		}
 		if err != nil {
@@ -92,10 +100,12 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 	} else if err != nil {
 		return err
 	}
-	if a.keyring, err = keyring.Load(dir); err != nil {
+	a.keyring, err = keyring.Load(dir)
+	if err != nil {
 		return err
 	}
-	if a.db, err = store.Open(dir, store.Options{}); errors.Is(err, store.ErrDamaged) {
+	a.db, err = store.Open(dir, store.Options{})
+	if errors.Is(err, store.ErrDamaged) {
 		return fmt.Errorf("%w\nMove the directory away, and run sayso restore on the latest backup", err)
 	} else if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -57,7 +58,7 @@ func TestVerdictsFollowTheModel(t *testing.T) {
 			} else if !passes(yes + n - i - 1) {
 				want = "declined"
 			}
-			if got := s.status(c); got.Verdict != want || got.Ended() != (want != "pending") {
+			if got := s.status(c); string(got.Verdict) != want || got.Ended() != (want != "pending") {
 				t.Fatalf("%s after %v: got %s and %s, want %s", policy, cast[:i+1], got.Status, got.Verdict, want)
 			}
 		}
@@ -139,7 +140,7 @@ func TestEditsAreListedAndDecliningNeedsNoValidForm(t *testing.T) {
 	page := s.post(link, s.visit(link).page().Fill("Amount", "lots").Fill("Comment", "Why").Pick("Approve").Submit()).is(422).page()
 	s.post(link, page.Pick("Decline").Submit()).is(303)
 	status := s.status(declined)
-	equal(t, status.Verdict+status.Responses[0].Comment, "declinedWhy")
+	equal(t, string(status.Verdict)+status.Responses[0].Comment, "declinedWhy")
 }
 
 func TestSeveralApproversApproveTheSameValues(t *testing.T) {
@@ -217,10 +218,10 @@ func TestAnAgentWithAStrictKeyCannotApproveForItself(t *testing.T) {
 func TestATighterKeyHoldsForOpenApprovals(t *testing.T) {
 	s, _ := startWithMail(t)
 	ask := func(n int) wire.Created {
-		return s.create(`{"title":"a","approval":{"policy":"any"},` + approvers(n) + `}`)
+		return s.create(`{"title":"a","approval":{"policy":"any","verify":"none"},` + approvers(n) + `}`)
 	}
 	c, untouched, alone := ask(3), ask(2), ask(1)
-	tighten := func(in wire.KeyInput) { must(s.Service.UpdateKey(t.Context(), operator, "bot", in))(t) }
+	tighten := func(in wire.KeyInput) { must(s.Keys.Update(t.Context(), operator, "bot", in))(t) }
 	tighten(wire.KeyInput{MinApprovals: new(2), AllowRecipients: &[]string{"p0@acme.example", "p1@acme.example"}})
 	s.answer(c.Links[2].URL, approve).fails(fault.Forbidden)
 	s.answer(c.Links[0].URL, approve).is(201)
@@ -230,14 +231,13 @@ func TestATighterKeyHoldsForOpenApprovals(t *testing.T) {
 	equal(t, s.status(c).Verdict, "closed") // its one approval had no code
 	s.answer(untouched.Links[1].URL, approve).is(202)
 	status := s.status(untouched)
-	equal(t, status.Verdict+status.Pending[0].URL, "pending")
+	equal(t, string(status.Verdict)+status.Pending[0].URL, "pending")
 }
 
 func TestAReceiptHoldsTheVerdict(t *testing.T) {
 	s, server := startWithMail(t)
 	c := s.create(`{"title":"Deploy?","approval":{"reason":"Ready","details":{"b":1.0,"a":"x"},"policy":{"n":1},"verify":"email"},` + approvers(2) + `}`)
 	s.confirm(server, "p1@acme.example", c.Links[1].URL, `{"decision":"approved","comment":"Go"}`).is(201)
-	contains(t, server.To("p1@acme.example")[0].Text, `"b": 1.0`)
 	decided := s.clock.Now()
 	s.clock.Advance(time.Hour)
 	signed := decode[wire.Signed](s.api("GET", "/v1/requests/"+c.RequestID+"/receipt", "").is(200)).Receipt
@@ -248,7 +248,35 @@ func TestAReceiptHoldsTheVerdict(t *testing.T) {
 		JWKS: []byte(s.visit("/.well-known/jwks.json").is(200).body), Approvers: []string{"p1@acme.example"}, MinApprovals: 1,
 		Details: []byte(`{"a":"x","b":1}`), Now: s.clock.Now(), MaxAge: day,
 	}))(t)
+	action := sha256.Sum256([]byte(`{"details":{"a":"x","b":1},"reason":"Ready","title":"Deploy?"}`))
 	equal(t, string(wire.Encode(claims)), fmt.Sprintf(`{"iss":%q,"jti":%q,"iat":%d,"keyId":%q,"title":"Deploy?","reason":"Ready","details":{"b":1.0,"a":"x"},`+
-		`"policy":{"n":1},"verdict":"approved","decisions":[{"email":"p1@acme.example","decision":"approved","verified":"email",`+
-		`"submittedAt":"2027-03-01T12:00:00Z","comment":"Go","data":{}}]}`, s.url, c.RequestID, decided.Unix(), s.key.ID))
+		`"policy":{"n":1},"verdict":"approved","actionSha256":"%x","decisions":[{"email":"p1@acme.example","decision":"approved","verified":"email",`+
+		`"submittedAt":"2027-03-01T12:00:00Z","comment":"Go","data":{}}],`+
+		`"asked":[{"recipientId":%q,"email":"p0@acme.example"},{"recipientId":%q,"email":"p1@acme.example","decision":"approved"}]}`,
+		s.url, c.RequestID, decided.Unix(), s.key.ID, action, c.Links[0].RecipientID, c.Links[1].RecipientID))
+}
+
+func TestAskingAFormForItsReceiptGivesItsAnswers(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"a"}`)
+	s.answer(c.Links[0].URL, hello).is(201)
+	status := s.status(c, "receipt=true")
+	equal(t, string(status.Responses[0].Data)+status.Receipt, `{"answer":"hello"}`)
+	s.api("GET", "/v1/requests/"+c.RequestID+"/receipt", "").fails(fault.Conflict)
+}
+
+func TestVerifyTakesEveryBodyThatHoldsAReceipt(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"a","approval":{},` + approvers(1) + `}`)
+	s.confirm(server, approver, c.Links[0].URL, approve).is(201)
+	dir, signed := t.TempDir(), s.status(c, "receipt=true").Receipt
+	writeFile(t, dir+"/jwks.json", s.visit("/.well-known/jwks.json").body)
+	for _, saved := range []string{
+		signed, quoted(signed) + "\n", string(wire.Encode(s.events()[1])),
+		"\ufeff" + s.api("GET", "/v1/requests/"+c.RequestID+"/receipt", "").body,
+		s.api("GET", "/v1/requests/"+c.RequestID+"/status?receipt=true", "").body,
+	} {
+		writeFile(t, dir+"/saved", saved)
+		equal(t, s.shell().prints("verify", dir+"/saved", "--jwks", dir+"/jwks.json", "--approver", approver), c.RequestID+"\n")
+	}
 }

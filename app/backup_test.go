@@ -78,7 +78,7 @@ func TestLinksKeysFilesAndReceiptsSurviveAMove(t *testing.T) {
 	file := s.backUp()
 	equal(t, disk.IsPrivate(must(os.Stat(file))(t)), true)
 	equal(t, namesIn(t, filepath.Dir(file)), filepath.Base(file))
-	equal(t, must(s.Service.Audit(t.Context(), wire.PageInput{}))(t).Entries[0].Target, file)
+	equal(t, must(s.Operator.Audit(t.Context(), operator, wire.AuditInput{}))(t).Entries[0].Target, file)
 	late := s.create(`{"title":"after the backup"}`)
 	s.stop()
 
@@ -93,8 +93,8 @@ func TestLinksKeysFilesAndReceiptsSurviveAMove(t *testing.T) {
 	s.visit(late.Links[0].URL).is(404)
 	equal(t, s.visit(s.status(form).Responses[0].Files[0].URL).body == content, true)
 	equal(t, s.status(approval, "receipt=true").Receipt+s.visit("/.well-known/jwks.json").body, receipt+jwks)
-	entry := must(s.Service.Audit(t.Context(), wire.PageInput{}))(t).Entries[0]
-	equal(t, entry.Actor+": "+entry.Action, "ava (command): restore")
+	entry := must(s.Operator.Audit(t.Context(), operator, wire.AuditInput{}))(t).Entries[0]
+	equal(t, entry.Action, "restore")
 }
 
 func TestABackupThroughPipesUnderLoadIsOfOneMoment(t *testing.T) {

@@ -56,7 +56,7 @@ func TestThePersonInTheChatAnswersInOneCall(t *testing.T) {
 			equal(t, a.create(`{"title":"Lunch?","audience":{"kind":"chat"}}`).Status == "complete", w.transport == "stdio")
 			return
 		}
-		equal(t, c.Status+string(c.Responses[0].Data), `complete{"zip":"01234","guests":3,"dish":"v"}`)
+		equal(t, string(c.Status)+string(c.Responses[0].Data), `complete{"zip":"01234","guests":3,"dish":"v"}`)
 		equal(t, a.status(c, "").Responses[0].ResponseID, c.Responses[0].ResponseID)
 		equal(t, len(decode[wire.List](a.call("listRequests", "{}")).Requests), 1)
 		equal(t, string(must(json.Marshal(u.asked[0].RequestedSchema))(t)), `{"properties":{`+
@@ -69,7 +69,7 @@ func TestThePersonInTheChatAnswersInOneCall(t *testing.T) {
 func TestDecliningIsRecordedAndCancellingIsNot(t *testing.T) {
 	s := start(t)
 	c, _ := s.chat(inChat, "decline")
-	equal(t, c.Status+c.Responses[0].Decision, "completedeclined")
+	equal(t, string(c.Status)+string(c.Responses[0].Decision), "completedeclined")
 	c, _ = s.chat(inChat, "cancel")
 	equal(t, c.Status, "pending")
 	contains(t, c.Next, "dismissed")
@@ -108,7 +108,8 @@ func TestAnApprovalInTheChatTakesAChoiceAndNeverStandsInForACode(t *testing.T) {
 	s, _ := startWithMail(t)
 	const approval = `{"title":"Deploy?","audience":{"kind":"chat"%s},"approval":{"reason":"It is tested.","details":{"v":"4.2"}%s}}`
 	c, u := s.chat(fmt.Sprintf(approval, "", ""), `{"decision":"approved","comment":"Go"}`)
-	equal(t, c.Verdict+c.Responses[0].Comment, "approvedGo")
+	equal(t, string(c.Verdict)+c.Responses[0].Comment, "approvedGo")
+	equal(t, c.Unverified, true)
 	equal(t, u.asked[0].Message, "Deploy?\n\nIt is tested.\n\nExactly what you are asked to approve:\n{\n  \"v\": \"4.2\"\n}")
 	for _, no := range []string{`{"decision":"declined"}`, "decline"} {
 		c, _ = s.chat(fmt.Sprintf(approval, "", ""), no)
@@ -118,7 +119,7 @@ func TestAnApprovalInTheChatTakesAChoiceAndNeverStandsInForACode(t *testing.T) {
 	const asKim = `,"recipients":[{"email":"kim@example.com"}]`
 	c, _ = s.chat(fmt.Sprintf(approval, asKim, `,"verify":"email"`))
 	strict, _ := s.as(s.newKey("strict", wire.KeyInput{RequireVerify: new(true)})).chat(fmt.Sprintf(approval, asKim, ""))
-	equal(t, c.Status+strict.Status+strict.Links[0].URL, "pendingpending")
+	equal(t, string(c.Status+strict.Status)+strict.Links[0].URL, "pendingpending")
 
 	// A client that makes up the state from the link gets no further than the link would.
 	forged := func(by *site, link string) *sdk.CallToolResult {
@@ -132,4 +133,13 @@ func TestAnApprovalInTheChatTakesAChoiceAndNeverStandsInForACode(t *testing.T) {
 	plain := s.create(`{"title":"a","approval":{}}`)
 	equal(t, forged(s.as(s.newKey("other", wire.KeyInput{})), plain.Links[0].URL).IsError, true)
 	equal(t, s.status(plain).Verdict, "pending")
+}
+
+func TestRepeatingAChatRequestWhosePersonWasErased(t *testing.T) {
+	s := start(t)
+	const input = `{"title":"Lunch?","idempotencyKey":"k","audience":{"kind":"chat","recipients":[{"email":"kim@example.com"}]}}`
+	first, _ := s.chat(input, "cancel")
+	must(s.Retention.ErasePerson(t.Context(), operator, kim))(t)
+	again, _ := s.chat(input)
+	equal(t, fmt.Sprint(again.RequestID, " ", again.Status, " ", len(again.Links)), first.RequestID+" closed 0")
 }

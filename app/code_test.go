@@ -66,17 +66,14 @@ func TestACodeConfirmsOnlyItsOwnDecision(t *testing.T) {
 	equal(t, fmt.Sprint(response.Decision, response.Verified, string(response.Data)), `approvedemail{"amount":120}`)
 }
 
-func TestACodeEndsWithTimeAndWithAnUpdate(t *testing.T) {
+func TestACodeEndsWithTime(t *testing.T) {
 	s, server, c, link := verified(t)
-	id, code := s.hold(server, approver, link, approve)
+	id, code := s.hold(server, approver, link, `{"decision":"approved","data":{"amount":80}}`)
 	s.clock.Advance(10 * time.Minute)
 	s.enter(link, id, code).fails(fault.WrongCode, "/confirmationId")
-	for _, update := range []string{`{"reason":"Another"}`, `{"addRecipients":[{"email":"new@acme.example"}]}`} {
-		id, code = s.hold(server, approver, link, approve)
-		s.update(c, update).is(200)
-		s.enter(link, id, code).fails(fault.Updated)
-	}
 	equal(t, len(s.status(c).Responses), 0)
+	equal(t, string(decode[wire.Page](s.send("GET", link, "", "Accept", "application/json")).Unconfirmed.Data), `{"amount":80}`)
+	equal(t, s.visit(link).page().Value("Amount"), "80")
 }
 
 func TestParallelGuessesGetFiveTries(t *testing.T) {
@@ -99,6 +96,7 @@ func TestParallelGuessesGetFiveTries(t *testing.T) {
 	s.answer(link, approve).fails(fault.Locked)
 	s.visit(link).says("takes no more codes")
 	equal(t, s.status(c).Pending[0].LockedUntil, c.ExpiresAt)
+	equal(t, s.status(c).Verdict, "closed") // nobody is left to decide
 }
 
 func TestCodesAreLimited(t *testing.T) {
@@ -111,41 +109,6 @@ func TestCodesAreLimited(t *testing.T) {
 	equal(t, r.header.Get("Retry-After"), "3600")
 	s.clock.Advance(time.Hour)
 	s.confirm(server, approver, link, approve).is(201)
-}
-
-func TestTheCodeStepWithoutJavaScript(t *testing.T) {
-	s, server, c, link := verified(t)
-	decision := s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less").Pick("Approve").Submit()
-	first, m := s.mailedCode(server, approver, func() { equal(t, together(3, func(int) reply { return s.post(link, decision) })[303], 3) })
-	for _, part := range []string{"to approve", "Refund?", "120 → 80", `"amount": 80`, "bot"} {
-		contains(t, m.Text, part)
-	}
-	lacks(t, m.Text, "/r/")
-
-	step := s.visit(link).is(200).says(approver, "Your decision Approve", "120 → 80", "Less")
-	contains(t, step.body, `autocomplete="one-time-code"`)
-	again := s.post(link, step.page().Press("Start again")).is(200).page()
-	equal(t, again.Value("Amount")+again.Value("Comment")+again.Value("Approve"), "80Less")
-	s.post(link, step.page().Fill("The 8-digit code", first).Submit()).is(422).says("decide again")
-
-	s.mailedCode(server, approver, func() { s.post(link, again.Pick("Approve").Submit()).is(303) })
-	code, _ := s.mailedCode(server, approver, func() { step = s.post(link, s.visit(link).page().Press("Send a new code")).is(200) })
-	equal(t, len(server.To(approver)), 3)
-	page := s.post(link, step.page().Fill("The 8-digit code", first).Submit()).is(422).page()
-	contains(t, page.Error("The 8-digit code"), "newest email")
-	for range 2 {
-		s.post(link, page.Fill("The 8-digit code", " "+code[:4]+" "+code[4:]+" ").Submit()).is(303)
-	}
-	equal(t, string(s.status(c).Responses[0].Changes), `[{"pointer":"/amount","from":120,"to":80}]`)
-}
-
-func TestACodeThatRanOutKeepsWhatWasEntered(t *testing.T) {
-	s, _, _, link := verified(t)
-	s.post(link, s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less").Pick("Approve").Submit()).is(303)
-	step := s.visit(link).page()
-	s.clock.Advance(11 * time.Minute)
-	page := s.post(link, step.Fill("The 8-digit code", "1").Submit()).is(422).page()
-	equal(t, page.Value("Amount")+page.Value("Comment"), "80Less")
 }
 
 func TestCodesToOneAddressAreLimitedAcrossRequests(t *testing.T) {
@@ -162,8 +125,8 @@ func TestAReissuedLinkKeepsNothingOfItsLastHolder(t *testing.T) {
 	s, server, c, link := verified(t)
 	s.hold(server, approver, link, `{"decision":"declined","comment":"qqold"}`)
 	s.upload(link, "qqold.txt", nil).is(201)
-	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`","email":"new@acme.example"}]}`).is(200)
-	must(0, s.Purge(t.Context()))(t)
+	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`"}]}`).is(200)
+	must(0, s.Purge(t.Context(), operator))(t)
 	lacks(t, s.files(), "qqold")
 }
 
@@ -175,4 +138,66 @@ func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {
 	equal(t, c.Links[0].Email, "sent")
 	contains(t, server.To(kim)[1].Text, "Sent with the API key: bot")
 	s.confirm(server, kim, c.Links[0].URL, approve).is(201)
+}
+
+func TestALockOutStaysWithItsMailbox(t *testing.T) {
+	s, server, c, link := verified(t)
+	s.lockOut(server, approver, link, approve)
+	s.answer(s.reissue(c, 0, `"email":"p0+again@acme.example"`).URL, approve).fails(fault.Locked)
+	deputy := s.reissue(c, 0, `"email":"deputy@acme.example"`)
+	equal(t, s.status(c).Pending[0].LockedUntil.IsZero(), true)
+	s.confirm(server, "deputy@acme.example", deputy.URL, approve).is(201)
+}
+
+func TestLockingOutSomeoneWhoDeclinedDoesNotFreeTheirSeat(t *testing.T) {
+	s, server, c, link := verified(t)
+	s.hold(server, approver, link, decline)
+	s.lockOut(server, approver, link, approve)
+	s.update(c, reissuing(c, 0, `"email":"deputy@acme.example"`)).fails(fault.Conflict, "")
+}
+
+func (s *site) lockOut(server *mailtest.Server, address, link, decision string) {
+	s.t.Helper()
+	id, _ := s.hold(server, address, link, decision)
+	for range 5 {
+		s.enter(link, id, "0").fails(fault.WrongCode, "/code")
+	}
+}
+
+func TestTheCodesMailHoldsNoDetailsOrAnswers(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"Refund?","approval":{"reason":"qqreason","details":{"iban":"qqdetails"}},` + refund + `,` + approvers(1) + `}`)
+	_, m := s.mailedCode(server, approver, func() {
+		s.answer(c.Links[0].URL, `{"decision":"approved","comment":"qqcomment","data":{"amount":-7,"note":"qqnote"}}`).is(202)
+	})
+	for _, body := range []string{m.Text, m.HTML} {
+		for _, part := range []string{"Refund?", "Approve", "bot"} {
+			contains(t, body, part)
+		}
+		for _, part := range []string{"qq", "-7", "mount", "/r/"} {
+			lacks(t, body, part)
+		}
+	}
+}
+
+func TestACodeThatWasNotMailedIsNotSaidToBe(t *testing.T) {
+	s, server, c, link := verified(t)
+	hold := func() wire.EmailStatus { return decode[wire.Confirmation](s.answer(link, approve).is(202)).EmailStatus }
+	server.Refuse(approver, 451)
+	equal(t, hold(), "queued")
+	lacks(t, s.visit(link).says("has not gone out").body, "We have emailed")
+	equal(t, s.status(c).Pending[0].CodeStatus, "queued")
+
+	server.Refuse(approver, 550)
+	equal(t, hold(), "failed")
+	refused := s.visit(link).says("We could not email your code")
+	lacks(t, s.follow(link, refused.page().Press("Send a new code")).says("could not be sent").body, "We have")
+	s.clock.Advance(time.Hour)
+	status := s.status(c)
+	equal(t, status.Pending[0].CodeStatus, "failed")
+	contains(t, status.Next, "code could not be sent")
+
+	server.Refuse(approver, 0)
+	equal(t, hold(), "sent")
+	s.visit(link).says("We have emailed a code")
 }

@@ -151,7 +151,7 @@ func TestKeysAreChecked(t *testing.T) {
 	s.api("GET", "/v1/nothing", "").fails(fault.NotFound)
 	s.api("PUT", "/v1/requests", "").fails(fault.MethodNotAllowed)
 
-	equal(t, must(s.Service.RevokeKey(t.Context(), operator, "BOT"))(t), 1)
+	equal(t, len(must(s.Keys.Revoke(t.Context(), operator, "BOT"))(t)), 1)
 	s.api("GET", "/v1/requests", "").fails(fault.Unauthorized)
 	s.visit(c.Links[0].URL).is(410).says("closed")
 }

@@ -5,34 +5,30 @@ import (
 	"net/http"
 
 	"sayso/app/admin"
-	"sayso/app/auth"
+	"sayso/app/fault"
 	"sayso/app/web"
 )
-
-// SignIns returns who may use the dashboard.
-func (a *App) SignIns() auth.SignIns {
-	return auth.SignIns{DB: a.db, Keyring: a.keyring, Clock: a.clock, Emails: a.config.Admin.Emails}
-}
 
 // dashboard adds the routes under /admin.
 func (a *App) dashboard(mux *http.ServeMux, pages web.Parts) error {
 	parts := admin.Parts{
-		Service: a.Service, SignIns: a.SignIns(), Assets: pages.Assets, BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
+		Ask: a.Ask, Keys: a.Keys, Notify: a.Notify, Operator: a.Operator, Results: a.Results, Usage: a.Usage, SignIns: a.SignIns,
+		Assets: pages.Assets, BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
 		Limits: a.limits, Clients: pages.Clients, Clock: a.clock, Log: a.log,
 	}
 	if a.CanMail() && len(a.config.Admin.Emails) > 0 {
-		notifier, err := a.notifier()
+		sender, err := a.sender()
 		if err != nil {
 			return err
 		}
-		parts.MailSignIn = notifier.SignIn
+		parts.MailSignIn = sender.SignIn
 	}
 	return admin.Register(mux, parts)
 }
 
 // pruneSignIns runs when the settings may have changed, which is when a leader starts.
 func (a *App) pruneSignIns(ctx context.Context) {
-	if err := a.SignIns().Prune(ctx); err != nil {
-		_ = a.Service.Explain(ctx, err) // to log it
+	if err := a.SignIns.Prune(ctx); err != nil {
+		fault.Log(ctx, a.log, err)
 	}
 }

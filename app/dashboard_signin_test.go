@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"sayso/app/auth"
+	"sayso/app/identity"
 	"sayso/delivery/mail/mailtest"
 )
 
@@ -22,7 +22,9 @@ type console struct {
 	cookie string
 }
 
-func (s *site) adminLink() string { return must(s.SignIns().Link(s.t.Context(), "ava"))(s.t) }
+func (s *site) adminLink() string {
+	return must(s.SignIns.Link(s.t.Context(), identity.SystemUser("ava")))(s.t)
+}
 
 func (s *site) console() console { return s.spend(s.adminLink()) }
 
@@ -73,9 +75,9 @@ func TestASignInLinkIsSpentOnceAndOnlyByAPost(t *testing.T) {
 func TestLinksAndSignInsExpire(t *testing.T) {
 	s := start(t)
 	link, admin := s.adminLink(), s.console()
-	s.clock.Advance(auth.LinkLife)
+	s.clock.Advance(identity.LinkLife)
 	s.post(link, nil).is(410)
-	s.clock.Advance(auth.SignInLife - auth.LinkLife - time.Second)
+	s.clock.Advance(identity.SignInLife - identity.LinkLife - time.Second)
 	admin.get("").is(200)
 	s.clock.Advance(time.Second)
 	admin.get("").wantsSignIn()
@@ -173,9 +175,10 @@ func TestASignInEndsForGoodWhenItsAddressLeavesTheAdmins(t *testing.T) {
 	admin.get("").wantsSignIn()
 	s.post(unused, nil).is(410)
 	byCommand.get("").is(200)
-	asBefore := s.SignIns()
-	asBefore.Emails = []string{kim}
-	s.eventually("the pruning", func() bool { return len(must(asBefore.List(t.Context()))(t)) == 1 })
+	s.configure(kimIsAdmin)
+	asBefore := s.open()
+	s.eventually("the pruning", func() bool { return len(must(asBefore.SignIns.List(t.Context(), operator))(t)) == 1 })
+	must(0, asBefore.Close())(t)
 	restart(kimIsAdmin)
 	admin.get("").wantsSignIn()
 }
@@ -183,7 +186,7 @@ func TestASignInEndsForGoodWhenItsAddressLeavesTheAdmins(t *testing.T) {
 func TestSigningEveryoneOutVoidsUnusedLinks(t *testing.T) {
 	s := start(t)
 	link, admin := s.adminLink(), s.console()
-	must(0, s.SignIns().EndAll(t.Context(), "ava"))(t)
+	must(0, s.SignIns.EndAll(t.Context(), identity.SystemUser("ava")))(t)
 	admin.get("").wantsSignIn()
 	s.post(link, nil).is(410)
 }

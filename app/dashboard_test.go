@@ -18,7 +18,7 @@ import (
 // auditTrail returns the audit log's actions, the newest first.
 func (s *site) auditTrail() string {
 	var actions []string
-	for _, e := range must(s.Service.Audit(s.t.Context(), wire.PageInput{}))(s.t).Entries {
+	for _, e := range must(s.Operator.Audit(s.t.Context(), operator, wire.AuditInput{}))(s.t).Entries {
 		actions = append(actions, e.Actor+": "+e.Action)
 	}
 	return strings.Join(actions, ", ")
@@ -141,7 +141,7 @@ func TestAnswersArePagedAndCharted(t *testing.T) {
 	contains(t, first.body, `<rect width="75.00%"`)
 	lacks(t, first.body, "é end")
 	admin.get(path + "/responses/1").says("é end")
-	must(s.Service.ErasePerson(t.Context(), operator, kim))(t)
+	must(s.Retention.ErasePerson(t.Context(), operator, kim))(t)
 	lacks(t, admin.get(path+"?page=99999999999999999999").says("Page 2 of 2", "Response 21", "Response 24").body, "Response 25")
 	for _, number := range []string{"25", "0", "-9223372036854775808", "x"} {
 		admin.get(path + "/responses/" + number).is(404)
@@ -213,7 +213,7 @@ func TestAKeysFormKeepsWhatWasTyped(t *testing.T) {
 	}
 	again.Fill("Owner’s email", " Kim <KIM@example.com> ").Fill("Webhook URL", "").Fill("Who it may ask", "acme.com; Lee@example.com\n\n@b.example,").Fill("Fewest approvers", " 2 ")
 	admin.post("/keys", again.Press("Create the key")).is(200).says("claude mcp add --transport http sayso " + s.url + "/mcp")
-	keys := must(s.Service.Keys(t.Context()))(t)
+	keys := must(s.Keys.List(t.Context(), operator))(t)
 	key := keys[slices.IndexFunc(keys, func(k wire.Key) bool { return k.Name == "new" })]
 	equal(t, fmt.Sprint(key.Owner, key.AllowRecipients, key.MinApprovals), "kim@example.com[@acme.com lee@example.com @b.example] 2")
 }

@@ -82,6 +82,12 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 	return made, []string{s.key.Key, s.key.WebhookSecret, code, path.Base(link), path.Base(decided), path.Base(open)}
 }
 
+// lacksAllButTheAddress is for when the requests are gone, and the audit log still has who was asked to approve.
+func (s *site) lacksAllButTheAddress() bool {
+	files := strings.ReplaceAll(strings.ToLower(s.files()), marked, "")
+	return !strings.Contains(files, ofPerson) && !strings.Contains(files, ofRequest)
+}
+
 func (s *site) lacksMarker(marker string) bool {
 	return !strings.Contains(strings.ToLower(s.files()), marker)
 }
@@ -99,10 +105,8 @@ func TestRetentionLeavesNoByteBehind(t *testing.T) {
 	s.stop()
 	s.clock.Advance(8*day - time.Millisecond)
 	idle := s.open()
-	caller := must(idle.Service.Local(t.Context()))(t)
-	caller.Admin = true
 	status := func() error {
-		_, err := idle.Service.Status(t.Context(), caller, wire.StatusInput{Target: wire.Target{RequestID: made[0].RequestID}})
+		_, err := idle.Presenter().Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: made[0].RequestID}})
 		return err
 	}
 	must(0, status())(t)
@@ -111,7 +115,9 @@ func TestRetentionLeavesNoByteBehind(t *testing.T) {
 	must(0, idle.Close())(t)
 
 	s.serve()
-	s.eventually("the files to be clean", func() bool { return s.lacksMarker(ofPerson) && s.lacksMarker(ofRequest) })
+	s.eventually("the files to be clean", s.lacksAllButTheAddress)
+	s.clock.Advance(365 * day)
+	s.eventually("the audit log to be clean", func() bool { return s.lacksMarker(ofPerson) })
 }
 
 func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
@@ -120,14 +126,14 @@ func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
 	for _, c := range made {
 		s.close(c, "?erase=true").is(200)
 	}
-	must(0, s.Purge(t.Context()))(t)
-	equal(t, s.lacksMarker(ofPerson) && s.lacksMarker(ofRequest), true)
+	must(0, s.Purge(t.Context(), operator))(t)
+	equal(t, s.lacksAllButTheAddress(), true)
 }
 
 func TestAPersonIsExportedAndErased(t *testing.T) {
 	s, server := startWithMail(t, allowLoopback)
 	made, _ := s.markEverything(server, newReceiver(t))
-	person := must(s.Service.Person(t.Context(), " "+strings.ToUpper(marked)))(t)
+	person := must(s.Retention.ExportPerson(t.Context(), operator, " "+strings.ToUpper(marked)))(t)
 	equal(t, fmt.Sprint(len(person.Requests), person.OptedOutOf), "4 [bot]")
 	exported := string(wire.Encode(person))
 	for _, part := range []string{"name", "prefill", "comment", "long", "file.txt", "unsent.txt", "open.txt"} {
@@ -136,10 +142,10 @@ func TestAPersonIsExportedAndErased(t *testing.T) {
 	lacks(t, exported, kim)
 	lacks(t, exported, "other-")
 
-	equal(t, must(s.Service.ErasePerson(t.Context(), operator, marked))(t).Places, 4)
+	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, marked))(t).Places, 4)
 	s.stop()
 	alone := s.open()
-	must(0, alone.Purge(t.Context()))(t)
+	must(0, alone.Purge(t.Context(), operator))(t)
 	equal(t, s.lacksMarker(ofPerson), true)
 	must(0, alone.Close())(t)
 
@@ -156,15 +162,15 @@ func TestAPersonIsExportedAndErased(t *testing.T) {
 func TestALargeFileIsCompactedAtMostDaily(t *testing.T) {
 	s := start(t)
 	s.upload(s.create(`{"title":"a"}`).Links[0].URL, "ballast", make([]byte, 5_000_000)).is(201)
-	must(0, s.Purge(t.Context()))(t)
+	must(0, s.Purge(t.Context(), operator))(t)
 	s.close(s.create(`{"title":"a"}`), "?erase=true").is(200)
-	equal(t, must(s.Service.Compact(t.Context()))(t), s.clock.Now().Add(day))
+	equal(t, must(s.Retention.Compact(t.Context()))(t), s.clock.Now().Add(day))
 }
 
 func TestErasingAnApproverSaysWhatItClosed(t *testing.T) {
 	s := start(t)
 	const two = `"audience":{"recipients":[{"email":"kim@example.com"},{}]}}`
 	all, either := s.create(`{"title":"a","approval":{},`+two), s.create(`{"title":"a","approval":{"policy":"any"},`+two)
-	equal(t, strings.Join(must(s.Service.ErasePerson(t.Context(), operator, kim))(t).Closed, " "), all.RequestID)
+	equal(t, strings.Join(must(s.Retention.ErasePerson(t.Context(), operator, kim))(t).Closed, " "), all.RequestID)
 	equal(t, s.status(all).Verdict+" "+s.status(either).Verdict, "closed pending")
 }

@@ -206,7 +206,7 @@ func TestDoctorOnJobs(t *testing.T) {
 	server.Refuse("busy@acme.example", 451)
 	s.create(`{"title":"a","sendEmail":true,"audience":{"recipients":[{"email":"gone@acme.example"},{"email":"busy@acme.example"}]}}`)
 	s.examine().has("warn jobs", "mail: 1 given up").has("warn jobs", "mail: 1 failed so far")
-	s.shell().prints("deliveries", "list", "--kind", store.JobMail, "--state", wire.DeliveryRetrying)
+	s.shell().prints("deliveries", "list", "--kind", store.JobMail, "--state", string(wire.DeliveryRetrying))
 
 	s.stop()
 	s.clock.Advance(time.Hour)

@@ -8,12 +8,13 @@ import (
 	"sayso/app/config"
 	"sayso/app/doctor"
 	"sayso/app/guard"
+	"sayso/app/leader"
 	"sayso/store"
 )
 
 // Examine has the doctor look at an installation, even one that Open would refuse.
 func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, found func(doctor.Finding)) {
-	p := doctor.Patient{Served: isHeld(c.DataDir, leaderLock), SendTo: sendTo, Now: opts.Clock.Now()}
+	p := doctor.Patient{Served: leader.Exists(c.DataDir), SendTo: sendTo, Now: opts.Clock.Now()}
 	// If this fails, the check of the database says why.
 	_ = store.Inspect(ctx, c.DataDir, func(in *store.Inspection) (err error) {
 		p.Site, err = in.Site()
@@ -25,11 +26,11 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 	// What a leader sets up before it listens.
 	a := &App{config: c, limits: guard.NewLimits(c.Limits, opts.Clock), clock: opts.Clock, log: opts.Log}
 	_, logoErr := readLogo(c.Organization.Logo)
-	notifier, carriersErr := a.notifier()
+	sender, carriersErr := a.sender()
 	_, _, tlsErr := a.serverTLS()
 	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr}, func(err error) bool { return err == nil })
 	if carriersErr == nil {
-		p.Mail = notifier.Mail
+		p.Mail = sender.Mail
 		p.Roots, _ = readRoots(c.TLS.CAFile) // the carriers have just read it
 	}
 	doctor.Examine(ctx, p, found)

@@ -17,15 +17,15 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app"
-	"sayso/app/ask"
 	"sayso/app/config"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/render/pagetest"
 	"sayso/store"
 )
 
-var operator = ask.Caller{Admin: true, Actor: "a test"}
+var operator = identity.SystemUser("a test")
 
 const day = 24 * time.Hour
 
@@ -100,7 +100,7 @@ func (s *site) serve() {
 
 func (s *site) newKey(name string, in wire.KeyInput) wire.Key {
 	s.t.Helper()
-	return must(s.Service.CreateKey(s.t.Context(), operator, name, in))(s.t)
+	return must(s.Keys.Create(s.t.Context(), operator, name, in))(s.t)
 }
 
 // as returns the site as another key sees it.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"sayso/app/fault"
 	"sayso/app/health"
 	"sayso/store"
 )
@@ -15,7 +16,7 @@ func (a *App) health(w http.ResponseWriter, r *http.Request) {
 		return err
 	})
 	if err != nil {
-		http.Error(w, a.Service.Explain(r.Context(), err).Detail, http.StatusServiceUnavailable)
+		http.Error(w, fault.Explain(r.Context(), a.log, err).Detail, http.StatusServiceUnavailable)
 		return
 	}
 	_, _ = fmt.Fprintln(w, "ok") // the prober has gone

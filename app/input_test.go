@@ -28,10 +28,10 @@ func TestSchemaAndDetailsAsEditorsSaveThem(t *testing.T) {
 		})
 		var open []wire.Overview
 		s.eventually("the request", func() bool {
-			open = must(s.Service.List(t.Context(), operator, wire.ListInput{Status: wire.StatusPending}))(t).Requests
+			open = must(s.Results.List(t.Context(), operator, wire.ListInput{Status: wire.StatusPending}))(t).Requests
 			return len(open) == 1
 		})
-		link := must(s.Service.Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: open[0].RequestID}}))(t).Pending[0].URL
+		link := must(s.Presenter().Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: open[0].RequestID}}))(t).Pending[0].URL
 		shown := s.send("GET", link, "", "Accept", "application/json").is(200).body
 		contains(t, shown, `{"properties":{"z":{"title":"Größe"},"a":{}}}`)
 		contains(t, shown, `{"to":"Zoë","sum":1.50}`)

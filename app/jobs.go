@@ -10,6 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/leader"
 	"sayso/app/notify"
 	"sayso/delivery"
 	"sayso/delivery/mail"
@@ -17,17 +20,16 @@ import (
 	"sayso/store"
 )
 
-// notifier sets up the carriers. Only a leader reads the files that they need.
-func (a *App) notifier() (*notify.Notifier, error) {
+// sender sets up the carriers. Only a leader reads the files that they need.
+func (a *App) sender() (*notify.Sender, error) {
 	c := a.config
 	roots, err := readRoots(c.TLS.CAFile)
 	if err != nil {
 		return nil, err
 	}
-	n := &notify.Notifier{
-		Service: a.Service, Clock: a.clock, Locales: a.locales, Organization: c.Organization.Name, Contact: c.Organization.Contact,
-		Webhooks:       webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
-		WebhookRetries: c.Webhooks.RetrySchedule, TakeMail: a.limits.TakeMail,
+	n := &notify.Sender{
+		Core: a.core, TakeMail: a.limits.TakeMail,
+		Webhooks: webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
 	}
 	if c.SMTP.Host == "" {
 		return n, nil
@@ -66,7 +68,7 @@ func readRoots(path string) (*x509.CertPool, error) {
 }
 
 // runJobs does the leader's work in the background until ctx ends.
-func (a *App) runJobs(ctx context.Context, n *notify.Notifier) {
+func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
 	defer n.Webhooks.Close()
 	var work sync.WaitGroup
 	loop := &delivery.Loop{DB: a.db, Clock: a.clock, Log: a.log, Kinds: n.Kinds(), Attempted: a.metrics.Attempt}
@@ -77,8 +79,8 @@ func (a *App) runJobs(ctx context.Context, n *notify.Notifier) {
 }
 
 // Purge applies retention and compacts the files, now.
-func (a *App) Purge(ctx context.Context) error {
-	return a.Service.Purge(ctx, func() bool { return a.isHeld(leaderLock) })
+func (a *App) Purge(ctx context.Context, p identity.Principal) error {
+	return a.Retention.Purge(ctx, p, func() bool { return leader.Exists(a.config.DataDir) })
 }
 
 // sweep does what the clock makes due, and sleeps until there is more.
@@ -86,17 +88,11 @@ func (a *App) sweep(ctx context.Context) {
 	changed, stop := a.db.Watch(store.DeadlinesTopic())
 	defer stop()
 	for ctx.Err() == nil {
-		next, err := a.Service.Sweep(ctx)
-		if err == nil {
-			var due time.Time
-			if due, err = a.Service.Compact(ctx); !due.IsZero() && due.Before(next) {
-				next = due
-			}
-		}
+		next, err := a.sweepOnce(ctx)
 		wake := changed
 		if err != nil { // a failed compaction is too costly to try again at every change
 			next, wake = a.clock.Now().Add(time.Minute), nil
-			_ = a.Service.Explain(ctx, err) // to log it
+			fault.Log(ctx, a.log, err)
 		}
 		timer := a.clock.NewTimer(a.clock.Until(next))
 		select {
@@ -106,4 +102,20 @@ func (a *App) sweep(ctx context.Context) {
 		}
 		timer.Stop()
 	}
+}
+
+// sweepOnce returns when more will be due. Policies come first, since one may lengthen a retention.
+func (a *App) sweepOnce(ctx context.Context) (next time.Time, err error) {
+	if err := a.Keys.ResumeEnforcing(ctx); err != nil {
+		fault.Log(ctx, a.log, err) // on a full disk, deleting is what makes room for it
+	}
+	next, err = a.Retention.Sweep(ctx)
+	if err != nil {
+		return next, err
+	}
+	due, err := a.Retention.Compact(ctx)
+	if !due.IsZero() && due.Before(next) {
+		next = due
+	}
+	return next, err
 }

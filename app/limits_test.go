@@ -92,7 +92,7 @@ func TestMailPastItsLimitGoesLater(t *testing.T) {
 		return s.create(`{"title":"a","sendEmail":true,"reminders":[],"audience":{"recipients":[{"email":"` + address + `"}]}}`)
 	}
 	made := []wire.Created{send(kim), send(kim), send("lee@example.com"), send("max@example.com")}
-	for i, want := range []string{"sent", "limit", "sent", "limit"} {
+	for i, want := range []wire.EmailStatus{"sent", "limit", "sent", "limit"} {
 		equal(t, made[i].Links[0].Email, want)
 	}
 	s.pass(time.Hour+time.Second, made[1])
@@ -106,7 +106,8 @@ func TestWaitsAreBounded(t *testing.T) {
 	for _, link := range c.Links[:2] {
 		waiting := background(func() wire.Status { return s.status(c, "wait=50") })
 		s.waiters(1)
-		s.api("GET", "/v1/events?wait=1", "").fails(fault.RateLimited)
+		latest := decode[wire.Events](s.api("GET", "/v1/events", "")).Cursor
+		s.api("GET", "/v1/events?wait=1&cursor="+latest, "").fails(fault.RateLimited)
 		s.answer(link.URL, hello).is(201)
 		waiting()
 	}

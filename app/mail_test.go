@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/delivery/mail/mailtest"
@@ -100,7 +99,7 @@ func TestARefusalIsFinalAndAPassingFailureIsNot(t *testing.T) {
 	s.pass(6*time.Second, c)
 	equal(t, s.status(c).Pending[0].EmailStatus, "sent")
 	fixed := decode[wire.Status](s.update(c, `{"reissue":[{"recipientId":"`+c.Links[1].RecipientID+`","email":"lee@example.com"}]}`).is(200))
-	equal(t, fixed.Links[0].Email+" "+server.To("lee@example.com")[0].Link(), "sent "+fixed.Links[0].URL)
+	equal(t, string(fixed.Links[0].Email)+" "+server.To("lee@example.com")[0].Link(), "sent "+fixed.Links[0].URL)
 	s.api("POST", "/v1/deliveries/"+refused.ID+"/retry", "").fails(fault.Conflict)
 }
 
@@ -114,7 +113,7 @@ func TestAReminderWaitsForItsInvitationAndCanBeSentAgain(t *testing.T) {
 	server.Refuse(kim, 550)
 	s.pass(time.Minute, c)
 	reminder := s.deliveries(c)[0]
-	equal(t, reminder.Type+" "+reminder.State, "scheduled reminder failed")
+	equal(t, reminder.Type+" "+string(reminder.State), "scheduled reminder failed")
 	server.Refuse(kim, 0)
 	s.api("POST", "/v1/deliveries/"+reminder.ID+"/retry", "").is(200)
 	s.pass(0, c)
@@ -239,7 +238,7 @@ func TestOptingOut(t *testing.T) {
 	equal(t, len(server.To(kim)), 1)
 	equal(t, s.as(s.newKey("other", wire.KeyInput{})).create(`{"title":"c",` + toKim + `}`).Links[0].Email, "sent")
 
-	must(s.Service.Close(t.Context(), ask.Caller{Admin: true}, wire.CloseInput{Target: wire.Target{RequestID: c.RequestID}, Erase: true}))(t)
+	must(s.Ask.Close(t.Context(), operator, wire.CloseInput{Target: wire.Target{RequestID: c.RequestID}, Erase: true}))(t)
 	s.post(link, s.visit(link).page().Press("Allow the emails again")).is(200)
 	equal(t, s.create(`{"title":"d",` + toKim + `}`).Links[0].Email, "sent")
 }
@@ -266,5 +265,5 @@ func TestAnEndedRequestHasNoReminderToCome(t *testing.T) {
 	c := s.create(`{"title":"a",` + toKim + `}`)
 	s.close(c, "").is(200)
 	reminder := s.deliveries(c)[0]
-	equal(t, reminder.Type+" "+reminder.State, "scheduled reminder skipped")
+	equal(t, reminder.Type+" "+string(reminder.State), "scheduled reminder skipped")
 }

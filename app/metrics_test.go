@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -66,7 +67,7 @@ func TestMetricsCountByRouteAndHoldNoToken(t *testing.T) {
 
 	other := s.open() // as sayso mcp is
 	defer other.Close()
-	must(other.Service.Create(t.Context(), must(other.Service.Local(t.Context()))(t), wire.CreateInput{Title: "a"}))(t)
+	must(other.Ask.Create(t.Context(), identity.Local(), wire.CreateInput{Title: "a"}))(t)
 
 	s.eventually("the last handler", func() bool { return s.scrape().of("sayso_http_requests_in_flight") == 0 })
 	got := s.scrape()

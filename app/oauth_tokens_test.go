@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/store"
@@ -97,8 +96,8 @@ func TestARefreshTokenRotatesAndItsReuseEndsTheGrant(t *testing.T) {
 
 func TestAGrantEndsWithItsKey(t *testing.T) {
 	for name, end := range map[string]func(*site){
-		"revoked": func(s *site) { must(s.Service.RevokeKey(s.t.Context(), ask.Caller{Admin: true}, "bot"))(s.t) },
-		"rotated": func(s *site) { must(s.Service.RotateKey(s.t.Context(), ask.Caller{Admin: true}, "bot", false))(s.t) },
+		"revoked": func(s *site) { must(s.Keys.Revoke(s.t.Context(), operator, "bot"))(s.t) },
+		"rotated": func(s *site) { must(s.Keys.Rotate(s.t.Context(), operator, "bot", false))(s.t) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
@@ -119,7 +118,7 @@ func TestAGrantEndsWithItsKey(t *testing.T) {
 
 func TestARotatedKeySignsInAgain(t *testing.T) {
 	s := start(t)
-	s.key = must(s.Service.RotateKey(t.Context(), ask.Caller{Admin: true}, "bot", false))(t)
+	s.key = must(s.Keys.Rotate(t.Context(), operator, "bot", false))(t)
 	s.ping(s.oauthClient().signIn().AccessToken).is(200)
 }
 

@@ -90,7 +90,7 @@ func TestFaultMailServerAndReceiverDownSlowAndBack(t *testing.T) {
 	}
 	answer()
 	s.pass(0, survey)
-	equal(t, s.status(invited).Pending[0].EmailStatus+" "+s.status(survey).Webhook.State, "queued retrying")
+	equal(t, string(s.status(invited).Pending[0].EmailStatus)+" "+string(s.status(survey).Webhook.State), "queued retrying")
 
 	smtp.mute.Store(true)
 	hooks.mute.Store(true)
@@ -122,6 +122,6 @@ func TestFaultMailServerAndReceiverDownSlowAndBack(t *testing.T) {
 		equal(t, len(server.To(address)), 1)
 	}
 	equal(t, len(r.got()), people)
-	equal(t, s.status(invited).Pending[0].EmailStatus+" "+s.status(survey).Webhook.State, "sent delivered")
+	equal(t, string(s.status(invited).Pending[0].EmailStatus)+" "+string(s.status(survey).Webhook.State), "sent delivered")
 	lacks(t, s.log.String(), "example.com")
 }

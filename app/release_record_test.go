@@ -107,6 +107,9 @@ func (s *site) fillForRelease(mail *mailtest.Server) release {
 	held := s.create(`{"title":"Deploy?","approval":{"verify":"email","policy":"any"},` + approvers(2) + `}`)
 	confirmationID, code := s.hold(mail, approver, held.Links[0].URL, approve)
 
+	reworded := s.create(`{"title":"Pay?","approval":{}}`)
+	s.update(reworded, `{"title":"Pay now?","reissue":[{"recipientId":"`+reworded.Links[0].RecipientID+`"}]}`).is(200)
+
 	agent := s.agent()
 	spare := agent.create(`{"title":"Anything else?"}`)
 	agent.call("sendFeedback", `{"message":"It worked.","tool":"createRequest"}`).is(200)

@@ -3,6 +3,7 @@ package app_test
 import (
 	"crypto/sha256"
 	"database/sql"
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"os"
@@ -150,6 +151,8 @@ func departure(at string, recorded, got *jsontree.Value) string {
 	switch {
 	case recorded.Str() == anyText && got.Is(jsontree.String):
 		return ""
+	case strings.HasSuffix(at, "/receipt") && got.Is(jsontree.String): // it too may have more fields
+		return departure(at+" as signed", signedParts(recorded.Str()), signedParts(got.Str()))
 	case recorded.Is(jsontree.Object) && got.Is(jsontree.Object):
 		for _, m := range recorded.Members() {
 			if fault := departure(jsontree.Pointer(at, m.Key), m.Value, got.Get(m.Key)); fault != "" {
@@ -168,6 +171,16 @@ func departure(at string, recorded, got *jsontree.Value) string {
 		return ""
 	}
 	return fmt.Sprintf("%q gave [%s], and now gives [%s]", at, recorded.JSON(), got.JSON())
+}
+
+// signedParts returns a JWS's header and claims.
+func signedParts(compact string) *jsontree.Value {
+	parts := &jsontree.Value{Kind: jsontree.Array}
+	for _, encoded := range strings.Split(compact+".", ".")[:2] {
+		text, _ := base64.RawURLEncoding.DecodeString(encoded)
+		parts.Items = append(parts.Items, jsontree.Stored(string(text)))
+	}
+	return parts
 }
 
 func TestADepartureFromARecordedReplyIsNoticed(t *testing.T) {

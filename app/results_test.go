@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"sayso/app/ask"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -53,11 +53,11 @@ func TestASummaryTalliesAllResponsesButRefusals(t *testing.T) {
 	s.answer(c.Links[0].URL, `{"data":{"day":"Tue","age":21}}`).is(201)
 	s.answer(c.Links[1].URL, `{"data":{"day":"Tue","age":48}}`).is(201)
 	s.answer(c.Links[2].URL, `{"decision":"declined"}`).is(201)
-	equal(t, string(wire.Encode(must(s.Service.Summary(t.Context(), operator, c.RequestID))(t))),
+	equal(t, string(wire.Encode(must(s.Results.Summary(t.Context(), operator, c.RequestID))(t))),
 		`{"/age":{"answered":2,"min":21,"mean":34.5,"max":48},`+
 			`"/day":{"answered":2,"counts":[{"value":"Tue","count":2},{"value":"Mon","count":0},{"value":"Wed","count":0}]}}`)
 
-	_, err := s.Service.Summary(t.Context(), ask.Caller{Key: store.Key{Seq: 99}}, c.RequestID)
+	_, err := s.Results.Summary(t.Context(), identity.Local(), c.RequestID)
 	equal(t, fault.From(err).Code, fault.NotFound)
 }
 
@@ -89,9 +89,9 @@ func TestOnlyAnAdminsExportIsAudited(t *testing.T) {
 	s := start(t)
 	c := s.crowd(0, "")
 	equal(t, len(s.export(c, "").is(200).rows()), 1)
-	must(s.Service.Export(t.Context(), operator, wire.ExportInput{Target: wire.Target{RequestID: c.RequestID}}))(t)
+	must(s.Results.Export(t.Context(), operator, wire.ExportInput{Target: wire.Target{RequestID: c.RequestID}}))(t)
 	var exports []string
-	for _, e := range must(s.Service.Audit(t.Context(), wire.PageInput{}))(t).Entries {
+	for _, e := range must(s.Operator.Audit(t.Context(), operator, wire.AuditInput{}))(t).Entries {
 		if e.Action == "requests export" {
 			exports = append(exports, e.Target)
 		}
@@ -102,7 +102,7 @@ func TestOnlyAnAdminsExportIsAudited(t *testing.T) {
 func TestAnExportReadsEveryPageAndStopsAtWhatThereWas(t *testing.T) {
 	s := start(t)
 	c := s.crowd(1201, "a")
-	export := must(s.Service.Export(t.Context(), operator, wire.ExportInput{Target: wire.Target{RequestID: c.RequestID}, Format: "jsonl"}))(t)
+	export := must(s.Results.Export(t.Context(), operator, wire.ExportInput{Target: wire.Target{RequestID: c.RequestID}, Format: "jsonl"}))(t)
 	var file bytes.Buffer
 	var left int64
 	must(0, export.Copy(&file, func(done, total int64) {
@@ -111,7 +111,7 @@ func TestAnExportReadsEveryPageAndStopsAtWhatThereWas(t *testing.T) {
 	}))(t)
 	equal(t, strings.Count(file.String(), "\n"), 1201)
 	equal(t, left, 0)
-	equal(t, must(s.Service.Summary(t.Context(), operator, c.RequestID))(t)[0].Answered, 1204)
+	equal(t, must(s.Results.Summary(t.Context(), operator, c.RequestID))(t)[0].Answered, 1204)
 }
 
 func TestAnExportThatBreaksOffIsNoWholeFile(t *testing.T) {

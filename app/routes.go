@@ -22,7 +22,11 @@ const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; 
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 // MCP returns the door for agents.
-func (a *App) MCP() *mcp.Server { return mcp.New(a.Service, Version()) }
+func (a *App) MCP() *mcp.Server {
+	return mcp.New(mcp.Parts{
+		Presenter: a.Presenter(), Results: a.Results, Chat: a.Chat, Tasks: a.Tasks, Usage: a.Usage, Drain: a.core.Drain, Log: a.log, Version: Version(),
+	})
+}
 
 // routes returns all the doors, under the path of baseURL.
 func (a *App) routes(baseURL string) (http.Handler, error) {
@@ -41,15 +45,16 @@ func (a *App) routes(baseURL string) (http.Handler, error) {
 	mux.HandleFunc("GET /healthz", a.health)
 	mux.Handle("/mcp", a.MCP().Handler(auth.Site{BaseURL: base, Listen: a.config.Listen}, signIn))
 	mux.Handle("GET /llms.txt", mcp.Introduction(baseURL))
-	api.Register(mux, api.Parts{Service: a.Service, Keys: keys, BaseURL: baseURL, Version: Version()})
+	api.Register(mux, api.Parts{Presenter: a.Presenter(), Results: a.Results, Notify: a.Notify, Log: a.log, Keys: keys, BaseURL: baseURL, Version: Version()})
 	pages := web.Parts{
-		Service: a.Service, Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,
-		Retention: a.config.Retention, AllowedOrigins: a.config.AllowedOrigins, Limits: a.limits, Clients: clients,
+		Ask: a.Ask, Notify: a.Notify, Operator: a.Operator, Log: a.log,
+		Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,
+		Retention: a.config.Retention, Audit: a.config.Audit, AllowedOrigins: a.config.AllowedOrigins, Limits: a.limits, Clients: clients,
 	}
 	if a.config.Limits.Enabled {
 		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}
 	}
-	consent := oauth.Parts{OAuth: signIn, Service: a.Service, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
+	consent := oauth.Parts{OAuth: signIn, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
 	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages))
 	return secured(oauth.AtRoot(under(base.Path, a.metrics.Measure(mux)), signIn), base.Scheme == "https"), err
 }

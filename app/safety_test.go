@@ -56,7 +56,9 @@ func TestAReportReachesTheAdminsAndNotTheAgent(t *testing.T) {
 	contains(t, server.To("max@example.com")[0].Text, "Again!")
 	equal(t, len(s.deliveries(c))+len(s.events()), 0)
 
-	reports := func() wire.Report { return must(s.Service.Reports(t.Context(), wire.PageInput{}))(t).Reports[0] }
+	reports := func() wire.Report {
+		return must(s.Operator.Reports(t.Context(), operator, wire.PageInput{}))(t).Reports[0]
+	}
 	want := wire.Report{RequestID: c.RequestID, Key: "bot", At: s.clock.Now(), Reason: "spam", Comment: "Again!"}
 	equal(t, reports(), want)
 	s.close(c, "?erase=true").is(200)

@@ -26,7 +26,7 @@ func (s *site) shell(env ...string) shell {
 }
 
 func shellIn(t testing.TB, dataDir string, env ...string) shell {
-	return shell{t: t, env: append([]string{"SAYSO_CONFIG=/dev/null", "SAYSO_DATA_DIR=" + dataDir, "USER=ava"}, env...), clock: clockwork.NewRealClock()}
+	return shell{t: t, env: append([]string{"SAYSO_CONFIG=/dev/null", "SAYSO_DATA_DIR=" + dataDir}, env...), clock: clockwork.NewRealClock()}
 }
 
 // exits returns what a command wrote, if it ended with this code.

@@ -12,7 +12,7 @@ import (
 func (s *site) stats(calls int) (stats wire.Stats) {
 	s.t.Helper()
 	s.eventually("the counts", func() bool {
-		stats = must(s.Service.Stats(s.t.Context(), wire.StatsInput{Period: wire.Duration(100 * day)}))(s.t)
+		stats = must(s.Usage.Stats(s.t.Context(), operator, wire.StatsInput{Period: wire.Duration(100 * day)}))(s.t)
 		return len(stats.Clients) > 0 && stats.Clients[0].Calls == calls
 	})
 	return stats
@@ -43,7 +43,7 @@ func TestFeedbackReachesTheOperatorAndIsNotKeptForGood(t *testing.T) {
 	a.call("sendFeedback", `{"message":" "}`).fails(fault.InvalidRequest, "/message")
 	a.call("sendFeedback", `{"message":"Kim@example.com never got it."}`).is(200)
 	a.call("sendFeedback", `{"message":"Paging was clear.","tool":"getStatus"}`).is(200)
-	must(s.Service.ErasePerson(t.Context(), operator, kim))(t)
+	must(s.Retention.ErasePerson(t.Context(), operator, kim))(t)
 	feedback := s.stats(3).Feedback
 	equal(t, len(feedback), 1)
 	equal(t, feedback[0], wire.Feedback{At: s.clock.Now(), Key: "bot", Client: "test", Tool: "getStatus", Message: "Paging was clear."})
@@ -54,21 +54,21 @@ func TestWhatAnAdminChangesIsAuditedAndWhatAKeyChangesIsNot(t *testing.T) {
 	ctx, c := t.Context(), s.create(`{"title":"a","audience":{"recipients":[{"email":"kim@example.com"}]}}`)
 	target := wire.Target{RequestID: c.RequestID}
 	s.update(c, `{"title":"b"}`).is(200)
-	must(s.Service.Update(ctx, operator, wire.UpdateInput{Target: target, ExpiresIn: wire.Duration(day)}))(t)
-	must(s.Service.Remind(ctx, operator, wire.RemindInput{Target: target}))(t)
-	must(s.Service.Close(ctx, operator, wire.CloseInput{Target: target}))(t)
-	must(s.Service.ErasePerson(ctx, operator, kim))(t)
-	must(s.Service.Close(ctx, operator, wire.CloseInput{Target: target, Erase: true}))(t)
-	must(s.Service.UpdateKey(ctx, operator, "bot", wire.KeyInput{NoOpenLinks: new(true)}))(t)
-	must(s.Service.RotateKey(ctx, operator, "bot", true))(t)
-	must(s.Service.RevokeKey(ctx, operator, "bot"))(t)
-	_, err := s.Service.RotateKey(ctx, operator, "bot", false)
+	must(s.Ask.Update(ctx, operator, wire.UpdateInput{Target: target, ExpiresIn: wire.Duration(day)}))(t)
+	must(s.Notify.Remind(ctx, operator, wire.RemindInput{Target: target}))(t)
+	must(s.Ask.Close(ctx, operator, wire.CloseInput{Target: target}))(t)
+	must(s.Retention.ErasePerson(ctx, operator, kim))(t)
+	must(s.Ask.Close(ctx, operator, wire.CloseInput{Target: target, Erase: true}))(t)
+	must(s.Keys.Update(ctx, operator, "bot", wire.KeyInput{NoOpenLinks: new(true)}))(t)
+	must(s.Keys.Rotate(ctx, operator, "bot", true))(t)
+	must(s.Keys.Revoke(ctx, operator, "bot"))(t)
+	_, err := s.Keys.Rotate(ctx, operator, "bot", false)
 	equal(t, fault.Is(err, fault.Conflict), true)
 	var log string
-	for _, e := range must(s.Service.Audit(ctx, wire.PageInput{}))(t).Entries {
-		equal(t, e.Actor, operator.Actor)
+	for _, e := range must(s.Operator.Audit(ctx, operator, wire.AuditInput{}))(t).Entries {
+		equal(t, e.Actor, "a test (command)")
 		log = e.Action + " " + e.Target + "; " + log
 	}
-	equal(t, log, fmt.Sprintf("keys create bot; requests update %s; requests remind %[1]s; requests close %[1]s; people erase places: 1; requests delete %[1]s; "+
+	equal(t, log, fmt.Sprintf("keys create bot; requests update %s; requests close %[1]s; people erase places: 1; requests delete %[1]s; "+
 		"keys update bot; keys rotate --leaked bot; keys revoke bot; ", c.RequestID))
 }

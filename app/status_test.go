@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/wire"
 )
@@ -61,7 +60,7 @@ func TestWaitEnds(t *testing.T) {
 		"on another process's write": {"1h", "closed", func(s *site, c wire.Created) {
 			other := s.open()
 			defer other.Close()
-			must(other.Service.Close(s.t.Context(), ask.Caller{Admin: true}, wire.CloseInput{Target: wire.Target{RequestID: c.RequestID}}))(s.t)
+			must(other.Ask.Close(s.t.Context(), operator, wire.CloseInput{Target: wire.Target{RequestID: c.RequestID}}))(s.t)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -70,7 +69,7 @@ func TestWaitEnds(t *testing.T) {
 			status := background(func() wire.Status { return s.status(created, "wait=600") })
 			s.waiters(1)
 			c.happen(s, created)
-			equal(t, status().Status, c.want)
+			equal(t, string(status().Status), c.want)
 		})
 	}
 }

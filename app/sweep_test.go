@@ -28,7 +28,7 @@ func TestASweepDeletesSmallAndLargeRequestsAndNoOthers(t *testing.T) {
 	s.clock.Advance(time.Second)
 	kept := s.crowd(3, "a")
 	s.clock.Advance(37*day - time.Second)
-	must(s.Service.Sweep(t.Context()))(t)
+	must(s.Retention.Sweep(t.Context()))(t)
 	for _, c := range due {
 		equal(t, s.stored(c), false)
 	}
@@ -40,7 +40,7 @@ func TestASweepDeletesFeedbackAfterTheDefaultRetention(t *testing.T) {
 	s.agent().call("sendFeedback", `{"message":"Fine."}`).is(200)
 	for _, want := range []int{1, 0} {
 		s.clock.Advance(day)
-		must(s.Service.Sweep(t.Context()))(t)
+		must(s.Retention.Sweep(t.Context()))(t)
 		equal(t, len(s.stats(1).Feedback), want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"sayso/app/identity"
 	"sayso/app/wire"
 )
 
@@ -86,7 +87,7 @@ func TestADeclinedOrExpiredRequestCompletesItsTask(t *testing.T) {
 	s.clock.Advance(7 * day)
 	for verdict, id := range tasks {
 		task := s.task("get", id).Result
-		equal(t, task.Status+task.Result.Status.Verdict, "completed"+verdict)
+		equal(t, task.Status+string(task.Result.Status.Verdict), "completed"+verdict)
 	}
 }
 
@@ -121,7 +122,7 @@ func TestOnlyADeclaringWaitBecomesATaskAndOnlyItsKeySeesIt(t *testing.T) {
 
 func TestATaskPassesFromOneStdioClientToTheNext(t *testing.T) {
 	s := start(t)
-	c := must(s.Service.Create(t.Context(), s.local(), wire.CreateInput{Title: "a"}))(t)
+	c := must(s.Ask.Create(t.Context(), identity.Local(), wire.CreateInput{Title: "a"}))(t)
 	once := func(method, members string) taskReply {
 		pipes := s.stdio()
 		must(fmt.Fprintln(pipes.Writer, rpcMessage(method, members, declaresTasks)))(t)

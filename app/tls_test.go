@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"sayso/app/identity"
 	"sayso/app/wire"
 )
 
@@ -61,7 +62,7 @@ func trusting(t testing.TB, certificates string) *http.Transport {
 func TestTLSFromFilesFollowsARenewal(t *testing.T) {
 	files, renewed := newPEMFiles(t, "127.0.0.1", day), newPEMFiles(t, "127.0.0.1", 89*day)
 	s := start(t, files.env()...)
-	link := must(s.Service.Create(t.Context(), must(s.Service.Local(t.Context()))(t), wire.CreateInput{Title: "a"}))(t).Links[0].URL
+	link := must(s.Ask.Create(t.Context(), identity.Local(), wire.CreateInput{Title: "a"}))(t).Links[0].URL
 	opens := func(transport *http.Transport) bool {
 		response, err := (&http.Client{Transport: transport}).Get(link)
 		if err == nil {

@@ -49,7 +49,7 @@ func TestUploadsKeepToTheirLimitAndQuotas(t *testing.T) {
 	s.upload(other, "c", make([]byte, 6_000_001)).fails(fault.TooLarge, "")
 
 	s.clock.Advance(day)
-	must(s.Service.Sweep(t.Context()))(t)
+	must(s.Retention.Sweep(t.Context()))(t)
 	s.sendFile(link, unsent).fails(fault.InvalidAnswer, "/scan")
 	s.upload(other, "c", make([]byte, 6_000_001)).is(201)
 }

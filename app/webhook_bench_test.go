@@ -11,8 +11,7 @@ import (
 
 	"sayso/app/ask"
 	"sayso/app/wire"
-	"sayso/render/form"
-	"sayso/render/jsontree"
+	"sayso/render/locale"
 )
 
 // answerer returns a function that records an answer whose webhook goes to a handler.
@@ -23,10 +22,10 @@ func (s *site) answerer(handler http.HandlerFunc) func() {
 		server.Close()
 	})
 	c := s.create(`{"title":"a","webhookUrl":"` + server.URL + `","audience":{"kind":"open","maxSubmissions":1000000}}`)
-	link := must(s.Service.Link(s.t.Context(), c.URL[len(s.url+"/r/"):], nil))(s.t)
-	data, _ := jsontree.Parse([]byte(`{"answer":"hello"}`))
+	link := must(s.Ask.Link(s.t.Context(), c.URL[len(s.url+"/r/"):], nil))(s.t)
+	sub := ask.Submission{Decision: wire.DecisionAnswered, Data: wire.JSON(`{"answer":"hello"}`), Locale: locale.NewSet().Pick(), Zone: time.UTC}
 	return func() {
-		must(s.Service.Answer(s.t.Context(), link, ask.Submission{Decision: wire.DecisionAnswered, Answer: &form.Answer{Data: data}}))(s.t)
+		must(s.Ask.Submit(s.t.Context(), link, sub))(s.t)
 	}
 }
 

@@ -91,7 +91,7 @@ func TestEventsReachTheWebhookAndTheList(t *testing.T) {
 	listed := decode[wire.Events](s.api("GET", "/v1/events", "").is(200)).Events
 	for i, want := range []string{"response.submitted complete", "request.completed complete", "request.closed closed", "request.expired expired"} {
 		event := decode[wire.Event](posts[i])
-		equal(t, event.Type+" "+event.Data.Status, want)
+		equal(t, event.Type+" "+string(event.Data.Status), want)
 		equal(t, signedWith(s.key.WebhookSecret, posts[i]), true)
 		equal(t, event.Data.Response != nil, i < 2)
 		event.ID = posts[i].header.Get("Webhook-Id")
@@ -173,14 +173,14 @@ func TestRotation(t *testing.T) {
 		return valid
 	}
 
-	rotated := s.as(must(s.Service.RotateKey(t.Context(), operator, "hooked", false))(t))
+	rotated := s.as(must(s.Keys.Rotate(t.Context(), operator, "hooked", false))(t))
 	equal(t, rotated.key.ID, old.key.ID)
 	old.api("GET", "/v1/requests", "").fails(fault.Unauthorized)
 	equal(t, fmt.Sprint(signers(open.URL, old.key.WebhookSecret, rotated.key.WebhookSecret)), "[true true]")
 	s.clock.Advance(day)
 	equal(t, fmt.Sprint(signers(open.URL, old.key.WebhookSecret, rotated.key.WebhookSecret)), "[false true]")
 
-	safe := s.as(must(s.Service.RotateKey(t.Context(), operator, "hooked", true))(t))
+	safe := s.as(must(s.Keys.Rotate(t.Context(), operator, "hooked", true))(t))
 	s.visit(open.URL).is(404)
 	s.visit(named.Links[0].URL).is(404)
 	s.visit(safe.status(named).Pending[0].URL).is(200)

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"cmp"
+	"time"
+
 	"sayso/render/form"
 	"sayso/render/jsontree"
 	"sayso/render/locale"
@@ -21,27 +24,49 @@ const (
 
 // Approval is what a page shows of one.
 type Approval struct {
-	Key           string
-	Reason        string // Markdown
-	Details       *jsontree.Value
-	Needed, Asked int
+	Key            string
+	Reason         string // Markdown
+	Details        *jsontree.Value
+	Needed, Asked  int
+	AuditRetention time.Duration
 }
 
 // CodePage asks for the code that confirms a decision.
 type CodePage struct {
 	Frame
 	Path, ConfirmationID string
+	Nonce, Zone          string
 	Title, Email         string
-	Decision, Comment    string
-	Changes              []Fact
-	Answer               *form.Sheet
-	Notice, Error        string
+	// The mail with the code has been Sent, has Failed, or is still on its way.
+	Sent, Failed      bool
+	Decision, Comment string
+	Edits             []form.Edit
+	Answer            *form.Sheet
+	Notice, Error     string
+}
+
+func (p CodePage) headline() string {
+	if p.Failed {
+		return p.T("code.failed")
+	}
+	return p.T("code.title")
+}
+
+func (p CodePage) lead() string {
+	switch {
+	case p.Sent:
+		return p.T("code.sent", "Email", p.Email)
+	case p.Failed:
+		return p.T("code.failed.text", "Email", p.Email)
+	}
+	return p.T("code.queued", "Email", p.Email)
 }
 
 // DecisionNode is an approval's choice. Nothing is chosen at first, so that a mail scanner decides nothing.
 func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
 	n := &form.Node{
 		Kind: form.One, Widget: form.YesNo, ID: InputDecision, Name: InputDecision, Label: l.T("approval.decision"), Missing: l.T("approval.choose"),
+		Input: form.Attributes{Autocomplete: "off"}, // or a browser would tick it again on reloading a page that has changed
 	}
 	for _, decision := range []string{"approved", "declined"} {
 		n.Options = append(n.Options, form.Option{Value: decision, Label: l.T("approval." + decision), Chosen: decision == chosen})
@@ -50,4 +75,44 @@ func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
 		n.Note = l.T("approval.codeFollows")
 	}
 	return n
+}
+
+// Update is one thing that an agent has changed in an approval. From and To are both empty where it cannot be put in words.
+type Update struct{ Label, From, To string }
+
+// excerpts returns the stretch of each text in which they differ, with a little around it.
+func (u Update) excerpts() (from, to string) {
+	const context, longest = 40, 600
+	a, b := []rune(u.From), []rune(u.To)
+	start, end := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	for end < min(len(a), len(b))-start && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	excerpt := func(text []rune) string {
+		first, last := max(0, start-context), len(text)-max(0, end-context)
+		last = min(last, first+longest)
+		shown := reveal(string(text[first:last]))
+		if first > 0 {
+			shown = "…" + shown
+		}
+		if last < len(text) {
+			shown += "…"
+		}
+		return shown
+	}
+	return excerpt(a), excerpt(b)
+}
+
+// fromTo words a change of value.
+func fromTo(l *locale.Locale, from, to string) string {
+	empty := l.T("approval.empty")
+	return Isolate(cmp.Or(from, empty)) + " → " + Isolate(cmp.Or(to, empty))
+}
+
+// inDays words a time for which something is kept, rounded up.
+func inDays(l *locale.Locale, d time.Duration) string {
+	return l.T("privacy.days", "Count", int((d-1)/(24*time.Hour))+1)
 }

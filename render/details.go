@@ -9,10 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"sayso/render/jsontree"
-	"sayso/render/locale"
 )
 
 // isUnseen is true of a character that draws nothing, passes for a space, or
@@ -78,35 +74,4 @@ func (h Heading) shownTitle() string {
 		return h.Title
 	}
 	return reveal(h.Title)
-}
-
-// ValueFacts words stored JSON for a mail, under the message with an id. A part of it could mislead, so it is all or nothing.
-func ValueFacts(l *locale.Locale, id, stored string) []Fact {
-	const longest = 4000
-	switch {
-	case stored == "" || stored == "{}":
-		return nil
-	case len(stored) > longest:
-		return []Fact{{l.T(id), l.T("mail.tooLong")}}
-	}
-	value := jsontext.Value(stored)
-	_ = value.Indent(jsontext.WithIndent("  ")) // it is valid
-	return []Fact{{l.T(id), visible(string(value))}}
-}
-
-// ChangeFacts words an approver's edits, given as they are stored.
-func ChangeFacts(l *locale.Locale, changes string) []Fact {
-	list, _ := jsontree.Parse([]byte(changes))
-	var facts []Fact
-	for _, change := range list.List() {
-		to := l.T("approval.cleared")
-		if value := change.Get("to"); value != nil {
-			to = string(value.JSON())
-		}
-		facts = append(facts, Fact{
-			l.T("approval.changed", "Field", visible(strings.TrimPrefix(change.Get("pointer").Str(), "/"))),
-			visible(string(change.Get("from").JSON()) + " → " + to),
-		})
-	}
-	return facts
 }

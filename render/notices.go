@@ -28,17 +28,16 @@ func (p ReportPage) reasons() *form.Node {
 // PrivacyPage says what becomes of a person's data.
 type PrivacyPage struct {
 	Frame
-	Retention, MaxRetention time.Duration
+	Retention, MaxRetention, AuditRetention time.Duration
 }
 
 func (p PrivacyPage) parts() []Fact {
 	part := func(id string, args ...any) Fact {
 		return Fact{p.T("privacy." + id), p.T("privacy."+id+".text", args...)}
 	}
-	days := func(d time.Duration) string { return p.T("privacy.days", "Count", int((d-1)/(24*time.Hour))+1) }
 	holder := Isolate(cmp.Or(p.Organization, p.T("privacy.operator")))
 	return []Fact{
-		part("who", "Holder", holder), part("what"), part("long", "Default", days(p.Retention), "Max", days(p.MaxRetention)),
-		part("device"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
+		part("who", "Holder", holder), part("what"), part("long", "Default", inDays(p.Locale, p.Retention), "Max", inDays(p.Locale, p.MaxRetention)),
+		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
 	}
 }

@@ -71,7 +71,10 @@ type FormPage struct {
 	// Fresh is true where nothing was posted, so that a draft may take its place.
 	Fresh  bool
 	Notice string
-	Faults []form.Fault
+	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed in values that are now locked.
+	Updates      []Update
+	DroppedEdits []form.Edit
+	Faults       []form.Fault
 	// Extras follow the fields: an approval's decision and comment, and the box for what is no secret.
 	Extras []*form.Node
 	// Challenge is the bot check, as JSON. It is empty where there is none.
@@ -97,6 +100,8 @@ type EndPage struct {
 	Requester     string
 	At            Moment // when it was sent or ended; may be zero
 	AtLabel       string
+	Outcome       string // of an approval
+	Edits         []form.Edit
 	Answer        *form.Sheet
 	Comment       string
 	Link, LinkFor string // somewhere to go on to, and its words

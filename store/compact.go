@@ -35,6 +35,19 @@ func (tx *Tx) erase(query string, args ...any) error {
 	if err := tx.exec(query, args...); err != nil {
 		return err
 	}
+	return tx.oweCompaction()
+}
+
+// eraseAny is erase for a statement that may delete nothing, and then owes no compaction. It returns how many rows it changed.
+func (tx *Tx) eraseAny(query string, args ...any) (int64, error) {
+	n, err := tx.count(query, args...)
+	if err != nil || n == 0 {
+		return 0, err
+	}
+	return n, tx.oweCompaction()
+}
+
+func (tx *Tx) oweCompaction() error {
 	tx.touch(DeadlinesTopic())
 	return tx.exec(`UPDATE site SET deletions = deletions + 1`)
 }

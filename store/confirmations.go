@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Confirmation is a recipient's decision that waits for its code, and their
+// Confirmation is the decision that a recipient last sent for a code, and their
 // record of codes and wrong tries, which outlasts any one decision.
 type Confirmation struct {
 	RecipientSeq int64
@@ -13,27 +13,31 @@ type Confirmation struct {
 	Codes       int // sent since CodesSince
 	CodesSince  time.Time
 	Tries       int
+	LastTry     []byte
 	Lockouts    int
 	LockedUntil time.Time
 }
 
-// Held is the decision. Its ID is empty where none is waiting. Changes, Data and Files are JSON, or empty.
+// Held is the decision. Changes, Data and Files are JSON, or empty.
 type Held struct {
-	ID                    string
-	Revision, LinkCounter int
-	ExpiresAt             time.Time
-	Ticket                []byte
-	Decision, Comment     string
-	Changes, Data, Files  string
+	// ID is what its code is made from. It is empty once no code confirms it.
+	ID                   string
+	ExpiresAt            time.Time
+	EmailStatus          string // of the code
+	Ticket               []byte
+	Decision, Comment    string
+	Changes, Data, Files string
+	// Post is all that its page held, URL-encoded. It is empty where the decision came as JSON.
+	Post string
 }
 
-const confirmationColumns = `recipient_seq, id, revision, link_counter, expires_at, ticket, decision, comment, changes, data, files,
-	codes, codes_since, tries, lockouts, locked_until`
+const confirmationColumns = `recipient_seq, id, expires_at, email_status, ticket, decision, comment, changes, data, files, post,
+	codes, codes_since, tries, last_try, lockouts, locked_until`
 
 func (c *Confirmation) fields() []any {
 	return []any{
-		&c.RecipientSeq, &c.ID, &c.Revision, &c.LinkCounter, (*millis)(&c.ExpiresAt), &c.Ticket, &c.Decision, &c.Comment, &c.Changes, &c.Data, &c.Files,
-		&c.Codes, (*millis)(&c.CodesSince), &c.Tries, &c.Lockouts, (*millis)(&c.LockedUntil),
+		&c.RecipientSeq, &c.ID, (*millis)(&c.ExpiresAt), &c.EmailStatus, &c.Ticket, &c.Decision, &c.Comment, &c.Changes, &c.Data, &c.Files, &c.Post,
+		&c.Codes, (*millis)(&c.CodesSince), &c.Tries, &c.LastTry, &c.Lockouts, (*millis)(&c.LockedUntil),
 	}
 }
 
@@ -48,5 +52,10 @@ func (tx *Tx) Confirmation(recipientSeq int64) (Confirmation, error) {
 
 // SetConfirmation saves a recipient's.
 func (tx *Tx) SetConfirmation(c *Confirmation) error {
-	return tx.exec(`INSERT OR REPLACE INTO confirmations (`+confirmationColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.fields()...)
+	return tx.exec(`INSERT OR REPLACE INTO confirmations (`+confirmationColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.fields()...)
+}
+
+// SetCodeStatus saves what became of the mail with a code, unless there is a newer code.
+func (tx *Tx) SetCodeStatus(recipientSeq int64, confirmationID, status string) error {
+	return tx.exec(`UPDATE confirmations SET email_status = ? WHERE recipient_seq = ? AND id = ?`, status, recipientSeq, confirmationID)
 }

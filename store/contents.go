@@ -25,26 +25,6 @@ func (tx *Tx) Content(requestSeq int64) (Content, error) {
 	return one[Content](tx, `SELECT `+contentColumns+` FROM contents WHERE request_seq = ?`, requestSeq)
 }
 
-// shownContent is that of the open link that a connection read last.
-type shownContent struct {
-	requestSeq int64
-	revision   int
-	content    Content
-}
-
-// LinkContent is Content for a visit, in a Read. A crowd on an open link reads it once:
-// there it changes only with the revision, whereas erasing a named person may take their prefill.
-func (tx *Tx) LinkContent(r *Request) (Content, error) {
-	if shown := &tx.conn.shown; shown.requestSeq == r.Seq && shown.revision == r.Revision {
-		return shown.content, nil
-	}
-	content, err := tx.Content(r.Seq)
-	if err == nil && r.Open {
-		tx.conn.shown = shownContent{r.Seq, r.Revision, content}
-	}
-	return content, err
-}
-
 // Heading is the part of a request's content that its status repeats.
 type Heading struct{ Title, Metadata string }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -77,33 +76,6 @@ func TestAGroupSurvivesOneCallersErrorOrPanic(t *testing.T) {
 	}
 	if got := keyNames(t, db); got != "a d local" {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestARequestIsHandedOnOnlyAsItIs(t *testing.T) {
-	r := Request{ID: "req", KeySeq: 1, Asked: 9, CreatedAt: time.Now(), ExpiresAt: time.Now(), DeleteAt: time.Now()}
-	var seen []int
-	read := func(tx *Tx) (err error) {
-		r, err = tx.Request(r.Seq)
-		seen = append(seen, r.Answered)
-		return err
-	}
-	answer := func(tx *Tx) error {
-		err := read(tx)
-		r.Answered++
-		defer tx.HandOn(r)
-		return errors.Join(err, tx.UpdateCounts(&r))
-	}
-	reset := func(tx *Tx) error { return tx.exec(`UPDATE requests SET answered = 0`) }
-	asOneGroup(t,
-		func(tx *Tx) error { return tx.InsertRequest(&r, RequestHashes{}) }, answer, answer,
-		func(tx *Tx) error { return errors.Join(answer(tx), errors.New("undone")) }, answer,
-		reset, answer,
-		func(tx *Tx) error { return errors.Join(reset(tx), read(tx)) },
-		func(tx *Tx) error { return errors.Join(answer(tx), reset(tx)) }, read,
-	)
-	if want := []int{0, 1, 2, 2, 0, 0, 0, 0}; !slices.Equal(seen, want) {
-		t.Errorf("got %v, want %v", seen, want)
 	}
 }
 

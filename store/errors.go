@@ -20,6 +20,14 @@ var (
 	ErrDamaged = errors.New("the database is damaged")
 )
 
+// IgnoreMissing returns err, unless that says that a row does not exist.
+func IgnoreMissing(err error) error {
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
 func classify(err error) error {
 	if errors.Is(err, ErrUnavailable) || errors.Is(err, ErrDamaged) {
 		return err

@@ -20,16 +20,6 @@ func (e *Event) fields() []any {
 	return []any{&e.Seq, &e.ID, &e.KeySeq, &e.RequestSeq, &e.Type, (*millis)(&e.At), &e.ResponseNumber, &e.Status, &e.Asked, &e.Answered, &e.Declined}
 }
 
-// Listeners are who hears of a key's events.
-type Listeners struct{ WebhookURL, Owner string }
-
-func (l *Listeners) fields() []any { return []any{&l.WebhookURL, &l.Owner} }
-
-// Listeners returns the little of a key that every answer needs.
-func (tx *Tx) Listeners(keySeq int64) (Listeners, error) {
-	return one[Listeners](tx, `SELECT webhook_url, owner FROM keys WHERE seq = ?`, keySeq)
-}
-
 // InsertEvent adds an event, and sets its Seq.
 func (tx *Tx) InsertEvent(e *Event) (err error) {
 	tx.touch(EventsTopic(e.KeySeq))

@@ -20,7 +20,8 @@ func (tx *Tx) InsertFeedback(f Feedback, keep int) error {
 	if err := tx.exec(`INSERT INTO feedback (at, key_seq, client, tool, message) VALUES (?, ?, ?, ?, ?)`, f.fields()[:5]...); err != nil {
 		return err
 	}
-	return tx.eraseAny(`DELETE FROM feedback WHERE seq IN (SELECT seq FROM feedback WHERE key_seq = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)`, f.KeySeq, keep)
+	_, err := tx.eraseAny(`DELETE FROM feedback WHERE seq IN (SELECT seq FROM feedback WHERE key_seq = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)`, f.KeySeq, keep)
+	return err
 }
 
 // FeedbackSince returns feedback, the newest first.
@@ -37,19 +38,11 @@ func (tx *Tx) OldestFeedback() (time.Time, error) {
 
 // DeleteFeedback deletes what came up to a time.
 func (tx *Tx) DeleteFeedback(until time.Time) error {
-	return tx.eraseAny(`DELETE FROM feedback WHERE at <= ?`, millis(until))
+	_, err := tx.eraseAny(`DELETE FROM feedback WHERE at <= ?`, millis(until))
+	return err
 }
 
-// DeleteFeedbackWith deletes the feedback that has a lower-case text in it.
-func (tx *Tx) DeleteFeedbackWith(text string) error {
+// DeleteFeedbackWith deletes the feedback that has a lower-case text in it, and returns how much that was.
+func (tx *Tx) DeleteFeedbackWith(text string) (int64, error) {
 	return tx.eraseAny(`DELETE FROM feedback WHERE at > 0 AND instr(fold(message), ?)`, text)
-}
-
-// eraseAny is erase for a statement that mostly deletes nothing, and then owes no compaction.
-func (tx *Tx) eraseAny(query string, args ...any) error {
-	if n, err := tx.count(query, args...); err != nil || n == 0 {
-		return err
-	}
-	tx.touch(DeadlinesTopic())
-	return tx.exec(`UPDATE site SET deletions = deletions + 1`)
 }

@@ -74,14 +74,23 @@ func (tx *Tx) UnsentFiles(recipientSeq int64) ([]File, error) {
 	return all[File](tx, selectFiles+`WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
 }
 
+// HoldFiles marks which of a recipient's unsent files belong to a decision that waits for its code.
+func (tx *Tx) HoldFiles(recipientSeq int64, ids []string) error {
+	err := tx.exec(`UPDATE files SET held = 0 WHERE recipient_seq = ? AND held`, recipientSeq)
+	for i := 0; err == nil && i < len(ids); i++ {
+		err = tx.exec(`UPDATE files SET held = 1 WHERE id = ? AND recipient_seq = ?`, ids[i], recipientSeq)
+	}
+	return err
+}
+
 // DeleteUnsentFiles deletes a recipient's files that are part of no response.
 func (tx *Tx) DeleteUnsentFiles(recipientSeq int64) error {
 	return tx.erase(`DELETE FROM files WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
 }
 
-// DeleteUnsentFile deletes a file, unless it has become part of a response.
+// DeleteUnsentFile deletes a file, unless it has become part of a response or is held.
 func (tx *Tx) DeleteUnsentFile(seq int64) error {
-	return tx.erase(`DELETE FROM files WHERE seq = ? AND response_number IS NULL`, seq)
+	return tx.erase(`DELETE FROM files WHERE seq = ? AND response_number IS NULL AND NOT held`, seq)
 }
 
 // DeleteFileOf deletes one of a request's files, and returns 1 if there was one.
@@ -89,7 +98,7 @@ func (tx *Tx) DeleteFileOf(requestSeq int64) (int64, error) {
 	return tx.count(`DELETE FROM files WHERE seq = (SELECT seq FROM files WHERE request_seq = ?)`, requestSeq)
 }
 
-// OldestUnsentFile returns the file that has waited longest for an answer to be sent with.
+// OldestUnsentFile returns the file that has waited longest for an answer to be sent with, and is not held.
 func (tx *Tx) OldestUnsentFile() (File, error) {
-	return one[File](tx, selectFiles+`WHERE response_number IS NULL ORDER BY created_at`)
+	return one[File](tx, selectFiles+`WHERE response_number IS NULL AND NOT held ORDER BY created_at`)
 }

@@ -2,8 +2,11 @@ package store
 
 import "time"
 
-// LocalKeyID is the key that commands on the data directory act as.
-const LocalKeyID = "key_local"
+// The key that commands on the data directory act as. The first migration makes it.
+const (
+	LocalKeySeq = 1
+	LocalKeyID  = "key_local"
+)
 
 // Key is an API key, without its secret.
 type Key struct {
@@ -11,7 +14,9 @@ type Key struct {
 	ID, Name          string
 	Owner, WebhookURL string
 	Policy
-	Rotations int
+	// UnenforcedSince is when its policy changed, until that has been applied to all its open requests.
+	UnenforcedSince time.Time
+	Rotations       int
 	// Until OverlapEnds, webhooks are also signed with the secret from before the last rotation.
 	OverlapEnds          time.Time
 	UploadBytes          int64
@@ -20,20 +25,21 @@ type Key struct {
 
 // Policy is what the operator lets a key do.
 type Policy struct {
-	AllowRecipients string // addresses and @domains, comma-separated; "" allows all
+	AllowRecipients string // addresses and @domains, comma-separated
+	AllowEdition    int    // counts the changes to those
 	RequireVerify   bool
 	MinApprovals    int
 	NoOpenLinks     bool
+	MinRetention    time.Duration
 }
 
-const selectKeys = `SELECT seq, id, name, owner, webhook_url, allow_recipients, require_verify, min_approvals, no_open_links,
-	rotations, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
+const selectKeys = `SELECT seq, id, name, owner, webhook_url, allow_recipients, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
+	unenforced_since, rotations, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
-		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.AllowRecipients, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks,
-		&k.Rotations, (*millis)(&k.OverlapEnds),
-		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
+		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.AllowRecipients, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
+		(*millis)(&k.UnenforcedSince), &k.Rotations, (*millis)(&k.OverlapEnds), &k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
 }
 
@@ -49,11 +55,13 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 	return tx.UpdateKey(k)
 }
 
-// UpdateKey saves a key's settings.
+// UpdateKey saves all that can change about a key, but for its secret.
 func (tx *Tx) UpdateKey(k *Key) error {
-	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, allow_recipients = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
-		rotations = ?, overlap_ends = ? WHERE seq = ?`,
-		k.Owner, k.WebhookURL, k.AllowRecipients, k.RequireVerify, k.MinApprovals, k.NoOpenLinks, k.Rotations, millis(k.OverlapEnds), k.Seq)
+	tx.touch(CredentialsTopic())
+	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, allow_recipients = ?, allow_edition = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
+		min_retention = ?, unenforced_since = ?, rotations = ?, overlap_ends = ?, revoked_at = ? WHERE seq = ?`,
+		k.Owner, k.WebhookURL, k.AllowRecipients, k.AllowEdition, k.RequireVerify, k.MinApprovals, k.NoOpenLinks,
+		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, millis(k.OverlapEnds), millis(k.RevokedAt), k.Seq)
 }
 
 // SetKeyHash replaces a key's secret.
@@ -64,9 +72,9 @@ func (tx *Tx) SetKeyHash(seq int64, hash []byte) error {
 // Key returns a key, even a revoked one.
 func (tx *Tx) Key(seq int64) (Key, error) { return one[Key](tx, selectKeys+`WHERE seq = ?`, seq) }
 
-// KeyByHash returns the key in force whose secret has this hash.
+// KeyByHash returns the key whose secret has this hash, even a revoked one.
 func (tx *Tx) KeyByHash(hash []byte) (Key, error) {
-	return one[Key](tx, selectKeys+`WHERE hash = ? AND revoked_at IS NULL`, hash)
+	return one[Key](tx, selectKeys+`WHERE hash = ?`, hash)
 }
 
 // KeyByName returns the key with this id or name, preferring the one in force.
@@ -76,8 +84,3 @@ func (tx *Tx) KeyByName(nameOrID string) (Key, error) {
 
 // Keys returns all keys, the oldest first.
 func (tx *Tx) Keys() ([]Key, error) { return all[Key](tx, selectKeys+`ORDER BY seq`) }
-
-// RevokeKey ends a key.
-func (tx *Tx) RevokeKey(seq int64, at time.Time) error {
-	return tx.exec(`UPDATE keys SET revoked_at = ? WHERE seq = ? AND revoked_at IS NULL`, millis(at), seq)
-}

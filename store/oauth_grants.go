@@ -23,12 +23,13 @@ const (
 // Token is one of a grant's secrets, without the secret.
 type Token struct {
 	Grant
-	Kind  TokenKind
-	Spent bool
+	Kind      TokenKind
+	Spent     bool
+	ExpiresAt time.Time
 }
 
 func (t *Token) fields() []any {
-	return []any{&t.Seq, &t.ClientSeq, &t.KeySeq, &t.KeyRotations, &t.Resource, &t.RedirectURI, &t.Challenge, &t.Kind, &t.Spent}
+	return []any{&t.Seq, &t.ClientSeq, &t.KeySeq, &t.KeyRotations, &t.Resource, &t.RedirectURI, &t.Challenge, &t.Kind, &t.Spent, (*millis)(&t.ExpiresAt)}
 }
 
 // InsertGrant adds a grant, and sets its Seq. It lasts as long as the tokens that it is then given.
@@ -40,6 +41,7 @@ func (tx *Tx) InsertGrant(g *Grant) (err error) {
 
 // DeleteGrant ends a grant and all its tokens.
 func (tx *Tx) DeleteGrant(seq int64) error {
+	tx.touch(CredentialsTopic())
 	return tx.exec(`DELETE FROM oauth_grants WHERE seq = ?`, seq)
 }
 
@@ -52,11 +54,10 @@ func (tx *Tx) InsertToken(grantSeq int64, kind TokenKind, hash []byte, expiresAt
 	return tx.exec(`UPDATE oauth_grants SET expires_at = max(expires_at, ?) WHERE seq = ?`, millis(expiresAt), grantSeq)
 }
 
-// Token returns the token with this hash, unless it has expired or its key has been revoked or rotated.
-func (tx *Tx) Token(hash []byte, now time.Time) (Token, error) {
-	return one[Token](tx, `SELECT g.seq, client_seq, key_seq, key_rotations, resource, redirect_uri, challenge, kind, spent
-		FROM oauth_tokens t JOIN oauth_grants g ON g.seq = grant_seq JOIN keys k ON k.seq = key_seq
-		WHERE t.hash = ? AND t.expires_at > ? AND k.revoked_at IS NULL AND k.rotations = key_rotations`, hash, millis(now))
+// Token returns the token with this hash, even if it has expired.
+func (tx *Tx) Token(hash []byte) (Token, error) {
+	return one[Token](tx, `SELECT g.seq, client_seq, key_seq, key_rotations, resource, redirect_uri, challenge, kind, spent, t.expires_at
+		FROM oauth_tokens t JOIN oauth_grants g ON g.seq = grant_seq WHERE t.hash = ?`, hash)
 }
 
 // SpendToken records that a token has been used.

@@ -17,7 +17,7 @@ var smallTables = []string{"site", "keys", "sign_ins", "sqlite_master", "sqlite_
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
-	"AuditEntries: SEARCH audit USING INTEGER PRIMARY KEY (rowid<?)":          "every row counts toward the page",
+	"AuditEntriesAfter: SEARCH a USING INTEGER PRIMARY KEY (rowid>?)":         "every row counts toward the page",
 	"Reports: SEARCH reports USING INTEGER PRIMARY KEY (rowid<?)":             "every row counts toward the page",
 	"ListRequests: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":       "without a key or a status, every row counts toward the page",
 	"EachCandidate: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":      "the caller has a budget",

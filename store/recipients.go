@@ -8,10 +8,12 @@ type Recipient struct {
 	ID          string
 	RequestSeq  int64
 	LinkCounter int
-	Name, Email string
-	Locale      string
-	TimeZone    string
-	Prefill     string // JSON, or empty
+	// ReplacesLink says that this very person had another link before.
+	ReplacesLink bool
+	Name, Email  string
+	Locale       string
+	TimeZone     string
+	Prefill      string // JSON, or empty
 
 	EmailStatus          string
 	MailedAt, RemindedAt time.Time
@@ -21,7 +23,7 @@ type Recipient struct {
 	Responded, OptedOut bool
 }
 
-const selectRecipients = `SELECT seq, id, request_seq, link_counter, name, email, locale, time_zone, prefill,
+const selectRecipients = `SELECT seq, id, request_seq, link_counter, replaces_link, name, email, locale, time_zone, prefill,
 	email_status, mailed_at, reminded_at, reminders,
 	EXISTS (SELECT 1 FROM responses WHERE recipient_seq = p.seq),
 	EXISTS (SELECT 1 FROM opt_outs o WHERE o.email_hash = p.email_hash AND key_seq = (SELECT key_seq FROM requests WHERE seq = p.request_seq))
@@ -29,7 +31,7 @@ const selectRecipients = `SELECT seq, id, request_seq, link_counter, name, email
 
 func (r *Recipient) fields() []any {
 	return []any{
-		&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill,
+		&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.ReplacesLink, &r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill,
 		&r.EmailStatus, (*millis)(&r.MailedAt), (*millis)(&r.RemindedAt), &r.Reminders, &r.Responded, &r.OptedOut,
 	}
 }
@@ -44,9 +46,10 @@ func (tx *Tx) InsertRecipient(r *Recipient, h RecipientHashes) (err error) {
 	return err
 }
 
-// Reissue saves a recipient's new link and address.
+// Reissue saves a recipient's new link, name and address.
 func (tx *Tx) Reissue(r *Recipient, h RecipientHashes) error {
-	return tx.exec(`UPDATE recipients SET link_hash = ?, link_counter = ?, email = ?, email_hash = ? WHERE seq = ?`, h.Link, r.LinkCounter, r.Email, h.Email, r.Seq)
+	return tx.exec(`UPDATE recipients SET link_hash = ?, link_counter = ?, replaces_link = ?, name = ?, email = ?, email_hash = ? WHERE seq = ?`,
+		h.Link, r.LinkCounter, r.ReplacesLink, r.Name, r.Email, h.Email, r.Seq)
 }
 
 // UpdateMailing saves what became of a recipient's mail, unless their link has been reissued since.

@@ -19,15 +19,9 @@ type Request struct {
 	Open    bool // it has one link for everybody, and no recipients
 	// LinkCounter is how often the open link was reissued.
 	LinkCounter int
-	// An approval has a Policy, by which it Needs so many people. With Verify they
-	// confirm by code, and if it is Sealed its links go only by mail. Both hold
-	// also where its key has come to require verifying since.
-	Policy         string
-	Needed         int
-	Verify, Sealed bool
-	SendEmail      bool
-	NotifyEmail    string
-	WebhookURL     string // "" for the key's
+	SendEmail   bool
+	NotifyEmail string
+	WebhookURL  string // "" for the key's
 	// Revision counts the changes to what the page shows.
 	Revision                  int
 	Asked, Answered, Declined int
@@ -36,31 +30,38 @@ type Request struct {
 	// Ended is the final status, or "" until that has been recorded.
 	Ended   string
 	EndedAt time.Time
+	// An approval's Verdict is recorded with its end.
+	Verdict    string
+	Unverified bool
 	// From DeleteAt on it counts as deleted. That is Retention after its end, unless it is erased.
 	Retention time.Duration
 	DeleteAt  time.Time
 }
 
 const (
-	strict         = `policy != '' AND (SELECT require_verify FROM keys WHERE keys.seq = key_seq)`
-	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter,
-		policy, needed, verify OR ` + strict + `, sealed OR ` + strict + `, send_email, notify_email, webhook_url,
-		revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, retention, delete_at`
+	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter, send_email, notify_email, webhook_url,
+		revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, verdict, unverified, retention, delete_at`
 	selectRequests = `SELECT ` + requestColumns + ` FROM requests `
 )
 
 func (r *Request) fields() []any {
 	return []any{
 		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.LinkCounter,
-		&r.Policy, &r.Needed, &r.Verify, &r.Sealed, &r.SendEmail, &r.NotifyEmail, &r.WebhookURL,
+		&r.SendEmail, &r.NotifyEmail, &r.WebhookURL,
 		&r.Revision, &r.Asked, &r.Answered, &r.Declined,
 		&r.UploadBytes, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt), &r.Ended, (*millis)(&r.EndedAt),
-		&r.Retention, (*millis)(&r.DeleteAt),
+		&r.Verdict, &r.Unverified, &r.Retention, (*millis)(&r.DeleteAt),
 	}
 }
 
 // Responses returns how many responses the request has.
 func (r *Request) Responses() int { return r.Answered + r.Declined }
+
+// Gone reports whether the request counts as deleted.
+func (r *Request) Gone(now time.Time) bool { return !now.Before(r.DeleteAt) }
+
+// Overdue reports whether the request has expired, and that is not recorded yet.
+func (r *Request) Overdue(now time.Time) bool { return r.Ended == "" && !now.Before(r.ExpiresAt) }
 
 // RequestHashes are what a request is found by. Each may be nil.
 type RequestHashes struct{ Link, Idempotency, Body []byte }
@@ -72,10 +73,10 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 	}
 	r.Seq, err = tx.insert(`INSERT INTO requests
 		(id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
-		policy, needed, verify, sealed, send_email, notify_email, webhook_url, link_hash, idempotency_hash, body_hash)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		send_email, notify_email, webhook_url, link_hash, idempotency_hash, body_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
-		r.Policy, r.Needed, r.Verify, r.Sealed, r.SendEmail, r.NotifyEmail, r.WebhookURL, h.Link, h.Idempotency, h.Body)
+		r.SendEmail, r.NotifyEmail, r.WebhookURL, h.Link, h.Idempotency, h.Body)
 	return err
 }
 
@@ -84,14 +85,15 @@ func (tx *Tx) UpdateRequest(r *Request) error {
 	tx.touch(DeadlinesTopic())
 	tx.touch(RequestTopic(r.Seq))
 	return tx.exec(`UPDATE requests SET revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?,
-		notify_email = ?, needed = ? WHERE seq = ?`,
-		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt), r.NotifyEmail, r.Needed, r.Seq)
+		notify_email = ?, verdict = ?, unverified = ?, retention = ? WHERE seq = ?`,
+		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt),
+		r.NotifyEmail, r.Verdict, r.Unverified, r.Retention, r.Seq)
 }
 
 // UpdateCounts is UpdateRequest for the counts alone, which spares the indexes.
 func (tx *Tx) UpdateCounts(r *Request) error {
 	tx.touch(RequestTopic(r.Seq))
-	return tx.exec(`UPDATE requests SET answered = ?, declined = ?, needed = ? WHERE seq = ?`, r.Answered, r.Declined, r.Needed, r.Seq)
+	return tx.exec(`UPDATE requests SET answered = ?, declined = ? WHERE seq = ?`, r.Answered, r.Declined, r.Seq)
 }
 
 // ReissueOpenLink saves a request's new open link.
@@ -110,15 +112,8 @@ func (tx *Tx) DeleteRequest(seq int64) error {
 
 // Request returns a request.
 func (tx *Tx) Request(seq int64) (Request, error) {
-	if r := tx.received; r != nil && r.Seq == seq {
-		return *r, nil
-	}
 	return one[Request](tx, selectRequests+`WHERE seq = ?`, seq)
 }
-
-// HandOn ends a write by saying how it leaves a request. If the next write of the group
-// wants that one too, as in a crowd on an open link, it need not read it.
-func (tx *Tx) HandOn(r Request) { tx.handed = &r }
 
 // RequestByID returns a request that is no preview.
 func (tx *Tx) RequestByID(id string) (Request, error) {

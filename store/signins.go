@@ -35,5 +35,6 @@ func (tx *Tx) SignIns() ([]SignIn, error) { return all[SignIn](tx, selectSignIns
 
 // DeleteSignIn deletes a sign-in.
 func (tx *Tx) DeleteSignIn(seq int64) error {
+	tx.touch(CredentialsTopic())
 	return tx.exec(`DELETE FROM sign_ins WHERE seq = ?`, seq)
 }

@@ -17,11 +17,6 @@ func (tx *Tx) Mailings(requestSeq int64) ([]Mailing, error) {
 		WHERE request_seq = ? AND kind = 'mail' AND state = 'done' AND error = '' GROUP BY purpose, at / 3600000 ORDER BY 2 DESC`, requestSeq)
 }
 
-// AuditEntriesOf returns the newest of what admins did to one target.
-func (tx *Tx) AuditEntriesOf(target string, limit int) ([]AuditEntry, error) {
-	return all[AuditEntry](tx, `SELECT seq, at, actor, action, target FROM audit WHERE target = ? ORDER BY seq DESC LIMIT ?`, target, limit)
-}
-
 // ReportsOf returns a request's newest reports.
 func (tx *Tx) ReportsOf(requestSeq int64, limit int) ([]Report, error) {
 	return all[Report](tx, selectReports+`WHERE request_seq = ? ORDER BY seq DESC LIMIT ?`, requestSeq, limit)

@@ -14,7 +14,6 @@ import (
 type conn struct {
 	sql        *sql.Conn
 	statements map[string]*sql.Stmt
-	shown      shownContent
 }
 
 func openConn(pool *sql.DB, setUp string) (*conn, error) {
@@ -51,12 +50,9 @@ func (c *conn) close() error {
 type Tx struct {
 	conn    *conn
 	changed []Topic
-	// The request that the write before this one handed on, and the one that this hands on. A change voids both.
-	received, handed *Request
 }
 
 func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
-	tx.received, tx.handed = nil, nil
 	stmt, err := tx.conn.prepare(query)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"sync"
 	"time"
 )
@@ -30,6 +29,12 @@ func JobsTopic() Topic { return Topic{table: "jobs"} }
 // DeliveriesTopic is what becomes of a request's jobs.
 func DeliveriesTopic(requestSeq int64) Topic { return Topic{"attempts", requestSeq} }
 
+// CredentialsTopic is the keys, OAuth grants and sign-ins, any of which may end.
+func CredentialsTopic() Topic { return Topic{table: "credentials"} }
+
+// AuditTopic is the audit log.
+func AuditTopic() Topic { return Topic{table: "audit"} }
+
 func (tx *Tx) touch(t Topic) { tx.changed = append(tx.changed, t) }
 
 type watchers struct {
@@ -38,37 +43,32 @@ type watchers struct {
 }
 
 // Watch returns a channel that receives after each commit that may have changed
-// the topic, in this process or another. Call stop when done.
-func (w *watchers) Watch(t Topic) (changed <-chan struct{}, stop func()) {
+// one of the topics, in this process or another. Call stop when done.
+func (w *watchers) Watch(topics ...Topic) (changed <-chan struct{}, stop func()) {
 	ch := make(chan struct{}, 1)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byTopic == nil {
 		w.byTopic = map[Topic]map[chan struct{}]bool{}
 	}
-	if w.byTopic[t] == nil {
-		w.byTopic[t] = map[chan struct{}]bool{}
+	for _, t := range topics {
+		if w.byTopic[t] == nil {
+			w.byTopic[t] = map[chan struct{}]bool{}
+		}
+		w.byTopic[t][ch] = true
 	}
-	w.byTopic[t][ch] = true
-	return ch, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if delete(w.byTopic[t], ch); len(w.byTopic[t]) == 0 {
+	return ch, func() { w.forget(ch, topics) }
+}
+
+func (w *watchers) forget(ch chan struct{}, topics []Topic) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, t := range topics {
+		delete(w.byTopic[t], ch)
+		if len(w.byTopic[t]) == 0 {
 			delete(w.byTopic, t)
 		}
 	}
-}
-
-// Glance is Read for a caller that goes on to wait. It runs on a goroutine of its own,
-// or each of thousands of waiters would keep the deep stack that SQLite needs.
-func (db *DB) Glance(ctx context.Context, fn func(*Tx) error) (err error) {
-	var read sync.WaitGroup
-	read.Go(func() {
-		defer catch(&err)
-		err = db.Read(ctx, fn)
-	})
-	read.Wait()
-	return err
 }
 
 func (w *watchers) notify(topics []Topic) {

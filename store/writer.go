@@ -130,11 +130,13 @@ func (w *writer) commit(first *write) {
 	group := []*write{first}
 	// IMMEDIATE, because a read that turns into a write ignores the busy timeout.
 	err := tx.exec("BEGIN IMMEDIATE")
-	if w.poll(); err == nil && w.outdated {
+	w.poll()
+	if err == nil && w.outdated {
 		err = fmt.Errorf("%w: %w", ErrUnavailable, ErrNewer)
 	}
 	for i, yields := 0, 0; err == nil; i++ {
-		if err = group[i].run(tx); err != nil || len(group) == w.maxGroup {
+		err = group[i].run(tx)
+		if err != nil || len(group) == w.maxGroup {
 			break
 		}
 		next := w.waiting()
@@ -146,9 +148,7 @@ func (w *writer) commit(first *write) {
 		if next == nil {
 			break
 		}
-		if group = append(group, next); group[i].err == nil {
-			next.tx.received = group[i].tx.handed
-		}
+		group = append(group, next)
 	}
 	if err == nil {
 		err = tx.exec("COMMIT")
@@ -164,7 +164,8 @@ func (w *writer) commit(first *write) {
 	}
 	for _, job := range group {
 		// Even a refusal may rest on an earlier write of the group, which is now lost.
-		if job.err = cmp.Or(err, job.err); job.err == nil {
+		job.err = cmp.Or(err, job.err)
+		if job.err == nil {
 			w.db.notify(job.tx.changed)
 		}
 		close(job.done)
@@ -186,7 +187,8 @@ func (job *write) run(group *Tx) error {
 	if err := group.exec("SAVEPOINT write"); err != nil {
 		return err
 	}
-	if job.err = job.call(); job.err != nil {
+	job.err = job.call()
+	if job.err != nil {
 		if err := group.exec("ROLLBACK TO write"); err != nil {
 			return errors.Join(job.err, err)
 		}

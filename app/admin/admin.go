@@ -11,17 +11,27 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/ask"
-	"sayso/app/auth"
 	"sayso/app/fault"
 	"sayso/app/guard"
+	"sayso/app/identity"
+	"sayso/app/keys"
+	"sayso/app/notify"
+	"sayso/app/operator"
+	"sayso/app/results"
+	"sayso/app/usage"
 	"sayso/app/wire"
 	"sayso/render"
 )
 
 // Parts are what the door works with.
 type Parts struct {
-	Service *ask.Service
-	SignIns auth.SignIns
+	Ask      *ask.Service
+	Keys     *keys.Service
+	Notify   *notify.Service
+	Operator *operator.Service
+	Results  *results.Service
+	Usage    *usage.Service
+	SignIns  *identity.SignIns
 	// MailSignIn is nil where no link can be mailed.
 	MailSignIn   func(ctx context.Context, address, link string, life time.Duration) error
 	Assets       *render.Assets

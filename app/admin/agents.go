@@ -14,7 +14,7 @@ func (v *visit) agents() error {
 	if err != nil {
 		return fault.New(fault.InvalidRequest, "For the period, %v.", err)
 	}
-	stats, err := v.Service.Stats(v.ctx, wire.StatsInput{Period: period})
+	stats, err := v.Usage.Stats(v.ctx, v.principal, wire.StatsInput{Period: period})
 	if err != nil {
 		return err
 	}

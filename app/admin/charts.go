@@ -20,7 +20,7 @@ func (v *visit) charts() error {
 	if err != nil {
 		return err
 	}
-	summary, err := v.Service.Summary(v.ctx, v.caller(), v.id())
+	summary, err := v.Results.Summary(v.ctx, v.principal, v.id())
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (v *visit) quickCharts(responses int) (charts []dashboard.Chart, apart bool
 	}
 	ctx, cancel := context.WithTimeout(v.ctx, quickPatience)
 	defer cancel()
-	summary, err := v.Service.Summary(ctx, v.caller(), v.id())
+	summary, err := v.Results.Summary(ctx, v.principal, v.id())
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, true, nil
 	}

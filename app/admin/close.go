@@ -14,11 +14,11 @@ func (v *visit) askToClose() error {
 }
 
 func (v *visit) close() error {
-	status, err := v.Service.Close(v.ctx, v.caller(), wire.CloseInput{Target: v.target()})
+	status, err := v.Ask.Close(v.ctx, v.principal, wire.CloseInput{Target: v.target()})
 	if err != nil {
 		return err
 	}
-	if status.Status != wire.StatusClosed {
+	if !status.JustClosed {
 		return v.finish("/requests/"+v.id(), dashboard.DoneTooLate)
 	}
 	return v.finish("/requests/"+v.id(), dashboard.DoneClose)

@@ -18,7 +18,7 @@ func signedIn(do action) action {
 		if cookie, err := v.r.Cookie(cookieName); err == nil {
 			token = cookie.Value
 		}
-		v.signIn, err = v.SignIns.Authenticate(v.ctx, token)
+		v.signIn, v.principal, err = v.SignIns.Authenticate(v.ctx, token)
 		switch next := strings.TrimPrefix(v.r.URL.Path, "/admin"); {
 		case err == nil:
 			return do(v)

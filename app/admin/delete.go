@@ -11,7 +11,7 @@ func (v *visit) askToDelete() error {
 }
 
 func (v *visit) delete() error {
-	if err := v.Service.Discard(v.ctx, v.caller(), v.id()); err != nil {
+	if err := v.Ask.Discard(v.ctx, v.principal, v.id()); err != nil {
 		return err
 	}
 	return v.finish("/requests", dashboard.DoneDelete)

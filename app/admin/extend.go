@@ -11,7 +11,7 @@ func (v *visit) extend() error {
 	if err != nil {
 		return fault.New(fault.InvalidRequest, "To extend a request, %v.", err)
 	}
-	if err := v.Service.Extend(v.ctx, v.caller(), v.id(), by); err != nil {
+	if err := v.Ask.Extend(v.ctx, v.principal, v.id(), by); err != nil {
 		return err
 	}
 	return v.finish("/requests/"+v.id(), dashboard.DoneExtend)

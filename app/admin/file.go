@@ -7,10 +7,7 @@ import (
 )
 
 func (v *visit) file() error {
-	download, err := v.Service.File(v.ctx, v.caller(), v.id())
-	if err == nil {
-		err = v.Service.Note(v.ctx, v.caller(), "requests download", download.RequestID)
-	}
+	download, err := v.Results.File(v.ctx, v.principal, v.id())
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ func (v *visit) newKey() error { return v.show(dashboard.NewKey(dashboard.KeyPag
 func (v *visit) createKey() error {
 	typed := dashboard.Key{Name: v.input(dashboard.InputName)}
 	settings := v.readKey(&typed)
-	key, err := v.Service.CreateKey(v.ctx, v.caller(), typed.Name, settings)
+	key, err := v.Keys.Create(v.ctx, v.principal, typed.Name, settings)
 	if fault.Is(err, fault.Conflict) {
 		err = fault.At(fault.Conflict, dashboard.InputName, "%s", fault.From(err).Detail)
 	}

@@ -17,6 +17,7 @@ import (
 func (v *visit) readKey(k *dashboard.Key) wire.KeyInput {
 	k.Owner, k.WebhookURL = v.input(dashboard.InputOwner), v.input(dashboard.InputWebhookURL)
 	k.Allow, k.MinApprovals = v.input(dashboard.InputAllow), v.input(dashboard.InputMinApprovals)
+	k.MinRetention = v.input(dashboard.InputMinRetention)
 	k.Verify, k.NoOpenLinks = v.input(dashboard.InputVerify) != "", v.input(dashboard.InputNoOpenLinks) != ""
 	approvals, err := strconv.Atoi(cmp.Or(k.MinApprovals, "0"))
 	if err != nil {
@@ -24,7 +25,8 @@ func (v *visit) readKey(k *dashboard.Key) wire.KeyInput {
 	}
 	allow := strings.FieldsFunc(k.Allow, func(r rune) bool { return strings.ContainsRune(",;\n", r) })
 	return wire.KeyInput{
-		Owner: &k.Owner, WebhookURL: &k.WebhookURL, AllowRecipients: &allow, RequireVerify: &k.Verify, NoOpenLinks: &k.NoOpenLinks, MinApprovals: &approvals,
+		Owner: &k.Owner, WebhookURL: &k.WebhookURL, AllowRecipients: &allow, RequireVerify: &k.Verify, NoOpenLinks: &k.NoOpenLinks,
+		MinApprovals: &approvals, MinRetention: &k.MinRetention,
 	}
 }
 

@@ -11,8 +11,9 @@ func (v *visit) askToRevoke() error {
 }
 
 func (v *visit) revokeKey() error {
-	if _, err := v.Service.RevokeKey(v.ctx, v.caller(), v.id()); err != nil {
+	closed, err := v.Keys.Revoke(v.ctx, v.principal, v.id())
+	if err != nil {
 		return err
 	}
-	return v.finish("/keys", dashboard.DoneRevoke)
+	return v.finishClosing("/keys", dashboard.DoneRevoke, closed)
 }

@@ -11,7 +11,7 @@ func (v *visit) askToRotate() error {
 }
 
 func (v *visit) rotateKey() error {
-	key, err := v.Service.RotateKey(v.ctx, v.caller(), v.id(), v.input("leaked") != "")
+	key, err := v.Keys.Rotate(v.ctx, v.principal, v.id(), v.input("leaked") != "")
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,11 @@ func (v *visit) showKey() error {
 	if err != nil {
 		return err
 	}
-	return v.show(dashboard.OneKey(dashboard.KeyPage{Frame: v.frame(), Key: key, Warning: v.Service.WebhookWarning(key.WebhookURL)}))
+	closed, err := v.closed()
+	if err != nil {
+		return err
+	}
+	return v.show(dashboard.OneKey(dashboard.KeyPage{Frame: v.frame(), Key: key, Closed: closed, Warning: v.Keys.WebhookWarning(key.WebhookURL)}))
 }
 
 func (v *visit) updateKey() error {
@@ -16,11 +20,12 @@ func (v *visit) updateKey() error {
 		return err
 	}
 	settings := v.readKey(&key)
-	if _, err := v.Service.UpdateKey(v.ctx, v.caller(), key.ID, settings); err != nil {
+	saved, err := v.Keys.Update(v.ctx, v.principal, key.ID, settings)
+	if err != nil {
 		return v.refuseKey(key, err, dashboard.OneKey)
 	}
-	if v.Service.WebhookWarning(key.WebhookURL) != "" { // its own page shows that
-		return v.finish("/keys/"+key.ID, dashboard.DoneSave)
+	if v.Keys.WebhookWarning(key.WebhookURL) != "" { // its own page shows that
+		return v.finishClosing("/keys/"+key.ID, dashboard.DoneSave, saved.Closed)
 	}
-	return v.finish("/keys", dashboard.DoneSave)
+	return v.finishClosing("/keys", dashboard.DoneSave, saved.Closed)
 }

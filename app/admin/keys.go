@@ -11,17 +11,21 @@ import (
 )
 
 func (v *visit) keys() error {
-	keys, err := v.Service.Keys(v.ctx)
+	keys, err := v.Keys.List(v.ctx, v.principal)
 	if err != nil {
 		return err
 	}
 	slices.SortStableFunc(keys, func(a, b wire.Key) int { return a.RevokedAt.Compare(b.RevokedAt) }) // those in force first
-	return v.show(dashboard.Keys(dashboard.KeysPage{Frame: v.frame(), Keys: each(keys, keyView)}))
+	closed, err := v.closed()
+	if err != nil {
+		return err
+	}
+	return v.show(dashboard.Keys(dashboard.KeysPage{Frame: v.frame(), Keys: each(keys, keyView), Closed: closed}))
 }
 
 // key returns the key that the path names.
 func (v *visit) key() (dashboard.Key, error) {
-	keys, err := v.Service.Keys(v.ctx)
+	keys, err := v.Keys.List(v.ctx, v.principal)
 	if err != nil {
 		return dashboard.Key{}, err
 	}
@@ -39,12 +43,15 @@ func keyView(k wire.Key) dashboard.Key {
 	if k.MinApprovals > 0 {
 		view.MinApprovals = strconv.Itoa(k.MinApprovals)
 	}
+	if k.MinRetention > 0 {
+		view.MinRetention = k.MinRetention.String()
+	}
 	return view
 }
 
 func (v *visit) showSecrets(k wire.Key) error {
 	return v.show(dashboard.Secrets(dashboard.SecretsPage{
 		Frame: v.frame(), Name: k.Name, Secret: k.Key, WebhookSecret: k.WebhookSecret, MCPURL: v.BaseURL.String() + "/mcp",
-		Warning: v.Service.WebhookWarning(k.WebhookURL),
+		Warning: v.Keys.WebhookWarning(k.WebhookURL),
 	}))
 }

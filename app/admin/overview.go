@@ -1,17 +1,17 @@
 package admin
 
 import (
-	"sayso/app/ask"
+	"sayso/app/operator"
 	"sayso/render/dashboard"
 )
 
 func (v *visit) overview() error {
 	const few = 5
-	latest, err := v.Service.Search(v.ctx, ask.Search{Limit: few})
+	latest, err := v.Operator.Search(v.ctx, v.principal, operator.Search{Limit: few})
 	if err != nil {
 		return err
 	}
-	due, err := v.Service.Attention(v.ctx, few)
+	due, err := v.Operator.Attention(v.ctx, v.principal, few)
 	if err != nil {
 		return err
 	}

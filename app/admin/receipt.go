@@ -8,10 +8,7 @@ import (
 
 // receipt sends the bare JWS, which is what sayso verify reads.
 func (v *visit) receipt() error {
-	signed, err := v.Service.Receipt(v.ctx, v.caller(), v.target())
-	if err == nil {
-		err = v.Service.Note(v.ctx, v.caller(), "requests receipt", v.id())
-	}
+	signed, err := v.Results.Receipt(v.ctx, v.principal, v.target())
 	if err != nil {
 		return err
 	}

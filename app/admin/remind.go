@@ -9,7 +9,7 @@ import (
 
 // remind replies with the page itself, since a redirect could not carry who was skipped and why. Reloading it reminds nobody twice.
 func (v *visit) remind() error {
-	result, err := v.Service.Remind(v.ctx, v.caller(), wire.RemindInput{Target: v.target(), RecipientIDs: v.r.PostForm["recipient"]})
+	result, err := v.Notify.Remind(v.ctx, v.principal, wire.RemindInput{Target: v.target(), RecipientIDs: v.r.PostForm["recipient"]})
 	if err != nil {
 		return err
 	}

@@ -3,18 +3,18 @@ package admin
 import (
 	"cmp"
 
-	"sayso/app/ask"
+	"sayso/app/operator"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
 )
 
 func (v *visit) requests() error {
-	search := ask.Search{Text: v.input("q"), Status: v.input("status"), Mode: v.input("mode"), KeyID: v.input("key"), Cursor: v.input("cursor"), Limit: perPage}
-	found, err := v.Service.Search(v.ctx, search)
+	search := operator.Search{Text: v.input("q"), Status: v.input("status"), Mode: v.input("mode"), KeyID: v.input("key"), Cursor: v.input("cursor"), Limit: perPage}
+	found, err := v.Operator.Search(v.ctx, v.principal, search)
 	if err != nil {
 		return err
 	}
-	keys, err := v.Service.Keys(v.ctx)
+	keys, err := v.Keys.List(v.ctx, v.principal)
 	if err != nil {
 		return err
 	}
@@ -33,17 +33,17 @@ func keyOption(k wire.Key) dashboard.Option {
 
 func requestView(o wire.Overview) dashboard.Request {
 	r := dashboard.Request{
-		Ref: dashboard.Ref{ID: o.RequestID, Title: o.Title}, Key: o.Key, State: o.Status, Approval: o.Mode == wire.ModeApproval, Ended: o.Ended(),
+		Ref: dashboard.Ref{ID: o.RequestID, Title: o.Title}, Key: o.Key, State: string(o.Status), Approval: o.Mode == wire.ModeApproval, Ended: o.Ended(),
 		Asked: o.Counts.Asked, Answered: o.Counts.Answered, Declined: o.Counts.Declined, CreatedAt: o.CreatedAt, ExpiresAt: o.ExpiresAt,
 	}
 	if o.Ended() {
-		r.State = cmp.Or(o.Verdict, o.Status)
+		r.State = cmp.Or(string(o.Verdict), r.State)
 	}
 	return r
 }
 
 // subject returns the request that the path names, for a page that needs no more of it.
 func (v *visit) subject() (dashboard.Request, error) {
-	status, err := v.Service.Status(v.ctx, v.caller(), wire.StatusInput{Target: v.target(), Limit: new(1)})
+	status, err := v.Ask.Status(v.ctx, v.principal, wire.StatusInput{Target: v.target(), Limit: new(1)}, nil)
 	return requestView(status.Overview), err
 }

@@ -50,7 +50,7 @@ func (v *visit) response() error {
 
 // responses returns those with numbers from first to last, with the cells of the export's columns for fields.
 func (v *visit) responses(first, last int) (labels []string, views []dashboard.Response, err error) {
-	table, err := v.Service.Table(v.ctx, v.caller(), v.id())
+	table, err := v.Results.Table(v.ctx, v.principal, v.id())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,11 +59,14 @@ func (v *visit) responses(first, last int) (labels []string, views []dashboard.R
 			labels = append(labels, column.Label)
 		}
 	}
-	list, err := v.Service.Responses(v.ctx, v.caller(), v.id(), first, last)
+	list, err := v.Results.Responses(v.ctx, v.principal, v.id(), first, last)
 	for _, r := range list {
 		view := dashboard.Response{
 			Person: dashboard.Person{Name: r.Name, Email: r.Email}, Number: r.Number, At: r.SubmittedAt,
-			Decision: r.Decision, Verified: r.Verified, Cells: cells(table, &r), Comment: r.Comment, Changes: tree(string(r.Changes)),
+			Decision: string(r.Decision), Verified: string(r.Verified), Cells: cells(table, &r), Comment: r.Comment,
+		}
+		if first == last && r.Changes != nil {
+			view.Edits, err = v.Results.Edits(v.ctx, v.principal, v.id(), &r)
 		}
 		for _, f := range r.Files {
 			view.Files = append(view.Files, dashboard.File{ID: f.FileID, Name: f.Name, Size: f.Size})
@@ -75,7 +78,7 @@ func (v *visit) responses(first, last int) (labels []string, views []dashboard.R
 
 // cells words a boolean as the form did, and names a file where the answer has its id.
 func cells(table *report.Table, r *wire.Response) (texts []string) {
-	data := tree(string(r.Data))
+	data := jsontree.Stored(string(r.Data))
 	for i, cell := range table.Row(r) {
 		for _, f := range r.Files {
 			cell.Text = strings.ReplaceAll(cell.Text, f.FileID, f.Name)

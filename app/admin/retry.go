@@ -9,7 +9,7 @@ import (
 
 // retry goes on to the request's deliveries: in a list of failed ones, this one would no longer be seen.
 func (v *visit) retry() error {
-	delivery, err := v.Service.Retry(v.ctx, v.caller(), wire.RetryInput{ID: v.id()})
+	delivery, err := v.Notify.Retry(v.ctx, v.principal, wire.RetryInput{ID: v.id()})
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"strings"
 
-	"sayso/app/auth"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/render/dashboard"
 )
 
@@ -30,7 +30,7 @@ func (v *visit) spendLink() error {
 	if err != nil {
 		return v.refuseLink(err)
 	}
-	v.setCookie(cookie, auth.SignInLife)
+	v.setCookie(cookie, identity.SignInLife)
 	return v.goTo(v.next(), nil)
 }
 

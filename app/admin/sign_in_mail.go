@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"regexp"
 
-	"sayso/app/auth"
+	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
 )
@@ -41,10 +41,10 @@ func (v *visit) mailLink() error {
 	}
 	// Apart from the reply, whose words and timing must not tell who is an admin.
 	go func() {
-		err := v.SignIns.MailLink(v.ctx, address, func(link string) error { return v.MailSignIn(v.ctx, address, link+query, auth.LinkLife) })
+		err := v.SignIns.MailLink(v.ctx, address, func(link string) error { return v.MailSignIn(v.ctx, address, link+query, identity.LinkLife) })
 		if err != nil {
 			v.Log.ErrorContext(v.ctx, "cannot mail a sign-in link", "error", err)
 		}
 	}()
-	return v.show(dashboard.LinkSent(v.frame(), int(auth.LinkLife.Minutes())))
+	return v.show(dashboard.LinkSent(v.frame(), int(identity.LinkLife.Minutes())))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func (v *visit) signIns() error {
-	list, err := v.SignIns.List(v.ctx)
+	list, err := v.SignIns.List(v.ctx, v.principal)
 	if err != nil {
 		return err
 	}

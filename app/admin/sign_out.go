@@ -7,16 +7,16 @@ import (
 	"sayso/render/dashboard"
 )
 
-func (v *visit) signOut() error { return v.leave(v.SignIns.End(v.ctx, v.signIn.Who, v.signIn.Seq)) }
+func (v *visit) signOut() error { return v.leave(v.SignIns.End(v.ctx, v.principal, v.signIn.Seq)) }
 
-func (v *visit) endSignIns() error { return v.leave(v.SignIns.EndAll(v.ctx, v.signIn.Who)) }
+func (v *visit) endSignIns() error { return v.leave(v.SignIns.EndAll(v.ctx, v.principal)) }
 
 func (v *visit) endSignIn() error {
 	seq, err := strconv.ParseInt(v.id(), 10, 64)
 	if err != nil {
 		return errNoPage
 	}
-	if err := v.SignIns.End(v.ctx, v.signIn.Who, seq); err != nil {
+	if err := v.SignIns.End(v.ctx, v.principal, seq); err != nil {
 		return err
 	}
 	return v.finish("/sign-ins", dashboard.DoneEnd)

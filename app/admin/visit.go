@@ -9,9 +9,8 @@ import (
 
 	"github.com/a-h/templ"
 
-	"sayso/app/ask"
-	"sayso/app/auth"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
 )
@@ -22,15 +21,15 @@ const perPage = 50
 // visit is one HTTP request to the dashboard.
 type visit struct {
 	*door
-	w      http.ResponseWriter
-	r      *http.Request
-	ctx    context.Context
-	signIn auth.SignIn // zero until the cookie has been checked
+	w   http.ResponseWriter
+	r   *http.Request
+	ctx context.Context
+	// These are zero until the cookie has been checked.
+	signIn    identity.SignIn
+	principal identity.Principal
 }
 
 func (d *door) root() string { return d.BaseURL.Path + "/admin" }
-
-func (v *visit) caller() ask.Caller { return ask.Caller{Admin: true, Actor: v.signIn.Who} }
 
 func (v *visit) id() string { return v.r.PathValue("id") }
 
@@ -95,7 +94,7 @@ func (v *visit) finish(path string, done dashboard.Done) error {
 }
 
 func (v *visit) fail(err error) {
-	e := v.Service.Explain(v.ctx, err)
+	e := fault.Explain(v.ctx, v.Log, err)
 	headline, detail := "That did not work", e.Detail
 	switch { // the rules word these for agents
 	case e.Code == fault.NotFound:

@@ -4,29 +4,33 @@ package api
 import (
 	"bytes"
 	"context"
+	"log/slog"
 	"net/http"
 	"strings"
 
-	"sayso/app/ask"
 	"sayso/app/auth"
 	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/notify"
+	"sayso/app/present"
+	"sayso/app/results"
 	"sayso/app/wire"
 )
 
 // Parts are what the door works with.
 type Parts struct {
-	Service          *ask.Service
+	Presenter        present.Presenter
+	Results          *results.Service
+	Notify           *notify.Service
+	Log              *slog.Logger
 	Keys             auth.Keys
 	BaseURL, Version string
 }
 
-type door struct {
-	service *ask.Service
-	keys    auth.Keys
-}
+type door struct{ Parts }
 
 // handler serves one route for a caller. It has written nothing if it returns an error.
-type handler func(http.ResponseWriter, *http.Request, ask.Caller) error
+type handler func(http.ResponseWriter, *http.Request, identity.Principal) error
 
 // endpoint is a handler, with what it takes and gives. The schemas are built only for the OpenAPI document.
 type endpoint struct {
@@ -48,35 +52,34 @@ func download[In any](serve handler, mediaTypes ...string) endpoint {
 
 // Register adds the REST routes to mux.
 func Register(mux *http.ServeMux, p Parts) {
-	service := p.Service
-	d := door{service, p.Keys}
+	d := door{p}
 	for _, route := range d.routes() {
 		mux.Handle(route.pattern, d.authenticated(route.serve))
 	}
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) { wire.Respond(w, http.StatusOK, openAPI(d.routes(), p)) })
-	mux.Handle("/v1/", d.authenticated(func(w http.ResponseWriter, r *http.Request, _ ask.Caller) error { return noRoute(mux, w, r) }))
+	mux.Handle("/v1/", d.authenticated(func(w http.ResponseWriter, r *http.Request, _ identity.Principal) error { return noRoute(mux, w, r) }))
 	mux.HandleFunc("GET /files/{id}/{until}/{token}", d.signedFile)
-	mux.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) { wire.Respond(w, http.StatusOK, service.ReceiptKeys()) })
+	mux.HandleFunc("GET /.well-known/jwks.json", func(w http.ResponseWriter, _ *http.Request) { wire.Respond(w, http.StatusOK, p.Results.ReceiptKeys()) })
 }
 
 func (d door) authenticated(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		key, err := d.keys.Authenticate(r)
+		principal, err := d.Keys.Authenticate(r)
 		if err == nil {
-			err = h(w, r, ask.Caller{Key: key})
+			err = h(w, r, principal)
 		}
 		if err != nil {
-			wire.RespondProblem(w, d.service.Explain(r.Context(), err))
+			wire.RespondProblem(w, fault.Explain(r.Context(), d.Log, err))
 		}
 	}
 }
 
 // operation is the endpoint of an operation: decode, do, respond.
 func operation[In, Out any](
-	status int, decode func(http.ResponseWriter, *http.Request, *In) error, do func(context.Context, ask.Caller, In) (Out, error),
+	status int, decode func(http.ResponseWriter, *http.Request, *In) error, do func(context.Context, identity.Principal, In) (Out, error),
 ) endpoint {
 	e := shaped[In, Out](status)
-	e.serve = func(w http.ResponseWriter, r *http.Request, c ask.Caller) error {
+	e.serve = func(w http.ResponseWriter, r *http.Request, p identity.Principal) error {
 		var in In
 		if err := decode(w, r, &in); err != nil {
 			return err
@@ -84,7 +87,7 @@ func operation[In, Out any](
 		if target, ok := any(&in).(interface{ SetID(string) }); ok {
 			target.SetID(r.PathValue("id"))
 		}
-		out, err := do(r.Context(), c, in)
+		out, err := do(r.Context(), p, in)
 		if err == nil {
 			wire.Respond(w, status, out)
 		}

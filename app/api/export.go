@@ -3,27 +3,29 @@ package api
 import (
 	"net/http"
 
-	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/wire"
 )
 
-func (d door) export(w http.ResponseWriter, r *http.Request, c ask.Caller) error {
+func (d door) export(w http.ResponseWriter, r *http.Request, p identity.Principal) error {
 	var in wire.ExportInput
 	if err := fromEither(w, r, &in); err != nil {
 		return err
 	}
 	in.SetID(r.PathValue("id"))
-	export, err := d.service.Export(r.Context(), c, in)
+	export, err := d.Results.Export(r.Context(), p, in)
 	if err != nil {
 		return err
 	}
-	if wire.SetAttachment(w, export.Name, export.MediaType); r.Method == http.MethodHead {
+	wire.SetAttachment(w, export.Name, export.MediaType)
+	if r.Method == http.MethodHead {
 		return nil
 	}
 	if err := export.Copy(w, nil); err != nil {
 		// The status has gone out, so only a broken connection can tell the client.
 		if http.NewResponseController(w).Flush() == nil {
-			_ = d.service.Explain(r.Context(), err) // to log it
+			fault.Log(r.Context(), d.Log, err)
 		}
 		panic(http.ErrAbortHandler)
 	}

@@ -4,12 +4,14 @@ import (
 	"net/http"
 	"strconv"
 
-	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/results"
 	"sayso/app/wire"
 )
 
-func (d door) file(w http.ResponseWriter, r *http.Request, c ask.Caller) error {
-	download, err := d.service.File(r.Context(), c, r.PathValue("id"))
+func (d door) file(w http.ResponseWriter, r *http.Request, p identity.Principal) error {
+	download, err := d.Results.File(r.Context(), p, r.PathValue("id"))
 	if err == nil {
 		attachment(w, download)
 	}
@@ -18,16 +20,16 @@ func (d door) file(w http.ResponseWriter, r *http.Request, c ask.Caller) error {
 
 func (d door) signedFile(w http.ResponseWriter, r *http.Request) {
 	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64)
-	download, err := d.service.SignedFile(r.Context(), r.PathValue("id"), until, r.PathValue("token"))
+	download, err := d.Results.SignedFile(r.Context(), r.PathValue("id"), until, r.PathValue("token"))
 	if err != nil {
-		wire.RespondProblem(w, d.service.Explain(r.Context(), err))
+		wire.RespondProblem(w, fault.Explain(r.Context(), d.Log, err))
 		return
 	}
 	attachment(w, download)
 }
 
 // attachment sends a stranger's file so that no browser will show or run it.
-func attachment(w http.ResponseWriter, d ask.Download) {
+func attachment(w http.ResponseWriter, d results.Download) {
 	wire.SetAttachment(w, d.Name, "application/octet-stream")
 	w.Header().Set("Content-Length", strconv.FormatInt(d.Size, 10))
 	_ = d.Copy(w) // a short body tells the client

@@ -13,7 +13,7 @@ type route struct {
 }
 
 func (d door) routes() []route {
-	s, ok := d.service, http.StatusOK
+	s, ok := d.Presenter, http.StatusOK
 	return []route{
 		{"POST /v1/requests", "createRequest", "Ask people to fill in a form, or to approve an action", operation(http.StatusCreated, withIdempotencyHeader, s.Create)},
 		{"POST /v1/requests/preview", "previewRequest", "See what a request would look like, and send nothing", operation(ok, withIdempotencyHeader, s.Preview)},
@@ -23,10 +23,10 @@ func (d door) routes() []route {
 		{"DELETE /v1/requests/{id}", "closeRequest", "End a request, or erase it", operation(ok, fromEither, s.Close)},
 		{"POST /v1/requests/{id}/remind", "remind", "Email a reminder to those who have not responded", operation(ok, fromEither, s.Remind)},
 		{"GET /v1/requests/{id}/export", "exportResponses", "Download all responses, as csv or jsonl", download[wire.ExportInput](d.export, "text/csv", "application/jsonl")},
-		{"GET /v1/requests/{id}/receipt", "getReceipt", "Get the signed record of an approval's verdict", operation(ok, fromEither, s.Receipt)},
-		{"GET /v1/requests/{id}/deliveries", "listDeliveries", "List a request's webhooks and mails, with their attempts", operation(ok, fromEither, s.Deliveries)},
-		{"POST /v1/deliveries/{id}/retry", "retryDelivery", "Send a delivery again", operation(ok, fromEither, s.Retry)},
-		{"GET /v1/events", "listEvents", "Read the key's events in order, or wait for them", operation(ok, fromEither, s.Events)},
+		{"GET /v1/requests/{id}/receipt", "getReceipt", "Get the signed record of an approval's verdict", operation(ok, fromEither, d.Results.Receipt)},
+		{"GET /v1/requests/{id}/deliveries", "listDeliveries", "List a request's webhooks and mails, with their attempts", operation(ok, fromEither, d.Notify.Deliveries)},
+		{"POST /v1/deliveries/{id}/retry", "retryDelivery", "Send a delivery again", operation(ok, fromEither, d.Notify.Retry)},
+		{"GET /v1/events", "listEvents", "Read the key's events in order, or wait for them", operation(ok, fromEither, d.Results.Events)},
 		{"GET /v1/files/{id}", "getFile", "Download a file that came with a response", download[struct{}](d.file, "application/octet-stream")},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sayso/app/keyring"
+	"sayso/app/review"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -19,60 +20,61 @@ const (
 )
 
 // audience returns the recipients, or else the places on an open link.
-func (v *review) audience(a *wire.Audience, f *form.Form, prefill *jsontree.Value) (recipients []store.Recipient, places int) {
+func (v *requestReview) audience(a *wire.Audience, f *form.Form, prefill *jsontree.Value) (recipients []store.Recipient, places int) {
 	if a == nil {
 		a = &wire.Audience{}
 	}
 	switch a.Kind {
 	case wire.AudienceOpen:
 		if a.Recipients != nil {
-			v.faults.Add("/audience/recipients", `An open link has no recipients. Leave them out, or use "kind":"named".`)
+			v.Faults.Add("/audience/recipients", `An open link has no recipients. Leave them out, or use "kind":"named".`)
 		}
-		if places = defaultSubmissions; a.MaxSubmissions != nil {
+		places = defaultSubmissions
+		if a.MaxSubmissions != nil {
 			places = *a.MaxSubmissions
 		}
 		if places < 1 || places > maxSubmissions {
-			v.faults.Add("/audience/maxSubmissions", "Use a number from 1 to the limit of %d.", maxSubmissions)
+			v.Faults.Add("/audience/maxSubmissions", "Use a number from 1 to the limit of %d.", maxSubmissions)
 		}
 		return nil, places
 	case wire.AudienceNamed, wire.AudienceChat, "":
 		if a.MaxSubmissions != nil {
-			v.faults.Add("/audience/maxSubmissions", `This is for an open link. Add "kind":"open", or leave it out.`)
+			v.Faults.Add("/audience/maxSubmissions", `This is for an open link. Add "kind":"open", or leave it out.`)
 		}
 		if a.Kind == wire.AudienceChat && len(a.Recipients) > 1 {
-			v.faults.Add("/audience/recipients", `The chat has one person. List only them, or use "kind":"named".`)
+			v.Faults.Add("/audience/recipients", `The chat has one person. List only them, or use "kind":"named".`)
 		}
 		if a.Recipients == nil {
 			return []store.Recipient{{ID: keyring.NewID("rcp")}}, 0
 		}
 		if len(a.Recipients) == 0 {
-			v.faults.Add("/audience/recipients", "List at least one person, or leave the audience out for a single link.")
+			v.Faults.Add("/audience/recipients", "List at least one person, or leave the audience out for a single link.")
 		}
 		return v.recipients("/audience/recipients", a.Recipients, nil, f, prefill), 0
 	default:
-		v.faults.Add("/audience/kind", `Use "named", "open" or "chat".`)
+		v.Faults.Add("/audience/kind", `Use "named", "open" or "chat".`)
 	}
 	return nil, 0
 }
 
 // recipients checks people who are to join others.
-func (v *review) recipients(pointer string, given []wire.Recipient, others []store.Recipient, f *form.Form, prefill *jsontree.Value) []store.Recipient {
+func (v *requestReview) recipients(pointer string, given []wire.Recipient, others []store.Recipient, f *form.Form, prefill *jsontree.Value) []store.Recipient {
 	if total := len(given) + len(others); total > maxRecipients {
-		v.faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", total, maxRecipients)
+		v.Faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", total, maxRecipients)
 		return nil
 	}
 	taken := addressesOf(others)
 	var recipients []store.Recipient
 	for i, in := range given {
 		at := fmt.Sprintf("%s/%d", pointer, i)
-		name, email := v.address(at+"/email", in.Email, taken)
+		name, email := v.uniqueAddress(at+"/email", in.Email, taken)
 		if strings.TrimSpace(in.Name) != "" {
 			name = in.Name
 		}
 		own := v.json(at+"/prefill", in.Prefill)
 		v.prefill(at+"/prefill", f, prefill, own)
 		recipients = append(recipients, store.Recipient{
-			ID: keyring.NewID("rcp"), Name: v.harmlessValue(at+"/name", v.line(at+"/name", name, maxName)), Email: email,
+			ID: keyring.NewID("rcp"), Name: v.name(at+"/name", name), Email: email,
 			Locale: v.locale(at+"/locale", in.Locale), TimeZone: v.timeZone(at+"/timeZone", in.TimeZone), Prefill: string(own.JSON()),
 		})
 	}
@@ -87,26 +89,24 @@ func addressesOf(recipients []store.Recipient) map[string]bool {
 	return taken
 }
 
-// address checks an optional address, and adds it to those taken.
-func (v *review) address(pointer, text string, taken map[string]bool) (name, email string) {
-	if strings.TrimSpace(text) == "" {
-		return "", ""
+// uniqueAddress checks an optional address, and adds it to those taken.
+func (v *requestReview) uniqueAddress(pointer, text string, taken map[string]bool) (name, address string) {
+	name, address = v.Address(pointer, text)
+	if address != "" && taken[address] {
+		v.Faults.Add(pointer, "Another recipient has this address. List each person once.")
 	}
-	name, email, ok := wire.ParseAddress(text)
-	switch {
-	case !ok:
-		v.faults.Add(pointer, "This is no email address. Write one address, such as jordan@example.com.")
-	case taken[email]:
-		v.faults.Add(pointer, "Another recipient has this address. List each person once.")
-	}
-	taken[email] = true
-	return name, email
+	taken[address] = true
+	return name, address
 }
 
-func (v *review) timeZone(pointer, name string) string {
+func (v *requestReview) name(pointer, text string) string {
+	return v.harmlessValue(pointer, v.Line(pointer, text, review.MaxName))
+}
+
+func (v *requestReview) timeZone(pointer, name string) string {
 	name = strings.TrimSpace(name)
 	if _, ok := locale.Zone(name); !ok && name != "" {
-		v.faults.Add(pointer, `Use an IANA time zone, such as "Europe/Paris".`)
+		v.Faults.Add(pointer, `Use an IANA time zone, such as "Europe/Paris".`)
 	}
 	return name
 }

@@ -2,52 +2,89 @@ package ask
 
 import (
 	"context"
-	"errors"
 	"time"
 
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/paging"
+	"sayso/app/results"
+	"sayso/app/retention"
 	"sayso/app/wire"
 	"sayso/store"
 )
 
 // Close ends a request, if it has not ended, and returns its status. With
 // Erase it also deletes the request and all that belongs to it.
-func (s *Service) Close(ctx context.Context, c Caller, in wire.CloseInput) (wire.Status, error) {
-	r, err := s.close(ctx, c, in)
+func (s *Service) Close(ctx context.Context, p identity.Principal, in wire.CloseInput) (wire.Status, error) {
+	if in.Erase {
+		r, err := s.erase(ctx, p, in.RequestID)
+		if err != nil {
+			return wire.Status{}, err
+		}
+		now := s.core.Now()
+		out := wire.Status{Overview: results.Overview(&r, store.Heading{}, now), Now: now, Cursor: paging.Responses.Cursor(0), Erased: true}
+		return out, retention.DeleteGone(ctx, s.core, r.Seq)
+	}
+	var closed bool
+	err := identity.Do(ctx, s.core, p, identity.RequestsClose, func(act *identity.Act) error {
+		r, err := lifecycle.Find(s.core, act, in.RequestID)
+		if err != nil {
+			return err
+		}
+		closed, err = r.Close(act.Actor())
+		if closed {
+			act.Done(r.ID)
+		}
+		return err
+	})
 	if err != nil {
 		return wire.Status{}, err
 	}
-	if !in.Erase {
-		out, err := s.status(ctx, c, r.ID, page{limit: maxPage})
-		return c.present(out), err
+	if closed {
+		s.core.Log.InfoContext(ctx, "request closed", "request", in.RequestID)
 	}
-	out := wire.Status{Overview: overview(&r, store.Heading{}, s.now()), Now: s.now(), Cursor: writeCursor('r', 0), Erased: true}
-	return c.present(out), s.delete(ctx, r.Seq)
+	out, err := s.status(ctx, p, in.RequestID, results.Page{Limit: paging.MaxItems})
+	out.JustClosed = closed
+	return out, err
 }
 
 // Discard is Close with Erase for a caller who cannot wait for a million rows
 // to go: the request is gone at once, and the sweep deletes it.
-func (s *Service) Discard(ctx context.Context, c Caller, id string) error {
-	_, err := s.close(ctx, c, wire.CloseInput{Target: wire.Target{RequestID: id}, Erase: true})
+func (s *Service) Discard(ctx context.Context, p identity.Principal, id string) error {
+	_, err := s.erase(ctx, p, id)
 	return err
 }
 
-func (s *Service) close(ctx context.Context, c Caller, in wire.CloseInput) (r store.Request, err error) {
-	err = s.write(ctx, func(tx *store.Tx) (err error) {
-		if r, err = s.find(tx, c, in.RequestID); err != nil {
+func (s *Service) erase(ctx context.Context, p identity.Principal, id string) (row store.Request, err error) {
+	err = identity.Do(ctx, s.core, p, identity.RequestsDelete, func(act *identity.Act) error {
+		r, err := lifecycle.Find(s.core, act, id)
+		if err != nil {
 			return err
 		}
-		if err := s.finish(tx, &r); err != nil {
+		if _, err := r.Close(act.Actor()); err != nil {
 			return err
 		}
-		if !in.Erase {
-			return s.audit(tx, c, "requests close", r.ID)
+		if until := r.EndedAt.Add(r.Key.MinRetention); !act.ByAdmin() && r.Key.MinRetention > 0 && r.Now.Before(until) {
+			return erasedTooSoon(r)
 		}
+		act.OnRecord = act.OnRecord || r.Approval != nil
+		act.Done(r.ID)
 		// From here on it is gone, wherever the clock may go and however long deleting takes.
 		r.DeleteAt = time.UnixMilli(1)
-		return errors.Join(tx.UpdateRequest(&r), s.audit(tx, c, "requests delete", r.ID))
+		row = r.Request
+		return act.Tx.UpdateRequest(&row)
 	})
 	if err == nil {
-		s.log.InfoContext(ctx, "request closed", "request", r.ID, "erase", in.Erase)
+		s.core.Log.InfoContext(ctx, "request erased", "request", id)
 	}
-	return r, err
+	return row, err
+}
+
+func erasedTooSoon(r *lifecycle.Request) error {
+	return &identity.Refusal{
+		KeySeq: r.KeySeq, RequestID: r.ID, Breaches: []identity.Breach{{Rule: identity.MinRetention}},
+		Fault: fault.At(fault.Forbidden, "/erase", "This key's requests must be kept for %s after their end, so nothing was changed. "+
+			"Close it without erase, and it is deleted when its retention is over.", wire.Duration(r.Key.MinRetention)),
+	}
 }

@@ -2,195 +2,171 @@ package ask
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strconv"
-	"time"
 
 	"sayso/app/config"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/keyring"
+	"sayso/app/lifecycle"
+	"sayso/app/notify"
 	"sayso/app/wire"
-	"sayso/render/form"
 	"sayso/store"
 )
 
-// draft is a request that has passed review and is not stored yet.
-type draft struct {
-	request    store.Request
-	content    store.Content
-	recipients []store.Recipient
-	form       *form.Form
-	warnings   []string
-	chat       bool
-}
-
 // Create stores a request and returns its links.
-func (s *Service) Create(ctx context.Context, c Caller, in wire.CreateInput) (wire.Created, error) {
-	site, err := s.site(ctx)
-	if err != nil {
-		return wire.Created{}, err
-	}
-	d, err := s.draft(c, site, in)
-	if err != nil {
-		return wire.Created{}, err
-	}
-	var hashes store.RequestHashes
-	if key := in.IdempotencyKey; key != "" {
-		in.IdempotencyKey = ""
-		hashes.Idempotency, hashes.Body = keyring.Hash(key), keyring.Hash(string(wire.Encode(in)))
-	}
-	err = s.write(ctx, func(tx *store.Tx) error {
-		if repeated, err := s.repeat(tx, d, hashes); err != nil || repeated {
+func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (out wire.Created, err error) {
+	hashes := idempotencyHashes(in)
+	var d *draft
+	err = untilFresh(func() (err error) {
+		d, err = s.draft(ctx, p, in)
+		if err != nil {
 			return err
 		}
-		return s.insert(tx, site, d, hashes)
+		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) error {
+			r, err := s.findRepeated(act, d, hashes)
+			if r == nil && err == nil {
+				r, err = s.insert(act, d, hashes)
+			}
+			if err == nil {
+				out = s.created(r, d)
+			}
+			return err
+		})
 	})
 	if err != nil {
 		return wire.Created{}, err
 	}
-	s.log.InfoContext(ctx, "request created", "request", d.request.ID, "key", c.Key.ID)
-	s.awaitMail(ctx, d.request.Seq, d.recipients)
-	return s.created(c, d, site), nil
+	s.core.Log.InfoContext(ctx, "request created", "request", out.RequestID, "key", d.key.ID)
+	if !notify.AwaitInvitations(ctx, s.core, d.recipients) {
+		return out, nil
+	}
+	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
+		r, err := lifecycle.Find(s.core, act, out.RequestID)
+		if err != nil {
+			return err
+		}
+		d.recipients, err = reread(act.Tx, d.recipients)
+		if err == nil {
+			out = s.created(r, d)
+		}
+		return err
+	})
+	if fault.Is(err, fault.Unauthorized) {
+		return wire.Created{}, err
+	}
+	return out, nil // any other failure only leaves the mail showing as queued
 }
 
-func (s *Service) draft(c Caller, site store.Site, in wire.CreateInput) (*draft, error) {
-	v := &review{Service: s, faults: in.Faults()}
-	d := &draft{content: store.Content{
-		Title:       v.title(in.Title),
-		Requester:   cmp.Or(v.harmless("/requester", v.line("/requester", in.Requester, maxName)), c.Key.Name),
-		Description: v.prose("/description", in.Description),
-		Locale:      v.locale("/locale", in.Locale),
-		Accent:      v.accent(in.Theme),
-		Metadata:    string(v.object("/metadata", in.Metadata).JSON()),
-		Schema:      schemaText(in.Schema),
-	}}
-	approval := v.mode(in)
-	d.form = v.form(schemaOf(d.content, approval != nil))
-	v.checkSchema(d.content.Schema)
-	prefill := v.json("/prefill", in.Prefill)
-	v.prefill("/prefill", d.form, nil, prefill)
-	d.content.Prefill, d.content.Sections = string(prefill.JSON()), v.sections(d.form, in.Sections)
-
-	var places int
-	d.recipients, places = v.audience(in.Audience, d.form, prefill)
-	d.chat = in.InChat()
-	limits := s.config
-	expiry := v.within("/expiresIn", in.ExpiresIn, limits.Requests.DefaultExpiry, limits.Requests.MaxExpiry, "requests.max_expiry")
-	d.request = store.Request{
-		ID: keyring.NewOrderedID("req", s.now()), KeySeq: c.Key.Seq, Mode: wire.ModeForm, Revision: 1,
-		Open: places > 0, Asked: places + len(d.recipients), CreatedAt: s.now(),
-		Retention: v.within("/retention", in.Retention, limits.Retention.Default, limits.Retention.Max, "retention.max"),
+func idempotencyHashes(in wire.CreateInput) store.RequestHashes {
+	key := in.IdempotencyKey
+	if key == "" {
+		return store.RequestHashes{}
 	}
-	expireAt(&d.request, d.request.CreatedAt.Add(expiry))
-	if approval != nil {
-		v.approval(c.Key, site, d, *approval)
-	}
-	if v.locked = d.request.Needed > 1; v.locked {
-		v.prefill("/prefill", d.form, nil, prefill)
-	}
-	v.admit(c.Key, &d.request, d.content, d.recipients, func(i int) string { return "/audience/recipients/" + strconv.Itoa(i) })
-	v.delivery(c, site, d, in)
-	d.warnings = v.warnings
-	return d, v.faults.Err()
+	in.IdempotencyKey = ""
+	return store.RequestHashes{Idempotency: keyring.Hash(key), Body: keyring.Hash(string(wire.Encode(in)))}
 }
 
-func expireAt(r *store.Request, at time.Time) { r.ExpiresAt, r.DeleteAt = at, at.Add(r.Retention) }
-
-// repeat puts the first request in the draft's place, if its idempotency key has been used.
-func (s *Service) repeat(tx *store.Tx, d *draft, hashes store.RequestHashes) (bool, error) {
+// findRepeated returns the request that an idempotency key has already made, or nil. Its recipients take the place of the draft's.
+func (s *Service) findRepeated(act *identity.Act, d *draft, hashes store.RequestHashes) (*lifecycle.Request, error) {
 	if hashes.Idempotency == nil {
-		return false, nil
+		return nil, nil
 	}
-	first, err := tx.RequestByIdempotency(d.request.KeySeq, hashes.Idempotency)
+	first, err := act.Tx.RequestByIdempotency(act.Key.Seq, hashes.Idempotency)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return false, nil
 	case err != nil:
-		return false, err
-	case gone(&first.Request, s.now()):
-		return false, tx.ForgetIdempotency(first.Seq)
+		return nil, store.IgnoreMissing(err)
+	case first.Gone(act.Now):
+		return nil, act.Tx.ForgetIdempotency(first.Seq)
 	case !bytes.Equal(first.BodyHash, hashes.Body):
-		return false, fault.New(fault.IdempotencyConflict,
+		return nil, fault.New(fault.IdempotencyConflict,
 			"This idempotencyKey made %s, with another body. Send that body again, or use a new key for a new request.", first.ID)
 	}
-	d.request = first.Request
-	d.recipients, err = tx.Recipients(first.Seq)
-	return true, err
+	d.recipients, err = act.Tx.Recipients(first.Seq)
+	if err != nil {
+		return nil, err
+	}
+	return lifecycle.Load(s.core, act.Tx, first.Request)
 }
 
-func (s *Service) insert(tx *store.Tx, site store.Site, d *draft, hashes store.RequestHashes) error {
-	key, err := tx.Key(d.request.KeySeq)
-	if err != nil {
-		return err
-	}
-	if key.Revoked() {
-		return fault.New(fault.Unauthorized, "This API key has been revoked. Ask the operator for a new one.")
+func (s *Service) insert(act *identity.Act, d *draft, hashes store.RequestHashes) (*lifecycle.Request, error) {
+	if act.Key.Policy != d.key.Policy {
+		return nil, errStale
 	}
 	if d.request.Open {
-		hashes.Link = keyring.Hash(s.keyring.LinkToken(d.request.ID, 0))
+		hashes.Link = s.core.LinkHash(d.request.ID, 0)
 	}
-	if err := tx.InsertRequest(&d.request, hashes); err != nil {
-		return err
+	r, err := lifecycle.Insert(s.core, act, d.request, d.content, hashes)
+	if err != nil {
+		return nil, err
 	}
-	if err := tx.SetContent(d.request.Seq, d.content); err != nil {
-		return err
-	}
-	return s.insertRecipients(tx, site, &d.request, d.content, d.recipients)
-}
-
-func (s *Service) insertRecipients(tx *store.Tx, site store.Site, r *store.Request, content store.Content, recipients []store.Recipient) error {
-	for i := range recipients {
-		p := &recipients[i]
-		p.RequestSeq = r.Seq
-		if err := tx.InsertRecipient(p, s.hashesOf(p)); err != nil {
-			return err
-		}
-		if err := s.invite(tx, site, r, content, p); err != nil {
-			return err
+	if d.isApproval() {
+		if err := r.BeginApproval(d.policy, d.terms); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return r, addRecipients(act, d.site, r, d.content, d.recipients, d.actions)
 }
 
-func (s *Service) hashesOf(p *store.Recipient) store.RecipientHashes {
-	return store.RecipientHashes{Link: keyring.Hash(s.keyring.LinkToken(p.ID, p.LinkCounter)), Email: s.keyring.EmailHash(p.Email)}
+// addRecipients gives people their links, their seats in an approval, and their invitations.
+func addRecipients(act *identity.Act, site store.Site, r *lifecycle.Request, content store.Content, people []store.Recipient, actions lifecycle.Actions) error {
+	for i := range people {
+		if err := r.InsertRecipient(&people[i]); err != nil {
+			return err
+		}
+		if err := notify.Invite(act.Tx, site, r, content, &people[i]); err != nil {
+			return err
+		}
+	}
+	if r.Approval == nil {
+		return nil
+	}
+	return r.AddSeats(people, actions, act.Actor())
 }
 
-func (s *Service) created(c Caller, d *draft, site store.Site) wire.Created {
-	r := &d.request
+// reread returns recipients as they are now, without those who have been removed since.
+func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipient, err error) {
+	for _, was := range recipients {
+		p, err := tx.Recipient(was.Seq)
+		if err == nil {
+			current = append(current, p)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+	}
+	return current, nil
+}
+
+func (s *Service) created(r *lifecycle.Request, d *draft) wire.Created {
 	out := wire.Created{
-		RequestID: r.ID, Status: statusOf(r, s.now()), ExpiresAt: r.ExpiresAt,
-		Links: s.links(site, r, d.recipients), Warnings: slices.Concat(d.warnings, mailWarnings(r, d.recipients), reachWarnings(site)),
+		RequestID: r.ID, Status: lifecycle.StatusOf(&r.Request, r.Now), ExpiresAt: r.ExpiresAt, Links: s.links(d.site, r, d.recipients),
+		Warnings: slices.Concat(d.warnings, notify.MailWarnings(&r.Request, d.recipients), reachWarnings(d.site)), Loopback: config.IsLoopbackURL(d.site.BaseURL),
 	}
 	if r.Open {
-		out.URL = s.linkURL(site, r.ID, r.LinkCounter)
+		out.URL = s.core.LinkURL(d.site, r.ID, r.LinkCounter)
 	}
-	if out.Next = nextAfterCreate(&out, d); !d.chat && reachWarnings(site) != nil {
-		out.Next += nextForLoopback
-	}
-	if c.fitCreated(&out); out.PendingCursor != "" {
-		out.Next += nextForMoreLinks
+	if slices.ContainsFunc(d.recipients, func(p store.Recipient) bool { return r.NeedsCode(&p) }) {
+		out.Verify = wire.VerifyEmail
 	}
 	return out
 }
 
-func (s *Service) links(site store.Site, r *store.Request, recipients []store.Recipient) []wire.Link {
+func (s *Service) links(site store.Site, r *lifecycle.Request, recipients []store.Recipient) []wire.Link {
 	var links []wire.Link
 	for _, p := range recipients {
-		links = append(links, wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, URL: s.shownURL(site, r, &p), Email: p.EmailStatus})
+		links = append(links, wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, URL: s.shownURL(site, r, &p), Email: wire.EmailStatus(p.EmailStatus)})
 	}
 	return links
 }
 
-// shownURL returns a recipient's link as a result may give it: not at all, if the request is sealed.
-func (s *Service) shownURL(site store.Site, r *store.Request, p *store.Recipient) string {
-	if r.Sealed {
+// shownURL is the only source of a recipient's link for a result. It is empty where the link is theirs alone, or of no use.
+func (s *Service) shownURL(site store.Site, r *lifecycle.Request, p *store.Recipient) string {
+	if r.HidesLink(p) || r.Bars(p) != "" {
 		return ""
 	}
-	return s.linkURL(site, p.ID, p.LinkCounter)
+	return s.core.LinkURL(site, p.ID, p.LinkCounter)
 }
 
 func reachWarnings(site store.Site) []string {

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"time"
 
+	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/keyring"
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
+	"sayso/render/locale"
 	"sayso/store"
 )
 
@@ -17,9 +20,7 @@ import (
 // finds it in a mailbox or a browser's history learns only when.
 const showAnswerFor = 15 * time.Minute
 
-var errNoLink = fault.New(fault.NotFound, "This link is unknown. It may be incomplete, or have been replaced or deleted.")
-
-// Link is what a link leads to.
+// Link is what a link leads to. Holding one is the credential for responding, which each write checks anew.
 type Link struct {
 	Request   store.Request
 	Content   store.Content
@@ -28,95 +29,107 @@ type Link struct {
 	// Once it is no longer Recent, its data and comment are left out.
 	Response *store.Response
 	Recent   bool
-	// For an approval: its key's name, the decision that waits for its code, and
-	// until when too many wrong codes shut the person out.
-	KeyName      string
-	Confirmation *store.Confirmation
-	LockedUntil  time.Time
-	// Lapsed is the decision whose code has run out.
-	Lapsed *store.Confirmation
+	Approval *Seat // nil on a form
 	// Refusal says why the link takes no answer, or is nil.
-	Refusal *fault.Error
+	Refusal error
 	Now     time.Time
+
+	hash []byte
+}
+
+// Seat is an approval as one of its people finds it.
+type Seat struct {
+	KeyName string
+	Policy  wire.Policy
+	Verdict wire.Verdict
+	Needed  int
+	// LocksValues is true where several people must approve, and so must approve the same values.
+	LocksValues bool
+	NeedsCode   bool
+	// Held is the decision that they last sent for a code, or nil. AwaitsCode says whether one would still confirm it.
+	Held       *store.Held
+	AwaitsCode bool
+	TriesLeft  int
+	// Too many wrong codes shut them out until LockedUntil, or for good.
+	LockedUntil   time.Time
+	LockedForGood bool
 }
 
 // Link looks up a link. It changes nothing, since mail scanners open links too.
 func (s *Service) Link(ctx context.Context, token string, ticket []byte) (*Link, error) {
-	l := &Link{Now: s.now()}
-	err := s.read(ctx, func(tx *store.Tx) (err error) {
-		if l.Request, l.Recipient, err = findLink(tx, keyring.Hash(token)); err != nil {
+	return s.readLink(ctx, keyring.Hash(token), ticket)
+}
+
+func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
+	l := &Link{hash: hash}
+	err := s.core.Read(ctx, func(tx *store.Tx) error {
+		r, p, err := l.Reload(s.core, tx)
+		if err != nil {
 			return err
 		}
-		if l.Content, err = tx.LinkContent(&l.Request); err != nil {
-			return err
-		}
-		if l.Response, err = ownResponse(tx, &l.Request, l.Recipient, ticket); err != nil || !l.IsApproval() {
-			return err
-		}
-		return l.readApproval(tx)
+		content, contentErr := tx.Content(r.Seq)
+		response, responseErr := ownResponse(tx, &r.Request, p, ticket)
+		seat, seatErr := seatOf(tx, r, p)
+		l.Request, l.Recipient, l.Content, l.Response, l.Approval = r.Request, p, content, response, seat
+		l.Refusal, l.Now = refusal(r, p), r.Now
+		return errors.Join(contentErr, responseErr, seatErr)
 	})
-	if errors.Is(err, store.ErrNotFound) || err == nil && gone(&l.Request, l.Now) {
-		return nil, errNoLink
-	}
 	if err != nil {
 		return nil, err
 	}
-	l.Refusal = refusal(&l.Request, l.Recipient, l.Now)
-	if l.Response != nil {
-		if l.Recent = l.Now.Sub(l.Response.SubmittedAt) < showAnswerFor; !l.Recent {
-			l.Response.Data, l.Response.Changes, l.Response.Comment = "", "", ""
-		}
+	l.Recent = l.Response != nil && l.Now.Sub(l.Response.SubmittedAt) < showAnswerFor
+	if l.Response != nil && !l.Recent {
+		l.Response.Data, l.Response.Changes, l.Response.Comment = "", "", ""
 	}
 	return l, nil
 }
 
-func (l *Link) readApproval(tx *store.Tx) error {
-	key, err := tx.Key(l.Request.KeySeq)
-	if l.KeyName = key.Name; err != nil || !l.Request.Verify {
-		return err
+// Reload returns the request and the recipient that the link leads to in a transaction, if it still leads anywhere.
+func (l *Link) Reload(c *core.Core, tx *store.Tx) (*lifecycle.Request, *store.Recipient, error) {
+	row, err := tx.RequestByLink(l.hash)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil, nil, whyUnknown(tx, l.hash, c.Now())
+	case err != nil:
+		return nil, nil, err
+	case row.Gone(c.Now()):
+		return nil, nil, errNoLink
 	}
-	c, err := tx.Confirmation(l.Recipient.Seq)
-	if l.LockedUntil = lockedUntil(&c, &l.Request, l.Now); awaited(&c, &l.Request, l.Recipient, l.Now) {
-		l.Confirmation = &c
-	} else if c.ID != "" && c.Revision == l.Request.Revision {
-		l.Lapsed = &c
-	}
-	return err
-}
-
-// IsApproval reports whether the link asks for a decision.
-func (l *Link) IsApproval() bool { return l.Request.Mode == wire.ModeApproval }
-
-// Approval returns what is to be approved, and how.
-func (l *Link) Approval() *wire.Approval {
-	a := &wire.Approval{Reason: l.Content.Reason, Details: asJSON(l.Content.Details), Policy: wire.Policy(l.Request.Policy), Verify: wire.VerifyNone}
-	if l.Request.Verify {
-		a.Verify = wire.VerifyEmail
-	}
-	return a
-}
-
-// Agreement returns the decision that comes with data: answered, or approved.
-func (l *Link) Agreement() string {
-	if l.IsApproval() {
-		return wire.DecisionApproved
-	}
-	return wire.DecisionAnswered
-}
-
-// NeedsCode reports whether a decision must go through Hold.
-func (l *Link) NeedsCode() bool { return l.Request.Verify && !l.Request.Preview }
-
-// LocksPrefill is true where several people must approve, and so must approve the same thing.
-func (l *Link) LocksPrefill() bool { return l.Request.Needed > 1 }
-
-func findLink(tx *store.Tx, hash []byte) (store.Request, *store.Recipient, error) {
-	r, err := tx.RequestByLink(hash)
-	if err != nil || r.Open {
+	r, err := lifecycle.Load(c, tx, row)
+	if err != nil || row.Open {
 		return r, nil, err
 	}
-	p, err := tx.RecipientByLink(hash)
+	p, err := tx.RecipientByLink(l.hash)
 	return r, &p, err
+}
+
+// seatOf returns nil for a form.
+func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, error) {
+	if r.Approval == nil {
+		return nil, nil
+	}
+	outcome := r.Outcome()
+	seat := &Seat{
+		KeyName: r.Key.Name, Policy: r.Approval.Policy(), Verdict: verdictOf(r),
+		Needed: outcome.Needed, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
+	}
+	if !seat.NeedsCode {
+		return seat, nil
+	}
+	c, err := tx.Confirmation(p.Seq)
+	if c.Decision != "" {
+		seat.Held, seat.AwaitsCode = &c.Held, r.AwaitsCode(&c.Held)
+	}
+	seat.TriesLeft, seat.LockedUntil, seat.LockedForGood = MaxTries-c.Tries, r.LockedUntil(&c), lifecycle.LockedForGood(&c)
+	return seat, err
+}
+
+// verdictOf knows of an end that is not recorded yet.
+func verdictOf(r *lifecycle.Request) wire.Verdict {
+	if r.Ended == "" && !r.Preview {
+		return r.Outcome().Verdict
+	}
+	return lifecycle.VerdictAt(&r.Request, r.Status())
 }
 
 // ownResponse returns the response of a link's holder, or nil.
@@ -128,49 +141,57 @@ func ownResponse(tx *store.Tx, r *store.Request, p *store.Recipient, ticket []by
 		response, err = tx.ResponseByTicket(r.Seq, ticket)
 	}
 	if err != nil {
-		return nil, ignoreMissing(err)
+		return nil, store.IgnoreMissing(err)
 	}
 	return &response, nil
 }
 
-// refusal says why a link takes no answer, or returns nil.
-func refusal(r *store.Request, p *store.Recipient, now time.Time) *fault.Error {
-	if p != nil && p.Responded {
-		return fault.New(fault.AlreadyAnswered, "This link has been answered, and takes no second answer.")
+// Agreement returns the decision that comes with data: answered, or approved.
+func (l *Link) Agreement() wire.Decision {
+	if l.Approval != nil {
+		return wire.DecisionApproved
 	}
-	switch statusOf(r, now) {
-	case wire.StatusExpired:
-		return fault.New(fault.Expired, "This link has expired.")
-	case wire.StatusClosed:
-		return fault.New(fault.Closed, "This request has been closed.")
-	case wire.StatusComplete:
-		if r.Mode == wire.ModeApproval {
-			return fault.New(fault.Decided, "This approval has been decided by others.")
-		}
-		return fault.New(fault.Full, "This request has all the answers that it needs.")
-	}
-	return nil
+	return wire.DecisionAnswered
 }
 
 // Form returns the form that a link shows.
-func (s *Service) Form(l *Link) (*form.Form, error) { return s.forms.Compile(l.Schema()) }
+func (s *Service) Form(l *Link) (*form.Form, error) { return s.core.Forms.Compile(l.Schema()) }
 
 // Schema returns the schema of the link's form.
-func (l *Link) Schema() string { return schemaOf(l.Content, l.IsApproval()) }
+func (l *Link) Schema() string { return lifecycle.Schema(l.Content, l.Approval != nil) }
 
 // Prefill returns the starting values for the link's holder.
-func (l *Link) Prefill() *jsontree.Value {
+func (l *Link) Prefill() *jsontree.Value { return lifecycle.Prefill(l.Content, l.ownPrefill()) }
+
+func (l *Link) ownPrefill() string {
 	if l.Recipient == nil {
-		return stored(l.Content.Prefill)
+		return ""
 	}
-	return form.Overlay(stored(l.Content.Prefill), stored(l.Recipient.Prefill))
+	return l.Recipient.Prefill
 }
 
-// Sections returns how the link's form is divided.
-func (l *Link) Sections() []form.SectionSpec {
-	var specs []form.SectionSpec
-	for _, section := range storedList[wire.Section](l.Content.Sections) {
-		specs = append(specs, form.SectionSpec(section))
+// Env returns what the link's form is drawn and read with, for someone with a language and a time zone.
+func (l *Link) Env(words *locale.Locale, zone *time.Location) form.Env {
+	return form.Env{
+		Locale: words, Zone: zone, Now: l.Now, Prefill: l.Prefill(), Sections: lifecycle.Sections(l.Content),
+		LockPrefill: l.Approval != nil && l.Approval.LocksValues,
 	}
-	return specs
 }
+
+// EarlierRevision returns what an approval's page showed in a revision that is over, or nil if that is no longer known.
+func (s *Service) EarlierRevision(ctx context.Context, l *Link, number int) (earlier *store.Revision, err error) {
+	err = s.core.Read(ctx, func(tx *store.Tx) error {
+		r, _, err := l.Reload(s.core, tx)
+		if err != nil {
+			return err
+		}
+		revision, err := tx.Revision(r.Seq, number)
+		if err == nil {
+			earlier = &revision
+		}
+		return store.IgnoreMissing(err)
+	})
+	return earlier, err
+}
+
+var errNoLink = fault.New(fault.NotFound, "This link is unknown. It may be incomplete, or its request may have been deleted.")

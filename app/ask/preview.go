@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/store"
@@ -13,36 +15,37 @@ import (
 const previewLife = time.Hour
 
 // Preview returns what a request would look like, with a link that records no answer.
-func (s *Service) Preview(ctx context.Context, c Caller, in wire.CreateInput) (wire.Preview, error) {
-	site, err := s.site(ctx)
+func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Preview, error) {
+	var d *draft
+	err := untilFresh(func() (err error) {
+		d, err = s.draft(ctx, p, in)
+		if err != nil {
+			return err
+		}
+		// It keeps only the first person, so an approval's need cannot be worked out from its seats.
+		d.terms.MinApprovals, d.recipients = d.needed(), d.recipients[:min(1, len(d.recipients))]
+		d.request.Preview, d.request.DeleteAt = true, d.request.CreatedAt.Add(previewLife)
+		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) error {
+			_, err := s.insert(act, d, store.RequestHashes{})
+			return err
+		})
+	})
 	if err != nil {
 		return wire.Preview{}, err
 	}
-	d, err := s.draft(c, site, in)
-	if err != nil {
-		return wire.Preview{}, err
+	linkOwner, ownPrefill := d.request.ID, ""
+	if !d.request.Open {
+		linkOwner, ownPrefill = d.recipients[0].ID, d.recipients[0].Prefill
 	}
-	r := &d.request
-	r.Preview, r.DeleteAt = true, r.CreatedAt.Add(previewLife)
-	d.recipients = d.recipients[:min(1, len(d.recipients))]
-	if err := s.write(ctx, func(tx *store.Tx) error { return s.insert(tx, site, d, store.RequestHashes{}) }); err != nil {
-		return wire.Preview{}, err
+	env := form.Env{
+		Locale: s.core.Locales.Pick(), Zone: time.UTC, Now: s.core.Now(), Prefill: lifecycle.Prefill(d.content, ownPrefill), Sections: lifecycle.Sections(d.content),
 	}
-
-	link := Link{Request: *r, Content: d.content}
-	owner := r.ID
-	if !r.Open {
-		link.Recipient, owner = &d.recipients[0], d.recipients[0].ID
-	}
-	env := form.Env{Locale: s.locales.Pick(), Zone: time.UTC, Now: s.now(), Prefill: link.Prefill(), Sections: link.Sections()}
 	outline := d.content.Title + "\n"
-	if link.IsApproval() {
-		outline += fmt.Sprintf("Approve or decline: %d of %d must approve.\n", r.Needed, r.Asked)
+	if d.isApproval() {
+		outline += fmt.Sprintf("Approve or decline: %d of %d must approve.\n", d.needed(), d.request.Asked)
 	}
-	out := wire.Preview{
-		URL: s.linkURL(site, owner, 0), ExpiresAt: r.DeleteAt, Outline: outline + d.form.Draw(env, nil).Outline(),
-		Warnings: append(d.warnings, reachWarnings(site)...), Next: nextAfterPreview,
-	}
-	c.fitPreview(&out)
-	return out, nil
+	return wire.Preview{
+		URL: s.core.LinkURL(d.site, linkOwner, 0), ExpiresAt: d.request.DeleteAt,
+		Outline: outline + d.form.Draw(env, nil).Outline(), Warnings: append(d.warnings, reachWarnings(d.site)...),
+	}, nil
 }

@@ -1,10 +1,13 @@
 package ask
 
 import (
+	"net/url"
+	"slices"
 	"strings"
 
 	"sayso/app/fault"
 	"sayso/app/secretcheck"
+	"sayso/render/form"
 	"sayso/render/jsontree"
 )
 
@@ -12,19 +15,19 @@ const secretAdvice = "This asks for %s, and Sayso does not let a form collect se
 	"that it belongs to, such as on a payment or sign-in page. If no secret is meant, reword it."
 
 // prose is text for a request's own words, which must not ask for a secret.
-func (v *review) prose(pointer, text string) string {
-	return v.harmless(pointer, v.text(pointer, text, maxText))
+func (v *requestReview) prose(pointer, text string) string {
+	return v.harmless(pointer, v.Text(pointer, text, maxText))
 }
 
-func (v *review) harmless(pointer, text string) string {
+func (v *requestReview) harmless(pointer, text string) string {
 	if kind := secretcheck.InText(text); kind != "" {
-		v.faults.AddAs(fault.AsksForSecret, pointer, secretAdvice, kind)
+		v.Faults.AddAs(fault.AsksForSecret, pointer, secretAdvice, kind)
 	}
 	return text
 }
 
 // harmlessValue is for data, which asks for nothing unless it is a sentence: a topic may well be "Password".
-func (v *review) harmlessValue(pointer, text string) string {
+func (v *requestReview) harmlessValue(pointer, text string) string {
 	if strings.Count(text, " ") < 2 {
 		return text
 	}
@@ -32,31 +35,41 @@ func (v *review) harmlessValue(pointer, text string) string {
 }
 
 // checkSchema looks at what a schema asks, where form looks at how.
-func (v *review) checkSchema(schema string) {
-	if parsed := stored(schema); parsed != nil {
+func (v *requestReview) checkSchema(schema string) {
+	if parsed := jsontree.Stored(schema); parsed != nil {
 		v.pastSlots("/schema", parsed)
 		for _, found := range secretcheck.InSchema(parsed) {
-			v.faults.AddAs(fault.AsksForSecret, "/schema"+found.Pointer, secretAdvice, found.Kind)
+			v.Faults.AddAs(fault.AsksForSecret, "/schema"+found.Pointer, secretAdvice, found.Kind)
 		}
 	}
 }
 
-// CommentPointer stands for the comment among an answer's faults.
-const CommentPointer = "/comment"
-
 // secretsIn returns a fault where a person seems to have typed a secret. What was prefilled they did not type.
-func secretsIn(l *Link, sub Submission) error {
+func secretsIn(l *Link, answer *form.Answer, comment string) error {
 	const advice = `This looks like %s. Remove it, or send it again with "notSecret":true if it is none. Nothing was stored.`
 	var faults fault.List
-	if sub.Answer != nil && sub.Decision == l.Agreement() {
-		for _, found := range secretcheck.InAnswer(sub.Answer.Data) {
-			if !l.Prefill().Find(found.Pointer).Equal(sub.Answer.Data.Find(found.Pointer)) {
+	if answer != nil {
+		for _, found := range secretcheck.InAnswer(answer.Data) {
+			if !l.Prefill().Find(found.Pointer).Equal(answer.Data.Find(found.Pointer)) {
 				faults.AddAs(fault.LooksLikeSecret, found.Pointer, advice, found.Kind)
 			}
 		}
 	}
-	for _, found := range secretcheck.InAnswer(jsontree.NewString(sub.Comment)) {
+	for _, found := range secretcheck.InAnswer(jsontree.NewString(comment)) {
 		faults.AddAs(fault.LooksLikeSecret, CommentPointer, advice, found.Kind)
 	}
 	return faults.Err()
+}
+
+// withoutSecrets is for a page that is stored as it was posted. Fields that are hidden, or stand beside a refusal, are in no answer that was checked.
+func withoutSecrets(post url.Values, prefill *jsontree.Value) url.Values {
+	prefilled, kept := prefill.Strings(), url.Values{}
+	for name, texts := range post {
+		for _, text := range texts {
+			if slices.Contains(prefilled, text) || len(secretcheck.InAnswer(jsontree.NewString(text))) == 0 {
+				kept.Add(name, text)
+			}
+		}
+	}
+	return kept
 }

@@ -5,186 +5,155 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
-	"sayso/app/fault"
+	"sayso/app/approval"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/notify"
+	"sayso/app/paging"
+	"sayso/app/results"
 	"sayso/app/wire"
-	"sayso/render/form"
 	"sayso/store"
 )
 
-// snapshot is a request with all that an update is checked against.
+// Update changes a request, and returns its status.
+func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.UpdateInput) (out wire.Status, err error) {
+	var ch *change
+	err = untilFresh(func() (err error) {
+		ch, err = s.reviewChange(ctx, p, in)
+		if err != nil {
+			return err
+		}
+		return identity.Do(ctx, s.core, p, identity.RequestsUpdate, func(act *identity.Act) error { return s.apply(act, ch) })
+	})
+	if err != nil {
+		return out, err
+	}
+	linked := ch.linked()
+	notify.AwaitInvitations(ctx, s.core, linked)
+	err = results.ReadSettled(ctx, s.core, p, in.RequestID, func(act *identity.Act, row *store.Request) error {
+		r, loadErr := lifecycle.Load(s.core, act.Tx, *row)
+		linked, rereadErr := reread(act.Tx, linked)
+		if err := errors.Join(loadErr, rereadErr); err != nil {
+			return err
+		}
+		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems})
+		out.Links, out.Warnings = s.links(ch.before.site, r, linked), slices.Concat(ch.warnings, notify.MailWarnings(row, linked))
+		return err
+	})
+	return out, err
+}
+
+// snapshot is an open request with all that an update is reviewed against.
 type snapshot struct {
-	request    store.Request
-	key        store.Key
+	*lifecycle.Request
+	site       store.Site
 	content    store.Content
 	recipients []store.Recipient
+	// lockedOut has the seqs of the recipients who have entered too many wrong codes.
+	lockedOut []int64
 }
 
-// change is an update that has passed review.
-type change struct {
-	content  store.Content
-	lifetime time.Duration // from now; 0 leaves the expiry as it is
-	notify   string
-	needed   int
-	added    []store.Recipient
-	removed  []store.Recipient
-	reissued []store.Recipient
-	// readdressed is true where a reissue changes an address.
-	readdressed bool
-	warnings    []string
-}
-
-var errStale = errors.New("the request changed during its review")
-
-// Update changes a request, and returns its status.
-func (s *Service) Update(ctx context.Context, c Caller, in wire.UpdateInput) (wire.Status, error) {
-	// The review compiles schemas, so it runs outside the write, and again if it was overtaken.
-	site, err := s.site(ctx)
+func (s *Service) snapshot(act *identity.Act, id string) (*snapshot, error) {
+	r, err := lifecycle.FindOpen(s.core, act, id)
 	if err != nil {
-		return wire.Status{}, err
+		return nil, err
 	}
-	var ch *change
-	var before snapshot
-	for err := errStale; err != nil; {
-		if err := s.read(ctx, func(tx *store.Tx) error { return s.snapshot(tx, c, in.RequestID, &before) }); err != nil {
-			return wire.Status{}, err
-		}
-		if ch, err = s.reviewChange(c, site, &before, in); err != nil {
-			return wire.Status{}, err
-		}
-		err = s.write(ctx, func(tx *store.Tx) error { return s.apply(tx, c, site, &before, ch) })
-		if err != nil && !errors.Is(err, errStale) {
-			return wire.Status{}, err
+	site, siteErr := act.Tx.Site()
+	content, contentErr := act.Tx.Content(r.Seq)
+	recipients, recipientsErr := act.Tx.Recipients(r.Seq)
+	now := &snapshot{Request: r, site: site, content: content, recipients: recipients}
+	if r.Approval != nil {
+		for _, seat := range r.Approval.SeatRows {
+			if seat.Lockouts > 0 {
+				now.lockedOut = append(now.lockedOut, seat.RecipientSeq)
+			}
 		}
 	}
-	linked := slices.Concat(ch.added, ch.reissued)
-	s.awaitMail(ctx, before.request.Seq, linked)
-	out, err := s.status(ctx, c, in.RequestID, page{limit: maxPage})
-	out.Links, out.Warnings = s.links(site, &before.request, linked), slices.Concat(ch.warnings, mailWarnings(&before.request, linked))
-	return c.present(out), err
+	return now, errors.Join(siteErr, contentErr, recipientsErr)
 }
 
-func (s *Service) snapshot(tx *store.Tx, c Caller, id string, into *snapshot) (err error) {
-	if into.request, err = s.find(tx, c, id); err != nil {
+// sameAs reports whether a review would come out the same against both.
+func (a *snapshot) sameAs(b *snapshot) bool {
+	sameDecisions := a.Approval == nil || len(a.Approval.Decisions) == len(b.Approval.Decisions)
+	return sameDecisions && a.Fixed() == b.Fixed() && a.Key.Policy == b.Key.Policy && a.content == b.content && slices.Equal(a.recipients, b.recipients)
+}
+
+func (s *Service) apply(act *identity.Act, ch *change) error {
+	now, err := s.snapshot(act, ch.before.ID)
+	if err != nil {
 		return err
 	}
-	if status := statusOf(&into.request, s.now()); status != wire.StatusPending && status != wire.StatusPartial {
-		return fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one.", status)
-	}
-	if into.key, err = tx.Key(into.request.KeySeq); err != nil {
-		return err
-	}
-	if into.content, err = tx.Content(into.request.Seq); err != nil {
-		return err
-	}
-	into.recipients, err = tx.Recipients(into.request.Seq)
-	return err
-}
-
-func (s *Service) reviewChange(c Caller, site store.Site, before *snapshot, in wire.UpdateInput) (*change, error) {
-	v := &review{Service: s, faults: in.Faults()}
-	ch := &change{content: before.content, lifetime: time.Duration(in.ExpiresIn)}
-	if in.Title != nil {
-		ch.content.Title = v.title(*in.Title)
-	}
-	if in.Description != nil {
-		ch.content.Description = v.prose("/description", *in.Description)
-	}
-	if len(in.Theme) > 0 && in.Theme.Kind() != 'n' {
-		ch.content.Accent = v.accent(in.Theme)
-	}
-	ch.notify = v.notifyEmail(c, site, in.NotifyEmail)
-	f := v.reshape(before, ch, in)
-	v.changePeople(before, ch, in, f)
-	if last := before.request.CreatedAt.Add(s.config.Requests.MaxExpiry); ch.lifetime > 0 && s.now().Add(ch.lifetime).After(last) {
-		v.faults.Add("/expiresIn", "A request lasts at most %s from its creation (requests.max_expiry), which for this one is %s.",
-			wire.Duration(s.config.Requests.MaxExpiry), last.Format(time.RFC3339))
-	}
-	if in.Reason != nil && before.request.Mode != wire.ModeApproval {
-		v.faults.Add("/reason", "Only an approval has a reason. Change the description instead.")
-	} else if in.Reason != nil {
-		ch.content.Reason = v.prose("/reason", *in.Reason)
-	}
-	ch.warnings = v.warnings
-	return ch, v.faults.Err()
-}
-
-// reshape takes a new schema and sections, which must go with each other and with the prefills.
-func (v *review) reshape(before *snapshot, ch *change, in wire.UpdateInput) *form.Form {
-	schema := schemaText(in.Schema)
-	if schema != "" {
-		ch.content.Schema = schema
-		v.checkSchema(schema)
-	}
-	warned := len(v.warnings)
-	f := v.form(schemaOf(ch.content, before.request.Mode == wire.ModeApproval))
-	if schema == "" {
-		v.warnings = v.warnings[:warned] // they were given when it was made
-	}
-	sections := in.Sections
-	if sections == nil {
-		sections = storedList[wire.Section](ch.content.Sections)
-	}
-	ch.content.Sections = v.sections(f, sections)
-	if schema == "" || f == nil {
-		return f
-	}
-	// A prefill cannot be updated, so this is no fault unless it is locked. The form shows what it can of it.
-	env := form.Env{Locale: v.locales.Pick(), Zone: time.UTC, Now: v.now(), LockPrefill: before.request.Needed > 1}
-	for _, text := range append([]string{before.content.Prefill}, prefillsOf(before.recipients)...) {
-		if env.Prefill = stored(text); env.Prefill == nil {
-			continue
-		}
-		if faults, _ := f.CheckPrefill(env); len(faults) > 0 && env.LockPrefill {
-			v.faults.Add("/schema", "The prefilled value at %s is locked, and does not fit this schema. Create a new request instead.", faults[0].Pointer)
-		} else if len(faults) > 0 {
-			v.warn("/schema", "Some prefilled values do not fit the new schema, and are not shown.")
-			break
-		}
-	}
-	return f
-}
-
-func prefillsOf(recipients []store.Recipient) []string {
-	var prefills []string
-	for _, p := range recipients {
-		prefills = append(prefills, p.Prefill)
-	}
-	return prefills
-}
-
-func (s *Service) apply(tx *store.Tx, c Caller, site store.Site, before *snapshot, ch *change) error {
-	var now snapshot
-	if err := s.snapshot(tx, c, before.request.ID, &now); err != nil {
-		return err
-	}
-	if now.content != before.content || !slices.Equal(now.recipients, before.recipients) {
+	if !now.sameAs(ch.before) {
 		return errStale
 	}
-	r := &now.request
-	if r.Mode == wire.ModeApproval && ch.changesPeople() {
-		r.Needed = ch.needed
-		r.Revision++ // a decision that waits for its code was made among other people
-	}
-	if ch.content != now.content {
-		if r.Responses() > 0 {
-			return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request.")
-		}
-		r.Revision++
-		if err := tx.SetContent(r.Seq, ch.content); err != nil {
+	r, reworded := now.Request, ch.content != now.content
+	if reworded || r.Approval != nil && ch.changesPeople() {
+		if err := r.Revise(now.content); err != nil {
 			return err
 		}
 	}
-	if ch.lifetime > 0 {
-		expireAt(r, s.now().Add(ch.lifetime))
+	if reworded {
+		if err := act.Tx.SetContent(r.Seq, ch.content); err != nil {
+			return err
+		}
 	}
-	r.NotifyEmail = cmp.Or(ch.notify, r.NotifyEmail)
-	if err := errors.Join(s.applyPeople(tx, site, r, ch), s.audit(tx, c, "requests update", r.ID)); err != nil {
+	if err := applyPeople(act, now, ch); err != nil {
 		return err
 	}
-	if settled(r) {
-		return s.end(tx, r, wire.StatusComplete, s.now(), nil)
+	if ch.lifetime > 0 {
+		lifecycle.ExpireAt(&r.Request, r.Now.Add(ch.lifetime))
 	}
-	return tx.UpdateRequest(r)
+	notifyEmail := cmp.Or(ch.notifyEmail, r.NotifyEmail)
+	if reworded || len(ch.linked())+len(ch.removed) > 0 || ch.lifetime > 0 || notifyEmail != r.NotifyEmail {
+		act.Done(r.ID)
+	}
+	r.NotifyEmail = notifyEmail
+	return r.Settle(act.Actor())
+}
+
+func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
+	r := now.Request
+	for _, p := range ch.removed {
+		if err := r.RemoveRecipient(&p); err != nil {
+			return err
+		}
+	}
+	for i := range ch.reissued {
+		re := &ch.reissued[i]
+		if err := r.ReplaceLink(&re.Recipient, re.was.Email); err != nil {
+			return err
+		}
+		if err := notify.Invite(act.Tx, now.site, r, ch.content, &re.Recipient); err != nil {
+			return err
+		}
+	}
+	r.Asked += len(ch.added) - len(ch.removed)
+	if r.Approval != nil {
+		if err := reseat(r, ch, act.Actor()); err != nil {
+			return err
+		}
+	}
+	return addRecipients(act, now.site, r, ch.content, ch.added, ch.actions)
+}
+
+// reseat makes an approval's seats follow those of its people who stay, leave or are replaced.
+func reseat(r *lifecycle.Request, ch *change, actor string) error {
+	for _, p := range ch.removed {
+		if err := r.Vacate(&p, approval.Removed, actor); err != nil {
+			return err
+		}
+	}
+	for _, re := range ch.reissued {
+		if !re.changesPerson() {
+			continue
+		}
+		if err := errors.Join(r.Vacate(&re.was, approval.Replaced, actor), r.AddSeats([]store.Recipient{re.Recipient}, ch.actions, actor)); err != nil {
+			return err
+		}
+	}
+	if len(ch.added)+len(ch.removed) > 0 { // the review has held the new number of people to the key's minimum
+		r.Approval.MinApprovals = r.Key.MinApprovals
+	}
+	return r.ChangeActions(ch.staying, ch.actions, actor)
 }

@@ -1,117 +1,143 @@
 package ask
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sayso/app/fault"
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
+	"sayso/render/jsontree"
 	"sayso/store"
 )
 
-func (v *review) changePeople(before *snapshot, ch *change, in wire.UpdateInput, f *form.Form) {
-	if before.request.Open && len(in.AddRecipients) > 0 {
-		v.faults.Add("/addRecipients", "This request has an open link, so it has no recipients. Share its url instead.")
-	}
-	staying := slices.Clone(before.recipients)
-	pick := func(pointer, id string) int {
-		i := slices.IndexFunc(staying, func(p store.Recipient) bool { return p.ID == id })
-		if i < 0 {
-			v.faults.Add(pointer, "The request has no such recipient. Use a recipientId from pending in its status, once.")
-		} else if staying[i].Responded {
-			v.faults.AddAs(fault.Conflict, pointer, "This person has already responded, and that stands.")
-		}
-		return i
-	}
-	for n, id := range in.RemoveRecipientIDs {
-		if i := pick(fmt.Sprintf("/removeRecipientIds/%d", n), id); i >= 0 {
-			ch.removed = append(ch.removed, staying[i])
-			staying = slices.Delete(staying, i, i+1)
-		}
-	}
-	for n, reissue := range in.Reissue {
-		at := fmt.Sprintf("/reissue/%d", n)
-		if slices.ContainsFunc(ch.reissued, func(p store.Recipient) bool { return p.ID == reissue.RecipientID }) {
-			v.faults.Add(at+"/recipientId", "This recipient is listed twice.")
-		} else if i := pick(at+"/recipientId", reissue.RecipientID); i >= 0 {
-			p := &staying[i]
-			was := p.Email
-			if _, email := v.address(at+"/email", reissue.Email, addressesOf(slices.Concat(staying[:i], staying[i+1:]))); email != "" {
-				p.Email = email
-			}
-			ch.reissued, ch.readdressed = append(ch.reissued, *p), ch.readdressed || p.Email != was
-		}
-	}
-	ch.added = v.recipients("/addRecipients", in.AddRecipients, staying, f, stored(before.content.Prefill))
-	if len(ch.removed) > 0 && len(staying)+len(in.AddRecipients) == 0 {
-		v.faults.Add("/removeRecipientIds", "That would leave nobody to ask. Close the request instead, or add someone in the same update.")
-	}
-	if ch.changesPeople() {
-		v.readmit(before, ch, in, staying)
-	}
+// maxSeats bounds an approval's receipt, which lists everyone who was ever asked.
+const maxSeats = 4 * maxRecipients
+
+// reissue is a recipient who is to get a new link.
+type reissue struct {
+	store.Recipient
+	was store.Recipient
 }
 
-func (ch *change) changesPeople() bool { return len(ch.added)+len(ch.removed) > 0 || ch.readdressed }
+func (re reissue) changesPerson() bool { return re.Email != re.was.Email || re.Name != re.was.Name }
 
-// readmit holds the people that an update leaves to the rules that creating has.
-func (v *review) readmit(before *snapshot, ch *change, in wire.UpdateInput, staying []store.Recipient) {
-	r := before.request
-	if r.Mode == wire.ModeApproval && r.Responses() > 0 {
-		v.faults.AddAs(fault.Conflict, "", "Someone has already decided, so this approval's people and addresses are fixed. Close it and create a new one.")
+func (ch *change) changesPeople() bool {
+	return len(ch.added)+len(ch.removed) > 0 || slices.ContainsFunc(ch.reissued, reissue.changesPerson)
+}
+
+// linked returns those who get a link from the change.
+func (ch *change) linked() []store.Recipient {
+	linked := slices.Clone(ch.added)
+	for _, re := range ch.reissued {
+		linked = append(linked, re.Recipient)
+	}
+	return linked
+}
+
+func (v *requestReview) changePeople(ch *change, in wire.UpdateInput, f *form.Form) {
+	if ch.before.Open && len(in.AddRecipients) > 0 {
+		v.Faults.Add("/addRecipients", "This request has an open link, so it has no recipients. Share its url instead.")
+	}
+	ch.staying = slices.Clone(ch.before.recipients)
+	for n, id := range in.RemoveRecipientIDs {
+		if i := v.silent(fmt.Sprintf("/removeRecipientIds/%d", n), ch.staying, id); i >= 0 {
+			ch.removed = append(ch.removed, ch.staying[i])
+			ch.staying = slices.Delete(ch.staying, i, i+1)
+		}
+	}
+	for n, given := range in.Reissue {
+		v.reissue(fmt.Sprintf("/reissue/%d", n), ch, given)
+	}
+	ch.added = v.recipients("/addRecipients", in.AddRecipients, ch.staying, f, jsontree.Stored(ch.content.Prefill))
+	if len(ch.removed) > 0 && len(ch.staying)+len(in.AddRecipients) == 0 {
+		v.Faults.Add("/removeRecipientIds", "That would leave nobody to ask. Close the request instead, or add someone in the same update.")
+	}
+
+	people := roster{people: slices.Concat(ch.staying, ch.added), pointer: func(i int) string { return ch.pointerTo(i, in) }}
+	if a := ch.before.Approval; a != nil {
+		ch.actions = lifecycle.ActionsOf(ch.content, people.people)
+		people.proof, people.actions = a.Proof, ch.actions
+		if ch.changesPeople() && !v.mayReseat(ch) {
+			return
+		}
+	}
+	v.admit(people)
+}
+
+// silent returns the index of a recipient who must not have responded, or -1 if there is none with this id.
+func (v *requestReview) silent(pointer string, people []store.Recipient, id string) int {
+	i := slices.IndexFunc(people, func(p store.Recipient) bool { return p.ID == id })
+	if i < 0 {
+		v.Faults.Add(pointer, "The request has no such recipient. Use a recipientId from pending in its status, once.")
+	} else if people[i].Responded {
+		v.Faults.AddAs(fault.Conflict, pointer, "This person has already responded, and that stands.")
+	}
+	return i
+}
+
+func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) {
+	if slices.ContainsFunc(ch.reissued, func(re reissue) bool { return re.ID == given.RecipientID }) {
+		v.Faults.Add(pointer+"/recipientId", "This recipient is listed twice.")
 		return
 	}
-	everyone := slices.Concat(staying, ch.added)
-	r.Asked += len(ch.added) - len(ch.removed)
-	if r.Mode == wire.ModeApproval {
-		at := "/addRecipients"
-		if len(ch.removed) > 0 {
-			at = "/removeRecipientIds"
-		}
-		v.quorum(at, before.key, &r)
-		ch.needed = r.Needed
+	i := v.silent(pointer+"/recipientId", ch.staying, given.RecipientID)
+	if i < 0 {
+		return
 	}
-	v.admit(before.key, &r, ch.content, everyone, func(i int) string {
-		if i >= len(staying) {
-			return fmt.Sprintf("/addRecipients/%d", i-len(staying))
-		}
-		if n := slices.IndexFunc(in.Reissue, func(re wire.Reissue) bool { return re.RecipientID == staying[i].ID }); n >= 0 {
-			return fmt.Sprintf("/reissue/%d", n)
-		}
-		return ""
+	p, was := &ch.staying[i], ch.staying[i]
+	name, address := v.uniqueAddress(pointer+"/email", given.Email, addressesOf(slices.Concat(ch.staying[:i], ch.staying[i+1:])))
+	p.Email = cmp.Or(address, p.Email)
+	switch name := v.name(pointer+"/name", cmp.Or(strings.TrimSpace(given.Name), name)); {
+	case name != "":
+		p.Name = name
+	case p.Name != "" && !lifecycle.IsSamePerson(was.Email, p.Email): // or what a deputy sends would be credited to the first person
+		p.Name = ""
+		v.Warn(pointer+"/name", "The address is another mailbox, so the earlier name is dropped. To keep or set one, give name.")
+	}
+	ch.reissued = append(ch.reissued, reissue{*p, was})
+}
+
+// pointerTo returns the place in the input of one of those who stay or are added, or "" if they are not in it.
+func (ch *change) pointerTo(i int, in wire.UpdateInput) string {
+	if i >= len(ch.staying) {
+		return fmt.Sprintf("/addRecipients/%d", i-len(ch.staying))
+	}
+	if n := slices.IndexFunc(in.Reissue, func(re wire.Reissue) bool { return re.RecipientID == ch.staying[i].ID }); n >= 0 {
+		return fmt.Sprintf("/reissue/%d", n)
+	}
+	return ""
+}
+
+// mayReseat holds a change of an approval's people to the rules that creating has. It is false if they cannot change at all.
+func (v *requestReview) mayReseat(ch *change) bool {
+	a := ch.before.Approval
+	if a.Fixed() && !ch.onlyPassesOnLockedOut() {
+		v.Faults.AddAs(fault.Conflict, "", "Someone has already sent a decision, confirmed or not, so this approval's people and addresses are fixed. Close it and create a new one.")
+		return false
+	}
+	if len(a.Seats)+len(ch.linked()) > maxSeats {
+		v.Faults.AddAs(fault.Conflict, "", "An approval can ask %d people in all, those who were removed or replaced included. Close it and create a new one.", maxSeats)
+		return false
+	}
+	if len(ch.added)+len(ch.removed) == 0 {
+		return true
+	}
+	pointer, people := "/addRecipients", ch.before.Asked+len(ch.added)-len(ch.removed)
+	if len(ch.removed) > 0 {
+		pointer = "/removeRecipientIds"
+	}
+	v.quorum(pointer, a.Policy(), people)
+	v.locksPrefill = a.Policy().Needs(people) > 1
+	return true
+}
+
+func (ch *change) onlyPassesOnLockedOut() bool {
+	a := ch.before.Approval
+	return len(ch.added)+len(ch.removed) == 0 && !slices.ContainsFunc(ch.reissued, func(re reissue) bool {
+		return re.changesPerson() && (!slices.Contains(ch.before.lockedOut, re.Seq) || !a.MayPassOn(a.SeatOf(&re.was)))
 	})
-}
-
-func (s *Service) applyPeople(tx *store.Tx, site store.Site, r *store.Request, ch *change) error {
-	for _, p := range ch.removed {
-		if err := tx.DeleteRecipient(p.Seq); err != nil {
-			return err
-		}
-	}
-	for i := range ch.reissued {
-		if err := s.reissue(tx, site, r, ch.content, &ch.reissued[i]); err != nil {
-			return err
-		}
-	}
-	r.Asked += len(ch.added) - len(ch.removed)
-	return s.insertRecipients(tx, site, r, ch.content, ch.added)
-}
-
-// reissue replaces a recipient's link, and starts their mail afresh.
-func (s *Service) reissue(tx *store.Tx, site store.Site, r *store.Request, content store.Content, p *store.Recipient) error {
-	p.LinkCounter++
-	if err := tx.Reissue(p, s.hashesOf(p)); err != nil {
-		return err
-	}
-	// Nothing that the old link's holder left may pass to the new one's. Their wrong codes still count.
-	c, err := tx.Confirmation(p.Seq)
-	if err == nil && c.ID != "" {
-		c.Held = store.Held{}
-		err = tx.SetConfirmation(&c)
-	}
-	if err := errors.Join(err, tx.DeleteUnsentFiles(p.Seq), tx.DropMail(p.Seq, purposesOfRecipient...)); err != nil {
-		return err
-	}
-	return s.invite(tx, site, r, content, p)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"io"
 	"mime"
 	"path"
@@ -13,6 +12,7 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
+	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/store"
@@ -46,16 +46,16 @@ func (s *Service) Stage(ctx context.Context, l *Link, u Upload) (wire.File, erro
 	}
 	f := store.File{
 		ID: keyring.NewID("fil"), KeySeq: l.Request.KeySeq, RequestSeq: l.Request.Seq,
-		Inline: u.Inline, Name: fileName(u.Name), Type: mediaType(u.Type), CreatedAt: s.now(),
+		Inline: u.Inline, Name: fileName(u.Name), Type: mediaType(u.Type), CreatedAt: s.core.Now(),
 	}
 	if l.Recipient != nil {
 		f.RecipientSeq = l.Recipient.Seq
 	}
 	err := s.receive(ctx, l, &f, u)
 	if err != nil && f.Seq != 0 { // if this fails too, the sweep finds it
-		_ = s.write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
+		_ = s.core.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
 	}
-	return describeFile(f), err
+	return results.DescribeFile(f), err
 }
 
 func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload) error {
@@ -70,10 +70,11 @@ func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload)
 		if f.Size+int64(n) > u.Limit() {
 			return fault.New(fault.TooLarge, "The file is larger than the limit of %s.", form.SizeText(u.Limit()))
 		}
-		if sum.Write(buffer[:n]); content.ended {
+		sum.Write(buffer[:n])
+		if content.ended {
 			f.SHA256 = sum.Sum(nil)
 		}
-		if err := s.write(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, buffer[:n]) }); err != nil {
+		if err := s.core.Write(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, buffer[:n]) }); err != nil {
 			return err
 		}
 		f.Size += int64(n)
@@ -94,15 +95,11 @@ func (r *endAware) Read(p []byte) (int, error) {
 }
 
 func (s *Service) storeChunk(tx *store.Tx, l *Link, f *store.File, chunk []byte) error {
-	r, _, err := s.reload(tx, l)
+	r, _, err := l.Reload(s.core, tx)
 	if err != nil {
 		return err
 	}
-	key, err := tx.Key(r.KeySeq)
-	if err != nil {
-		return err
-	}
-	if n, quota := int64(len(chunk)), s.config.Uploads; r.UploadBytes+n > quota.MaxPerRequest || key.UploadBytes+n > quota.MaxPerKey {
+	if n, quota := int64(len(chunk)), s.core.Config.Uploads; r.UploadBytes+n > quota.MaxPerRequest || r.Key.UploadBytes+n > quota.MaxPerKey {
 		return ErrNoRoom
 	}
 	if f.Seq == 0 {
@@ -130,56 +127,4 @@ func mediaType(given string) string {
 		return parsed
 	}
 	return "application/octet-stream"
-}
-
-// Uploads returns the link's unsent files whose ids are among texts.
-func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[string]form.Attachment, error) {
-	uploads := map[string]form.Attachment{}
-	looked := 0
-	for _, id := range texts {
-		if !strings.HasPrefix(id, "fil_") || looked > 2*form.MaxFiles {
-			continue
-		}
-		looked++
-		err := s.read(ctx, func(tx *store.Tx) error {
-			f, err := tx.File(id)
-			if err != nil || f.RequestSeq != l.Request.Seq || l.Recipient != nil && f.RecipientSeq != l.Recipient.Seq || !l.mayUse(f) {
-				return ignoreMissing(err)
-			}
-			upload := form.Attachment{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size}
-			for err == nil && f.Inline && int64(len(upload.Content)) < f.Size {
-				var chunk []byte
-				chunk, err = tx.Chunk(f.Seq, int64(len(upload.Content)))
-				upload.Content = append(upload.Content, chunk...)
-			}
-			uploads[id] = upload
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return uploads, nil
-}
-
-// mayUse lets a sent file through, for a page that is sent twice and for its
-// receipt. Attaching it to another response fails.
-func (l *Link) mayUse(f store.File) bool {
-	return f.ResponseNumber == 0 || l.Now.Sub(f.CreatedAt) < unsentLife+showAnswerFor
-}
-
-// attachment is a file in an answer.
-type attachment struct{ ID, Pointer string }
-
-func attach(tx *store.Tx, response *store.Response, files []attachment) error {
-	for _, file := range files {
-		err := tx.AttachFile(file.ID, response, file.Pointer)
-		if errors.Is(err, store.ErrNotFound) {
-			return fault.At(fault.InvalidAnswer, file.Pointer, "This file is no longer there. Upload it again.")
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

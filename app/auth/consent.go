@@ -63,7 +63,7 @@ func checkSingle(params url.Values) error {
 func (o *OAuth) Allow(r *http.Request, c Consent, entered string) (string, error) {
 	// A key is often copied with its quotes, or from a header or a variable.
 	secret := strings.Trim(entered, " \t\r\n\u00a0\"',`")
-	key, err := o.lookUp(r.Context(), secret[strings.LastIndexAny(secret, ` ="'`)+1:])
+	_, key, err := o.lookUp(r.Context(), secret[strings.LastIndexAny(secret, ` ="'`)+1:])
 	if err := o.count(r, key, err); err != nil {
 		return "", err
 	}

@@ -1,16 +1,15 @@
-// Package auth tells the doors who is calling.
+// Package auth reads the credential in an HTTP request, within the rate limits, and holds the rules of OAuth.
 package auth
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 
 	"sayso/app/fault"
 	"sayso/app/guard"
-	"sayso/app/keyring"
+	"sayso/app/identity"
 	"sayso/store"
 )
 
@@ -21,10 +20,10 @@ type Keys struct {
 	Clients *guard.Clients
 }
 
-// Authenticate returns the key whose secret a request bears, and counts the call against its limit.
-func (k Keys) Authenticate(r *http.Request) (store.Key, error) {
-	key, err := k.lookUp(r.Context(), bearer(r))
-	return key, k.count(r, key, err)
+// Authenticate returns the principal whose key a request bears, and counts the call against its limit.
+func (k Keys) Authenticate(r *http.Request) (identity.Principal, error) {
+	p, key, err := k.lookUp(r.Context(), bearer(r))
+	return p, k.count(r, key, err)
 }
 
 // count holds the outcome of a lookup to its limit.
@@ -47,19 +46,16 @@ func bearer(r *http.Request) string {
 	return strings.TrimSpace(secret)
 }
 
-func (k Keys) lookUp(ctx context.Context, secret string) (key store.Key, err error) {
+func (k Keys) lookUp(ctx context.Context, secret string) (p identity.Principal, key store.Key, err error) {
 	switch {
 	case secret == "":
-		return key, fault.New(fault.Unauthorized, `Send an API key as "Authorization: Bearer KEY". The operator makes one with "sayso keys create NAME".`)
+		return p, key, fault.New(fault.Unauthorized, `Send an API key as "Authorization: Bearer KEY". The operator makes one with "sayso keys create NAME".`)
 	case isAccessToken(secret):
-		return key, fault.New(fault.Unauthorized, "This is an OAuth token, which is only for /mcp. Send an API key.")
+		return p, key, fault.New(fault.Unauthorized, "This is an OAuth token, which is only for /mcp. Send an API key.")
 	}
 	err = k.DB.Read(ctx, func(tx *store.Tx) (err error) {
-		key, err = tx.KeyByHash(keyring.Hash(secret))
+		p, key, err = identity.ByKey(tx, secret)
 		return err
 	})
-	if errors.Is(err, store.ErrNotFound) {
-		return key, fault.New(fault.Unauthorized, "This API key is unknown, or has been revoked. Ask the operator for a new one.")
-	}
-	return key, err
+	return p, key, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/store"
 )
 
@@ -43,22 +44,17 @@ type OAuth struct {
 func (o *OAuth) Resource() string { return o.BaseURL.String() + "/mcp" }
 
 // Authenticate is that of Keys, but also takes an access token.
-func (o *OAuth) Authenticate(r *http.Request) (key store.Key, err error) {
+func (o *OAuth) Authenticate(r *http.Request) (p identity.Principal, err error) {
 	secret := bearer(r)
 	if !isAccessToken(secret) {
 		return o.Keys.Authenticate(r)
 	}
-	err = o.DB.Read(r.Context(), func(tx *store.Tx) error {
-		token, err := o.token(tx, store.AccessToken, secret)
-		if err == nil {
-			key, err = tx.Key(token.KeySeq)
-		}
+	var key store.Key
+	err = o.DB.Read(r.Context(), func(tx *store.Tx) (err error) {
+		p, key, err = identity.ByAccessToken(tx, secret, o.Resource(), o.Clock.Now())
 		return err
 	})
-	if errors.Is(err, store.ErrNotFound) {
-		err = fault.New(fault.Unauthorized, "This token has expired, or it or its API key has been revoked. Refresh it, or sign in again.")
-	}
-	return key, o.count(r, key, err)
+	return p, o.count(r, key, err)
 }
 
 // Challenge returns the WWW-Authenticate header for a request that Authenticate refused.

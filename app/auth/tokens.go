@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/store"
@@ -37,7 +38,7 @@ func (o *OAuth) issue(tx *store.Tx, grant store.Grant, kind store.TokenKind, lif
 
 // token finds a token of a kind that was issued for this server.
 func (o *OAuth) token(tx *store.Tx, kind store.TokenKind, secret string) (store.Token, error) {
-	token, err := tx.Token(keyring.Hash(secret), o.Clock.Now())
+	token, _, err := identity.TokenInForce(tx, secret, o.Clock.Now())
 	if err == nil && (token.Kind != kind || token.Resource != o.Resource()) {
 		err = store.ErrNotFound
 	}
@@ -105,7 +106,7 @@ func (o *OAuth) Revoke(ctx context.Context, client store.Client, secret string) 
 		return fault.New(fault.InvalidRequest, "Send the token to revoke as token.")
 	}
 	return o.write(ctx, func(tx *store.Tx) error {
-		switch token, err := tx.Token(keyring.Hash(secret), o.Clock.Now()); {
+		switch token, _, err := identity.TokenInForce(tx, secret, o.Clock.Now()); {
 		case errors.Is(err, store.ErrNotFound):
 			return nil
 		case err != nil:

@@ -68,7 +68,7 @@ func (s *sayso) fill(ctx context.Context, first request, size int, spread bool) 
 // next saves a request, and makes another. All copies but one in ten end, as most requests in a store have.
 func (f *filler) next(tx *store.Tx, last *store.Request) (store.Request, error) {
 	if last.Seq != f.model.Seq && last.Seq%10 != 0 {
-		last.Ended, last.EndedAt, last.Asked = wire.StatusComplete, time.Now(), perRequest
+		last.Ended, last.EndedAt, last.Asked = string(wire.StatusComplete), time.Now(), perRequest
 	}
 	r := f.model
 	r.ID = keyring.NewOrderedID("req", time.Now())
@@ -80,13 +80,14 @@ func (f *filler) respond(tx *store.Tx, r *store.Request) error {
 	now := time.Now()
 	r.Answered++
 	response := store.Response{
-		ID: keyring.NewID("rsp"), RequestSeq: r.Seq, Number: r.Answered, SubmittedAt: now, Decision: wire.DecisionAnswered, Verified: wire.VerifyLink, Data: f.data,
+		ID: keyring.NewID("rsp"), RequestSeq: r.Seq, Number: r.Answered, SubmittedAt: now,
+		Decision: string(wire.DecisionAnswered), Verified: string(wire.VerifyLink), Data: f.data,
 	}
 	response.Ticket = append([]byte(keyring.Stamp(now)), keyring.Hash(response.ID)[:16]...)
 	response.Proof = response.Ticket // which has the same shape
 	event := store.Event{
 		ID: keyring.NewOrderedID("evt", now), KeySeq: r.KeySeq, RequestSeq: r.Seq, Type: wire.EventSubmitted, At: now,
-		ResponseNumber: r.Answered, Status: wire.StatusPartial, Asked: r.Asked, Answered: r.Answered,
+		ResponseNumber: r.Answered, Status: string(wire.StatusPartial), Asked: r.Asked, Answered: r.Answered,
 	}
 	err := errors.Join(tx.InsertResponse(&response), tx.InsertEvent(&event))
 	job := store.Job{

@@ -13,6 +13,7 @@ import (
 	"sayso/app"
 	"sayso/app/client"
 	"sayso/app/config"
+	"sayso/app/identity"
 	"sayso/app/wire"
 
 	"github.com/spf13/cobra"
@@ -57,7 +58,7 @@ func (p *program) ask() *cobra.Command {
 	flags.StringVar(&a.approval.Reason, "reason", "", "why it should be approved, in `Markdown`")
 	flags.StringVar(&a.details, "details", "", "a JSON `file` with the exact action, or - for stdin")
 	flags.StringVar(&a.policy, "policy", "", "who must approve: all (the default), any, majority or a number")
-	flags.StringVar(&a.approval.Verify, "verify", "", "email, to have each decision confirmed by a code, or none")
+	flags.StringVar((*string)(&a.approval.Verify), "verify", "", "email, to have each decision confirmed by a code; or none, to print the links even of those who are mailed")
 	flags.StringVar(&a.receipt, "receipt", "", "write the signed receipt to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, name := range []string{"reason", "details", "policy", "verify", "receipt"} {
@@ -140,10 +141,6 @@ func probe(path string) error {
 }
 
 func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) error {
-	caller, err := sayso.Service.Local(ctx)
-	if err != nil {
-		return err
-	}
 	if !a.wait {
 		if served, err := sayso.Served(ctx); err != nil {
 			return err
@@ -158,7 +155,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 		}
 		defer stop()
 	}
-	return a.run(ctx, local{sayso.Service, caller})
+	return a.run(ctx, local{sayso.Presenter(), identity.Local()})
 }
 
 func (a *asking) run(ctx context.Context, b backend) error {
@@ -176,7 +173,8 @@ func (a *asking) run(ctx context.Context, b backend) error {
 		status, err = a.await(ctx, b, created.RequestID)
 	}
 	interrupted := ctx.Err() != nil
-	if ctx = context.WithoutCancel(ctx); interrupted {
+	ctx = context.WithoutCancel(ctx)
+	if interrupted {
 		_, err = b.Close(ctx, wire.CloseInput{Target: wire.Target{RequestID: created.RequestID}})
 	}
 	if err == nil && (interrupted || !a.wait) {
@@ -193,7 +191,7 @@ func (a *asking) run(ctx context.Context, b backend) error {
 	if err := a.printJSON(status); err != nil {
 		return err
 	}
-	if interrupted && status.Verdict == wire.DecisionApproved { // whoever interrupts does not want it to go on
+	if interrupted && status.Verdict == wire.VerdictApproved { // whoever interrupts does not want it to go on
 		return exitCode(4)
 	}
 	return a.outcome(status)
@@ -204,9 +202,9 @@ func (a *asking) outcome(s wire.Status) error {
 	switch {
 	case s.Status == wire.StatusExpired, s.Status == wire.StatusClosed:
 		return exitCode(4)
-	case s.Verdict == wire.DecisionDeclined, s.Status == wire.StatusComplete && s.Counts.Declined == s.Counts.Asked:
+	case s.Verdict == wire.VerdictDeclined, s.Status == wire.StatusComplete && s.Counts.Declined == s.Counts.Asked:
 		return exitCode(3)
-	case a.approving && (s.Verdict != wire.DecisionApproved || a.receipt != "" && s.Receipt == ""), a.wait && s.Status != wire.StatusComplete:
+	case a.approving && (s.Verdict != wire.VerdictApproved || a.receipt != "" && s.Receipt == ""), a.wait && s.Status != wire.StatusComplete:
 		return errors.New("the server's reply is not one that Sayso gives; check --url")
 	}
 	return nil

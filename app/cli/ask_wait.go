@@ -46,6 +46,7 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 	}
 	in := wire.StatusInput{Target: wire.Target{RequestID: id}, Receipt: a.receipt != ""}
 	var responses []wire.Response
+	told := map[string]bool{}
 	for failing := false; ; {
 		asked := time.Now()
 		status, err := b.Status(ctx, in)
@@ -63,7 +64,9 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), r.Decision, responded(status.Counts))
 			}
 		}
-		if failing = err != nil; !failing && status.Ended() && !status.More {
+		a.tellOfFailedCodes(status.Pending, told)
+		failing = err != nil
+		if !failing && status.Ended() && !status.More {
 			status.Responses = responses
 			return status, nil
 		}
@@ -75,6 +78,16 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		}
 		if !failing {
 			in.Cursor, in.Wait = status.Cursor, wire.MaxWaitSeconds
+		}
+	}
+}
+
+// tellOfFailedCodes warns once of each approver who cannot confirm, and notes them in told.
+func (a *asking) tellOfFailedCodes(pending []wire.Pending, told map[string]bool) {
+	for _, p := range pending {
+		if p.CodeStatus == wire.EmailFailed && !told[p.RecipientID] {
+			told[p.RecipientID] = true
+			a.tell("Warning: the mail with the code for %s could not be sent, so they cannot confirm.", harmless(p.Email))
 		}
 	}
 }

@@ -3,7 +3,8 @@ package cli
 import (
 	"context"
 
-	"sayso/app/ask"
+	"sayso/app/identity"
+	"sayso/app/present"
 	"sayso/app/wire"
 )
 
@@ -15,20 +16,20 @@ type backend interface {
 }
 
 type local struct {
-	service *ask.Service
-	caller  ask.Caller
+	presenter present.Presenter
+	principal identity.Principal
 }
 
 func (l local) Create(ctx context.Context, in wire.CreateInput) (wire.Created, error) {
-	return l.service.Create(ctx, l.caller, in)
+	return l.presenter.Create(ctx, l.principal, in)
 }
 
 func (l local) Status(ctx context.Context, in wire.StatusInput) (wire.Status, error) {
-	return l.service.Status(ctx, l.caller, in)
+	return l.presenter.Status(ctx, l.principal, in)
 }
 
 func (l local) Close(ctx context.Context, in wire.CloseInput) (wire.Status, error) {
-	return l.service.Close(ctx, l.caller, in)
+	return l.presenter.Close(ctx, l.principal, in)
 }
 
 // wholeStatus returns a status with all the pages of its responses.

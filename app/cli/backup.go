@@ -12,6 +12,7 @@ import (
 	"sayso/app"
 	"sayso/app/backup"
 	"sayso/app/disk"
+	"sayso/app/identity"
 )
 
 func (p *program) backup() *cobra.Command {
@@ -29,7 +30,7 @@ func (p *program) backup() *cobra.Command {
 			}
 			// Only now is the data opened, and so migrated: a backup must work on a full disk, and before an upgrade.
 			note := func(ctx context.Context, a *app.App, _ []string) error {
-				return a.Service.Note(ctx, p.admin(), "backup", target)
+				return a.Operator.Note(ctx, p.admin(), identity.Backup, target)
 			}
 			if err := p.with(false, slog.LevelError, note)(cmd, args); err != nil {
 				return fmt.Errorf("the backup is written and sound, but is not in the audit log: %s", err.Error())

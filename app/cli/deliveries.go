@@ -19,17 +19,17 @@ func (p *program) deliveriesList() *cobra.Command {
 	var in wire.DeliveriesInput
 	cmd.Flags().StringVar(&in.RequestID, "request", "", "only those of the request with this `id`")
 	cmd.Flags().StringVar(&in.Kind, "kind", "", "only webhook or mail")
-	cmd.Flags().StringVar(&in.State, "state", "", "only those that are queued, retrying, delivered, failed or skipped")
+	cmd.Flags().StringVar((*string)(&in.State), "state", "", "only those that are queued, retrying, delivered, failed or skipped")
 	in.Limit = pageFlags(cmd, &in.Cursor)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-		list, err := a.Service.Deliveries(ctx, p.admin(), in)
+		list, err := a.Notify.Deliveries(ctx, p.admin(), in)
 		if err != nil {
 			return err
 		}
 		rows := [][]string{{"ID", "REQUEST", "TYPE", "STATE", "ATTEMPTS", "NEXT", "DETAIL"}}
 		for _, d := range list.Deliveries {
-			rows = append(rows, []string{d.ID, d.RequestID, d.Type, d.State, strconv.Itoa(len(d.Attempts)), when(d.NextAttemptAt), d.Detail})
+			rows = append(rows, []string{d.ID, d.RequestID, d.Type, string(d.State), strconv.Itoa(len(d.Attempts)), when(d.NextAttemptAt), d.Detail})
 		}
 		return p.printList(*asJSON, list, list.Cursor, rows)
 	})
@@ -40,7 +40,7 @@ func (p *program) deliveriesRetry() *cobra.Command {
 	return &cobra.Command{
 		Use: "retry ID", Short: "Send a delivery again, under the same id", Example: "  sayso deliveries retry evt_…", Args: needs,
 		RunE: p.onData(func(ctx context.Context, a *app.App, args []string) error {
-			delivery, err := a.Service.Retry(ctx, p.admin(), wire.RetryInput{ID: args[0]})
+			delivery, err := a.Notify.Retry(ctx, p.admin(), wire.RetryInput{ID: args[0]})
 			if err != nil {
 				return err
 			}

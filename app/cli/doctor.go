@@ -34,7 +34,7 @@ func (p *program) doctor() *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		_, address, ok := wire.ParseAddress(*sendTo)
-		if !ok && cmd.Flags().Changed("send-to") {
+		if !ok && *sendTo != "" {
 			return fmt.Errorf("--send-to: %q is no email address", *sendTo)
 		}
 		result := diagnosis{OK: true}

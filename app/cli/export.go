@@ -24,10 +24,11 @@ func (p *program) requestsExport() *cobra.Command {
 	cmd.Flags().StringVar(&in.Format, "format", "", "csv or jsonl (default: jsonl for an --output of that name, else csv)")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `file`, which appears only once it is whole (default: standard output)")
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		if in.SetID(args[0]); in.Format == "" && strings.EqualFold(filepath.Ext(*output), "."+wire.FormatJSONL) {
+		in.SetID(args[0])
+		if in.Format == "" && strings.EqualFold(filepath.Ext(*output), "."+wire.FormatJSONL) {
 			in.Format = wire.FormatJSONL
 		}
-		export, err := a.Service.Export(ctx, p.admin(), in)
+		export, err := a.Results.Export(ctx, p.admin(), in)
 		if err != nil {
 			return err
 		}

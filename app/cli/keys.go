@@ -28,10 +28,12 @@ func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
 	verify := flags.Bool("require-verify", false, "its approvals are confirmed by email code, and it never sees their links")
 	approvals := flags.Int("min-approvals", 0, "each of its approvals needs at least this many `people`")
 	noOpen := flags.Bool("no-open-links", false, "it may not make links that anybody can answer")
+	retention := flags.String("min-retention", "", "its requests are kept for at least this `duration` after their end, and it cannot erase them sooner")
 	return func() wire.KeyInput {
 		return wire.KeyInput{
 			Owner: ifSet(cmd, "owner", owner), WebhookURL: ifSet(cmd, "webhook-url", webhookURL), AllowRecipients: ifSet(cmd, "allow-recipients", allow),
 			RequireVerify: ifSet(cmd, "require-verify", verify), MinApprovals: ifSet(cmd, "min-approvals", approvals), NoOpenLinks: ifSet(cmd, "no-open-links", noOpen),
+			MinRetention: ifSet(cmd, "min-retention", retention),
 		}
 	}
 }
@@ -44,7 +46,7 @@ func ifSet[T any](cmd *cobra.Command, flag string, value *T) *T {
 }
 
 func (p *program) printKey(a *app.App, key wire.Key, asJSON bool) error {
-	if warning := a.Service.WebhookWarning(key.WebhookURL); warning != "" {
+	if warning := a.Keys.WebhookWarning(key.WebhookURL); warning != "" {
 		p.tell("%s", warning)
 	}
 	if asJSON {
@@ -89,6 +91,9 @@ func policyOf(key wire.Key) string {
 	if key.NoOpenLinks {
 		flags = append(flags, "--no-open-links")
 	}
+	if key.MinRetention > 0 {
+		flags = append(flags, "--min-retention "+key.MinRetention.String())
+	}
 	return strings.Join(flags, " ")
 }
 
@@ -100,7 +105,7 @@ func (p *program) keysCreate() *cobra.Command {
 	}
 	settings, asJSON := keyFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = p.with(true, slog.LevelWarn, func(ctx context.Context, a *app.App, args []string) error {
-		key, err := a.Service.CreateKey(ctx, p.admin(), args[0], settings())
+		key, err := a.Keys.Create(ctx, p.admin(), args[0], settings())
 		if err != nil {
 			return err
 		}
@@ -112,18 +117,28 @@ func (p *program) keysCreate() *cobra.Command {
 func (p *program) keysUpdate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "update NAME", Short: "Change a key's settings; an empty value takes one away", Args: needs,
+		Long:    "Change a key's settings; an empty value takes one away.\nA tighter policy holds for the key's open requests too. Those that cannot go on under it are closed, and listed.",
 		Example: "  sayso keys update support-bot --webhook-url https://example.com/hooks/sayso\n  sayso keys update support-bot --owner ''",
 	}
 	settings, asJSON := keyFlags(cmd), jsonFlag(cmd)
+	letClear(cmd, "owner", "webhook-url", "allow-recipients", "min-retention")
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
 		if settings() == (wire.KeyInput{}) {
 			return errors.New("give a setting to change; see sayso keys update --help")
 		}
-		key, err := a.Service.UpdateKey(ctx, p.admin(), args[0], settings())
+		key, err := a.Keys.Update(ctx, p.admin(), args[0], settings())
 		if err != nil {
 			return err
 		}
-		return p.printKey(a, key, *asJSON)
+		if err := p.printKey(a, key, *asJSON); err != nil || *asJSON {
+			return err
+		}
+		for _, closed := range key.Closed {
+			if err := p.print("Closed %s: %s.", closed.RequestID, closed.Cause); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return cmd
 }
@@ -137,7 +152,7 @@ func (p *program) keysRotate() *cobra.Command {
 	leaked := cmd.Flags().Bool("leaked", false, "also end the old webhook secret at once, and replace every link that is still open")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		key, err := a.Service.RotateKey(ctx, p.admin(), args[0], *leaked)
+		key, err := a.Keys.Rotate(ctx, p.admin(), args[0], *leaked)
 		if err != nil {
 			return err
 		}
@@ -150,7 +165,7 @@ func (p *program) keysList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the keys", Example: "  sayso keys list", Args: needs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-		keys, err := a.Service.Keys(ctx)
+		keys, err := a.Keys.List(ctx, p.admin())
 		if err != nil {
 			return err
 		}
@@ -167,11 +182,11 @@ func (p *program) keysRevoke() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke NAME", Short: "End a key, and close its open requests", Example: "  sayso keys revoke support-bot", Args: needs,
 		RunE: p.onData(func(ctx context.Context, a *app.App, args []string) error {
-			closed, err := a.Service.RevokeKey(ctx, p.admin(), args[0])
+			closed, err := a.Keys.Revoke(ctx, p.admin(), args[0])
 			if err != nil {
 				return err
 			}
-			return p.print("Revoked %s. Open requests closed: %d.", args[0], closed)
+			return p.print("Revoked %s. Open requests closed: %d.", args[0], len(closed))
 		}),
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"sayso/app"
 	"sayso/app/client"
+	"sayso/app/identity"
 
 	"github.com/spf13/cobra"
 )
@@ -22,7 +23,7 @@ func (p *program) mcp() *cobra.Command {
 	}
 	url := cmd.Flags().String("url", "", "relay to the server at this base `URL`, with the key in SAYSO_API_KEY")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !cmd.Flags().Changed("url") { // an empty one, from a variable that is not set, must not mean local data
+		if *url == "" {
 			return p.with(true, slog.LevelInfo, p.serveStdio)(cmd, args)
 		}
 		baseURL, key, err := p.remote(*url)
@@ -35,14 +36,10 @@ func (p *program) mcp() *cobra.Command {
 }
 
 func (p *program) serveStdio(ctx context.Context, a *app.App, _ []string) error {
-	caller, err := a.Service.Local(ctx)
-	if err != nil {
-		return err
-	}
 	stop, err := a.StandBy(ctx)
 	if err != nil {
 		return err
 	}
 	defer stop()
-	return a.MCP().ServeStdio(ctx, caller, p.Stdin, p.Stdout)
+	return a.MCP().ServeStdio(ctx, identity.Local(), p.Stdin, p.Stdout)
 }

@@ -12,8 +12,8 @@ import (
 	"syscall"
 )
 
-// identity is who a process acts as.
-type identity struct {
+// account is who a process acts as.
+type account struct {
 	user, group int
 	groups      []int
 }
@@ -25,7 +25,7 @@ func actAsOwner(dir string) (undo func() error, err error) {
 	if os.Geteuid() != 0 || owner.user == 0 {
 		return func() error { return nil }, nil
 	}
-	root := identity{group: os.Getegid()}
+	root := account{group: os.Getegid()}
 	if root.groups, err = os.Getgroups(); err == nil {
 		err = owner.assume()
 	}
@@ -41,23 +41,23 @@ func asCaller(work func() error) error {
 		return work()
 	}
 	groups, err := os.Getgroups()
-	owner := identity{os.Geteuid(), os.Getegid(), groups}
-	if err = errors.Join(err, identity{group: os.Getgid()}.assume()); err == nil {
+	owner := account{os.Geteuid(), os.Getegid(), groups}
+	if err = errors.Join(err, account{group: os.Getgid()}.assume()); err == nil {
 		err = work()
 	}
 	return errors.Join(err, owner.assume())
 }
 
 // ownerOf returns the owner of a directory or, before it is made, of the one that will hold it.
-func ownerOf(dir string) identity {
+func ownerOf(dir string) account {
 	info, err := os.Stat(dir)
 	if parent := filepath.Dir(dir); err != nil && parent != dir {
 		return ownerOf(parent)
 	} else if err != nil {
-		return identity{}
+		return account{}
 	}
 	stat, _ := info.Sys().(*syscall.Stat_t)
-	owner := identity{user: int(stat.Uid), group: int(stat.Gid)}
+	owner := account{user: int(stat.Uid), group: int(stat.Gid)}
 	// A group such as ssl-cert may be what lets the service read its key. A container's user has no entry.
 	if known, err := user.LookupId(strconv.Itoa(owner.user)); err == nil {
 		ids, _ := known.GroupIds()
@@ -71,6 +71,6 @@ func ownerOf(dir string) identity {
 }
 
 // assume changes only the effective ids, which leaves the way back open. It takes root to change groups.
-func (who identity) assume() error {
+func (who account) assume() error {
 	return errors.Join(syscall.Seteuid(0), syscall.Setgroups(who.groups), syscall.Setegid(who.group), syscall.Seteuid(who.user))
 }

@@ -15,7 +15,7 @@ func (p *program) reports() *cobra.Command {
 	in.Limit = pageFlags(cmd, &in.Cursor)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-		list, err := a.Service.Reports(ctx, in)
+		list, err := a.Operator.Reports(ctx, p.admin(), in)
 		if err != nil {
 			return err
 		}

@@ -19,12 +19,12 @@ func (p *program) requests() *cobra.Command {
 func (p *program) requestsList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List requests, the newest first", Example: "  sayso requests list --status pending", Args: needs}
 	var in wire.ListInput
-	cmd.Flags().StringVar(&in.Status, "status", "", "only those that are pending, partial, complete, expired or closed")
+	cmd.Flags().StringVar((*string)(&in.Status), "status", "", "only those that are pending, partial, complete, expired or closed")
 	cmd.Flags().StringVar(&in.Query, "query", "", "only those with this `text` in the title, the metadata or a recipient")
 	in.Limit = pageFlags(cmd, &in.Cursor)
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-		list, err := a.Service.List(ctx, p.admin(), in)
+		list, err := a.Presenter().List(ctx, p.admin(), in)
 		if err != nil {
 			return err
 		}
@@ -40,9 +40,16 @@ func (p *program) requestsList() *cobra.Command {
 // shownStatus is the verdict where that says more.
 func shownStatus(r wire.Overview) string {
 	if r.Status == wire.StatusComplete {
-		return cmp.Or(r.Verdict, r.Status)
+		return cmp.Or(string(r.Verdict), string(r.Status))
 	}
-	return r.Status
+	return string(r.Status)
+}
+
+func shownVerdict(r wire.Overview) string {
+	if r.Unverified {
+		return string(r.Verdict) + " (unverified: the key held the link, and no code confirmed it)"
+	}
+	return string(r.Verdict)
 }
 
 func responded(c wire.Counts) string { return fmt.Sprintf("%d of %d", c.Answered+c.Declined, c.Asked) }
@@ -51,7 +58,7 @@ func (p *program) requestsShow() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show a request with its responses", Example: "  sayso requests show req_… --json", Args: needs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		status, err := wholeStatus(ctx, local{a.Service, p.admin()}, args[0])
+		status, err := wholeStatus(ctx, local{a.Presenter(), p.admin()}, args[0])
 		if err != nil {
 			return err
 		}
@@ -68,12 +75,12 @@ func (p *program) printStatus(s wire.Status) error {
 		{"Id", s.RequestID},
 		{"Title", s.Title},
 		{"Key", s.Key},
-		{"Status", s.Status},
+		{"Status", string(s.Status)},
 		{"Responses", responded(s.Counts)},
 		{"Created", when(s.CreatedAt)},
 		{"Expires", when(s.ExpiresAt)},
 	}
-	for _, extra := range [][]string{{"Verdict", s.Verdict}, {"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
+	for _, extra := range [][]string{{"Verdict", shownVerdict(s.Overview)}, {"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
 		if extra[1] != "" {
 			rows = append(rows, extra)
 		}
@@ -83,13 +90,13 @@ func (p *program) printStatus(s wire.Status) error {
 	}
 	for _, r := range s.Responses {
 		answer := strings.TrimSpace(strings.TrimPrefix(string(r.Data), "{}") + " " + r.Comment)
-		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), r.Decision, when(r.SubmittedAt), answer})
+		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), string(r.Decision), when(r.SubmittedAt), answer})
 	}
 	if len(s.Pending) > 0 {
 		rows = append(rows, nil, []string{"WAITING FOR", "MAIL", "LINK"})
 	}
 	for _, r := range s.Pending {
-		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), r.EmailStatus, r.URL})
+		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), string(r.EmailStatus), r.URL})
 	}
 	return p.printTable(rows...)
 }
@@ -106,13 +113,13 @@ func (p *program) requestsRemind() *cobra.Command {
 	only := cmd.Flags().StringSlice("recipient", nil, "only the recipient with this `id`; repeat it for more")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		out, err := a.Service.Remind(ctx, p.admin(), wire.RemindInput{Target: wire.Target{RequestID: args[0]}, RecipientIDs: *only})
+		out, err := a.Presenter().Remind(ctx, p.admin(), wire.RemindInput{Target: wire.Target{RequestID: args[0]}, RecipientIDs: *only})
 		if err != nil {
 			return err
 		}
 		rows := [][]string{{"WHO", "REMINDER"}}
 		for _, r := range out.Sent {
-			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), r.EmailStatus})
+			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), string(r.EmailStatus)})
 		}
 		for _, r := range out.Skipped {
 			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), "skipped: " + r.Reason})
@@ -126,12 +133,15 @@ func (p *program) requestsClose() *cobra.Command {
 	cmd := &cobra.Command{Use: "close ID", Short: "End a request and keep its responses", Example: "  sayso requests close req_…", Args: needs}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		status, err := a.Service.Close(ctx, p.admin(), wire.CloseInput{Target: wire.Target{RequestID: args[0]}})
+		status, err := a.Presenter().Close(ctx, p.admin(), wire.CloseInput{Target: wire.Target{RequestID: args[0]}})
 		if err != nil {
 			return err
 		}
 		if *asJSON {
 			return p.printJSON(status)
+		}
+		if !status.JustClosed {
+			return p.print("%s had already ended, and is %s.", status.RequestID, status.Status)
 		}
 		return p.print("%s is %s.", status.RequestID, status.Status)
 	})
@@ -143,14 +153,14 @@ func (p *program) requestsDelete() *cobra.Command {
 	yes := yesFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
 		target := wire.Target{RequestID: args[0]}
-		status, err := a.Service.Status(ctx, p.admin(), wire.StatusInput{Target: target, Limit: new(1)})
+		status, err := a.Presenter().Status(ctx, p.admin(), wire.StatusInput{Target: target, Limit: new(1)})
 		if err == nil && !*yes {
 			err = p.confirm(fmt.Sprintf("Delete %q with its responses (%s) for good?", status.Title, responded(status.Counts)))
 		}
 		if err != nil {
 			return err
 		}
-		if _, err := a.Service.Close(ctx, p.admin(), wire.CloseInput{Target: target, Erase: true}); err != nil {
+		if _, err := a.Presenter().Close(ctx, p.admin(), wire.CloseInput{Target: target, Erase: true}); err != nil {
 			return err
 		}
 		return p.print("Deleted %s.", args[0])

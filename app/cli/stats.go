@@ -25,7 +25,7 @@ func (p *program) stats() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("--since: %w", err)
 		}
-		stats, err := a.Service.Stats(ctx, wire.StatsInput{Period: period})
+		stats, err := a.Usage.Stats(ctx, p.admin(), wire.StatsInput{Period: period})
 		if err != nil {
 			return err
 		}

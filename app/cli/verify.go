@@ -16,7 +16,8 @@ func (p *program) verify() *cobra.Command {
 		Use:   "verify FILE",
 		Short: "Check an approval's receipt, offline",
 		Long: "Check an approval's receipt, offline, and print its jti. It exits 0 only if the\n" +
-			"verdict is approved and all that the flags demand holds. Act once for each jti.",
+			"verdict is approved and all that the flags demand holds. Act once for each jti.\n" +
+			"FILE is the bare receipt, or the saved body of a receipt, a status or an event.",
 		Example: "  sayso verify receipt.jws --jwks jwks.json --details deploy.json --approver ops@example.com",
 		Args:    needs,
 	}

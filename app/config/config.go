@@ -31,6 +31,7 @@ type Config struct {
 	Reminders      Reminders
 	Requests       Requests
 	Retention      Retention
+	Audit          Audit
 	Uploads        Uploads
 	Log            Log
 	Metrics        Metrics
@@ -40,6 +41,9 @@ type Config struct {
 	// Warnings are about settings that were passed over.
 	Warnings []string
 }
+
+// CanMail reports whether there is a mail server to use.
+func (c Config) CanMail() bool { return c.SMTP.Host != "" }
 
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
@@ -110,6 +114,9 @@ type Requests struct{ DefaultExpiry, MaxExpiry time.Duration }
 // Retention says how long a request is kept after it ends.
 type Retention struct{ Default, Max time.Duration }
 
+// Audit says how long an entry of the audit log is kept.
+type Audit struct{ Retention time.Duration }
+
 // Uploads holds the quotas, in bytes.
 type Uploads struct{ MaxPerRequest, MaxPerKey int64 }
 
@@ -145,6 +152,7 @@ func Default() Config {
 		Reminders: Reminders{MinGap: day, MaxPerPerson: 3},
 		Requests:  Requests{DefaultExpiry: 7 * day, MaxExpiry: 365 * day},
 		Retention: Retention{Default: 30 * day, Max: 365 * day},
+		Audit:     Audit{Retention: 365 * day},
 		Uploads:   Uploads{MaxPerRequest: 1e9, MaxPerKey: 5e9},
 		Log:       Log{Format: "text", Level: slog.LevelInfo},
 	}

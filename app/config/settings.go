@@ -47,6 +47,7 @@ func (c *Config) settings() []setting {
 		{"requests.max_expiry", into(&c.Requests.MaxExpiry, parseDuration)},
 		{"retention.default", into(&c.Retention.Default, parseDuration)},
 		{"retention.max", into(&c.Retention.Max, parseDuration)},
+		{"audit.retention", into(&c.Audit.Retention, parseDuration)},
 		{"limits.enabled", into(&c.Limits.Enabled, parseSwitch)},
 		{"limits.per_key", into(&c.Limits.PerKey, parseRate)},
 		{"limits.per_link", into(&c.Limits.PerLink, parseRate)},

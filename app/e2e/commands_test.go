@@ -30,7 +30,7 @@ func (in *installation) fails(args ...string) string {
 	return p.Stderr.String()
 }
 
-func (p *process) wantEnd(code int, status string) {
+func (p *process) wantEnd(code int, status wire.RequestStatus) {
 	p.t.Helper()
 	if got := p.wait(); got != code || decode[wire.Status](p.t, []byte(p.Stdout.String())).Status != status {
 		p.t.Errorf("got exit code %d and %s\nwant %d and %s", got, p.Stdout.String(), code, status)

@@ -235,7 +235,7 @@ func TestAnAdminClearsWhatNeedsAttention(t *testing.T) {
 	r := o.create(`{"title":"Prizes","audience":{"kind":"open"},"webhookUrl":"` + receiver.URL + `"}`)
 	r.answer(`{"data":{"answer":"Me"}}`)
 	r.report("")
-	awaitWebhook := func(state string) {
+	awaitWebhook := func(state wire.DeliveryState) {
 		eventually(t, func() error {
 			if hook := r.status().Webhook; hook == nil || hook.State != state {
 				return fmt.Errorf("the webhook is %v", hook)

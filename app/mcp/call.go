@@ -9,6 +9,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/present"
+	"sayso/app/usage"
 	"sayso/app/wire"
 )
 
@@ -22,14 +26,14 @@ func describe[In, Out any](tool *sdk.Tool) *sdk.Tool {
 }
 
 // offer returns the tool for an operation, and its handler: decode, do, respond.
-func offer[In, Out any](s *Server, tool *sdk.Tool, do func(context.Context, ask.Caller, In) (Out, error)) (*sdk.Tool, sdk.ToolHandler) {
+func offer[In, Out any](s *Server, tool *sdk.Tool, do func(present.Presenter, context.Context, identity.Principal, In) (Out, error)) (*sdk.Tool, sdk.ToolHandler) {
 	return describe[In, Out](tool), func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var out Out
 		in, err := arguments[In](req)
 		if err == nil {
-			c := callerOf(ctx)
-			c.Waiting = progress(ctx, req)
-			out, err = do(ctx, c, in)
+			pr := s.presenter(ctx)
+			pr.Progress = progress(ctx, req)
+			out, err = do(pr, ctx, principalOf(ctx), in)
 		}
 		return s.respond(ctx, tool.Name, out, err), nil
 	}
@@ -45,7 +49,7 @@ func arguments[In any](req *sdk.CallToolRequest) (in In, err error) {
 }
 
 // progress returns a way to tell the client how a wait stands, or nil if it did not ask.
-func progress(ctx context.Context, req *sdk.CallToolRequest) func(waited, most time.Duration, counts wire.Counts) {
+func progress(ctx context.Context, req *sdk.CallToolRequest) ask.Progress {
 	token := req.Params.GetProgressToken()
 	if token == nil {
 		return nil
@@ -74,11 +78,11 @@ func (s *Server) respond(ctx context.Context, tool string, out any, err error) *
 	return result
 }
 
-func (s *Server) result(ctx context.Context, out any, err error) (*sdk.CallToolResult, ask.Call) {
-	var call ask.Call
+func (s *Server) result(ctx context.Context, out any, err error) (*sdk.CallToolResult, usage.Call) {
+	var call usage.Call
 	if err != nil {
-		e := s.service.Explain(ctx, err)
-		out, call.Code = callerOf(ctx).Problem(e), e.Code
+		e := fault.Explain(ctx, s.Log, err)
+		out, call.Code = s.presenter(ctx).Problem(e), e.Code
 	}
 	switch out := out.(type) {
 	case wire.Created:
@@ -94,6 +98,7 @@ func (s *Server) result(ctx context.Context, out any, err error) (*sdk.CallToolR
 }
 
 // count works behind the call's back: a result must not wait for the disk, or fail with it, for a count's sake.
-func (s *Server) count(ctx context.Context, call ask.Call) {
-	s.counting.Go(func() { _ = s.service.Count(context.WithoutCancel(ctx), callerOf(ctx), call) })
+func (s *Server) count(ctx context.Context, call usage.Call) {
+	call.Client = s.presenter(ctx).Client
+	s.counting.Go(func() { _ = s.Usage.Count(context.WithoutCancel(ctx), principalOf(ctx), call) })
 }

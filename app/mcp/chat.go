@@ -6,7 +6,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sayso/app/ask"
+	"sayso/app/chat"
 	"sayso/app/wire"
 )
 
@@ -29,22 +29,22 @@ func (s *Server) create(ctx context.Context, req *sdk.CallToolRequest) (*sdk.Cal
 		// The SDK would ask an older client too, but if that failed the agent would never get the link.
 		// It also fails where the answer breaks the bounds that the client was given.
 		answer, _ := req.Session.Elicit(ctx, params)
-		out, question, err = s.service.Reply(ctx, callerOf(ctx), replyOf(question.State, answer))
+		out, question, err = s.reply(ctx, question.State, answer)
 	}
 	return s.respond(ctx, req.Params.Name, out, err), nil
 }
 
-func (s *Server) createOrReply(ctx context.Context, req *sdk.CallToolRequest) (out wire.Created, question *ask.Question, err error) {
+func (s *Server) createOrReply(ctx context.Context, req *sdk.CallToolRequest) (out wire.Created, question *chat.Question, err error) {
 	if state := req.Params.RequestState; state != "" {
 		answer, _ := req.Params.InputResponses[questionID].(*sdk.ElicitResult)
-		return s.service.Reply(ctx, callerOf(ctx), replyOf(state, answer))
+		return s.reply(ctx, state, answer)
 	}
 	in, err := arguments[wire.CreateInput](req)
 	if err == nil {
-		out, err = s.service.Create(ctx, callerOf(ctx), in)
+		out, err = s.presenter(ctx).Create(ctx, principalOf(ctx), in)
 	}
 	if err == nil && in.InChat() && showsForms(req.ClientCapabilities()) {
-		question, err = s.service.Question(ctx, out, req.ProtocolVersion() >= listsProtocol)
+		question, err = s.Chat.Question(ctx, out, req.ProtocolVersion() >= listsProtocol)
 	}
 	return out, question, err
 }
@@ -53,9 +53,16 @@ func showsForms(c *sdk.ClientCapabilities) bool {
 	return c != nil && c.Elicitation != nil && (c.Elicitation.Form != nil || c.Elicitation.URL == nil)
 }
 
-func replyOf(state string, answer *sdk.ElicitResult) ask.Reply {
-	if answer == nil {
-		return ask.Reply{State: state}
+// reply passes on the user's answer, which is nil if the client could not ask. It returns the call's result, or the question to put again.
+func (s *Server) reply(ctx context.Context, state string, answer *sdk.ElicitResult) (wire.Created, *chat.Question, error) {
+	reply := chat.Reply{State: state}
+	if answer != nil {
+		reply.Action, reply.Content = chat.Action(answer.Action), wire.Encode(answer.Content)
 	}
-	return ask.Reply{State: state, Action: answer.Action, Content: wire.Encode(answer.Content)}
+	requestID, again, err := s.Chat.Reply(ctx, principalOf(ctx), reply)
+	if err != nil || again != nil {
+		return wire.Created{}, again, err
+	}
+	out, err := s.presenter(ctx).AfterChat(ctx, principalOf(ctx), requestID, reply.Action == chat.Cancel)
+	return out, nil, err
 }

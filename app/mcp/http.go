@@ -6,7 +6,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sayso/app/ask"
 	"sayso/app/auth"
 	"sayso/app/fault"
 	"sayso/app/wire"
@@ -25,18 +24,18 @@ func (s *Server) Handler(site auth.Site, signIn *auth.OAuth) http.Handler {
 			wire.RespondProblem(w, fault.From(err))
 			return
 		}
-		key, err := signIn.Authenticate(r)
+		principal, err := signIn.Authenticate(r)
 		if fault.Is(err, fault.Unauthorized) {
 			w.Header().Set("WWW-Authenticate", signIn.Challenge(r))
 		}
 		if err != nil {
-			wire.RespondProblem(w, s.service.Explain(r.Context(), err))
+			wire.RespondProblem(w, fault.Explain(r.Context(), s.Log, err))
 			return
 		}
 		if r.ContentLength > 2*wire.MaxBodyBytes { // the SDK would name its own limit
 			wire.RespondProblem(w, wire.ErrBodyTooLarge)
 			return
 		}
-		transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, ask.Caller{Key: key})))
+		transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), principalKey{}, principal)))
 	})
 }

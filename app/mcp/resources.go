@@ -79,12 +79,12 @@ func (s *Server) reader(read func(ctx context.Context, id string) (sdk.ResourceC
 }
 
 func (s *Server) readRequest(ctx context.Context, id string) (sdk.ResourceContents, error) {
-	status, err := s.service.Status(ctx, callerOf(ctx), wire.StatusInput{Target: wire.Target{RequestID: id}, Summary: true})
+	status, err := s.presenter(ctx).Status(ctx, principalOf(ctx), wire.StatusInput{Target: wire.Target{RequestID: id}, Summary: true})
 	return sdk.ResourceContents{MIMEType: "application/json", Text: string(wire.Encode(status))}, err
 }
 
 func (s *Server) readFile(ctx context.Context, id string) (out sdk.ResourceContents, err error) {
-	file, err := s.service.File(ctx, callerOf(ctx), id)
+	file, err := s.Results.File(ctx, principalOf(ctx), id)
 	if err != nil {
 		return out, err
 	}
@@ -93,7 +93,8 @@ func (s *Server) readFile(ctx context.Context, id string) (out sdk.ResourceConte
 	}
 	content := bytes.NewBuffer([]byte{})
 	err = file.Copy(content)
-	if out.MIMEType = file.Type; strings.HasPrefix(file.Type, "text/") && utf8.Valid(content.Bytes()) {
+	out.MIMEType = file.Type
+	if strings.HasPrefix(file.Type, "text/") && utf8.Valid(content.Bytes()) {
 		out.Text = content.String()
 	} else {
 		out.Blob = content.Bytes()

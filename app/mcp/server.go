@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -14,8 +15,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sayso/app/ask"
+	"sayso/app/chat"
 	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/present"
+	"sayso/app/results"
+	"sayso/app/task"
+	"sayso/app/usage"
 	"sayso/app/wire"
 	"sayso/assets"
 )
@@ -28,33 +34,58 @@ People can take hours or days. Keep the requestId, or find it later with listReq
 // room is the size of the largest result. Some clients cut one at about 12,000 characters.
 const room = 9800
 
+// Parts are what the door works with.
+type Parts struct {
+	Presenter present.Presenter
+	Results   *results.Service
+	Chat      *chat.Service
+	Tasks     *task.Service
+	Usage     *usage.Service
+	// Drain answers all who are waiting. It is called when a client on stdio has gone.
+	Drain   func()
+	Log     *slog.Logger
+	Version string
+}
+
 // Server offers the tools, resources and prompts.
 type Server struct {
-	service  *ask.Service
+	Parts
 	sdk      func() *sdk.Server // built at the first call, which keeps the start quick and small
 	counting sync.WaitGroup
 }
 
-// callerKey holds who is calling: the transport sets their key, and identify the rest.
-type callerKey struct{}
+// The keys of who is calling: the transport sets the principal, and identify the name that the client gives itself.
+type (
+	principalKey struct{}
+	clientKey    struct{}
+)
 
-func callerOf(ctx context.Context) ask.Caller {
-	c, _ := ctx.Value(callerKey{}).(ask.Caller) // identify lets nothing pass without one
-	return c
+// principalOf returns the zero Principal, which may do nothing, if there is none.
+func principalOf(ctx context.Context) identity.Principal {
+	p, _ := ctx.Value(principalKey{}).(identity.Principal)
+	return p
+}
+
+// presenter returns the operations as this caller gets them.
+func (s *Server) presenter(ctx context.Context) present.Presenter {
+	pr := s.Presenter
+	pr.Client, _ = ctx.Value(clientKey{}).(string)
+	pr.Room = room
+	return pr
 }
 
 // New returns a Server.
-func New(service *ask.Service, version string) *Server {
-	s := &Server{service: service}
-	s.sdk = sync.OnceValue(func() *sdk.Server { return s.build(version) })
+func New(p Parts) *Server {
+	s := &Server{Parts: p}
+	s.sdk = sync.OnceValue(s.build)
 	return s
 }
 
-func (s *Server) build(version string) *sdk.Server {
+func (s *Server) build() *sdk.Server {
 	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{}}
 	capabilities.AddExtension(tasksExtension, nil)
 	server := sdk.NewServer(
-		&sdk.Implementation{Name: "sayso", Title: "Sayso", Description: "Ask a person by link, and get validated JSON back.", Version: version, Icons: icons()},
+		&sdk.Implementation{Name: "sayso", Title: "Sayso", Description: "Ask a person by link, and get validated JSON back.", Version: s.Version, Icons: icons()},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities, SetCacheable: setCacheable},
 	)
 	s.addTools(server)
@@ -78,7 +109,7 @@ func setCacheable(_ context.Context, req sdk.Request, c *sdk.Cacheable) {
 	}
 }
 
-// identify completes the caller, and keeps a panic from ending the process, as the SDK would let it.
+// identify notes the client's name, and keeps a panic from ending the process, as the SDK would let it.
 func (s *Server) identify(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (_ sdk.Result, err error) {
 		defer func() {
@@ -86,12 +117,7 @@ func (s *Server) identify(next sdk.MethodHandler) sdk.MethodHandler {
 				err = s.protocolError(ctx, fmt.Errorf("panic in %s: %v\n%s", method, p, debug.Stack()))
 			}
 		}()
-		c, ok := ctx.Value(callerKey{}).(ask.Caller)
-		if !ok {
-			return nil, s.protocolError(ctx, fault.New(fault.Unauthorized, "This call has no API key."))
-		}
-		c.Client, c.Room = clientName(req), room
-		return next(context.WithValue(ctx, callerKey{}, c), method, req)
+		return next(context.WithValue(ctx, clientKey{}, clientName(req)), method, req)
 	}
 }
 
@@ -109,10 +135,10 @@ func clientName(req sdk.Request) string {
 
 // protocolError is for a failure outside a tool.
 func (s *Server) protocolError(ctx context.Context, err error) error {
-	e := s.service.Explain(ctx, err)
+	e := fault.Explain(ctx, s.Log, err)
 	code := int64(jsonrpc.CodeInvalidParams)
 	if e.Cause != nil {
 		code = jsonrpc.CodeInternalError
 	}
-	return &jsonrpc.Error{Code: code, Message: e.Detail, Data: wire.Encode(callerOf(ctx).Problem(e))}
+	return &jsonrpc.Error{Code: code, Message: e.Detail, Data: wire.Encode(s.presenter(ctx).Problem(e))}
 }

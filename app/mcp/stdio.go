@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"sayso/app/identity"
+
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sayso/app/ask"
 )
 
 // lastWords is how long the calls under way get to finish once the client has gone.
@@ -22,14 +22,14 @@ const lastWords = 2 * time.Second
 
 const oneALine = "Send one JSON-RPC 2.0 message a line."
 
-// ServeStdio serves one client, as the caller, until it goes or ctx ends.
-func (s *Server) ServeStdio(ctx context.Context, c ask.Caller, in io.Reader, out io.Writer) error {
+// ServeStdio serves one client, as the principal, until it goes or ctx ends.
+func (s *Server) ServeStdio(ctx context.Context, p identity.Principal, in io.Reader, out io.Writer) error {
 	requests, feed := io.Pipe()
 	l := &lines{out: out, owed: map[jsonrpc.ID]*batch{}, answered: make(chan struct{}, 1)}
 	// At its own limit the SDK would end the session. A call that is too large is refused later, with advice.
 	transport := &sdk.IOTransport{Reader: requests, Writer: l, MaxLineLength: -1}
 	// Calls outlive ctx, so that those who wait are answered.
-	session, err := s.sdk().Connect(context.WithValue(context.WithoutCancel(ctx), callerKey{}, c), transport, nil)
+	session, err := s.sdk().Connect(context.WithValue(context.WithoutCancel(ctx), principalKey{}, p), transport, nil)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (s *Server) ServeStdio(ctx context.Context, c ask.Caller, in io.Reader, out
 		l.pass(in, feed)
 	}()
 	defer context.AfterFunc(ctx, func() {
-		s.service.Drain()
+		s.Drain()
 		l.settle()
 		_ = feed.Close() // it never fails
 	})()
@@ -112,7 +112,8 @@ func (l *lines) admit(line []byte) []json.RawMessage {
 			calls[call.ID] = together
 		}
 	}
-	if maps.Copy(l.owed, calls); together != nil {
+	maps.Copy(l.owed, calls)
+	if together != nil {
 		together.calls = len(calls)
 	}
 	return messages
@@ -140,7 +141,8 @@ func (l *lines) Write(text []byte) (int, error) {
 	if b == nil {
 		return l.out.Write(text)
 	}
-	if b.results = append(b.results, bytes.Clone(bytes.TrimSpace(text))); len(b.results) < b.calls {
+	b.results = append(b.results, bytes.Clone(bytes.TrimSpace(text)))
+	if len(b.results) < b.calls {
 		return len(text), nil
 	}
 	_, err := fmt.Fprintf(l.out, "[%s]\n", bytes.Join(b.results, []byte(",")))

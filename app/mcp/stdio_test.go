@@ -7,19 +7,19 @@ import (
 	"testing"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"sayso/app/identity"
 
-	"sayso/app/ask"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // converse says input in a session of some version, and returns the lines that came of it.
 // It fails unless the session still answers afterwards.
 func converse(t *testing.T, version, input string) (heard []string) {
 	t.Helper()
-	s := &Server{service: ask.New(ask.Parts{}), sdk: func() *sdk.Server { return sdk.NewServer(&sdk.Implementation{Name: "test"}, nil) }}
+	s := &Server{Parts: Parts{Drain: func() {}}, sdk: func() *sdk.Server { return sdk.NewServer(&sdk.Implementation{Name: "test"}, nil) }}
 	in, say := io.Pipe()
 	hear, out := io.Pipe()
-	go func() { _ = out.CloseWithError(s.ServeStdio(t.Context(), ask.Caller{}, in, out)) }()
+	go func() { _ = out.CloseWithError(s.ServeStdio(t.Context(), identity.Local(), in, out)) }()
 	defer in.Close()
 	defer time.AfterFunc(time.Minute, func() { _ = hear.Close() }).Stop()
 	write := func(text string) { _, _ = io.WriteString(say, text+"\n") } // a session that has ended shows below

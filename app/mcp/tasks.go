@@ -9,7 +9,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sayso/app/ask"
+	"sayso/app/identity"
+	"sayso/app/task"
+	"sayso/app/usage"
 	"sayso/app/wire"
 )
 
@@ -41,7 +43,7 @@ type taskResult struct {
 	Result         *sdk.CallToolResult `json:"result,omitempty"`
 }
 
-func describeTask(resultType string, t *ask.Task) *taskResult {
+func describeTask(resultType string, t *task.Task) *taskResult {
 	out := &taskResult{
 		ResultType: resultType, TaskID: t.ID, Status: "working", StatusMessage: standing(t.Counts), CreatedAt: t.CreatedAt, LastUpdatedAt: t.UpdatedAt,
 		TTLMs: t.DeleteAt.Sub(t.CreatedAt).Milliseconds(), PollIntervalMs: pollInterval.Milliseconds(),
@@ -58,10 +60,10 @@ func describeTask(resultType string, t *ask.Task) *taskResult {
 func (s *Server) addTasks(server *sdk.Server) {
 	if err := errors.Join(
 		sdk.AddReceivingCustomMethod(server, "tasks/get", s.getTask),
-		sdk.AddReceivingCustomMethod(server, "tasks/cancel", s.acknowledge(s.service.CancelTask)),
+		sdk.AddReceivingCustomMethod(server, "tasks/cancel", s.acknowledge(s.Tasks.Cancel)),
 		// A task never asks for input, so an update has nothing to change.
-		sdk.AddReceivingCustomMethod(server, "tasks/update", s.acknowledge(func(ctx context.Context, c ask.Caller, id string) error {
-			_, err := s.service.Task(ctx, c, id)
+		sdk.AddReceivingCustomMethod(server, "tasks/update", s.acknowledge(func(ctx context.Context, p identity.Principal, id string) error {
+			_, err := s.Tasks.Get(ctx, p, id)
 			return err
 		})),
 	); err != nil {
@@ -83,16 +85,16 @@ func (s *Server) waitAsTask(next sdk.MethodHandler) sdk.MethodHandler {
 		if !ok || !takesTasks(req) || call.Params.Name != statusTool {
 			return next(ctx, method, req)
 		}
-		var task *ask.Task
+		var started *task.Task
 		in, err := arguments[wire.StatusInput](call)
 		if err == nil {
-			task, err = s.service.StartTask(ctx, callerOf(ctx), in)
+			started, err = s.Tasks.Start(ctx, principalOf(ctx), in)
 		}
-		if err != nil || task == nil { // the plain call reports the fault, or can wait with the disk full
+		if err != nil || started == nil { // the plain call reports the fault, or can wait with the disk full
 			return next(ctx, method, req)
 		}
-		s.count(ctx, ask.Call{Tool: statusTool, RequestID: in.RequestID})
-		return describeTask("task", task), nil
+		s.count(ctx, usage.Call{Tool: statusTool, RequestID: in.RequestID})
+		return describeTask("task", started), nil
 	}
 }
 
@@ -109,14 +111,14 @@ func takesTasks(req sdk.Request) bool {
 }
 
 func (s *Server) getTask(ctx context.Context, _ *sdk.ServerSession, p *taskParams) (*taskResult, error) {
-	task, err := s.service.Task(ctx, callerOf(ctx), p.TaskID)
+	t, err := s.Tasks.Get(ctx, principalOf(ctx), p.TaskID)
 	if err != nil {
 		return nil, s.protocolError(ctx, err)
 	}
-	out := describeTask("complete", task)
-	if task.Done {
-		status, err := s.service.Status(ctx, callerOf(ctx), task.Input)
-		var call ask.Call
+	out := describeTask("complete", t)
+	if t.Done {
+		status, err := s.presenter(ctx).Status(ctx, principalOf(ctx), t.Input)
+		var call usage.Call
 		out.Result, call = s.result(ctx, status, err)
 		call.Tool, call.Continued = "tasks/get", true
 		s.count(ctx, call)
@@ -124,9 +126,9 @@ func (s *Server) getTask(ctx context.Context, _ *sdk.ServerSession, p *taskParam
 	return out, nil
 }
 
-func (s *Server) acknowledge(do func(context.Context, ask.Caller, string) error) func(context.Context, *sdk.ServerSession, *taskParams) (*acknowledged, error) {
+func (s *Server) acknowledge(do func(context.Context, identity.Principal, string) error) func(context.Context, *sdk.ServerSession, *taskParams) (*acknowledged, error) {
 	return func(ctx context.Context, _ *sdk.ServerSession, p *taskParams) (*acknowledged, error) {
-		if err := do(ctx, callerOf(ctx), p.TaskID); err != nil {
+		if err := do(ctx, principalOf(ctx), p.TaskID); err != nil {
 			return nil, s.protocolError(ctx, err)
 		}
 		return &acknowledged{ResultType: "complete"}, nil

@@ -5,6 +5,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sayso/app/present"
 	"sayso/app/wire"
 )
 
@@ -19,7 +20,7 @@ func (s *Server) addTools(server *sdk.Server) {
 			`To find a time, give the schema a field {"type":"array","items":{"enum":["2035-03-05T10:00:00+01:00",…]},"x-sayso":{"widget":"slots"}}; ` +
 			`each person sees the slots in their own zone. Say the length in the title, and let expiresIn end before the first slot. ` +
 			`A sign-off: {"title":"Refund order A7?","approval":{"details":{"amount":120}},"audience":{"recipients":[{"email":"kim@example.com"}]},"sendEmail":true}; ` +
-			`go ahead only on the verdict "approved". Forms that ask for passwords, codes or card numbers are refused.`,
+			`a mailed approval's link is not returned to you. Go ahead only on the verdict "approved". Forms that ask for passwords, codes or card numbers are refused.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	}), s.create)
 	server.AddTool(offer(s, &sdk.Tool{
@@ -29,39 +30,39 @@ func (s *Server) addTools(server *sdk.Server) {
 		InputSchema: json.RawMessage(`{"type":"object","required":["title"],"additionalProperties":true,"properties":{` +
 			`"title":{"type":"string"},"schema":{"type":"object","additionalProperties":true}}}`), // the rest would double the tool list
 		Annotations: reads,
-	}, s.service.Preview))
+	}, present.Presenter.Preview))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: statusTool, Title: "Get the answers",
 		Description: `Read a request's responses, verdict or tallies and see who has not responded, or wait for them. Smallest call: {"requestId":"req_…"}. ` +
 			`Add "wait":50 if an answer may come now, and "summary":true for "which day suits most?".`,
 		Annotations: reads,
-	}, s.service.Status))
+	}, present.Presenter.Status))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "listRequests", Title: "List requests",
 		Description: `Find the requestId of an earlier request, such as one from another conversation. Newest first, with counts but no answers. Smallest call: {}.`,
 		Annotations: reads,
-	}, s.service.List))
+	}, present.Presenter.List))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "remind", Title: "Remind people",
 		Description: `Chase those who have not responded, by emailing their link again. People are not pestered: each one skipped comes with the reason. ` +
 			`Smallest call: {"requestId":"req_…"}.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
-	}, s.service.Remind))
+	}, present.Presenter.Remind))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "updateRequest", Title: "Change a request",
 		Description: `Move the deadline of a request that is still open, add or remove people, or replace a lost or misaddressed link. What it says can change only until the first response. ` +
 			`Smallest call: {"requestId":"req_…","expiresIn":"3d"}.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
-	}, s.service.Update))
+	}, present.Presenter.Update))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "closeRequest", Title: "Close a request",
 		Description: `End a request that is no longer needed: its links stop working and its answers stay readable. Erase only if asked to delete. A complete one needs no closing. Smallest call: {"requestId":"req_…"}.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
-	}, s.service.Close))
+	}, present.Presenter.Close))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "sendFeedback", Title: "Tell the operator",
 		Description: `Tell this server's operator when a tool misled you, lacked something or worked well. It reaches no recipient and gets no reply. ` +
 			`Smallest call: {"message":"I could not …"}.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
-	}, s.service.SendFeedback))
+	}, present.Presenter.SendFeedback))
 }

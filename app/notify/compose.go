@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	netmail "net/mail"
-	"slices"
 	"strings"
 	"time"
 
-	"sayso/app/ask"
+	"sayso/app/lifecycle"
+	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/delivery/mail"
 	"sayso/render"
@@ -17,33 +17,33 @@ import (
 	"sayso/store"
 )
 
-func (n *Notifier) compose(ctx context.Context, l *ask.Letter, job store.Job) (mail.Message, error) {
-	message := mail.Message{ID: job.ID, Date: n.Clock.Now()}
+func (s *Sender) compose(ctx context.Context, l *letter, job store.Job) (mail.Message, error) {
+	message := mail.Message{ID: job.ID, Date: s.Core.Clock.Now()}
 	var view render.Mail
 	switch job.Purpose {
-	case ask.PurposeNotice:
-		view, message.To = n.notice(l), netmail.Address{Address: l.Key.Owner}
-	case ask.PurposeReport:
-		view, message.To = n.report(l), netmail.Address{Address: l.Admin}
-	case ask.PurposeCode:
-		view, message.To = n.code(l), netmail.Address{Name: l.Recipient.Name, Address: l.Recipient.Email}
+	case outbox.OwnerNotice:
+		view, message.To = s.ownerNotice(l), netmail.Address{Address: l.key.Owner}
+	case outbox.AbuseReport:
+		view, message.To = s.abuseReport(l), netmail.Address{Address: l.admin}
+	case outbox.Code:
+		view, message.To = s.code(l), netmail.Address{Name: l.recipient.Name, Address: l.recipient.Email}
 	default:
-		view = n.invitation(l, job.Purpose != ask.PurposeInvitation && !l.Recipient.MailedAt.IsZero())
-		message.To, message.OptOutURL = netmail.Address{Name: l.Recipient.Name, Address: l.Recipient.Email}, l.OptOutURL
+		view = s.invitation(l, job.Purpose != outbox.Invitation && !l.recipient.MailedAt.IsZero())
+		message.To, message.OptOutURL = netmail.Address{Name: l.recipient.Name, Address: l.recipient.Email}, l.optOutURL
 		// The first mail of a link starts the thread, whatever its purpose.
-		if thread := fmt.Sprintf("%s.%d", l.Recipient.ID, l.Recipient.LinkCounter); l.Recipient.MailedAt.IsZero() {
+		if thread := fmt.Sprintf("%s.%d", l.recipient.ID, l.recipient.LinkCounter); l.recipient.MailedAt.IsZero() {
 			message.ID = thread
 		} else {
 			message.InReplyTo = thread
 		}
 	}
-	view.Accent = l.Content.Accent
-	return n.write(ctx, message, view)
+	view.Accent = l.content.Accent
+	return s.write(ctx, message, view)
 }
 
 // write gives a message its words.
-func (n *Notifier) write(ctx context.Context, message mail.Message, view render.Mail) (mail.Message, error) {
-	view.Organization, view.Contact = n.Organization, n.Contact
+func (s *Sender) write(ctx context.Context, message mail.Message, view render.Mail) (mail.Message, error) {
+	view.Organization, view.Contact = s.Core.Config.Organization.Name, s.Core.Config.Organization.Contact
 	var html strings.Builder
 	err := render.MailHTML(view).Render(ctx, &html)
 	message.Subject, message.Text, message.HTML = view.Subject, view.Text(), html.String()
@@ -51,78 +51,80 @@ func (n *Notifier) write(ctx context.Context, message mail.Message, view render.
 }
 
 // invitation leaves out the agent's description: the link is the only one that the operator's mail vouches for.
-func (n *Notifier) invitation(l *ask.Letter, again bool) render.Mail {
-	p := &l.Recipient
-	words := n.Locales.Pick(p.Locale, l.Content.Locale)
+func (s *Sender) invitation(l *letter, again bool) render.Mail {
+	p := &l.recipient
+	words := s.Core.Locales.Pick(p.Locale, l.content.Locale)
 	zone, _ := locale.Zone(p.TimeZone)
 	lead := "mail.invitation"
 	if again {
 		lead = "mail.reminder"
 	}
-	if l.Request.Mode == wire.ModeApproval {
+	if lifecycle.IsApproval(&l.request) {
 		lead += ".approval"
 	}
 	view := render.Mail{
-		Locale: words, Subject: l.Content.Title, Title: l.Content.Title,
-		Lead:   words.T(lead, "Requester", render.Isolate(l.Content.Requester)),
-		Facts:  []render.Fact{{Label: words.T("page.until"), Value: words.Moment(l.Request.ExpiresAt.In(cmp.Or(zone, time.UTC)))}},
-		Action: words.T("mail.open"), URL: l.URL, Fine: words.T("mail.personal"), OptOutURL: l.OptOutURL,
+		Locale: words, Subject: l.content.Title, Title: l.content.Title,
+		Lead:   words.T(lead, "Requester", render.Isolate(l.content.Requester)),
+		Facts:  []render.Fact{{Label: words.T("page.until"), Value: words.Moment(l.request.ExpiresAt.In(cmp.Or(zone, time.UTC)))}},
+		Action: words.T("mail.open"), URL: l.url, Fine: words.T("mail.personal"), OptOutURL: l.optOutURL,
+	}
+	if p.ReplacesLink && !again {
+		view.Fine = words.T("mail.replaces") + " " + view.Fine
 	}
 	if p.Name != "" {
 		view.Greeting = words.T("mail.greeting", "Name", render.Isolate(p.Name))
 	}
-	if l.Request.Mode == wire.ModeApproval { // the requester is only the agent's word
-		view.Facts = append(view.Facts, render.Fact{Label: words.T("approval.key"), Value: l.Key.Name})
+	if lifecycle.IsApproval(&l.request) { // the requester is only the agent's word
+		view.Facts = append(view.Facts, render.Fact{Label: words.T("approval.key"), Value: l.key.Name})
 	}
 	return view
 }
 
 // code says what it confirms, since someone else who holds the link may have made that decision.
-func (n *Notifier) code(l *ask.Letter) render.Mail {
-	words, c := n.Locales.Pick(l.Recipient.Locale, l.Content.Locale), l.Confirmation
-	facts := []render.Fact{
-		{Label: words.T("approval.decision"), Value: words.T("approval." + c.Decision)},
-		{Label: words.T("page.from"), Value: l.Content.Requester},
-		{Label: words.T("approval.key"), Value: l.Key.Name},
-	}
-	facts = slices.Concat(facts, render.ValueFacts(words, "approval.details", l.Content.Details),
-		render.ValueFacts(words, "form.answer", c.Data), render.ChangeFacts(words, c.Changes))
+// It has no details or answers, which the mail provider has no business with.
+func (s *Sender) code(l *letter) render.Mail {
+	words, decision := s.Core.Locales.Pick(l.recipient.Locale, l.content.Locale), l.held.Decision
 	return render.Mail{
-		Locale: words, Subject: words.T("mail.code.subject."+c.Decision, "Title", l.Content.Title),
-		Lead: words.T("mail.code." + c.Decision), Code: l.Code, Title: l.Content.Title, Facts: facts, Fine: words.T("mail.code.fine"),
+		Locale: words, Subject: words.T("mail.code.subject."+decision, "Title", l.content.Title),
+		Lead: words.T("mail.code." + decision), Code: s.Core.Keyring.Code(l.held.ID), Title: l.content.Title, Fine: words.T("mail.code.fine"),
+		Facts: []render.Fact{
+			{Label: words.T("approval.decision"), Value: words.T("approval." + decision)},
+			{Label: words.T("approval.key"), Value: l.key.Name},
+		},
 	}
 }
 
-// report is for the admins, whose commands are in English too.
-func (n *Notifier) report(l *ask.Letter) render.Mail {
+// abuseReport is for the admins, whose commands are in English too.
+func (s *Sender) abuseReport(l *letter) render.Mail {
 	return render.Mail{
-		Locale: n.Locales.Pick(), Subject: "A request was reported: " + l.Content.Title, Lead: "Someone reported this request as abusive:", Title: l.Content.Title,
+		Locale: s.Core.Locales.Pick(), Subject: "A request was reported: " + l.content.Title, Lead: "Someone reported this request as abusive:", Title: l.content.Title,
 		Facts: []render.Fact{
-			{Label: "Reason", Value: l.Report.Reason}, {Label: "Their words", Value: cmp.Or(l.Report.Comment, "none")},
-			{Label: "Key", Value: l.Key.Name}, {Label: "Request", Value: l.Request.ID},
+			{Label: "Reason", Value: l.report.Reason}, {Label: "Their words", Value: cmp.Or(l.report.Comment, "none")},
+			{Label: "Key", Value: l.key.Name}, {Label: "Request", Value: l.request.ID},
 		},
-		Action: "Open the request", URL: l.DashboardURL,
+		Action: "Open the request", URL: l.dashboardURL,
 		Fine: "End it in the dashboard or with sayso requests close, or end its key with sayso keys revoke. All reports are in sayso reports.",
 	}
 }
 
-// notice tells a key's owner how a request stands, and nothing of what was answered.
-func (n *Notifier) notice(l *ask.Letter) render.Mail {
-	words, e := n.Locales.Pick(l.Content.Locale), l.Event
+// ownerNotice tells a key's owner how a request stands, and nothing of what was answered.
+func (s *Sender) ownerNotice(l *letter) render.Mail {
+	words, e := s.Core.Locales.Pick(l.content.Locale), l.event
 	lead, agreed := words.T("mail.notice."+e.Status), "mail.answered"
-	if l.Verdict != "" {
+	verdict := lifecycle.VerdictAt(&l.request, wire.RequestStatus(e.Status))
+	if verdict != "" {
 		agreed = "mail.approved"
 	}
-	if l.Verdict == wire.DecisionApproved || l.Verdict == wire.DecisionDeclined {
-		lead = words.T("mail.notice." + l.Verdict)
+	if verdict == wire.VerdictApproved || verdict == wire.VerdictDeclined {
+		lead = words.T("mail.notice." + string(verdict))
 	}
 	return render.Mail{
-		Locale: words, Subject: lead + words.T("page.colon") + " " + l.Content.Title, Lead: lead, Title: l.Content.Title,
+		Locale: words, Subject: lead + words.T("page.colon") + " " + l.content.Title, Lead: lead, Title: l.content.Title,
 		Facts: []render.Fact{
 			{Label: words.T(agreed), Value: words.T("mail.share", "Number", e.Answered, "Total", e.Asked)},
 			{Label: words.T("mail.declined"), Value: fmt.Sprint(e.Declined)},
-			{Label: words.T("mail.request"), Value: l.Request.ID},
+			{Label: words.T("mail.request"), Value: l.request.ID},
 		},
-		Action: words.T("mail.open"), URL: l.DashboardURL, Fine: words.T("mail.owner", "Key", render.Isolate(l.Key.Name)),
+		Action: words.T("mail.open"), URL: l.dashboardURL, Fine: words.T("mail.owner", "Key", render.Isolate(l.key.Name)),
 	}
 }

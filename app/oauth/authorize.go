@@ -83,7 +83,7 @@ func (d *door) ask(w http.ResponseWriter, r *http.Request, c auth.Consent, statu
 
 // stop draws why the sign-in cannot go on.
 func (d *door) stop(w http.ResponseWriter, r *http.Request, err error) {
-	e := d.Service.Explain(r.Context(), err)
+	e := fault.Explain(r.Context(), d.Log, err)
 	status, message := e.Code.Status(), "end.trouble"
 	switch e.Code {
 	case auth.InvalidClient:

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"sayso/app/ask"
 	"sayso/app/auth"
 	"sayso/app/config"
 	"sayso/app/fault"
@@ -22,7 +21,6 @@ const maxBodyBytes = 16_000
 // Parts are what the door works with.
 type Parts struct {
 	*auth.OAuth
-	Service      *ask.Service
 	Locales      *locale.Set
 	Assets       *render.Assets
 	Organization config.Organization
@@ -96,7 +94,7 @@ func (d *door) endpoint(status int, do func(*http.Request) (any, error)) http.Ha
 			out, err = do(r)
 		}
 		if err != nil {
-			refuse(w, d.Service.Explain(r.Context(), err))
+			refuse(w, fault.Explain(r.Context(), d.Log, err))
 			return
 		}
 		wire.Respond(w, status, out)

@@ -15,8 +15,8 @@ func FuzzVerify(f *testing.F) {
 	const details = `{"amount":12.5,"to":["kim"]}`
 	now := time.Unix(1_800_000_000, 0)
 	signed := wire.Receipt{
-		RequestID: "req_1", IssuedAt: now.Unix(), Policy: wire.PolicyAny, Verdict: wire.DecisionApproved, Details: wire.JSON(details),
-		Decisions: []wire.Decision{{Email: "kim@acme.example", Decision: wire.DecisionApproved, Verified: wire.VerifyEmail}},
+		RequestID: "req_1", IssuedAt: now.Unix(), Policy: wire.PolicyAny, Verdict: wire.VerdictApproved, Details: wire.JSON(details),
+		Decisions: []wire.ReceiptDecision{{Email: "kim@acme.example", Decision: wire.DecisionApproved, Verified: wire.VerifyEmail}},
 	}
 	compact, err := signer(1).Sign(signed)
 	jwks, keysErr := json.Marshal(signer(1).PublicKeys())

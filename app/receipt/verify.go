@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
@@ -33,18 +34,24 @@ type Demands struct {
 }
 
 // Verify returns what a receipt says if it meets every demand. Otherwise it says which it fails.
-func Verify(compact string, d Demands) (r wire.Receipt, err error) {
-	payload, err := open(strings.TrimSpace(compact), d.JWKS)
+func Verify(saved string, d Demands) (r wire.Receipt, err error) {
+	payload, err := open(unwrap(saved), d.JWKS)
 	if err != nil {
 		return r, err
 	}
 	if err := json.Unmarshal(payload, &r); err != nil || r.RequestID == "" {
 		return r, errors.New("this is signed, but it is no receipt")
 	}
-	if r.Verdict != wire.DecisionApproved {
+	if r.Verdict != wire.VerdictApproved {
 		return r, fmt.Errorf("the verdict is %s, not approved", r.Verdict)
 	}
 	return r, errors.Join(d.checkAge(r), d.checkDetails(r), d.checkPeople(r))
+}
+
+// unwrap returns the JWS in what was saved: that alone, or the body of a receipt, a status or an event.
+func unwrap(saved string) string {
+	body, _ := jsontree.Parse([]byte(saved)) // nil for the bare JWS
+	return cmp.Or(body.Get("receipt").Str(), body.Find("/data/receipt").Str(), body.Str(), strings.TrimSpace(saved))
 }
 
 func open(compact string, jwks []byte) ([]byte, error) {
@@ -56,7 +63,7 @@ func open(compact string, jwks []byte) ([]byte, error) {
 	if other, ok := errors.AsType[*jose.ErrUnexpectedSignatureAlgorithm](err); ok {
 		return nil, fmt.Errorf("the receipt's algorithm is %q, and only EdDSA is accepted", other.Got)
 	} else if err != nil {
-		return nil, errors.New("this is no receipt, or it was altered: expected the bare JWS, three parts joined by dots")
+		return nil, errors.New("this is no receipt, or it was altered: expected the JWS (three parts joined by dots), or JSON that has it as receipt")
 	}
 	matching := keys.Key(signed.Signatures[0].Header.KeyID)
 	if len(matching) == 0 {
@@ -100,6 +107,8 @@ func (d Demands) checkPeople(r wire.Receipt) error {
 		case decision.Decision != wire.DecisionApproved:
 		case decision.Changes != nil && !d.AllowEdited:
 			return errors.New("an approver edited the values, so what they approved is not what was asked; to accept that, add --allow-edited")
+		case decision.Erased:
+			passedOver = append(passedOver, "; one approver has been erased")
 		case !slices.Contains(d.Approvers, decision.Email):
 			passedOver = append(passedOver, fmt.Sprintf("; %q is no --approver", decision.Email))
 		case decision.Verified != wire.VerifyEmail && !d.AllowUnverified:

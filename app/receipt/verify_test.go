@@ -36,7 +36,7 @@ func TestVerifySaysWhatFails(t *testing.T) {
 		"altered":       {func(r *trial) { r.alter = func(p []string) { p[1] = encode([]byte(`{"jti":"x"}`)) } }, "altered"},
 		"unsigned":      {func(r *trial) { r.alter = func(p []string) { p[0], p[2] = encode([]byte(`{"alg":"none"}`)), "" } }, `algorithm is "none"`},
 		"HS256":         {func(r *trial) { r.alter = func(p []string) { p[0] = encode([]byte(`{"alg":"HS256"}`)) } }, `algorithm is "HS256"`},
-		"no JWS":        {func(r *trial) { r.alter = func(p []string) { p[0] = `{"receipt":"` + p[0] } }, "bare JWS"},
+		"no JWS":        {func(r *trial) { r.alter = func(p []string) { p[0] = `{"receipt":"` + p[0] } }, "three parts"},
 		"no keys":       {func(r *trial) { r.demands.JWKS = []byte(`{}`) }, "--jwks"},
 		"old":           {func(r *trial) { r.demands.Now = now.Add(61 * time.Minute) }, "too old"},
 		"future":        {func(r *trial) { r.demands.Now = now.Add(-time.Hour) }, "future"},
@@ -55,7 +55,7 @@ func TestVerifySaysWhatFails(t *testing.T) {
 	} {
 		r := trial{signer: signer(1), alter: func([]string) {}, Receipt: wire.Receipt{
 			RequestID: "req_1", IssuedAt: now.Unix(), Policy: wire.PolicyAll, Verdict: "approved", Details: wire.JSON(`{"a":9007199254740993,"b":[1,2]}`),
-			Decisions: []wire.Decision{
+			Decisions: []wire.ReceiptDecision{
 				{Email: "kim@acme.example", Decision: "approved", Verified: "email"}, {Email: "lee@acme.example", Decision: "approved", Verified: "email"},
 			},
 		}, demands: Demands{

@@ -47,10 +47,10 @@ func NewTable(l Layout) *Table {
 		t.about("Recipient ID", func(r *wire.Response) string { return r.RecipientID })
 		t.about("Recipient name", func(r *wire.Response) string { return r.Name })
 		t.about("Recipient email", func(r *wire.Response) string { return r.Email })
-		t.about("Decision", func(r *wire.Response) string { return r.Decision })
+		t.about("Decision", func(r *wire.Response) string { return string(r.Decision) })
 	}
 	if l.Approval {
-		t.about("Verified by", func(r *wire.Response) string { return r.Verified })
+		t.about("Verified by", func(r *wire.Response) string { return string(r.Verified) })
 	}
 	t.fields(l.Questions, place{})
 	t.about("Comment", func(r *wire.Response) string { return r.Comment })

@@ -79,9 +79,10 @@ func (v *visit) readMultipart() (url.Values, map[string]string, error) {
 			return nil, nil, errUnreadable
 		case part.FileName() != "":
 			name, upload := uploadIn(part)
-			if files++; files > form.MaxFiles {
+			files++
+			if files > form.MaxFiles {
 				refused[name] = v.locale.T("error.file.many", "Number", form.MaxFiles)
-			} else if file, err := v.Service.Stage(v.r.Context(), v.link, upload); err != nil {
+			} else if file, err := v.Ask.Stage(v.r.Context(), v.link, upload); err != nil {
 				refused[name] = v.uploadMessage(upload, err)
 			} else {
 				post.Set(name, file.FileID)
@@ -89,9 +90,11 @@ func (v *visit) readMultipart() (url.Values, map[string]string, error) {
 			continue
 		}
 		text, err := io.ReadAll(io.LimitReader(part, room+1))
-		if room -= int64(len(text) + len(part.FormName())); room < 0 {
+		room -= int64(len(text) + len(part.FormName()))
+		if room < 0 {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, nil, errUnreadable
 		}
 		if !strings.HasSuffix(part.FormName(), form.FileSuffix) && !strings.HasSuffix(part.FormName(), form.InlineSuffix) {
@@ -108,7 +111,7 @@ func uploadIn(part *multipart.Part) (string, ask.Upload) {
 }
 
 func (v *visit) uploadMessage(u ask.Upload, err error) string {
-	switch e := v.Service.Explain(v.r.Context(), err); {
+	switch e := fault.Explain(v.r.Context(), v.Log, err); {
 	case errors.Is(err, ask.ErrNoRoom):
 		return v.locale.T("error.file.noRoom")
 	case e.Code == fault.TooLarge:
@@ -129,7 +132,7 @@ func (v *visit) upload() error {
 		return fault.New(fault.Malformed, "Send the file as the first part, with its file name.")
 	}
 	_, upload := uploadIn(part)
-	file, err := v.Service.Stage(v.r.Context(), v.link, upload)
+	file, err := v.Ask.Stage(v.r.Context(), v.link, upload)
 	if err != nil {
 		refusal := *fault.From(err)
 		refusal.Fields, refusal.Cause = []fault.Field{{Detail: v.uploadMessage(upload, err)}}, nil

@@ -16,7 +16,7 @@ func (d *door) privacy(w http.ResponseWriter, r *http.Request) {
 	}
 	v := d.newVisit(w, r)
 	v.locale = d.Locales.Pick(r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
-	page := render.PrivacyPage{Frame: v.frame(), Retention: d.Retention.Default, MaxRetention: d.Retention.Max}
+	page := render.PrivacyPage{Frame: v.frame(), Retention: d.Retention.Default, MaxRetention: d.Retention.Max, AuditRetention: d.Audit.Retention}
 	if err := v.page(http.StatusOK, render.Privacy(page)); err != nil {
 		v.fail(err)
 	}
@@ -34,7 +34,7 @@ func (v *visit) receiveReport() error {
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, wire.MaxBodyBytes)
 	comment := strings.ToValidUTF8(v.r.PostFormValue(render.InputComment), "\uFFFD")
-	if err := v.Service.Report(v.r.Context(), v.link, v.r.PostFormValue(render.InputReason), comment); err != nil {
+	if err := v.Operator.Report(v.r.Context(), v.link, v.r.PostFormValue(render.InputReason), comment); err != nil {
 		return err
 	}
 	page := v.endPage(render.Done, "reported")

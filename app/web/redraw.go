@@ -17,8 +17,8 @@ import (
 func (p *posting) formPage(sheet *form.Sheet) render.FormPage {
 	page := p.visit.formPage(sheet)
 	page.Nonce = cmp.Or(p.post.Get(render.InputNonce), page.Nonce)
-	if p.link.IsApproval() {
-		page.Extras = p.decisionNodes(p.post.Get(render.InputDecision), p.comment())
+	if p.link.Approval != nil {
+		page.Extras = p.decisionNodes(p.decision(), p.comment())
 	} else if p.declining() && page.Decline != nil {
 		page.Decline.Comment = p.comment()
 	}
@@ -27,25 +27,27 @@ func (p *posting) formPage(sheet *form.Sheet) render.FormPage {
 
 // sheet draws the fields as they were posted. A form's own form for declining posts none.
 func (p *posting) sheet() *form.Sheet {
-	if p.declining() && !p.link.IsApproval() {
+	if p.declining() && p.link.Approval == nil {
 		return p.form.Draw(p.env, nil)
 	}
 	return p.form.Draw(p.env, p.post, p.post[render.InputCheck]...)
 }
 
-// redraw shows the form again with what was typed.
-func (p *posting) redraw(status int, notice string) error {
+// redrawn is the form again, with what was typed.
+func (p *posting) redrawn() render.FormPage {
 	page := p.formPage(p.sheet())
-	page.Notice = notice
 	p.offerNotSecret(&page, false)
+	return page
+}
+
+func (p *posting) redraw(status int, notice string) error {
+	page := p.redrawn()
+	page.Notice = notice
 	return p.page(status, render.Form(page))
 }
 
 // reject shows what is wrong: the faults of a sheet that was read, if one was, and those that the rules found.
 func (p *posting) reject(sheet *form.Sheet, e *fault.Error) error {
-	if p.link.Refusal != nil {
-		return p.refuse(p.link.Refusal)
-	}
 	if sheet == nil {
 		sheet = p.sheet()
 	}
@@ -53,10 +55,8 @@ func (p *posting) reject(sheet *form.Sheet, e *fault.Error) error {
 	if sheet.Revealed {
 		page.Notice = p.locale.T("page.revealed")
 	}
-	if e != nil {
-		p.blame(&page, e)
-	}
-	p.offerNotSecret(&page, e != nil && e.Code == fault.LooksLikeSecret)
+	p.blame(&page, e)
+	p.offerNotSecret(&page, e.Code == fault.LooksLikeSecret)
 	page.Faults = append(p.relabel(sheet).Faults, page.Faults...)
 	if len(page.Faults) == 0 && page.Notice == "" && (page.Decline == nil || page.Decline.Error == "") {
 		page.Notice = p.locale.T("page.checkAgain")
@@ -73,7 +73,7 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 			message = p.locale.T("secret.found")
 		case field.Pointer == ask.CommentPointer:
 			message = p.locale.T("error.length.max", "Count", ask.MaxComment)
-		case field.Pointer == "/decision":
+		case field.Pointer == ask.DecisionPointer:
 			message = p.locale.T("approval.choose")
 		}
 		// An answer may have a field named comment too. If it has, that is the likelier.
@@ -81,7 +81,7 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 		switch {
 		case p.declining() && page.Decline != nil:
 			page.Decline.Error = message
-		case field.Pointer != "/decision" && page.Sheet.Blame(field.Pointer, message):
+		case field.Pointer != ask.DecisionPointer && page.Sheet.Blame(field.Pointer, message):
 		case extra >= 0:
 			n := page.Extras[extra]
 			n.Error, page.Faults = message, append(page.Faults, form.Fault{ID: n.ID, Label: n.Label, Message: message})
@@ -101,15 +101,28 @@ func (p *posting) offerNotSecret(page *render.FormPage, found bool) {
 	}
 }
 
-// reopen reads the link as it is now.
-func (p *posting) reopen() (err error) {
-	if err = p.open(); err != nil {
+// reopened returns the posting with the link as it is now.
+func (p *posting) reopened() (*posting, error) {
+	if err := p.open(); err != nil {
+		return nil, err
+	}
+	return p.newPosting(p.post, p.env.Refused)
+}
+
+// showOvertaken is for a post that another response, or an update, has come before.
+func (p *posting) showOvertaken() error {
+	p, err := p.reopened()
+	switch {
+	case err != nil:
+		return err
+	case p.link.Response != nil:
+		return p.receipt(http.StatusConflict, p.link.Response, p.link.Recent)
+	}
+	page, err := p.updatedPage()
+	if err != nil {
 		return err
 	}
-	p.useZone(p.post.Get(render.InputZone))
-	p.env.Sections = p.link.Sections()
-	p.form, err = p.Service.Form(p.link)
-	return err
+	return p.page(http.StatusConflict, render.Form(page))
 }
 
 // refuse shows why an answer was not taken. Where sending again may work, it keeps the input.
@@ -118,17 +131,11 @@ func (p *posting) refuse(err error) error {
 	wire.SetRetryAfter(p.w, e)
 	switch e.Code {
 	case fault.Updated, fault.AlreadyAnswered:
-		if err := p.reopen(); err != nil {
-			return err
-		}
-		if p.link.Response != nil {
-			return p.receipt(http.StatusConflict, p.link.Response, p.link.Recent)
-		}
-		return p.redraw(http.StatusConflict, p.locale.T("page.updated"))
+		return p.showOvertaken()
 	case fault.RateLimited:
 		return p.redraw(e.Code.Status(), p.locale.T("page.later", "Count", minutes(e)))
 	case fault.Unavailable, fault.Internal:
-		return p.redraw(p.Service.Explain(p.r.Context(), err).Code.Status(), p.locale.T("page.unavailable"))
+		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
 	default:
 		return err
 	}

@@ -1,33 +1,35 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
-	"time"
 
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/render"
 	"sayso/render/form"
 	"sayso/render/jsontree"
-	"sayso/store"
 )
 
 // show answers a GET.
 func (v *visit) show() error {
+	l, seat := v.link, v.link.Approval
+	// A lock-out for good may be why the request is closed, and tells the person more.
+	lockedOut := seat != nil && !seat.LockedUntil.IsZero() && (l.Refusal == nil || seat.LockedForGood && fault.Is(l.Refusal, fault.Closed))
 	switch {
-	case v.link.Response == nil && v.link.Refusal != nil:
-		return v.link.Refusal
+	case lockedOut && !v.speaksJSON():
+		return v.page(http.StatusOK, render.End(v.lockedPage(seat.LockedUntil)))
+	case l.Response == nil && l.Refusal != nil:
+		return l.Refusal
 	case v.speaksJSON():
 		wire.Respond(v.w, http.StatusOK, v.describe())
 		return nil
-	case v.link.Response != nil:
-		return v.receipt(http.StatusOK, v.link.Response, v.link.Recent)
-	case !v.link.LockedUntil.IsZero():
-		return v.page(http.StatusOK, render.End(v.lockedPage()))
-	case v.link.Confirmation != nil:
-		return v.codePage(http.StatusOK, "", "")
-	case v.link.Request.Open:
+	case l.Response != nil:
+		return v.receipt(http.StatusOK, l.Response, l.Recent)
+	case seat != nil && seat.AwaitsCode:
+		return v.showCode()
+	case seat != nil && seat.Held != nil:
+		return v.showUnconfirmed()
+	case l.Request.Open:
 		return v.showShared()
 	}
 	page, err := v.freshPage()
@@ -39,7 +41,7 @@ func (v *visit) show() error {
 
 // freshPage is the form before anything has been typed.
 func (v *visit) freshPage() (render.FormPage, error) {
-	f, err := v.Service.Form(v.link)
+	f, err := v.Ask.Form(v.link)
 	if err != nil {
 		return render.FormPage{}, err
 	}
@@ -63,21 +65,23 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	if l.Recipient != nil {
 		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
 	}
-	if l.IsApproval() {
-		details, _ := jsontree.Parse([]byte(l.Content.Details)) // nil where there are none
-		page.Approval = &render.Approval{Key: l.KeyName, Reason: l.Content.Reason, Details: details, Needed: l.Request.Needed, Asked: l.Request.Asked}
+	if seat := l.Approval; seat != nil {
+		page.Approval = &render.Approval{
+			Key: seat.KeyName, Reason: l.Content.Reason, Details: jsontree.Stored(l.Content.Details),
+			Needed: seat.Needed, Asked: l.Request.Asked, AuditRetention: v.Audit.Retention,
+		}
 		page.Decline, page.Extras = nil, v.decisionNodes("", "")
 	}
 	return page
 }
 
-func (v *visit) decisionNodes(chosen, comment string) []*form.Node {
-	return []*form.Node{render.DecisionNode(v.locale, chosen, v.link.Request.Verify), render.CommentNode(v.locale.T("approval.comment"), comment)}
+func (v *visit) decisionNodes(chosen wire.Decision, comment string) []*form.Node {
+	return []*form.Node{render.DecisionNode(v.locale, string(chosen), v.link.Approval.NeedsCode), render.CommentNode(v.locale.T("approval.comment"), comment)}
 }
 
 // relabel puts the one field of a request without a schema in the person's language.
 func (v *visit) relabel(sheet *form.Sheet) *form.Sheet {
-	if v.link.Content.Schema != "" || v.link.IsApproval() {
+	if v.link.Content.Schema != "" || v.link.Approval != nil {
 		return sheet
 	}
 	for _, n := range sheet.Root.Children {
@@ -87,76 +91,4 @@ func (v *visit) relabel(sheet *form.Sheet) *form.Sheet {
 		sheet.Faults[i].Label = v.locale.T("form.answer")
 	}
 	return sheet
-}
-
-func (v *visit) endPage(tone render.Tone, id string) render.EndPage {
-	page := render.EndPage{Frame: v.frame(), Tone: tone}
-	if v.link != nil {
-		page.Title, page.Requester = v.link.Content.Title, v.link.Content.Requester
-	}
-	page.Headline, page.Text = page.T("end."+id), page.T("end."+id+".text", "Requester", render.Isolate(page.Requester))
-	return page
-}
-
-// receipt shows that a response was sent and, if it is recent, what it was.
-func (v *visit) receipt(status int, response *store.Response, recent bool) error {
-	id := response.Decision
-	switch {
-	case v.link.Request.Preview:
-		id = "preview"
-	case status == http.StatusConflict, !recent && id == wire.DecisionAnswered:
-		id = "already"
-	case id == wire.DecisionDeclined && v.link.IsApproval():
-		id = "refused"
-	}
-	page := v.endPage(render.Done, id)
-	page.At, page.AtLabel, page.Comment = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment
-	var err error
-	if page.Answer, err = v.review(response.Data); err != nil {
-		return err
-	}
-	return v.page(status, render.End(page))
-}
-
-// review returns an answer as a person reads it, or nil if there is nothing in it.
-func (v *visit) review(stored string) (*form.Sheet, error) {
-	data, _ := jsontree.Parse([]byte(stored))
-	if data == nil || stored == "{}" {
-		return nil, nil
-	}
-	f, err := v.Service.Form(v.link)
-	if err != nil {
-		return nil, err
-	}
-	env := v.env()
-	if env.Uploads, err = v.Service.Uploads(v.r.Context(), v.link, data.Strings()); err != nil {
-		return nil, err
-	}
-	return v.relabel(f.Review(env, data)), nil
-}
-
-func (v *visit) refusalPage(e *fault.Error) render.EndPage {
-	var page render.EndPage
-	var at time.Time
-	switch e.Code {
-	case fault.NotFound:
-		v.link = nil
-		return v.endPage(render.Trouble, "unknown")
-	case fault.Expired:
-		page, at = v.endPage(render.Over, "expired"), v.link.Request.ExpiresAt
-	case fault.Closed, fault.Full, fault.Decided:
-		page, at = v.endPage(render.Over, string(e.Code)), v.link.Request.EndedAt
-	case fault.Locked:
-		v.link.LockedUntil = v.link.Now.Add(e.RetryAfter)
-		return v.lockedPage()
-	case fault.Forbidden:
-		return v.endPage(render.Trouble, "forbidden")
-	default:
-		page = v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
-		page.Draft = "" // it is all that is left of what they typed
-	}
-	if !at.IsZero() {
-		page.At, page.AtLabel = v.moment(at), page.T("end.endedAt")
-	}
-	return page
 }

@@ -50,12 +50,7 @@ func (v *visit) zoneName() string {
 
 func (v *visit) path() string { return v.BaseURL.Path + "/r/" + v.token }
 
-func (v *visit) env() form.Env {
-	return form.Env{
-		Locale: v.locale, Zone: cmp.Or(v.zone, time.UTC), Now: v.link.Now, Prefill: v.link.Prefill(), Sections: v.link.Sections(),
-		LockPrefill: v.link.LocksPrefill(),
-	}
-}
+func (v *visit) env() form.Env { return v.link.Env(v.locale, cmp.Or(v.zone, time.UTC)) }
 
 func (v *visit) moment(t time.Time) render.Moment {
 	return render.Moment{Time: t.In(cmp.Or(v.zone, time.UTC)), ZoneKnown: v.zone != nil}
@@ -88,11 +83,14 @@ func (v *visit) speaksJSON() bool {
 
 // fail tells the person, or their interface, what went wrong.
 func (v *visit) fail(err error) {
-	e := v.Service.Explain(v.r.Context(), err)
-	if wire.SetRetryAfter(v.w, e); v.speaksJSON() {
+	e := fault.Explain(v.r.Context(), v.Log, err)
+	if v.speaksJSON() {
 		wire.RespondProblem(v.w, e)
-	} else if err := v.page(e.Code.Status(), render.End(v.refusalPage(e))); err != nil {
-		http.Error(v.w, v.Service.Explain(v.r.Context(), err).Detail, fault.Internal.Status())
+		return
+	}
+	wire.SetRetryAfter(v.w, e)
+	if err := v.page(e.Code.Status(), render.End(v.refusalPage(err))); err != nil {
+		http.Error(v.w, fault.Explain(v.r.Context(), v.Log, err).Detail, fault.Internal.Status())
 	}
 }
 

@@ -3,6 +3,7 @@ package web
 
 import (
 	"encoding/hex"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,18 +13,24 @@ import (
 	"sayso/app/fault"
 	"sayso/app/guard"
 	"sayso/app/keyring"
+	"sayso/app/notify"
+	"sayso/app/operator"
 	"sayso/render"
 	"sayso/render/locale"
 )
 
 // Parts are what the door works with.
 type Parts struct {
-	Service        *ask.Service
+	Ask            *ask.Service
+	Notify         *notify.Service
+	Operator       *operator.Service
+	Log            *slog.Logger
 	Locales        *locale.Set
 	Assets         *render.Assets
 	BaseURL        *url.URL
 	Organization   config.Organization
 	Retention      config.Retention
+	Audit          config.Audit
 	AllowedOrigins []string
 	Limits         guard.Limits
 	Clients        *guard.Clients
@@ -81,7 +88,8 @@ func (v *visit) readToken() {
 
 func (v *visit) open() (err error) {
 	ticket, _ := hex.DecodeString(v.r.URL.Query().Get("sent"))
-	if v.link, err = v.Service.Link(v.r.Context(), v.token, ticket); err != nil {
+	v.link, err = v.Ask.Link(v.r.Context(), v.token, ticket)
+	if err != nil {
 		return err
 	}
 	var own string

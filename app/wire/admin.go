@@ -37,6 +37,8 @@ type Person struct {
 	Requests []Record `json:"requests"`
 	// OptedOutOf names the keys whose mail they have stopped.
 	OptedOutOf []string `json:"optedOutOf,omitempty"`
+	// Audit is the entries of the audit log that have the address.
+	Audit []AuditEntry `json:"audit,omitempty"`
 }
 
 // Record is what one request holds about a person.
@@ -48,12 +50,15 @@ type Record struct {
 	CreatedAt time.Time `json:"createdAt"`
 	DeleteAt  time.Time `json:"deleteAt"`
 	// Recipient is left out for a response to an open link.
-	Recipient   *Recipient `json:"recipient,omitzero"`
-	EmailStatus string     `json:"emailStatus,omitzero"`
-	RemindedAt  time.Time  `json:"remindedAt,omitzero"`
-	Response    *Response  `json:"response,omitzero"`
-	// Unconfirmed is a decision that waits for its code.
-	Unconfirmed *Sent `json:"unconfirmed,omitzero"`
+	Recipient   *Recipient  `json:"recipient,omitzero"`
+	EmailStatus EmailStatus `json:"emailStatus,omitzero"`
+	RemindedAt  time.Time   `json:"remindedAt,omitzero"`
+	Response    *Response   `json:"response,omitzero"`
+	// Unconfirmed is a decision that no code has confirmed, and Typed all that its page held.
+	Unconfirmed *Sent               `json:"unconfirmed,omitzero"`
+	Typed       map[string][]string `json:"typed,omitempty"`
+	// Left is removed or replaced, where they had a seat in an approval and no longer have.
+	Left string `json:"left,omitzero"`
 	// Unsent are uploads that are not part of a response.
 	Unsent []File `json:"unsent,omitempty"`
 }

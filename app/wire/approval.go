@@ -4,25 +4,17 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 )
 
 // Approval is what makes a request one.
 type Approval struct {
-	Reason  string `json:"reason,omitzero"`
-	Details JSON   `json:"details,omitzero"`
-	Policy  Policy `json:"policy,omitzero"`
-	Verify  string `json:"verify,omitzero"`
+	Reason  string       `json:"reason,omitzero"`
+	Details JSON         `json:"details,omitzero"`
+	Policy  Policy       `json:"policy,omitzero"`
+	Verify  Verification `json:"verify,omitzero"`
 }
-
-// How a decision is to be verified, and how a response was.
-const (
-	VerifyNone  = "none"
-	VerifyLink  = "link"
-	VerifyEmail = "email"
-)
 
 // Policy says how many must approve: one of the names, or a number in digits.
 type Policy string
@@ -92,34 +84,4 @@ type Change struct {
 	Pointer string `json:"pointer"`
 	From    JSON   `json:"from"`
 	To      JSON   `json:"to,omitzero"`
-}
-
-// Signed holds a receipt as a compact JWS.
-type Signed struct {
-	Receipt string `json:"receipt"`
-}
-
-// Receipt is what a receipt says.
-type Receipt struct {
-	Issuer    string     `json:"iss"`
-	RequestID string     `json:"jti"`
-	IssuedAt  int64      `json:"iat"`
-	KeyID     string     `json:"keyId"`
-	Title     string     `json:"title"`
-	Reason    string     `json:"reason,omitzero"`
-	Details   JSON       `json:"details,omitzero"`
-	Policy    Policy     `json:"policy"`
-	Verdict   string     `json:"verdict"`
-	Decisions []Decision `json:"decisions"`
-}
-
-// Decision is one person's, in a receipt.
-type Decision struct {
-	Email       string    `json:"email,omitzero"`
-	Decision    string    `json:"decision"`
-	Verified    string    `json:"verified"`
-	SubmittedAt time.Time `json:"submittedAt"`
-	Comment     string    `json:"comment,omitzero"`
-	Data        JSON      `json:"data"`
-	Changes     JSON      `json:"changes,omitzero"`
 }

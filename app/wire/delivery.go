@@ -20,15 +20,16 @@ type Event struct {
 
 // EventData is a request as it stood just after an event.
 type EventData struct {
-	RequestID string    `json:"requestId"`
-	Mode      string    `json:"mode"`
-	Title     string    `json:"title"`
-	Status    string    `json:"status"`
-	Verdict   string    `json:"verdict,omitzero"`
-	Counts    Counts    `json:"counts"`
-	Metadata  JSON      `json:"metadata,omitzero"`
-	Response  *Response `json:"response,omitzero"`
-	Receipt   string    `json:"receipt,omitzero"`
+	RequestID  string        `json:"requestId"`
+	Mode       Mode          `json:"mode"`
+	Title      string        `json:"title"`
+	Status     RequestStatus `json:"status"`
+	Verdict    Verdict       `json:"verdict,omitzero"`
+	Unverified bool          `json:"unverified,omitzero"`
+	Counts     Counts        `json:"counts"`
+	Metadata   JSON          `json:"metadata,omitzero"`
+	Response   *Response     `json:"response,omitzero"`
+	Receipt    string        `json:"receipt,omitzero"`
 }
 
 // EventsInput asks for a page of a key's events.
@@ -48,27 +49,18 @@ type Events struct {
 
 // Webhook is the worst state among a request's webhooks.
 type Webhook struct {
-	State     string `json:"state"`
-	LastError string `json:"lastError,omitzero"`
+	State     DeliveryState `json:"state"`
+	LastError string        `json:"lastError,omitzero"`
 }
-
-// The states of a delivery.
-const (
-	DeliveryQueued    = "queued"
-	DeliveryRetrying  = "retrying"
-	DeliveryDelivered = "delivered"
-	DeliveryFailed    = "failed"
-	DeliverySkipped   = "skipped"
-)
 
 // Delivery is one webhook or mail. A webhook's ID is its event's.
 type Delivery struct {
-	ID          string `json:"id"`
-	RequestID   string `json:"requestId"`
-	Kind        string `json:"kind"`
-	Type        string `json:"type"`
-	RecipientID string `json:"recipientId,omitzero"`
-	State       string `json:"state"`
+	ID          string        `json:"id"`
+	RequestID   string        `json:"requestId"`
+	Kind        string        `json:"kind"`
+	Type        string        `json:"type"`
+	RecipientID string        `json:"recipientId,omitzero"`
+	State       DeliveryState `json:"state"`
 	// Detail is the last error, or why it was skipped.
 	Detail        string    `json:"detail,omitzero"`
 	CreatedAt     time.Time `json:"createdAt"`
@@ -78,20 +70,20 @@ type Delivery struct {
 
 // Attempt is one try at a delivery. Status is the receiver's.
 type Attempt struct {
-	At      time.Time `json:"at"`
-	Outcome string    `json:"outcome"`
-	Status  int       `json:"status,omitzero"`
-	Error   string    `json:"error,omitzero"`
+	At      time.Time     `json:"at"`
+	Outcome DeliveryState `json:"outcome"`
+	Status  int           `json:"status,omitzero"`
+	Error   string        `json:"error,omitzero"`
 }
 
 // DeliveriesInput asks for a page of deliveries. Only an admin may leave out the request.
 type DeliveriesInput struct {
 	Input `json:"-"`
 	Target
-	Kind   string `json:"kind,omitzero"`
-	State  string `json:"state,omitzero"`
-	Cursor string `json:"cursor,omitzero"`
-	Limit  *int   `json:"limit,omitzero"`
+	Kind   string        `json:"kind,omitzero"`
+	State  DeliveryState `json:"state,omitzero"`
+	Cursor string        `json:"cursor,omitzero"`
+	Limit  *int          `json:"limit,omitzero"`
 }
 
 // Deliveries is a page of deliveries, the newest first.
@@ -126,9 +118,9 @@ type Unlisted struct {
 
 // Mailed is a recipient whose reminder is sent, or queued.
 type Mailed struct {
-	RecipientID string `json:"recipientId"`
-	Name        string `json:"name,omitzero"`
-	EmailStatus string `json:"emailStatus"`
+	RecipientID string      `json:"recipientId"`
+	Name        string      `json:"name,omitzero"`
+	EmailStatus EmailStatus `json:"emailStatus"`
 }
 
 // Skipped is a recipient who got no reminder.
@@ -136,12 +128,4 @@ type Skipped struct {
 	RecipientID string `json:"recipientId"`
 	Name        string `json:"name,omitzero"`
 	Reason      string `json:"reason"`
-}
-
-// KeyInput sets what it gives of a key. An empty value takes a setting away.
-type KeyInput struct {
-	Owner, WebhookURL          *string
-	AllowRecipients            *[]string
-	RequireVerify, NoOpenLinks *bool
-	MinApprovals               *int
 }

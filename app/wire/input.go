@@ -4,7 +4,7 @@ package wire
 type CreateInput struct {
 	Input          `json:"-"`
 	Title          string     `json:"title"`
-	Mode           string     `json:"mode,omitzero"`
+	Mode           Mode       `json:"mode,omitzero"`
 	Requester      string     `json:"requester,omitzero"`
 	Description    string     `json:"description,omitzero"`
 	Audience       *Audience  `json:"audience,omitzero"`
@@ -27,11 +27,8 @@ type CreateInput struct {
 // InChat reports whether the request is for the agent's own user.
 func (in CreateInput) InChat() bool { return in.Audience != nil && in.Audience.Kind == AudienceChat }
 
-// The modes of a request.
-const (
-	ModeForm     = "form"
-	ModeApproval = "approval"
-)
+// IsApproval reports whether the request asks for a decision.
+func (in CreateInput) IsApproval() bool { return in.Approval != nil || in.Mode == ModeApproval }
 
 // When a key's owner is told by mail.
 const (
@@ -113,10 +110,10 @@ const MaxWaitSeconds = 50
 // ListInput asks for a page of requests.
 type ListInput struct {
 	Input  `json:"-"`
-	Status string `json:"status,omitzero"`
-	Query  string `json:"query,omitzero"`
-	Cursor string `json:"cursor,omitzero"`
-	Limit  *int   `json:"limit,omitzero"`
+	Status RequestStatus `json:"status,omitzero"`
+	Query  string        `json:"query,omitzero"`
+	Cursor string        `json:"cursor,omitzero"`
+	Limit  *int          `json:"limit,omitzero"`
 }
 
 // UpdateInput changes a request. What it leaves out stays as it is.
@@ -136,9 +133,10 @@ type UpdateInput struct {
 	Reissue            []Reissue   `json:"reissue,omitzero"`
 }
 
-// Reissue replaces a recipient's link, and their address if one is given.
+// Reissue replaces a recipient's link, and their name and address where those are given.
 type Reissue struct {
 	RecipientID string `json:"recipientId"`
+	Name        string `json:"name,omitzero"`
 	Email       string `json:"email,omitzero"`
 }
 

@@ -6,7 +6,7 @@ import "time"
 type Page struct {
 	// Status is open or answered.
 	Status       string    `json:"status"`
-	Mode         string    `json:"mode"`
+	Mode         Mode      `json:"mode"`
 	Title        string    `json:"title"`
 	Requester    string    `json:"requester"`
 	Organization string    `json:"organization,omitzero"`
@@ -21,11 +21,14 @@ type Page struct {
 	Sections     JSON      `json:"sections,omitzero"`
 	Prefill      JSON      `json:"prefill,omitzero"`
 	Approval     *Approval `json:"approval,omitzero"`
-	// On an approval: the name of the key that asks, and how many must approve.
+	// On an approval: the name of the key that asks, how many must approve, and how it stands.
 	Key             string        `json:"key,omitzero"`
 	ApprovalsNeeded int           `json:"approvalsNeeded,omitzero"`
+	Verdict         Verdict       `json:"verdict,omitzero"`
 	Confirmation    *Confirmation `json:"confirmation,omitzero"`
-	Challenge       JSON          `json:"challenge,omitzero"`
+	// Unconfirmed is the decision that was last sent, once no code confirms it any longer.
+	Unconfirmed *Sent `json:"unconfirmed,omitzero"`
+	Challenge   JSON  `json:"challenge,omitzero"`
 	// DeleteAt is when the answer will be deleted at the latest, unless the request is extended.
 	DeleteAt   time.Time `json:"deleteAt"`
 	CanDecline bool      `json:"canDecline"`
@@ -39,10 +42,10 @@ type Theme struct {
 
 // AnswerInput is an answer that a custom interface posts to a link.
 type AnswerInput struct {
-	Data     JSON   `json:"data,omitzero"`
-	Decision string `json:"decision,omitzero"`
-	Comment  string `json:"comment,omitzero"`
-	Revision *int   `json:"revision,omitzero"`
+	Data     JSON     `json:"data,omitzero"`
+	Decision Decision `json:"decision,omitzero"`
+	Comment  string   `json:"comment,omitzero"`
+	Revision *int     `json:"revision,omitzero"`
 	// Solution is that of the challenge. NotSecret says that what looked like a secret is none.
 	Solution  JSON `json:"solution,omitzero"`
 	NotSecret bool `json:"notSecret,omitzero"`
@@ -51,20 +54,21 @@ type AnswerInput struct {
 	Code           string `json:"code,omitzero"`
 }
 
-// Confirmation is a decision that waits for the code which has been mailed.
+// Confirmation is a decision that waits for its code. EmailStatus says what became of the mail with that.
 type Confirmation struct {
-	ConfirmationID string    `json:"confirmationId"`
-	Decision       string    `json:"decision"`
-	Comment        string    `json:"comment,omitzero"`
-	Data           JSON      `json:"data,omitzero"`
-	ExpiresAt      time.Time `json:"expiresAt"`
+	ConfirmationID string      `json:"confirmationId"`
+	Decision       Decision    `json:"decision"`
+	Comment        string      `json:"comment,omitzero"`
+	Data           JSON        `json:"data,omitzero"`
+	ExpiresAt      time.Time   `json:"expiresAt"`
+	EmailStatus    EmailStatus `json:"emailStatus"`
 }
 
 // Sent is a response as its own sender sees it.
 type Sent struct {
 	ResponseID  string    `json:"responseId,omitzero"`
 	SubmittedAt time.Time `json:"submittedAt"`
-	Decision    string    `json:"decision"`
+	Decision    Decision  `json:"decision"`
 	Comment     string    `json:"comment,omitzero"`
 	Data        JSON      `json:"data,omitzero"`
 	// Preview is true where the answer was valid, and not recorded.

@@ -123,7 +123,10 @@ export async function exchange(body, again) {
     document.title = title;
   }
   drawn.ariaBusy = main.ariaBusy;
-  morph(main, drawn, edits());
+  const edited = edits();
+  // A choice that was made while this was under way was made on the request as it no longer is.
+  if (response.status === CONFLICT) for (const control of edited) if (control.name === "decision") edited.delete(control);
+  morph(main, drawn, edited);
   localizeTimes();
   if (!form.isConnected) {
     dropDraft();

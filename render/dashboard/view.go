@@ -150,6 +150,7 @@ type AuditPage struct {
 type AuditEntry struct {
 	At                           time.Time
 	Actor, Action, Target, Title string
+	Particulars                  []string
 }
 
 // SignInPage offers the ways to get a link.

@@ -12,6 +12,7 @@ const (
 	InputWebhookURL   = "webhook-url"
 	InputAllow        = "allow-recipients"
 	InputMinApprovals = "min-approvals"
+	InputMinRetention = "min-retention"
 	InputVerify       = "require-verify"
 	InputNoOpenLinks  = "no-open-links"
 )
@@ -20,6 +21,7 @@ const (
 type Key struct {
 	ID, Name, Owner, WebhookURL string
 	Allow, MinApprovals         string
+	MinRetention                string
 	Verify, NoOpenLinks         bool
 	BuiltIn                     bool
 	CreatedAt, RevokedAt        time.Time
@@ -39,19 +41,30 @@ func (k Key) policy() []string {
 	if k.NoOpenLinks {
 		rules = append(rules, "No open links")
 	}
+	if k.MinRetention != "" {
+		rules = append(rules, "Kept for at least "+k.MinRetention)
+	}
 	return rules
 }
 
 // KeysPage lists the keys.
 type KeysPage struct {
 	Frame
-	Keys []Key
+	Keys   []Key
+	Closed Closed
+}
+
+// Closed is what a change to a key has just closed: Count requests, of which Requests are the first few.
+type Closed struct {
+	Count    int
+	Requests []Ref
 }
 
 // KeyPage makes or changes a key.
 type KeyPage struct {
 	Frame
 	Key
+	Closed  Closed
 	Faults  []Fault
 	Warning string
 }

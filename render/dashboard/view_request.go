@@ -3,6 +3,7 @@ package dashboard
 import (
 	"time"
 
+	"sayso/render/form"
 	"sayso/render/jsontree"
 )
 
@@ -37,9 +38,10 @@ type RequestPage struct {
 	KeyID, Requester    string
 	Description, Reason string // Markdown
 	Details, Metadata   *jsontree.Value
-	// An approval Needs so many people. If it is Sealed, its links go only by mail.
+	// An approval Needs so many people. If it is Sealed, links go only by mail.
 	Needs             int
 	Verify, Sealed    bool
+	Unverified        bool
 	OpenLink          bool
 	URL               string // of an open link
 	EndedAt, DeleteAt time.Time
@@ -72,11 +74,14 @@ type Person struct{ Name, Email string }
 type Silent struct {
 	Person
 	ID, URL, Mail           string
-	OptedOut                bool
+	OptedOut, Barred        bool
+	CodeFailed              bool // the mail with their code
 	RemindedAt, LockedUntil time.Time
 }
 
-func (s Silent) reachable() bool { return s.Email != "" && !s.OptedOut && s.Mail != "failed" }
+func (s Silent) reachable() bool {
+	return s.Email != "" && !s.OptedOut && !s.Barred && s.Mail != "failed"
+}
 
 // Step is something that happened to a request. Count is how many mails or responses it stands for.
 type Step struct {
@@ -101,7 +106,7 @@ type Response struct {
 	Decision, Verified string
 	Cells              []string
 	Comment            string
-	Changes            *jsontree.Value
+	Edits              []form.Edit // only on its own page
 	Files              []File
 }
 

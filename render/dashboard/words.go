@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sayso/render"
-	"sayso/render/jsontree"
+	"sayso/render/form"
 )
 
 // number groups the digits of a count.
@@ -118,6 +118,12 @@ func (s Step) words() string {
 }
 
 func (s Silent) mail() string {
+	switch {
+	case s.Barred:
+		return "Barred by the key’s policy"
+	case s.CodeFailed:
+		return "Mail with their code failed"
+	}
 	return map[string]string{
 		"off": "Not mailed", "no address": "No address", "queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed",
 	}[s.Mail]
@@ -138,12 +144,8 @@ func (a Attempt) words() string {
 }
 
 // changed words an approver's edit of a prefilled value.
-func changed(change *jsontree.Value) string {
-	to := "nothing"
-	if value := change.Get("to"); value != nil {
-		to = string(value.JSON())
-	}
-	return "From " + string(change.Get("from").JSON()) + " to " + to
+func changed(e form.Edit) string {
+	return "From " + render.Isolate(cmp.Or(e.From, "nothing")) + " to " + render.Isolate(cmp.Or(e.To, "nothing"))
 }
 
 // options are a filter's.

@@ -18,7 +18,9 @@ type Env struct {
 	Prefill *jsontree.Value
 	// LockPrefill makes every prefilled value readOnly. An object's other members stay open.
 	LockPrefill bool
-	Sections    []SectionSpec
+	// ResetPrefill draws the prefilled values as they were given, whatever was posted.
+	ResetPrefill bool
+	Sections     []SectionSpec
 	// DrawnZone is the zone of the page that was posted, if the person has now picked another.
 	DrawnZone *time.Location
 	Uploads   map[string]Attachment // those that the post refers to, by id
@@ -101,9 +103,11 @@ func (b *binder) bind(p place) *Node {
 	}
 	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil
-	if fl.readOnly && p.start != nil || b.LockPrefill && p.prefilled && !b.exact && !p.start.Is(jsontree.Object) {
+	given := p.prefilled && !b.exact && !p.start.Is(jsontree.Object)
+	if fl.readOnly && p.start != nil || b.LockPrefill && given {
 		p.readOnly, p.fresh = true, true
 	}
+	p.fresh = p.fresh || b.ResetPrefill && given
 
 	var n *Node
 	switch {

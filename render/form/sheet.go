@@ -90,6 +90,7 @@ func (f *Form) Review(env Env, data *jsontree.Value) (sheet *Sheet) {
 	f.exclusive(func() {
 		b := &binder{Env: env, exact: true}
 		root := f.bind(b, data)
+		b.newChecker(root) // for the pointers
 		b.review(root)
 		sheet = b.sheet(root)
 	})

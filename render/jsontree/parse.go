@@ -137,3 +137,12 @@ func parseObject(dec parser) (*Value, error) {
 	_, err := dec.ReadToken()
 	return v, err
 }
+
+// Stored parses JSON that was checked before it was stored. It returns nil for an empty text.
+func Stored(text string) *Value {
+	if text == "" {
+		return nil
+	}
+	value, _ := Parse([]byte(text))
+	return value
+}

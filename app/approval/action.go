@@ -1,0 +1,34 @@
+package approval
+
+import (
+	"crypto/sha256"
+	"fmt"
+
+	"sayso/render/jsontree"
+)
+
+// Action is what one person is asked to approve and, with Changes, what they did approve.
+type Action struct {
+	Title, Description, Reason string
+	Details, Prefill, Changes  *jsontree.Value
+}
+
+// Digest is an Action's SHA-256, in hexadecimal.
+type Digest string
+
+// Digest hashes the action as one canonical JSON object, without its empty members.
+// The audit log keeps these for years, so the form must not change.
+func (a Action) Digest() Digest {
+	object := &jsontree.Value{Kind: jsontree.Object}
+	for name, text := range map[string]string{"title": a.Title, "description": a.Description, "reason": a.Reason} {
+		if text != "" {
+			object.Set(name, jsontree.NewString(text))
+		}
+	}
+	for name, value := range map[string]*jsontree.Value{"details": a.Details, "prefill": a.Prefill, "changes": a.Changes} {
+		if value != nil {
+			object.Set(name, value)
+		}
+	}
+	return Digest(fmt.Sprintf("%x", sha256.Sum256([]byte(object.Canonical()))))
+}

@@ -1,0 +1,104 @@
+// Package approval works out an approval's verdict from its stages, seats and
+// decisions, its key's policy and the time. It is pure: it reads no store and no clock.
+package approval
+
+import (
+	"slices"
+	"time"
+
+	"sayso/app/wire"
+)
+
+// Approval is all that a verdict depends on, besides the key's policy and the time.
+type Approval struct {
+	Terms
+	// Stages decide in turn. A seat's Stage counts them from 1.
+	Stages []Stage
+	// Seats are everyone who was ever asked.
+	Seats []Seat
+	// Decisions are in the order that they were sent, and are only ever added.
+	Decisions          []Decision
+	AskedAt, ExpiresAt time.Time
+	// Withdrawn says that its key or an admin has closed it.
+	Withdrawn bool
+}
+
+// Stage is a round of approvers with a policy of its own.
+type Stage struct{ Policy wire.Policy }
+
+// SeatID tells an approval's seats apart.
+type SeatID int64
+
+// Seat is one person's place in a stage.
+type Seat struct {
+	ID      SeatID
+	Stage   int
+	Address string // "" for someone without one, and once they have been erased
+	// Action is what they are asked to approve.
+	Action Digest
+	// StandInAfter makes them a stand-in, who is asked once the stage has been open this long.
+	// They fill a silent person's seat, so they change neither the approvals needed nor the refusals that end it.
+	StandInAfter time.Duration
+	// PassedFrom is the seat whose holder delegated to them, or 0.
+	PassedFrom SeatID
+	Vacancy    Vacancy
+	// ErasedUnder is the key's AllowEdition when their address was erased.
+	ErasedUnder int
+	// LockedOut says that they have entered too many wrong codes, for good.
+	LockedOut bool
+}
+
+// Vacancy says why someone no longer has their seat. It is empty while they have.
+type Vacancy string
+
+// The vacancies.
+const (
+	Removed   Vacancy = "removed"
+	Replaced  Vacancy = "replaced"
+	Delegated Vacancy = "delegated"
+	Erased    Vacancy = "erased"
+)
+
+// raisesTheBar reports whether a policy such as "all" counts the seat. An erased
+// one stays counted, or erasing someone would make an approval easier to pass.
+func (s Seat) raisesTheBar() bool {
+	return s.StandInAfter == 0 && (s.Vacancy == "" || s.Vacancy == Erased)
+}
+
+// Decision is what was sent from a seat.
+type Decision struct {
+	Seat     SeatID
+	Choice   wire.Decision
+	Evidence Evidence
+	// Action is what was decided on, with the person's edits. It is empty where that was not recorded.
+	Action Digest
+	At     time.Time
+	// Fresh marks the decision that is being judged for the first time.
+	Fresh bool
+}
+
+// Confirmed reports whether the decision counts.
+func (d Decision) Confirmed() bool { return d.Evidence != Unconfirmed }
+
+// Seat returns a seat, or the zero Seat.
+func (a Approval) Seat(id SeatID) Seat {
+	for _, seat := range a.Seats {
+		if seat.ID == id {
+			return seat
+		}
+	}
+	return Seat{}
+}
+
+// Fixed reports whether the people and the action can no longer change. A decision
+// that waits for its code fixes them too, or an agent could drop whoever is about to refuse.
+func (a Approval) Fixed() bool { return len(a.Decisions) > 0 }
+
+// MayPassOn reports whether a seat that is locked out may go to another address although the approval is Fixed.
+// That loses nothing as long as all that was ever sent is approvals which their senders failed to confirm.
+func (a Approval) MayPassOn(lockedOut SeatID) bool {
+	return !slices.ContainsFunc(a.Decisions, func(d Decision) bool {
+		abandoned := d.Seat == lockedOut || a.Seat(d.Seat).Vacancy == Replaced
+		return d.Confirmed() || d.Choice != wire.DecisionApproved || !abandoned
+	})
+}

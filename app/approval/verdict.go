@@ -1,0 +1,128 @@
+package approval
+
+import (
+	"slices"
+	"time"
+
+	"sayso/app/wire"
+)
+
+// Outcome is how an approval stands.
+type Outcome struct {
+	Verdict wire.Verdict
+	// Unverified says that the verdict rests on a link that the caller held, and on no code.
+	Unverified bool
+	// Action is what the decision that brought the verdict was on. It is empty for other verdicts.
+	Action Digest
+	// Obstacle says why it is closed, unless it was withdrawn.
+	Obstacle Obstacle
+
+	// Stage is the first that has not passed, or else the last. Of its Size people, Needed must approve.
+	Stage, Size, Needed int
+	// LocksValues is true where several people must approve, and so must approve the same values.
+	LocksValues bool
+	// Deciders are the seats that can decide now.
+	Deciders []SeatID
+}
+
+// Obstacle is why an approval can no longer pass, though nobody's refusal has ended it.
+type Obstacle string
+
+// The obstacles.
+const (
+	KeyRevoked        Obstacle = "its key is revoked"
+	ForbiddenApproval Obstacle = "it holds an approval that the key's policy does not allow"
+	DifferentActions  Obstacle = "several must approve, and they were asked about different values"
+	TooFewLeft        Obstacle = "too few people are left who may approve"
+)
+
+// Judge gives the verdict. Only people approve or decline: time, an erasure or a change of policy never does.
+func Judge(a Approval, key KeyPolicy, now time.Time) Outcome {
+	a.Terms = a.Under(key)
+	tallies := a.tallies(key)
+	current := slices.IndexFunc(tallies, func(t tally) bool { return !t.passed() })
+	allPassed := current < 0
+	if allPassed {
+		current = len(tallies) - 1
+	}
+	stage := tallies[current]
+	out := Outcome{Stage: current + 1, Size: stage.size, Needed: stage.needed, LocksValues: len(tallies) > 1 || stage.needed > 1}
+	obstacle := a.obstacle(key, tallies, out.LocksValues)
+	justRefused := slices.ContainsFunc(stage.refusals, func(d Decision) bool { return d.Fresh })
+
+	switch {
+	case allPassed && obstacle == "":
+		out.decide(wire.VerdictApproved, approvalsIn(tallies))
+	case !allPassed && (stage.refused() || justRefused && stage.hopeless()):
+		out.decide(wire.VerdictDeclined, stage.refusals)
+	case !now.Before(a.ExpiresAt):
+		out.Verdict = wire.VerdictExpired
+	case a.Withdrawn:
+		out.Verdict = wire.VerdictClosed
+	case obstacle != "":
+		out.Verdict, out.Obstacle = wire.VerdictClosed, obstacle
+	default:
+		out.Verdict, out.Deciders = wire.VerdictPending, a.deciders(tallies, current, now)
+	}
+	return out
+}
+
+func (o *Outcome) decide(verdict wire.Verdict, basis []Decision) {
+	o.Verdict, o.Unverified, o.Action = verdict, restsOnSharedLink(basis), basis[len(basis)-1].Action
+}
+
+// obstacle returns what keeps the approval from passing, or "".
+func (a Approval) obstacle(key KeyPolicy, tallies []tally, several bool) Obstacle {
+	forbidden := func(d Decision) bool { return !a.mayCount(key, d) }
+	switch {
+	case key.Revoked:
+		return KeyRevoked
+	case slices.ContainsFunc(approvalsIn(tallies), forbidden):
+		return ForbiddenApproval
+	case slices.ContainsFunc(tallies, func(t tally) bool { return !t.passed() && t.hopeless() }):
+		return TooFewLeft
+	case several && a.actionsDiffer(tallies):
+		return DifferentActions
+	}
+	return ""
+}
+
+// mayCount reports whether an approval that was given meets the key's policy as that is now.
+func (a Approval) mayCount(key KeyPolicy, d Decision) bool {
+	seat := a.Seat(d.Seat)
+	switch {
+	case a.Proof.NeedsAddress() && d.Evidence != ByCode:
+		return false
+	case seat.Vacancy == Erased: // the address passed the list of that time, and cannot be held to another
+		return key.Allow == "" || seat.ErasedUnder == key.AllowEdition
+	}
+	return key.Allow.Allows(seat.Address)
+}
+
+// actionsDiffer reports whether those who have approved or still may are not all about the same action.
+func (a Approval) actionsDiffer(tallies []tally) bool {
+	actions := map[Digest]bool{}
+	for _, t := range tallies {
+		for _, d := range t.approvals {
+			actions[d.Action], actions[a.Seat(d.Seat).Action] = true, true
+		}
+		for _, seat := range t.able {
+			actions[seat.Action] = true
+		}
+	}
+	delete(actions, "")
+	return len(actions) > 1
+}
+
+func (a Approval) deciders(tallies []tally, current int, now time.Time) (deciders []SeatID) {
+	began := a.AskedAt
+	if current > 0 {
+		began = tallies[current-1].passedAt()
+	}
+	for _, seat := range tallies[current].able {
+		if seat.StandInAfter == 0 || !now.Before(began.Add(seat.StandInAfter)) {
+			deciders = append(deciders, seat.ID)
+		}
+	}
+	return deciders
+}

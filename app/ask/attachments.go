@@ -1,0 +1,73 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"strings"
+
+	"sayso/app/fault"
+	"sayso/app/lifecycle"
+	"sayso/render/form"
+	"sayso/store"
+)
+
+// TextsOf returns all the values that a page posted.
+func TextsOf(post url.Values) (texts []string) {
+	for _, values := range post {
+		texts = append(texts, values...)
+	}
+	return texts
+}
+
+// Uploads returns the link's unsent files whose ids are among texts.
+func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[string]form.Attachment, error) {
+	uploads := map[string]form.Attachment{}
+	looked := 0
+	for _, id := range texts {
+		if !strings.HasPrefix(id, "fil_") || looked > 2*form.MaxFiles {
+			continue
+		}
+		looked++
+		err := s.core.Read(ctx, func(tx *store.Tx) error {
+			f, err := tx.File(id)
+			if err != nil || f.RequestSeq != l.Request.Seq || l.Recipient != nil && f.RecipientSeq != l.Recipient.Seq || !l.mayUse(f) {
+				return store.IgnoreMissing(err)
+			}
+			upload := form.Attachment{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size}
+			for err == nil && f.Inline && int64(len(upload.Content)) < f.Size {
+				var chunk []byte
+				chunk, err = tx.Chunk(f.Seq, int64(len(upload.Content)))
+				upload.Content = append(upload.Content, chunk...)
+			}
+			uploads[id] = upload
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return uploads, nil
+}
+
+// mayUse lets a sent file through, for a page that is sent twice and for its
+// receipt. Attaching it to another response fails.
+func (l *Link) mayUse(f store.File) bool {
+	return f.ResponseNumber == 0 || l.Recipient != nil && l.Recent || l.Now.Sub(f.CreatedAt) < lifecycle.UnsentLife+showAnswerFor
+}
+
+// attachment is a file in an answer.
+type attachment struct{ ID, Pointer string }
+
+func attach(tx *store.Tx, response *store.Response, files []attachment) error {
+	for _, file := range files {
+		err := tx.AttachFile(file.ID, response, file.Pointer)
+		if errors.Is(err, store.ErrNotFound) {
+			return fault.At(fault.InvalidAnswer, file.Pointer, "This file is no longer there. Upload it again.")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package ask
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"sayso/app/approval"
+	"sayso/app/review"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+const noMail = "This server has no mail set up (smtp.host), so "
+
+// delivery reviews how a draft's people and its agent are to be reached.
+func (v *requestReview) delivery(d *draft, in wire.CreateInput) {
+	r := &d.request
+	r.SendEmail = in.SendEmail || d.terms.Proof == approval.CodeAndLinkByMail
+	r.NotifyEmail = cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff)
+	r.WebhookURL = v.WebhookURL("/webhookUrl", in.WebhookURL)
+	v.reachable("/webhookUrl", r.WebhookURL)
+	switch {
+	case !r.SendEmail && len(in.Reminders) == 0:
+	case !v.site.CanMail && r.SendEmail:
+		v.Warn("/sendEmail", noMail+"nothing is emailed. Pass the links on yourself.")
+	case !v.site.CanMail:
+		v.Warn("/reminders", noMail+"no reminder can be sent.")
+	case r.Open:
+		v.Warn("/audience", "An open link has no recipients, so nothing is emailed. Share the url yourself.")
+	default:
+		d.content.Reminders = string(wire.Encode(v.reminders(r, in.Reminders)))
+		if !slices.ContainsFunc(d.recipients, func(p store.Recipient) bool { return p.Email != "" }) {
+			v.Warn("/audience", "No recipient has an email address, so nothing is emailed. Pass the links on yourself.")
+		}
+	}
+}
+
+// reminders returns those that can be sent, in order, and warns of the others that were asked for.
+func (v *requestReview) reminders(r *store.Request, asked []wire.Duration) []wire.Duration {
+	rules, lifetime := v.core.Config.Reminders, wire.Duration(r.ExpiresAt.Sub(r.CreatedAt))
+	times := slices.Sorted(slices.Values(asked))
+	if asked == nil {
+		times = []wire.Duration{max(lifetime/2, wire.Duration(time.Second))}
+	}
+	var kept []wire.Duration
+	var last wire.Duration
+	for _, at := range times {
+		var why string
+		switch {
+		case at >= lifetime:
+			why = "the request expires first (expiresIn)"
+		case time.Duration(at-last) < rules.MinGap && (r.SendEmail || len(kept) > 0):
+			why = fmt.Sprintf("it is within %s of the mail before it (reminders.min_gap)", wire.Duration(rules.MinGap))
+		case len(kept) == rules.MaxPerPerson:
+			why = fmt.Sprintf("a person gets at most %d (reminders.max_per_person)", rules.MaxPerPerson)
+		default:
+			kept, last = append(kept, at), at
+		}
+		if why != "" && asked != nil && len(v.Warnings) < mostWarnings {
+			v.Warn(fmt.Sprintf("/reminders/%d", slices.Index(asked, at)), fmt.Sprintf("The reminder at %s will never be sent: %s.", at, why))
+		}
+	}
+	return kept
+}
+
+func (v *requestReview) notifyEmail(when string) string {
+	switch {
+	case when == "" || when == wire.NotifyOff:
+	case when != wire.NotifyEach && when != wire.NotifyComplete:
+		v.Faults.Add("/notifyEmail", `Use "off", "each" or "complete".`)
+	case !v.site.CanMail:
+		v.Warn("/notifyEmail", noMail+"nobody is told.")
+		return wire.NotifyOff
+	case v.key.Owner == "":
+		v.Warn("/notifyEmail", "This API key has no owner to tell. The operator sets one with sayso keys update --owner.")
+	}
+	return when
+}
+
+// reachable says early what is sure to be refused when the webhook is dialled.
+func (v *requestReview) reachable(pointer, address string) {
+	if private, plain := review.WebhookBarred(v.core.Config.Webhooks.AllowCIDRs, address); private {
+		v.Warn(pointer, "This is not a public address, so webhooks to it are refused unless the operator allows it in webhooks.allow_cidrs. Use getStatus or /v1/events instead.")
+	} else if plain {
+		v.Faults.Add(pointer, "Use https. Plain http goes only to addresses that the operator allows in webhooks.allow_cidrs.")
+	}
+}

@@ -1,0 +1,127 @@
+package ask
+
+import (
+	"context"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/render/jsontree"
+	"sayso/store"
+)
+
+// change is an update that has passed review.
+type change struct {
+	before *snapshot
+
+	content     store.Content
+	lifetime    time.Duration // from now; 0 leaves the expiry as it is
+	notifyEmail string
+	// staying are those who are neither added nor removed, as they are to be.
+	staying, added, removed []store.Recipient
+	reissued                []reissue
+	actions                 lifecycle.Actions // of an approval
+	warnings                []string
+}
+
+func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wire.UpdateInput) (*change, error) {
+	var before *snapshot
+	var actor string
+	err := identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
+		actor = act.Actor()
+		before, err = s.snapshot(act, in.RequestID)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	v := s.newReview(in.Faults(), before.Key, before.site)
+	ch := &change{before: before, content: before.content, lifetime: time.Duration(in.ExpiresIn), notifyEmail: v.notifyEmail(in.NotifyEmail)}
+	v.reword(ch, in)
+	v.changePeople(ch, in, v.reshape(ch, in))
+	most := s.core.Config.Requests.MaxExpiry
+	if last := before.CreatedAt.Add(most); ch.lifetime > 0 && s.core.Now().Add(ch.lifetime).After(last) {
+		v.Faults.Add("/expiresIn", "A request lasts at most %s from its creation (requests.max_expiry), which for this one is %s.", wire.Duration(most), last.Format(time.RFC3339))
+	}
+	if err := v.err(before.ID); err != nil {
+		return nil, identity.LogRefusal(ctx, s.core, actor, err)
+	}
+	if ch.content != before.content && before.Fixed() {
+		return nil, errFixed(before)
+	}
+	ch.warnings = v.Warnings
+	return ch, nil
+}
+
+func errFixed(r *snapshot) error {
+	if r.Approval != nil {
+		return fault.New(fault.Conflict, "Someone has already sent a decision, confirmed or not, so what this approval says is fixed. Close it and create a new one.")
+	}
+	return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request.")
+}
+
+func (v *requestReview) reword(ch *change, in wire.UpdateInput) {
+	if in.Title != nil {
+		ch.content.Title = v.title(*in.Title)
+	}
+	if in.Description != nil {
+		ch.content.Description = v.prose("/description", *in.Description)
+	}
+	if len(in.Theme) > 0 && in.Theme.Kind() != 'n' {
+		ch.content.Accent = v.accent(in.Theme)
+	}
+	switch {
+	case in.Reason == nil:
+	case ch.before.Approval == nil:
+		v.Faults.Add("/reason", "Only an approval has a reason. Change the description instead.")
+	default:
+		ch.content.Reason = v.prose("/reason", *in.Reason)
+	}
+}
+
+// reshape takes a new schema and sections, which must go with each other and with the prefills.
+func (v *requestReview) reshape(ch *change, in wire.UpdateInput) *form.Form {
+	schema := schemaText(in.Schema)
+	if schema != "" {
+		ch.content.Schema = schema
+		v.checkSchema(schema)
+	}
+	warned := len(v.Warnings)
+	f := v.form(lifecycle.Schema(ch.content, ch.before.Approval != nil))
+	if schema == "" {
+		v.Warnings = v.Warnings[:warned] // they were given when it was made
+	}
+	sections := in.Sections
+	if sections == nil {
+		sections = wire.StoredList[wire.Section](ch.content.Sections)
+	}
+	ch.content.Sections = v.sections(f, sections)
+	if schema != "" && f != nil {
+		v.refit(f, ch.before)
+	}
+	return f
+}
+
+// refit holds the prefills to a new schema. They cannot be updated, so a misfit is no fault unless they are locked.
+func (v *requestReview) refit(f *form.Form, before *snapshot) {
+	env := form.Env{Locale: v.core.Locales.Pick(), Zone: time.UTC, Now: v.core.Now(), LockPrefill: before.Approval != nil && before.Outcome().LocksValues}
+	prefills := []string{before.content.Prefill}
+	for _, p := range before.recipients {
+		prefills = append(prefills, p.Prefill)
+	}
+	for _, text := range prefills {
+		if text == "" {
+			continue
+		}
+		env.Prefill = jsontree.Stored(text)
+		if faults, _ := f.CheckPrefill(env); len(faults) > 0 && env.LockPrefill {
+			v.Faults.Add("/schema", "The prefilled value at %s is locked, and does not fit this schema. Create a new request instead.", faults[0].Pointer)
+		} else if len(faults) > 0 {
+			v.Warn("/schema", "Some prefilled values do not fit the new schema, and are not shown.")
+			return
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package chat
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/render/jsontree"
+	"sayso/render/locale"
+)
+
+// A longer question is read better on the page.
+const longestQuestion = 6000
+
+// The fields that an approval adds.
+const (
+	decisionKey = "decision"
+	commentKey  = "comment"
+)
+
+// Question is a request as a chat client puts it to its user.
+type Question struct {
+	Message string
+	Schema  wire.JSON
+	// State comes back with the reply. It holds the link's token, so it cannot be
+	// forged, and lets its holder do no more than the link would.
+	State string
+}
+
+// conversation is a link whose person is in the chat.
+type conversation struct {
+	*ask.Link
+	token  string
+	words  *locale.Locale
+	fields []form.Flat
+	// flat says whether a client can show it.
+	flat bool
+}
+
+func newConversation(l *ask.Link, token string, f *form.Form, words *locale.Locale) *conversation {
+	c := &conversation{Link: l, token: token, words: words}
+	c.fields, c.flat = f.Flatten(l.Env(words, time.UTC))
+	if l.Approval != nil {
+		// Some clients accept a form without fields by themselves, so approving takes a choice.
+		c.flat = c.flat && !f.HasField(decisionKey) && !f.HasField(commentKey)
+		c.fields = append(c.fields, form.Flat{
+			Key: decisionKey, Required: true, Type: "string", Title: words.T("approval.decision"),
+			Enum:      []string{string(wire.DecisionApproved), string(wire.DecisionDeclined)},
+			EnumNames: []string{words.T("approval.approved"), words.T("approval.declined")},
+		}, form.Flat{Key: commentKey, Type: "string", Title: words.T("approval.comment"), MaxLength: ask.MaxComment})
+	}
+	c.flat = c.flat && len(c.fields) > 0 && len(c.message(nil)) <= longestQuestion
+	return c
+}
+
+func (c *conversation) needsCode() bool { return c.Approval != nil && c.Approval.NeedsCode }
+
+func (c *conversation) question(round int, refusal *fault.Error) *Question {
+	properties, required := &jsontree.Value{Kind: jsontree.Object}, []string{}
+	for _, field := range c.fields {
+		properties.Set(field.Key, jsontree.Stored(string(wire.Encode(field))))
+		if field.Required {
+			required = append(required, field.Key)
+		}
+	}
+	return &Question{
+		Message: c.message(refusal), State: fmt.Sprint(c.token, " ", c.Request.Revision, " ", round),
+		Schema: fmt.Appendf(nil, `{"type":"object","properties":%s,"required":%s}`, properties.JSON(), wire.Encode(required)),
+	}
+}
+
+func (c *conversation) message(refusal *fault.Error) string {
+	t := c.words.T
+	paragraphs := []string{c.Content.Title, c.Content.Description, c.Content.Reason}
+	if details := wire.Stored(c.Content.Details); details.Indent(jsontext.WithIndent("  ")) == nil {
+		paragraphs = append(paragraphs, t("approval.details")+t("page.colon")+"\n"+string(details))
+	}
+	if refusal != nil {
+		notice := t("page.checkAgain")
+		if refusal.Code == fault.Updated && c.Approval != nil {
+			notice = t("approval.updated")
+		}
+		paragraphs = append(paragraphs, notice)
+		for _, f := range refusal.Fields {
+			if refusal.Code == fault.LooksLikeSecret {
+				f.Detail = t("page.noSecrets")
+			}
+			paragraphs = append(paragraphs, c.labelOf(f.Pointer)+f.Detail)
+		}
+	}
+	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n")
+}
+
+func (c *conversation) labelOf(pointer string) string {
+	for _, field := range c.fields {
+		if strings.HasPrefix(pointer+"/", jsontree.Pointer("", field.Key)+"/") {
+			return field.Title + c.words.T("page.colon") + " "
+		}
+	}
+	return ""
+}

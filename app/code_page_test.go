@@ -1,0 +1,118 @@
+package app_test
+
+import (
+	"net/url"
+	"testing"
+	"time"
+
+	"sayso/app/wire"
+	"sayso/render/pagetest"
+)
+
+// follow posts a page, which must redirect, and returns the page that follows.
+func (s *site) follow(link string, form url.Values) reply {
+	s.t.Helper()
+	return s.visit(s.post(link, form).is(303).header.Get("Location"))
+}
+
+const codeField = "The 8-digit code"
+
+func TestTheCodeStepWithoutJavaScript(t *testing.T) {
+	s, server, c, link := verified(t)
+	decision := s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less").Pick("Approve").Submit()
+	first, _ := s.mailedCode(server, approver, func() { equal(t, together(3, func(int) reply { return s.post(link, decision) })[303], 3) })
+
+	step := s.visit(link).is(200).says("We have emailed a code to "+approver, "Your decision Approve", "Changed: Amount 120 → 80", "Less")
+	contains(t, step.body, `autocomplete="one-time-code"`)
+	again := s.follow(link, step.page().Press("Start again")).says("was not confirmed").page()
+	equal(t, again.Value("Amount")+again.Value("Comment")+again.Value("Approve"), "80Less")
+	s.follow(link, step.page().Fill(codeField, first).Submit()).says("decide again")
+
+	s.mailedCode(server, approver, func() { s.post(link, again.Pick("Approve").Submit()).is(303) })
+	s.follow(link, step.page().Fill(codeField, first).Submit()).says("That page was out of date")
+	resend := s.visit(link).page().Press("Send a new code")
+	code, _ := s.mailedCode(server, approver, func() { step = s.follow(link, resend).says("We have sent a new code") })
+	s.follow(link, resend).says("We have sent a new code") // a double tap
+	equal(t, len(server.To(approver)), 3)
+
+	equal(t, s.follow(link, step.page().Submit()).page().Error(codeField), "Enter the 8 digits from the newest email")
+	entered := step.page().Fill(codeField, " "+code[:4]+" "+code[4:]+" ").Submit()
+	for range 2 {
+		s.follow(link, entered).says("You approved", "Changed: Amount 120 → 80")
+	}
+	equal(t, string(s.status(c).Responses[0].Changes), `[{"pointer":"/amount","from":120,"to":80}]`)
+}
+
+func TestOneTypoCostsOneTry(t *testing.T) {
+	s, _, _, link := verified(t)
+	page := s.follow(link, s.visit(link).page().Fill("Comment", "Mine").Pick("Approve").Submit()).page()
+	lacks(t, s.visit(link+"?code=wrong").body, "is wrong") // it has not happened
+	for _, left := range []string{"4 tries left", "3 tries left", "2 tries left", "1 try left"} {
+		typo := page.Fill(codeField, "1").Submit()
+		s.post(link, typo).is(303)
+		location := s.post(link, typo).is(303).header.Get("Location") // a double tap
+		for range 4 {
+			page = s.visit(location).is(200).page()
+			contains(t, page.Error(codeField), "That code is wrong")
+			contains(t, page.Error(codeField), left)
+		}
+	}
+	s.follow(link, page.Fill(codeField, "1").Submit()).says("Too many wrong codes")
+	s.clock.Advance(time.Hour)
+	equal(t, s.visit(link).page().Value("Comment"), "Mine")
+}
+
+func TestEverythingThatWasEnteredComesBack(t *testing.T) {
+	const fields = `"schema":{"properties":{"amount":{"type":"integer"},"memo":{"type":"string"},"note":{"type":"string"},"tier":{"type":"string","default":"basic"},
+		"when":{"type":"string","format":"date-time"},"scan":{"type":"string","format":"binary"}}},"prefill":{"amount":120,"memo":"The agent's"}`
+	ways := map[string]func(s *site, link string, step *pagetest.Page) reply{
+		"starting again": func(s *site, link string, step *pagetest.Page) reply {
+			return s.follow(link, step.Press("Start again"))
+		},
+		"a code that ran out": func(s *site, link string, step *pagetest.Page) reply {
+			s.clock.Advance(11 * time.Minute)
+			return s.follow(link, step.Fill(codeField, "1").Submit()).says("Your code has run out")
+		},
+		"reopening after two days and a restart": func(s *site, link string, _ *pagetest.Page) reply {
+			s.clock.Advance(2 * day)
+			must(s.Retention.Sweep(s.t.Context()))(s.t)
+			s.stop()
+			s.serve()
+			return s.visit(link).says("Your code has run out")
+		},
+	}
+	for name, comeBack := range ways {
+		for _, choice := range []string{"Approve", "Decline"} {
+			t.Run(name+" "+choice, func(t *testing.T) {
+				s, server := startWithMail(t)
+				c := s.create(`{"title":"a","approval":{},` + fields + `,` + approvers(1) + `}`)
+				link := c.Links[0].URL
+				page := s.visit(link + "?zone=Asia/Tokyo").page()
+				scan := page.Name("Scan")
+				typed := page.Fill("Amount", "80").Fill("Memo", "").Fill("Tier", "").Fill("Note", "Mine").Fill("When", "2027-03-05T09:00").Fill("Comment", "Less").Pick(choice).Submit()
+				file := decode[wire.File](s.upload(link, "invoice.txt", []byte("80")).is(201))
+				typed.Set(scan[:len(scan)-len("--file")], file.FileID)
+				s.post(link, typed).is(303)
+
+				back := comeBack(s, link, s.visit(link).page()).is(200).says("invoice.txt").page()
+				equal(t, back.Value("Comment")+back.Value("Approve")+back.Value("Decline"), "Less")
+				code, _ := s.mailedCode(server, approver, func() { back = s.follow(link, back.Pick("Approve").Submit()).page() })
+				s.follow(link, back.Fill(codeField, code).Submit()).says("You approved", "invoice.txt", "09:00 (Asia/Tokyo)", "The agent's → (empty)")
+				equal(t, string(s.status(c).Responses[0].Data), `{"amount":80,"note":"Mine","when":"2027-03-05T09:00:00+09:00","scan":"`+file.FileID+`"}`)
+			})
+		}
+	}
+}
+
+func TestACardNumberBesideARefusalIsNotStored(t *testing.T) {
+	s, _, _, link := verified(t)
+	s.post(link, s.visit(link).page().Fill("Note", "4111 1111 1111 1111").Pick("Decline").Submit()).is(303)
+	lacks(t, s.files(), "4111")
+}
+
+func TestTheDashboardShowsEditsAsThePageDoes(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"a","approval":{},` + payment + `}`)
+	s.answer(c.Links[0].URL, `{"decision":"approved","data":{"amount":300,"urgent":false}}`).is(201)
+	s.console().get("/requests/"+c.RequestID+"/responses/1").says("Changed: Sum From 1200 EUR to 300 EUR", "Changed: Urgent From Yes to No")
+}

@@ -1,0 +1,103 @@
+package identity
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sayso/app/core"
+	"sayso/app/fault"
+	"sayso/store"
+)
+
+// System is the audit log's actor for what the clock or a restart brings about.
+const System = "sayso"
+
+// Do runs work in a transaction, if the principal's credential still holds and its role allows the action.
+// What work has Done goes into the audit log in that same transaction, and a Refusal that it returns is logged too.
+// A call that takes several transactions comes here for each, and so ends when its credential does.
+func Do(ctx context.Context, c *core.Core, p Principal, action Action, work func(*Act) error) error {
+	allowed, effect := action.permission()
+	if p.role == 0 {
+		return fault.New(fault.Unauthorized, "This call has no API key.")
+	}
+	if p.role&allowed == 0 {
+		return fault.New(fault.Forbidden, "This caller may not do that (%s).", action)
+	}
+	transact := c.Read
+	if effect == changes || effect == discloses && p.role == roleAdmin {
+		transact = c.Write
+	}
+	act := &Act{principal: p, OnRecord: p.role == roleAdmin}
+	err := transact(ctx, func(tx *store.Tx) (err error) {
+		act.Tx, act.Now = tx, c.Now()
+		act.Key, err = p.check(tx, act.Now)
+		if err != nil {
+			return err
+		}
+		if err := work(act); err != nil || !act.done || !act.OnRecord {
+			return err
+		}
+		return tx.InsertAuditEntry(store.AuditEntry{At: act.Now, Actor: act.Actor(), Action: string(action), Target: act.target, KeySeq: act.Key.Seq})
+	})
+	return LogRefusal(ctx, c, act.Actor(), err)
+}
+
+// Act is an action that has been authorised, with its transaction.
+type Act struct {
+	Tx  *store.Tx
+	Now time.Time
+	// Key is the principal's, as it is now. It is zero for an admin.
+	Key store.Key
+	// OnRecord says whether Done leads to an audit entry. It starts true for an admin.
+	OnRecord bool
+
+	principal Principal
+	done      bool
+	target    string
+}
+
+// Done says that the action has had an effect on a target, which must not name a person. Without it there is no audit entry.
+func (a *Act) Done(target string) { a.done, a.target = true, target }
+
+// ByAdmin reports whether the principal sees every key's requests, and is bound by no key's policy.
+func (a *Act) ByAdmin() bool { return a.principal.role == roleAdmin }
+
+// Actor returns how the audit log names the principal.
+func (a *Act) Actor() string {
+	if a.ByAdmin() {
+		return a.principal.admin
+	}
+	return KeyActor(a.Key)
+}
+
+// KeyActor returns how the audit log names a key.
+func KeyActor(key store.Key) string { return key.Name + " (key)" }
+
+// LinkActor returns how the audit log names whoever holds a recipient's link. Their address has a field of its own, which can be erased.
+func LinkActor(recipientID string) string { return recipientID + " (link)" }
+
+// Sees reports whether a request exists as far as the principal is concerned.
+func (a *Act) Sees(r *store.Request) bool {
+	return (a.ByAdmin() || r.KeySeq == a.Key.Seq) && !r.Gone(a.Now)
+}
+
+// Request returns a request that the principal Sees.
+func (a *Act) Request(id string) (store.Request, error) {
+	if id == "" {
+		return store.Request{}, fault.At(fault.InvalidRequest, "/requestId", "Give the requestId that creating the request returned.")
+	}
+	r, err := a.Tx.RequestByID(id)
+	if errors.Is(err, store.ErrNotFound) || err == nil && !a.Sees(&r) {
+		return store.Request{}, fault.New(fault.NotFound, "There is no such request. Check the requestId, or list your requests; it may also have been deleted.")
+	}
+	return r, err
+}
+
+// Note audits an action that has no transaction of its own, such as a backup.
+func Note(ctx context.Context, c *core.Core, p Principal, action Action, target string) error {
+	return Do(ctx, c, p, action, func(act *Act) error {
+		act.Done(target)
+		return nil
+	})
+}

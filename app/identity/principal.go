@@ -1,0 +1,111 @@
+// Package identity says who is calling. Its function Do is the one way in which
+// a caller's operation reaches the store: it authorises that, and audits it.
+package identity
+
+import (
+	"errors"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/keyring"
+	"sayso/store"
+)
+
+// role is what kind of caller a principal is. A set of them is their sum.
+type role uint8
+
+const (
+	roleKey role = 1 << iota
+	roleAdmin
+)
+
+// Principal is who an operation is done for. Only this package makes one, and the zero Principal may do nothing.
+type Principal struct {
+	role role
+	// admin is how the audit log names an admin.
+	admin string
+	// check returns an error once the credential has ended, and otherwise the key that it stands for, if any.
+	check func(tx *store.Tx, now time.Time) (store.Key, error)
+	// until is when the credential runs out by itself, or the zero time.
+	until time.Time
+}
+
+// Within shortens a wait that would outlast the principal's credential.
+func (p Principal) Within(wait time.Duration, now time.Time) time.Duration {
+	if p.until.IsZero() {
+		return wait
+	}
+	return min(wait, p.until.Sub(now))
+}
+
+// Local is the built-in key. Whoever can open the data directory may act as it.
+func Local() Principal {
+	return Principal{role: roleKey, check: func(tx *store.Tx, _ time.Time) (store.Key, error) { return tx.Key(store.LocalKeySeq) }}
+}
+
+// SystemUser is an admin by virtue of being able to open the data directory.
+func SystemUser(name string) Principal {
+	return Principal{role: roleAdmin, admin: name + commandSuffix, check: func(*store.Tx, time.Time) (store.Key, error) { return store.Key{}, nil }}
+}
+
+const commandSuffix = " (command)"
+
+var (
+	errNoKey   = fault.New(fault.Unauthorized, "This API key is unknown, or has been rotated or revoked. Ask the operator for a new one.")
+	errNoToken = fault.New(fault.Unauthorized, "This token has expired, or it or its API key has been revoked. Refresh it, or sign in again.")
+)
+
+// ByKey returns the principal of an API key, and that key.
+func ByKey(tx *store.Tx, secret string) (Principal, store.Key, error) {
+	hash := keyring.Hash(secret)
+	return authenticate(tx, time.Time{}, Principal{role: roleKey, check: func(tx *store.Tx, _ time.Time) (store.Key, error) {
+		key, err := tx.KeyByHash(hash)
+		if errors.Is(err, store.ErrNotFound) || err == nil && key.Revoked() {
+			return store.Key{}, errNoKey
+		}
+		return key, err
+	}})
+}
+
+// ByAccessToken returns the principal of an OAuth token for a resource, and the key that it stands for.
+func ByAccessToken(tx *store.Tx, secret, resource string, now time.Time) (Principal, store.Key, error) {
+	token, _, err := TokenInForce(tx, secret, now)
+	if errors.Is(err, store.ErrNotFound) || err == nil && (token.Kind != store.AccessToken || token.Resource != resource) {
+		return Principal{}, store.Key{}, errNoToken
+	}
+	if err != nil {
+		return Principal{}, store.Key{}, err
+	}
+	return authenticate(tx, now, Principal{role: roleKey, until: token.ExpiresAt, check: func(tx *store.Tx, now time.Time) (store.Key, error) {
+		_, key, err := TokenInForce(tx, secret, now)
+		if errors.Is(err, store.ErrNotFound) {
+			return store.Key{}, errNoToken
+		}
+		return key, err
+	}})
+}
+
+func authenticate(tx *store.Tx, now time.Time, p Principal) (Principal, store.Key, error) {
+	key, err := p.check(tx, now)
+	if err != nil {
+		return Principal{}, store.Key{}, err
+	}
+	return p, key, nil
+}
+
+// TokenInForce returns an OAuth token of any kind, with its key. It returns
+// store.ErrNotFound once the token has expired, or the key has been revoked or rotated.
+func TokenInForce(tx *store.Tx, secret string, now time.Time) (store.Token, store.Key, error) {
+	token, err := tx.Token(keyring.Hash(secret))
+	if err != nil {
+		return store.Token{}, store.Key{}, err
+	}
+	key, err := tx.Key(token.KeySeq)
+	if err != nil {
+		return store.Token{}, store.Key{}, err
+	}
+	if !now.Before(token.ExpiresAt) || key.Revoked() || key.Rotations != token.KeyRotations {
+		return store.Token{}, store.Key{}, store.ErrNotFound
+	}
+	return token, key, nil
+}

@@ -1,0 +1,76 @@
+package keys
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sayso/app/identity"
+	"sayso/app/keyring"
+	"sayso/app/lifecycle"
+	"sayso/app/notify"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// secretOverlap is how long a receiver has to take on a rotated webhook secret.
+const secretOverlap = 24 * time.Hour
+
+// Rotate gives a key new secrets. The old API key ends at once. If the key
+// has leaked, so do the old webhook secret and every link that is still open.
+func (s *Service) Rotate(ctx context.Context, p identity.Principal, nameOrID string, leaked bool) (wire.Key, error) {
+	action := identity.KeysRotate
+	if leaked {
+		action = identity.KeysRotateLeaked
+	}
+	var key store.Key
+	var secret string
+	err := identity.Do(ctx, s.core, p, action, func(act *identity.Act) (err error) {
+		key, err = findInForce(act.Tx, nameOrID)
+		if err != nil {
+			return err
+		}
+		key.Rotations++
+		key.OverlapEnds = act.Now.Add(secretOverlap)
+		if leaked {
+			key.OverlapEnds = time.Time{}
+		}
+		act.Done(key.Name)
+		if key.Seq == store.LocalKeySeq { // it has only the webhook secret
+			return act.Tx.UpdateKey(&key)
+		}
+		secret = keyring.NewID("sayso")
+		return errors.Join(act.Tx.UpdateKey(&key), act.Tx.SetKeyHash(key.Seq, keyring.Hash(secret)))
+	})
+	if err != nil {
+		return wire.Key{}, err
+	}
+	if leaked {
+		err = s.eachOpen(ctx, key.Seq, replaceLinks)
+	}
+	return s.withSecrets(key, secret), err
+}
+
+func replaceLinks(tx *store.Tx, r *lifecycle.Request) error {
+	if r.Open {
+		return r.ReplaceOpenLink()
+	}
+	site, siteErr := tx.Site()
+	content, contentErr := tx.Content(r.Seq)
+	recipients, recipientsErr := tx.Recipients(r.Seq)
+	if err := errors.Join(siteErr, contentErr, recipientsErr); err != nil {
+		return err
+	}
+	for _, p := range recipients {
+		if p.Responded {
+			continue
+		}
+		if err := r.ReplaceLink(&p, p.Email); err != nil {
+			return err
+		}
+		if err := notify.Invite(tx, site, r, content, &p); err != nil {
+			return err
+		}
+	}
+	return nil
+}

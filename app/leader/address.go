@@ -1,0 +1,62 @@
+package leader
+
+import (
+	"cmp"
+	"context"
+
+	"sayso/app/config"
+	"sayso/store"
+)
+
+// BaseURL returns where this Sayso is reached. Where the settings do not say, it goes by the process that serves.
+func (e *Election) BaseURL(ctx context.Context) (string, error) {
+	last, err := e.recordedSite(ctx)
+	if c := e.core.Config; c.BaseURL == "" && last.BaseURL != "" && Exists(c.DataDir) {
+		return last.BaseURL, err
+	}
+	return e.nextSite(last).BaseURL, err
+}
+
+// Served reports whether some process serves the links. If none does, it
+// records where they will lead once one with these settings does.
+func (e *Election) Served(ctx context.Context) (bool, error) {
+	if Exists(e.core.Config.DataDir) {
+		return true, nil
+	}
+	last, err := e.recordedSite(ctx)
+	if err := cmp.Or(err, e.core.Config.CheckServing()); err != nil {
+		return false, err
+	}
+	return false, e.Record(ctx, e.nextSite(last))
+}
+
+// Record tells the other processes where links lead. It writes only a change, so that a full disk does not stop a start.
+func (e *Election) Record(ctx context.Context, site store.Site) error {
+	if recorded, err := e.recordedSite(ctx); err != nil || recorded == site {
+		return err
+	}
+	return e.core.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetSite(site) })
+}
+
+// nextSite is where a leader with these settings would serve. If they say nothing, it goes by the last one.
+func (e *Election) nextSite(last store.Site) store.Site {
+	site := e.ownSite()
+	if site.BaseURL == "" && site.Listen == config.DefaultListen && last.BaseURL != "" {
+		site.Listen, site.BaseURL, site.CanMail = last.Listen, last.BaseURL, last.CanMail || site.CanMail
+	}
+	site.BaseURL = cmp.Or(site.BaseURL, e.core.Config.TLS.Scheme()+"://"+site.Listen)
+	return site
+}
+
+func (e *Election) recordedSite(ctx context.Context) (site store.Site, err error) {
+	err = e.core.DB.Read(ctx, func(tx *store.Tx) (err error) {
+		site, err = tx.Site()
+		return err
+	})
+	return site, err
+}
+
+func (e *Election) ownSite() store.Site {
+	c := e.core.Config
+	return store.Site{Listen: c.Listen, BaseURL: c.BaseURL, CanMail: c.CanMail()}
+}

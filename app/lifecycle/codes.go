@@ -1,0 +1,59 @@
+package lifecycle
+
+import (
+	"time"
+
+	"sayso/app/identity"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// CodeLife is how long a mailed code confirms its decision.
+const CodeLife = 10 * time.Minute
+
+const (
+	lockout = time.Hour
+	// lastLockout is the one that is for good.
+	lastLockout = 3
+)
+
+// AwaitsCode reports whether a code would confirm a held decision now.
+func (r *Request) AwaitsCode(held *store.Held) bool {
+	return held.ID != "" && r.Now.Before(held.ExpiresAt) && !r.Outdates(held)
+}
+
+// Outdates reports whether a held decision has edits, and the values have been locked since.
+func (r *Request) Outdates(held *store.Held) bool {
+	return held.Changes != "" && r.Outcome().LocksValues
+}
+
+// DescribeHeld returns a held decision as its sender sees it.
+func DescribeHeld(held *store.Held) *wire.Sent {
+	return &wire.Sent{SubmittedAt: held.ExpiresAt.Add(-CodeLife), Decision: wire.Decision(held.Decision), Comment: held.Comment, Data: wire.Stored(held.Data)}
+}
+
+// LockedForGood reports whether a recipient gets no more tries.
+func LockedForGood(c *store.Confirmation) bool { return c.Lockouts >= lastLockout }
+
+// LockedUntil returns when a lock-out lifts, or the zero time if there is none. One for good lasts as long as the request.
+func (r *Request) LockedUntil(c *store.Confirmation) time.Time {
+	switch {
+	case LockedForGood(c):
+		return r.ExpiresAt
+	case r.Now.Before(c.LockedUntil):
+		return c.LockedUntil
+	}
+	return time.Time{}
+}
+
+// LockOut ends a recipient's code after too many wrong tries. The last lock-out may leave too few to approve.
+func (r *Request) LockOut(c *store.Confirmation) error {
+	c.ID, c.Tries, c.LockedUntil = "", 0, r.Now.Add(lockout)
+	c.Lockouts++
+	if err := r.tx.SetConfirmation(c); err != nil {
+		return err
+	}
+	r.Approval.seatOf(c.RecipientSeq).Lockouts = c.Lockouts
+	r.Approval.readSeats()
+	return r.Settle(identity.System)
+}

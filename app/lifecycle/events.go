@@ -1,0 +1,47 @@
+package lifecycle
+
+import (
+	"cmp"
+	"time"
+
+	"sayso/app/keyring"
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+func eventOf(end wire.RequestStatus) string {
+	switch end {
+	case wire.StatusExpired:
+		return wire.EventExpired
+	case wire.StatusClosed:
+		return wire.EventClosed
+	default:
+		return wire.EventCompleted
+	}
+}
+
+// announce records events, with the webhooks and the owner's mail that they cause.
+func (r *Request) announce(at time.Time, cause *store.Response, types ...string) error {
+	event := store.Event{
+		KeySeq: r.KeySeq, RequestSeq: r.Seq, At: at, Status: string(StatusOf(&r.Request, at)), Asked: r.Asked, Answered: r.Answered, Declined: r.Declined,
+	}
+	if cause != nil {
+		event.ResponseNumber = cause.Number
+	}
+	for _, eventType := range types {
+		event.ID, event.Type = keyring.NewOrderedID("evt", at), eventType
+		if err := r.tx.InsertEvent(&event); err != nil {
+			return err
+		}
+		if err := outbox.QueueWebhook(r.tx, cmp.Or(r.WebhookURL, r.Key.WebhookURL), &event, eventType != wire.EventSubmitted); err != nil {
+			return err
+		}
+	}
+	// One mail, even where a response also ends the request. Whoever closes one knows of it.
+	wanted := r.NotifyEmail == wire.NotifyEach || r.NotifyEmail == wire.NotifyComplete && r.Ended != ""
+	if !wanted || r.Key.Owner == "" || event.Type == wire.EventClosed {
+		return nil
+	}
+	return r.tx.InsertJob(outbox.Mail(r.Seq, outbox.OwnerNotice, event.Seq, r.Now))
+}

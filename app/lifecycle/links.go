@@ -1,0 +1,75 @@
+package lifecycle
+
+import (
+	"errors"
+	"time"
+
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Retirement is why a link no longer works.
+type Retirement string
+
+// The retirements.
+const (
+	LinkReplaced Retirement = "replaced"
+	LinkRemoved  Retirement = "removed"
+)
+
+// InsertRecipient adds a recipient with their first link.
+func (r *Request) InsertRecipient(p *store.Recipient) error {
+	p.RequestSeq = r.Seq
+	return r.tx.InsertRecipient(p, r.hashesOf(p))
+}
+
+func (r *Request) hashesOf(p *store.Recipient) store.RecipientHashes {
+	return store.RecipientHashes{Link: r.core.LinkHash(p.ID, p.LinkCounter), Email: r.core.Keyring.EmailHash(p.Email)}
+}
+
+func (r *Request) retire(id string, counter int, why Retirement, locale string) error {
+	return r.tx.InsertRetiredLink(store.RetiredLink{RequestSeq: r.Seq, Reason: string(why), Locale: locale}, r.core.LinkHash(id, counter))
+}
+
+// RemoveRecipient deletes someone who has not responded. Their link will say so.
+func (r *Request) RemoveRecipient(p *store.Recipient) error {
+	return errors.Join(r.retire(p.ID, p.LinkCounter, LinkRemoved, p.Locale), r.tx.DeleteRecipient(p.Seq))
+}
+
+// ReplaceOpenLink gives a request a new open link.
+func (r *Request) ReplaceOpenLink() error {
+	if err := r.retire(r.ID, r.LinkCounter, LinkReplaced, ""); err != nil {
+		return err
+	}
+	r.LinkCounter++
+	return r.tx.ReissueOpenLink(&r.Request, r.core.LinkHash(r.ID, r.LinkCounter))
+}
+
+// IsSamePerson reports whether a link that goes from one address, or none, to another stays with its person.
+func IsSamePerson(from, to string) bool { return from == "" || wire.Mailbox(from) == wire.Mailbox(to) }
+
+// ReplaceLink gives a recipient a new link, and saves their name and address. formerAddress is the one that they had.
+func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
+	if err := r.retire(p.ID, p.LinkCounter, LinkReplaced, p.Locale); err != nil {
+		return err
+	}
+	p.LinkCounter++
+	p.ReplacesLink = IsSamePerson(formerAddress, p.Email)
+	confirmation, err := r.tx.Confirmation(p.Seq)
+	if err != nil {
+		return err
+	}
+	// Nothing that the old link's holder entered may pass to the new one's. Wrong codes and reminders count against one mailbox.
+	confirmation.Held = store.Held{}
+	if !p.ReplacesLink {
+		confirmation = store.Confirmation{RecipientSeq: p.Seq}
+		p.Reminders, p.RemindedAt = 0, time.Time{}
+	}
+	return errors.Join(
+		r.tx.Reissue(p, r.hashesOf(p)),
+		r.tx.SetConfirmation(&confirmation),
+		r.tx.DeleteUnsentFiles(p.Seq),
+		r.tx.DropMail(p.Seq, outbox.RecipientPurposes()...),
+	)
+}

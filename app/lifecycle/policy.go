@@ -1,0 +1,67 @@
+package lifecycle
+
+import (
+	"sayso/app/approval"
+	"sayso/app/identity"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// KeyPolicy returns the part of a key that a verdict depends on.
+func KeyPolicy(key store.Key) approval.KeyPolicy {
+	return approval.KeyPolicy{
+		Allow: wire.AllowList(key.AllowRecipients), AllowEdition: key.AllowEdition,
+		RequireCode: key.RequireVerify, MinApprovals: key.MinApprovals, Revoked: key.Revoked(),
+	}
+}
+
+// MayAsk reports whether a key's list of recipients allows someone with this address, or with none.
+func MayAsk(key store.Key, isApproval bool, address string) bool {
+	if address == "" && !isApproval && !key.NoOpenLinks { // a link for nobody in particular is as good as an open one
+		return true
+	}
+	return wire.AllowList(key.AllowRecipients).Allows(address)
+}
+
+// Bars returns the rule of the key's policy that keeps a recipient from responding, or "".
+func (r *Request) Bars(p *store.Recipient) identity.Rule {
+	switch {
+	case !MayAsk(r.Key, r.Approval != nil, p.Email):
+		return identity.AllowRecipients
+	case r.Approval != nil && !r.Approval.Admits(KeyPolicy(r.Key), p.Email):
+		return identity.RequireVerify
+	}
+	return ""
+}
+
+// HidesLink reports whether a recipient's link goes only to them, and is in no result.
+func (r *Request) HidesLink(p *store.Recipient) bool {
+	return r.Approval != nil && r.Approval.Proof.HidesLink(p.Email)
+}
+
+// NeedsCode reports whether a recipient's decision counts only once a code confirms it.
+func (r *Request) NeedsCode(p *store.Recipient) bool {
+	return r.Approval != nil && r.Approval.Proof.NeedsCode(p.Email)
+}
+
+// tighten makes an open request as strict as its key's policy is now.
+func (r *Request) tighten() error {
+	if r.Retention < r.Key.MinRetention && !r.Gone(r.Now) {
+		r.Retention, r.tightened = r.Key.MinRetention, true
+		ExpireAt(&r.Request, r.ExpiresAt)
+	}
+	a := r.Approval
+	if a == nil || a.Under(KeyPolicy(r.Key)) == a.Terms {
+		return nil
+	}
+	before := r.judge(approval.KeyPolicy{})
+	a.Terms, r.tightened = a.Under(KeyPolicy(r.Key)), true
+	if before.LocksValues || !r.Outcome().LocksValues {
+		return nil
+	}
+	// A page that is open still offers to edit the values, so it is out of date.
+	content, err := r.tx.Content(r.Seq)
+	a.superseded = r.revision(content, before)
+	r.Revision++
+	return err
+}

@@ -1,0 +1,133 @@
+// Package lifecycle is how a request stands and how it ends. Every operation that changes a
+// request loads it here, makes its change, and has Settle work out what follows, all in one transaction.
+package lifecycle
+
+import (
+	"time"
+
+	"sayso/app/core"
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// UnsentLife is how long an upload waits for an answer to be sent with.
+const UnsentLife = 24 * time.Hour
+
+// Request is a stored request in one transaction, with its key's policy applied as that is now.
+type Request struct {
+	store.Request
+	Key      store.Key
+	Approval *Approval // nil on a form
+	Now      time.Time
+	// Obstacle says why Settle has just closed it, where nobody asked for that.
+	Obstacle string
+
+	core *core.Core
+	tx   *store.Tx
+	// tightened says that the key's policy has changed something which is not saved yet.
+	tightened bool
+	withdrawn bool
+}
+
+// Load completes a request's row. It writes nothing, so it serves reads too.
+func Load(c *core.Core, tx *store.Tx, row store.Request) (*Request, error) {
+	key, err := tx.Key(row.KeySeq)
+	if err != nil {
+		return nil, err
+	}
+	r := &Request{Request: row, Key: key, Now: c.Now(), core: c, tx: tx}
+	if IsApproval(&row) {
+		if err := r.loadApproval(); err != nil {
+			return nil, err
+		}
+	}
+	if r.Ended == "" && !r.Preview {
+		return r, r.tighten()
+	}
+	return r, nil
+}
+
+// Insert stores a new request of the principal's key. An approval goes on to BeginApproval.
+func Insert(c *core.Core, act *identity.Act, row store.Request, content store.Content, hashes store.RequestHashes) (*Request, error) {
+	r := &Request{Request: row, Key: act.Key, Now: act.Now, core: c, tx: act.Tx}
+	if err := r.tx.InsertRequest(&r.Request, hashes); err != nil {
+		return nil, err
+	}
+	return r, r.tx.SetContent(r.Seq, content)
+}
+
+// LoadBySeq is Load for a caller that has no row yet.
+func LoadBySeq(c *core.Core, tx *store.Tx, seq int64) (*Request, error) {
+	row, err := tx.Request(seq)
+	if err != nil {
+		return nil, err
+	}
+	return Load(c, tx, row)
+}
+
+// Find loads a request that a principal may see.
+func Find(c *core.Core, act *identity.Act, id string) (*Request, error) {
+	row, err := act.Request(id)
+	if err != nil {
+		return nil, err
+	}
+	return Load(c, act.Tx, row)
+}
+
+// FindOpen is Find for an operation that needs the request not to have ended.
+func FindOpen(c *core.Core, act *identity.Act, id string) (*Request, error) {
+	r, err := Find(c, act, id)
+	if err == nil && r.Status().Final() {
+		return nil, fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one.", r.Status())
+	}
+	return r, err
+}
+
+// IsApproval reports whether a request asks for a decision.
+func IsApproval(r *store.Request) bool { return wire.Mode(r.Mode) == wire.ModeApproval }
+
+// StatusOf returns a row's status. It goes by the clock where an expiry is not recorded yet.
+func StatusOf(r *store.Request, now time.Time) wire.RequestStatus {
+	switch {
+	case r.Ended != "":
+		return wire.RequestStatus(r.Ended)
+	case r.Overdue(now):
+		return wire.StatusExpired
+	case r.Responses() > 0:
+		return wire.StatusPartial
+	}
+	return wire.StatusPending
+}
+
+// VerdictAt returns the verdict that goes with a status which the request has, or once had. A form has none.
+func VerdictAt(r *store.Request, status wire.RequestStatus) wire.Verdict {
+	switch {
+	case !IsApproval(r):
+		return ""
+	case !status.Final():
+		return wire.VerdictPending
+	case r.Ended == "":
+		return wire.VerdictExpired
+	}
+	return wire.Verdict(r.Verdict)
+}
+
+// Status is StatusOf, but also knows of an end that the key's policy brings and that is not recorded yet.
+func (r *Request) Status() wire.RequestStatus {
+	if r.Ended == "" && !r.Preview {
+		if end := r.ending(); end.status != "" {
+			return end.status
+		}
+	}
+	return StatusOf(&r.Request, r.Now)
+}
+
+// Fixed reports whether what the request says can no longer change.
+func (r *Request) Fixed() bool {
+	return r.Responses() > 0 || r.Approval != nil && r.Approval.Fixed()
+}
+
+// ExpireAt sets when a request runs out, and with that when it is deleted at the latest.
+func ExpireAt(r *store.Request, at time.Time) { r.ExpiresAt, r.DeleteAt = at, at.Add(r.Retention) }

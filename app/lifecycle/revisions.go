@@ -1,0 +1,28 @@
+package lifecycle
+
+import (
+	"sayso/app/approval"
+	"sayso/store"
+)
+
+// revisionsKept bounds what an agent's updates leave behind. A page that is older is told only that there was a change.
+const revisionsKept = 20
+
+// Revise begins a new revision, which puts every open page out of date. Call it before
+// the change, with the content as it was: of an approval, it keeps what the page showed.
+func (r *Request) Revise(before store.Content) error {
+	if r.Approval != nil {
+		if err := r.tx.InsertRevision(r.Seq, *r.revision(before, r.Outcome()), revisionsKept); err != nil {
+			return err
+		}
+	}
+	r.Revision++
+	return nil
+}
+
+func (r *Request) revision(content store.Content, outcome approval.Outcome) *store.Revision {
+	return &store.Revision{
+		Number: r.Revision, Title: content.Title, Description: content.Description, Reason: content.Reason, Schema: content.Schema,
+		Needed: outcome.Needed, People: r.Asked,
+	}
+}

@@ -1,0 +1,93 @@
+package lifecycle
+
+import (
+	"errors"
+
+	"sayso/app/approval"
+	"sayso/store"
+)
+
+// The actions of an approval's entries in the audit log.
+const (
+	auditAsk     = "approval ask"
+	auditUpdate  = "approval update"
+	auditRemove  = "approval remove"
+	auditHold    = "approval hold"
+	auditDecide  = "approval decide"
+	auditVerdict = "approval verdict"
+)
+
+// AuditPrefix begins each of those.
+const AuditPrefix = "approval "
+
+// audit writes an entry about an approval. It must hold no title, details or comment, since it outlasts them.
+func (r *Request) audit(actor, action string, e store.AuditEntry) error {
+	if r.Preview {
+		return nil
+	}
+	e.At, e.Actor, e.Action, e.Target, e.KeySeq = r.Now, actor, action, r.ID, r.KeySeq
+	e.EmailHash = r.core.Keyring.EmailHash(e.Email)
+	return r.tx.InsertAuditEntry(e)
+}
+
+func entryAbout(seat *store.Seat) store.AuditEntry {
+	return store.AuditEntry{RecipientID: seat.RecipientID, Email: seat.Email, ActionSHA256: seat.Action}
+}
+
+// AddSeats asks recipients to approve.
+func (r *Request) AddSeats(people []store.Recipient, actions Actions, actor string) error {
+	for _, p := range people {
+		seat := store.Seat{RequestSeq: r.Seq, Stage: 1, RecipientID: p.ID, RecipientSeq: p.Seq, Name: p.Name, Email: p.Email, Action: string(actions[p.Prefill])}
+		if err := errors.Join(r.tx.InsertSeat(&seat, r.core.Keyring.EmailHash(p.Email)), r.audit(actor, auditAsk, entryAbout(&seat))); err != nil {
+			return err
+		}
+		r.Approval.SeatRows = append(r.Approval.SeatRows, seat)
+	}
+	r.Approval.readSeats()
+	return nil
+}
+
+// Vacate takes a recipient's seat from them. It stays in the receipt.
+func (r *Request) Vacate(p *store.Recipient, why approval.Vacancy, actor string) error {
+	seat := r.Approval.seatOf(p.Seq)
+	seat.RecipientSeq, seat.Vacancy = 0, string(why)
+	r.Approval.readSeats()
+	entry := entryAbout(seat)
+	entry.Cause = string(why)
+	return errors.Join(r.tx.UpdateSeat(seat), r.audit(actor, auditRemove, entry))
+}
+
+// ChangeActions gives recipients' seats what they are asked now, where that is new.
+func (r *Request) ChangeActions(people []store.Recipient, actions Actions, actor string) error {
+	for _, p := range people {
+		seat, action := r.Approval.seatOf(p.Seq), string(actions[p.Prefill])
+		if seat.Action == action {
+			continue
+		}
+		seat.Action = action
+		if err := errors.Join(r.tx.UpdateSeat(seat), r.audit(actor, auditUpdate, entryAbout(seat))); err != nil {
+			return err
+		}
+	}
+	r.Approval.readSeats()
+	return nil
+}
+
+// EraseSeats deletes an address, and the name with it, from every seat that has it. What was decided from them stands.
+func (r *Request) EraseSeats(address string) error {
+	for i := range r.Approval.SeatRows {
+		seat := &r.Approval.SeatRows[i]
+		if seat.Email != address {
+			continue
+		}
+		seat.Name, seat.Email = "", ""
+		if seat.Vacancy == "" {
+			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(approval.Erased), r.Key.AllowEdition
+		}
+		if err := errors.Join(r.tx.UpdateSeat(seat), r.tx.BlankSeat(seat.Seq)); err != nil {
+			return err
+		}
+	}
+	r.Approval.readSeats()
+	return nil
+}

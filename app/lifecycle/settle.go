@@ -1,0 +1,152 @@
+package lifecycle
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"sayso/app/approval"
+	"sayso/app/identity"
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Why a form can no longer go on.
+const (
+	openLinkForbidden = "its key may have no open links"
+	nobodyLeft        = "nobody is left who may answer"
+)
+
+// ending is how a request is to end. Its status is empty while it goes on.
+type ending struct {
+	status   wire.RequestStatus
+	obstacle string
+	outcome  approval.Outcome
+}
+
+// Settle follows every change to an open request. It saves it, and ends it if nothing more can come of it.
+func (r *Request) Settle(actor string) error {
+	if r.Ended != "" {
+		return nil
+	}
+	end, err := r.findEnding()
+	switch {
+	case err != nil:
+		return err
+	case end.status == "":
+		return r.save()
+	}
+	return r.end(end, actor, nil)
+}
+
+// Enforce is Settle where only the key has changed. It spares the write for a request that this leaves as it was.
+func (r *Request) Enforce(actor string) error {
+	end, err := r.findEnding()
+	if err != nil || end.status == "" && !r.tightened {
+		return err
+	}
+	return r.Settle(actor)
+}
+
+// Close ends a request as closed, and reports whether it did: it may have ended, or its time may have run out first.
+func (r *Request) Close(actor string) (closed bool, err error) {
+	if r.Ended != "" {
+		return false, nil
+	}
+	r.withdrawn = true
+	err = r.Settle(actor)
+	return wire.RequestStatus(r.Ended) == wire.StatusClosed, err
+}
+
+// ending goes by what is loaded.
+func (r *Request) ending() ending {
+	switch {
+	case r.Approval != nil:
+		outcome := r.Outcome()
+		return ending{status: statusAfter(outcome.Verdict), obstacle: string(outcome.Obstacle), outcome: outcome}
+	case r.Responses() == r.Asked:
+		return ending{status: wire.StatusComplete}
+	case r.Overdue(r.Now):
+		return ending{status: wire.StatusExpired}
+	case r.withdrawn:
+		return ending{status: wire.StatusClosed}
+	case r.Key.Revoked():
+		return ending{status: wire.StatusClosed, obstacle: string(approval.KeyRevoked)}
+	case r.Open && r.Key.NoOpenLinks:
+		return ending{status: wire.StatusClosed, obstacle: openLinkForbidden}
+	}
+	return ending{}
+}
+
+// findEnding is ending, but also looks whether the key's policy bars everyone who has yet to answer a form.
+func (r *Request) findEnding() (ending, error) {
+	if end := r.ending(); end.status != "" || r.Approval != nil || r.Open || r.Key.AllowRecipients == "" {
+		return end, nil
+	}
+	people, err := r.tx.Recipients(r.Seq)
+	if err != nil || slices.ContainsFunc(people, func(p store.Recipient) bool { return !p.Responded && r.Bars(&p) == "" }) {
+		return ending{}, err
+	}
+	return ending{status: wire.StatusClosed, obstacle: nobodyLeft}, nil
+}
+
+func statusAfter(verdict wire.Verdict) wire.RequestStatus {
+	switch verdict {
+	case wire.VerdictApproved, wire.VerdictDeclined:
+		return wire.StatusComplete
+	case wire.VerdictExpired:
+		return wire.StatusExpired
+	case wire.VerdictClosed:
+		return wire.StatusClosed
+	default:
+		return ""
+	}
+}
+
+// end gives a request its final status, and announces it. Nothing else does. cause is the response that ended it, if one did.
+func (r *Request) end(end ending, actor string, cause *store.Response) error {
+	r.Ended, r.EndedAt, r.Obstacle = string(end.status), r.Now, end.obstacle
+	if end.status == wire.StatusExpired {
+		r.EndedAt, actor = r.ExpiresAt, identity.System
+	}
+	if due := r.EndedAt.Add(r.Retention); due.Before(r.DeleteAt) {
+		r.DeleteAt = due
+	}
+	if r.Approval != nil {
+		if err := r.recordVerdict(end.outcome, actor); err != nil {
+			return err
+		}
+	}
+	if err := r.save(); err != nil || r.Preview {
+		return err
+	}
+	if !r.Open {
+		if err := r.tx.SkipMail(r.Seq, outbox.ScheduledReminder, "the request has ended"); err != nil {
+			return err
+		}
+	}
+	if cause != nil {
+		return r.announce(r.EndedAt, cause, wire.EventSubmitted, eventOf(end.status))
+	}
+	return r.announce(r.EndedAt, nil, eventOf(end.status))
+}
+
+func (r *Request) recordVerdict(outcome approval.Outcome, actor string) error {
+	r.Verdict, r.Unverified = string(outcome.Verdict), outcome.Unverified
+	r.Approval.Action = outcome.Action
+	for _, seat := range slices.Backward(r.Approval.Seats) { // without a decision to go by, what was last asked
+		r.Approval.Action = cmp.Or(r.Approval.Action, seat.Action)
+	}
+	return r.audit(actor, auditVerdict, store.AuditEntry{
+		Verdict: r.Verdict, Unverified: r.Unverified, Cause: string(outcome.Obstacle), ActionSHA256: string(r.Approval.Action),
+	})
+}
+
+func (r *Request) save() error {
+	r.tightened = false
+	if r.Approval == nil {
+		return r.tx.UpdateRequest(&r.Request)
+	}
+	return errors.Join(r.tx.UpdateRequest(&r.Request), r.saveApproval())
+}

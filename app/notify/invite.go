@@ -1,0 +1,126 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"sayso/app/core"
+	"sayso/app/lifecycle"
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// mailPatience is how long a call waits to be able to say what became of its mail.
+const mailPatience = 3 * time.Second
+
+func emailStatus(p *store.Recipient) wire.EmailStatus { return wire.EmailStatus(p.EmailStatus) }
+
+// Invite queues the mail for a link that is new: its invitation, and the reminders still to come.
+func Invite(tx *store.Tx, site store.Site, r *lifecycle.Request, content store.Content, p *store.Recipient) error {
+	status := invitationStatus(site, r, p)
+	p.MailedAt, p.EmailStatus = time.Time{}, string(status)
+	if status == wire.EmailQueued {
+		if err := tx.InsertJob(outbox.Mail(r.Seq, outbox.Invitation, p.Seq, r.Now)); err != nil {
+			return err
+		}
+	}
+	if p.Email != "" && site.CanMail && !r.Preview {
+		if err := scheduleReminders(tx, r, content, p); err != nil {
+			return err
+		}
+	}
+	return tx.UpdateMailing(p)
+}
+
+func invitationStatus(site store.Site, r *lifecycle.Request, p *store.Recipient) wire.EmailStatus {
+	switch {
+	case r.Preview:
+		return wire.EmailOff
+	case p.Email != "" && r.HidesLink(p): // nothing else brings it to them, so it waits even for a mail server
+		return wire.EmailQueued
+	case !site.CanMail || !r.SendEmail:
+		return wire.EmailOff
+	case p.Email == "":
+		return wire.EmailNoAddress
+	}
+	return wire.EmailQueued
+}
+
+func scheduleReminders(tx *store.Tx, r *lifecycle.Request, content store.Content, p *store.Recipient) error {
+	for _, after := range wire.StoredList[wire.Duration](content.Reminders) {
+		job := outbox.Mail(r.Seq, outbox.ScheduledReminder, p.Seq, r.Now)
+		job.DueAt = r.CreatedAt.Add(time.Duration(after))
+		if !job.DueAt.After(r.Now) {
+			continue
+		}
+		if err := tx.InsertJob(job); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AwaitInvitations waits briefly for the first attempts at recipients' mail.
+func AwaitInvitations(ctx context.Context, c *core.Core, recipients []store.Recipient) (waited bool) {
+	if !slices.ContainsFunc(recipients, func(p store.Recipient) bool { return emailStatus(&p) == wire.EmailQueued }) {
+		return false
+	}
+	awaitRequestMail(ctx, c, recipients[0].RequestSeq)
+	return true
+}
+
+func awaitRequestMail(ctx context.Context, c *core.Core, requestSeq int64) {
+	awaitAttempts(ctx, c, requestSeq, func(tx *store.Tx) (bool, error) { return tx.HasUntriedMail(requestSeq) })
+}
+
+// AwaitCode waits briefly for the first attempt at the mail with a recipient's code.
+func AwaitCode(ctx context.Context, c *core.Core, p *store.Recipient) {
+	awaitAttempts(ctx, c, p.RequestSeq, func(tx *store.Tx) (bool, error) {
+		jobs, err := tx.WaitingMail(p.Seq, outbox.Code)
+		return slices.ContainsFunc(jobs, func(job store.Job) bool { return job.Attempts == 0 && job.DueAt.Equal(store.AtOnce()) }), err
+	})
+}
+
+// awaitAttempts reports no failure, since one only leaves the mail showing as queued.
+func awaitAttempts(ctx context.Context, c *core.Core, requestSeq int64, untried func(*store.Tx) (bool, error)) {
+	deadline := c.Clock.Now().Add(mailPatience)
+	_ = c.Watch(ctx, func() (left time.Duration, err error) {
+		err = c.Read(ctx, func(tx *store.Tx) error {
+			waiting, err := untried(tx)
+			if waiting {
+				left = c.Clock.Until(deadline)
+			}
+			return err
+		})
+		return left, err
+	}, store.DeliveriesTopic(requestSeq))
+}
+
+// MailWarnings tells of invitations that were asked for and have not gone.
+func MailWarnings(r *store.Request, recipients []store.Recipient) []string {
+	var failed, queued, optedOut int
+	for _, p := range recipients {
+		switch status := emailStatus(&p); {
+		case status == wire.EmailFailed:
+			failed++
+		case status == wire.EmailQueued:
+			queued++
+		case r.SendEmail && p.OptedOut && status == wire.EmailOff:
+			optedOut++
+		}
+	}
+	var warnings []string
+	if failed > 0 {
+		warnings = append(warnings, fmt.Sprintf("The mail server refused %d of the mails. Check those addresses, and correct them with reissue in updateRequest.", failed))
+	}
+	if queued > 0 {
+		warnings = append(warnings, fmt.Sprintf("The mail server has not taken %d of the mails yet. They are tried again; if emailStatus stays queued, the operator sees why in sayso deliveries list.", queued))
+	}
+	if optedOut > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d of the recipients have opted out of this key's mail, and were not emailed.", optedOut))
+	}
+	return warnings
+}

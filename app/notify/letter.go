@@ -1,0 +1,169 @@
+package notify
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"sayso/app/lifecycle"
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+const skipBarred = "the key's policy no longer allows them"
+
+// letter is all that one mail is made from.
+type letter struct {
+	// skip says why it is not to be sent after all, and later when, if not now.
+	skip  string
+	later time.Time
+	// limited says that a rate limit holds it back.
+	limited bool
+
+	request store.Request
+	content store.Content
+	key     store.Key
+	// To a recipient:
+	recipient      store.Recipient
+	url, optOutURL string
+	held           store.Held // the decision that a code confirms
+	// To the key's owner:
+	event store.Event
+	// To an admin:
+	admin  string
+	report store.Report
+	// dashboardURL is the request's page, where the mail is to an admin.
+	dashboardURL string
+}
+
+// letter gathers a job's mail, and holds it to the rules as things stand now.
+func (s *Sender) letter(ctx context.Context, job store.Job) (*letter, error) {
+	l := &letter{}
+	err := s.Core.Read(ctx, func(tx *store.Tx) error {
+		r, err := lifecycle.LoadBySeq(s.Core, tx, job.RequestSeq)
+		if err != nil {
+			return err
+		}
+		if r.Gone(r.Now) {
+			return store.ErrNotFound
+		}
+		content, contentErr := tx.Content(r.Seq)
+		site, siteErr := tx.Site()
+		if err := errors.Join(contentErr, siteErr); err != nil {
+			return err
+		}
+		l.request, l.key, l.content = r.Request, r.Key, content
+		switch job.Purpose {
+		case outbox.AbuseReport:
+			return s.toAdmin(tx, site, l, job)
+		case outbox.OwnerNotice:
+			return s.toOwner(tx, site, l, job)
+		}
+		return s.toRecipient(tx, site, r, l, job)
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return &letter{skip: skipDeleted}, nil
+	}
+	return l, err
+}
+
+func dashboardURL(site store.Site, r *store.Request) string {
+	return site.BaseURL + "/admin/requests/" + r.ID
+}
+
+// toAdmin finds the admin by their place in the setting, which the job has as its Chain.
+func (s *Sender) toAdmin(tx *store.Tx, site store.Site, l *letter, job store.Job) (err error) {
+	admins := s.Core.Config.Admin.Emails
+	if job.Chain >= int64(len(admins)) {
+		return store.ErrNotFound
+	}
+	l.admin, l.dashboardURL = admins[job.Chain], dashboardURL(site, &l.request)
+	l.report, err = tx.Report(job.SubjectSeq)
+	return err
+}
+
+func (s *Sender) toOwner(tx *store.Tx, site store.Site, l *letter, job store.Job) (err error) {
+	if l.key.Owner == "" {
+		l.skip = "the key no longer has an owner"
+	}
+	if slices.Contains(s.Core.Config.Admin.Emails, l.key.Owner) {
+		l.dashboardURL = dashboardURL(site, &l.request)
+	}
+	l.event, err = tx.Event(job.SubjectSeq)
+	return err
+}
+
+func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request, l *letter, job store.Job) (err error) {
+	l.recipient, err = tx.Recipient(job.SubjectSeq)
+	if err != nil {
+		return err
+	}
+	p, keys := &l.recipient, s.Core.Keyring
+	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
+	l.optOutURL = site.BaseURL + "/opt-out/" + keys.OptOutToken(r.KeySeq, keys.EmailHash(p.Email))
+	rules := reminderRules{s.Core.Config.Reminders, r}
+	switch {
+	case p.Responded:
+		l.skip = SkipResponded
+	case r.Status().Final():
+		l.skip = "the request has ended"
+	case r.Bars(p) != "":
+		l.skip = skipBarred
+	case job.Purpose == outbox.Code:
+		confirmation, err := tx.Confirmation(p.Seq)
+		l.held = confirmation.Held
+		if !r.AwaitsCode(&l.held) {
+			l.skip = "its code has run out"
+		}
+		return err
+	case job.Purpose == outbox.ScheduledReminder:
+		l.skip, l.later = rules.schedule(p)
+	case job.Purpose == outbox.Reminder:
+		l.skip, _ = rules.whyNot(p)
+	case p.OptedOut && r.Approval == nil:
+		l.skip = "they have opted out of this key's mail"
+	}
+	return nil
+}
+
+// recordOutcome notes on a letter's recipient what became of it.
+func (l *letter) recordOutcome(tx *store.Tx, job store.Job, now time.Time) error {
+	p, status := l.recipient, l.statusAfter(job)
+	switch {
+	case p.Seq == 0:
+		return nil
+	case job.Purpose == outbox.Code && l.held.ID == "": // nobody waits for it any longer
+		return nil
+	case job.Purpose == outbox.Code && status == wire.EmailOff: // it ran out before it could go
+		return tx.SetCodeStatus(p.Seq, l.held.ID, string(wire.EmailFailed))
+	case job.Purpose == outbox.Code:
+		return tx.SetCodeStatus(p.Seq, l.held.ID, string(status))
+	case job.Purpose != outbox.Invitation && status != wire.EmailSent && status != wire.EmailFailed:
+		return nil
+	}
+	p.EmailStatus = string(status)
+	if status == wire.EmailSent {
+		p.MailedAt = now
+	}
+	if status == wire.EmailSent && job.Purpose != outbox.Invitation {
+		p.RemindedAt = now
+		p.Reminders++
+	}
+	return tx.UpdateMailing(&p)
+}
+
+func (l *letter) statusAfter(job store.Job) wire.EmailStatus {
+	switch {
+	case job.State == store.JobDone:
+		return wire.EmailSent
+	case job.State == store.JobFailed:
+		return wire.EmailFailed
+	case job.State == store.JobSkipped:
+		return wire.EmailOff
+	case l.limited:
+		return wire.EmailLimit
+	}
+	return wire.EmailQueued
+}

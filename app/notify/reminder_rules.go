@@ -1,0 +1,85 @@
+package notify
+
+import (
+	"fmt"
+	"time"
+
+	"sayso/app/config"
+	"sayso/app/lifecycle"
+	"sayso/app/wire"
+	"sayso/render/locale"
+	"sayso/store"
+)
+
+// A scheduled reminder keeps to these hours of the person's day.
+const (
+	dayBegins = 8
+	dayEnds   = 20
+)
+
+// SkipResponded is why someone who has responded gets no mail.
+const SkipResponded = "they have already responded"
+
+// reminderRules keep a request's people from being pestered. They hold when a reminder is asked for, and again at sending.
+type reminderRules struct {
+	config.Reminders
+	request *lifecycle.Request
+}
+
+// whyNot says why a person may get no reminder, or returns "". If only time stands in the way, it says until when.
+func (rules reminderRules) whyNot(p *store.Recipient) (reason string, until time.Time) {
+	switch next := p.MailedAt.Add(rules.MinGap); {
+	case p.Responded:
+		return SkipResponded, time.Time{}
+	case p.Email == "":
+		return "they have no address", time.Time{}
+	case rules.request.Bars(p) != "":
+		return skipBarred, time.Time{}
+	case p.OptedOut:
+		return "they have opted out of this key's mail", time.Time{}
+	case emailStatus(p).OnItsWay():
+		return "their invitation is still on its way", time.Time{}
+	case emailStatus(p) == wire.EmailFailed:
+		return "their mail failed; check the address, and reissue the link", time.Time{}
+	case p.Reminders >= rules.MaxPerPerson:
+		return fmt.Sprintf("they have had %d reminders, which is the limit (reminders.max_per_person)", p.Reminders), time.Time{}
+	case rules.request.Now.Before(next):
+		return fmt.Sprintf("their last mail was less than %s ago (reminders.min_gap); the next can go at %s",
+			wire.Duration(rules.MinGap), next.Add(time.Second).Format(time.RFC3339)), next
+	}
+	return "", time.Time{}
+}
+
+// schedule says whether a scheduled reminder is to be skipped, or when it is to go if not now.
+func (rules reminderRules) schedule(p *store.Recipient) (skip string, later time.Time) {
+	reason, until := rules.whyNot(p)
+	switch r := rules.request; {
+	case reason == "":
+		return "", nextDaytime(r.Now, p.TimeZone, r.ExpiresAt)
+	case !p.Responded && emailStatus(p).OnItsWay(): // it follows the invitation
+		return "", r.Now.Add(rules.MinGap)
+	// A short wait makes up for an earlier mail that went late. After a long one it would be one mail too many.
+	case !until.IsZero() && until.Sub(r.Now) <= rules.MinGap/2 && until.Before(r.ExpiresAt):
+		return "", until
+	}
+	return reason, time.Time{}
+}
+
+// nextDaytime returns when the person's day begins, or the zero time if it is
+// day there, their zone is unknown, or that would leave them under an hour.
+func nextDaytime(now time.Time, zoneName string, deadline time.Time) time.Time {
+	zone, known := locale.Zone(zoneName)
+	if !known {
+		return time.Time{}
+	}
+	local := now.In(zone)
+	day := local.Day()
+	if local.Hour() >= dayEnds {
+		day++
+	}
+	morning := time.Date(local.Year(), local.Month(), day, dayBegins, 0, 0, 0, zone)
+	if !morning.After(now) || morning.Add(time.Hour).After(deadline) {
+		return time.Time{}
+	}
+	return morning
+}

@@ -1,0 +1,92 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"sayso/app/identity"
+	"sayso/app/wire"
+)
+
+const (
+	expiresSoon = 24 * time.Hour
+	// A delivery that failed for good stops asking for attention after this.
+	failureNews = 7 * 24 * time.Hour
+	// Counting stops at these, so that it takes no longer in a large store.
+	mostRequestsCounted = 1000
+	mostTroublesCounted = 100
+)
+
+// Count is how many there are of something: N, or with More at least that many.
+type Count struct {
+	N    int
+	More bool
+}
+
+// Attention is what an admin should look at. Each list is the first few of what its Count counts.
+type Attention struct {
+	Open, Expiring, Failing, Reported Count
+
+	Requests   []wire.Overview // that expire soon
+	Deliveries []Delivery      // that have failed, or are being retried
+	Reports    []wire.Report   // that are unread
+}
+
+// Attention returns what needs it, with at most few of each kind.
+func (s *Service) Attention(ctx context.Context, p identity.Principal, few int) (out Attention, err error) {
+	err = errors.Join(s.expiring(ctx, p, &out, few), s.failing(ctx, p, &out), s.unread(ctx, p, &out))
+	out.Deliveries, out.Reports = out.Deliveries[:min(few, len(out.Deliveries))], out.Reports[:min(few, len(out.Reports))]
+	return out, err
+}
+
+func (s *Service) expiring(ctx context.Context, p identity.Principal, out *Attention, few int) error {
+	now := s.core.Now()
+	return s.inspect(ctx, p, func(act *identity.Act) error {
+		for count, by := range map[*Count]time.Time{&out.Open: now.AddDate(1000, 0, 0), &out.Expiring: now.Add(expiresSoon)} {
+			n, err := act.Tx.CountOpenRequests(now, by, mostRequestsCounted+1)
+			if err != nil {
+				return err
+			}
+			*count = Count{min(n, mostRequestsCounted), n > mostRequestsCounted}
+		}
+		soon, err := act.Tx.ExpiringRequests(now, now.Add(expiresSoon), few)
+		if err != nil {
+			return err
+		}
+		var seqs []int64
+		for _, r := range soon {
+			seqs = append(seqs, r.Seq)
+		}
+		out.Requests, err = listed(act.Tx, seqs, now)
+		return err
+	})
+}
+
+func (s *Service) failing(ctx context.Context, p identity.Principal, out *Attention) error {
+	since := s.core.Now().Add(-failureNews)
+	for _, state := range []wire.DeliveryState{wire.DeliveryFailed, wire.DeliveryRetrying} {
+		list, cursor, err := s.Deliveries(ctx, p, wire.DeliveriesInput{State: state, Limit: new(mostTroublesCounted)})
+		if err != nil {
+			return err
+		}
+		list = slices.DeleteFunc(list, func(d Delivery) bool {
+			return !slices.ContainsFunc(d.Attempts, func(a wire.Attempt) bool { return a.At.After(since) })
+		})
+		out.Deliveries = append(out.Deliveries, list...)
+		out.Failing = Count{len(out.Deliveries), out.Failing.More || cursor != "" && len(list) == mostTroublesCounted}
+	}
+	return nil
+}
+
+func (s *Service) unread(ctx context.Context, p identity.Principal, out *Attention) error {
+	read, err := s.ReportsRead(ctx, p)
+	if err != nil {
+		return err
+	}
+	page, err := s.Reports(ctx, p, wire.PageInput{Limit: new(mostTroublesCounted)})
+	out.Reports = slices.DeleteFunc(page.Reports, func(r wire.Report) bool { return !r.At.After(read) })
+	out.Reported = Count{len(out.Reports), page.More && len(out.Reports) == mostTroublesCounted}
+	return err
+}

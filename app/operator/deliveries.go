@@ -1,0 +1,62 @@
+package operator
+
+import (
+	"cmp"
+	"context"
+
+	"sayso/app/identity"
+	"sayso/app/notify"
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Delivery is one with what an admin needs to recognise it.
+type Delivery struct {
+	wire.Delivery
+	Title string // of its request
+	// To is a recipient or a webhook's host. It is empty for mail to a key's owner or to an admin.
+	To        string
+	Retryable bool
+}
+
+// Deliveries returns a page of them. The cursor is empty on the last page.
+func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (list []Delivery, cursor string, err error) {
+	page, err := s.notify.Deliveries(ctx, p, in)
+	if err != nil {
+		return nil, "", err
+	}
+	err = s.inspect(ctx, p, func(act *identity.Act) error {
+		for _, d := range page.Deliveries {
+			out, err := describeDelivery(act.Tx, d)
+			if err == nil {
+				list = append(list, out)
+			} else if store.IgnoreMissing(err) != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return list, page.Cursor, err
+}
+
+func describeDelivery(tx *store.Tx, d wire.Delivery) (Delivery, error) {
+	job, err := tx.JobByID(d.ID)
+	if err != nil {
+		return Delivery{}, err
+	}
+	request, err := tx.ListedRequest(job.RequestSeq)
+	if err != nil {
+		return Delivery{}, err
+	}
+	out := Delivery{Delivery: d, Title: request.Title, Retryable: notify.Retryable(d) && d.State != wire.DeliveryQueued}
+	switch {
+	case job.Kind == store.JobWebhook:
+		out.To = outbox.WebhookHost(job)
+	case outbox.IsToRecipient(job):
+		p, err := tx.Recipient(job.SubjectSeq)
+		out.To = cmp.Or(p.Email, p.Name)
+		return out, store.IgnoreMissing(err)
+	}
+	return out, nil
+}

@@ -1,0 +1,56 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Dossier is what an admin is shown of a request, but for its responses. Its links are
+// those of a status, so it holds none that go only by mail.
+type Dossier struct {
+	wire.Overview
+	URL      string
+	Pending  []wire.Pending
+	Webhook  *wire.Webhook
+	Request  store.Request
+	Content  store.Content
+	KeyID    string
+	CanMail  bool
+	Timeline []Step
+
+	// Of an approval: how many must approve, and whether any of its people need a code or have a link that is theirs alone.
+	Needed                int
+	NeedsCode, HidesLinks bool
+}
+
+// Inspect returns a request's dossier. Its cost does not grow with the responses.
+func (s *Service) Inspect(ctx context.Context, p identity.Principal, id string) (out Dossier, err error) {
+	status, err := s.ask.Status(ctx, p, wire.StatusInput{Target: wire.Target{RequestID: id}, Limit: new(1)}, nil)
+	if err != nil {
+		return out, err
+	}
+	out = Dossier{Overview: status.Overview, URL: status.URL, Pending: status.Pending, Webhook: status.Webhook}
+	err = s.inspect(ctx, p, func(act *identity.Act) error {
+		r, err := lifecycle.Find(s.core, act, id)
+		if err != nil {
+			return err
+		}
+		site, siteErr := act.Tx.Site()
+		content, contentErr := act.Tx.Content(r.Seq)
+		steps, stepsErr := timeline(act.Tx, &r.Request, r.Key.Name)
+		out.Request, out.Content, out.KeyID, out.CanMail, out.Timeline = r.Request, content, r.Key.ID, site.CanMail, steps
+		if a := r.Approval; a != nil {
+			out.Needed = r.Outcome().Needed
+			out.NeedsCode = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.NeedsCode(seat.Email) })
+			out.HidesLinks = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.HidesLink(seat.Email) })
+		}
+		return errors.Join(siteErr, contentErr, stepsErr)
+	})
+	return out, err
+}

@@ -1,0 +1,25 @@
+// Package operator answers an admin's questions about all keys: what needs attention, search, a request's history, abuse reports and the audit log.
+package operator
+
+import (
+	"context"
+
+	"sayso/app/ask"
+	"sayso/app/core"
+	"sayso/app/identity"
+	"sayso/app/notify"
+)
+
+// Service carries out the operations.
+type Service struct {
+	core   *core.Core
+	ask    *ask.Service
+	notify *notify.Service
+}
+
+// New returns a Service.
+func New(c *core.Core) *Service { return &Service{c, ask.New(c), notify.New(c)} }
+
+func (s *Service) inspect(ctx context.Context, p identity.Principal, look func(*identity.Act) error) error {
+	return identity.Do(ctx, s.core, p, identity.Inspect, look)
+}

@@ -1,0 +1,109 @@
+package operator
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/outbox"
+	"sayso/store"
+)
+
+// timelineEach is how many responses, mailings, reports and admins' actions a timeline has at most, of each.
+const timelineEach = 8
+
+// The steps that are not named by a mail's purpose, a decision, an action of the audit log or a final status.
+const (
+	stepCreated  = "created"
+	stepFirst    = "first response"
+	stepLatest   = "latest response"
+	stepEarlier  = "earlier responses"
+	stepReported = "reported"
+)
+
+// Step is something that happened to a request. Count is how many mails or responses it stands for.
+type Step struct {
+	At        time.Time
+	What, Who string
+	Count     int
+}
+
+// timeline returns the latest steps, the newest first.
+func timeline(tx *store.Tx, r *store.Request, keyName string) ([]Step, error) {
+	mailed, mailErr := mailSteps(tx, r)
+	responded, responseErr := responseSteps(tx, r)
+	reports, reportErr := tx.ReportsOf(r.Seq, timelineEach)
+	actions, err := adminActions(tx, r)
+	steps := slices.Concat([]Step{{At: r.CreatedAt, What: stepCreated, Who: keyName}}, mailed, responded)
+	for _, report := range reports {
+		steps = append(steps, Step{At: report.At, What: stepReported, Who: report.Reason})
+	}
+	for _, entry := range slices.Backward(actions) {
+		steps = append(steps, Step{At: entry.At, What: entry.Action, Who: entry.Actor})
+	}
+	if r.Ended != "" {
+		steps = append(steps, Step{At: r.EndedAt, What: r.Ended})
+	}
+	slices.SortStableFunc(steps, func(a, b Step) int { return a.At.Compare(b.At) })
+	slices.Reverse(steps)
+	return steps, errors.Join(mailErr, responseErr, reportErr, err)
+}
+
+// adminActions returns the newest audit entries that no other step tells of.
+func adminActions(tx *store.Tx, r *store.Request) (actions []store.AuditEntry, err error) {
+	const mostRead = 5000 // an agent's refused calls have no bound
+	read := 0
+	err = tx.EachAuditEntryOf(r.ID, func(e store.AuditEntry) bool {
+		if !strings.HasPrefix(e.Action, lifecycle.AuditPrefix) && e.Action != identity.PolicyRefusal {
+			actions = append(actions, e)
+		}
+		read++
+		return len(actions) < timelineEach && read < mostRead
+	})
+	return actions, err
+}
+
+func mailSteps(tx *store.Tx, r *store.Request) (steps []Step, err error) {
+	if r.Open { // it has no recipients, and may have a million notices
+		return nil, nil
+	}
+	mailings, err := tx.Mailings(r.Seq)
+	for _, m := range mailings {
+		if len(steps) < timelineEach && m.Purpose != outbox.Code && slices.Contains(outbox.RecipientPurposes(), m.Purpose) {
+			steps = append(steps, Step{At: m.At, What: m.Purpose, Count: m.Count})
+		}
+	}
+	return steps, err
+}
+
+func responseSteps(tx *store.Tx, r *store.Request) (steps []Step, err error) {
+	if r.Open {
+		return anonymousSteps(tx, r)
+	}
+	earlier := max(0, r.Responses()-timelineEach)
+	err = tx.EachResponse(r.Seq, earlier, func(response store.Response) bool {
+		if earlier > 0 && steps == nil {
+			steps = append(steps, Step{At: response.SubmittedAt, What: stepEarlier, Count: earlier})
+		}
+		steps = append(steps, Step{At: response.SubmittedAt, What: response.Decision, Who: cmp.Or(response.Name, response.Email)})
+		return true
+	})
+	return steps, err
+}
+
+// anonymousSteps stands for an open link's responses, which have no names to tell them apart.
+func anonymousSteps(tx *store.Tx, r *store.Request) (steps []Step, err error) {
+	for i, number := range []int{1, r.Responses()}[:min(2, r.Responses())] {
+		response, err := tx.Response(r.Seq, number)
+		if err == nil {
+			steps = append(steps, Step{At: response.SubmittedAt, What: []string{stepFirst, stepLatest}[i], Count: number})
+		} else if store.IgnoreMissing(err) != nil { // it may have been erased
+			return nil, err
+		}
+	}
+	return steps, nil
+}

@@ -1,0 +1,96 @@
+package present
+
+import (
+	"fmt"
+	"slices"
+
+	"sayso/app/wire"
+)
+
+// The sentences for a result's next. No person's words ever enter them, since
+// an agent takes them as instructions.
+
+func nextAfterCreate(c *wire.Created, in wire.CreateInput) string {
+	if c.Status != wire.StatusPending {
+		return "This request already exists: call getStatus to see how it stands."
+	}
+	next := howToShare(c, in)
+	if c.Verify == wire.VerifyEmail {
+		next += " Approvers with an address confirm with a code that is mailed to them."
+	}
+	if c.Loopback && !in.InChat() {
+		next += " Tell your user that the links open only on this machine: see the warning."
+	}
+	return next
+}
+
+func howToShare(c *wire.Created, in wire.CreateInput) string {
+	then := ", then call getStatus with wait to get the answer."
+	if in.IsApproval() {
+		then = `, then call getStatus with wait, and go ahead only if the verdict is "approved".`
+	}
+	switch {
+	case c.URL != "":
+		return "Share the url with everyone who should answer, then call getStatus to read the responses."
+	case slices.ContainsFunc(c.Links, isStranded):
+		return nextForStranded + then
+	case !slices.ContainsFunc(c.Links, isToPassOn):
+		return "Each link goes out by email, so give them time" + then
+	case in.InChat():
+		return "This could not be asked in the chat itself: show your user the link, which is for them" + then
+	case slices.ContainsFunc(c.Links, wire.Link.Mailed):
+		return "Pass on the links whose email is off, failed or no address" + then
+	case len(c.Links) == 1:
+		return "Send the link to the person, or give it to your user to pass on" + then
+	}
+	return "Send each person their own link, or give the links to your user to pass on" + then
+}
+
+// isToPassOn is true of a link that reaches its person only through the agent.
+func isToPassOn(l wire.Link) bool { return !l.Mailed() && l.URL != "" }
+
+// isStranded is true of a link that does not reach its person at all.
+func isStranded(l wire.Link) bool { return !l.Mailed() && l.URL == "" }
+
+const (
+	nextForStranded  = "Some mail has not gone, and those links go only by mail: correct the addresses with reissue in updateRequest"
+	nextForMoreLinks = " Not all links fit here: getStatus with this pendingCursor lists the others under pending."
+)
+
+func nextAfterChat(dismissed bool) string {
+	const otherwise = " Show them the link if they want to answer there, and then call getStatus with wait; otherwise call closeRequest."
+	if dismissed {
+		return "Your user dismissed the question without answering, so do not go ahead." + otherwise
+	}
+	return "No valid answer came from the chat, and nothing was recorded, so do not go ahead." + otherwise
+}
+
+func nextAfterPart(p *wire.Part) string {
+	if p.NextOffset > 0 {
+		return fmt.Sprintf("More of this value follows: call getStatus again with offset %d.", p.NextOffset)
+	}
+	return "This is the end of the value."
+}
+
+func nextAfterList(l *wire.List, in wire.ListInput) string {
+	switch {
+	case l.More:
+		return "Call getStatus with a requestId for its answers. Older requests follow: call listRequests with this cursor, or narrow it with query."
+	case len(l.Requests) > 0:
+		return "Call getStatus with a requestId for its answers."
+	case in.Query != "" || in.Status != "":
+		return "Nothing matches: try a shorter query, such as one name, or leave out query and status."
+	}
+	return "There are no requests here: none were made with this key, or they have been deleted."
+}
+
+func nextAfterRemind(r *wire.Reminded) string {
+	if len(r.Sent) == 0 {
+		return "Nobody was reminded: see each reason, and do not try again before it has changed; getStatus has any links that you may pass on yourself."
+	}
+	return "The reminders are on their way: tell your user, and come back later with the requestId, or call getStatus with wait."
+}
+
+const nextAfterPreview = "Nothing was sent: check the outline and the warnings, or show your user the url, then call createRequest with the same input."
+
+const nextAfterFeedback = "The operator can read it. No reply will come, so go on with your task."

@@ -1,0 +1,112 @@
+package present
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"sayso/app/wire"
+)
+
+// nextAfterStatus says how the request stands, and then how to get what did not fit.
+func nextAfterStatus(s *wire.Status, trouble string) string {
+	next := standing(s, trouble)
+	if s.Unverified && !s.Erased {
+		next += " The verdict is unverified: it came through a link that you held too, with no code, so it does not prove who decided."
+	}
+	switch {
+	case s.More && s.Summary != nil:
+		next += " The summary covers all responses; to read them one by one, call getStatus with this cursor."
+	case s.More && s.Mode == wire.ModeForm && len(s.Responses) > 0:
+		next = "More responses follow: call getStatus again with this cursor, or with summary for tallies over all of them."
+	case s.More:
+		next += " More responses follow: call getStatus with this cursor."
+	}
+	if s.PendingCursor != "" {
+		next += " More people are pending: getStatus with this pendingCursor lists them."
+	}
+	if len(s.Responses) == 1 && s.Responses[0].Cut != nil {
+		next = fmt.Sprintf("This response is cut: to read on, call getStatus with the responseId %s, a pointer from its cut, and the offset in the mark. ",
+			s.Responses[0].ResponseID) + next
+	} else if s.Cut != nil {
+		next += " To read what is listed in cut, call getStatus with that as pointer."
+	}
+	return next
+}
+
+// troubleOf says what keeps some of those who are pending from responding, and what to do about it. It is empty if nothing does.
+func troubleOf(pending []wire.Pending) string {
+	has := func(holds func(wire.Pending) bool) bool { return slices.ContainsFunc(pending, holds) }
+	switch {
+	case has(func(p wire.Pending) bool { return p.CodeStatus == wire.EmailFailed }):
+		return "The mail with an approver's code could not be sent (codeStatus), so they cannot confirm. Tell your user; if the address is wrong, close this and create a new one."
+	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && p.URL == "" && !p.Barred }):
+		return nextForStranded + "."
+	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && !p.Barred }):
+		return "Some mail failed, so not everyone has their link: pass it on yourself, or correct the address with reissue in updateRequest."
+	}
+	return ""
+}
+
+func standing(s *wire.Status, trouble string) string {
+	switch {
+	case s.Erased:
+		return "The request and its responses are deleted; there is nothing more to do."
+	case s.Ended() && s.Mode == wire.ModeApproval:
+		return afterVerdict(s)
+	case s.Ended():
+		return afterEnd(s)
+	case slices.ContainsFunc(s.Links, isStranded):
+		return nextForStranded + "."
+	case slices.ContainsFunc(s.Links, isToPassOn):
+		return "Pass on the new links whose email is off, failed or no address, then call getStatus with wait."
+	case len(s.Links) > 0:
+		return "The new links go out by email, so give them time: " + howToWait(s)
+	case s.Mode == wire.ModeApproval && trouble != "":
+		return "There is no verdict yet, so do not go ahead. " + trouble
+	case s.Mode == wire.ModeApproval:
+		return "There is no verdict yet, so do not go ahead: " + howToWait(s)
+	case trouble != "":
+		return trouble
+	case s.URL != "" && s.Status == wire.StatusPartial:
+		return "The link is still open, and counts.pending is its places left, not people: use the responses so far, or come back later with the requestId."
+	case s.Status == wire.StatusPartial:
+		return "Some have yet to respond: " + howToWait(s)
+	}
+	return "Nobody has responded yet: " + howToWait(s)
+}
+
+// patience is how long it is worth an agent's while to wait. Whoever has not answered by then may take days.
+const patience = 5 * time.Minute
+
+func howToWait(s *wire.Status) string {
+	if s.Now.Sub(s.CreatedAt) >= patience {
+		return "people can take days, so stop waiting unless you expect an answer now, tell your user, and come back later with the requestId."
+	}
+	return "call getStatus with this cursor and wait, or come back later with the requestId."
+}
+
+func afterVerdict(s *wire.Status) string {
+	edited := slices.ContainsFunc(s.Responses, func(r wire.Response) bool { return r.Changes != nil || slices.Contains(r.Cut, partChanges) })
+	switch {
+	case s.Verdict != wire.VerdictApproved:
+		return "It is not approved: do not go ahead, stop waiting, and tell your user."
+	case edited:
+		return "It is approved with edits: go ahead with the values in the response's data, not those that you proposed."
+	}
+	return "It is approved: go ahead with exactly the action that was approved, and any changes in its responses."
+}
+
+func afterEnd(s *wire.Status) string {
+	switch {
+	case s.Status == wire.StatusComplete && s.Counts.Answered == 0:
+		return "Everyone declined, so no answer will come: read any comments and tell your user."
+	case s.Status == wire.StatusComplete:
+		return "The request is complete: use the responses, and stop waiting."
+	case s.Status == wire.StatusClosed && s.Counts.Answered == 0:
+		return "The request was closed with no answer, and its links no longer work: stop waiting."
+	case s.Counts.Answered == 0:
+		return "The request has ended with no answer: stop waiting, and create a new one if you still need it."
+	}
+	return "The request has ended and no more responses will come: use those that there are, and stop waiting."
+}

@@ -1,0 +1,113 @@
+// Package present gives an agent the results of operations: cut to the size that it can read, and with `next`, which says what to do now.
+package present
+
+import (
+	"context"
+
+	"sayso/app/ask"
+	"sayso/app/identity"
+	"sayso/app/notify"
+	"sayso/app/results"
+	"sayso/app/usage"
+	"sayso/app/wire"
+)
+
+// Presenter calls operations for one caller. A door keeps one, and copies it to set what differs between its calls.
+type Presenter struct {
+	Ask     *ask.Service
+	Results *results.Service
+	Notify  *notify.Service
+	Usage   *usage.Service
+
+	// Room is how many bytes a result may have, or 0 for any number.
+	Room int
+	// Client is the name that an MCP client gives itself.
+	Client   string
+	Progress ask.Progress // may be nil
+}
+
+// Create is ask's.
+func (pr Presenter) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Created, error) {
+	out, err := pr.Ask.Create(ctx, p, in)
+	if err != nil {
+		return wire.Created{}, err
+	}
+	out.Next = nextAfterCreate(&out, in)
+	pr.fitCreated(&out)
+	if out.PendingCursor != "" {
+		out.Next += nextForMoreLinks
+	}
+	return out, nil
+}
+
+// Preview is ask's.
+func (pr Presenter) Preview(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Preview, error) {
+	out, err := pr.Ask.Preview(ctx, p, in)
+	out.Next = nextAfterPreview
+	pr.fitPreview(&out)
+	return out, err
+}
+
+// Status is ask's, or else a stretch of one value that was cut.
+func (pr Presenter) Status(ctx context.Context, p identity.Principal, in wire.StatusInput) (wire.Status, error) {
+	if in.WantsPart() {
+		return pr.part(ctx, p, in)
+	}
+	return pr.finish(pr.Ask.Status(ctx, p, in, pr.Progress))
+}
+
+// Update is ask's.
+func (pr Presenter) Update(ctx context.Context, p identity.Principal, in wire.UpdateInput) (wire.Status, error) {
+	return pr.finish(pr.Ask.Update(ctx, p, in))
+}
+
+// Close is ask's.
+func (pr Presenter) Close(ctx context.Context, p identity.Principal, in wire.CloseInput) (wire.Status, error) {
+	return pr.finish(pr.Ask.Close(ctx, p, in))
+}
+
+func (pr Presenter) finish(status wire.Status, err error) (wire.Status, error) {
+	if err != nil {
+		return wire.Status{}, err
+	}
+	trouble := troubleOf(status.Pending) // before some are cut
+	pr.fitStatus(&status)
+	status.Next = nextAfterStatus(&status, trouble)
+	return status, nil
+}
+
+// List is that of results.
+func (pr Presenter) List(ctx context.Context, p identity.Principal, in wire.ListInput) (wire.List, error) {
+	out, err := pr.Results.List(ctx, p, in)
+	pr.fitList(&out)
+	out.Next = nextAfterList(&out, in)
+	return out, err
+}
+
+// Remind is notify's.
+func (pr Presenter) Remind(ctx context.Context, p identity.Principal, in wire.RemindInput) (wire.Reminded, error) {
+	out, err := pr.Notify.Remind(ctx, p, in)
+	pr.fitReminded(&out)
+	out.Next = nextAfterRemind(&out)
+	return out, err
+}
+
+// SendFeedback is usage's.
+func (pr Presenter) SendFeedback(ctx context.Context, p identity.Principal, in wire.FeedbackInput) (wire.Noted, error) {
+	return wire.Noted{Received: true, Next: nextAfterFeedback}, pr.Usage.SendFeedback(ctx, p, pr.Client, in)
+}
+
+// AfterChat returns the result of creating a request, with whatever has come of putting it in the chat.
+func (pr Presenter) AfterChat(ctx context.Context, p identity.Principal, requestID string, dismissed bool) (wire.Created, error) {
+	status, err := pr.Status(ctx, p, wire.StatusInput{Target: wire.Target{RequestID: requestID}, Limit: new(1)})
+	out := wire.Created{
+		RequestID: status.RequestID, Status: status.Status, ExpiresAt: status.ExpiresAt,
+		Verdict: status.Verdict, Unverified: status.Unverified, Note: status.Note, Responses: status.Responses, Next: status.Next,
+	}
+	if !status.Ended() && len(status.Pending) > 0 {
+		person := status.Pending[0]
+		out.Links = []wire.Link{{RecipientID: person.RecipientID, Name: person.Name, URL: person.URL, Email: person.EmailStatus}}
+		out.Next = nextAfterChat(dismissed)
+	}
+	return out, err
+}

@@ -1,0 +1,109 @@
+package results
+
+import (
+	"context"
+	"time"
+
+	"sayso/app/core"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/paging"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+const defaultEvents = 100
+
+// Events returns a page of a key's events, after waiting for one if the input says so.
+func (s *Service) Events(ctx context.Context, p identity.Principal, in wire.EventsInput) (out wire.Events, err error) {
+	faults := in.Faults()
+	after, limit := paging.Events.Position(&faults, in.Cursor), paging.Limit(&faults, in.Limit, defaultEvents)
+	deadline := s.core.Clock.Now().Add(paging.Wait(&faults, in.Wait))
+	if err := faults.Err(); err != nil {
+		return out, err
+	}
+	var keySeq int64
+	look := func() (left time.Duration, err error) {
+		err = identity.Do(ctx, s.core, p, identity.EventsRead, func(act *identity.Act) (err error) {
+			keySeq = act.Key.Seq
+			out, after, err = s.events(act, after, limit)
+			return err
+		})
+		if err != nil || len(out.Events) > 0 || out.More {
+			return 0, err
+		}
+		return p.Within(s.core.Clock.Until(deadline), s.core.Now()), nil
+	}
+	if left, err := look(); err != nil || left <= 0 {
+		return out, err
+	}
+	done, err := s.core.BeginWait(keySeq)
+	if err != nil {
+		return out, err
+	}
+	defer done()
+	err = s.core.Watch(ctx, look, store.EventsTopic(keySeq), store.CredentialsTopic())
+	return out, err
+}
+
+// events returns a page, and the seq that it ends with.
+func (s *Service) events(act *identity.Act, after int64, limit int) (out wire.Events, last int64, err error) {
+	events, err := act.Tx.Events(act.Key.Seq, after, limit+1)
+	if err != nil {
+		return out, after, err
+	}
+	last, size := after, 0
+	for i, event := range events {
+		if i == limit || size > paging.MaxBytes {
+			out.More = true
+			break
+		}
+		last = event.Seq
+		r, err := act.Tx.Request(event.RequestSeq)
+		if err != nil {
+			return out, last, err
+		}
+		if !act.Sees(&r) {
+			continue
+		}
+		item, err := DescribeEvent(s.core, act.Tx, &r, event)
+		if err != nil {
+			return out, last, err
+		}
+		item.ID = event.ID
+		size += len(item.Data.Metadata) + len(item.Data.Receipt)
+		if item.Data.Response != nil {
+			size += len(item.Data.Response.Data)
+		}
+		out.Events = append(out.Events, item)
+	}
+	out.Cursor = paging.Events.Cursor(last)
+	return out, last, nil
+}
+
+// DescribeEvent gives the same body each time, as a request's words are fixed before its first event.
+func DescribeEvent(c *core.Core, tx *store.Tx, r *store.Request, e store.Event) (wire.Event, error) {
+	heading, err := tx.Heading(r.Seq)
+	if err != nil {
+		return wire.Event{}, err
+	}
+	status := wire.RequestStatus(e.Status)
+	out := wire.Event{Type: e.Type, Timestamp: e.At, Data: wire.EventData{
+		RequestID: r.ID, Mode: wire.Mode(r.Mode), Title: heading.Title, Status: status, Metadata: wire.Stored(heading.Metadata),
+		Verdict: lifecycle.VerdictAt(r, status), Unverified: r.Unverified && status.Final(),
+		Counts: wire.Counts{Asked: e.Asked, Answered: e.Answered, Declined: e.Declined, Pending: e.Asked - e.Answered - e.Declined},
+	}}
+	if lifecycle.IsApproval(r) && e.Type != wire.EventSubmitted {
+		out.Data.Receipt, err = SignReceipt(c, tx, r)
+	}
+	if err != nil || e.ResponseNumber == 0 {
+		return out, err
+	}
+	row, err := tx.Response(r.Seq, e.ResponseNumber)
+	if err != nil {
+		return out, store.IgnoreMissing(err) // its sender may have been erased
+	}
+	responses, err := withFiles(tx, []store.Response{row})
+	out.Data.Response = &responses[0]
+	return out, err
+}

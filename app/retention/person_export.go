@@ -1,0 +1,113 @@
+package retention
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/results"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// ExportPerson returns all that is held about an address.
+func (s *Service) ExportPerson(ctx context.Context, p identity.Principal, given string) (wire.Person, error) {
+	person, err := s.person(ctx, p, given)
+	if err != nil {
+		return wire.Person{}, err
+	}
+	return person, identity.Note(ctx, s.core, p, identity.PeopleExport, fmt.Sprint("places: ", len(person.Requests)))
+}
+
+// Extent is how much is held about an address.
+type Extent struct {
+	Email                string
+	Places, AuditEntries int
+}
+
+// ExtentOf tells an admin what erasing a person would reach, and discloses none of it.
+func (s *Service) ExtentOf(ctx context.Context, p identity.Principal, given string) (Extent, error) {
+	person, err := s.person(ctx, p, given)
+	return Extent{person.Email, len(person.Requests), len(person.Audit)}, err
+}
+
+func (s *Service) person(ctx context.Context, p identity.Principal, given string) (out wire.Person, err error) {
+	address, places, err := s.findPerson(ctx, p, given)
+	if err != nil {
+		return out, err
+	}
+	out.Email = address
+	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+		for _, at := range places {
+			if record, err := s.recordAt(act, at); err == nil {
+				out.Requests = append(out.Requests, record)
+			} else if !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+		}
+		hash := s.core.Keyring.EmailHash(address)
+		keys, keysErr := act.Tx.KeysOptedOutOf(hash)
+		for _, key := range keys {
+			out.OptedOutOf = append(out.OptedOutOf, key.Name)
+		}
+		entries, entriesErr := act.Tx.AuditEntriesByEmail(hash)
+		for _, entry := range entries {
+			out.Audit = append(out.Audit, identity.Describe(entry))
+		}
+		return errors.Join(keysErr, entriesErr)
+	})
+	return out, err
+}
+
+// recordAt returns ErrNotFound for a place that has been deleted.
+func (s *Service) recordAt(act *identity.Act, at place) (out wire.Record, err error) {
+	r, err := act.Tx.Request(at.requestSeq)
+	if err != nil {
+		return out, err
+	}
+	if !act.Sees(&r) {
+		return out, store.ErrNotFound
+	}
+	key, keyErr := act.Tx.Key(r.KeySeq)
+	content, contentErr := act.Tx.Content(r.Seq)
+	if err := errors.Join(keyErr, contentErr); err != nil {
+		return out, err
+	}
+	out = wire.Record{RequestID: r.ID, Title: content.Title, Requester: content.Requester, Key: key.Name, CreatedAt: r.CreatedAt, DeleteAt: r.DeleteAt}
+	number := at.number
+	switch {
+	case at.formerSeat != nil:
+		out.Recipient, out.Left = &wire.Recipient{Name: at.formerSeat.Name, Email: at.formerSeat.Email}, at.formerSeat.Vacancy
+	case at.recipientSeq != 0:
+		number, err = describeRecipient(act.Tx, at.recipientSeq, content, &out)
+	}
+	if err != nil || number == 0 {
+		return out, err
+	}
+	responses, _, err := results.Page{After: number - 1, Limit: 1}.Read(s.core, act.Tx, &r)
+	if len(responses) > 0 && responses[0].Number == number {
+		out.Response = &responses[0]
+	}
+	return out, err
+}
+
+// describeRecipient adds a recipient to a record, and returns the number of their response or 0.
+func describeRecipient(tx *store.Tx, seq int64, content store.Content, out *wire.Record) (int, error) {
+	p, recipientErr := tx.Recipient(seq)
+	c, confirmationErr := tx.Confirmation(seq)
+	files, filesErr := tx.UnsentFiles(seq)
+	response, responseErr := tx.ResponseByRecipient(seq)
+	out.Recipient = &wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: lifecycle.Prefill(content, p.Prefill).JSON()}
+	out.EmailStatus, out.RemindedAt = wire.EmailStatus(p.EmailStatus), p.RemindedAt
+	if c.Decision != "" {
+		out.Unconfirmed = lifecycle.DescribeHeld(&c.Held)
+		out.Typed, _ = url.ParseQuery(c.Post) // Encode wrote it
+	}
+	for _, f := range files {
+		out.Unsent = append(out.Unsent, results.DescribeFile(f))
+	}
+	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, store.IgnoreMissing(responseErr))
+}

@@ -1,0 +1,42 @@
+package app
+
+import (
+	"sayso/app/ask"
+	"sayso/app/chat"
+	"sayso/app/core"
+	"sayso/app/identity"
+	"sayso/app/keys"
+	"sayso/app/notify"
+	"sayso/app/operator"
+	"sayso/app/present"
+	"sayso/app/results"
+	"sayso/app/retention"
+	"sayso/app/task"
+	"sayso/app/usage"
+)
+
+// Services are the operations on one data directory. A door is given those that it needs.
+type Services struct {
+	Ask       *ask.Service
+	Chat      *chat.Service
+	Keys      *keys.Service
+	Notify    *notify.Service
+	Operator  *operator.Service
+	Results   *results.Service
+	Retention *retention.Service
+	SignIns   *identity.SignIns
+	Tasks     *task.Service
+	Usage     *usage.Service
+}
+
+func newServices(c *core.Core) Services {
+	return Services{
+		Ask: ask.New(c), Chat: chat.New(c), Keys: keys.New(c), Notify: notify.New(c), Operator: operator.New(c), Results: results.New(c),
+		Retention: retention.New(c), SignIns: identity.NewSignIns(c), Tasks: task.New(c), Usage: usage.New(c),
+	}
+}
+
+// Presenter returns the operations as agents get them, with results of any size.
+func (s Services) Presenter() present.Presenter {
+	return present.Presenter{Ask: s.Ask, Results: s.Results, Notify: s.Notify, Usage: s.Usage}
+}

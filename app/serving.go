@@ -1,0 +1,90 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"log"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"sayso/app/leader"
+	"sayso/store"
+)
+
+// lead starts the work that one process does for all on a data directory: the listener and the jobs.
+func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
+	if err := a.config.CheckServing(); err != nil {
+		return nil, err
+	}
+	sender, err := a.sender()
+	if err != nil {
+		return nil, err
+	}
+	secure, listening, err := a.serverTLS()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := listen(ctx, &site.Listen, "listen (--listen, SAYSO_LISTEN)")
+	if err != nil {
+		return nil, err
+	}
+	site.BaseURL = cmp.Or(site.BaseURL, a.config.TLS.Scheme()+"://"+site.Listen)
+	stopMetrics, err := a.monitor(ctx)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	routes, err := a.routes(site.BaseURL)
+	if err == nil {
+		err = a.Record(ctx, site)
+	}
+	if err != nil {
+		stopMetrics()
+		return nil, errors.Join(err, listener.Close())
+	}
+
+	if a.config.Limits.Enabled {
+		listener = netutil.LimitListener(listener, a.config.Limits.Connections)
+	}
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
+	}
+	server, failed := a.httpServer(routes), make(chan error, 1)
+	ctx, stopJobs := context.WithCancel(context.WithoutCancel(ctx))
+	var work sync.WaitGroup
+	work.Go(func() { failed <- server.Serve(listener) })
+	work.Go(func() { a.runJobs(ctx, sender) })
+	a.log.InfoContext(ctx, "serving", "listen", site.Listen, "base_url", site.BaseURL, "data_dir", a.config.DataDir, "version", Version())
+	listening()
+	return &leader.Term{Site: site, Failed: failed, Stop: func(grace time.Duration) {
+		stopJobs()
+		shutDown(server, grace)
+		work.Wait()
+		stopMetrics()
+	}}, nil
+}
+
+func (a *App) httpServer(routes http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           routes,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second, // uploads extend it
+		WriteTimeout:      11 * time.Minute, // a file to or from a slow phone
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          log.New(serverLog{a.log}, "", 0),
+	}
+}
+
+// shutDown lets the requests under way finish, for as long as grace.
+func shutDown(server *http.Server, grace time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		_ = server.Close() // there is nothing further to try
+	}
+}

@@ -1,0 +1,160 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"time"
+
+	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/render"
+	"sayso/render/form"
+	"sayso/render/jsontree"
+)
+
+// codeNews is what a post to the code page came to. It travels in the redirect's query,
+// so that reloading repeats nothing. The page says it only where the link's state bears it out.
+type codeNews string
+
+const (
+	codeNewsParam = "code"
+
+	codeWrong   codeNews = "wrong"
+	codeMissing codeNews = "missing"
+	codeResent  codeNews = "resent"
+	codeLimit   codeNews = "limit"
+	codeStale   codeNews = "stale"
+	codeTrouble codeNews = "trouble"
+)
+
+// codeStep takes what the code page posts, and always redirects.
+func (p *posting) codeStep() error {
+	ctx, id := p.r.Context(), p.post.Get(render.InputConfirmation)
+	var news codeNews
+	var err error
+	switch p.post.Get(render.InputStep) {
+	case render.StepResend:
+		news, err = codeResent, p.Ask.Resend(ctx, p.link, id)
+		if errors.Is(err, ask.ErrCodeOver) { // a double tap, or another tab, has had one sent
+			err = nil
+		}
+	case render.StepWithdraw:
+		err = p.Ask.Withdraw(ctx, p.link, id)
+	default:
+		_, err = p.Ask.Submit(ctx, p.link, ask.Submission{ConfirmationID: id, Code: p.post.Get(render.InputCode), Nonce: p.post.Get(render.InputNonce)})
+	}
+	if err != nil {
+		fault.Log(ctx, p.Log, err)
+		news = newsOf(err)
+	}
+	query := url.Values{}
+	if news != "" {
+		query.Set(codeNewsParam, string(news))
+	}
+	return p.redirect(query)
+}
+
+// newsOf is empty where the link's own page tells what happened, as for a lock-out or an end.
+func newsOf(err error) codeNews {
+	switch code := fault.From(err).Code; {
+	case errors.Is(err, ask.ErrCodeOver):
+		return codeStale
+	case errors.Is(err, ask.ErrNoCode):
+		return codeMissing
+	case code == fault.WrongCode:
+		return codeWrong
+	case code == fault.RateLimited:
+		return codeLimit
+	case code == fault.Unavailable, code == fault.Internal:
+		return codeTrouble
+	}
+	return ""
+}
+
+// showCode shows the decision that waits, and asks for its code.
+func (v *visit) showCode() error {
+	seat, held := v.link.Approval, v.link.Approval.Held
+	v.useZone(heldPost(v.link).Get(render.InputZone))
+	answer, edits, err := v.review(held.Data, held.Changes)
+	if err != nil {
+		return err
+	}
+	page := render.CodePage{
+		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(), Title: v.link.Content.Title,
+		Email: v.link.Recipient.Email, Decision: held.Decision, Comment: held.Comment, Edits: edits, Answer: answer,
+		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed,
+	}
+	switch news := codeNews(v.r.URL.Query().Get(codeNewsParam)); {
+	case news == codeWrong && seat.TriesLeft < ask.MaxTries:
+		page.Error = page.T("code.wrong", "Count", seat.TriesLeft)
+	case news == codeMissing:
+		page.Error = page.T("code.missing")
+	case news == codeResent && page.Sent:
+		page.Notice = page.T("code.resent")
+	case news == codeLimit:
+		page.Notice = page.T("code.tooMany")
+	case news == codeStale:
+		page.Notice = page.T("code.stale")
+	case news == codeTrouble:
+		page.Notice = page.T("code.trouble")
+	}
+	return v.page(http.StatusOK, render.Code(page))
+}
+
+// heldPost returns what the page of a held decision had on it. It is empty where the decision came as JSON.
+func heldPost(l *ask.Link) url.Values {
+	post, _ := url.ParseQuery(l.Approval.Held.Post) // Encode wrote it
+	return post
+}
+
+// showUnconfirmed goes back to the form, with all that the person entered but their choice.
+func (v *visit) showUnconfirmed() error {
+	held, post := v.link.Approval.Held, heldPost(v.link)
+	for _, name := range []string{render.InputDecision, render.InputNonce, render.InputCheck, form.ActionName} {
+		post.Del(name)
+	}
+	post.Set(render.InputComment, held.Comment)
+	p, err := v.newPosting(post, nil)
+	if err != nil {
+		return err
+	}
+	var page render.FormPage
+	switch {
+	case held.Post == "":
+		page = p.formPage(p.drawData(jsontree.Stored(held.Data)))
+	case p.revision() != v.link.Request.Revision:
+		page, err = p.updatedPage()
+	default:
+		page = p.redrawn()
+	}
+	if err != nil {
+		return err
+	}
+	page.Fresh = true // the code page has cleared the device's draft, so any that it has now is newer
+	if page.Notice == "" && held.ID == "" {
+		page.Notice = page.T("code.withdrawn")
+	} else if page.Notice == "" {
+		page.Notice = page.T("code.over")
+	}
+	return v.page(http.StatusOK, render.Form(page))
+}
+
+func (p *posting) drawData(data *jsontree.Value) *form.Sheet {
+	env := p.env
+	if data != nil && !env.LockPrefill {
+		env.Prefill = data
+	}
+	return p.form.Draw(env, nil)
+}
+
+// lockedPage says what to do after too many wrong codes.
+func (v *visit) lockedPage(until time.Time) render.EndPage {
+	if !until.Before(v.link.Request.ExpiresAt) {
+		return v.endPage(render.Trouble, "lockedForGood")
+	}
+	page := v.endPage(render.Trouble, "locked")
+	page.At, page.AtLabel = v.moment(until), page.T("end.locked.until")
+	return page
+}

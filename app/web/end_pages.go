@@ -1,0 +1,127 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"time"
+
+	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/render"
+	"sayso/render/form"
+	"sayso/render/jsontree"
+	"sayso/store"
+)
+
+func (v *visit) endPage(tone render.Tone, id string) render.EndPage {
+	page := render.EndPage{Frame: v.frame(), Tone: tone}
+	if v.link != nil {
+		page.Title, page.Requester = v.link.Content.Title, v.link.Content.Requester
+	}
+	page.Headline, page.Text = page.T("end."+id), page.T("end."+id+".text", "Requester", render.Isolate(page.Requester))
+	return page
+}
+
+// outcome words how an approval stands. It is empty for a form.
+func (v *visit) outcome() string {
+	if v.link.Approval == nil || v.link.Request.Preview {
+		return ""
+	}
+	return v.locale.T("approval.outcome." + string(v.link.Approval.Verdict))
+}
+
+// receipt shows that a response was sent and, if it is recent, what it was.
+func (v *visit) receipt(status int, response *store.Response, recent bool) (err error) {
+	decision := wire.Decision(response.Decision)
+	id := string(decision)
+	switch {
+	case v.link.Request.Preview:
+		id = "preview"
+	case status == http.StatusConflict, !recent && decision == wire.DecisionAnswered:
+		id = "already"
+	case decision == wire.DecisionDeclined && v.link.Approval != nil:
+		id = "refused"
+	}
+	page := v.endPage(render.Done, id)
+	page.At, page.AtLabel, page.Comment, page.Outcome = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment, v.outcome()
+	page.Answer, page.Edits, err = v.review(response.Data, response.Changes)
+	if err != nil {
+		return err
+	}
+	return v.page(status, render.End(page))
+}
+
+// review returns a stored answer and its changes as a person reads them. The sheet is nil if there is nothing in it.
+func (v *visit) review(storedData, storedChanges string) (sheet *form.Sheet, edits []form.Edit, err error) {
+	data := jsontree.Stored(storedData)
+	if data == nil {
+		return nil, nil, nil
+	}
+	f, err := v.Ask.Form(v.link)
+	if err != nil {
+		return nil, nil, err
+	}
+	env := v.env()
+	env.Uploads, err = v.Ask.Uploads(v.r.Context(), v.link, data.Strings())
+	if err != nil {
+		return nil, nil, err
+	}
+	if storedData != "{}" {
+		sheet = v.relabel(f.Review(env, data))
+	}
+	return sheet, f.Edits(env, data, form.ReadChanges(storedChanges)), nil
+}
+
+// refusalPage says why a visit has come to nothing.
+func (v *visit) refusalPage(err error) render.EndPage {
+	if retired, ok := errors.AsType[*ask.RetiredError](err); ok {
+		v.link, v.locale = nil, v.Locales.Pick(retired.Locale, v.r.Header.Get("Accept-Language"))
+		return v.endPage(render.Over, string(retired.Why))
+	}
+	switch e := fault.From(err); e.Code {
+	case fault.NotFound:
+		v.link = nil
+		return v.endPage(render.Trouble, "unknown")
+	case fault.Expired:
+		return v.endedPage("expired", v.link.Request.ExpiresAt)
+	case fault.Closed, fault.Full:
+		return v.endedPage(string(e.Code), v.link.Request.EndedAt)
+	case fault.Decided:
+		return v.decidedPage()
+	case fault.Locked:
+		return v.lockedPage(cmp.Or(v.link.Approval.LockedUntil, v.link.Now.Add(e.RetryAfter)))
+	case fault.Forbidden:
+		if v.link != nil && fault.Is(v.link.Refusal, fault.Forbidden) {
+			return v.endPage(render.Over, "barred")
+		}
+		return v.endPage(render.Trouble, "forbidden")
+	default:
+		page := v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
+		page.Draft = "" // it is all that is left of what they typed
+		return page
+	}
+}
+
+func (v *visit) endedPage(id string, at time.Time) render.EndPage {
+	page := v.endPage(render.Over, id)
+	if !at.IsZero() {
+		page.At, page.AtLabel = v.moment(at), page.T("end.endedAt")
+	}
+	return page
+}
+
+// decidedPage tells someone who comes late what the others decided.
+func (v *visit) decidedPage() render.EndPage {
+	if v.link.Approval.Verdict == wire.VerdictPending { // it was decided while their post was on its way
+		if now, err := v.Ask.Link(v.r.Context(), v.token, nil); err == nil {
+			v.link = now
+		}
+	}
+	page := v.endedPage("decided", v.link.Request.EndedAt)
+	if v.link.Approval.Verdict != wire.VerdictPending {
+		page.Outcome = v.outcome()
+	}
+	return page
+}

@@ -1,0 +1,24 @@
+package wire
+
+import (
+	"slices"
+	"strings"
+)
+
+// AllowList is the addresses and @domains that a key may ask, comma-separated and in lower case. An empty one allows all.
+type AllowList string
+
+// Entries returns the addresses and domains.
+func (l AllowList) Entries() []string {
+	return strings.FieldsFunc(string(l), func(r rune) bool { return r == ',' })
+}
+
+// Allows reports whether an address may be asked. Only an empty list allows someone without one.
+func (l AllowList) Allows(address string) bool {
+	if l == "" || slices.Contains(l.Entries(), address) {
+		return true
+	}
+	local, domain, _ := strings.Cut(address, "@")
+	routed := strings.ContainsAny(local, "%!") // some servers pass eve%evil.example@acme.com on
+	return !routed && slices.Contains(l.Entries(), "@"+domain)
+}

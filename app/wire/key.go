@@ -1,0 +1,37 @@
+package wire
+
+import "time"
+
+// KeyInput sets what it gives of a key. An empty value takes a setting away.
+type KeyInput struct {
+	Owner, WebhookURL          *string
+	AllowRecipients            *[]string
+	RequireVerify, NoOpenLinks *bool
+	MinApprovals               *int
+	MinRetention               *string // a duration
+}
+
+// Key is an API key. Its secrets are there only when they are new.
+type Key struct {
+	ID              string    `json:"id"`
+	Name            string    `json:"name"`
+	Key             string    `json:"key,omitzero"`
+	WebhookSecret   string    `json:"webhookSecret,omitzero"`
+	Owner           string    `json:"owner,omitzero"`
+	WebhookURL      string    `json:"webhookUrl,omitzero"`
+	AllowRecipients []string  `json:"allowRecipients,omitempty"`
+	RequireVerify   bool      `json:"requireVerify,omitzero"`
+	MinApprovals    int       `json:"minApprovals,omitzero"`
+	NoOpenLinks     bool      `json:"noOpenLinks,omitzero"`
+	MinRetention    Duration  `json:"minRetention,omitzero"`
+	CreatedAt       time.Time `json:"createdAt"`
+	RevokedAt       time.Time `json:"revokedAt,omitzero"`
+	// Closed are the open requests that a change of its policy has just ended.
+	Closed []Closure `json:"closed,omitempty"`
+}
+
+// Closure is a request that was ended because it could not go on.
+type Closure struct {
+	RequestID string `json:"requestId"`
+	Cause     string `json:"cause"`
+}

@@ -1,0 +1,51 @@
+package wire
+
+import "time"
+
+// Signed holds a receipt as a compact JWS.
+type Signed struct {
+	Receipt string `json:"receipt"`
+}
+
+// Receipt is what a receipt says.
+type Receipt struct {
+	Issuer    string  `json:"iss"`
+	RequestID string  `json:"jti"`
+	IssuedAt  int64   `json:"iat"`
+	KeyID     string  `json:"keyId"`
+	Title     string  `json:"title"`
+	Reason    string  `json:"reason,omitzero"`
+	Details   JSON    `json:"details,omitzero"`
+	Policy    Policy  `json:"policy"`
+	Verdict   Verdict `json:"verdict"`
+	// Unverified says that the verdict rests on a link that the caller held, and on no code.
+	Unverified bool `json:"unverified,omitzero"`
+	// ActionSHA256 is that of the verdict in the audit log.
+	ActionSHA256 string            `json:"actionSha256,omitzero"`
+	Decisions    []ReceiptDecision `json:"decisions"`
+	Asked        []ReceiptSeat     `json:"asked"`
+}
+
+// ReceiptDecision is one person's. Of someone who has been erased, only what they decided is left.
+type ReceiptDecision struct {
+	Email       string       `json:"email,omitzero"`
+	Decision    Decision     `json:"decision"`
+	Verified    Verification `json:"verified"`
+	SubmittedAt time.Time    `json:"submittedAt,omitzero"`
+	Comment     string       `json:"comment,omitzero"`
+	Data        JSON         `json:"data"`
+	Changes     JSON         `json:"changes,omitzero"`
+	Erased      bool         `json:"erased,omitzero"`
+}
+
+// ReceiptSeat is someone who was asked, at any time.
+type ReceiptSeat struct {
+	RecipientID string   `json:"recipientId,omitzero"`
+	Name        string   `json:"name,omitzero"`
+	Email       string   `json:"email,omitzero"`
+	Decision    Decision `json:"decision,omitzero"`
+	// Unconfirmed are the decisions that were sent through their link and not confirmed by a code.
+	Unconfirmed []Decision `json:"unconfirmed,omitempty"`
+	// Left is removed, replaced or erased, for someone who no longer has the seat.
+	Left string `json:"left,omitzero"`
+}

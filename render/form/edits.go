@@ -1,0 +1,152 @@
+package form
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sayso/render/jsontree"
+)
+
+// Change is a prefilled value that someone altered. To is nil where they cleared it.
+type Change struct {
+	Pointer  string
+	From, To *jsontree.Value
+}
+
+// ChangesOf lists where an answer differs from what was prefilled. What it adds is no change.
+func ChangesOf(prefill, answer *jsontree.Value) []Change { return changesAt("", prefill, answer) }
+
+func changesAt(pointer string, from, to *jsontree.Value) (changes []Change) {
+	switch {
+	case from == nil:
+	case from.Is(jsontree.Object) && (to.Is(jsontree.Object) || to == nil):
+		for _, m := range from.Members() {
+			changes = append(changes, changesAt(jsontree.Pointer(pointer, m.Key), m.Value, to.Get(m.Key))...)
+		}
+	case from.Is(jsontree.Array) && to.Is(jsontree.Array) && len(from.Items) == len(to.Items):
+		for i, item := range from.Items {
+			changes = append(changes, changesAt(pointer+"/"+strconv.Itoa(i), item, to.Items[i])...)
+		}
+	case !from.Equal(to):
+		changes = []Change{{pointer, from, to}}
+	}
+	return changes
+}
+
+// ReadChanges reads a stored list of {"pointer","from","to"}.
+func ReadChanges(stored string) (changes []Change) {
+	for _, c := range jsontree.Stored(stored).List() {
+		changes = append(changes, Change{c.Get("pointer").Str(), c.Get("from"), c.Get("to")})
+	}
+	return changes
+}
+
+// Edit is a Change as a person reads it. From or To is empty where there was or is nothing.
+type Edit struct{ Label, From, To string }
+
+// Edits words the changes that led to an answer.
+func (f *Form) Edits(env Env, answer *jsontree.Value, changes []Change) []Edit {
+	if len(changes) == 0 {
+		return nil
+	}
+	original := jsontree.Stored(string(answer.JSON()))
+	for _, c := range changes {
+		original = restore(original, c.Pointer, c.From)
+	}
+	env.Sections = nil // a section's title is no part of a field's name
+	before, after := f.Review(env, original).Root, f.Review(env, answer).Root
+	edits := make([]Edit, len(changes))
+	for i, c := range changes {
+		fromLabel, from := before.wordingOf(c.Pointer, c.From)
+		toLabel, to := after.wordingOf(c.Pointer, c.To)
+		edits[i] = Edit{Label: cmp.Or(fromLabel, toLabel, labelOfPointer(c.Pointer), env.Locale.T("form.answer")), From: from, To: to}
+	}
+	return slices.Compact(edits) // one control may show several of the changes
+}
+
+// PostedEdits words how a page that was posted differs from the prefill, even if it is no valid answer.
+func (f *Form) PostedEdits(env Env, post url.Values) []Edit {
+	var typed *jsontree.Value
+	f.exclusive(func() { typed = f.bind(&binder{Env: env, post: post}, env.Prefill).value })
+	return f.Edits(env, typed, ChangesOf(env.Prefill, typed))
+}
+
+// restore returns a value with another put at a pointer into it.
+func restore(into *jsontree.Value, pointer string, value *jsontree.Value) *jsontree.Value {
+	if pointer == "" {
+		return value
+	}
+	token, _, _ := strings.Cut(pointer[1:], "/")
+	rest := pointer[1+len(token):]
+	if i, err := strconv.Atoi(token); err == nil && into.At(i) != nil {
+		into.Items[i] = restore(into.Items[i], rest, value)
+		return into
+	}
+	if !into.Is(jsontree.Object) {
+		into = &jsontree.Value{Kind: jsontree.Object}
+	}
+	into.Set(unescapeToken(token), restore(into.Get(unescapeToken(token)), rest, value))
+	return into
+}
+
+func unescapeToken(token string) string {
+	return strings.NewReplacer("~1", "/", "~0", "~").Replace(token)
+}
+
+func labelOfPointer(pointer string) string {
+	return labelFor(unescapeToken(pointer[strings.LastIndexByte(pointer, '/')+1:]))
+}
+
+// wordingOf returns what a reviewed form calls the place of a value, and how it shows the value.
+func (n *Node) wordingOf(pointer string, value *jsontree.Value) (label, text string) {
+	path := n.pathTo(pointer)
+	if path == nil { // a review leaves out what is blank
+		if value == nil || isBlank(value) {
+			return "", ""
+		}
+		return "", cmp.Or(value.Str(), string(value.JSON()))
+	}
+	var labels []string
+	for _, step := range path {
+		if step.Widget != Bare && step.Label != "" {
+			labels = append(labels, step.Label)
+		}
+	}
+	return strings.Join(labels, " › "), path[len(path)-1].plainText()
+}
+
+// pathTo returns the nodes from n down to the one that shows the value at a pointer, or nil.
+func (n *Node) pathTo(pointer string) []*Node {
+	for _, child := range n.Children {
+		if path := child.pathTo(pointer); path != nil {
+			return slices.Insert(path, 0, n)
+		}
+	}
+	showsSeveral := len(n.Children) == 0 && n.Text != "" && within(pointer, n.pointer) // such as a choice of many
+	if n.pointer == pointer || showsSeveral {
+		return []*Node{n}
+	}
+	return nil
+}
+
+// plainText returns a reviewed node on one line.
+func (n *Node) plainText() string {
+	if len(n.Children) == 0 {
+		return strings.ReplaceAll(n.Text, "\n", ", ")
+	}
+	var parts []string
+	for _, child := range n.Children {
+		if text := child.plainText(); len(child.Children) > 0 || child.role == asItem || child.Label == "" {
+			parts = append(parts, text)
+		} else {
+			parts = append(parts, child.Label+": "+text)
+		}
+	}
+	if n.Kind == List {
+		return strings.Join(parts, "; ")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,24 @@
+package store
+
+import "time"
+
+// Decision is what was sent from a seat. It is never changed, and goes only with its request.
+type Decision struct {
+	SeatSeq                  int64
+	Choice, Evidence, Action string
+	At                       time.Time
+}
+
+func (d *Decision) fields() []any {
+	return []any{&d.SeatSeq, &d.Choice, &d.Evidence, &d.Action, (*millis)(&d.At)}
+}
+
+// InsertDecision adds a decision to an approval.
+func (tx *Tx) InsertDecision(requestSeq int64, d Decision) error {
+	return tx.exec(`INSERT INTO decisions (seat_seq, choice, evidence, action, at, request_seq) VALUES (?, ?, ?, ?, ?, ?)`, append(d.fields(), requestSeq)...)
+}
+
+// Decisions returns an approval's decisions in the order that they were sent.
+func (tx *Tx) Decisions(requestSeq int64) ([]Decision, error) {
+	return all[Decision](tx, `SELECT seat_seq, choice, evidence, action, at FROM decisions WHERE request_seq = ? ORDER BY seq`, requestSeq)
+}
