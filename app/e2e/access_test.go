@@ -75,6 +75,35 @@ var scenes = map[string]scene{
 		p.see("newest email")
 		return p
 	},
+	"code not mailed": func(t *testing.T, _ *server, d device) *tab {
+		smtp := mailtest.Start(t, mailtest.Options{})
+		smtp.Refuse("kim@acme.example", 550)
+		p := d.open(t, serve(t, smtp.Env()...).create(refund).Link)
+		p.tap("Approve")
+		p.tap("Send")
+		p.see("We could not email your code")
+		return p
+	},
+	"changed approval": func(t *testing.T, s *server, d device) *tab {
+		r := s.create(payment)
+		p := d.open(t, r.Link)
+		p.fill("Amount", "300")
+		p.tap("Approve")
+		s.call(http.MethodPatch, r.path(), `{"title":"Pay 9000","addRecipients":[{}]}`)
+		p.tap("Send")
+		p.see("Pay 100 → Pay 9000", "You entered 300")
+		return p
+	},
+	"late approver": endScene("Approved", func(r request) string {
+		r = r.server.create(`{"title":"Deploy?","approval":{"policy":"any"},"audience":{"recipients":[{},{}]}}`)
+		late := r.status().Pending[1].URL
+		r.answer(`{"decision":"approved"}`)
+		return late
+	}),
+	"replaced": endScene("replaced", func(r request) string {
+		r.server.call(http.MethodPatch, r.path(), `{"reissue":[{"recipientId":"`+r.status().Pending[0].RecipientID+`"}]}`)
+		return r.Link
+	}),
 	"opt-out": func(t *testing.T, _ *server, d device) *tab {
 		smtp := mailtest.Start(t, mailtest.Options{})
 		serve(t, smtp.Env()...).create(refund)
@@ -124,6 +153,7 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := show(t, serveAsAcme(t), device{Width: 320})
+			p.photograph(name)
 			p.wantToFit()
 			p.wantLargeTargets()
 			p.wantNoViolations()

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,11 +78,91 @@ func TestAnApproverEditsInTheBrowser(t *testing.T) {
 	p.fill("Amount", "80")
 	p.tap("Approve")
 	p.tap("Send")
-	p.see("120 → 80")
+	p.see("120 EUR → 80 EUR")
 	p.fill("The 8-digit code", codeIn(awaitMail(t, smtp, 2)))
 	p.tap("Confirm")
 	p.see("You approved")
 	wantJSON(t, r.response().Changes, `[{"pointer":"/amount","from":120,"to":80}]`)
+}
+
+func TestAChangedApprovalIsChosenAgain(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		device
+		carryOn func(*tab)
+	}{
+		"sent":                {carryOn: func(p *tab) { p.tap("Send") }},
+		"sent without script": {device{NoScript: true}, func(p *tab) { p.tap("Send") }},
+		"reloaded":            {carryOn: (*tab).reload},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := serve(t).create(payment)
+			p := c.open(t, r.Link)
+			p.fill("Amount", "300")
+			p.fill("Comment", "Less the deposit")
+			p.tap("Approve")
+			r.server.call(http.MethodPatch, r.path(), `{"title":"Pay 9000"}`)
+			c.carryOn(p)
+			p.see("Pay 100 → Pay 9000")
+			p.wantValue("Amount", "300")
+			p.wantValue("Comment", "Less the deposit")
+			p.tap("Send")
+			p.see("There is a problem")
+			p.tap("Approve")
+			p.tap("Send")
+			p.see("You approved")
+			wantJSON(t, r.response().Data, `{"amount":300}`)
+		})
+	}
+}
+
+func TestStartingAgainBringsEverythingBack(t *testing.T) {
+	t.Parallel()
+	smtp := mailtest.Start(t, mailtest.Options{})
+	r := serve(t, smtp.Env()...).create(`{"title":"Pay?","approval":{},"audience":{"recipients":[{"email":"kim@acme.example"}]},
+		"schema":{"properties":{"amount":{"type":"integer"},"note":{"type":"string"},"invoice":{"type":"string","format":"binary"}}},"prefill":{"amount":1200,"note":"Urgent"}}`)
+	p := open(t, r.Link)
+	p.fill("Amount", "300")
+	p.fill("Note", "")
+	p.attach("Invoice", "invoice.txt", []byte("300"))
+	p.see("invoice.txt")
+	p.tap("Approve")
+	p.tap("Send")
+	p.fill("The 8-digit code", "00000000")
+	p.tap("Confirm")
+	for range 5 {
+		p.reload()
+		p.see("4 tries left")
+	}
+	p.tap("Start again")
+	p.see("invoice.txt")
+	p.wantValue("Amount", "300")
+	p.wantValue("Note", "")
+	p.tap("Approve")
+	p.tap("Send")
+	p.fill("The 8-digit code", codeIn(awaitMail(t, smtp, 2)))
+	p.tap("Confirm")
+	p.see("You approved", "invoice.txt")
+}
+
+func TestNoChoiceBreaksInsideAWord(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	for _, entry := range must(os.ReadDir(projectRoot + "/assets/messages")) {
+		language := entry.Name()
+		p := device{Width: 320, Language: language}.open(t, s.create(payment).Link)
+		want(p, language, "document.documentElement.lang")
+		lines := read[[]int](p, `[...document.querySelectorAll("label:has([type=radio])")].map((label) => {
+			const texts = document.createTreeWalker(label, NodeFilter.SHOW_TEXT, (text) => +!!text.data.trim() || NodeFilter.FILTER_SKIP)
+			const word = new Range()
+			word.selectNodeContents(texts.nextNode())
+			return word.getClientRects().length
+		})`)
+		if !slices.Equal(lines, []int{1, 1}) {
+			t.Errorf("in %s the choices take %v lines", language, lines)
+		}
+	}
 }
 
 func TestADeclinedGateStaysShut(t *testing.T) {
@@ -102,6 +183,8 @@ func TestAGateStaysShutOnAReplyThatIsNoVerdict(t *testing.T) {
 		impostor.Close()
 	}
 }
+
+const payment = `{"title":"Pay 100","approval":{},"schema":{"properties":{"amount":{"type":"integer"}}},"prefill":{"amount":1200}}`
 
 const refund = `{"title":"Refund order 4821?","requester":"Ava (refunds agent)","sendEmail":true,
 	"audience":{"recipients":[{"name":"Kim","email":"kim@acme.example"}]},

@@ -19,7 +19,7 @@ import (
 	"sayso/delivery/mail/mailtest"
 )
 
-var screenshots = flag.String("screenshots", "", "write pictures of the dashboard's pages into this `directory`")
+var screenshots = flag.String("screenshots", "", "write pictures of the pages into this `directory`")
 
 // office is an installation with mail, whose admin is Kim.
 type office struct {
@@ -30,7 +30,7 @@ type office struct {
 
 func newOffice(t *testing.T, env ...string) office {
 	smtp := mailtest.Start(t, mailtest.Options{})
-	in := install(t, append(append(smtp.Env(), allowLoopback, "USER=ava", "SAYSO_ADMIN_EMAILS=kim@acme.example", "SAYSO_ORGANIZATION_NAME=Acme"), env...)...)
+	in := install(t, append(append(smtp.Env(), allowLoopback, "SAYSO_ADMIN_EMAILS=kim@acme.example", "SAYSO_ORGANIZATION_NAME=Acme"), env...)...)
 	return office{in.serve("Travel desk"), in, smtp}
 }
 
@@ -78,7 +78,7 @@ func (o office) busy() map[string]string {
 	named := o.create(`{"title":"Your address for the welcome parcel","expiresIn":"5h","sendEmail":true,"metadata":{"ticket":"HR-212"},"webhookUrl":"` + gone.URL + `",
 		"audience":{"recipients":[{"name":"Jordan Lee","email":"jordan@acme.example"},{"name":"Sam Okafor","email":"sam@acme.example"},{"email":"lee@acme.example"},{"name":"Robin"}]}}`)
 	named.answer(`{"data":{"answer":"Rua Augusta 24\n1100-053 Lisboa"}}`)
-	approval := o.create(strings.Replace(refund, `"verify":"email",`, "", 1))
+	approval := o.create(strings.Replace(refund, `"verify":"email"`, `"verify":"none"`, 1))
 	approval.answer(`{"decision":"approved","comment":"Without the postage","data":{"amount":110}}`)
 	hostile := o.create(strings.ReplaceAll(`{"title":"X","requester":"X","description":"X","metadata":{"X":"X"},"audience":{"recipients":[{"name":"X"},{"name":"X"},{"name":"X"}]},
 		"schema":{"properties":{"X":{"enum":["X","b"]},"b":{"title":"X","type":"string"}}}}`, "X", markup))

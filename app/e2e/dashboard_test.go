@@ -153,7 +153,7 @@ func TestAnAdminLooksAfterARequest(t *testing.T) {
 		t.Error("the agent still finds it")
 	}
 	p.tap("Audit log")
-	p.see("requests download", "requests export", "requests remind", "requests extend", "requests close", "requests delete", "ava (admin link)")
+	p.see("requests download", "requests export", "requests remind", "requests extend", "requests close", "requests delete", "(admin link)")
 }
 
 func TestAnAdminDownloadsAReceiptThatVerifies(t *testing.T) {
