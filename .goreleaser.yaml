@@ -19,6 +19,7 @@ archives:
     files:
       - { src: LICENSE, info: *root }
       - { src: README.md, info: *root }
+      - { src: CHANGELOG.md, info: *root }
       - { src: config.example.yaml, info: *root }
       - { src: docs, info: *root }
       - { src: assets/deploy/*.service, dst: deploy, strip_parent: true, info: *root }

@@ -153,3 +153,11 @@ func TestALinkForAnotherMailboxDropsTheName(t *testing.T) {
 		equal(t, strings.Contains(s.api("GET", "/v1/requests/"+c.RequestID+"/export", "").body, "Kim"), want == "Kim")
 	}
 }
+
+func TestErasingFindsTheNameThatCameBeforeTheAddress(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"a","approval":{},"audience":{"recipients":[{"name":"Kim Secret"}]}}`)
+	contains(t, s.update(c, reissuing(c, 0, `"email":"kim@example.com"`)).is(200).body, "the person already named")
+	must(s.Retention.ErasePerson(t.Context(), operator, kim))(t)
+	lacks(t, fmt.Sprint(s.claims(c).Asked), "Kim")
+}

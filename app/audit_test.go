@@ -171,3 +171,20 @@ func TestPeopleAreToldOfTheRecord(t *testing.T) {
 	s.visit("/privacy").says("an audit log keeps that for 90 days", "your address is taken out")
 	lacks(t, s.visit(s.create(`{"title":"a"}`).Links[0].URL).body, "audit log")
 }
+
+func TestTheRecordHasTheHashOfWhatWasLastAsked(t *testing.T) {
+	s := start(t)
+	hashOf := func(c wire.Created) string {
+		s.close(c, "").is(200)
+		return s.claims(c).ActionSHA256
+	}
+	changed := s.create(`{"title":"Pay 100","approval":{},` + approvers(2) + `}`)
+	s.update(changed, `{"title":"Pay 9000","removeRecipientIds":["`+changed.Links[1].RecipientID+`"]}`).is(200)
+	equal(t, hashOf(changed), hashOf(s.create(`{"title":"Pay 9000","approval":{}}`)))
+
+	const schema = `"schema":{"properties":{"amount":{"type":"integer","default":%d}}}`
+	little, reshaped := s.create(`{"title":"Pay","approval":{},`+fmt.Sprintf(schema, 10)+`}`), s.create(`{"title":"Pay","approval":{},`+fmt.Sprintf(schema, 10)+`}`)
+	s.update(reshaped, `{`+fmt.Sprintf(schema, 99999)+`}`).is(200)
+	contains(t, story(s.auditOf(reshaped.RequestID)), "approval update")
+	equal(t, hashOf(little) == hashOf(reshaped), false)
+}

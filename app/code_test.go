@@ -144,16 +144,39 @@ func TestALockOutStaysWithItsMailbox(t *testing.T) {
 	s, server, c, link := verified(t)
 	s.lockOut(server, approver, link, approve)
 	s.answer(s.reissue(c, 0, `"email":"p0+again@acme.example"`).URL, approve).fails(fault.Locked)
+
+	s, server, c, link = verified(t)
+	s.lockOut(server, approver, link, approve)
 	deputy := s.reissue(c, 0, `"email":"deputy@acme.example"`)
 	equal(t, s.status(c).Pending[0].LockedUntil.IsZero(), true)
 	s.confirm(server, "deputy@acme.example", deputy.URL, approve).is(201)
 }
 
-func TestLockingOutSomeoneWhoDeclinedDoesNotFreeTheirSeat(t *testing.T) {
-	s, server, c, link := verified(t)
-	s.hold(server, approver, link, decline)
-	s.lockOut(server, approver, link, approve)
-	s.update(c, reissuing(c, 0, `"email":"deputy@acme.example"`)).fails(fault.Conflict, "")
+func TestALockOutFreesNoSeatWhereThatWouldLoseSomething(t *testing.T) {
+	for name, history := range map[string]func(s *site, server *mailtest.Server, c wire.Created, link string){
+		"a refusal": func(s *site, server *mailtest.Server, _ wire.Created, link string) {
+			s.hold(server, approver, link, decline)
+			s.lockOut(server, approver, link, approve)
+		},
+		"an edit": func(s *site, server *mailtest.Server, _ wire.Created, link string) {
+			s.hold(server, approver, link, `{"decision":"approved","data":{"amount":30}}`)
+			s.lockOut(server, approver, link, approve)
+		},
+		"it has lifted": func(s *site, server *mailtest.Server, _ wire.Created, link string) {
+			s.lockOut(server, approver, link, approve)
+			s.clock.Advance(time.Hour)
+		},
+		"it has passed on before": func(s *site, server *mailtest.Server, c wire.Created, link string) {
+			s.lockOut(server, approver, link, approve)
+			s.lockOut(server, kim, s.reissue(c, 0, `"email":"kim@example.com"`).URL, approve)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, server, c, link := verified(t)
+			history(s, server, c, link)
+			s.update(c, reissuing(c, 0, `"email":"deputy@acme.example"`)).fails(fault.Conflict, "")
+		})
+	}
 }
 
 func (s *site) lockOut(server *mailtest.Server, address, link, decision string) {

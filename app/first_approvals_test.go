@@ -56,4 +56,6 @@ func TestTheFirstReleasesApprovalsAreJudgedAnew(t *testing.T) {
 		equal(t, title+": "+string(status.Verdict), title+": "+want)
 		equal(t, status.Counts.Asked, 2)
 	}
+	equal(t, story(s.auditOf(known.Requests["ended, then erased"].ID)), "approval ask\napproval ask\n"+
+		"approval decide: approved, by link, unverified\napproval decide: declined, by link, unverified\napproval verdict: declined, unverified")
 }

@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -147,4 +148,24 @@ func TestAKeyWithAMinimumRetentionCannotMakeARequestVanish(t *testing.T) {
 
 	s.shell().prints("keys", "update", "bot", "--min-retention", "")
 	s.close(s.create(`{"title":"a","retention":"1s"}`), "?erase=true").is(200)
+}
+
+func TestOnlyANarrowerListVoidsAnErasedPersonsApproval(t *testing.T) {
+	s := start(t)
+	s.tighten(allow("@acme.example"))
+	c := s.create(`{"title":"a","approval":{},` + approvers(2) + `}`)
+	s.answer(c.Links[0].URL, approve).is(201)
+	must(s.Retention.ErasePerson(t.Context(), operator, approver))(t)
+	equal(t, len(s.tighten(allow("@acme.example", "@more.example"))), 0)
+	equal(t, len(s.tighten(allow("p1@acme.example"))), 1)
+}
+
+func TestARepeatedCallFindsItsRequestUnderATighterPolicy(t *testing.T) {
+	s := start(t)
+	body := `{"title":"a","idempotencyKey":"k","approval":{"policy":"any"},` + approvers(2) + `}`
+	first := s.create(body)
+	s.tighten(wire.KeyInput{MinApprovals: new(2)})
+	equal(t, s.create(body).RequestID, first.RequestID)
+	lacks(t, s.shell().prints("audit"), "policy refusal")
+	s.api("POST", "/v1/requests", strings.Replace(body, `"k"`, `"other"`, 1)).is(403)
 }

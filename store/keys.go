@@ -26,7 +26,7 @@ type Key struct {
 // Policy is what the operator lets a key do.
 type Policy struct {
 	AllowRecipients string // addresses and @domains, comma-separated
-	AllowEdition    int    // counts the changes to those
+	AllowEdition    int    // counts the times that those were narrowed
 	RequireVerify   bool
 	MinApprovals    int
 	NoOpenLinks     bool

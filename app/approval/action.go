@@ -9,8 +9,8 @@ import (
 
 // Action is what one person is asked to approve and, with Changes, what they did approve.
 type Action struct {
-	Title, Description, Reason string
-	Details, Prefill, Changes  *jsontree.Value
+	Title, Description, Reason                  string
+	Details, Schema, Sections, Prefill, Changes *jsontree.Value
 }
 
 // Digest is an Action's SHA-256, in hexadecimal.
@@ -25,7 +25,8 @@ func (a Action) Digest() Digest {
 			object.Set(name, jsontree.NewString(text))
 		}
 	}
-	for name, value := range map[string]*jsontree.Value{"details": a.Details, "prefill": a.Prefill, "changes": a.Changes} {
+	values := map[string]*jsontree.Value{"details": a.Details, "schema": a.Schema, "sections": a.Sections, "prefill": a.Prefill, "changes": a.Changes}
+	for name, value := range values {
 		if value != nil {
 			object.Set(name, value)
 		}

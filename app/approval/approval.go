@@ -3,7 +3,6 @@
 package approval
 
 import (
-	"slices"
 	"time"
 
 	"sayso/app/wire"
@@ -21,6 +20,8 @@ type Approval struct {
 	AskedAt, ExpiresAt time.Time
 	// Withdrawn says that its key or an admin has closed it.
 	Withdrawn bool
+	// Misfit says that a prefilled value breaks its schema, so that nobody can approve without editing it.
+	Misfit bool
 }
 
 // Stage is a round of approvers with a policy of its own.
@@ -95,10 +96,27 @@ func (a Approval) Seat(id SeatID) Seat {
 func (a Approval) Fixed() bool { return len(a.Decisions) > 0 }
 
 // MayPassOn reports whether a seat that is locked out may go to another address although the approval is Fixed.
-// That loses nothing as long as all that was ever sent is approvals which their senders failed to confirm.
+// That must lose nobody's word: all that was ever sent is that seat's own plain approvals, none confirmed. So it happens once.
 func (a Approval) MayPassOn(lockedOut SeatID) bool {
-	return !slices.ContainsFunc(a.Decisions, func(d Decision) bool {
-		abandoned := d.Seat == lockedOut || a.Seat(d.Seat).Vacancy == Replaced
-		return d.Confirmed() || d.Choice != wire.DecisionApproved || !abandoned
-	})
+	asked := a.Seat(lockedOut).Action
+	for _, d := range a.Decisions {
+		if d.Seat != lockedOut || d.Confirmed() || d.Choice != wire.DecisionApproved || d.Action != asked {
+			return false
+		}
+	}
+	return true
+}
+
+// LastAsked returns the action of a verdict that no decision brought. A vacant seat keeps the action of its time, so it comes last.
+func (a Approval) LastAsked() Digest {
+	var asked Digest
+	for _, seat := range a.Seats {
+		if seat.Vacancy == "" {
+			return seat.Action
+		}
+		if seat.Vacancy == Erased {
+			asked = seat.Action
+		}
+	}
+	return asked
 }

@@ -12,7 +12,7 @@ type Terms struct {
 // KeyPolicy is what the operator demands of a key's approvals.
 type KeyPolicy struct {
 	Allow wire.AllowList
-	// AllowEdition counts the changes to Allow.
+	// AllowEdition counts the times that Allow was narrowed.
 	AllowEdition int
 	RequireCode  bool
 	MinApprovals int

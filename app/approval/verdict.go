@@ -33,6 +33,7 @@ const (
 	KeyRevoked        Obstacle = "its key is revoked"
 	ForbiddenApproval Obstacle = "it holds an approval that the key's policy does not allow"
 	DifferentActions  Obstacle = "several must approve, and they were asked about different values"
+	LockedMisfit      Obstacle = "several must approve, which locks a prefilled value that its schema refuses"
 	TooFewLeft        Obstacle = "too few people are left who may approve"
 )
 
@@ -83,6 +84,8 @@ func (a Approval) obstacle(key KeyPolicy, tallies []tally, several bool) Obstacl
 		return TooFewLeft
 	case several && a.actionsDiffer(tallies):
 		return DifferentActions
+	case several && a.Misfit:
+		return LockedMisfit
 	}
 	return ""
 }

@@ -39,13 +39,13 @@ func (v *requestReview) approval(d *draft, in wire.CreateInput) {
 	if d.request.Open {
 		v.Faults.Add("/audience/kind", `An approval needs named people. Use "named", with recipients.`)
 	} else if d.request.Asked > 0 {
-		v.quorum("/approval/policy", d.policy, d.request.Asked)
+		v.quorum("/approval/policy", d.needed(), d.request.Asked)
 	}
 }
 
-// quorum checks that so many people can meet a policy, and that the key's minimum is met when they do.
-func (v *requestReview) quorum(pointer string, policy wire.Policy, people int) {
-	switch needed, least := policy.Needs(people), v.key.MinApprovals; {
+// quorum checks that so many people can give the approvals needed, and that those meet the key's minimum.
+func (v *requestReview) quorum(pointer string, needed, people int) {
+	switch least := v.key.MinApprovals; {
 	case needed > people:
 		v.Faults.Add(pointer, "The policy needs %d approvals, and the people asked can give only %d. Ask more people, or need fewer.", needed, people)
 	case needed < least:

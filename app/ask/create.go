@@ -21,7 +21,7 @@ func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.Crea
 	hashes := idempotencyHashes(in)
 	var d *draft
 	err = untilFresh(func() (err error) {
-		d, err = s.draft(ctx, p, in)
+		d, err = s.draft(ctx, p, in, hashes)
 		if err != nil {
 			return err
 		}
@@ -67,6 +67,14 @@ func idempotencyHashes(in wire.CreateInput) store.RequestHashes {
 	}
 	in.IdempotencyKey = ""
 	return store.RequestHashes{Idempotency: keyring.Hash(key), Body: keyring.Hash(string(wire.Encode(in)))}
+}
+
+func isRepeat(act *identity.Act, hashes store.RequestHashes) bool {
+	if hashes.Idempotency == nil {
+		return false
+	}
+	first, err := act.Tx.RequestByIdempotency(act.Key.Seq, hashes.Idempotency)
+	return err == nil && !first.Gone(act.Now) && bytes.Equal(first.BodyHash, hashes.Body)
 }
 
 // findRepeated returns the request that an idempotency key has already made, or nil. Its recipients take the place of the draft's.

@@ -44,11 +44,14 @@ func (d *draft) needed() int {
 	return d.policy.Needs(d.request.Asked)
 }
 
-// draft reviews an input for the principal's key.
-func (s *Service) draft(ctx context.Context, p identity.Principal, in wire.CreateInput) (*draft, error) {
+// draft reviews an input for the principal's key. hashes are empty unless it may repeat an earlier call.
+func (s *Service) draft(ctx context.Context, p identity.Principal, in wire.CreateInput, hashes store.RequestHashes) (*draft, error) {
 	d := &draft{}
 	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) (err error) {
 		d.key = act.Key
+		if isRepeat(act, hashes) { // it makes nothing, and a policy that came since must not hide what the first call made
+			d.key.Policy = store.Policy{}
+		}
 		d.site, err = act.Tx.Site()
 		return err
 	})

@@ -18,7 +18,7 @@ const previewLife = time.Hour
 func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Preview, error) {
 	var d *draft
 	err := untilFresh(func() (err error) {
-		d, err = s.draft(ctx, p, in)
+		d, err = s.draft(ctx, p, in, store.RequestHashes{})
 		if err != nil {
 			return err
 		}

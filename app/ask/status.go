@@ -81,6 +81,9 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	if r.Open && !out.Ended() {
 		out.URL = s.core.LinkURL(site, r.ID, r.LinkCounter)
 	}
+	if !out.Ended() && !site.CanMail && r.Approval != nil && r.Approval.Proof.NeedsAddress() {
+		out.Warnings = []string{noMail + "the codes that this approval needs cannot be sent. Ask the operator to set it up."}
+	}
 	out.Pending, err = s.pending(act.Tx, site, r, out.Ended())
 	return out, err
 }

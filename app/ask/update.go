@@ -38,7 +38,8 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 			return err
 		}
 		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems})
-		out.Links, out.Warnings = s.links(ch.before.site, r, linked), slices.Concat(ch.warnings, notify.MailWarnings(row, linked))
+		out.Links = s.links(ch.before.site, r, linked)
+		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.MailWarnings(row, linked))
 		return err
 	})
 	return out, err
@@ -50,7 +51,7 @@ type snapshot struct {
 	site       store.Site
 	content    store.Content
 	recipients []store.Recipient
-	// lockedOut has the seqs of the recipients who have entered too many wrong codes.
+	// lockedOut has the seqs of the recipients whose lock-out is in force.
 	lockedOut []int64
 }
 
@@ -63,14 +64,11 @@ func (s *Service) snapshot(act *identity.Act, id string) (*snapshot, error) {
 	content, contentErr := act.Tx.Content(r.Seq)
 	recipients, recipientsErr := act.Tx.Recipients(r.Seq)
 	now := &snapshot{Request: r, site: site, content: content, recipients: recipients}
-	if r.Approval != nil {
-		for _, seat := range r.Approval.SeatRows {
-			if seat.Lockouts > 0 {
-				now.lockedOut = append(now.lockedOut, seat.RecipientSeq)
-			}
-		}
+	if err := errors.Join(siteErr, contentErr, recipientsErr); err != nil || r.Approval == nil {
+		return now, err
 	}
-	return now, errors.Join(siteErr, contentErr, recipientsErr)
+	now.lockedOut, err = r.LockedOut()
+	return now, err
 }
 
 // sameAs reports whether a review would come out the same against both.

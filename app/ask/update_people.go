@@ -61,7 +61,7 @@ func (v *requestReview) changePeople(ch *change, in wire.UpdateInput, f *form.Fo
 	if a := ch.before.Approval; a != nil {
 		ch.actions = lifecycle.ActionsOf(ch.content, people.people)
 		people.proof, people.actions = a.Proof, ch.actions
-		if ch.changesPeople() && !v.mayReseat(ch) {
+		if ch.changesPeople() && !v.mayReseat(ch, f) {
 			return
 		}
 	}
@@ -97,6 +97,8 @@ func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) 
 	case p.Name != "" && !lifecycle.IsSamePerson(was.Email, p.Email): // or what a deputy sends would be credited to the first person
 		p.Name = ""
 		v.Warn(pointer+"/name", "The address is another mailbox, so the earlier name is dropped. To keep or set one, give name.")
+	case p.Name != "" && was.Email == "" && p.Email != "":
+		v.Warn(pointer+"/name", "The address is taken to be that of the person already named. If it is someone else's, reissue with their name.")
 	}
 	ch.reissued = append(ch.reissued, reissue{*p, was})
 }
@@ -113,7 +115,7 @@ func (ch *change) pointerTo(i int, in wire.UpdateInput) string {
 }
 
 // mayReseat holds a change of an approval's people to the rules that creating has. It is false if they cannot change at all.
-func (v *requestReview) mayReseat(ch *change) bool {
+func (v *requestReview) mayReseat(ch *change, f *form.Form) bool {
 	a := ch.before.Approval
 	if a.Fixed() && !ch.onlyPassesOnLockedOut() {
 		v.Faults.AddAs(fault.Conflict, "", "Someone has already sent a decision, confirmed or not, so this approval's people and addresses are fixed. Close it and create a new one.")
@@ -126,18 +128,30 @@ func (v *requestReview) mayReseat(ch *change) bool {
 	if len(ch.added)+len(ch.removed) == 0 {
 		return true
 	}
-	pointer, people := "/addRecipients", ch.before.Asked+len(ch.added)-len(ch.removed)
+	pointer := "/addRecipients"
 	if len(ch.removed) > 0 {
 		pointer = "/removeRecipientIds"
 	}
-	v.quorum(pointer, a.Policy(), people)
-	v.locksPrefill = a.Policy().Needs(people) > 1
+	people := slices.Concat(ch.staying, ch.added)
+	needed := a.Policy().Needs(ch.before.Asked + len(ch.added) - len(ch.removed)) // someone who was erased still raises the bar
+	v.quorum(pointer, needed, len(people))
+	v.locksPrefill = needed > 1
+	if !v.locksPrefill || f == nil {
+		return true
+	}
+	if at, found := lifecycle.Misfit(v.core, f, ch.content, people, true); found {
+		v.Faults.Add(pointer, "Several would have to approve, which locks the prefilled value at %s, and its schema refuses that. Create a new request instead.", at)
+	}
 	return true
 }
 
 func (ch *change) onlyPassesOnLockedOut() bool {
 	a := ch.before.Approval
-	return len(ch.added)+len(ch.removed) == 0 && !slices.ContainsFunc(ch.reissued, func(re reissue) bool {
-		return re.changesPerson() && (!slices.Contains(ch.before.lockedOut, re.Seq) || !a.MayPassOn(a.SeatOf(&re.was)))
-	})
+	for _, re := range ch.reissued {
+		mayPassOn := slices.Contains(ch.before.lockedOut, re.Seq) && a.MayPassOn(a.SeatOf(&re.was))
+		if re.changesPerson() && !mayPassOn {
+			return false
+		}
+	}
+	return len(ch.added)+len(ch.removed) == 0
 }

@@ -9,7 +9,6 @@ import (
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
-	"sayso/render/jsontree"
 	"sayso/store"
 )
 
@@ -105,23 +104,15 @@ func (v *requestReview) reshape(ch *change, in wire.UpdateInput) *form.Form {
 	return f
 }
 
-// refit holds the prefills to a new schema. They cannot be updated, so a misfit is no fault unless they are locked.
+// refit holds the prefills, which cannot be updated, to a new schema. A form only leaves out a misfit.
+// On an approval that would count as the approver's edit.
 func (v *requestReview) refit(f *form.Form, before *snapshot) {
-	env := form.Env{Locale: v.core.Locales.Pick(), Zone: time.UTC, Now: v.core.Now(), LockPrefill: before.Approval != nil && before.Outcome().LocksValues}
-	prefills := []string{before.content.Prefill}
-	for _, p := range before.recipients {
-		prefills = append(prefills, p.Prefill)
-	}
-	for _, text := range prefills {
-		if text == "" {
-			continue
-		}
-		env.Prefill = jsontree.Stored(text)
-		if faults, _ := f.CheckPrefill(env); len(faults) > 0 && env.LockPrefill {
-			v.Faults.Add("/schema", "The prefilled value at %s is locked, and does not fit this schema. Create a new request instead.", faults[0].Pointer)
-		} else if len(faults) > 0 {
-			v.Warn("/schema", "Some prefilled values do not fit the new schema, and are not shown.")
-			return
-		}
+	isApproval := before.Approval != nil
+	pointer, found := lifecycle.Misfit(v.core, f, before.content, before.recipients, isApproval && before.Outcome().LocksValues)
+	switch {
+	case found && isApproval:
+		v.Faults.Add("/schema", "The prefilled value at %s is part of what is approved, and does not fit this schema. Create a new request instead.", pointer)
+	case found:
+		v.Warn("/schema", "Some prefilled values do not fit the new schema, and are not shown.")
 	}
 }

@@ -121,7 +121,7 @@ func TestStartingAgainBringsEverythingBack(t *testing.T) {
 	t.Parallel()
 	smtp := mailtest.Start(t, mailtest.Options{})
 	r := serve(t, smtp.Env()...).create(`{"title":"Pay?","approval":{},"audience":{"recipients":[{"email":"kim@acme.example"}]},
-		"schema":{"properties":{"amount":{"type":"integer"},"note":{"type":"string"},"invoice":{"type":"string","format":"binary"}}},"prefill":{"amount":1200,"note":"Urgent"}}`)
+		"schema":{"properties":{"amount":{"type":"integer"},"note":{"type":"string"},"invoice":{"type":"string","x-sayso":{"widget":"file"}}}},"prefill":{"amount":1200,"note":"Urgent"}}`)
 	p := open(t, r.Link)
 	p.fill("Amount", "300")
 	p.fill("Note", "")

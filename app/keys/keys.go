@@ -59,7 +59,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, nameOrID str
 		if err := s.configure(&review.Review{}, &key, in); err != nil || key == before {
 			return err
 		}
-		if key.AllowRecipients != before.AllowRecipients {
+		if !wire.AllowList(key.AllowRecipients).Covers(wire.AllowList(before.AllowRecipients)) {
 			key.AllowEdition++
 		}
 		if key.Policy != before.Policy {

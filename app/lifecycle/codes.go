@@ -46,6 +46,23 @@ func (r *Request) LockedUntil(c *store.Confirmation) time.Time {
 	return time.Time{}
 }
 
+// LockedOut returns the seqs of an approval's recipients whose lock-out is in force.
+func (r *Request) LockedOut() (recipients []int64, err error) {
+	for _, seat := range r.Approval.SeatRows {
+		if seat.Lockouts == 0 {
+			continue
+		}
+		c, err := r.tx.Confirmation(seat.RecipientSeq)
+		if err != nil {
+			return nil, err
+		}
+		if !r.LockedUntil(&c).IsZero() {
+			recipients = append(recipients, seat.RecipientSeq)
+		}
+	}
+	return recipients, nil
+}
+
 // LockOut ends a recipient's code after too many wrong tries. The last lock-out may leave too few to approve.
 func (r *Request) LockOut(c *store.Confirmation) error {
 	c.ID, c.Tries, c.LockedUntil = "", 0, r.Now.Add(lockout)

@@ -1,7 +1,11 @@
 package lifecycle
 
 import (
+	"slices"
+	"time"
+
 	"sayso/app/approval"
+	"sayso/app/core"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -24,6 +28,25 @@ func Prefill(content store.Content, own string) *jsontree.Value {
 	return form.Overlay(jsontree.Stored(content.Prefill), jsontree.Stored(own))
 }
 
+// Misfit returns the pointer to a prefilled value that a form cannot show or, where values are locked, would refuse.
+func Misfit(c *core.Core, f *form.Form, content store.Content, people []store.Recipient, locked bool) (pointer string, found bool) {
+	env := form.Env{Locale: c.Locales.Pick(), Zone: time.UTC, Now: c.Now(), LockPrefill: locked}
+	prefills := []string{""}
+	for _, p := range people {
+		prefills = append(prefills, p.Prefill)
+	}
+	for _, own := range slices.Compact(prefills) {
+		env.Prefill = Prefill(content, own)
+		if env.Prefill == nil {
+			continue
+		}
+		if faults, _ := f.CheckPrefill(env); len(faults) > 0 {
+			return faults[0].Pointer, true
+		}
+	}
+	return "", false
+}
+
 // Sections returns how a request's form is divided.
 func Sections(content store.Content) []form.SectionSpec {
 	var specs []form.SectionSpec
@@ -37,7 +60,8 @@ func Sections(content store.Content) []form.SectionSpec {
 func Action(content store.Content, own string) approval.Action {
 	return approval.Action{
 		Title: content.Title, Description: content.Description, Reason: content.Reason,
-		Details: jsontree.Stored(content.Details), Prefill: Prefill(content, own),
+		Details: jsontree.Stored(content.Details), Schema: jsontree.Stored(content.Schema), Sections: jsontree.Stored(content.Sections),
+		Prefill: Prefill(content, own),
 	}
 }
 

@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"errors"
+
 	"sayso/app/approval"
 	"sayso/app/identity"
 	"sayso/app/wire"
@@ -59,9 +61,20 @@ func (r *Request) tighten() error {
 	if before.LocksValues || !r.Outcome().LocksValues {
 		return nil
 	}
+	return r.lockValues(before)
+}
+
+// lockValues follows a key's minimum that has come to need several approvers where one would do before.
+func (r *Request) lockValues(before approval.Outcome) error {
+	content, contentErr := r.tx.Content(r.Seq)
+	people, peopleErr := r.tx.Recipients(r.Seq)
+	f, formErr := r.core.Forms.Compile(Schema(content, true))
+	if err := errors.Join(contentErr, peopleErr, formErr); err != nil {
+		return err
+	}
+	_, r.Approval.Misfit = Misfit(r.core, f, content, people, true)
 	// A page that is open still offers to edit the values, so it is out of date.
-	content, err := r.tx.Content(r.Seq)
-	a.superseded = r.revision(content, before)
+	r.Approval.superseded = r.revision(content, before)
 	r.Revision++
-	return err
+	return nil
 }

@@ -23,6 +23,6 @@ func (r *Request) Revise(before store.Content) error {
 func (r *Request) revision(content store.Content, outcome approval.Outcome) *store.Revision {
 	return &store.Revision{
 		Number: r.Revision, Title: content.Title, Description: content.Description, Reason: content.Reason, Schema: content.Schema,
-		Needed: outcome.Needed, People: r.Asked,
+		Sections: content.Sections, Needed: outcome.Needed, People: r.Asked,
 	}
 }

@@ -73,11 +73,16 @@ func (r *Request) ChangeActions(people []store.Recipient, actions Actions, actor
 	return nil
 }
 
-// EraseSeats deletes an address, and the name with it, from every seat that has it. What was decided from them stands.
+// EraseSeats deletes an address, and the name with it, from every seat of its person. What was decided from them stands.
 func (r *Request) EraseSeats(address string) error {
+	theirs := map[string]bool{} // by recipient id, since they may have had a seat before they had the address
+	for _, seat := range r.Approval.SeatRows {
+		theirs[seat.RecipientID] = theirs[seat.RecipientID] || seat.Email == address
+	}
 	for i := range r.Approval.SeatRows {
 		seat := &r.Approval.SeatRows[i]
-		if seat.Email != address {
+		onlyNamed := seat.Email == "" && seat.Vacancy == string(approval.Replaced) && theirs[seat.RecipientID]
+		if seat.Email != address && !onlyNamed {
 			continue
 		}
 		seat.Name, seat.Email = "", ""

@@ -134,10 +134,7 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 
 func (r *Request) recordVerdict(outcome approval.Outcome, actor string) error {
 	r.Verdict, r.Unverified = string(outcome.Verdict), outcome.Unverified
-	r.Approval.Action = outcome.Action
-	for _, seat := range slices.Backward(r.Approval.Seats) { // without a decision to go by, what was last asked
-		r.Approval.Action = cmp.Or(r.Approval.Action, seat.Action)
-	}
+	r.Approval.Action = cmp.Or(outcome.Action, r.Approval.LastAsked())
 	return r.audit(actor, auditVerdict, store.AuditEntry{
 		Verdict: r.Verdict, Unverified: r.Unverified, Cause: string(outcome.Obstacle), ActionSHA256: string(r.Approval.Action),
 	})

@@ -41,7 +41,7 @@ func troubleOf(pending []wire.Pending) string {
 	case has(func(p wire.Pending) bool { return p.CodeStatus == wire.EmailFailed }):
 		return "The mail with an approver's code could not be sent (codeStatus), so they cannot confirm. Tell your user; if the address is wrong, close this and create a new one."
 	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && p.URL == "" && !p.Barred }):
-		return nextForStranded + "."
+		return nextForStranded + " or, if someone has already sent a decision, close this and create a new one."
 	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && !p.Barred }):
 		return "Some mail failed, so not everyone has their link: pass it on yourself, or correct the address with reissue in updateRequest."
 	}

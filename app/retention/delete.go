@@ -17,6 +17,9 @@ func (s *Service) deleteDue(tx *store.Tx) error {
 		if err != nil || !r.Gone(s.core.Now()) {
 			return store.IgnoreMissing(err)
 		}
+		if r.Ended == "" && !r.Preview { // its expiry goes on record first, which the sweep does next
+			return nil
+		}
 		left, err = deleteSome(tx, r.Seq, left)
 		if err != nil {
 			return err

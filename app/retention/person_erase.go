@@ -65,7 +65,8 @@ func (s *Service) erasePlace(act *identity.Act, at place, address string, out *E
 	}
 	wasOpen := r.Ended == ""
 	if r.Approval != nil {
-		if err := r.EraseSeats(address); err != nil {
+		// The key's policy first, while the address can still be held to it.
+		if err := errors.Join(r.Enforce(act.Actor()), r.EraseSeats(address)); err != nil {
 			return err
 		}
 	}

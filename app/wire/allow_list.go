@@ -22,3 +22,11 @@ func (l AllowList) Allows(address string) bool {
 	routed := strings.ContainsAny(local, "%!") // some servers pass eve%evil.example@acme.com on
 	return !routed && slices.Contains(l.Entries(), "@"+domain)
 }
+
+// Covers reports whether the list allows everyone whom another does.
+func (l AllowList) Covers(other AllowList) bool {
+	if other == "" {
+		return l == ""
+	}
+	return !slices.ContainsFunc(other.Entries(), func(entry string) bool { return !l.Allows(entry) })
+}

@@ -1,7 +1,7 @@
 -- An approval becomes stages, seats and decisions, from which its verdict is worked out.
 
 ALTER TABLE keys ADD COLUMN min_retention INTEGER NOT NULL DEFAULT 0;  -- nanoseconds
-ALTER TABLE keys ADD COLUMN allow_edition INTEGER NOT NULL DEFAULT 0;  -- counts the changes to allow_recipients
+ALTER TABLE keys ADD COLUMN allow_edition INTEGER NOT NULL DEFAULT 0;  -- counts the times that allow_recipients was narrowed
 -- Set until a new policy has been applied to every open request. All are due, since none has been judged on this model.
 ALTER TABLE keys ADD COLUMN unenforced_since INTEGER;
 UPDATE keys SET unenforced_since = 1;
@@ -59,6 +59,7 @@ CREATE TABLE revisions (
     description TEXT NOT NULL,
     reason      TEXT NOT NULL,
     schema      TEXT NOT NULL,
+    sections    TEXT NOT NULL,
     needed      INTEGER NOT NULL,
     people      INTEGER NOT NULL,
     PRIMARY KEY (request_seq, revision)
@@ -164,3 +165,26 @@ ALTER TABLE audit ADD COLUMN cause TEXT NOT NULL DEFAULT '';
 ALTER TABLE audit ADD COLUMN action_sha256 TEXT NOT NULL DEFAULT '';
 CREATE INDEX audit_by_time ON audit (at);
 CREATE INDEX audit_by_email ON audit (email_hash) WHERE email_hash IS NOT NULL;
+
+-- Stored approvals go on record too, or their key could still erase them without a trace. Their pages promised
+-- that the addresses go with them, so those stay out. The log is written anew, to keep it in the order of time.
+CREATE TEMP TABLE record AS
+SELECT at, 0 AS step, seq AS turn, actor, action, target, NULL AS key_seq,
+    '' AS recipient_id, '' AS decision, '' AS verified, '' AS verdict, 0 AS unverified
+FROM audit
+UNION ALL
+SELECT r.created_at, 1, s.seq, k.name || ' (key)', 'approval ask', r.id, k.seq, s.recipient_id, '', '', '', 0
+FROM seats s JOIN requests r ON r.seq = s.request_seq JOIN keys k ON k.seq = r.key_seq WHERE NOT r.preview
+UNION ALL
+SELECT coalesce(d.at, r.created_at), 2, d.seq, trim(s.recipient_id || ' (link)'),
+    iif(evidence = 'unconfirmed', 'approval hold', 'approval decide'), r.id, r.key_seq, s.recipient_id, choice,
+    CASE evidence WHEN 'code' THEN 'email' WHEN 'unconfirmed' THEN 'none' ELSE 'link' END, '', evidence = 'shared link'
+FROM decisions d JOIN seats s ON s.seq = d.seat_seq JOIN requests r ON r.seq = d.request_seq WHERE NOT r.preview
+UNION ALL
+SELECT ended_at, 3, seq, 'sayso', 'approval verdict', id, key_seq, '', '', '', verdict, unverified
+FROM requests WHERE verdict != '' AND NOT preview;
+
+DELETE FROM audit;
+INSERT INTO audit (at, actor, action, target, key_seq, recipient_id, decision, verified, verdict, unverified)
+SELECT at, actor, action, target, key_seq, recipient_id, decision, verified, verdict, unverified FROM record ORDER BY at, step, turn;
+DROP TABLE record;
