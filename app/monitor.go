@@ -16,7 +16,8 @@ func (a *App) monitor(ctx context.Context) (stop func(), err error) {
 	if address == "" {
 		return func() {}, nil
 	}
-	if a.metrics, err = metrics.New(ctx, metrics.Parts{DB: a.db, DataDir: a.config.DataDir, Version: Version(), Clock: a.clock, Log: a.log}); err != nil {
+	a.metrics, err = metrics.New(ctx, metrics.Parts{DB: a.db, DataDir: a.config.DataDir, Version: Version(), Clock: a.clock, Log: a.log})
+	if err != nil {
 		return nil, err
 	}
 	listener, err := listen(ctx, &address, "metrics.listen (SAYSO_METRICS_LISTEN)")

@@ -45,7 +45,8 @@ func (o *OAuth) Register(ctx context.Context, in wire.ClientMetadata) (out wire.
 		return out, fault.New(InvalidRedirectURI, "Give at most %d redirect_uris.", maxRedirectURIs)
 	}
 	// An editor may list its web version beside a loopback address, and needs only one of them.
-	if in.RedirectURIs = slices.DeleteFunc(in.RedirectURIs, func(uri string) bool { return o.allowedRedirect(uri) == nil }); len(in.RedirectURIs) == 0 {
+	in.RedirectURIs = slices.DeleteFunc(in.RedirectURIs, func(uri string) bool { return o.allowedRedirect(uri) == nil })
+	if len(in.RedirectURIs) == 0 {
 		return out, fault.New(InvalidRedirectURI, "Give redirect_uris with an https URL (or http, on loopback) of at most %d characters and without a fragment, "+
 			"on a host in this server's oauth.redirect_hosts: %s. Its operator can add one.", maxRedirectURI, cmp.Or(strings.Join(o.RedirectHosts, ", "), "none"))
 	}

@@ -82,7 +82,8 @@ func (o *OAuth) spend(ctx context.Context, client store.Client, kind store.Token
 		if errors.Is(err, store.ErrNotFound) || err == nil && token.ClientSeq != client.Seq {
 			return fault.New(InvalidGrant, "This code or token is not this client's, has expired, or has ended with its API key. Sign in again.")
 		}
-		if err = cmp.Or(err, check(token.Grant)); err != nil {
+		err = cmp.Or(err, check(token.Grant))
+		if err != nil {
 			return err
 		}
 		if token.Spent {

@@ -82,10 +82,12 @@ func (p *program) ask() *cobra.Command {
 }
 
 func (p *program) remote(url string) (baseURL, key string, err error) {
-	if baseURL, err = config.ParseBaseURL(url); err != nil {
+	baseURL, err = config.ParseBaseURL(url)
+	if err != nil {
 		return "", "", fmt.Errorf("--url: %w", err)
 	}
-	if key = strings.TrimSpace(p.env["SAYSO_API_KEY"]); key == "" {
+	key = strings.TrimSpace(p.env["SAYSO_API_KEY"])
+	if key == "" {
 		return "", "", errors.New("--url needs an API key in SAYSO_API_KEY; the server's operator makes one with sayso keys create NAME")
 	}
 	return baseURL, key, nil
@@ -95,7 +97,8 @@ func (p *program) remote(url string) (baseURL, key string, err error) {
 func (a *asking) compose(title string) (err error) {
 	a.in.Title = title
 	if a.expiresIn != "" {
-		if a.in.ExpiresIn, err = wire.ParseDuration(a.expiresIn); err != nil {
+		a.in.ExpiresIn, err = wire.ParseDuration(a.expiresIn)
+		if err != nil {
 			return fmt.Errorf("--expires-in: %w", err)
 		}
 	}
@@ -109,7 +112,8 @@ func (a *asking) compose(title string) (err error) {
 		}
 		a.in.Audience.Recipients = append(a.in.Audience.Recipients, recipient)
 	}
-	if a.in.Schema, err = a.readJSON("--schema", a.schema); err != nil || !a.approving {
+	a.in.Schema, err = a.readJSON("--schema", a.schema)
+	if err != nil || !a.approving {
 		return err
 	}
 	a.wait, a.in.Approval = true, &a.approval
@@ -119,7 +123,8 @@ func (a *asking) compose(title string) (err error) {
 		}
 	}
 	if a.policy != "" {
-		if a.approval.Policy, err = wire.ParsePolicy(a.policy); err != nil {
+		a.approval.Policy, err = wire.ParsePolicy(a.policy)
+		if err != nil {
 			return fmt.Errorf("--policy: %w", err)
 		}
 	}

@@ -104,7 +104,8 @@ func isTerminal(stream any) bool {
 func (p *program) confirm(question string) error {
 	_, _ = fmt.Fprintf(p.Stderr, "%s [y/N] ", harmless(question))
 	reply, _ := bufio.NewReader(p.Stdin).ReadString('\n') // no reply is a no
-	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
+	reply = strings.ToLower(strings.TrimSpace(reply))
+	if reply != "y" && reply != "yes" {
 		return errors.New("nothing was deleted; to go ahead without being asked, add --yes")
 	}
 	return nil

@@ -26,7 +26,8 @@ func actAsOwner(dir string) (undo func() error, err error) {
 		return func() error { return nil }, nil
 	}
 	root := account{group: os.Getegid()}
-	if root.groups, err = os.Getgroups(); err == nil {
+	root.groups, err = os.Getgroups()
+	if err == nil {
 		err = owner.assume()
 	}
 	if err != nil {
@@ -42,7 +43,8 @@ func asCaller(work func() error) error {
 	}
 	groups, err := os.Getgroups()
 	owner := account{os.Geteuid(), os.Getegid(), groups}
-	if err = errors.Join(err, account{group: os.Getgid()}.assume()); err == nil {
+	err = errors.Join(err, account{group: os.Getgid()}.assume())
+	if err == nil {
 		err = work()
 	}
 	return errors.Join(err, owner.assume())

@@ -46,10 +46,12 @@ func (p *program) verify() *cobra.Command {
 			return fmt.Errorf("--max-age: %w", err)
 		}
 		d.Now, d.MaxAge = p.Clock.Now(), time.Duration(age)
-		if d.JWKS, err = p.readJSON("--jwks", *jwks); err != nil {
+		d.JWKS, err = p.readJSON("--jwks", *jwks)
+		if err != nil {
 			return err
 		}
-		if d.Details, err = p.readJSON("--details", *details); err != nil {
+		d.Details, err = p.readJSON("--details", *details)
+		if err != nil {
 			return err
 		}
 		signed, err := p.readFile(args[0])

@@ -129,8 +129,10 @@ func TestStartingAgainBringsEverythingBack(t *testing.T) {
 	p.see("invoice.txt")
 	p.tap("Approve")
 	p.tap("Send")
+	p.see("Confirm your decision")
 	p.fill("The 8-digit code", "00000000")
 	p.tap("Confirm")
+	p.see("4 tries left")
 	for range 5 {
 		p.reload()
 		p.see("4 tries left")
