@@ -20,7 +20,7 @@ func (s *Server) addTools(server *sdk.Server) {
 			`To find a time, give the schema a field {"type":"array","items":{"enum":["2035-03-05T10:00:00+01:00",…]},"x-sayso":{"widget":"slots"}}; ` +
 			`each person sees the slots in their own zone. Say the length in the title, and let expiresIn end before the first slot. ` +
 			`A sign-off: {"title":"Refund order A7?","approval":{"details":{"amount":120}},"audience":{"recipients":[{"email":"kim@example.com"}]},"sendEmail":true}; ` +
-			`a mailed approval's link is not returned to you. Go ahead only on the verdict "approved". Forms that ask for passwords, codes or card numbers are refused.`,
+			`a mailed approval's link may be withheld. Go ahead only on the verdict "approved"; if unverified, it does not prove who decided. Forms that ask for passwords, codes or card numbers are refused.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	}), s.create)
 	server.AddTool(offer(s, &sdk.Tool{
