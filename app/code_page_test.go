@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -115,4 +116,19 @@ func TestTheDashboardShowsEditsAsThePageDoes(t *testing.T) {
 	c := s.create(`{"title":"a","approval":{},` + payment + `}`)
 	s.answer(c.Links[0].URL, `{"decision":"approved","data":{"amount":300,"urgent":false}}`).is(201)
 	s.console().get("/requests/"+c.RequestID+"/responses/1").says("Changed: Sum From 1200 EUR to 300 EUR", "Changed: Urgent From Yes to No")
+}
+
+func TestTheCodePageShowsWhatIsToBeApproved(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"Tidy up","description":"In **production**","approval":{"reason":"Disk is full","details":{"sql":"DROP TABLE users"}},` + approvers(1) + `}`)
+	link := c.Links[0].URL
+	_, mail := s.mailedCode(server, approver, func() { s.answer(link, approve).is(202) })
+
+	aboveField, _, _ := strings.Cut(s.visit(link).says(codeField).page().Text(), codeField)
+	for _, words := range []string{"In production", "Disk is full", "sql DROP TABLE users"} {
+		contains(t, aboveField, words)
+	}
+	for _, word := range []string{"production", "Disk", "DROP"} {
+		lacks(t, mail.Text+mail.HTML, word)
+	}
 }

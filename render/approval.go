@@ -37,6 +37,8 @@ type CodePage struct {
 	Path, ConfirmationID string
 	Nonce, Zone          string
 	Title, Email         string
+	Description          string // Markdown
+	Approval             *Approval
 	// The mail with the code has been Sent, has Failed, or is still on its way.
 	Sent, Failed      bool
 	Decision, Comment string

@@ -82,7 +82,8 @@ func (v *visit) showCode() error {
 		return err
 	}
 	page := render.CodePage{
-		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(), Title: v.link.Content.Title,
+		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
+		Title: v.link.Content.Title, Description: v.link.Content.Description, Approval: v.approval(),
 		Email: v.link.Recipient.Email, Decision: held.Decision, Comment: held.Comment, Edits: edits, Answer: answer,
 		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed,
 	}

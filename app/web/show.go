@@ -65,14 +65,19 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	if l.Recipient != nil {
 		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
 	}
-	if seat := l.Approval; seat != nil {
-		page.Approval = &render.Approval{
-			Key: seat.KeyName, Reason: l.Content.Reason, Details: jsontree.Stored(l.Content.Details),
-			Needed: seat.Needed, Asked: l.Request.Asked, AuditRetention: v.Audit.Retention,
-		}
+	if l.Approval != nil {
+		page.Approval = v.approval()
 		page.Decline, page.Extras = nil, v.decisionNodes("", "")
 	}
 	return page
+}
+
+func (v *visit) approval() *render.Approval {
+	l := v.link
+	return &render.Approval{
+		Key: l.Approval.KeyName, Reason: l.Content.Reason, Details: jsontree.Stored(l.Content.Details),
+		Needed: l.Approval.Needed, Asked: l.Request.Asked, AuditRetention: v.Audit.Retention,
+	}
 }
 
 func (v *visit) decisionNodes(chosen wire.Decision, comment string) []*form.Node {
