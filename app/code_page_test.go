@@ -132,3 +132,29 @@ func TestTheCodePageShowsWhatIsToBeApproved(t *testing.T) {
 		lacks(t, mail.Text+mail.HTML, word)
 	}
 }
+
+func TestAPlantedDecisionIsNotCalledThePersonsOwn(t *testing.T) {
+	s, server, _, link := verified(t)
+	s.hold(server, approver, link, approve)
+	step := s.visit(link).says("Sent with this link").page()
+	s.clock.Advance(day)
+	s.visit(link).says("Your code has run out", "What was sent with this link is below")
+	s.follow(link, step.Press("Start again")).says("was not confirmed", "What was sent with this link is below")
+}
+
+func TestAnOutOfDateCodePageSaysWhatHappenedSince(t *testing.T) {
+	s, server, _, link := verified(t)
+	first := s.follow(link, s.visit(link).page().Pick("Decline").Submit()).page()
+	resend := first.Press("Send a new code")
+	s.follow(link, resend).says("We have sent a new code")
+	s.clock.Advance(time.Minute)
+	lacks(t, s.follow(link, resend).says("a newer code has been asked for since").body, "We have sent a new code")
+
+	mine := s.visit(link).page()
+	_, code := s.hold(server, approver, link, approve)
+	for _, post := range []url.Values{mine.Press("Send a new code"), mine.Press("Start again"), mine.Fill(codeField, code).Submit()} {
+		page := s.follow(link, post).says("another decision has been sent with this link since", "Your decision Approve")
+		lacks(t, page.body, "We have sent a new code")
+	}
+	equal(t, len(server.To(approver)), 3)
+}

@@ -27,6 +27,17 @@ const MaxTries = 5
 
 const codesPerHour = 5
 
+// doubleTapWithin is how long after one new code a request for another, from the page before, counts as the same tap.
+const doubleTapWithin = 30 * time.Second
+
+// stemLength is how much of a confirmation's id stays the same when its decision gets a new code.
+const stemLength = len("cnf_") + 8
+
+// StemOf returns the part of a confirmation's id that tells one held decision from another.
+func StemOf(confirmationID string) string {
+	return confirmationID[:min(len(confirmationID), stemLength)]
+}
+
 // Why a code was not taken, other than that it is wrong.
 var (
 	ErrCodeOver = codeFault("/confirmationId", "This code has run out, or its decision was replaced. Send the decision again for a new code.")
@@ -108,7 +119,9 @@ func (t *turn) sendCode(c *store.Confirmation) error {
 	}
 	c.Codes++
 	// The code comes from the id, so it fits this very decision and no other.
-	c.ID, c.ExpiresAt, c.EmailStatus = keyring.NewID("cnf"), now.Add(lifecycle.CodeLife), string(wire.EmailQueued)
+	stem := StemOf(c.ID) // empty for a new decision
+	c.ID = stem + keyring.NewID("cnf")[len(stem):]
+	c.ExpiresAt, c.EmailStatus = now.Add(lifecycle.CodeLife), string(wire.EmailQueued)
 	return errors.Join(
 		t.tx.SetConfirmation(c),
 		t.tx.DropMail(t.recipient.Seq, outbox.Code),
@@ -172,14 +185,20 @@ func digitsOf(code string) string {
 	}, width.Fold.String(code))
 }
 
-// Resend mails a new code for a held decision. It returns ErrCodeOver if that has had another since, as after a double tap.
+// Resend mails a new code for a held decision. A double tap succeeds twice, and mails one.
 func (s *Service) Resend(ctx context.Context, l *Link, confirmationID string) error {
 	t, err := s.changeHeld(ctx, l, confirmationID, func(t *turn, c *store.Confirmation) error {
-		if t.request.Outdates(&c.Held) {
-			return ErrUpdated
-		}
 		t.held = &c.Held
-		return t.sendCode(c)
+		justSent := t.request.Now.Before(c.ExpiresAt.Add(doubleTapWithin - lifecycle.CodeLife))
+		switch {
+		case t.request.Outdates(&c.Held):
+			return ErrUpdated
+		case c.ID == confirmationID:
+			return t.sendCode(c)
+		case StemOf(c.ID) == StemOf(confirmationID) && justSent:
+			return nil
+		}
+		return ErrCodeOver
 	})
 	if err == nil {
 		s.awaitCode(ctx, t.recipient, t.held)
@@ -190,6 +209,9 @@ func (s *Service) Resend(ctx context.Context, l *Link, confirmationID string) er
 // Withdraw ends a held decision's code, so that the person can decide again. What they entered is kept for that.
 func (s *Service) Withdraw(ctx context.Context, l *Link, confirmationID string) error {
 	_, err := s.changeHeld(ctx, l, confirmationID, func(t *turn, c *store.Confirmation) error {
+		if c.ID != confirmationID {
+			return ErrCodeOver
+		}
 		c.ID = ""
 		return t.tx.SetConfirmation(c)
 	})
@@ -210,9 +232,6 @@ func (s *Service) changeHeld(ctx context.Context, l *Link, confirmationID string
 		c, err := t.confirmation()
 		if err != nil {
 			return err
-		}
-		if c.ID != confirmationID {
-			return ErrCodeOver
 		}
 		return change(t, c)
 	})

@@ -20,6 +20,7 @@ type codeNews string
 
 const (
 	codeNewsParam = "code"
+	codeSeenParam = "seen" // which decision an out-of-date page showed
 
 	codeWrong   codeNews = "wrong"
 	codeMissing codeNews = "missing"
@@ -37,9 +38,6 @@ func (p *posting) codeStep() error {
 	switch p.post.Get(render.InputStep) {
 	case render.StepResend:
 		news, err = codeResent, p.Ask.Resend(ctx, p.link, id)
-		if errors.Is(err, ask.ErrCodeOver) { // a double tap, or another tab, has had one sent
-			err = nil
-		}
 	case render.StepWithdraw:
 		err = p.Ask.Withdraw(ctx, p.link, id)
 	default:
@@ -52,6 +50,9 @@ func (p *posting) codeStep() error {
 	query := url.Values{}
 	if news != "" {
 		query.Set(codeNewsParam, string(news))
+	}
+	if news == codeStale {
+		query.Set(codeSeenParam, ask.StemOf(id))
 	}
 	return p.redirect(query)
 }
@@ -96,8 +97,10 @@ func (v *visit) showCode() error {
 		page.Notice = page.T("code.resent")
 	case news == codeLimit:
 		page.Notice = page.T("code.tooMany")
-	case news == codeStale:
+	case news == codeStale && v.r.URL.Query().Get(codeSeenParam) == ask.StemOf(held.ID):
 		page.Notice = page.T("code.stale")
+	case news == codeStale:
+		page.Notice = page.T("code.replaced")
 	case news == codeTrouble:
 		page.Notice = page.T("code.trouble")
 	}
