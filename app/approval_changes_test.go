@@ -160,3 +160,43 @@ func TestEveryApproverSeesTheOutcome(t *testing.T) {
 	s.clock.Advance(7 * day)
 	s.visit(c.Links[0].URL).says("Outcome Not approved in time")
 }
+
+func TestAnEditThatANewSchemaDropsIsShown(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"Pay","approval":{},` + payment + `}`)
+	link := c.Links[0].URL
+	untouched := s.visit(link).page().Pick("Approve").Submit()
+	typed := s.visit(link).page().Fill("Sum", "300").Fill("Note", "Mine").Pick("Approve").Submit()
+	s.update(c, `{"schema":{"properties":{"amount":{"type":"integer","title":"Sum","readOnly":true},"urgent":{"type":"boolean"}}}}`).is(200)
+
+	changed := s.post(link, typed).is(409)
+	changed.says("the request no longer allows them", "Sum You entered 300 EUR. It is now 1200.", "Note You entered Mine. It is now (empty).")
+	equal(t, strings.Count(changed.body, "You entered"), 2)
+	lacks(t, s.post(link, untouched).is(409).body, "You entered")
+}
+
+func TestValuesThatAForgottenPageLockedAreNotTakenAsCleared(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"Pay","approval":{},` + payment + `,` + approvers(2) + `}`)
+	link := c.Links[0].URL
+	typed := s.visit(link).page().Pick("Approve").Submit()
+	s.update(c, `{"removeRecipientIds":["`+c.Links[1].RecipientID+`"]}`).is(200)
+	for i := range 25 {
+		s.update(c, fmt.Sprintf(`{"title":"Pay %d"}`, i)).is(200)
+	}
+	changed := s.post(link, typed).is(409)
+	lacks(t, changed.body, "You entered")
+	s.post(link, changed.page().Pick("Approve").Submit()).is(303)
+	response := s.status(c).Responses[0]
+	equal(t, string(response.Data)+string(response.Changes), `{"amount":1200,"urgent":true}`)
+}
+
+func TestAValueThatIsNoLongerReadOnlyIsNotTakenAsCleared(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"Pay","approval":{},"schema":{"properties":{"urgent":{"type":"boolean","readOnly":true}}},"prefill":{"urgent":true}}`)
+	link := c.Links[0].URL
+	typed := s.visit(link).page().Pick("Approve").Submit()
+	s.update(c, `{"schema":{"properties":{"urgent":{"type":"boolean"}}}}`).is(200)
+	s.post(link, s.post(link, typed).is(409).page().Pick("Approve").Submit()).is(303)
+	equal(t, string(s.status(c).Responses[0].Data), `{"urgent":true}`)
+}

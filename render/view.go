@@ -71,7 +71,7 @@ type FormPage struct {
 	// Fresh is true where nothing was posted, so that a draft may take its place.
 	Fresh  bool
 	Notice string
-	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed in values that are now locked.
+	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed that it no longer takes.
 	Updates      []Update
 	DroppedEdits []form.Edit
 	Faults       []form.Fault

@@ -21,13 +21,14 @@ func (p *posting) updatedPage() (render.FormPage, error) {
 	p.post.Del(render.InputDecision)
 	// A locked control posts nothing, which must not pass for its value having been cleared.
 	p.env.ResetPrefill = earlier != nil && earlier.Needed > 1
+	p.env.ResetUnposted = earlier == nil || earlier.Schema != p.link.Content.Schema
 	page := p.redrawn()
 	page.Notice = page.T("approval.updated")
 	if earlier != nil {
 		page.Updates = p.updatesSince(earlier)
-		page.DroppedEdits = p.droppedEdits(earlier)
 	}
-	return page, nil
+	page.DroppedEdits, err = p.droppedEdits(earlier)
+	return page, err
 }
 
 func (p *posting) updatesSince(earlier *store.Revision) (updates []render.Update) {
@@ -49,12 +50,18 @@ func (p *posting) updatesSince(earlier *store.Revision) (updates []render.Update
 	return updates
 }
 
-// droppedEdits returns what the person had changed in values that have been locked since.
-func (p *posting) droppedEdits(earlier *store.Revision) []form.Edit {
-	if !p.env.LockPrefill || earlier.Needed > 1 {
-		return nil
+// droppedEdits returns what the person had entered that the form no longer takes.
+// Where the earlier revision is not known, today's form without its lock stands in for it.
+func (p *posting) droppedEdits(earlier *store.Revision) ([]form.Edit, error) {
+	link, env := *p.link, p.env
+	env.LockPrefill = false
+	if earlier != nil {
+		link.Content.Schema = earlier.Schema
+		env.LockPrefill, env.ResetUnposted = earlier.Needed > 1, false
 	}
-	unlocked := p.env
-	unlocked.LockPrefill = false
-	return p.form.PostedEdits(unlocked, p.post)
+	earlierForm, err := p.Ask.Form(&link)
+	if err != nil {
+		return nil, err
+	}
+	return p.form.LostEdits(p.env, earlierForm, env, p.post), nil
 }

@@ -2,7 +2,9 @@ package form
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +22,9 @@ type Env struct {
 	LockPrefill bool
 	// ResetPrefill draws the prefilled values as they were given, whatever was posted.
 	ResetPrefill bool
-	Sections     []SectionSpec
+	// ResetUnposted does so only for those that the post has no input for, as when their controls were locked.
+	ResetUnposted bool
+	Sections      []SectionSpec
 	// DrawnZone is the zone of the page that was posted, if the person has now picked another.
 	DrawnZone *time.Location
 	Uploads   map[string]Attachment // those that the post refers to, by id
@@ -35,8 +39,9 @@ const rootID = "f"
 // binder makes the tree of nodes for one page or one answer.
 type binder struct {
 	Env
-	form *Form
-	post url.Values
+	form  *Form
+	post  url.Values
+	names []string // of the post's inputs, sorted when first needed
 	// An exact binder takes the start values as the answer: it adds no
 	// defaults, and reads nothing back from how they are shown.
 	exact        bool
@@ -107,7 +112,9 @@ func (b *binder) bind(p place) *Node {
 	if fl.readOnly && p.start != nil || b.LockPrefill && given {
 		p.readOnly, p.fresh = true, true
 	}
-	p.fresh = p.fresh || b.ResetPrefill && given
+	if given && (b.ResetPrefill || b.ResetUnposted && !b.posted(p.id)) {
+		p.fresh = true
+	}
 
 	var n *Node
 	switch {
@@ -122,6 +129,18 @@ func (b *binder) bind(p place) *Node {
 	b.settle(n, p, fl)
 	b.weigh(n)
 	return n
+}
+
+// posted reports whether the post has an input of a node, or of one below it.
+func (b *binder) posted(id string) bool {
+	if b.names == nil {
+		b.names = slices.Sorted(maps.Keys(b.post))
+	}
+	begins := func(prefix string) bool {
+		i, _ := slices.BinarySearch(b.names, prefix)
+		return i < len(b.names) && strings.HasPrefix(b.names[i], prefix)
+	}
+	return b.post.Has(id) || begins(id+"_") || begins(id+"-")
 }
 
 // weigh counts roughly what a node adds to the page.

@@ -57,7 +57,11 @@ func (f *Form) Edits(env Env, answer *jsontree.Value, changes []Change) []Edit {
 		original = restore(original, c.Pointer, c.From)
 	}
 	env.Sections = nil // a section's title is no part of a field's name
-	before, after := f.Review(env, original).Root, f.Review(env, answer).Root
+	return wordChanges(env, changes, f.Review(env, original).Root, f.Review(env, answer).Root)
+}
+
+// wordChanges words each From as the review before shows it, and each To as the one after does.
+func wordChanges(env Env, changes []Change, before, after *Node) []Edit {
 	edits := make([]Edit, len(changes))
 	for i, c := range changes {
 		fromLabel, from := before.wordingOf(c.Pointer, c.From)
@@ -67,11 +71,41 @@ func (f *Form) Edits(env Env, answer *jsontree.Value, changes []Change) []Edit {
 	return slices.Compact(edits) // one control may show several of the changes
 }
 
-// PostedEdits words how a page that was posted differs from the prefill, even if it is no valid answer.
-func (f *Form) PostedEdits(env Env, post url.Values) []Edit {
-	var typed *jsontree.Value
-	f.exclusive(func() { typed = f.bind(&binder{Env: env, post: post}, env.Prefill).value })
-	return f.Edits(env, typed, ChangesOf(env.Prefill, typed))
+// LostEdits words what was entered on a page of an earlier form, and is not there when this form draws the post.
+// To is what was entered, even if it is no valid answer, and From what stands in its place.
+func (f *Form) LostEdits(env Env, earlier *Form, earlierEnv Env, post url.Values) []Edit {
+	typed, kept := earlier.valueOf(earlierEnv, post), f.valueOf(env, post)
+	lost := lostAt("", earlier.valueOf(earlierEnv, nil), typed, kept)
+	if len(lost) == 0 {
+		return nil
+	}
+	env.Sections, earlierEnv.Sections = nil, nil // a section's title is no part of a field's name
+	return wordChanges(env, lost, f.Review(env, kept).Root, earlier.Review(earlierEnv, typed).Root)
+}
+
+// valueOf returns what a page holds, valid or not. Without a post, that is what it starts with.
+func (f *Form) valueOf(env Env, post url.Values) (value *jsontree.Value) {
+	f.exclusive(func() { value = f.bind(&binder{Env: env, post: post}, env.Prefill).value })
+	return value
+}
+
+// lostAt lists where typed differs both from what its page started with and from what is kept.
+func lostAt(pointer string, start, typed, kept *jsontree.Value) (lost []Change) {
+	sameText := typed != nil && kept != nil && typed.Text != "" && typed.Text == kept.Text // only the field's type has changed
+	switch {
+	case typed.Equal(start), typed.Equal(kept), sameText:
+	case cmp.Or(typed, start).Is(jsontree.Object):
+		for _, m := range Overlay(start, typed).Members() {
+			lost = append(lost, lostAt(jsontree.Pointer(pointer, m.Key), start.Get(m.Key), typed.Get(m.Key), kept.Get(m.Key))...)
+		}
+	case len(typed.List()) > 0 && len(typed.List()) == len(kept.List()) && len(typed.List()) == len(start.List()):
+		for i, item := range typed.Items {
+			lost = append(lost, lostAt(pointer+"/"+strconv.Itoa(i), start.At(i), item, kept.At(i))...)
+		}
+	default:
+		lost = []Change{{pointer, kept, typed}}
+	}
+	return lost
 }
 
 // restore returns a value with another put at a pointer into it.
