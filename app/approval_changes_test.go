@@ -200,3 +200,19 @@ func TestAValueThatIsNoLongerReadOnlyIsNotTakenAsCleared(t *testing.T) {
 	s.post(link, s.post(link, typed).is(409).page().Pick("Approve").Submit()).is(303)
 	equal(t, string(s.status(c).Responses[0].Data), `{"urgent":true}`)
 }
+
+func TestASmallChangeDoesNotHideALaterOne(t *testing.T) {
+	s := start(t)
+	filler := strings.Repeat("All is in order. ", 45)
+	c := s.create(`{"title":"Pay","approval":{"reason":"Helo. ` + filler + `Pay 100 to Kim."}}`)
+	link := c.Links[0].URL
+	typed := s.visit(link).page().Pick("Approve").Submit()
+	s.update(c, `{"title":"Pay now"}`).is(200)
+	lacks(t, s.post(link, typed).is(409).body, "shortened")
+
+	s.update(c, `{"reason":"Hello. `+filler+`Pay 9000 to Eve."}`).is(200)
+	_, changes, _ := strings.Cut(s.post(link, typed).is(409).page().Text(), "What has changed")
+	for _, words := range []string{"Helo.", "[…]", "Pay 100 to Kim. → Hello.", "Pay 9000 to Eve.", "more may have changed"} {
+		contains(t, changes, words)
+	}
+}

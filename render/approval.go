@@ -83,7 +83,8 @@ func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
 type Update struct{ Label, From, To string }
 
 // excerpts returns the stretch of each text in which they differ, with a little around it.
-func (u Update) excerpts() (from, to string) {
+// A stretch that is too long is shortened to its two ends.
+func (u Update) excerpts() (from, to string, shortened bool) {
 	const context, longest = 40, 600
 	a, b := []rune(u.From), []rune(u.To)
 	start, end := 0, 0
@@ -95,8 +96,12 @@ func (u Update) excerpts() (from, to string) {
 	}
 	excerpt := func(text []rune) string {
 		first, last := max(0, start-context), len(text)-max(0, end-context)
-		last = min(last, first+longest)
-		shown := reveal(string(text[first:last]))
+		shown := string(text[first:last])
+		if last-first > longest {
+			shown = string(text[first:first+longest/2]) + " […] " + string(text[last-longest/2:last])
+			shortened = true
+		}
+		shown = reveal(shown)
 		if first > 0 {
 			shown = "…" + shown
 		}
@@ -105,7 +110,8 @@ func (u Update) excerpts() (from, to string) {
 		}
 		return shown
 	}
-	return excerpt(a), excerpt(b)
+	from, to = excerpt(a), excerpt(b)
+	return from, to, shortened
 }
 
 // fromTo words a change of value.
