@@ -158,3 +158,31 @@ func TestAnOutOfDateCodePageSaysWhatHappenedSince(t *testing.T) {
 	}
 	equal(t, len(server.To(approver)), 3)
 }
+
+func TestThePagesDoNotSpeakOfCodesThatNeverLeft(t *testing.T) {
+	s, server, _, link := verified(t)
+	server.Refuse(approver, 550)
+	step := s.follow(link, s.visit(link).page().Pick("Approve").Submit()).says("Try a new code")
+	for range 5 {
+		step = s.follow(link, step.page().Press("Send a new code"))
+	}
+	for _, page := range []reply{step, s.visit(link)} {
+		page.says("could not be sent", "Try again in 60 minutes")
+		lacks(t, page.body, "Try a new code")
+		lacks(t, page.body, "newest")
+	}
+	s.clock.Advance(11 * time.Minute)
+	lacks(t, s.visit(link).says("The email with the code could not be sent", "Try again in 49 minutes").body, "run out")
+	s.clock.Advance(49 * time.Minute)
+	lacks(t, s.visit(link).body, "Try again in")
+}
+
+func TestThePageSaysWhenAnotherCodeCanBeSent(t *testing.T) {
+	s, _, _, link := verified(t)
+	step := s.follow(link, s.visit(link).page().Pick("Approve").Submit())
+	lacks(t, s.visit(link+"?code=limit").body, "cannot send") // it has not happened
+	for range 5 {
+		step = s.follow(link, step.page().Press("Send a new code"))
+	}
+	step.says("Use the newest one, or try again in 60 minutes")
+}

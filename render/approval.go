@@ -40,7 +40,9 @@ type CodePage struct {
 	Description          string // Markdown
 	Approval             *Approval
 	// The mail with the code has been Sent, has Failed, or is still on its way.
-	Sent, Failed      bool
+	Sent, Failed bool
+	// AtLimit is true where no further code can be sent for now.
+	AtLimit           bool
 	Decision, Comment string
 	Edits             []form.Edit
 	Answer            *form.Sheet
@@ -58,6 +60,8 @@ func (p CodePage) lead() string {
 	switch {
 	case p.Sent:
 		return p.T("code.sent", "Email", p.Email)
+	case p.Failed && p.AtLimit:
+		return p.T("code.failed.contact", "Email", p.Email)
 	case p.Failed:
 		return p.T("code.failed.text", "Email", p.Email)
 	}

@@ -114,8 +114,8 @@ func (t *turn) sendCode(c *store.Confirmation) error {
 	if !now.Before(c.CodesSince.Add(time.Hour)) {
 		c.Codes, c.CodesSince = 0, now
 	}
-	if c.Codes >= codesPerHour {
-		return &fault.Error{Code: fault.RateLimited, RetryAfter: c.CodesSince.Add(time.Hour).Sub(now), Detail: "Too many codes have been sent. Use the newest, or try again later."}
+	if wait := codeWait(c, now); wait > 0 {
+		return &fault.Error{Code: fault.RateLimited, RetryAfter: wait, Detail: "Too many codes have been asked for. Use the newest if it has arrived, or try again later."}
 	}
 	c.Codes++
 	// The code comes from the id, so it fits this very decision and no other.
@@ -235,4 +235,21 @@ func (s *Service) changeHeld(ctx context.Context, l *Link, confirmationID string
 		}
 		return change(t, c)
 	})
+}
+
+// CodeWait returns how long the link's holder must wait for another code, or 0 if one may be sent now.
+func (s *Service) CodeWait(ctx context.Context, l *Link) (wait time.Duration, err error) {
+	err = s.core.Read(ctx, func(tx *store.Tx) error {
+		c, err := tx.Confirmation(l.Recipient.Seq)
+		wait = codeWait(&c, l.Now)
+		return err
+	})
+	return wait, err
+}
+
+func codeWait(c *store.Confirmation, now time.Time) time.Duration {
+	if c.Codes < codesPerHour {
+		return 0
+	}
+	return max(0, c.CodesSince.Add(time.Hour).Sub(now))
 }

@@ -82,11 +82,15 @@ func (v *visit) showCode() error {
 	if err != nil {
 		return err
 	}
+	wait, err := v.Ask.CodeWait(v.r.Context(), v.link)
+	if err != nil {
+		return err
+	}
 	page := render.CodePage{
 		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
 		Title: v.link.Content.Title, Description: v.link.Content.Description, Approval: v.approval(),
 		Email: v.link.Recipient.Email, Decision: held.Decision, Comment: held.Comment, Edits: edits, Answer: answer,
-		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed,
+		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed, AtLimit: wait > 0,
 	}
 	switch news := codeNews(v.r.URL.Query().Get(codeNewsParam)); {
 	case news == codeWrong && seat.TriesLeft < ask.MaxTries:
@@ -95,14 +99,16 @@ func (v *visit) showCode() error {
 		page.Error = page.T("code.missing")
 	case news == codeResent && page.Sent:
 		page.Notice = page.T("code.resent")
-	case news == codeLimit:
-		page.Notice = page.T("code.tooMany")
+	case news == codeLimit && page.AtLimit && page.Sent:
+		page.Notice = page.T("code.tooMany", "Count", inMinutes(wait))
 	case news == codeStale && v.r.URL.Query().Get(codeSeenParam) == ask.StemOf(held.ID):
 		page.Notice = page.T("code.stale")
 	case news == codeStale:
 		page.Notice = page.T("code.replaced")
 	case news == codeTrouble:
 		page.Notice = page.T("code.trouble")
+	case page.AtLimit && (news == codeLimit || page.Failed):
+		page.Notice = page.T("code.wait", "Count", inMinutes(wait))
 	}
 	return v.page(http.StatusOK, render.Code(page))
 }
@@ -137,12 +143,28 @@ func (v *visit) showUnconfirmed() error {
 		return err
 	}
 	page.Fresh = true // the code page has cleared the device's draft, so any that it has now is newer
-	if page.Notice == "" && held.ID == "" {
-		page.Notice = page.T("code.withdrawn")
-	} else if page.Notice == "" {
-		page.Notice = page.T("code.over")
+	if page.Notice == "" {
+		page.Notice = page.T(whyUnconfirmed(v.link.Approval))
+	}
+	wait, err := v.Ask.CodeWait(v.r.Context(), v.link)
+	if err != nil {
+		return err
+	}
+	if wait > 0 {
+		page.Notice += " " + page.T("code.wait", "Count", inMinutes(wait))
 	}
 	return v.page(http.StatusOK, render.Form(page))
+}
+
+// whyUnconfirmed returns the message that says why no code confirms a held decision.
+func whyUnconfirmed(seat *ask.Seat) string {
+	switch held := seat.Held; {
+	case held.ID == "":
+		return "code.withdrawn"
+	case wire.EmailStatus(held.EmailStatus) != wire.EmailSent:
+		return "code.unsent"
+	}
+	return "code.over"
 }
 
 func (p *posting) drawData(data *jsontree.Value) *form.Sheet {

@@ -142,4 +142,6 @@ func (p *posting) refuse(err error) error {
 }
 
 // minutes is how long to wait, rounded up.
-func minutes(e *fault.Error) int { return max(1, int((e.RetryAfter+59*time.Second)/time.Minute)) }
+func minutes(e *fault.Error) int { return inMinutes(e.RetryAfter) }
+
+func inMinutes(wait time.Duration) int { return max(1, int((wait+59*time.Second)/time.Minute)) }
