@@ -216,3 +216,20 @@ func TestASmallChangeDoesNotHideALaterOne(t *testing.T) {
 		contains(t, changes, words)
 	}
 }
+
+func TestAHeldEditFromJSONIsExplainedWhenValuesAreLocked(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"Pay","approval":{"policy":"any"},` + payment + `,` + approvers(2) + `}`)
+	link := c.Links[0].URL
+	s.hold(server, approver, link, `{"decision":"approved","data":{"amount":300,"urgent":true,"note":"Mine"}}`)
+	s.tighten(wire.KeyInput{MinApprovals: new(2)})
+
+	back := s.visit(link).says("several people must now approve", "300 EUR was sent with this link. It is now 1200 EUR.")
+	lacks(t, back.body, "run out")
+	page := back.page()
+	equal(t, page.Value("Sum")+page.Value("Note"), "1200Mine")
+	equal(t, strings.Count(back.body, " readonly"), 1) // the sum, and not the note
+	code, _ := s.mailedCode(server, approver, func() { page = s.follow(link, page.Pick("Approve").Submit()).page() })
+	s.follow(link, page.Fill(codeField, code).Submit()).says("You approved")
+	equal(t, string(s.status(c).Responses[0].Data), `{"amount":1200,"urgent":true,"note":"Mine"}`)
+}

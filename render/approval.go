@@ -118,6 +118,15 @@ func (u Update) excerpts() (from, to string, shortened bool) {
 	return from, to, shortened
 }
 
+// dropped words an edit that the form no longer takes.
+func (p FormPage) dropped(e form.Edit) string {
+	message, empty := "approval.dropped.value", p.T("approval.empty")
+	if p.EditsOfLink {
+		message = "approval.dropped.sent"
+	}
+	return p.T(message, "Typed", Isolate(cmp.Or(visible(e.To), empty)), "Value", Isolate(cmp.Or(visible(e.From), empty)))
+}
+
 // fromTo words a change of value.
 func fromTo(l *locale.Locale, from, to string) string {
 	empty := l.T("approval.empty")

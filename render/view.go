@@ -74,7 +74,9 @@ type FormPage struct {
 	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed that it no longer takes.
 	Updates      []Update
 	DroppedEdits []form.Edit
-	Faults       []form.Fault
+	// EditsOfLink is true where the dropped edits came from no page, so that anyone with the link may have sent them.
+	EditsOfLink bool
+	Faults      []form.Fault
 	// Extras follow the fields: an approval's decision and comment, and the box for what is no secret.
 	Extras []*form.Node
 	// Challenge is the bot check, as JSON. It is empty where there is none.

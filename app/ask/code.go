@@ -253,3 +253,6 @@ func codeWait(c *store.Confirmation, now time.Time) time.Duration {
 	}
 	return max(0, c.CodesSince.Add(time.Hour).Sub(now))
 }
+
+// Outdated reports whether the seat's held decision has edits, and the values have been locked since.
+func (s *Seat) Outdated() bool { return s.Held != nil && s.Held.Changes != "" && s.LocksValues }

@@ -133,7 +133,7 @@ func (v *visit) showUnconfirmed() error {
 	var page render.FormPage
 	switch {
 	case held.Post == "":
-		page = p.formPage(p.drawData(jsontree.Stored(held.Data)))
+		page, err = p.heldDataPage()
 	case p.revision() != v.link.Request.Revision:
 		page, err = p.updatedPage()
 	default:
@@ -159,6 +159,8 @@ func (v *visit) showUnconfirmed() error {
 // whyUnconfirmed returns the message that says why no code confirms a held decision.
 func whyUnconfirmed(seat *ask.Seat) string {
 	switch held := seat.Held; {
+	case seat.Outdated():
+		return "code.outdated"
 	case held.ID == "":
 		return "code.withdrawn"
 	case wire.EmailStatus(held.EmailStatus) != wire.EmailSent:
@@ -167,12 +169,15 @@ func whyUnconfirmed(seat *ask.Seat) string {
 	return "code.over"
 }
 
-func (p *posting) drawData(data *jsontree.Value) *form.Sheet {
-	env := p.env
-	if data != nil && !env.LockPrefill {
-		env.Prefill = data
+// heldDataPage is the form with the answer of a decision that came as JSON.
+func (p *posting) heldDataPage() (page render.FormPage, err error) {
+	held := p.link.Approval.Held
+	page = p.formPage(p.form.DrawAnswer(p.env, jsontree.Stored(held.Data)))
+	if p.link.Approval.Outdated() {
+		page.EditsOfLink = true
+		_, page.DroppedEdits, err = p.review(held.Data, held.Changes)
 	}
-	return p.form.Draw(env, nil)
+	return page, err
 }
 
 // lockedPage says what to do after too many wrong codes.

@@ -29,6 +29,8 @@ type Env struct {
 	DrawnZone *time.Location
 	Uploads   map[string]Attachment // those that the post refers to, by id
 	Refused   map[string]string     // why an upload was not taken, by its node's name
+
+	added map[*jsontree.Value]bool // what in Prefill is an answer's own, and so is never locked
 }
 
 // ActionName is the input under which a Button posts its action.
@@ -108,7 +110,7 @@ func (b *binder) bind(p place) *Node {
 	}
 	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil
-	given := p.prefilled && !b.exact && !p.start.Is(jsontree.Object)
+	given := p.prefilled && !b.exact && !p.start.Is(jsontree.Object) && !b.added[p.start]
 	if fl.readOnly && p.start != nil || b.LockPrefill && given {
 		p.readOnly, p.fresh = true, true
 	}

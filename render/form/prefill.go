@@ -24,6 +24,41 @@ func Overlay(base, over *jsontree.Value) *jsontree.Value {
 	return merged
 }
 
+// DrawAnswer returns the form holding an answer, which may be nil, to be changed. Locked values stay as they were prefilled.
+func (f *Form) DrawAnswer(env Env, answer *jsontree.Value) *Sheet {
+	switch {
+	case answer == nil:
+	case env.LockPrefill:
+		env.added = map[*jsontree.Value]bool{}
+		env.Prefill = withAdditions(env.Prefill, answer, env.added)
+	default:
+		env.Prefill = answer
+	}
+	return f.Draw(env, nil)
+}
+
+// withAdditions returns a prefill with what an answer adds to it, and notes those values in added.
+func withAdditions(prefill, answer *jsontree.Value, added map[*jsontree.Value]bool) *jsontree.Value {
+	if prefill == nil {
+		added[answer] = true
+		for _, item := range answer.List() {
+			withAdditions(nil, item, added)
+		}
+		for _, m := range answer.Members() {
+			withAdditions(nil, m.Value, added)
+		}
+		return answer
+	}
+	if !prefill.Is(jsontree.Object) || !answer.Is(jsontree.Object) {
+		return prefill
+	}
+	merged := Overlay(prefill, answer)
+	for _, m := range answer.Members() {
+		merged.Set(m.Key, withAdditions(prefill.Get(m.Key), m.Value, added))
+	}
+	return merged
+}
+
 // CheckPrefill returns why env.Prefill cannot be drawn, and warnings about it.
 // A prefill may be unfinished, or break a rule that the person can mend.
 func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
