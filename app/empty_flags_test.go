@@ -40,5 +40,9 @@ func TestAnEmptyValueOfAnyFlagIsAnError(t *testing.T) {
 	equal(t, len(must(s.Results.List(t.Context(), operator, wire.ListInput{}))(t).Requests), 0)
 
 	s.shell().prints("keys", "update", "bot", "--owner", kim, "--allow-recipients", kim)
+	for _, blank := range []string{",", " ", " , "} {
+		contains(t, s.shell().complains("keys", "update", "bot", "--allow-recipients", blank), "--allow-recipients is empty")
+	}
+	contains(t, s.shell().prints("keys", "update", "bot", "--owner", ""), kim) // the list is still there
 	lacks(t, s.shell().prints("keys", "update", "bot", "--owner", "", "--allow-recipients", ""), kim)
 }

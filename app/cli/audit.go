@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -56,6 +57,9 @@ func auditRow(e wire.AuditEntry) []string {
 
 func (p *program) followAudit(ctx context.Context, a *app.App, since time.Time, asJSON bool) error {
 	err := a.Operator.FollowAudit(ctx, p.admin(), since, func(e wire.AuditEntry) error {
+		if e.At.Before(since.Truncate(time.Millisecond)) { // since may still lie ahead; entries are timed to the millisecond
+			return nil
+		}
 		if asJSON {
 			return p.print("%s", wire.Encode(e))
 		}
@@ -75,12 +79,21 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
 		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return at, nil
+			return notBefore1970(at), nil
 		}
 	}
 	ago, err := wire.ParseDuration(text)
-	if err != nil {
+	_, numberErr := strconv.ParseFloat(text, 64)
+	if err != nil || numberErr == nil { // a bare 2026 or 24 is hardly meant as seconds
 		return time.Time{}, fmt.Errorf("--since: %q is no time: use 2027-03-01T09:30:00Z, 2027-03-01, or a duration such as 24h", text)
 	}
 	return now.Add(-time.Duration(ago)), nil
+}
+
+// notBefore1970 keeps a time in the year 1 from passing for the zero time, which means that none was given.
+func notBefore1970(at time.Time) time.Time {
+	if at.Unix() < 0 {
+		return time.Unix(0, 0)
+	}
+	return at
 }

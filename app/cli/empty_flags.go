@@ -19,17 +19,20 @@ func (p *program) refuseEmptyFlags(cmd *cobra.Command, _ []string) error {
 		return nil
 	}
 	return cmd.Flags().ParseAll(p.Args, func(flag *pflag.Flag, value string) error {
+		if value == "" && flag.Annotations[clearsSetting] != nil {
+			return nil
+		}
 		if flag.Value.Type() == "stringSlice" {
 			value = strings.ReplaceAll(value, ",", "")
 		}
-		if strings.TrimSpace(value) == "" && flag.Annotations[clearsSetting] == nil {
+		if strings.TrimSpace(value) == "" {
 			return fmt.Errorf("--%s is empty: give it a value, or leave it out", flag.Name)
 		}
 		return nil
 	})
 }
 
-// letClear lets an empty value of these flags through.
+// letClear lets an empty value of these flags through, but not one of only spaces or commas.
 func letClear(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		cmd.Flags().Lookup(name).Annotations = map[string][]string{clearsSetting: {"true"}}
