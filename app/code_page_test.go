@@ -186,3 +186,12 @@ func TestThePageSaysWhenAnotherCodeCanBeSent(t *testing.T) {
 	}
 	step.says("Use the newest one, or try again in 60 minutes")
 }
+
+func TestAnAcceptedNumberThatLooksLikeACardComesBack(t *testing.T) {
+	s, _ := startWithMail(t)
+	for kind, number := range map[string]string{"integer": "4111111111111111", "string": "4111 1111 1111 1111"} {
+		link := s.create(`{"title":"Pay","approval":{},"schema":{"properties":{"order":{"type":"` + kind + `"}}},` + approvers(1) + `}`).Links[0].URL
+		step := s.follow(link, s.visit(link).page().Fill("Order", number).Pick("Approve").Submit()).page()
+		equal(t, s.follow(link, step.Press("Start again")).page().Value("Order"), number)
+	}
+}

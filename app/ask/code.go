@@ -94,7 +94,7 @@ func (t *turn) hold(c *store.Confirmation) error {
 		return nil
 	}
 	c.Held = store.Held{
-		Ticket: t.Ticket, Decision: t.Decision, Comment: t.Comment, Changes: t.Changes, Data: t.Data, Files: string(wire.Encode(t.files)), Post: t.post,
+		Ticket: t.Ticket, Decision: t.Decision, Comment: t.Comment, Changes: t.Changes, Data: t.Data, Files: string(wire.Encode(t.files)), Post: t.postToHold(),
 	}
 	if err := t.sendCode(c); err != nil {
 		return err

@@ -2,7 +2,6 @@ package ask
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 
 	"sayso/app/fault"
@@ -62,14 +61,43 @@ func secretsIn(l *Link, answer *form.Answer, comment string) error {
 }
 
 // withoutSecrets is for a page that is stored as it was posted. Fields that are hidden, or stand beside a refusal, are in no answer that was checked.
-func withoutSecrets(post url.Values, prefill *jsontree.Value) url.Values {
-	prefilled, kept := prefill.Strings(), url.Values{}
+// What stands in one of the checked values is kept: there its field's name may have shown it to be, say, an order number.
+func withoutSecrets(post url.Values, checked ...*jsontree.Value) url.Values {
+	harmless, kept := map[string]bool{}, url.Values{}
+	for _, value := range checked {
+		noteScalars(value, harmless)
+	}
 	for name, texts := range post {
 		for _, text := range texts {
-			if slices.Contains(prefilled, text) || len(secretcheck.InAnswer(jsontree.NewString(text))) == 0 {
+			if harmless[withoutSeparators(text)] || len(secretcheck.InAnswer(jsontree.NewString(text))) == 0 {
 				kept.Add(name, text)
 			}
 		}
 	}
 	return kept
+}
+
+func noteScalars(v *jsontree.Value, texts map[string]bool) {
+	if v.Is(jsontree.String) || v.Is(jsontree.Number) {
+		texts[withoutSeparators(v.Text)] = true
+	}
+	for _, item := range v.List() {
+		noteScalars(item, texts)
+	}
+	for _, m := range v.Members() {
+		noteScalars(m.Value, texts)
+	}
+}
+
+// withoutSeparators makes a number as it was typed equal to the one that was read from it.
+func withoutSeparators(text string) string { return separators.Replace(digitsOf(text)) }
+
+var separators = strings.NewReplacer(",", "", ".", "", "'", "")
+
+// postToHold returns the page of a decision that is to wait for its code.
+func (t *turn) postToHold() string {
+	if t.sub.Page == nil || t.sub.NotSecret {
+		return t.post
+	}
+	return withoutSecrets(t.sub.Page.Post, t.link.Prefill(), jsontree.Stored(t.Data)).Encode()
 }
