@@ -233,3 +233,12 @@ func TestAHeldEditFromJSONIsExplainedWhenValuesAreLocked(t *testing.T) {
 	s.follow(link, page.Fill(codeField, code).Submit()).says("You approved")
 	equal(t, string(s.status(c).Responses[0].Data), `{"amount":1200,"urgent":true,"note":"Mine"}`)
 }
+
+func TestChangedSectionsAreAChangeToo(t *testing.T) {
+	s := start(t)
+	const sections = `"sections":[{"title":"Payee","description":"Pay %s","fields":["amount"]}]`
+	c := s.create(`{"title":"Pay","approval":{},` + payment + `,` + fmt.Sprintf(sections, "Kim") + `}`)
+	typed := s.visit(c.Links[0].URL).page().Pick("Approve").Submit()
+	s.update(c, `{`+fmt.Sprintf(sections, "Eve")+`}`).is(200)
+	s.post(c.Links[0].URL, typed).is(409).says("They are different now", "Pay Eve")
+}

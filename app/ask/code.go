@@ -3,7 +3,6 @@ package ask
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,9 +25,6 @@ import (
 const MaxTries = 5
 
 const codesPerHour = 5
-
-// doubleTapWithin is how long after one new code a request for another, from the page before, counts as the same tap.
-const doubleTapWithin = 30 * time.Second
 
 // stemLength is how much of a confirmation's id stays the same when its decision gets a new code.
 const stemLength = len("cnf_") + 8
@@ -94,7 +90,7 @@ func (t *turn) hold(c *store.Confirmation) error {
 		return nil
 	}
 	c.Held = store.Held{
-		Ticket: t.Ticket, Decision: t.Decision, Comment: t.Comment, Changes: t.Changes, Data: t.Data, Files: string(wire.Encode(t.files)), Post: t.postToHold(),
+		Ticket: t.Ticket, Decision: t.Decision, Comment: t.Comment, Changes: t.Changes, Data: t.Data, Files: string(wire.Encode(t.files)), Post: t.post,
 	}
 	if err := t.sendCode(c); err != nil {
 		return err
@@ -185,74 +181,9 @@ func digitsOf(code string) string {
 	}, width.Fold.String(code))
 }
 
-// Resend mails a new code for a held decision. A double tap succeeds twice, and mails one.
-func (s *Service) Resend(ctx context.Context, l *Link, confirmationID string) error {
-	t, err := s.changeHeld(ctx, l, confirmationID, func(t *turn, c *store.Confirmation) error {
-		t.held = &c.Held
-		justSent := t.request.Now.Before(c.ExpiresAt.Add(doubleTapWithin - lifecycle.CodeLife))
-		switch {
-		case t.request.Outdates(&c.Held):
-			return ErrUpdated
-		case c.ID == confirmationID:
-			return t.sendCode(c)
-		case StemOf(c.ID) == StemOf(confirmationID) && justSent:
-			return nil
-		}
-		return ErrCodeOver
-	})
-	if err == nil {
-		s.awaitCode(ctx, t.recipient, t.held)
-	}
-	return err
-}
-
-// Withdraw ends a held decision's code, so that the person can decide again. What they entered is kept for that.
-func (s *Service) Withdraw(ctx context.Context, l *Link, confirmationID string) error {
-	_, err := s.changeHeld(ctx, l, confirmationID, func(t *turn, c *store.Confirmation) error {
-		if c.ID != confirmationID {
-			return ErrCodeOver
-		}
-		c.ID = ""
-		return t.tx.SetConfirmation(c)
-	})
-	return err
-}
-
-func (s *Service) changeHeld(ctx context.Context, l *Link, confirmationID string, change func(*turn, *store.Confirmation) error) (*turn, error) {
-	t := &turn{link: l, sub: Submission{ConfirmationID: confirmationID}}
-	return t, s.core.Write(ctx, func(tx *store.Tx) (err error) {
-		t.tx = tx
-		t.request, t.recipient, err = l.Reload(s.core, tx)
-		if err != nil {
-			return err
-		}
-		if confirmationID == "" || !t.request.NeedsCode(t.recipient) {
-			return ErrCodeOver
-		}
-		c, err := t.confirmation()
-		if err != nil {
-			return err
-		}
-		return change(t, c)
-	})
-}
-
-// CodeWait returns how long the link's holder must wait for another code, or 0 if one may be sent now.
-func (s *Service) CodeWait(ctx context.Context, l *Link) (wait time.Duration, err error) {
-	err = s.core.Read(ctx, func(tx *store.Tx) error {
-		c, err := tx.Confirmation(l.Recipient.Seq)
-		wait = codeWait(&c, l.Now)
-		return err
-	})
-	return wait, err
-}
-
 func codeWait(c *store.Confirmation, now time.Time) time.Duration {
 	if c.Codes < codesPerHour {
 		return 0
 	}
 	return max(0, c.CodesSince.Add(time.Hour).Sub(now))
 }
-
-// Outdated reports whether the seat's held decision has edits, and the values have been locked since.
-func (s *Seat) Outdated() bool { return s.Held != nil && s.Held.Changes != "" && s.LocksValues }

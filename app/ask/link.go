@@ -49,7 +49,11 @@ type Seat struct {
 	// Held is the decision that they last sent for a code, or nil. AwaitsCode says whether one would still confirm it.
 	Held       *store.Held
 	AwaitsCode bool
-	TriesLeft  int
+	// Outdated says that it has edits, and the values have been locked since.
+	Outdated  bool
+	TriesLeft int
+	// CodeWait is how long it is until another code may be sent, or 0.
+	CodeWait time.Duration
 	// Too many wrong codes shut them out until LockedUntil, or for good.
 	LockedUntil   time.Time
 	LockedForGood bool
@@ -118,8 +122,9 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	}
 	c, err := tx.Confirmation(p.Seq)
 	if c.Decision != "" {
-		seat.Held, seat.AwaitsCode = &c.Held, r.AwaitsCode(&c.Held)
+		seat.Held, seat.AwaitsCode, seat.Outdated = &c.Held, r.AwaitsCode(&c.Held), r.Outdates(&c.Held)
 	}
+	seat.CodeWait = codeWait(&c, r.Now)
 	seat.TriesLeft, seat.LockedUntil, seat.LockedForGood = MaxTries-c.Tries, r.LockedUntil(&c), lifecycle.LockedForGood(&c)
 	return seat, err
 }

@@ -93,11 +93,3 @@ func noteScalars(v *jsontree.Value, texts map[string]bool) {
 func withoutSeparators(text string) string { return separators.Replace(digitsOf(text)) }
 
 var separators = strings.NewReplacer(",", "", ".", "", "'", "")
-
-// postToHold returns the page of a decision that is to wait for its code.
-func (t *turn) postToHold() string {
-	if t.sub.Page == nil || t.sub.NotSecret {
-		return t.post
-	}
-	return withoutSecrets(t.sub.Page.Post, t.link.Prefill(), jsontree.Stored(t.Data)).Encode()
-}

@@ -236,6 +236,6 @@ func (e *entry) keepForCode(l *Link, sub Submission, env form.Env) {
 	case sub.NotSecret:
 		e.post = sub.Page.Post.Encode()
 	default:
-		e.post = withoutSecrets(sub.Page.Post, l.Prefill()).Encode()
+		e.post = withoutSecrets(sub.Page.Post, l.Prefill(), jsontree.Stored(e.Data)).Encode()
 	}
 }

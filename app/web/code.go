@@ -82,10 +82,7 @@ func (v *visit) showCode() error {
 	if err != nil {
 		return err
 	}
-	wait, err := v.Ask.CodeWait(v.r.Context(), v.link)
-	if err != nil {
-		return err
-	}
+	wait := v.link.Approval.CodeWait
 	page := render.CodePage{
 		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
 		Title: v.link.Content.Title, Description: v.link.Content.Description, Approval: v.approval(),
@@ -146,10 +143,7 @@ func (v *visit) showUnconfirmed() error {
 	if page.Notice == "" {
 		page.Notice = page.T(whyUnconfirmed(v.link.Approval))
 	}
-	wait, err := v.Ask.CodeWait(v.r.Context(), v.link)
-	if err != nil {
-		return err
-	}
+	wait := v.link.Approval.CodeWait
 	if wait > 0 {
 		page.Notice += " " + page.T("code.wait", "Count", inMinutes(wait))
 	}
@@ -159,7 +153,7 @@ func (v *visit) showUnconfirmed() error {
 // whyUnconfirmed returns the message that says why no code confirms a held decision.
 func whyUnconfirmed(seat *ask.Seat) string {
 	switch held := seat.Held; {
-	case seat.Outdated():
+	case seat.Outdated:
 		return "code.outdated"
 	case held.ID == "":
 		return "code.withdrawn"
@@ -173,7 +167,7 @@ func whyUnconfirmed(seat *ask.Seat) string {
 func (p *posting) heldDataPage() (page render.FormPage, err error) {
 	held := p.link.Approval.Held
 	page = p.formPage(p.form.DrawAnswer(p.env, jsontree.Stored(held.Data)))
-	if p.link.Approval.Outdated() {
+	if p.link.Approval.Outdated {
 		page.EditsOfLink = true
 		_, page.DroppedEdits, err = p.review(held.Data, held.Changes)
 	}

@@ -44,7 +44,7 @@ func (p *posting) updatesSince(earlier *store.Revision) (updates []render.Update
 			updates = append(updates, u)
 		}
 	}
-	if earlier.Schema != now.Schema {
+	if earlier.Schema != now.Schema || earlier.Sections != now.Sections {
 		updates = append(updates, render.Update{Label: t("approval.update.questions")})
 	}
 	return updates
