@@ -143,6 +143,7 @@ func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {
 func TestALockOutStaysWithItsMailbox(t *testing.T) {
 	s, server, c, link := verified(t)
 	s.lockOut(server, approver, link, approve)
+	contains(t, s.status(c).Next, "lockedUntil")
 	s.answer(s.reissue(c, 0, `"email":"p0+again@acme.example"`).URL, approve).fails(fault.Locked)
 
 	s, server, c, link = verified(t)

@@ -40,6 +40,8 @@ func troubleOf(pending []wire.Pending) string {
 	switch {
 	case has(func(p wire.Pending) bool { return p.CodeStatus == wire.EmailFailed }):
 		return "The mail with an approver's code could not be sent (codeStatus), so they cannot confirm. Tell your user; if the address is wrong, close this and create a new one."
+	case has(func(p wire.Pending) bool { return !p.LockedUntil.IsZero() }):
+		return "An approver has entered too many wrong codes, and cannot decide before lockedUntil. Tell your user; if that is too late, close this and create a new one."
 	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && p.URL == "" && !p.Barred }):
 		return nextForStranded + " or, if someone has already sent a decision, close this and create a new one."
 	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && !p.Barred }):
