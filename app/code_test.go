@@ -142,12 +142,12 @@ func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {
 
 func TestALockOutStaysWithItsMailbox(t *testing.T) {
 	s, server, c, link := verified(t)
-	s.lockOut(server, approver, link, approve)
+	s.lockOut(server, approver, link)
 	contains(t, s.status(c).Next, "lockedUntil")
 	s.answer(s.reissue(c, 0, `"email":"p0+again@acme.example"`).URL, approve).fails(fault.Locked)
 
 	s, server, c, link = verified(t)
-	s.lockOut(server, approver, link, approve)
+	s.lockOut(server, approver, link)
 	deputy := s.reissue(c, 0, `"email":"deputy@acme.example"`)
 	equal(t, s.status(c).Pending[0].LockedUntil.IsZero(), true)
 	s.confirm(server, "deputy@acme.example", deputy.URL, approve).is(201)
@@ -157,19 +157,19 @@ func TestALockOutFreesNoSeatWhereThatWouldLoseSomething(t *testing.T) {
 	for name, history := range map[string]func(s *site, server *mailtest.Server, c wire.Created, link string){
 		"a refusal": func(s *site, server *mailtest.Server, _ wire.Created, link string) {
 			s.hold(server, approver, link, decline)
-			s.lockOut(server, approver, link, approve)
+			s.lockOut(server, approver, link)
 		},
 		"an edit": func(s *site, server *mailtest.Server, _ wire.Created, link string) {
 			s.hold(server, approver, link, `{"decision":"approved","data":{"amount":30}}`)
-			s.lockOut(server, approver, link, approve)
+			s.lockOut(server, approver, link)
 		},
 		"it has lifted": func(s *site, server *mailtest.Server, _ wire.Created, link string) {
-			s.lockOut(server, approver, link, approve)
+			s.lockOut(server, approver, link)
 			s.clock.Advance(time.Hour)
 		},
 		"it has passed on before": func(s *site, server *mailtest.Server, c wire.Created, link string) {
-			s.lockOut(server, approver, link, approve)
-			s.lockOut(server, kim, s.reissue(c, 0, `"email":"kim@example.com"`).URL, approve)
+			s.lockOut(server, approver, link)
+			s.lockOut(server, kim, s.reissue(c, 0, `"email":"kim@example.com"`).URL)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -180,9 +180,9 @@ func TestALockOutFreesNoSeatWhereThatWouldLoseSomething(t *testing.T) {
 	}
 }
 
-func (s *site) lockOut(server *mailtest.Server, address, link, decision string) {
+func (s *site) lockOut(server *mailtest.Server, address, link string) {
 	s.t.Helper()
-	id, _ := s.hold(server, address, link, decision)
+	id, _ := s.hold(server, address, link, approve)
 	for range 5 {
 		s.enter(link, id, "0").fails(fault.WrongCode, "/code")
 	}
