@@ -159,7 +159,7 @@ func TestAnAdminLooksAfterARequest(t *testing.T) {
 func TestAnAdminDownloadsAReceiptThatVerifies(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
-	r := o.create(`{"title":"Deploy?","mode":"approval","audience":{"recipients":[{"email":"sam@acme.example"}]}}`)
+	r := o.create(`{"title":"Deploy?","approval":{"verify":"none"},"audience":{"recipients":[{"email":"sam@acme.example"}]}}`)
 	r.answer(`{"decision":"approved"}`)
 	p := o.signIn(deskWithoutScript)
 	p.tap("Deploy?")

@@ -17,7 +17,7 @@ func (s *Service) deleteDue(tx *store.Tx) error {
 		if err != nil || !r.Gone(s.core.Now()) {
 			return store.IgnoreMissing(err)
 		}
-		if r.Ended == "" && !r.Preview { // its expiry goes on record first, which the sweep does next
+		if r.Overdue(s.core.Now()) { // its expiry goes on record first, which the sweep does next
 			return nil
 		}
 		left, err = deleteSome(tx, r.Seq, left)
