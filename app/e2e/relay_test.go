@@ -47,7 +47,8 @@ func TestTheRelayAnswersAnOlderClientOrSaysWhyNot(t *testing.T) {
 	relay("sayso_wrong", s.URL, `"id":1,"error"`, `"id":2,"error"`, "sayso: "+s.URL+" refused the key in SAYSO_API_KEY")
 	relay(s.Key, s.URL+"/mcp", `"id":2,"error"`, "base_url, without /mcp")
 	relay("", s.URL, "--url needs an API key in SAYSO_API_KEY")
-	relay(s.Key, "", "--url: use an http or https URL")
+	relay(s.Key, "", "--url is empty")
+	relay(s.Key, "ask.example.org", "--url: use an http or https URL")
 	s.stop(os.Kill)
 	relay(s.Key, s.URL, `"id":2,"error"`, "Cannot reach "+s.URL)
 }
