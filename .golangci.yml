@@ -110,6 +110,7 @@ linters:
             - {pkg: "database/sql", desc: "all SQL is in store"}
             - {pkg: "modernc.org/sqlite", desc: "all SQL is in store"}
         validator:
-          files: ["$all", "!**/render/form/**", "!$test"]
+          files: ["$all", "!**/render/schema/**", "!$test"]
           deny:
-            - {pkg: "github.com/santhosh-tekuri/jsonschema", desc: "only render/form validates"}
+            - {pkg: "github.com/santhosh-tekuri/jsonschema", desc: "only render/schema validates"}
+            - {pkg: "github.com/dlclark/regexp2", desc: "only render/schema runs a schema's patterns"}

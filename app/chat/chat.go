@@ -58,7 +58,7 @@ func (s *Service) Question(ctx context.Context, created wire.Created, lists bool
 	if err != nil || !c.flat || c.Refusal != nil || c.needsCode() {
 		return nil, err
 	}
-	if !lists && slices.ContainsFunc(c.fields, func(f form.Flat) bool { return f.Items != nil }) {
+	if !lists && slices.ContainsFunc(c.fields, func(f form.ElicitationField) bool { return f.Items != nil }) {
 		return nil, nil
 	}
 	return c.question(1, nil), nil

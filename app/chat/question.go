@@ -39,22 +39,22 @@ type conversation struct {
 	*ask.Link
 	token  string
 	words  *locale.Locale
-	fields []form.Flat
+	fields []form.ElicitationField
 	// flat says whether a client can show it.
 	flat bool
 }
 
 func newConversation(l *ask.Link, token string, f *form.Form, words *locale.Locale) *conversation {
 	c := &conversation{Link: l, token: token, words: words}
-	c.fields, c.flat = f.Flatten(l.Env(words, time.UTC))
+	c.fields, c.flat = f.ElicitationFields(l.Env(words, time.UTC))
 	if l.Approval != nil {
 		// Some clients accept a form without fields by themselves, so approving takes a choice.
 		c.flat = c.flat && !f.HasField(decisionKey) && !f.HasField(commentKey)
-		c.fields = append(c.fields, form.Flat{
+		c.fields = append(c.fields, form.ElicitationField{
 			Key: decisionKey, Required: true, Type: "string", Title: words.T("approval.decision"),
 			Enum:      []string{string(wire.DecisionApproved), string(wire.DecisionDeclined)},
 			EnumNames: []string{words.T("approval.approved"), words.T("approval.declined")},
-		}, form.Flat{Key: commentKey, Type: "string", Title: words.T("approval.comment"), MaxLength: ask.MaxComment})
+		}, form.ElicitationField{Key: commentKey, Type: "string", Title: words.T("approval.comment"), MaxLength: ask.MaxComment})
 	}
 	c.flat = c.flat && len(c.fields) > 0 && len(c.message(nil)) <= longestQuestion
 	return c

@@ -1,6 +1,10 @@
 package form
 
-import "math/big"
+import (
+	"math/big"
+
+	"sayso/render/schema"
+)
 
 // bounds are the tightest limits of a field's parts. A count of -1 is no limit.
 type bounds struct {
@@ -11,7 +15,7 @@ type bounds struct {
 	minItems, maxItems   int
 }
 
-func boundsOf(parts []*schema, whole bool) bounds {
+func boundsOf(parts []*schema.Schema, whole bool) bounds {
 	b := bounds{minLength: -1, maxLength: -1, minItems: -1, maxItems: -1}
 	for _, p := range parts {
 		b.raise(p.Minimum, false)

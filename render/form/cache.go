@@ -5,10 +5,12 @@ import (
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"sayso/render/schema"
 )
 
 // A compiled form takes about a hundred times the memory of its source.
-const cachedSourceBytes = 4 * maxSchemaBytes
+const cachedSourceBytes = 4 * schema.MaxBytes
 
 // Cache keeps the forms that were used last. It is safe for concurrent use.
 type Cache struct {

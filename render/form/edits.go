@@ -159,7 +159,7 @@ func (n *Node) pathTo(pointer string) []*Node {
 			return slices.Insert(path, 0, n)
 		}
 	}
-	showsSeveral := len(n.Children) == 0 && n.Text != "" && within(pointer, n.pointer) // such as a choice of many
+	showsSeveral := len(n.Children) == 0 && n.Text != "" && jsontree.Within(pointer, n.pointer) // such as a choice of many
 	if n.pointer == pointer || showsSeveral {
 		return []*Node{n}
 	}

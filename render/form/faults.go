@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"sayso/render/jsontree"
-
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"sayso/render/schema"
 )
 
 // Fault is one thing wrong with an answer.
@@ -34,18 +33,18 @@ type checker struct {
 // check returns the faults of a tree, each of which is also on its node.
 func (b *binder) check(root *Node) []Fault {
 	c := b.newChecker(root)
-	c.demand(root)
+	c.reportMissing(root)
 	err := errNoAnswer
 	if root.value != nil {
-		err = validate(b.form.graph.root.Schema, root.value.Any())
+		err = b.form.graph.Validate(root.value)
 	}
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
-		c.place(invalid)
+	if invalid, ok := errors.AsType[*schema.Failure](err); ok {
+		c.placeError(invalid)
 	}
 	// Whatever went wrong, no invalid answer gets through for want of a better message.
 	switch {
 	case hasFault(root) || len(c.extra) > 0:
-	case b.form.graph.budget.doubtful():
+	case b.form.graph.Budget.Doubtful():
 		root.Error = b.Locale.T("error.complex")
 	case err != nil:
 		root.Error = b.Locale.T("error.combination")
@@ -97,15 +96,15 @@ func pathOf(pointer string) string {
 	return strings.TrimSuffix(pointer, "/")
 }
 
-// demand reports what could not be read or is missing, in all that is part of the answer.
-func (c *checker) demand(n *Node) {
+// reportMissing reports what could not be read or is missing, in all that is part of the answer.
+func (c *checker) reportMissing(n *Node) {
 	n.fail(n.problem)
 	if c.looksInto(n) {
 		for _, child := range n.Children {
 			if child.Kind == Absent && child.needed && child.value == nil && !c.exact {
 				n.fail(c.Locale.T("error.combination")) // one answer requires what another forbids
 			} else {
-				c.demand(child)
+				c.reportMissing(child)
 			}
 		}
 		if c.exact {

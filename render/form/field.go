@@ -7,20 +7,21 @@ import (
 
 	"sayso/render/jsontree"
 	"sayso/render/locale"
+	"sayso/render/schema"
 )
 
 // set is the schemas that apply at one place, with a key to find their field by.
 type set struct {
-	schemas []*schema
+	schemas []*schema.Schema
 	key     string
 }
 
-func setOf(schemas ...*schema) set { return set{}.with(schemas...) }
+func setOf(schemas ...*schema.Schema) set { return set{}.with(schemas...) }
 
-func (s set) with(more ...*schema) set {
+func (s set) with(more ...*schema.Schema) set {
 	key := []byte(s.key)
 	for _, m := range more {
-		key = binary.AppendUvarint(key, uint64(m.id)) //nolint:gosec // ids count up from 1
+		key = binary.AppendUvarint(key, uint64(m.ID)) //nolint:gosec // ids count up from 1
 	}
 	return set{slices.Concat(s.schemas, more), string(key)}
 }
@@ -28,8 +29,8 @@ func (s set) with(more ...*schema) set {
 // field is the merge of a set: what may be entered at one place, and how.
 type field struct {
 	set
-	parts []*schema // the set, and all that it pulls in without conditions
-	has   map[*schema]bool
+	parts []*schema.Schema // the set, and all that it pulls in without conditions
+	has   map[*schema.Schema]bool
 	types types // without null
 	forks []*fork
 
@@ -38,7 +39,7 @@ type field struct {
 	syntax syntax
 	bounds
 	format  string
-	options []option
+	options []schema.Option
 	blank   *jsontree.Value // what leaving it empty may stand for: null, ""
 
 	title, description string
@@ -65,16 +66,16 @@ func (f *Form) field(s set) *field {
 		return known
 	}
 	fl := &field{set: s}
-	if f.graph.budget.spent() {
+	if f.graph.Budget.Spent() {
 		return fl
 	}
-	fl.parts, fl.has = flatten(s.schemas)
-	f.graph.budget.take(len(fl.parts))
+	fl.parts, fl.has = partsOf(s.schemas)
+	f.graph.Budget.Take(len(fl.parts))
 	f.fields[s.key] = fl // before its members are looked at, which may lead back here
 
 	fl.annotate()
 	fl.types = likelyTypes(fl.parts) &^ tNull
-	fl.options = optionsOf(fl.parts)
+	fl.options = schema.OptionsOf(fl.parts)
 	if fl.types&tObject != 0 {
 		f.mergeObject(fl)
 	}
@@ -83,10 +84,10 @@ func (f *Form) field(s set) *field {
 		fl.entries = false
 	}
 	fl.bounds = boundsOf(fl.parts, fl.whole())
-	if blank := mentionedBlank(s.schemas); blank != nil && accepts(s.schemas, blank) {
+	if blank := mentionedBlank(s.schemas); blank != nil && schema.Accepts(s.schemas, blank) {
 		fl.blank = blank
 	}
-	if fallback := annotation(fl.parts, "default"); fallback != nil && accepts(s.schemas, fallback) {
+	if fallback := annotation(fl.parts, "default"); fallback != nil && schema.Accepts(s.schemas, fallback) {
 		fl.fallback = fallback
 	}
 	f.chooseControl(fl)
@@ -94,23 +95,23 @@ func (f *Form) field(s set) *field {
 	return fl
 }
 
-// flatten follows $ref and allOf, and the unions that leave no real choice,
+// partsOf follows $ref and allOf, and the unions that leave no real choice,
 // such as anyOf [X, null].
-func flatten(schemas []*schema) ([]*schema, map[*schema]bool) {
-	var parts []*schema
-	has := map[*schema]bool{}
-	var add func(*schema)
-	add = func(s *schema) {
+func partsOf(schemas []*schema.Schema) ([]*schema.Schema, map[*schema.Schema]bool) {
+	var parts []*schema.Schema
+	has := map[*schema.Schema]bool{}
+	var add func(*schema.Schema)
+	add = func(s *schema.Schema) {
 		if has[s] {
 			return
 		}
 		has[s] = true
 		parts = append(parts, s)
-		for _, sub := range s.always {
+		for _, sub := range s.Always {
 			add(sub)
 		}
-		for _, u := range s.unions {
-			if live := u.live(); len(live) == 1 {
+		for _, u := range s.Unions {
+			if live := liveBranches(u); len(live) == 1 {
 				add(live[0])
 			}
 		}
@@ -122,9 +123,9 @@ func flatten(schemas []*schema) ([]*schema, map[*schema]bool) {
 }
 
 // annotation returns a keyword's value in the outermost part that has it.
-func annotation(parts []*schema, keyword string) *jsontree.Value {
+func annotation(parts []*schema.Schema, keyword string) *jsontree.Value {
 	for _, p := range parts {
-		if v := p.raw.Get(keyword); v != nil {
+		if v := p.Raw.Get(keyword); v != nil {
 			return v
 		}
 	}
@@ -133,7 +134,7 @@ func annotation(parts []*schema, keyword string) *jsontree.Value {
 
 func (fl *field) hint(name string) *jsontree.Value {
 	for _, p := range fl.parts {
-		if v := hint(p.raw, name); v != nil {
+		if v := schema.Hint(p.Raw, name); v != nil {
 			return v
 		}
 	}
@@ -141,32 +142,32 @@ func (fl *field) hint(name string) *jsontree.Value {
 }
 
 func (fl *field) annotate() {
-	if i := slices.IndexFunc(fl.parts, func(p *schema) bool { return p.raw.Get("title").Str() != "" }); i >= 0 {
+	if i := slices.IndexFunc(fl.parts, func(p *schema.Schema) bool { return p.Raw.Get("title").Str() != "" }); i >= 0 {
 		titled := fl.parts[i]
-		fl.title = titled.raw.Get("title").Text
-		fl.titlesType = !slices.Contains(fl.schemas, titled) && (titled.uses > 1 || fl.title == titled.definition())
+		fl.title = titled.Raw.Get("title").Text
+		fl.titlesType = !slices.Contains(fl.schemas, titled) && (titled.Uses > 1 || fl.title == titled.Definition())
 	}
 	fl.description = annotation(fl.parts, "description").Str()
 	fl.example = cmp.Or(annotation(fl.parts, "examples").At(0), annotation(fl.parts, "example")) // OpenAPI has the singular
 	fl.format = annotation(fl.parts, "format").Str()
 	fl.readOnly = annotation(fl.parts, "readOnly").True()
 	fl.placeholder = fl.hint("placeholder").Str()
-	fl.recursive = slices.ContainsFunc(fl.parts, func(p *schema) bool { return p.recursive })
+	fl.recursive = slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return p.Recursive })
 }
 
 // mentionedBlank returns the null or "" that the schemas name as a value.
 // A schema with no type accepts null too, but does not ask for it.
-func mentionedBlank(schemas []*schema) *jsontree.Value {
+func mentionedBlank(schemas []*schema.Schema) *jsontree.Value {
 	for _, s := range schemas {
-		if slices.Contains(s.Types, "null") || slices.ContainsFunc(s.constants(), isNull) {
+		if slices.Contains(s.Types, "null") || slices.ContainsFunc(s.Constants(), isNull) {
 			return &jsontree.Value{}
 		}
-		if s.emptyText() {
+		if isEmptyText(s) {
 			return jsontree.NewString("")
 		}
-		inner := slices.Clone(s.always)
-		for _, u := range s.unions {
-			inner = append(inner, u.branches...)
+		inner := slices.Clone(s.Always)
+		for _, u := range s.Unions {
+			inner = append(inner, u.Branches...)
 		}
 		if blank := mentionedBlank(inner); blank != nil {
 			return blank
@@ -177,16 +178,16 @@ func mentionedBlank(schemas []*schema) *jsontree.Value {
 
 func isNull(v *jsontree.Value) bool { return v.Is(jsontree.Null) }
 
-func (s *schema) emptyText() bool {
-	values := s.constants()
+func isEmptyText(s *schema.Schema) bool {
+	values := s.Constants()
 	return len(values) == 1 && values[0].Is(jsontree.String) && values[0].Text == ""
 }
 
 // pointer returns where the field is in the schema.
 func (fl *field) pointer() string {
 	for _, p := range fl.parts {
-		if p.raw != nil {
-			return p.pointer
+		if p.Raw != nil {
+			return p.Pointer
 		}
 	}
 	return ""

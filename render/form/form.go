@@ -1,23 +1,23 @@
 // Package form turns a JSON Schema into a form, and what a person typed into a
 // valid answer.
 //
-// A schema compiles into a graph (schema.go). All the schemas that apply at
+// Package schema compiles the schema. All the schemas that apply at
 // one place merge into a field (field.go), which knows its control. Where the
-// shape depends on the answer, the field has forks (fork.go). Binding fields
-// to values gives a tree of Nodes (bind.go), and that one tree is what the
+// shape depends on the answer, the field has forks (forks.go). Binding fields
+// to values gives a tree of Nodes (binder.go), and that one tree is what the
 // page draws, what the answer is read from, and where faults are placed.
 package form
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
+
+	"sayso/render/schema"
 )
 
 // The limits on a form.
 const (
-	maxSchemaBytes = 256_000
 	MaxAnswerBytes = 1_000_000
 	maxFields      = 2000       // in the first drawing
 	maxRows        = 200        // in one list
@@ -28,7 +28,7 @@ const (
 
 // Form is a compiled schema. It is safe for concurrent use.
 type Form struct {
-	graph    *graph
+	graph    *schema.Graph
 	warnings []Issue
 	keys     map[string]bool // of the top-level fields, in any branch
 
@@ -37,45 +37,24 @@ type Form struct {
 	mu     sync.Mutex
 	fields map[string]*field
 	weight int // of the fields, in members
+
+	conditionForks map[*schema.Condition]*fork
 }
 
 // Issue is something that the author of a schema or a prefill should know.
-type Issue struct {
-	Pointer string
-	Detail  string
-}
+type Issue = schema.Issue
 
 // SchemaError lists why a schema cannot become a form.
-type SchemaError struct {
-	Issues   []Issue
-	TooLarge bool // it is past a size limit, rather than wrong
-}
-
-func (e *SchemaError) Error() string {
-	return fmt.Sprintf("schema at %q: %s", e.Issues[0].Pointer, e.Issues[0].Detail)
-}
-
-func refuse(pointer, format string, args ...any) *SchemaError {
-	return &SchemaError{Issues: []Issue{{pointer, fmt.Sprintf(format, args...)}}}
-}
+type SchemaError = schema.Error
 
 // Compile builds the form for a schema. Its error is a *SchemaError.
 func Compile(source []byte) (*Form, error) {
-	if len(source) > maxSchemaBytes {
-		err := refuse("", "The schema has %d bytes, and the limit is 256 KB. Split it over several requests.", len(source))
-		err.TooLarge = true
-		return nil, err
-	}
-	doc, err := readDocument(source)
+	g, err := schema.Compile(source)
 	if err != nil {
 		return nil, err
 	}
-	g, err := doc.compile()
-	if err != nil {
-		return nil, err
-	}
-	f := &Form{graph: g, fields: map[string]*field{}}
-	if err := f.survey(); err != nil {
+	f := &Form{graph: g, fields: map[string]*field{}, conditionForks: map[*schema.Condition]*fork{}}
+	if err := f.inspect(); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -94,11 +73,11 @@ func (f *Form) Fields() []string { return slices.Sorted(maps.Keys(f.keys)) }
 func (f *Form) exclusive(work func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.graph.budget.reset()
+	f.graph.Budget.Reset()
 	work()
 	// Forks multiply, so the fields that were built are bounded. One built
 	// after the budget ran out may be wrong.
-	if f.weight > maxWeight || f.graph.budget.doubtful() {
+	if f.weight > maxWeight || f.graph.Budget.Doubtful() {
 		clear(f.fields)
 		f.weight = 0
 	}

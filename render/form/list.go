@@ -8,7 +8,7 @@ import (
 )
 
 // list binds an array: the fixed places of a tuple, and then rows.
-func (b *binder) list(n *Node, p place) {
+func (b *binder) list(n *Node, p position) {
 	fl := n.field
 	n.Kind, n.value = List, &jsontree.Value{Kind: jsontree.Array}
 	for i, s := range fl.prefix {
@@ -58,7 +58,7 @@ func (n *Node) gather() {
 // isItem reports whether a list's child has a place in the array.
 func (n *Node) isItem() bool { return n.value != nil || n.needed || n.touched }
 
-func (b *binder) itemRows(n *Node, p place) {
+func (b *binder) itemRows(n *Node, p position) {
 	fl, skip := n.field, len(n.field.prefix)
 	item := b.form.field(*fl.item)
 	given := max(0, len(p.start.List())-skip)
@@ -84,7 +84,7 @@ func (b *binder) itemRows(n *Node, p place) {
 }
 
 // starters returns how many blank rows a list opens with, which saves pressing Add.
-func (b *binder) starters(p place, fl, item *field) int {
+func (b *binder) starters(p position, fl, item *field) int {
 	typed := item.kind == Input || item.kind == File
 	switch {
 	case b.exact || p.readOnly || item.recursive || len(p.start.List()) > 0:

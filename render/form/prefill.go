@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sayso/render/jsontree"
+	"sayso/render/schema"
 )
 
 // Overlay returns base with the top-level keys of over laid on it. Either may be nil.
@@ -79,7 +80,7 @@ func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
 				warnings = append(warnings, Issue{n.pointer, "This ticks a consent box for the person. Leave it out if their consent matters."})
 			}
 		}
-		if f.graph.budget.spent() {
+		if f.graph.Budget.Spent() {
 			faults = append(faults, Fault{Message: "The prefill makes the form too large to draw. Use fewer rows."})
 		}
 	})
@@ -90,11 +91,11 @@ func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
 func (b *binder) misfit(n *Node) string {
 	fl, v := n.field, n.start
 	switch {
-	case b.LockPrefill && !v.Is(jsontree.Object) && !accepts(fl.schemas, v):
+	case b.LockPrefill && !v.Is(jsontree.Object) && !schema.Accepts(fl.schemas, v):
 		return "Where several must approve, prefilled values are locked, so nobody could mend this one, which its schema refuses."
-	case n.base.readOnly && !accepts(fl.schemas, v):
+	case n.base.readOnly && !schema.Accepts(fl.schemas, v):
 		return "This field is readOnly, so nobody could mend this value, which its schema refuses."
-	case isBlank(v) && accepts(fl.schemas, v):
+	case isBlank(v) && schema.Accepts(fl.schemas, v):
 		return ""
 	case n.choice:
 		return choiceMisfit(n)
@@ -162,14 +163,14 @@ func choiceMisfit(n *Node) string {
 	return fmt.Sprintf("This is %s that fits none of the field's branches.", n.start.Kind)
 }
 
-func optionMisfit(options []option, values ...*jsontree.Value) string {
+func optionMisfit(options []schema.Option, values ...*jsontree.Value) string {
 	if every(values, func(v *jsontree.Value) bool { return hasOption(options, v) }) {
 		return ""
 	}
 	const most = 10
 	var texts []string
 	for _, o := range options[:min(len(options), most)] {
-		texts = append(texts, string(o.value.JSON()))
+		texts = append(texts, string(o.Value.JSON()))
 	}
 	if len(options) > most {
 		texts = append(texts, "…")

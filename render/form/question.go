@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sayso/render/jsontree"
+	"sayso/render/schema"
 )
 
 // Question is a place that answers to a form can fill, in any of its branches.
@@ -67,12 +68,12 @@ func (q *Question) item() *Question {
 }
 
 // offer adds a choice, unless another branch has.
-func (q *Question) offer(o option, label string) {
+func (q *Question) offer(o schema.Option, label string) {
 	if q.offered == nil {
 		q.offered = map[string]bool{}
 	}
-	if !q.offered[o.token] {
-		q.offered[o.token], q.Choices = true, append(q.Choices, Choice{o.value, label})
+	if !q.offered[o.Token] {
+		q.offered[o.Token], q.Choices = true, append(q.Choices, Choice{o.Value, label})
 	}
-	q.Numeric = q.Numeric || o.value.Is(jsontree.Number)
+	q.Numeric = q.Numeric || o.Value.Is(jsontree.Number)
 }

@@ -34,7 +34,7 @@ func rowIDs(listed string) []int {
 }
 
 // rows returns a node's rows after the pressed button has had its effect.
-func (b *binder) rows(n *Node, p place, given, starters int) []row {
+func (b *binder) rows(n *Node, p position, given, starters int) []row {
 	state := p.id + rowsSuffix
 	var ids []int
 	if b.post.Has(state) && !p.fresh {
@@ -83,7 +83,7 @@ func (b *binder) act(list string, ids []int, firstFree int) ([]int, int) {
 	return ids, -1
 }
 
-func (b *binder) offerRow(n *Node, p place, rows, most int) {
+func (b *binder) offerRow(n *Node, p position, rows, most int) {
 	if p.readOnly || rows >= maxRows || most >= 0 && rows >= most || p.depth >= jsontree.MaxDepth-2 || b.nodes > maxNodes-maxFields {
 		return
 	}

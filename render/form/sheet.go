@@ -11,8 +11,8 @@ import (
 // Sheet is a form as one page shows it.
 type Sheet struct {
 	Root *Node
-	// Parked carries what was typed in fields that are hidden for now.
-	Parked []Hidden
+	// HiddenInputs carries what was typed in fields that are hidden for now.
+	HiddenInputs []Hidden
 	// Focus is the id of what the pressed button brought up.
 	Focus string
 	// Zoned says that the page shows or takes times in the person's zone.
@@ -74,7 +74,7 @@ func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
 func (s *Sheet) Blame(pointer, message string) bool {
 	var nearest *Node
 	for n := range s.Root.all() {
-		if n.value != nil && n.Kind != Absent && within(pointer, n.pointer) && (nearest == nil || len(n.pointer) >= len(nearest.pointer)) {
+		if n.value != nil && n.Kind != Absent && jsontree.Within(pointer, n.pointer) && (nearest == nil || len(n.pointer) >= len(nearest.pointer)) {
 			nearest = n
 		}
 	}
@@ -134,7 +134,7 @@ func (b *binder) sheet(root *Node) *Sheet {
 		forked = forked || n.Reshapes
 	}
 	if forked && b.post != nil {
-		s.Parked = b.parked(root)
+		s.HiddenInputs = b.hiddenInputs(root)
 	}
 	if len(b.Sections) > 0 && root.Kind == Group {
 		root.Children = inSections(root.Children, b.Sections)

@@ -272,3 +272,8 @@ func (v *Value) Any() any {
 	}
 	return nil
 }
+
+// Within reports whether pointer is outer, or below it.
+func Within(pointer, outer string) bool {
+	return pointer == outer || strings.HasPrefix(pointer, outer+"/")
+}

@@ -1,0 +1,70 @@
+package form
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"sayso/render/jsontree"
+	"sayso/render/schema"
+)
+
+// review turns each control into the text of its answer, and drops what was not answered.
+func (b *binder) review(n *Node) {
+	n.Optional, n.Hint, n.Note, n.Hidden, n.Add, n.Row = false, "", "", nil, nil, nil
+	switch n.Kind {
+	case Absent, Fixed:
+	case Group, List:
+		if n.Widget == Entry {
+			key, value := n.Children[0], n.Children[1]
+			n.Widget, n.Children = Bare, n.Children[1:]
+			value.relabel(key.Text)
+		}
+		if last := len(n.Children) - 1; n.choice && n.Children[last].role == asWhole { // the value shows its branch
+			n.Children[last].Label = n.Children[0].Label
+			n.Children = n.Children[last:]
+		}
+		for _, c := range n.Children {
+			b.review(c)
+		}
+		n.Children = slices.DeleteFunc(n.Children, func(c *Node) bool {
+			return c.Kind == Absent || c.Text == "" && len(c.Children) == 0
+		})
+	default:
+		n.Kind, n.Text = Fixed, b.answerText(n)
+	}
+}
+
+func (b *binder) answerText(n *Node) string {
+	var labels []string
+	if n.Kind == Many || n.Kind == Ranked {
+		for _, item := range n.value.List() {
+			if o := findOption(n.field.options, schema.NewOption(item).Token); o != nil {
+				labels = append(labels, b.optionLabel(*o, ""))
+			}
+		}
+		return strings.Join(labels, "\n")
+	}
+	if o := n.chosen(); o != nil {
+		return o.Label
+	}
+	if n.Kind != Input || n.Text == "" || !n.value.Is(jsontree.String) && n.field.currency == "" {
+		return n.Text
+	}
+	if day, err := time.Parse(time.DateOnly, n.Text); err == nil && n.field.syntax == dateText {
+		return b.Locale.Date(day)
+	}
+	if moment, ok := asMoment(n.value); ok && n.field.syntax == dateTimeText {
+		return b.Locale.Moment(moment.In(b.Zone))
+	}
+	if n.field.currency == "" {
+		return strings.TrimSpace(n.Text)
+	}
+	if oneDecimal.MatchString(n.value.Text) { // money is not written so
+		return n.Text + "0 " + n.field.currency
+	}
+	return n.Text + " " + n.field.currency
+}
+
+var oneDecimal = regexp.MustCompile(`^-?\d+\.\d$`)

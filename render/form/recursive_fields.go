@@ -1,0 +1,37 @@
+package form
+
+import "sayso/render/jsontree"
+
+// collapses reports whether a field that contains itself may stay shut here.
+func (p position) collapses(fl *field) bool {
+	nests := fl.kind == Group || fl.asks() || len(fl.prefix) > 0
+	return fl.recursive && nests && !p.row && p.depth > 0 && (!p.required || fl.blank != nil)
+}
+
+// collapsible binds a field that contains itself. It opens one level when the person asks.
+func (b *binder) collapsible(p position, fl *field) *Node {
+	state := p.id + "--open"
+	open := p.start != nil && !isNull(p.start)
+	if !p.fresh {
+		open = b.post.Get(state) != ""
+	}
+	if b.target == p.id && (b.verb == "open" || b.verb == "close") && !p.readOnly {
+		open, p.fresh = b.verb == "open", true
+		b.focus = p.id
+	}
+	label := labelOf(p, fl)
+	if !open {
+		n := &Node{Kind: Group, ID: p.id, field: fl}
+		if p.depth < jsontree.MaxDepth-2 && !p.readOnly {
+			n.Add = &Button{"open:" + p.id, b.Locale.T("form.add"), label}
+		}
+		return n
+	}
+	p.row = true
+	n := b.forked(p, fl)
+	if !p.readOnly {
+		n.Hidden = append(n.Hidden, Hidden{state, "1"})
+		n.Row = []Button{{"close:" + p.id, b.Locale.T("form.remove"), label}}
+	}
+	return n
+}

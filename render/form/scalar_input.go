@@ -1,0 +1,133 @@
+package form
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sayso/render/jsontree"
+)
+
+// syntax is how an Input's text relates to its value.
+type syntax uint8
+
+const (
+	plainText syntax = iota
+	numberText
+	dateText
+	timeText
+	dateTimeText
+	durationText
+	colorText
+	jsonText
+)
+
+func syntaxOf(format string) syntax {
+	switch format {
+	case "date":
+		return dateText
+	case "time":
+		return timeText
+	case "date-time":
+		return dateTimeText
+	case "duration":
+		return durationText
+	case "color":
+		return colorText
+	}
+	return plainText
+}
+
+func (b *binder) input(n *Node, p position) {
+	shown, _ := b.show(n.field, p.start)
+	n.Text = shown
+	if !p.fresh {
+		n.Text = strings.ToValidUTF8(b.post.Get(n.Name), "\uFFFD")
+	}
+	if b.DrawnZone != nil && shown != "" { // a time that was given stays the same instant
+		drawn := binder{Env: Env{Locale: b.Locale, Now: b.Now, Zone: b.DrawnZone}}
+		if before, _ := drawn.show(n.field, p.start); before == n.Text {
+			n.Text = shown
+		}
+	}
+	b.setAttributes(n, p, shown)
+
+	text := tidy(n.Text)
+	switch {
+	case text == "":
+	case text == tidy(shown): // every digit, space and offset stays as it was given
+		n.value, n.touched = p.start, p.prefilled
+	case len(n.Options) > 0 && n.field.syntax == plainText && n.chosen() == nil:
+		n.value, n.problem, n.touched = jsontree.NewString(text), b.Locale.T("error.option"), true
+	default:
+		n.touched = true
+		if n.value, n.problem = b.read(n.field, p.purpose, text); n.problem != "" {
+			n.value = jsontree.NewString(text) // it keeps its place among its neighbours
+		}
+	}
+}
+
+// tidy undoes what browsers and pasting add to a text.
+func tidy(text string) string {
+	if strings.ContainsAny(text, "\r\x00") {
+		text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(text)
+	}
+	return strings.TrimFunc(text, isPadding)
+}
+
+// show returns the text for a value, and whether the control can hold it.
+func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
+	switch {
+	case v == nil || isNull(v):
+		return "", true
+	case fl.syntax == jsonText:
+		return showJSON(v), true
+	case v.Is(jsontree.Number) && fl.syntax == numberText:
+		if fl.postsPlainNumber() {
+			return decimal(v.Rat()), true
+		}
+		return b.Locale.Number(v.Text), true
+	case !v.Is(jsontree.String) || fl.types&tString == 0:
+		return "", false
+	}
+	switch fl.syntax {
+	case dateText, timeText, dateTimeText:
+		return b.showTime(fl.syntax, v.Text)
+	case durationText:
+		return showDuration(v.Text), true
+	default:
+		return strings.ReplaceAll(v.Text, "\x00", ""), true // HTML cannot carry it
+	}
+}
+
+// read returns the value that a text stands for, or a message.
+func (b *binder) read(fl *field, use purpose, text string) (*jsontree.Value, string) {
+	var readings []string
+	switch fl.syntax {
+	case numberText:
+		return b.readNumber(fl, use, text)
+	case jsonText:
+		return b.readJSON(text)
+	case dateText, timeText, dateTimeText:
+		var problem string
+		if readings, problem = b.readTime(fl.syntax, text); problem != "" {
+			return nil, b.Locale.T(problem)
+		}
+	case durationText:
+		readings = readDuration(text)
+	case colorText:
+		readings = readColor(text)
+	case plainText:
+		readings = readText(cmp.Or(fl.format, use.autocomplete), text, !fl.matches(text))
+	}
+	if len(readings) == 0 {
+		return nil, b.formatMessage(fl)
+	}
+	// Several spellings may mean the same, and a format or a pattern may take only one.
+	if readings = slices.Compact(readings); len(readings) > 1 {
+		if i := slices.IndexFunc(readings, fl.takesText); i >= 0 {
+			return jsontree.NewString(readings[i]), ""
+		}
+	}
+	return jsontree.NewString(readings[0]), ""
+}

@@ -1,0 +1,64 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"sayso/render/jsontree"
+)
+
+// Failure is one keyword that a value does not meet.
+type Failure struct {
+	Pointer string     // of the value, but with empty keys left out
+	Schema  *Schema    // nil if the failure only groups its causes
+	Keyword string     // "" where the schema is false
+	Causes  []*Failure // of a union: one for each branch, or none if several branches of a oneOf hold
+}
+
+func (f *Failure) Error() string {
+	return fmt.Sprintf("the value at %q fails %q", f.Pointer, f.Keyword)
+}
+
+// OnlyWraps is true of a failure such as that of $ref or allOf, whose causes say it all.
+func (f *Failure) OnlyWraps() bool {
+	speaksForItself := f.Keyword == "anyOf" || f.Keyword == "oneOf" || f.Keyword == "minContains"
+	return f.Schema == nil || len(f.Causes) > 0 && !speaksForItself
+}
+
+// Validate checks a value against the root. Its error is a *Failure, unless the budget ran out.
+func (g *Graph) Validate(value *jsontree.Value) error {
+	err := validate(g.Root.compiled, value.Any())
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		return g.failureOf(invalid)
+	}
+	return err
+}
+
+func (g *Graph) failureOf(e *jsonschema.ValidationError) *Failure {
+	f := &Failure{}
+	f.Pointer, _ = url.PathUnescape(e.InstanceLocation)
+	f.Schema, f.Keyword = g.keywordOf(e)
+	for _, cause := range e.Causes {
+		f.Causes = append(f.Causes, g.failureOf(cause))
+	}
+	return f
+}
+
+// keywordOf splits an error's location into a schema and its keyword.
+func (g *Graph) keywordOf(e *jsonschema.ValidationError) (*Schema, string) {
+	location := e.AbsoluteKeywordLocation
+	if s := g.byLocation[location]; s != nil && (s.isFalse() || e.Message == "" || e.KeywordLocation == "") {
+		return s, ""
+	}
+	for i := strings.LastIndexByte(location, '/'); i > 0; i = strings.LastIndexByte(location[:i], '/') {
+		if s := g.byLocation[location[:i]]; s != nil {
+			keyword, _, _ := strings.Cut(location[i+1:], "/")
+			return s, keyword
+		}
+	}
+	return nil, ""
+}

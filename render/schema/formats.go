@@ -1,0 +1,54 @@
+package schema
+
+import (
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// formats returns the format checks that add to the validator's own, or replace them.
+func formats() map[string]func(any) bool {
+	ofString := func(check func(string) bool) func(any) bool {
+		return func(v any) bool {
+			s, ok := v.(string)
+			return !ok || check(s)
+		}
+	}
+	harmless := func(format string) func(any) bool {
+		return ofString(func(s string) bool {
+			return jsonschema.Formats[format](s) && !isScriptURL(s) && !strings.Contains(s, " ")
+		})
+	}
+	return map[string]func(any) bool{
+		"uri": harmless("uri"), "iri": harmless("iri"), "url": harmless("uri"),
+		"uri-reference": harmless("uri-reference"), "iri-reference": harmless("iri-reference"),
+		"idn-email":    ofString(isInternationalEmail),
+		"idn-hostname": ofString(isInternationalHost),
+		"data-url":     ofString(func(s string) bool { return strings.HasPrefix(s, "data:") && strings.Contains(s, ",") }),
+		"regex": ofString(func(s string) bool {
+			_, err := compilePattern(s, nil)
+			return err == nil
+		}),
+	}
+}
+
+func isScriptURL(s string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(s), ":")
+	return found && (scheme == "javascript" || scheme == "vbscript" || scheme == "data")
+}
+
+func isInternationalEmail(s string) bool {
+	return jsonschema.Formats["email"](strings.Map(asLetter, s))
+}
+
+func isInternationalHost(s string) bool {
+	return jsonschema.Formats["hostname"](strings.Map(asLetter, s))
+}
+
+// asLetter lets the checks for ASCII pass the letters of other scripts.
+func asLetter(r rune) rune {
+	if r > 0x7f {
+		return 'a'
+	}
+	return r
+}

@@ -1,0 +1,156 @@
+package schema
+
+import (
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"sayso/render/jsontree"
+)
+
+// Graph is all the subschemas of one document. They share one Budget, so only
+// one caller may use them at a time.
+type Graph struct {
+	Root *Schema
+	// Anything and Nothing are the schemas true and false.
+	Anything, Nothing *Schema
+	// File asks for the file widget, and for nothing else.
+	File   *Schema
+	Budget *Budget
+
+	byLocation map[string]*Schema
+	ofType     map[string]*Schema
+
+	// Needed only while it is built.
+	doc              *document
+	compiler         *jsonschema.Compiler
+	base             string
+	refsHaveSiblings bool
+	count            int
+	refusal          *Error
+}
+
+func newGraph(doc *document, compiler *jsonschema.Compiler, root *jsonschema.Schema) (*Graph, *Error) {
+	g := &Graph{
+		byLocation: map[string]*Schema{}, Budget: newBudget(), ofType: map[string]*Schema{},
+		doc: doc, compiler: compiler, base: root.Location,
+		refsHaveSiblings: root.Draft == jsonschema.Draft2019 || root.Draft == jsonschema.Draft2020,
+	}
+	g.Anything = g.invent(func(s *jsonschema.Schema) { s.Always = new(true) })
+	g.Nothing = g.invent(func(s *jsonschema.Schema) { s.Always = new(false) })
+	g.File = g.invent(func(*jsonschema.Schema) {})
+	g.File.Raw = jsontree.Stored(`{"x-sayso":{"widget":"file"}}`)
+	for _, name := range []string{"string", "number", "integer", "boolean", "array", "object", "null"} {
+		g.ofType[name] = g.invent(func(s *jsonschema.Schema) { s.Types = []string{name} })
+	}
+	g.Root = g.wrap(root)
+	fanOuts := map[*Schema]int{}
+	for _, s := range g.byLocation {
+		g.fanOut(s, fanOuts)
+	}
+	if g.refusal != nil {
+		return nil, g.refusal
+	}
+	(&cycles{order: map[*Schema]int{}}).mark(g.Root)
+	for _, s := range g.byLocation {
+		s.listOptions()
+		for _, c := range s.Conditions {
+			if c.If != nil {
+				c.Keys = c.If.Mentioned()
+			}
+		}
+	}
+	if g.Budget.Doubtful() {
+		return nil, TooSlow()
+	}
+	g.doc, g.compiler = nil, nil
+	return g, nil
+}
+
+// OfType returns the schema that asks for one JSON type, such as "object", and for nothing else.
+func (g *Graph) OfType(name string) *Schema { return g.ofType[name] }
+
+func (g *Graph) fail(refusal *Error) {
+	if g.refusal == nil {
+		g.refusal = refusal
+	}
+}
+
+// wrap returns the schema for a compiled one, or nil for nil.
+func (g *Graph) wrap(compiled *jsonschema.Schema) *Schema {
+	if compiled == nil {
+		return nil
+	}
+	s, known := g.byLocation[compiled.Location]
+	if known && s.compiled == compiled {
+		return s
+	}
+	if known || !strings.HasPrefix(compiled.Location, g.base) { // the compiler has the drafts' own schemas built in
+		g.fail(Refuse(findRef(g.doc.root, "", func(ref string) bool { return strings.Contains(ref, "json-schema.org") }), remoteAdvice))
+		return g.Anything
+	}
+	s = g.newSchema(compiled)
+	s.Pointer = pointerOf(compiled.Location)
+	s.Raw = g.doc.root.Find(s.Pointer)
+	compiled.Extensions = map[string]jsonschema.ExtSchema{"sayso": extension{s}}
+	g.byLocation[compiled.Location] = s
+	g.pinDynamicRefs(s)
+	g.link(s)
+	return s
+}
+
+func (g *Graph) wrapAll(compiled []*jsonschema.Schema) []*Schema {
+	var list []*Schema
+	for _, c := range compiled {
+		if c != nil {
+			list = append(list, g.wrap(c))
+		}
+	}
+	return list
+}
+
+// wrapEither is wrap for the keywords that the validator keeps as a schema or a bool.
+func (g *Graph) wrapEither(compiled any) *Schema {
+	switch c := compiled.(type) {
+	case *jsonschema.Schema:
+		return g.wrap(c)
+	case bool:
+		if c {
+			return g.Anything
+		}
+		return g.Nothing
+	}
+	return nil
+}
+
+func (g *Graph) invent(define func(*jsonschema.Schema)) *Schema {
+	compiled := &jsonschema.Schema{
+		MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MaxContains: -1, MinLength: -1, MaxLength: -1,
+	}
+	define(compiled)
+	return g.newSchema(compiled)
+}
+
+func (g *Graph) newSchema(c *jsonschema.Schema) *Schema {
+	g.count++
+	return &Schema{
+		ID: g.count, Types: c.Types, Format: c.Format, Required: c.Required, UniqueItems: c.UniqueItems, compiled: c, budget: g.Budget,
+		Limits: Limits{
+			Minimum: c.Minimum, ExclusiveMinimum: c.ExclusiveMinimum, Maximum: c.Maximum, ExclusiveMaximum: c.ExclusiveMaximum,
+			MultipleOf: c.MultipleOf, MinLength: c.MinLength, MaxLength: c.MaxLength, MinItems: c.MinItems, MaxItems: c.MaxItems,
+			MinContains: c.MinContains, MaxContains: c.MaxContains, MinProperties: c.MinProperties, MaxProperties: c.MaxProperties,
+		},
+	}
+}
+
+func (g *Graph) requiring(keys []string) *Schema {
+	return g.invent(func(s *jsonschema.Schema) { s.Required = keys })
+}
+
+func (g *Graph) pattern(source, pointer string) *Pattern {
+	p, err := compilePattern(source, g.Budget)
+	if err != nil {
+		g.fail(Refuse(pointer, "This is no regular expression that JavaScript would accept: %v.", err))
+	}
+	return p
+}
