@@ -184,7 +184,7 @@ func TestListFiltersAndPages(t *testing.T) {
 	first, page := titles("limit=3")
 	rest, last := titles("limit=3&cursor=" + page.Cursor)
 	equal(t, fmt.Sprint(first, page.More, rest, last.More), "432true10false")
-	s.api("GET", "/v1/requests?status=open&limit=0&cursor=x&qeury=a", "").fails(fault.UnknownField, "/qeury", "/limit", "/cursor", "/status")
+	s.api("GET", "/v1/requests?status=open&limit=-1&cursor=x&qeury=a", "").fails(fault.UnknownField, "/qeury", "/limit", "/cursor", "/status")
 }
 
 func TestPreviewRecordsNothing(t *testing.T) {

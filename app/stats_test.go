@@ -54,7 +54,7 @@ func TestWhatAnAdminChangesIsAuditedAndWhatAKeyChangesIsNot(t *testing.T) {
 	ctx, c := t.Context(), s.create(`{"title":"a","audience":{"recipients":[{"email":"kim@example.com"}]}}`)
 	target := wire.Target{RequestID: c.RequestID}
 	s.update(c, `{"title":"b"}`).is(200)
-	must(s.Ask.Update(ctx, operator, wire.UpdateInput{Target: target, ExpiresIn: wire.Duration(day)}))(t)
+	must(s.Ask.Update(ctx, operator, wire.UpdateInput{Target: target, ExpiresIn: wire.Expiry{After: wire.Duration(day)}}))(t)
 	must(s.Notify.Remind(ctx, operator, wire.RemindInput{Target: target}))(t)
 	must(s.Ask.Close(ctx, operator, wire.CloseInput{Target: target}))(t)
 	must(s.Retention.ErasePerson(ctx, operator, kim))(t)

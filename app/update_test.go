@@ -13,7 +13,7 @@ func TestWordsChangeOnlyUntilTheFirstResponse(t *testing.T) {
 	c := s.create(threePeople)
 	s.update(c, `{"title":"New","description":"**Why**","schema":{"properties":{"size":{"type":"integer"}}}}`).is(200)
 	s.visit(c.Links[0].URL).says("New", "Why", "Size")
-	s.update(c, `{"title":"","schema":{"type":3}}`).fails(fault.InvalidSchema, "/title", "/schema/type")
+	s.update(c, `{"title":" ","schema":{"type":3}}`).fails(fault.InvalidSchema, "/title", "/schema/type")
 
 	s.answer(c.Links[0].URL, `{"data":{"size":1}}`).is(201)
 	s.update(c, `{"title":"Newer","expiresIn":"1h"}`).fails(fault.Conflict)

@@ -26,7 +26,7 @@ func (v *requestReview) audience(a *wire.Audience, f *form.Form, prefill *jsontr
 	}
 	switch a.Kind {
 	case wire.AudienceOpen:
-		if a.Recipients != nil {
+		if len(a.Recipients) > 0 {
 			v.Faults.Add("/audience/recipients", `An open link has no recipients. Leave them out, or use "kind":"named".`)
 		}
 		places = defaultSubmissions
@@ -38,7 +38,7 @@ func (v *requestReview) audience(a *wire.Audience, f *form.Form, prefill *jsontr
 		}
 		return nil, places
 	case wire.AudienceNamed, wire.AudienceChat, "":
-		if a.MaxSubmissions != nil {
+		if a.MaxSubmissions != nil && *a.MaxSubmissions != 0 {
 			v.Faults.Add("/audience/maxSubmissions", `This is for an open link. Add "kind":"open", or leave it out.`)
 		}
 		if a.Kind == wire.AudienceChat && len(a.Recipients) > 1 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"sayso/app/config"
 	"sayso/app/fault"
@@ -69,12 +70,16 @@ func idempotencyHashes(in wire.CreateInput) store.RequestHashes {
 	return store.RequestHashes{Idempotency: keyring.Hash(key), Body: keyring.Hash(string(wire.Encode(in)))}
 }
 
-func isRepeat(act *identity.Act, hashes store.RequestHashes) bool {
+// firstCall returns when the call with these hashes made its request, or the zero time if there was none.
+func firstCall(act *identity.Act, hashes store.RequestHashes) time.Time {
 	if hashes.Idempotency == nil {
-		return false
+		return time.Time{}
 	}
 	first, err := act.Tx.RequestByIdempotency(act.Key.Seq, hashes.Idempotency)
-	return err == nil && !first.Gone(act.Now) && bytes.Equal(first.BodyHash, hashes.Body)
+	if err != nil || first.Gone(act.Now) || !bytes.Equal(first.BodyHash, hashes.Body) {
+		return time.Time{}
+	}
+	return first.CreatedAt
 }
 
 // findRepeated returns the request that an idempotency key has already made, or nil. Its recipients take the place of the draft's.
@@ -100,7 +105,7 @@ func (s *Service) findRepeated(act *identity.Act, d *draft, hashes store.Request
 }
 
 func (s *Service) insert(act *identity.Act, d *draft, hashes store.RequestHashes) (*lifecycle.Request, error) {
-	if act.Key.Policy != d.key.Policy {
+	if act.Key.Policy != d.key.Policy || d.isRepeat() { // the request that it repeated has been deleted since
 		return nil, errStale
 	}
 	if d.request.Open {

@@ -21,6 +21,9 @@ func (v *requestReview) delivery(d *draft, in wire.CreateInput) {
 	r.NotifyEmail = cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff)
 	r.WebhookURL = v.WebhookURL("/webhookUrl", in.WebhookURL)
 	v.reachable("/webhookUrl", r.WebhookURL)
+	if len(in.Reminders) > 0 && slices.Max(in.Reminders) == 0 { // every one was left blank
+		in.Reminders = nil
+	}
 	switch {
 	case !r.SendEmail && len(in.Reminders) == 0:
 	case !v.site.CanMail && r.SendEmail:
@@ -49,6 +52,7 @@ func (v *requestReview) reminders(r *store.Request, asked []wire.Duration) []wir
 	for _, at := range times {
 		var why string
 		switch {
+		case at == 0: // it was left blank
 		case at >= lifetime:
 			why = "the request expires first (expiresIn)"
 		case time.Duration(at-last) < rules.MinGap && (r.SendEmail || len(kept) > 0):

@@ -21,6 +21,8 @@ type draft struct {
 	// What it was reviewed against:
 	key  store.Key
 	site store.Site
+	// firstCall is when the same call made its request, if it repeats one.
+	firstCall time.Time
 
 	request    store.Request
 	content    store.Content
@@ -36,6 +38,8 @@ type draft struct {
 
 func (d *draft) isApproval() bool { return lifecycle.IsApproval(&d.request) }
 
+func (d *draft) isRepeat() bool { return !d.firstCall.IsZero() }
+
 // needed returns how many must approve, which for a form is none.
 func (d *draft) needed() int {
 	if !d.isApproval() {
@@ -49,7 +53,8 @@ func (s *Service) draft(ctx context.Context, p identity.Principal, in wire.Creat
 	d := &draft{}
 	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) (err error) {
 		d.key = act.Key
-		if isRepeat(act, hashes) { // it makes nothing, and a policy that came since must not hide what the first call made
+		d.firstCall = firstCall(act, hashes)
+		if d.isRepeat() { // it makes nothing, and a policy that came since must not hide what the first call made
 			d.key.Policy = store.Policy{}
 		}
 		d.site, err = act.Tx.Site()
@@ -86,13 +91,13 @@ func (v *requestReview) fill(d *draft, in wire.CreateInput) {
 
 	var places int
 	d.recipients, places = v.audience(in.Audience, d.form, prefill)
-	now, limits := v.core.Now(), v.core.Config.Requests
-	expiry := v.within("/expiresIn", in.ExpiresIn, limits.DefaultExpiry, limits.MaxExpiry, "requests.max_expiry")
+	now := cmp.Or(d.firstCall, v.core.Now()) // a repeat is not refused for a deadline that has passed since
 	d.request = store.Request{
 		ID: keyring.NewOrderedID("req", now), KeySeq: v.key.Seq, Mode: string(wire.ModeForm), Revision: 1,
 		Open: places > 0, Asked: places + len(d.recipients), CreatedAt: now, Retention: v.retention(in.Retention),
 	}
-	lifecycle.ExpireAt(&d.request, now.Add(expiry))
+	expiry := cmp.Or(in.ExpiresIn, wire.Expiry{After: wire.Duration(v.core.Config.Requests.DefaultExpiry)})
+	lifecycle.ExpireAt(&d.request, v.expiry(expiry, now, now))
 	if in.IsApproval() {
 		v.approval(d, in)
 	}
@@ -105,12 +110,4 @@ func (v *requestReview) fill(d *draft, in wire.CreateInput) {
 	}
 	v.admit(roster{people: d.recipients, proof: d.terms.Proof, actions: d.actions, pointer: func(i int) string { return "/audience/recipients/" + strconv.Itoa(i) }})
 	v.delivery(d, in)
-}
-
-// within returns a duration or its default, held to a setting's maximum.
-func (v *requestReview) within(pointer string, given wire.Duration, fallback, most time.Duration, setting string) time.Duration {
-	if time.Duration(given) > most {
-		v.Faults.Add(pointer, "The most that this server allows is %s (%s).", wire.Duration(most), setting)
-	}
-	return cmp.Or(time.Duration(given), fallback)
 }

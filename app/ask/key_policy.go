@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -38,7 +39,10 @@ func (v *requestReview) retention(given wire.Duration) time.Duration {
 		v.breach(identity.Breach{Rule: identity.MinRetention}, "/retention",
 			"This key's requests must be kept for at least %s. Use that or more, or leave this out.", wire.Duration(least))
 	}
-	return v.within("/retention", given, max(limits.Default, least), limits.Max, "retention.max")
+	if time.Duration(given) > limits.Max {
+		v.Faults.Add("/retention", "The most that this server allows is %s (retention.max).", wire.Duration(limits.Max))
+	}
+	return cmp.Or(time.Duration(given), max(limits.Default, least))
 }
 
 // roster is all the people that a request is to have.

@@ -93,7 +93,7 @@ func (v *requestReview) accent(raw wire.JSON) string {
 		}
 	}
 	given := theme.Get("accent")
-	if given == nil || given.Is(jsontree.Null) {
+	if given == nil || given.Is(jsontree.Null) || given.Is(jsontree.String) && given.Text == "" {
 		return ""
 	}
 	color := strings.ToLower(strings.TrimSpace(given.Str()))

@@ -99,11 +99,11 @@ func (s *Service) apply(act *identity.Act, ch *change) error {
 	if err := applyPeople(act, now, ch); err != nil {
 		return err
 	}
-	if ch.lifetime > 0 {
-		lifecycle.ExpireAt(&r.Request, r.Now.Add(ch.lifetime))
+	if !ch.expiresAt.IsZero() {
+		lifecycle.ExpireAt(&r.Request, ch.expiresAt)
 	}
 	notifyEmail := cmp.Or(ch.notifyEmail, r.NotifyEmail)
-	if reworded || len(ch.linked())+len(ch.removed) > 0 || ch.lifetime > 0 || notifyEmail != r.NotifyEmail {
+	if reworded || len(ch.linked())+len(ch.removed) > 0 || !ch.expiresAt.IsZero() || notifyEmail != r.NotifyEmail {
 		act.Done(r.ID)
 	}
 	r.NotifyEmail = notifyEmail

@@ -17,7 +17,7 @@ type change struct {
 	before *snapshot
 
 	content     store.Content
-	lifetime    time.Duration // from now; 0 leaves the expiry as it is
+	expiresAt   time.Time // zero leaves it as it is
 	notifyEmail string
 	// staying are those who are neither added nor removed, as they are to be.
 	staying, added, removed []store.Recipient
@@ -38,12 +38,11 @@ func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wir
 		return nil, err
 	}
 	v := s.newReview(in.Faults(), before.Key, before.site)
-	ch := &change{before: before, content: before.content, lifetime: time.Duration(in.ExpiresIn), notifyEmail: v.notifyEmail(in.NotifyEmail)}
+	ch := &change{before: before, content: before.content, notifyEmail: v.notifyEmail(in.NotifyEmail)}
 	v.reword(ch, in)
 	v.changePeople(ch, in, v.reshape(ch, in))
-	most := s.core.Config.Requests.MaxExpiry
-	if last := before.CreatedAt.Add(most); ch.lifetime > 0 && s.core.Now().Add(ch.lifetime).After(last) {
-		v.Faults.Add("/expiresIn", "A request lasts at most %s from its creation (requests.max_expiry), which for this one is %s.", wire.Duration(most), last.Format(time.RFC3339))
+	if !in.ExpiresIn.IsZero() {
+		ch.expiresAt = v.expiry(in.ExpiresIn, before.CreatedAt, s.core.Now())
 	}
 	if err := v.err(before.ID); err != nil {
 		return nil, identity.LogRefusal(ctx, s.core, actor, err)

@@ -51,7 +51,7 @@ func (p *program) ask() *cobra.Command {
 	flags.StringVar(&a.schema, "schema", "", "a `file` with the answer's JSON Schema, or - for stdin (default one free-text field)")
 	flags.StringVar(&a.in.Description, "description", "", "why you ask, in `Markdown`")
 	flags.StringVar(&a.in.Requester, "requester", "", "the `name` that people see as who asks (default the key's)")
-	flags.StringVar(&a.expiresIn, "expires-in", "", "how long the links last, such as 48h (default 7d)")
+	flags.StringVar(&a.expiresIn, "expires-in", "", "how long the links last, such as 48h, or until when, such as 2035-03-05T17:00:00+01:00 (default 7d)")
 	flags.BoolVar(&a.wait, "wait", false, "wait until everyone has responded")
 	flags.StringVar(&a.url, "url", "", "ask through the server at this base `URL`, with the key in SAYSO_API_KEY")
 	flags.BoolVar(&a.approving, "approval", false, "ask for an approval, and wait for the verdict")
@@ -97,7 +97,7 @@ func (p *program) remote(url string) (baseURL, key string, err error) {
 func (a *asking) compose(title string) (err error) {
 	a.in.Title = title
 	if a.expiresIn != "" {
-		a.in.ExpiresIn, err = wire.ParseDuration(a.expiresIn)
+		a.in.ExpiresIn, err = wire.ParseExpiry(a.expiresIn)
 		if err != nil {
 			return fmt.Errorf("--expires-in: %w", err)
 		}

@@ -39,13 +39,17 @@ func offer[In, Out any](s *Server, tool *sdk.Tool, do func(present.Presenter, co
 	}
 }
 
+// hostArguments are added to every call by n8n and, the last, by Gemini CLI. A model cannot take them away, so no tool may have one of these names.
+var hostArguments = []string{"toolCallId", "sessionId", "action", "chatInput", "wait_for_previous"}
+
 // arguments decodes them itself, since the SDK's typed tools would sort a schema's keys.
 func arguments[In any](req *sdk.CallToolRequest) (in In, err error) {
 	raw := req.Params.Arguments
 	if len(raw) == 0 || string(raw) == "null" {
 		raw = []byte("{}")
 	}
-	return in, wire.DecodeLoosely(raw, &in)
+	err = wire.DecodeLoosely(raw, &in, hostArguments...)
+	return in, err
 }
 
 // progress returns a way to tell the client how a wait stands, or nil if it did not ask.

@@ -63,12 +63,12 @@ func Cut[T any](list List, rows []T, limit int, position func(T) int64) (page []
 	return rows[:limit], list.Cursor(position(rows[limit-1])), true
 }
 
-// Limit returns how many items a page is to have.
+// Limit returns how many items a page is to have. A limit of 0 counts as none.
 func Limit(faults *fault.List, limit *int, fallback int) int {
-	if limit == nil {
+	if limit == nil || *limit == 0 {
 		return fallback
 	}
-	if *limit < 1 {
+	if *limit < 0 {
 		faults.Add("/limit", "Use a number from 1 to %d.", MaxItems)
 	}
 	return min(*limit, MaxItems)

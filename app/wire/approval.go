@@ -27,7 +27,7 @@ const (
 )
 
 type quorum struct {
-	N int `json:"n"`
+	N wholeNumber `json:"n"`
 }
 
 // ParsePolicy reads a name, a number, or {"n":2}.
@@ -38,7 +38,7 @@ func ParsePolicy(text string) (Policy, error) {
 		return p, nil
 	case json.Unmarshal([]byte(p), &q.N) == nil || json.Unmarshal([]byte(p), &q, json.RejectUnknownMembers(true)) == nil:
 		if q.N > 0 {
-			return Policy(strconv.Itoa(q.N)), nil
+			return Policy(strconv.Itoa(int(q.N))), nil
 		}
 	}
 	return "", errors.New(`use "any", "all", "majority" or {"n":2}, with a number from 1`)
@@ -61,7 +61,7 @@ func (p Policy) Needs(asked int) int {
 // MarshalJSON writes a name, or {"n":2}.
 func (p Policy) MarshalJSON() ([]byte, error) {
 	if n, err := strconv.Atoi(string(p)); err == nil {
-		return json.Marshal(quorum{n})
+		return json.Marshal(quorum{wholeNumber(n)})
 	}
 	return json.Marshal(string(p))
 }

@@ -42,11 +42,13 @@ func (in *Input) keep(faults fault.List) { in.faults = faults }
 
 // Decode reads a JSON object into the struct that in points to. Unlike a JSON
 // library it goes on after a fault, to report them all.
-func Decode(data []byte, in any) error { return decode(data, in, false) }
+func Decode(data []byte, in any) error { return new(decoder).decode(data, in) }
 
 // DecodeLoosely also takes objects, numbers and booleans that are wrapped in a
-// string, as some MCP clients send them.
-func DecodeLoosely(data []byte, in any) error { return decode(data, in, true) }
+// string, as some MCP clients send them. It passes over the ignored fields, at the top level only.
+func DecodeLoosely(data []byte, in any, ignored ...string) error {
+	return (&decoder{loose: true, ignored: ignored}).decode(data, in)
+}
 
 // DecodeQuery reads a URL's query as DecodeLoosely reads JSON.
 func DecodeQuery(query url.Values, in any) error {
@@ -59,7 +61,7 @@ func DecodeQuery(query url.Values, in any) error {
 	return DecodeLoosely(Encode(given), in)
 }
 
-func decode(data []byte, in any, loose bool) error {
+func (d *decoder) decode(data []byte, in any) error {
 	if len(data) > MaxBodyBytes {
 		return ErrBodyTooLarge
 	}
@@ -67,7 +69,6 @@ func decode(data []byte, in any, loose bool) error {
 	if err != nil {
 		return err
 	}
-	d := decoder{loose: loose}
 	d.object(raw, reflect.ValueOf(in).Elem(), "")
 	if input, ok := in.(interface{ keep(fault.List) }); ok && raw.Kind() == '{' {
 		input.keep(d.faults)
@@ -99,8 +100,9 @@ func wholeValue(data []byte) (JSON, error) {
 }
 
 type decoder struct {
-	loose  bool
-	faults fault.List
+	loose   bool
+	ignored []string
+	faults  fault.List
 }
 
 func (d *decoder) value(raw JSON, into reflect.Value, pointer string) {
@@ -114,7 +116,11 @@ func (d *decoder) value(raw JSON, into reflect.Value, pointer string) {
 	if d.loose && into.Kind() != reflect.String {
 		raw = unwrap(raw, into.Type() == reflect.TypeFor[JSON]())
 	}
-	switch target := into.Addr().Interface().(type) {
+	target := into.Addr().Interface()
+	if number, ok := target.(*int); ok {
+		target = (*wholeNumber)(number)
+	}
+	switch target := target.(type) {
 	case *JSON:
 		*target = raw.Clone()
 		_ = target.Compact(jsontext.AllowDuplicateNames(true)) // it is valid
@@ -143,7 +149,7 @@ func unwrap(raw JSON, onlyStructures bool) JSON {
 
 func (d *decoder) plain(raw JSON, into reflect.Value, pointer string) {
 	wanted := map[reflect.Kind]string{
-		reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number", reflect.Slice: "an array",
+		reflect.String: "a string", reflect.Bool: "true or false", reflect.Float64: "a number", reflect.Slice: "an array",
 	}[into.Kind()]
 	switch {
 	case into.Kind() == reflect.Struct:
@@ -182,15 +188,24 @@ func (d *decoder) object(raw JSON, into reflect.Value, pointer string) {
 		member, _ := dec.ReadValue()
 		at := string(jsontext.Pointer(pointer).AppendToken(name))
 		switch i := slices.Index(names, name); {
+		case i < 0 && pointer == "" && slices.Contains(d.ignored, name):
 		case i < 0:
 			d.unknown(at, name, member, into.Type())
 		case given[i]:
 			d.faults.Add(at, "This field is given twice.")
 		default:
 			given[i] = true
-			d.value(member, into.FieldByIndex(fields[i]), at)
+			if !isLeftBlank(member, into.Type().FieldByIndex(fields[i])) {
+				d.value(member, into.FieldByIndex(fields[i]), at)
+			}
 		}
 	}
+}
+
+// isLeftBlank reports whether a field is "", which clients that fill in every field send for one that they have no use for.
+// It counts as left out, unless the field's tag says that it is a value like any other.
+func isLeftBlank(member JSON, field reflect.StructField) bool {
+	return string(member) == `""` && field.Tag.Get("blank") != "value"
 }
 
 func fieldsOf(t reflect.Type) (names []string, fields [][]int) {

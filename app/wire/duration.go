@@ -91,8 +91,12 @@ func (d Duration) String() string {
 // MarshalText writes the duration as a string.
 func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
-// UnmarshalJSON reads a string or a number of seconds.
+// UnmarshalJSON reads a string or a number of seconds. "" is no duration.
 func (d *Duration) UnmarshalJSON(data []byte) (err error) {
+	if string(data) == `""` {
+		*d = 0
+		return nil
+	}
 	*d, err = ParseDuration(unquoted(data))
 	return err
 }

@@ -19,6 +19,7 @@ func FuzzInput(f *testing.F) {
 		`{"title":"a","schema":{"a":[1]},"reminders":["1h",90],"approval":{"policy":{"n":2}},"audience":{"maxSubmissions":1,"recipients":[{"email":"a@b.c"}]}}`,
 		`{"audience":"{\"kind\":\"open\"}","sendEmail":"true","sections":[{"fields":["a"]}]}`,
 		"limit=5&wait=1.5&summary=true&cursor=a%20b", "1h30m", "P1DT1.5S", "3000000.5", `{"n":2}`, `"Lee, Jordan" <Jo@example.org>`,
+		"2027-03-05T17:00:00.5+01:00", "2027-03-05 17:00 UTC", "2.5e1",
 	} {
 		f.Add(seed)
 	}
@@ -26,6 +27,8 @@ func FuzzInput(f *testing.F) {
 		checkBody(t, []byte(text))
 		checkQuery(t, text)
 		checkDuration(t, text)
+		checkExpiry(t, text)
+		checkWholeNumber(t, text)
 		checkAddress(t, text)
 		checkPolicy(t, text)
 	})
@@ -46,11 +49,12 @@ func checkBody(t *testing.T, body []byte) {
 	if !jsontext.Value(body).IsValid(jsontext.AllowDuplicateNames(true)) {
 		t.Fatal("it is taken, and is no JSON")
 	}
-	// The library hands a null to the value's own reader, where Decode leaves the value out.
-	if !jsontext.Value(body).IsValid() || bytes.Contains(body, []byte("null")) {
+	// The library hands null and "" to the value's own reader, where Decode leaves the value out.
+	if !jsontext.Value(body).IsValid() || bytes.Contains(body, []byte("null")) || bytes.Contains(body, []byte(`""`)) {
 		return
 	}
-	if err := json.Unmarshal(body, &library, json.RejectUnknownMembers(true)); err != nil || !bytes.Equal(Encode(strict), Encode(library)) {
+	byValue := json.WithUnmarshalers(json.UnmarshalFunc(func(data []byte, n *int) error { return (*wholeNumber)(n).UnmarshalJSON(data) }))
+	if err := json.Unmarshal(body, &library, json.RejectUnknownMembers(true), byValue); err != nil || !bytes.Equal(Encode(strict), Encode(library)) {
 		t.Fatalf("got %s, and the library %s, %v", Encode(strict), Encode(library), err)
 	}
 }
@@ -82,6 +86,33 @@ func checkDuration(t *testing.T, text string) {
 	}
 	if again, err := ParseDuration(d.String()); err != nil || again != d || d < Duration(time.Second) || d > Duration(100*365*day) {
 		t.Fatalf("%v comes back as %v, %v", d, again, err)
+	}
+}
+
+func checkExpiry(t *testing.T, text string) {
+	t.Helper()
+	e, err := ParseExpiry(text)
+	if err != nil {
+		return
+	}
+	if want, goErr := time.Parse(time.RFC3339, text); goErr == nil && !want.Truncate(time.Millisecond).Equal(e.At) {
+		t.Fatalf("got %v, and Go %v", e.At, want)
+	}
+	var again Expiry
+	if err := json.Unmarshal(Encode(e), &again); err != nil || again != e || e.IsZero() {
+		t.Fatalf("%v comes back as %v, %v", e, again, err)
+	}
+}
+
+func checkWholeNumber(t *testing.T, text string) {
+	t.Helper()
+	var n wholeNumber
+	if json.Unmarshal([]byte(text), &n) != nil {
+		return
+	}
+	var want float64
+	if err := json.Unmarshal([]byte(text), &want); err != nil || float64(n) != want {
+		t.Fatalf("got %d, and as a float %v, %v", n, want, err)
 	}
 }
 

@@ -14,7 +14,7 @@ type CreateInput struct {
 	Approval       *Approval  `json:"approval,omitzero"`
 	SendEmail      bool       `json:"sendEmail,omitzero"`
 	Reminders      []Duration `json:"reminders,omitzero"`
-	ExpiresIn      Duration   `json:"expiresIn,omitzero"`
+	ExpiresIn      Expiry     `json:"expiresIn,omitzero"`
 	Retention      Duration   `json:"retention,omitzero"`
 	WebhookURL     string     `json:"webhookUrl,omitzero"`
 	NotifyEmail    string     `json:"notifyEmail,omitzero"`
@@ -126,7 +126,7 @@ type UpdateInput struct {
 	Sections           []Section   `json:"sections,omitzero"`
 	Reason             *string     `json:"reason,omitzero"`
 	Theme              JSON        `json:"theme,omitzero"`
-	ExpiresIn          Duration    `json:"expiresIn,omitzero"`
+	ExpiresIn          Expiry      `json:"expiresIn,omitzero"`
 	NotifyEmail        string      `json:"notifyEmail,omitzero"`
 	AddRecipients      []Recipient `json:"addRecipients,omitzero"`
 	RemoveRecipientIDs []string    `json:"removeRecipientIds,omitzero"`

@@ -42,7 +42,7 @@ type Theme struct {
 
 // AnswerInput is an answer that a custom interface posts to a link.
 type AnswerInput struct {
-	Data     JSON     `json:"data,omitzero"`
+	Data     JSON     `json:"data,omitzero" blank:"value"`
 	Decision Decision `json:"decision,omitzero"`
 	Comment  string   `json:"comment,omitzero"`
 	Revision *int     `json:"revision,omitzero"`

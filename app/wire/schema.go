@@ -55,7 +55,8 @@ func ToolOutputSchema[Out any]() JSON {
 		if own := schema.Properties[name]; own == nil {
 			schema.Properties[name] = member
 		} else if string(own.Type) != string(member.Type) {
-			own.Type = Encode([]JSON{own.Type, member.Type})
+			own.Type = nil // Gemini refuses a list of types
+			own.Description = strings.TrimSpace(own.Description + " In an error, of the type " + unquoted(member.Type) + ".")
 		}
 	}
 	return Encode(schema)

@@ -15,7 +15,7 @@ func TestEverySpellingOfADuration(t *testing.T) {
 		`"1.5h"`: 90 * time.Minute, `" 2 Days "`: 2 * day, `"1 day, 2 hours"`: 26 * time.Hour, `"P7D"`: 7 * day, `"PT1M"`: time.Minute,
 		`"P1M"`: 30 * day, `"p1dt0.5h"`: day + 30*time.Minute, `1`: time.Second, `1.5`: 1500 * time.Millisecond, `3.6e3`: time.Hour, `"60"`: time.Minute,
 		`3000000.5`: 3_000_000_500 * time.Millisecond,
-		`""`:        0, `"P"`: 0, `"PT"`: 0, `"soon"`: 0, `"7x"`: 0, `"d"`: 0, `0`: 0, `-5`: 0, `"0.5s"`: 0, `"500ms"`: 0, `1e30`: 0, `"NaN"`: 0, `true`: 0, `["1d"]`: 0,
+		`" "`:       0, `"P"`: 0, `"PT"`: 0, `"soon"`: 0, `"7x"`: 0, `"d"`: 0, `0`: 0, `-5`: 0, `"0.5s"`: 0, `"500ms"`: 0, `1e30`: 0, `"NaN"`: 0, `true`: 0, `["1d"]`: 0,
 	} {
 		var got Duration
 		if err := json.Unmarshal([]byte(text), &got); time.Duration(got) != want || (err != nil) != (want == 0) {
@@ -89,7 +89,7 @@ func compare(t *testing.T, at string, schema schemaNode, typ reflect.Type) {
 		reflect.Slice: "array", reflect.Struct: "object",
 	}[typ.Kind()]
 	switch {
-	case typ == reflect.TypeFor[JSON](), typ == reflect.TypeFor[Policy](), typ == reflect.TypeFor[Duration]():
+	case typ == reflect.TypeFor[JSON](), typ == reflect.TypeFor[Policy](), typ == reflect.TypeFor[Duration](), typ == reflect.TypeFor[Expiry]():
 		if schema.Type == nil {
 			t.Errorf("%s is not in the schema", at)
 		}
