@@ -1,6 +1,6 @@
 // Command gen writes the names of countries and languages, and the list of
-// time zones, into places/. Linking x/text/language/display instead would add
-// 2 MB to the binary for the sake of eight languages.
+// time zones, into places/, and the names that a page searches by into static/.
+// Linking x/text/language/display instead would add 2 MB to the binary for the sake of eight languages.
 package main
 
 import (
@@ -48,12 +48,14 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	var spoken []language.Tag
 	for _, folder := range catalogues {
+		spoken = append(spoken, language.Make(folder.Name()))
 		if err := writeNames(folder.Name(), countries); err != nil {
 			return err
 		}
 	}
-	return nil
+	return writeSearchNames(spoken, countries)
 }
 
 func writeNames(lang string, countries []string) error {
