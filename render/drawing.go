@@ -86,6 +86,16 @@ func hasAfter(n *form.Node) bool { return n.Hidden != nil || n.Row != nil || n.R
 
 func searchable(n *form.Node) bool { return len(n.Options) > longList && !n.ReadOnly }
 
+// searchNames returns the file with other names for a list's options, or "".
+func searchNames(n *form.Node) string {
+	const sample = 100
+	labels := make([]string, min(len(n.Options), sample))
+	for i := range labels {
+		labels[i] = n.Options[i].Label
+	}
+	return locale.SearchNames(labels)
+}
+
 // attributes are those of a node's one control.
 func (d drawing) attributes(n *form.Node) templ.OrderedAttributes {
 	list := append(make(templ.OrderedAttributes, 0, 8), attribute("id", n.ID), attribute("name", n.Name), attribute("aria-describedby", describedBy(n)))

@@ -1,6 +1,16 @@
 // A long list that is searched by typing: an ARIA combobox in front of the select that is posted.
-import { form } from "./server.js";
+import { indexNames, match } from "./match.js";
+import { form, redraw } from "./server.js";
 import { all, enter, on } from "./widget.js";
+
+/** Marks the value of a text that has picked no option. The server keeps such a text, and asks about it. */
+const UNMATCHED = "?";
+
+/**
+ * The other names of countries and languages, by file. A file on its way is there, with none.
+ * @type {Map<string, import("./match.js").Names | undefined>}
+ */
+const names = new Map([["", new Map()]]);
 
 /** @param {HTMLElement} widget */
 function partsOf(widget) {
@@ -11,24 +21,46 @@ function partsOf(widget) {
   };
 }
 
-/** @param {string} text */
-function fold(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-}
-
 /** @param {HTMLSelectElement} select */
 function chosenText(select) {
   return select.value ? (select.selectedOptions[0]?.text ?? "") : "";
 }
 
+/** @param {HTMLSelectElement} select */
+function unmatchedText(select) {
+  return select.value.startsWith(UNMATCHED) ? chosenText(select) : "";
+}
+
 /**
- * Returns 0 for the best kind of match, and -1 for none. A code such as DE matches too.
- * @param {HTMLOptionElement} option
- * @param {string} wanted
+ * Fetches a list's other names, which are too many for the first load, and searches again with them.
+ * @param {HTMLElement} widget
  */
-function rankOf(option, wanted) {
-  const text = fold(option.text);
-  return [text === wanted, fold(option.value) === wanted, text.startsWith(wanted), text.includes(wanted)].indexOf(true);
+async function loadNames(widget) {
+  const file = widget.dataset.names ?? "";
+  if (names.has(file)) return;
+  names.set(file, undefined);
+  try {
+    const response = await fetch(new URL(file, import.meta.url));
+    names.set(file, indexNames(await response.json()));
+  } catch {
+    names.delete(file); // the next focus tries again
+    return;
+  }
+  for (const waiting of all("search").filter((other) => other.dataset.names === file)) {
+    const { box, list, select } = partsOf(waiting);
+    const typing = !list.hidden && !highlighted(waiting) && box.value !== chosenText(select);
+    if (typing || unmatchedText(select)) search(waiting);
+  }
+}
+
+/**
+ * Searches for what the box holds. If the person is not in it, as when the browser has filled it in, that settles it.
+ * @param {HTMLElement} widget
+ */
+function search(widget) {
+  const { box } = partsOf(widget);
+  open(widget, box.value);
+  if (document.activeElement !== box) leave(widget);
 }
 
 /**
@@ -37,12 +69,9 @@ function rankOf(option, wanted) {
  */
 function open(widget, query) {
   const { box, list, select } = partsOf(widget);
-  const wanted = fold(query);
-  const matches = [...select.options]
-    .map((option) => ({ option, rank: rankOf(option, wanted) }))
-    .filter(({ option, rank }) => option.value && rank >= 0)
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ option }) => option);
+  const options = [...select.options].filter(({ value }) => value && !value.startsWith(UNMATCHED));
+  const searching = query.trim() !== "";
+  const { matches, clear } = searching ? match(options, query, names.get(widget.dataset.names ?? "")) : { matches: options, clear: false };
   list.replaceChildren(...matches.map((option) => {
     const item = Object.assign(document.createElement("li"), { id: `${list.id}-${option.index}`, role: "option", dir: "auto", textContent: option.text });
     item.dataset.value = option.value;
@@ -50,8 +79,9 @@ function open(widget, query) {
   }));
   list.hidden = false;
   box.ariaExpanded = "true";
-  // An emptied box highlights nothing, so that leaving it clears the choice.
-  highlight(widget, list.children[wanted ? 0 : matches.findIndex((option) => box.value && option.selected)]);
+  // What is highlighted is taken on leaving, so an unclear text and an emptied box highlight nothing.
+  const held = matches.findIndex((option) => option.selected && option.text === box.value);
+  highlight(widget, list.children[clear ? 0 : held]);
 }
 
 /**
@@ -81,11 +111,18 @@ function close(widget, value) {
 }
 
 /**
- * Closes the list as the person leaves it: with what is highlighted, else with nothing if they emptied the box.
+ * Closes the list as the person leaves it: with what is highlighted, else with the text as they typed it.
  * @param {HTMLElement} widget
  */
 function leave(widget) {
-  close(widget, highlighted(widget)?.getAttribute("data-value") ?? (partsOf(widget).box.value ? null : ""));
+  const { box, select } = partsOf(widget);
+  const text = box.value.trim();
+  const picked = highlighted(widget)?.getAttribute("data-value");
+  if (picked || text === "") return close(widget, picked ?? "");
+  if (text === chosenText(select)) return close(widget);
+  select.add(new Option(text, UNMATCHED + text));
+  close(widget, UNMATCHED + text);
+  void redraw("check", select.id);
 }
 
 /** @param {HTMLElement} widget */
@@ -104,30 +141,29 @@ export function refresh() {
 }
 
 export function start() {
-  on("search", "input", (widget) => {
-    const { box } = partsOf(widget);
-    open(widget, box.value);
-    if (document.activeElement !== box) leave(widget); // the browser filled it in
-  });
+  for (const type of ["focusin", "input"]) form.addEventListener(type, () => all("search").forEach(loadNames));
+  on("search", "input", search);
   on("search", "mousedown", (_, target, event) => target.closest("ul") && event.preventDefault()); // the box keeps the focus
   on("search", "click", (widget, target) => {
     if (target.matches("li")) close(widget, target.dataset.value);
-    if (target instanceof HTMLInputElement && partsOf(widget).list.hidden) {
+    const { list, select } = partsOf(widget);
+    if (target instanceof HTMLInputElement && list.hidden) {
       target.select();
-      open(widget, "");
+      open(widget, unmatchedText(select));
     }
   });
   on("search", "focusout", leave);
   on("search", "keydown", (widget, _, event) => {
-    const { list } = partsOf(widget);
+    const { box, list, select } = partsOf(widget);
     const item = highlighted(widget);
+    const choosing = !item && box.value !== "" && list.childElementCount > 0; // the text is unclear, so the matches stay open
     if (event.isComposing || (list.hidden && event.key !== "ArrowDown")) return;
-    if (list.hidden) open(widget, "");
+    if (list.hidden) open(widget, unmatchedText(select));
     else if (event.key === "ArrowDown") highlight(widget, item?.nextElementSibling ?? list.firstElementChild);
     else if (event.key === "ArrowUp") highlight(widget, item?.previousElementSibling ?? list.lastElementChild);
-    else if (event.key === "Enter") close(widget, item?.getAttribute("data-value"));
+    else if (event.key === "Enter" && !choosing) leave(widget);
     else if (event.key === "Escape") close(widget);
-    else return;
+    else if (event.key !== "Enter") return;
     event.preventDefault();
   });
   form.addEventListener("change", refresh);

@@ -8,6 +8,7 @@ import (
 
 	"sayso/render/jsontree"
 	"sayso/render/schema"
+	"sayso/render/typed"
 )
 
 // review turns each control into the text of its answer, and drops what was not answered.
@@ -55,8 +56,11 @@ func (b *binder) answerText(n *Node) string {
 	if day, err := time.Parse(time.DateOnly, n.Text); err == nil && n.field.syntax == dateText {
 		return b.Locale.Date(day)
 	}
-	if moment, ok := asMoment(n.value); ok && n.field.syntax == dateTimeText {
+	if moment, err := typed.Moment(n.value.Text, b.Zone); err == nil && n.field.syntax == dateTimeText {
 		return b.Locale.Moment(moment.In(b.Zone))
+	}
+	if n.field.format == "email" && typed.ReadableEmail(n.Text) != n.Text { // both, since other letters can look alike
+		return typed.ReadableEmail(n.Text) + " (" + n.Text + ")"
 	}
 	if n.field.currency == "" {
 		return strings.TrimSpace(n.Text)

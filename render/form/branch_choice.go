@@ -50,6 +50,7 @@ func (b *binder) choose(p position, k *fork) chooser {
 	}
 	b.countBytes(n)
 	n.touched = picked >= 0 && (p.prefilled || picked != first)
+	b.keepUnmatched(n, p)
 	return chooser{Node: n, fork: k, picked: picked, given: picked == first}
 }
 

@@ -68,6 +68,8 @@ func wordChanges(env Env, changes []Change, before, after *Node) []Edit {
 		toLabel, to := after.wordingOf(c.Pointer, c.To)
 		edits[i] = Edit{Label: cmp.Or(fromLabel, toLabel, labelOfPointer(c.Pointer), env.Locale.T("form.answer")), From: from, To: to}
 	}
+	// A time that was given without an offset gets one, and reads as before.
+	edits = slices.DeleteFunc(edits, func(e Edit) bool { return e.From == e.To && e.To != "" })
 	return slices.Compact(edits) // one control may show several of the changes
 }
 

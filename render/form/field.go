@@ -87,7 +87,7 @@ func (f *Form) field(s set) *field {
 	if blank := mentionedBlank(s.schemas); blank != nil && schema.Accepts(s.schemas, blank) {
 		fl.blank = blank
 	}
-	if fallback := annotation(fl.parts, "default"); fallback != nil && schema.Accepts(s.schemas, fallback) {
+	if fallback := annotation(fl.parts, "default"); fallback != nil && fl.acceptsDefault(fallback) {
 		fl.fallback = fallback
 	}
 	f.chooseControl(fl)

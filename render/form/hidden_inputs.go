@@ -11,6 +11,9 @@ func (b *binder) hiddenInputs(root *Node) []Hidden {
 	drawn := map[string]bool{}
 	for n := range root.all() {
 		drawn[n.Name] = true
+		if n.Confirm != nil {
+			drawn[n.Confirm.Name] = true
+		}
 		for _, h := range n.Hidden {
 			drawn[h.Name] = true
 		}

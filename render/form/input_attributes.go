@@ -23,7 +23,8 @@ func (b *binder) setAttributes(n *Node, p position, shown string) {
 		n.Input.Type = "date"
 	case timeText, dateTimeText:
 		b.zoned = b.zoned || fl.format != ""
-		if n.Input.Type = "time"; fl.syntax == dateTimeText {
+		n.Input.Type = "time"
+		if fl.syntax == dateTimeText {
 			n.Input.Type = "datetime-local"
 		}
 		if strings.Count(shown, ":") == 2 {
@@ -50,11 +51,8 @@ func (b *binder) setTextAttributes(n *Node, p position, shown string) {
 	fl := n.field
 	switch format := cmp.Or(fl.format, p.purpose.autocomplete); format {
 	case "email", "idn-email":
-		// Not type=email, which rewrites an international address and may refuse it.
+		// Not type=email, with which Chromium posts straße.example as strasse.example.
 		n.Input.Mode, n.Input.Autocomplete, n.Input.Verbatim = "email", "email", true
-		if fl.format == "email" {
-			n.Input.Type = "email"
-		}
 	case "tel", "phone", "e164":
 		n.Input.Type, n.Input.Autocomplete = "tel", "tel"
 	case "uri", "url", "iri":

@@ -6,11 +6,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sayso/render/jsontree"
+	"sayso/render/typed"
 )
 
 // showJSON leaves the quotes off a text that would be read back without them.
 func showJSON(v *jsontree.Value) string {
-	if plain := tidy(v.Str()); plain != "" && plain == v.Text && !looksLikeJSON(plain) {
+	if plain := typed.Tidy(v.Str()); plain != "" && plain == v.Text && !looksLikeJSON(plain) {
 		return plain
 	}
 	out := jsontext.Value(v.JSON())

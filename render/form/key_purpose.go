@@ -9,6 +9,7 @@ import (
 type purpose struct {
 	autocomplete string
 	long         bool // it takes several lines
+	code         bool // it is a reference, and no prose
 	coordinate   bool // 52.520 has no thousands in any language
 }
 
@@ -58,6 +59,8 @@ func purposeOf(key string) purpose {
 		switch list[len(list)-1] {
 		case "comment", "comments", "notes", "note", "message", "description", "details", "feedback", "reason", "bio", "instructions":
 			return purpose{long: true}
+		case "code", "id", "number", "no", "ref", "reference", "sku", "iban", "bic", "vat", "isbn", "username", "phone", "mobile", "fax", "email", "url", "website":
+			return purpose{code: true}
 		}
 	}
 	return purpose{}

@@ -30,6 +30,9 @@ type Node struct {
 	Text    string // what an Input holds, or a Fixed or File shows
 	Input   Attributes
 	Options []Option
+	// Unmatched is what was typed to search a list, and has picked none of its options.
+	Unmatched string
+	Confirm   *Confirmation
 
 	Children []*Node
 	Hidden   []Hidden
@@ -89,6 +92,12 @@ type Option struct {
 	Heading            string // set on the first option of a day
 	Chosen             bool
 	Rank               int // from 1, in a Ranked node
+}
+
+// Confirmation is a box with which the person vouches for an unlikely value in an Input.
+type Confirmation struct {
+	Name, Value, Label string
+	Ticked             bool
 }
 
 // Hidden is an input that carries the page's state.

@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/width"
-
 	"sayso/render/jsontree"
 	"sayso/render/locale"
 	"sayso/render/schema"
+	"sayso/render/typed"
 )
 
 // Options post under a name of their own, so that after a change of branch a
@@ -57,11 +56,11 @@ func (b *binder) optionLabel(o schema.Option, w Widget) string {
 		if i := slices.IndexFunc(b.places(w), func(p locale.Place) bool { return p.Code == v.Text }); i >= 0 {
 			return b.places(w)[i].Name
 		}
-		if moment, ok := asMoment(v); ok {
+		if moment, ok := typed.Instant(v.Text); ok {
 			b.zoned = true
-			return b.Locale.Day(moment.In(b.Zone)) + ", " + b.Locale.Clock(moment.In(b.Zone))
+			return b.Locale.Day(moment.In(b.Zone)) + ", " + b.Locale.Slot(moment.In(b.Zone))
 		}
-		if day, ok := asDay(v); ok {
+		if day, ok := asDay(v.Text); ok {
 			return b.Locale.Day(day)
 		}
 		return cmp.Or(v.Text, b.Locale.T("form.none"))
@@ -96,7 +95,7 @@ func (b *binder) one(n *Node, p position) {
 	if n.Widget == Country || n.Widget == Language || n.Widget == TimeZone {
 		n.Widget = Select
 	}
-	if len(now) == 0 {
+	if len(now) == 0 || b.keepUnmatched(n, p) {
 		return
 	}
 	if o := findOption(n.field.options, now[0]); o != nil && len(now) == 1 {
@@ -159,7 +158,7 @@ func (b *binder) many(n *Node, p position) {
 func (b *binder) groupByDay(n *Node) {
 	moments, titles := map[string]time.Time{}, map[string]string{}
 	for _, o := range n.field.options {
-		moment, ok := asMoment(o.Value)
+		moment, ok := typed.Instant(o.Value.Str())
 		if !ok {
 			return
 		}
@@ -170,7 +169,7 @@ func (b *binder) groupByDay(n *Node) {
 	var day string
 	for i := range n.Options {
 		o := &n.Options[i]
-		o.Label, o.Hint = b.Locale.Clock(moments[o.Value]), cmp.Or(titles[o.Value], o.Hint)
+		o.Label, o.Hint = b.Locale.Slot(moments[o.Value]), cmp.Or(titles[o.Value], o.Hint)
 		if heading := b.Locale.Day(moments[o.Value]); heading != day {
 			o.Heading, day = heading, heading
 		}
@@ -186,7 +185,7 @@ func (b *binder) ranked(n *Node, p position) {
 	for i := range n.Options {
 		o := &n.Options[i]
 		if o.Rank = slices.Index(first, o.Value) + 1; !p.fresh {
-			text := width.Fold.String(tidy(b.post.Get(n.Name + "--" + o.Value)))
+			text := typed.Plain(b.post.Get(n.Name + "--" + o.Value))
 			if o.Rank, _ = strconv.Atoi(strings.TrimSuffix(text, ".")); text != "" && o.Rank <= 0 {
 				n.problem = b.Locale.T("error.rank")
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sayso/render/jsontree"
+	"sayso/render/typed"
 )
 
 // syntax is how an Input's text relates to its value.
@@ -52,27 +53,34 @@ func (b *binder) input(n *Node, p position) {
 	}
 	b.setAttributes(n, p, shown)
 
-	text := tidy(n.Text)
+	text := typed.Tidy(n.Text)
+	unchanged := text == typed.Tidy(shown)
 	switch {
 	case text == "":
-	case text == tidy(shown): // every digit, space and offset stays as it was given
+	case unchanged && b.needsZone(n.field, p.start):
+		n.touched = p.prefilled
+		b.readInto(n, p.purpose, p.start.Text)
+	case unchanged: // every digit, space and offset stays as it was given
 		n.value, n.touched = p.start, p.prefilled
+	case b.keepUnmatched(n, p):
+		n.value = jsontree.NewString(n.Unmatched)
 	case len(n.Options) > 0 && n.field.syntax == plainText && n.chosen() == nil:
 		n.value, n.problem, n.touched = jsontree.NewString(text), b.Locale.T("error.option"), true
 	default:
 		n.touched = true
-		if n.value, n.problem = b.read(n.field, p.purpose, text); n.problem != "" {
-			n.value = jsontree.NewString(text) // it keeps its place among its neighbours
+		b.readInto(n, p.purpose, text)
+		if n.problem == "" && (n.field.syntax == dateText || n.field.syntax == dateTimeText) {
+			b.askAboutYear(n)
 		}
 	}
 }
 
-// tidy undoes what browsers and pasting add to a text.
-func tidy(text string) string {
-	if strings.ContainsAny(text, "\r\x00") {
-		text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(text)
+// readInto gives a node the value that a text stands for, or a problem.
+func (b *binder) readInto(n *Node, use purpose, text string) {
+	n.value, n.problem = b.read(n.field, use, text)
+	if n.problem != "" {
+		n.value = jsontree.NewString(text) // it keeps its place among its neighbours
 	}
-	return strings.TrimFunc(text, isPadding)
 }
 
 // show returns the text for a value, and whether the control can hold it.
@@ -94,7 +102,7 @@ func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
 	case dateText, timeText, dateTimeText:
 		return b.showTime(fl.syntax, v.Text)
 	case durationText:
-		return showDuration(v.Text), true
+		return typed.ShowDuration(v.Text), true
 	default:
 		return strings.ReplaceAll(v.Text, "\x00", ""), true // HTML cannot carry it
 	}
@@ -103,25 +111,27 @@ func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
 // read returns the value that a text stands for, or a message.
 func (b *binder) read(fl *field, use purpose, text string) (*jsontree.Value, string) {
 	var readings []string
+	var problem string
 	switch fl.syntax {
 	case numberText:
 		return b.readNumber(fl, use, text)
 	case jsonText:
 		return b.readJSON(text)
-	case dateText, timeText, dateTimeText:
-		var problem string
-		if readings, problem = b.readTime(fl.syntax, text); problem != "" {
-			return nil, b.Locale.T(problem)
-		}
+	case dateText:
+		readings = dateSpellings(text)
+	case timeText:
+		readings = typed.Clock(text, b.today())
+	case dateTimeText:
+		readings, problem = b.momentSpellings(text)
 	case durationText:
-		readings = readDuration(text)
+		readings = typed.Duration(text)
 	case colorText:
-		readings = readColor(text)
+		readings = typed.Color(text)
 	case plainText:
-		readings = readText(cmp.Or(fl.format, use.autocomplete), text, !fl.matches(text))
+		readings = fl.textSpellings(use, text)
 	}
 	if len(readings) == 0 {
-		return nil, b.formatMessage(fl)
+		return nil, cmp.Or(problem, b.formatMessage(fl))
 	}
 	// Several spellings may mean the same, and a format or a pattern may take only one.
 	if readings = slices.Compact(readings); len(readings) > 1 {

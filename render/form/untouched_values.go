@@ -3,6 +3,7 @@ package form
 import (
 	"sayso/render/jsontree"
 	"sayso/render/schema"
+	"sayso/render/typed"
 )
 
 // decideValue decides what a node stands for in the answer. Its controls have been
@@ -66,7 +67,7 @@ func keepsBlankPrefill(p position, fl *field) bool {
 }
 
 func isBlank(v *jsontree.Value) bool {
-	return tidy(v.Text) == "" && size(v) == 0
+	return typed.Tidy(v.Text) == "" && size(v) == 0
 }
 
 func size(v *jsontree.Value) int { return len(v.List()) + len(v.Members()) }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sayso/assets"
+	"sayso/render/typed"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/text/language"
@@ -26,8 +27,8 @@ type Set struct {
 // Locale is one person's language and number format.
 type Locale struct {
 	*catalogue
-	decimal, grouping string // "" where the person's habit is unknown
-	american          bool   // month first, and a 12-hour clock
+	Marks    typed.Marks // of numbers
+	american bool        // month first, and a 12-hour clock
 }
 
 type catalogue struct {
@@ -104,7 +105,7 @@ func (s *Set) match(tags []language.Tag) *Locale {
 		}
 	}
 	if len(tags) > 0 && !sameBase(tags[0], "mul") { // "*" parses as mul
-		l.decimal, l.grouping = separators(tags[0])
+		l.Marks = typed.MarksOf(tags[0])
 	}
 	return l
 }

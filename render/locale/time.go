@@ -31,9 +31,37 @@ func (l *Locale) Clock(t time.Time) string {
 	return t.Format("15:04")
 }
 
-// Moment writes a date and time, and names the zone that t is in.
+// Slot writes a time of day that is offered. Where the clocks show it twice that day, it says which of the two it is.
+func (l *Locale) Slot(t time.Time) string {
+	switch first, second := repeats(t); {
+	case first:
+		return l.T("date.beforeChange", "Time", l.Clock(t))
+	case second:
+		return l.T("date.afterChange", "Time", l.Clock(t))
+	}
+	return l.Clock(t)
+}
+
+// Moment writes a date and time, and names the zone that t is in. A time that the clocks show twice also gets its offset.
 func (l *Locale) Moment(t time.Time) string {
-	return l.T("date.moment", "Date", l.Date(t), "Time", l.Clock(t), "Zone", ZoneName(t.Location().String()))
+	zone := ZoneName(t.Location().String())
+	if first, second := repeats(t); first || second {
+		zone += ", UTC" + t.Format("-07:00")
+	}
+	return l.T("date.moment", "Date", l.Date(t), "Time", l.Clock(t), "Zone", zone)
+}
+
+// repeats reports whether t is in the first or the second run of the stretch that the clocks repeat when they go back.
+func repeats(t time.Time) (first, second bool) {
+	start, end := t.ZoneBounds()
+	first = end.After(t) && end.Sub(t) <= offsetOf(t)-offsetOf(end)
+	second = !start.IsZero() && t.Sub(start) < offsetOf(start.Add(-time.Second))-offsetOf(t)
+	return first, second
+}
+
+func offsetOf(t time.Time) time.Duration {
+	_, seconds := t.Zone()
+	return time.Duration(seconds) * time.Second
 }
 
 // Zone returns the time zone with an IANA name.

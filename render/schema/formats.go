@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"sayso/render/typed"
 )
 
 // formats returns the format checks that add to the validator's own, or replace them.
@@ -24,7 +26,8 @@ func formats() map[string]func(any) bool {
 		"uri-reference": harmless("uri-reference"), "iri-reference": harmless("iri-reference"),
 		"idn-email":    ofString(isInternationalEmail),
 		"idn-hostname": ofString(isInternationalHost),
-		"data-url":     ofString(func(s string) bool { return strings.HasPrefix(s, "data:") && strings.Contains(s, ",") }),
+		"tel":          ofString(typed.IsPhone), "phone": ofString(typed.IsPhone), "e164": ofString(typed.IsE164),
+		"data-url": ofString(func(s string) bool { return strings.HasPrefix(s, "data:") && strings.Contains(s, ",") }),
 		"regex": ofString(func(s string) bool {
 			_, err := compilePattern(s, nil)
 			return err == nil

@@ -4,12 +4,9 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"sayso/render/jsontree"
-	"sayso/render/locale"
+	"sayso/render/typed"
 )
 
 var zeroPadded = regexp.MustCompile(`^0\d+$`)
@@ -17,19 +14,25 @@ var zeroPadded = regexp.MustCompile(`^0\d+$`)
 // readNumber returns the number that a text stands for, or a message. Where a
 // string would do too, what is no fitting number stays a string.
 func (b *binder) readNumber(fl *field, use purpose, text string) (*jsontree.Value, string) {
-	digits := withoutCurrency(text, fl.currency)
-	literal, err := b.Locale.ParseNumber(digits, fl.whole())
-	if (fl.postsPlainNumber() || use.coordinate) && isJSONNumber(text) {
-		literal, err = text, nil
+	digits, foreign := typed.Visible(text), ""
+	if fl.currency != "" {
+		digits, foreign = typed.Amount(text, fl.currency)
 	}
-	if errors.Is(err, locale.ErrAmbiguous) {
+	if foreign != "" {
+		return nil, b.Locale.T("error.currency", "Currency", fl.currency, "Typed", foreign)
+	}
+	literal, err := typed.Number(digits, b.Locale.Marks, fl.whole())
+	if (fl.postsPlainNumber() || use.coordinate) && isJSONNumber(digits) {
+		literal, err = digits, nil
+	}
+	if errors.Is(err, typed.ErrAmbiguous) {
 		return nil, b.askWhichNumber(fl, digits)
 	}
 	number, _ := jsontree.Parse([]byte(literal))
-	fits := number != nil && fl.types&typeOf(number) != 0 && !zeroPadded.MatchString(text)
+	fits := number != nil && fl.types&typeOf(number) != 0 && !zeroPadded.MatchString(typed.Visible(text))
 	switch {
-	case !fits && fl.types&tString != 0 && fl.takesText(text):
-		return jsontree.NewString(text), ""
+	case !fits && fl.types&tString != 0 && fl.takesText(typed.WithoutStrayMarks(text)):
+		return jsontree.NewString(typed.WithoutStrayMarks(text)), ""
 	case number == nil:
 		return nil, b.rangeMessage(fl)
 	}
@@ -46,21 +49,9 @@ func isJSONNumber(text string) bool {
 	return v.Is(jsontree.Number)
 }
 
-func withoutCurrency(text, code string) string {
-	if code == "" {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Sc, r) {
-			return -1
-		}
-		return r
-	}, strings.ReplaceAll(strings.ToUpper(text), code, ""))
-}
-
 // askWhichNumber offers both readings of a text such as 1,234, each spelt so that it has only one.
 func (b *binder) askWhichNumber(fl *field, text string) string {
-	before, after, _ := strings.Cut(strings.ReplaceAll(width.Fold.String(tidy(text)), ",", "."), ".")
+	before, after, _ := strings.Cut(strings.ReplaceAll(typed.Plain(text), ",", "."), ".")
 	if fl.whole() {
 		return b.Locale.T("error.number.unclearWhole", "Whole", before+after)
 	}

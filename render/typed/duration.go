@@ -1,12 +1,10 @@
-package form
+package typed
 
 import (
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/width"
 )
 
 var (
@@ -35,8 +33,8 @@ const (
 	firstTime = 4 // the first unit after the T
 )
 
-// showDuration writes PT1H30M as "1 h 30 min".
-func showDuration(iso string) string {
+// ShowDuration writes PT1H30M as "1 h 30 min".
+func ShowDuration(iso string) string {
 	var parts []string
 	for i, count := range isoDuration.FindStringSubmatch(iso) {
 		if i > 0 && count != "" {
@@ -49,11 +47,15 @@ func showDuration(iso string) string {
 	return strings.Join(parts, " ")
 }
 
-// readDuration takes "1 h 30 min", "1.5 hours", "1:30" and ISO 8601 itself.
-func readDuration(text string) []string {
-	text = strings.ToLower(width.Fold.String(text))
+// Duration reads "1 h 30 min", "1.5 hours", "1:30" and ISO 8601 itself. It returns the ISO spelling,
+// or nil if the text is none.
+func Duration(text string) []string {
+	text = strings.ToLower(Plain(text))
 	if strings.HasPrefix(text, "p") {
 		return []string{strings.ToUpper(text)}
+	}
+	if text == "" {
+		return nil
 	}
 	text = clockDuration.ReplaceAllString(text, "${1}h${2}min")
 	counts := make([]int, len(durationUnits))

@@ -1,15 +1,24 @@
-package locale_test
+package typed_test
 
 import (
 	"errors"
 	"testing"
 
-	"sayso/render/locale"
+	"golang.org/x/text/language"
+
+	"sayso/render/typed"
 )
 
-func TestParseNumber(t *testing.T) {
+// marksOf gives no marks for no language.
+func marksOf(tag string) typed.Marks {
+	if tag == "" {
+		return typed.Marks{}
+	}
+	return typed.MarksOf(language.MustParse(tag))
+}
+
+func TestNumber(t *testing.T) {
 	const ask, refuse = "ask", "refuse"
-	set := locale.NewSet()
 	for _, c := range []struct {
 		language, typed string
 		whole           bool
@@ -41,6 +50,7 @@ func TestParseNumber(t *testing.T) {
 		{"fr", "1.234", true, "1234"},
 		{"ja", "ー１，２３４．５", false, "-1234.5"},
 		{"ar", "١٢٫٥", false, "12.5"},
+		{"en", "\u202a1\ufe0f2\u00ad3\u2060.5\u202c", false, "123.5"},
 		{"", "1,234", false, ask},
 		{"", "12,000", true, "12000"},
 		{"en", "", false, refuse},
@@ -54,8 +64,8 @@ func TestParseNumber(t *testing.T) {
 		{"en", "0x10", false, refuse},
 		{"en", "NaN", false, refuse},
 	} {
-		got, err := set.Pick(c.language).ParseNumber(c.typed, c.whole)
-		if errors.Is(err, locale.ErrAmbiguous) {
+		got, err := typed.Number(c.typed, marksOf(c.language), c.whole)
+		if errors.Is(err, typed.ErrAmbiguous) {
 			got = ask
 		} else if err != nil {
 			got = refuse
@@ -67,12 +77,11 @@ func TestParseNumber(t *testing.T) {
 }
 
 func TestNumberReadsBackAsItWasWritten(t *testing.T) {
-	set := locale.NewSet()
-	for _, language := range []string{"", "en", "de", "de-CH", "fr", "es", "es-MX", "pt-BR", "it", "ja", "zh", "ar", "fa", "hi"} {
-		l := set.Pick(language)
+	for _, tag := range []string{"", "en", "de", "de-CH", "fr", "es", "es-MX", "pt-BR", "it", "ja", "zh", "ar", "fa", "hi"} {
+		marks := marksOf(tag)
 		for _, literal := range []string{"1234", "1.234", "-0.5", "1234567.125", "1.5e-7"} {
-			if got, err := l.ParseNumber(l.Number(literal), false); got != literal {
-				t.Errorf("%s in %q became %q (%v)", literal, language, got, err)
+			if got, err := typed.Number(typed.ShowNumber(literal, marks), marks, false); got != literal {
+				t.Errorf("%s in %q became %q (%v)", literal, tag, got, err)
 			}
 		}
 	}

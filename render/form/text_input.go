@@ -1,0 +1,42 @@
+package form
+
+import (
+	"cmp"
+	"strings"
+
+	"sayso/render/typed"
+)
+
+// textSpellings returns what a text in a field may mean, the likeliest reading first.
+func (fl *field) textSpellings(use purpose, text string) []string {
+	var spellings []string
+	switch cmp.Or(fl.format, use.autocomplete) {
+	case "email", "idn-email":
+		spellings = typed.Email(text)
+	case "uri", "url", "iri":
+		spellings = typed.URL(text)
+	case "hostname", "idn-hostname":
+		spellings = typed.Host(text)
+	case "tel", "phone", "e164":
+		spellings = append(typed.Phone(text), typed.Plain(text)) // a field that is only named so takes any text
+	case "uuid", "ipv4", "ipv6":
+		spellings = []string{typed.Plain(text), strings.ToLower(typed.Plain(text))}
+	case "postal-code":
+		spellings = []string{typed.Plain(text)}
+	default:
+		spellings = []string{text}
+		if fl.takesCode(use) && !hasLines(text) {
+			spellings = []string{typed.WithoutStrayMarks(text)}
+		}
+	}
+	if fl.matches(spellings[0]) {
+		return spellings
+	}
+	return append(append(spellings, typed.Code(text)...), text) // the pattern may want narrow characters, or capitals
+}
+
+// takesCode reports whether a text field is for something other than prose, which keeps its invisible marks.
+func (fl *field) takesCode(use purpose) bool {
+	prose := fl.widget == Textarea || use.long
+	return !prose && (use.code || fl.format != "" || fl.hasPattern())
+}
