@@ -2,16 +2,16 @@ package admin
 
 import (
 	"net/http"
-	"strings"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/render/dashboard"
+	"sayso/render/typed"
 )
 
 // token drops the punctuation and capitals that chat programs and people add to a link.
 func (v *visit) token() string {
-	return strings.ToLower(strings.TrimRight(v.r.PathValue("token"), `.,;:!?)]>*'" `))
+	return typed.Token(v.r.PathValue("token"))
 }
 
 func (v *visit) showLink() error {

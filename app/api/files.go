@@ -8,6 +8,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/results"
 	"sayso/app/wire"
+	"sayso/render/typed"
 )
 
 func (d door) file(w http.ResponseWriter, r *http.Request, p identity.Principal) error {
@@ -20,7 +21,7 @@ func (d door) file(w http.ResponseWriter, r *http.Request, p identity.Principal)
 
 func (d door) signedFile(w http.ResponseWriter, r *http.Request) {
 	until, _ := strconv.ParseInt(r.PathValue("until"), 10, 64)
-	download, err := d.Results.SignedFile(r.Context(), r.PathValue("id"), until, r.PathValue("token"))
+	download, err := d.Results.SignedFile(r.Context(), r.PathValue("id"), until, typed.Token(r.PathValue("token")))
 	if err != nil {
 		wire.RespondProblem(w, fault.Explain(r.Context(), d.Log, err))
 		return

@@ -10,14 +10,13 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"sayso/app/approval"
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/app/lifecycle"
 	"sayso/app/outbox"
 	"sayso/app/wire"
+	"sayso/render/typed"
 	"sayso/store"
 )
 
@@ -174,11 +173,11 @@ func (t *turn) countWrongCode(c *store.Confirmation, guess string) error {
 // digitsOf drops what pasting and typing add to a code.
 func digitsOf(code string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '-' || unicode.Is(unicode.Cf, r) {
+		if unicode.IsSpace(r) || unicode.Is(unicode.Pd, r) {
 			return -1
 		}
 		return r
-	}, width.Fold.String(code))
+	}, typed.Plain(code))
 }
 
 func codeWait(c *store.Confirmation, now time.Time) time.Duration {

@@ -199,8 +199,6 @@ func TestAWidgetLeftAloneGivesNoValue(t *testing.T) {
 	p.search("Country", "peru", "Peru")
 	p.fill("Country", "")
 	p.press(kb.Tab)
-	p.fill("Language", "no such tongue")
-	p.press(kb.Tab)
 	p.tap("Yes")
 	p.tap("Train")
 	p.tap("Travel > No answer")

@@ -4,12 +4,13 @@ import (
 	"net/http"
 
 	"sayso/render"
+	"sayso/render/typed"
 )
 
 // optOut serves the link at the foot of a mail. A GET only shows a button. A
 // POST may come from a mail program (RFC 8058), so it is not redirected.
 func (d *door) optOut(w http.ResponseWriter, r *http.Request) {
-	v, token := d.newVisit(w, r), r.PathValue("token")
+	v, token := d.newVisit(w, r), typed.Token(r.PathValue("token"))
 	var err error
 	if r.Method == http.MethodPost {
 		r.Body = http.MaxBytesReader(w, r.Body, 4096)

@@ -17,6 +17,7 @@ import (
 	"sayso/app/operator"
 	"sayso/render"
 	"sayso/render/locale"
+	"sayso/render/typed"
 )
 
 // Parts are what the door works with.
@@ -83,7 +84,7 @@ func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
 
 // readToken drops the punctuation and capitals that chat programs and people add to a link.
 func (v *visit) readToken() {
-	v.token = strings.ToLower(strings.TrimRight(v.r.PathValue("token"), `.,;:!?)]>*'" `))
+	v.token = typed.Token(v.r.PathValue("token"))
 }
 
 func (v *visit) open() (err error) {
