@@ -32,6 +32,14 @@ var scenes = map[string]scene{
 		p.fill("Country", "united")
 		return p
 	},
+	"unclear input": func(t *testing.T, s *server, d device) *tab {
+		p := d.open(t, s.ask(`{"type":"object","properties":{"day":{"type":"string","format":"date"},"country":{"type":"string","x-sayso":{"widget":"country"}}}}`).Link)
+		p.key("Day", "1225800")
+		p.typeAndLeave("Country", "Korea")
+		p.tap("Send")
+		p.see(unclear, "I do mean the year 0800")
+		return p
+	},
 	"receipt": func(t *testing.T, s *server, d device) *tab {
 		p := d.open(t, s.create(filledIn).Link)
 		p.fill("Name", "Jordan Lee")

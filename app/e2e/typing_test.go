@@ -57,7 +57,6 @@ func TestAnUnclearCountryIsKeptAndAskedAbout(t *testing.T) {
 	p.tap("Country")
 	p.press(kb.Enter)
 	p.see("North Korea")
-	p.audit("unclear-country")
 	p.tap("Country > South Korea")
 	p.wantError("Country", "")
 	p.send()
@@ -106,9 +105,6 @@ func TestADateAndAnAddressAreNotMisread(t *testing.T) {
 		p.tap("01:30 (after the clocks go back)")
 		p.tap("Send")
 		p.see("Check the year: it reads 0027", "Check the year: it reads 0800")
-		if !d.NoScript {
-			p.audit("unlikely-years")
-		}
 		p.tap("I do mean the year 0800")
 		p.key("Day", "03012027")
 		p.send()
