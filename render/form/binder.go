@@ -70,6 +70,7 @@ type position struct {
 	firm     bool // required, and so is all around it
 	readOnly bool
 	row      bool // it exists because the person added it
+	newRow   bool // a list's row that no prefill or default gave, and so no item until it is touched
 	tag      bool // the chosen branch gives its value
 	inTree   bool // its object is a prefilled one that contains itself, to whose every level defaults would add
 }
@@ -163,6 +164,8 @@ func (b *binder) startOf(p position, fl *field) *jsontree.Value {
 		return nil
 	case p.start != nil || p.readOnly || p.inTree && !p.required:
 		return p.start
+	case p.newRow && !fl.readOnly && (fl.kind != Group || fl.asks()): // left as shown it would be no item, so it could never be sent
+		return nil
 	case p.collapses(fl): // a default would open it, and then the next level, for ever
 		return nil
 	}

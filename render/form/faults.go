@@ -14,7 +14,7 @@ import (
 type Fault struct {
 	Pointer string
 	Message string
-	// ID and Label are those of the node that shows the message.
+	// ID is that of the node that shows the message. On a sheet, Label says where that is.
 	ID, Label string
 	// Where the fault is an unknown key: that key, and those that would do.
 	Key   string
@@ -157,7 +157,7 @@ func (c *checker) faults() []Fault {
 	var faults []Fault
 	for n := range c.root.all() {
 		if n.Error != "" {
-			faults = append(faults, Fault{Pointer: n.pointer, Message: n.Error, ID: n.ID, Label: n.Label})
+			faults = append(faults, Fault{Pointer: n.pointer, Message: n.Error, ID: n.ID})
 		}
 	}
 	return append(faults, c.extra...)

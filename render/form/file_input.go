@@ -59,7 +59,7 @@ func (b *binder) file(n *Node, p position) {
 	}
 	if n.value != nil && !b.exact && !p.readOnly {
 		n.Hidden = []Hidden{{n.Name, id}}
-		n.Add = &Button{"detach:" + p.id, b.Locale.T("form.remove"), n.Text}
+		n.Add = &Button{Action: "detach:" + p.id, Label: b.Locale.T("form.remove"), Target: n.Text}
 	}
 }
 

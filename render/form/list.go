@@ -66,12 +66,13 @@ func (b *binder) itemRows(n *Node, p position) {
 	for i, r := range rows {
 		at := p.below(*fl.item, r.suffix, p.start.At(skip+r.id))
 		at.row, at.fresh, at.label = true, r.fresh, b.itemLabel(item, skip+i+1)
+		at.newRow = r.id >= given
 		c := b.bind(at)
 		c.role = asItem
 		if !p.readOnly {
-			c.Row = append(c.Row, b.rowButtons(c, rows, i)...)
+			c.Row = append(c.Row, b.rowButtons(c, p.id, rows, i)...)
 		}
-		// Adding a row is an answer, even if it then holds only defaults.
+		// Where a row takes no input, adding it is the answer.
 		added := !r.starter && r.id >= given
 		n.Children, n.touched = append(n.Children, c), n.touched || c.touched || added && c.value != nil
 	}
@@ -79,7 +80,7 @@ func (b *binder) itemRows(n *Node, p position) {
 	if most >= 0 {
 		most = max(0, most-skip)
 	}
-	b.offerRow(n, p, len(rows), most)
+	b.offerRow(n, p, rows, given, most)
 	n.Note = b.countNote(fl, "items")
 }
 
@@ -91,7 +92,7 @@ func (b *binder) starters(p position, fl, item *field) int {
 		return 0
 	case (p.required || p.row) && fl.blank == nil && fl.minItems > len(fl.prefix):
 		return fl.minItems - len(fl.prefix)
-	case typed && len(fl.prefix) == 0 && fl.maxItems != 0 && item.fallback == nil:
+	case typed && len(fl.prefix) == 0 && fl.maxItems != 0:
 		return 1
 	}
 	return 0
@@ -104,16 +105,16 @@ func (b *binder) itemLabel(item *field, number int) string {
 	return b.Locale.T("form.item", "Number", number)
 }
 
-func (b *binder) rowButtons(n *Node, rows []row, i int) []Button {
+func (b *binder) rowButtons(n *Node, list string, rows []row, i int) []Button {
 	var buttons []Button
 	if i > 0 {
-		buttons = append(buttons, Button{"up:" + n.ID, b.Locale.T("form.up"), n.Label})
+		buttons = append(buttons, Button{Action: "up:" + n.ID, Label: b.Locale.T("form.up"), Target: n.Label})
 	}
 	if i < len(rows)-1 {
-		buttons = append(buttons, Button{"down:" + n.ID, b.Locale.T("form.down"), n.Label})
+		buttons = append(buttons, Button{Action: "down:" + n.ID, Label: b.Locale.T("form.down"), Target: n.Label})
 	}
 	if len(rows) > 1 || !rows[i].starter {
-		buttons = append(buttons, Button{"remove:" + n.ID, b.Locale.T("form.remove"), n.Label})
+		buttons = append(buttons, b.removeButton(n, list, rows, i))
 	}
 	return buttons
 }

@@ -23,7 +23,7 @@ func (b *binder) entries(n *Node, p position, given []jsontree.Member) {
 		entry := b.entry(n, p, r, key, value)
 		entry.Label = b.Locale.T("form.item", "Number", i+1)
 		if !p.readOnly {
-			entry.Row = []Button{{"remove:" + entry.ID, b.Locale.T("form.remove"), entry.Label}}
+			entry.Row = []Button{b.removeButton(entry, p.id, rows, i)}
 		}
 		n.Children, n.touched = append(n.Children, entry), n.touched || entry.touched
 	}
@@ -31,7 +31,7 @@ func (b *binder) entries(n *Node, p position, given []jsontree.Member) {
 	for _, part := range fl.parts {
 		most = tighter(most, part.MaxProperties)
 	}
-	b.offerRow(n, p, len(rows), most)
+	b.offerRow(n, p, rows, len(given), most)
 }
 
 func (b *binder) entry(object *Node, p position, r row, startKey, startValue *jsontree.Value) *Node {

@@ -108,6 +108,8 @@ type Button struct {
 	Action string
 	Label  string
 	Target string // what it acts on, for a screen reader
+	// Lands is the id of what the next page opens at, if that is not the button's own node.
+	Lands string
 }
 
 // all yields n and everything below it, in the page's order.

@@ -121,7 +121,7 @@ func (b *binder) manyOrList(n *Node, p position) {
 		*n = Node{ID: n.ID, field: n.field}
 		b.list(n, p)
 	default:
-		n.Row = []Button{{"repeat:" + p.id, b.Locale.T("form.repeat"), labelOf(p, n.field)}}
+		n.Row = []Button{{Action: "repeat:" + p.id, Label: b.Locale.T("form.repeat"), Target: labelOf(p, n.field)}}
 	}
 }
 

@@ -23,7 +23,7 @@ func (b *binder) collapsible(p position, fl *field) *Node {
 	if !open {
 		n := &Node{Kind: Group, ID: p.id, field: fl}
 		if p.depth < jsontree.MaxDepth-2 && !p.readOnly {
-			n.Add = &Button{"open:" + p.id, b.Locale.T("form.add"), label}
+			n.Add = &Button{Action: "open:" + p.id, Label: b.Locale.T("form.add"), Target: label}
 		}
 		return n
 	}
@@ -31,7 +31,7 @@ func (b *binder) collapsible(p position, fl *field) *Node {
 	n := b.forked(p, fl)
 	if !p.readOnly {
 		n.Hidden = append(n.Hidden, Hidden{state, "1"})
-		n.Row = []Button{{"close:" + p.id, b.Locale.T("form.remove"), label}}
+		n.Row = []Button{{Action: "close:" + p.id, Label: b.Locale.T("form.remove"), Target: label}}
 	}
 	return n
 }

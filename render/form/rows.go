@@ -65,7 +65,7 @@ func (b *binder) rows(n *Node, p position, given, starters int) []row {
 // act applies the pressed button, if it is one of this list's, and returns the id that it added or -1.
 func (b *binder) act(list string, ids []int, firstFree int) ([]int, int) {
 	if b.verb == "add" && b.target == list && len(ids) < maxRows {
-		id := slices.Max(append([]int{firstFree - 1}, ids...)) + 1
+		id := nextRowID(ids, firstFree)
 		b.focus = list + "-" + strconv.Itoa(id)
 		return append(ids, id), id
 	}
@@ -83,13 +83,34 @@ func (b *binder) act(list string, ids []int, firstFree int) ([]int, int) {
 	return ids, -1
 }
 
-func (b *binder) offerRow(n *Node, p position, rows, most int) {
-	if p.readOnly || rows >= maxRows || most >= 0 && rows >= most || p.depth >= jsontree.MaxDepth-2 || b.nodes > maxNodes-maxFields {
+func nextRowID(ids []int, firstFree int) int {
+	return slices.Max(append([]int{firstFree - 1}, ids...)) + 1
+}
+
+// removeButton lands at the row that takes the place of rows[i], else at the one before it, else at the list.
+func (b *binder) removeButton(n *Node, list string, rows []row, i int) Button {
+	lands := list
+	switch {
+	case i+1 < len(rows):
+		lands += rows[i+1].suffix
+	case i > 0:
+		lands += rows[i-1].suffix
+	}
+	return Button{Action: "remove:" + n.ID, Label: b.Locale.T("form.remove"), Target: n.Label, Lands: lands}
+}
+
+func (b *binder) offerRow(n *Node, p position, rows []row, given, most int) {
+	if p.readOnly || len(rows) >= maxRows || most >= 0 && len(rows) >= most || p.depth >= jsontree.MaxDepth-2 || b.nodes > maxNodes-maxFields {
 		return
 	}
 	label := "form.add"
 	if len(n.Children) > 0 && n.Children[len(n.Children)-1].role != asMember {
 		label = "form.addAnother"
 	}
-	n.Add = &Button{"add:" + p.id, b.Locale.T(label), labelOf(p, n.field)}
+	ids := make([]int, len(rows))
+	for i, r := range rows {
+		ids[i] = r.id
+	}
+	newRow := p.id + "-" + strconv.Itoa(nextRowID(ids, given))
+	n.Add = &Button{Action: "add:" + p.id, Label: b.Locale.T(label), Target: labelOf(p, n.field), Lands: newRow}
 }

@@ -1,6 +1,7 @@
 package form_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -186,4 +187,76 @@ func TestFieldThatOnlyBranchesDescribeWaitsForOne(t *testing.T) {
 	v.choose("Option 2")
 	v.Fill("V", "2")
 	v.sends(`{"v":2}`)
+}
+
+func TestAnUntouchedRowIsNoItemWhateverItsDefaults(t *testing.T) {
+	const quantity = `"quantity":{"type":"integer","default":1}`
+	for name, item := range map[string]string{
+		"a default":                  `{"type":"integer","default":1}`,
+		"a default option":           `{"type":"boolean","default":false}`,
+		"a default branch":           `{"anyOf":[{"type":"integer"},{"const":"auto"}],"default":"auto"}`,
+		"a default list":             `{"type":"array","items":` + text + `,"default":["a"]}`,
+		"a member's default":         object(`"what":` + text + `,` + quantity),
+		"one beside a required text": object(`"what":`+text+`,`+quantity, "what"),
+		"a nested default":           object(`"order":`+object(quantity), "order"),
+		"the object's own default":   `{"type":"object","properties":{"what":` + text + `},"default":{"what":"tea"}}`,
+		"a constant":                 object(`"kind":{"const":"tea"},"what":`+text, "kind"),
+		"a tuple's default":          `{"type":"array","prefixItems":[{"type":"integer","default":1},` + text + `],"items":false}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := open(t, object(`"x":`+listOf(item)))
+			v.show(v.form.Draw(v.env, withAction(v.Submit(), v.sheet.Root.Children[0].Add.Action)))
+			v.shows("Item 1")
+			v.sends(`{}`)
+		})
+	}
+}
+
+func withAction(post url.Values, action string) url.Values {
+	post.Set(form.ActionName, action)
+	return post
+}
+
+func TestARowsDefaultsAreSentWhenItIsMeant(t *testing.T) {
+	v := open(t, `{"type":"array","minItems":1,"items":`+object(`"what":`+text+`,"quantity":{"type":"integer","default":1}`)+`}`)
+	v.refuses(": Add at least 1 item")
+	v.press("Add another")
+	v.press("Add another")
+	v.In("Item 2").Fill("What", "tea")
+	v.In("Item 3").Pick("Send this part as it stands")
+	v.sends(`[{"what":"tea","quantity":1},{"quantity":1}]`)
+
+	v = open(t, listOf(`{"type":"integer","default":1}`))
+	v.Fill("Item 1", "1")
+	v.sends(`[1]`)
+
+	open(t, `{"type":"array","items":`+object(`"quantity":{"type":"integer","default":1}`)+`,"default":[{}]}`).sends(`[{"quantity":1}]`)
+
+	v = open(t, listOf(object(`"kind":{"const":"tea"}`, "kind")))
+	v.press("Add")
+	v.sends(`[{"kind":"tea"}]`)
+}
+
+func TestEveryButtonLandsOnSomethingOfTheNextPage(t *testing.T) {
+	for _, schema := range []string{listOf(text), listOf(object(`"a":` + listOf(text))), listOf(delivery), `{"type":"object","additionalProperties":` + text + `}`} {
+		v := open(t, schema)
+		for _, verb := range []string{"add", "add", "add", "down", "remove", "add", "remove", "remove"} {
+			var pressed form.Button
+			for _, n := range nodes(v.sheet.Root) {
+				for _, b := range n.Row {
+					if pressed.Action == "" && strings.HasPrefix(b.Action, verb) {
+						pressed = b
+						pressed.Lands = cmp.Or(b.Lands, n.ID)
+					}
+				}
+			}
+			if verb == "add" {
+				pressed = *v.sheet.Root.Add
+			}
+			v.show(v.form.Draw(v.env, withAction(v.Submit(), pressed.Action)))
+			if !v.HasID(pressed.Lands) || verb == "add" && pressed.Lands != v.sheet.Focus {
+				t.Errorf("%+v leads to a page that has its focus at %q:\n%s", pressed, v.sheet.Focus, v.sheet.Outline())
+			}
+		}
+	}
 }

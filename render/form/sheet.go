@@ -62,7 +62,9 @@ func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
 			answer, faults = b.answer(root)
 		}
 		sheet = b.sheet(root)
-		if sheet.Faults = faults; sheet.Revealed {
+		sheet.Faults = faults
+		sheet.labelFaults()
+		if sheet.Revealed {
 			answer = nil
 		}
 	})
@@ -81,7 +83,8 @@ func (s *Sheet) Blame(pointer, message string) bool {
 	if nearest == nil || s.Root.value.Find(pointer) == nil {
 		return false
 	}
-	nearest.Error, s.Faults = message, append(s.Faults, Fault{Pointer: pointer, Message: message, ID: nearest.ID, Label: nearest.Label})
+	nearest.Error, s.Faults = message, append(s.Faults, Fault{Pointer: pointer, Message: message, ID: nearest.ID})
+	s.labelFaults()
 	return true
 }
 
@@ -102,7 +105,7 @@ func (b *binder) answer(root *Node) (*Answer, []Fault) {
 	answer := &Answer{Data: root.value}
 	blame := func(n *Node, message string) []Fault {
 		n.Error = message
-		return []Fault{{Pointer: n.pointer, Message: message, ID: n.ID, Label: n.Label}}
+		return []Fault{{Pointer: n.pointer, Message: message, ID: n.ID}}
 	}
 	for n := range root.all() {
 		if n.oversized {

@@ -30,7 +30,7 @@ func (b *binder) decideGroupValue(n *Node, p position, fl *field) {
 	ownDefault := !p.prefilled && p.start.Is(n.value.Kind)
 	switch {
 	case p.required && fl.blank == nil,
-		hasValues && (ownDefault || p.row && !isNull(p.start)),
+		hasValues && !p.newRow && (ownDefault || p.row && !isNull(p.start)),
 		p.row && !n.takesInput():
 		n.touched = givenEmpty
 	case hasValues && schema.Accepts(n.field.schemas, n.value):
@@ -72,8 +72,8 @@ func isBlank(v *jsontree.Value) bool {
 
 func size(v *jsontree.Value) int { return len(v.List()) + len(v.Members()) }
 
-// offerToKeep adds a box to tick to an optional group whose defaults are a whole
-// answer, and reports whether it is ticked. Left alone the group is absent, so
+// offerToKeep adds a box to tick to an optional group or a new row whose defaults are
+// a whole answer, and reports whether it is ticked. Left alone it is absent, so
 // there would be no other way to send them.
 func (b *binder) offerToKeep(n *Node, p position) bool {
 	name := p.id + "--keep"
