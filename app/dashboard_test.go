@@ -95,13 +95,13 @@ func TestTheOverviewShowsWhatNeedsAttentionUntilItIsOver(t *testing.T) {
 	server.Refuse(kim, 550)
 	s.create(`{"title":"Soon","expiresIn":"24h"}`)
 	later := s.create(`{"title":"Later","expiresIn":"30d",` + toKim + `}`)
-	s.post(later.Links[0].URL+"/report", nil).is(200)
+	s.post(later.Links[0].URL+"/report", nil).is(303)
 	seen := s.clock.Now()
 	admin := s.console()
 	admin.get("").says("2 Open requests", "1 Expire within a day", "1 Failing deliveries", "1 Unread reports", "Invitation mail to "+kim)
 
 	s.clock.Advance(time.Second)
-	s.post(later.Links[0].URL+"/report", nil).is(200)
+	s.post(later.Links[0].URL+"/report", nil).is(303)
 	read := func(until time.Time) reply {
 		admin.post("/reports/read", url.Values{"until": {until.Format(time.RFC3339Nano)}}).is(303)
 		return admin.get("")

@@ -64,7 +64,7 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 	form := create(people)
 	link := decode[wire.Status](s.update(form, `{"reissue":[{"recipientId":"`+form.Links[0].RecipientID+`"}]}`).is(200)).Links[0].URL
 	s.answer(link, `{`+data(link)+`}`).is(201)
-	s.post(link+"/report", url.Values{"comment": {"qqperson-report"}}).is(200)
+	s.post(link+"/report", url.Values{"comment": {"qqperson-report"}}).is(303)
 
 	const approval = `"approval":{"policy":"any","verify":"email","reason":"qqrequest-reason","details":{"a":"qqrequest-details"}},`
 	decided, waiting := create(approval + people).Links[0].URL, create(approval + people).Links[0].URL

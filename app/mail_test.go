@@ -243,6 +243,26 @@ func TestOptingOut(t *testing.T) {
 	equal(t, s.create(`{"title":"d",` + toKim + `}`).Links[0].Email, "sent")
 }
 
+func TestTheOptOutPageSpeaksAsItsMailDid(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"a","requester":"Maya & Söhne","locale":"fr","audience":{"recipients":[{"email":"` + kim + `","locale":"de"}]},"sendEmail":true}`)
+	link := strings.Trim(server.To(kim)[0].Header.Get("List-Unsubscribe"), "<>")
+	contains(t, server.To(kim)[0].Text, link)
+	s.close(c, "?erase=true").is(200)
+
+	page := s.send("GET", link, "", "Accept-Language", "ja").is(200).says("Maya & Söhne", "von diesem Absender").page()
+	lacks(t, page.Text(), "bot")
+	s.post(link, page.Submit()).is(200).says("Maya & Söhne", "von diesem Absender")
+}
+
+func TestTheLongestSendersOptOutLinkFitsAHeader(t *testing.T) {
+	s, server := startWithMail(t)
+	s.create(`{"title":"a","requester":"` + strings.Repeat("語", 200) + `",` + toKim + `}`)
+	header := server.To(kim)[0].Header.Get("List-Unsubscribe")
+	equal(t, len(header) < 900, true)
+	s.visit(strings.Trim(header, "<>")).is(200).says("Stop emails from 語語", "語…")
+}
+
 func TestTheOwnerIsToldCountsButNoAnswers(t *testing.T) {
 	for when, want := range map[string]int{"off": 0, "each": 2, "complete": 1} {
 		s, server := startWithMail(t)

@@ -100,7 +100,7 @@ func (s *site) fillForRelease(mail *mailtest.Server) release {
 
 	survey := s.create(`{"title":"Which day?","audience":{"kind":"open","maxSubmissions":5},"schema":{"properties":{"day":{"enum":["Mon","Tue"]}}}}`)
 	s.answer(survey.URL, `{"data":{"day":"Mon"}}`).is(201)
-	s.post(survey.URL+"/report", s.visit(survey.URL+"/report").page().Pick("It is spam").Submit()).is(200)
+	s.post(survey.URL+"/report", s.visit(survey.URL+"/report").page().Pick("It is spam").Submit()).is(303)
 
 	decided := s.create(`{"title":"Refund?","approval":{"reason":"It broke.","details":{"order":7}},` + refund + `}`)
 	s.answer(decided.Links[0].URL, `{"decision":"approved","comment":"Less","data":{"amount":100}}`).is(201)

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"testing"
+	"time"
 
 	"sayso/app/fault"
 	"sayso/app/wire"
@@ -51,7 +52,7 @@ func TestAReportReachesTheAdminsAndNotTheAgent(t *testing.T) {
 	c := s.create(`{"title":"Dubious"}`)
 	link := c.Links[0].URL + "/report"
 	contains(t, s.visit(c.Links[0].URL).says("Report this form").body, link[len(s.url):])
-	s.post(link, s.visit(link).is(200).page().Pick("It is spam").Fill("Tell us more", "Again!").Submit()).is(200).says("Thank you for your report")
+	s.post(link, s.visit(link).is(200).page().Pick("It is spam").Fill("Tell us more", "Again!").Submit()).is(303)
 	s.eventually("the admins' mail", func() bool { return len(server.To("ava@example.com"))+len(server.To("max@example.com")) == 2 })
 	contains(t, server.To("max@example.com")[0].Text, "Again!")
 	equal(t, len(s.deliveries(c))+len(s.events()), 0)
@@ -64,6 +65,39 @@ func TestAReportReachesTheAdminsAndNotTheAgent(t *testing.T) {
 	s.close(c, "?erase=true").is(200)
 	want.Comment = ""
 	equal(t, reports(), want)
+}
+
+func TestAReportIsFiledOnceAndLeadsBack(t *testing.T) {
+	s := start(t)
+	link := s.create(`{"title":"Dubious","audience":{"kind":"open"}}`).URL
+	back := `href="` + link[len(s.url):] + `">Back to the form`
+	filed := func() int { return len(must(s.Operator.Reports(t.Context(), operator, wire.PageInput{}))(t).Reports) }
+	form := s.visit(link + "/report")
+	contains(t, form.body, back)
+
+	for range 2 { // the first reply was lost
+		thanks := s.post(link+"/report", form.page().Pick("It is spam").Submit()).is(303).header.Get("Location")
+		contains(t, s.visit(thanks).is(200).says("Thank you for your report").body, back)
+		s.clock.Advance(time.Second)
+	}
+	equal(t, filed(), 1)
+
+	s.post(link+"/report", form.page().Pick("It is spam").Fill("Tell us more", "And another thing").Submit()).is(303)
+	s.post(link+"/report", s.visit(link+"/report").page().Pick("It is spam").Submit()).is(303) // someone else
+	equal(t, filed(), 3)
+}
+
+func TestThePrivacyNoticeLeadsBackOnlyToALinkOfOurs(t *testing.T) {
+	s := start(t)
+	link := s.create(`{"title":"a"}`).Links[0].URL
+	path := link[len(s.url):]
+	for from, want := range map[string]string{link: path, link + "/report/sent": path, link + "?zone=UTC": path + "?zone=UTC"} {
+		contains(t, s.send("GET", "/privacy", "", "Referer", from).body, `href="`+want+`">Back to the form`)
+	}
+	for _, from := range []string{"", "https://forum.example/r/forms", s.url + "/admin", s.url + "//forum.example/r/forms"} {
+		lacks(t, s.send("GET", "/privacy", "", "Referer", from).is(200).body, "Back to the form")
+	}
+	equal(t, s.visit(link).header.Get("Referrer-Policy"), "same-origin") // the operator's own notice is on another host
 }
 
 func TestThePrivacyNoticeComesFromTheSettings(t *testing.T) {

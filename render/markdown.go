@@ -67,7 +67,7 @@ func markdown(text string) templ.Component {
 	if mostCells(text) > maxTableCells || markdownRenderer().Render(&out, source, markdownParser().Parse(source)) != nil {
 		return templ.Raw(`<p class="given">` + html.EscapeString(text) + "</p>")
 	}
-	return templ.Raw(string(out))
+	return templ.Raw(fitTables(string(out)))
 }
 
 // mostCells is how many cells the tables in a text can have at worst.

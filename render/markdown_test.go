@@ -50,3 +50,21 @@ func TestMarkdownThatWouldBeVastIsShownAsTyped(t *testing.T) {
 		}
 	}
 }
+
+func TestATablesFiguresAreKeptTogether(t *testing.T) {
+	figure := func(text string) string { return `<span class="figure">` + text + `</span>` }
+	for cell, want := range map[string]string{
+		"1,250.00":                 "1,250.00",
+		"1 250,00 € for 3":         figure("1 250,00 €") + " for 3",
+		"**$ 12**":                 "<strong>" + figure("$ 12") + "</strong>",
+		"on 2027-03-01, at 9:30":   "on " + figure("2027-03-01") + ", at 9:30",
+		"+44 7700 900123":          "+" + figure("44 7700 900123"),
+		"[a](mailto:1-2@a.b) & <b": `<a href="mailto:1-2@a.b" target="_blank" rel="noopener noreferrer nofollow">a</a> <span class="leads-to" dir="ltr">(` + figure("1-2") + "@a.b)</span> &amp; &lt;b",
+	} {
+		var out strings.Builder
+		err := markdown("1 000\n\n|a|\n|-|\n|"+cell+"|").Render(t.Context(), &out)
+		if got := out.String(); err != nil || !strings.Contains(got, "<td>"+want+"</td>") || !strings.HasPrefix(got, "<p>1 000</p>\n"+`<div class="table" tabindex="0"><table>`) {
+			t.Errorf("%s: %v\n got %s\nwant %s", cell, err, got, want)
+		}
+	}
+}

@@ -7,14 +7,18 @@ import (
 	"sayso/render/form"
 )
 
-// InputReason is what a report is about.
-const InputReason = "reason"
+// The inputs of a report, besides its comment.
+const (
+	InputReason  = "reason"
+	InputDrawnAt = "drawn-at"
+)
 
 // ReportPage lets a person report a request.
 type ReportPage struct {
 	Frame
-	Path    string
-	Reasons []string
+	Path, FormURL string
+	Reasons       []string
+	DrawnAt       time.Time
 }
 
 func (p ReportPage) reasons() *form.Node {
@@ -28,6 +32,7 @@ func (p ReportPage) reasons() *form.Node {
 // PrivacyPage says what becomes of a person's data.
 type PrivacyPage struct {
 	Frame
+	FormURL                                 string // "" where the person came from none
 	Retention, MaxRetention, AuditRetention time.Duration
 }
 

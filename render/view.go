@@ -37,7 +37,7 @@ type Frame struct {
 	Organization string
 	Contact      string
 	Accent       string // #rrggbb, or ""
-	PrivacyURL   string
+	PrivacyURL   string // "" on the notice itself
 	ReportURL    string // "" where there is no request to report
 	// Draft names the link's draft on the device. A page without a form clears it.
 	Draft string

@@ -45,6 +45,12 @@ func (tx *Tx) CountReports(requestSeq, senderSeq int64) (int, error) {
 	return value[int](tx, `SELECT count(*) FROM reports WHERE request_seq = ? AND sender_seq = ?`, requestSeq, senderSeq)
 }
 
+// ReportedSince reports whether a report with the same words has come through the same link since a time.
+func (tx *Tx) ReportedSince(r Report, since time.Time) (bool, error) {
+	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM reports WHERE request_seq = ? AND sender_seq = ? AND reason = ? AND comment = ? AND at >= ?)`,
+		r.RequestSeq, r.SenderSeq, r.Reason, r.Comment, millis(since))
+}
+
 // BlankReports deletes the comments of a recipient's reports.
 func (tx *Tx) BlankReports(requestSeq, senderSeq int64) error {
 	return tx.exec(`UPDATE reports SET comment = '' WHERE request_seq = ? AND sender_seq = ?`, requestSeq, senderSeq)

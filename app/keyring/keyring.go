@@ -18,7 +18,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -121,23 +120,6 @@ func (k *Keyring) EmailHash(address string) []byte {
 		return nil
 	}
 	return k.derive(emailHashBytes, "email", address, 0)
-}
-
-// OptOutToken returns the token with which a person stops a key's mail. It
-// holds all that this takes, so it still works once the request is deleted.
-func (k *Keyring) OptOutToken(keySeq int64, emailHash []byte) string {
-	return text.EncodeToString(binary.AppendVarint(slices.Concat(emailHash, k.derive(16, "opt-out", string(emailHash), keySeq)), keySeq))
-}
-
-// ReadOptOutToken returns what a token was made from, if OptOutToken made it.
-func (k *Keyring) ReadOptOutToken(token string) (keySeq int64, emailHash []byte, ok bool) {
-	raw, err := text.DecodeString(token)
-	if err != nil || len(raw) <= emailHashBytes+16 {
-		return 0, nil, false
-	}
-	keySeq, _ = binary.Varint(raw[emailHashBytes+16:])
-	emailHash = raw[:emailHashBytes]
-	return keySeq, emailHash, Same(token, k.OptOutToken(keySeq, emailHash))
 }
 
 // Same compares two secrets in a time that does not tell where they differ.

@@ -100,9 +100,9 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	if err != nil {
 		return err
 	}
-	p, keys := &l.recipient, s.Core.Keyring
+	p := &l.recipient
 	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
-	l.optOutURL = site.BaseURL + "/opt-out/" + keys.OptOutToken(r.KeySeq, keys.EmailHash(p.Email))
+	l.optOutURL = s.optOutURL(site, l)
 	rules := reminderRules{s.Core.Config.Reminders, r}
 	switch {
 	case p.Responded:

@@ -22,12 +22,20 @@ const (
 	reportsMailed = 3
 )
 
+// Complaint is what a person sends to report a request.
+type Complaint struct {
+	Reason, Comment string
+	// DrawnAt is when their page was drawn, if it said. The same words since then are that page, sent again.
+	DrawnAt time.Time
+}
+
 // Report records that a person finds a link's request abusive, and tells the admins. The agent is not told.
-func (s *Service) Report(ctx context.Context, l *ask.Link, reason, comment string) error {
+func (s *Service) Report(ctx context.Context, l *ask.Link, c Complaint) error {
+	reason := c.Reason
 	if !slices.Contains(wire.ReportReasons(), reason) {
 		reason = wire.ReportOther
 	}
-	text := []rune(strings.TrimSpace(strings.ReplaceAll(comment, "\r\n", "\n")))
+	text := []rune(strings.TrimSpace(strings.ReplaceAll(c.Comment, "\r\n", "\n")))
 	return s.core.Write(ctx, func(tx *store.Tx) error {
 		r, sender, err := l.Reload(s.core, tx)
 		if err != nil {
@@ -36,6 +44,11 @@ func (s *Service) Report(ctx context.Context, l *ask.Link, reason, comment strin
 		report := store.Report{RequestSeq: r.Seq, RequestID: r.ID, KeySeq: r.KeySeq, At: r.Now, Reason: reason, Comment: string(text[:min(len(text), ask.MaxComment)])}
 		if sender != nil {
 			report.SenderSeq = sender.Seq
+		}
+		if !c.DrawnAt.IsZero() {
+			if repeated, err := tx.ReportedSince(report, c.DrawnAt); err != nil || repeated {
+				return err
+			}
 		}
 		earlier, err := tx.CountReports(r.Seq, report.SenderSeq)
 		if err != nil || earlier >= reportsKept {

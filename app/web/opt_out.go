@@ -22,8 +22,9 @@ func (d *door) optOut(w http.ResponseWriter, r *http.Request) {
 	}
 	state, err := d.Notify.OptOut(r.Context(), token)
 	if err == nil {
+		v.locale = d.Locales.Pick(state.Lang, r.Header.Get("Accept-Language"))
 		err = v.page(http.StatusOK, render.OptOut(render.OptOutPage{
-			Frame: v.frame(), Path: d.BaseURL.Path + "/opt-out/" + token, Sender: state.KeyName, Out: state.Out,
+			Frame: v.frame(), Path: d.BaseURL.Path + "/opt-out/" + token, Sender: state.Sender, Out: state.Out,
 		}))
 	}
 	if err != nil {

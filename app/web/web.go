@@ -54,6 +54,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.HandleFunc("OPTIONS /r/", d.preflight)
 	mux.Handle("GET /r/{token}/report", d.withLink((*visit).showReport))
 	mux.Handle("POST /r/{token}/report", d.withLink((*visit).receiveReport))
+	mux.Handle("GET /r/{token}/report/sent", d.withLink((*visit).showReported))
 	mux.HandleFunc("GET /privacy", d.privacy)
 	mux.HandleFunc("GET /opt-out/{token}", d.optOut)
 	mux.HandleFunc("POST /opt-out/{token}", d.optOut)
