@@ -2,7 +2,6 @@ package secretcheck
 
 import (
 	"path"
-	"strings"
 
 	"sayso/render/jsontree"
 )
@@ -25,9 +24,7 @@ func (c *checker) include(f *field, p place) {
 	c.budget -= len(p.Members())
 
 	if target, ok := c.references.target(p.Value); ok {
-		if parent, name := path.Split(target.pointer); strings.HasSuffix(parent, "/$defs/") || strings.HasSuffix(parent, "/definitions/") {
-			f.names = append(f.names, name)
-		}
+		f.names = append(f.names, path.Base(target.pointer))
 		c.include(f, target)
 	}
 	for _, part := range p.schemas("allOf", "then", "else") {

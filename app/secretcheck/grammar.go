@@ -4,8 +4,9 @@ package secretcheck
 type reading struct {
 	mentions  []mention
 	clues     trait
+	unknown   int  // how many of its words the vocabulary lacks
 	asksForIt bool // it opens with "enter it", and so asks for what the sentence before named
-	plain     bool // it names only something harmless, such as "Mobile number"
+	harmless  bool // as a label it names something else, such as "Mobile number" or "API key file"
 	empty     bool // it has only words such as "new" and "value"
 }
 
@@ -14,11 +15,11 @@ type reading struct {
 type mention struct {
 	sense
 	stance    stance
-	yours     bool // "your password"
-	opens     bool // it is in the sentence's first clause
-	alone     bool // the sentence has no unknown word
-	unknownOf bool // an unknown word qualifies it: "rolling pin"
-	knownOf   bool // a qualifier does: "email code"
+	yours     bool  // "your password"
+	opens     bool  // it is in the sentence's first clause
+	unknownOf bool  // an unknown word qualifies it: "rolling pin"
+	knownOf   bool  // a qualifier does: "email code"
+	beside    trait // a clue does: "Stripe key"
 }
 
 // stance is how a sentence brings a noun up.
@@ -33,12 +34,9 @@ const (
 	quoted                  // "For example: I enter my password"
 )
 
-// How many unknown words may come before a noun that is named, or between a
-// verb and its object; and how many terms are read after a noun.
-const (
-	maxUnknown = 3
-	lookahead  = 24
-)
+// maxUnknown is how many unknown words may come before a noun that is named, or
+// between a verb and its object.
+const maxUnknown = 3
 
 // clause is what the words so far make of the next noun.
 type clause struct {
@@ -60,10 +58,9 @@ type phrase struct {
 }
 
 func (s sentence) read() reading {
-	r := reading{empty: true, plain: true}
+	r := reading{empty: true}
 	var c clause
 	var all trait
-	alone := true
 	for i, t := range s.terms {
 		if i > 0 && t.gap > space {
 			c.pause(t.gap)
@@ -76,24 +73,27 @@ func (s sentence) read() reading {
 			r.clues |= t.traits & (pointers | doubts)
 		}
 		if t.traits.has(asksForIt) && c.stance == asked {
-			if last := len(r.mentions) - 1; last >= 0 {
-				r.mentions[last].stance = asked
-			} else {
-				r.asksForIt = alone
-			}
+			r.asksForIt = r.mentions == nil && r.unknown == 0
+			r.askForLast()
+		}
+		if t.unknown() {
+			r.unknown++
 		}
 		all |= t.traits
-		alone = alone && !t.unknown()
-		r.plain = r.plain && t.traits.has(topic|qualifier|filler|yours|of)
 		r.empty = r.empty && t.traits.has(filler|yours|asks)
 	}
 	if all.has(discusses) { // "We keep only the last four digits" limits no answer
 		r.clues &^= partOnly
 	}
-	for i := range r.mentions {
-		r.mentions[i].alone = alone
-	}
+	r.harmless = r.mentions == nil && (all.has(topic|secret|ambiguous) || all.has(qualifier) && r.unknown == 0)
 	return r
+}
+
+// askForLast takes an "enter it" to mean the last noun.
+func (r *reading) askForLast() {
+	if len(r.mentions) > 0 {
+		r.mentions[len(r.mentions)-1].stance = asked
+	}
 }
 
 func (c *clause) pause(g gap) {
@@ -110,7 +110,7 @@ func (c *clause) advance(s sentence, i int) {
 	switch {
 	case is(example):
 		c.stance = quoted
-	case is(negation) && !s.negatesBackwards():
+	case is(negation) && !s.negationLast:
 		c.stance, c.verbsRun, c.mayTurn = max(c.stance, excluded), true, false
 	case is(contrast):
 		*c = clause{later: true}
@@ -131,13 +131,13 @@ func (c *clause) advance(s sentence, i int) {
 	case is(which):
 		c.which = true
 	case is(preposition | of):
-		c.governed = c.hasNoun && !s.unspaced
+		c.governed = c.hasNoun && !s.ownerFirst
 	case is(states):
-		if c.stance == named && !s.unspaced {
+		if c.stance == named && !s.ownerFirst {
 			c.stance = discussed
 		}
 	case is(relative):
-		if c.hasNoun && !s.unspaced { // "the variable that holds the API key"
+		if c.hasNoun && !s.ownerFirst { // "the variable that holds the API key"
 			c.stance = max(c.stance, discussed)
 		}
 	case is(filler | yours):
@@ -153,31 +153,22 @@ func (c *clause) advance(s sentence, i int) {
 	c.yours = c.yours || is(yours)
 }
 
-// negatesBackwards reports whether a negation covers only what came before it.
-func (l language) negatesBackwards() bool { return l.file == "ja" }
-
-// at returns a term, or outside the sentence a word that means nothing.
-func (s sentence) at(i int) term {
-	if i < 0 || i >= len(s.terms) {
-		return term{sense{traits: filler}, fullStop}
-	}
-	return s.terms[i]
-}
-
 func (s sentence) mention(i int, c clause) mention {
 	m := mention{sense: s.terms[i].sense, stance: c.stance, yours: c.yours, opens: !c.later}
 	// In 管理画面のパスワード the topic is what the password belongs to.
-	remote := c.topic && !s.unspaced || c.governed || c.unknown > maxUnknown
+	remote := c.topic && !s.ownerFirst || c.governed || c.unknown > maxUnknown || c.unknown > 0 && s.nounFirst
 	if m.stance <= asked && remote {
 		m.stance = discussed
 	}
 	switch {
 	case s.verbLast && m.stance <= discussed && !c.governed:
-		m.stance = s.finalVerb(i, m.stance)
-	case m.stance == named && s.isSubject(i, c.which):
+		m.stance = s.finalVerb(s.after(i), m.stance)
+	case m.stance == named && isSubject(s.after(i), c.which):
 		m.stance = discussed
 	}
-	if q, ok := s.qualifierOf(i); ok && !q.traits.has(pointers) {
+	q := s.qualifierOf(i)
+	m.beside = q.traits & pointers
+	if m.beside == 0 {
 		m.unknownOf = q.unknown() || q.traits.has(topic)
 		m.knownOf = q.traits.has(qualifier)
 	}
@@ -186,17 +177,15 @@ func (s sentence) mention(i int, c clause) mention {
 
 // qualifiesNext reports whether the noun at i only describes what follows it.
 func (s sentence) qualifiesNext(i int, current stance) bool {
-	for j := i + 1; j < i+lookahead; j++ {
-		next := s.at(j)
+	rest := s.after(i)
+	for j, next := range rest {
 		is := next.traits.has
 		switch {
-		case next.gap > space:
-			return false
 		case is(secret | ambiguous | topic | discusses):
 			return true
 		case is(states):
-			return !s.verbLast && s.at(j+1).gap <= space // "My password is:" still asks
-		case is(plainNouns), s.unspaced && (is(of) || current != asked && is(qualifier|pointers)):
+			return !s.verbLast && j+1 < len(rest) // "My password is:" still asks
+		case is(plainNouns), s.ownerFirst && (is(of) || current != asked && is(qualifier|pointers)):
 		default:
 			// Only in English can an adjective or a verb not follow the object.
 			return next.unknown() && !s.headFirst && (!s.verbLast || current != asked)
@@ -206,74 +195,56 @@ func (s sentence) qualifiesNext(i int, current stance) bool {
 }
 
 // qualifierOf returns the word that says what sort of thing the noun at i is.
-func (s sentence) qualifierOf(i int) (term, bool) {
-	if !s.headFirst {
-		if s.at(i+1).traits.has(of) && !s.unspaced { // "code of conduct"
-			return s.at(i + 2), true
+func (s sentence) qualifierOf(i int) term {
+	if s.headFirst || s.at(i+1).traits.has(of) && !s.ownerFirst { // "code of conduct"
+		for _, t := range s.after(i) {
+			if !t.traits.has(of | filler | yours) {
+				return t
+			}
 		}
-		return s.at(i - 1), i > 0 && s.terms[i].gap == space
+	} else if s.terms[i].gap == space {
+		return s.at(i - 1)
 	}
-	for j := i + 1; j < i+lookahead && s.at(j).gap == space; j++ {
-		if !s.terms[j].traits.has(of | filler | yours) {
-			return s.terms[j], true
-		}
-	}
-	return term{}, false
+	return noWord
 }
 
 // isSubject reports whether the rest of the clause says something about the
-// noun at i: "The API key for staging has expired", "Which key do we revoke?".
-func (s sentence) isSubject(i int, afterWhich bool) bool {
-	for j := i + 1; j < i+lookahead && s.at(j).gap == space; j++ {
-		is := s.terms[j].traits.has
+// noun before it: "The API key for staging has expired", "Which key do we revoke?".
+func isSubject(rest []term, afterWhich bool) bool {
+	for i, t := range rest {
+		is, goesOn := t.traits.has, i+1 < len(rest)
 		switch {
 		case afterWhich && is(discusses|topic):
 			return true
 		case afterWhich:
 		case is(relative | question | which):
-			return s.at(j + 1).traits.has(discusses)
+			return goesOn && rest[i+1].traits.has(discusses)
 		case is(states | negation):
-			return s.at(j+1).gap == space
+			return goesOn
 		}
 	}
 	return false
 }
 
-// finalVerb returns the stance that a verb after the noun at i gives it, in a
-// language that puts verbs there.
-func (s sentence) finalVerb(i int, sofar stance) stance {
+// finalVerb returns the stance that the rest of the clause gives the noun before
+// it, in a language that puts verbs there.
+func (s sentence) finalVerb(rest []term, sofar stance) stance {
 	unknown := 0
-	for j := i + 1; j < i+lookahead && s.at(j).gap == space; j++ {
-		t := s.terms[j]
+	for i, t := range rest {
 		is := t.traits.has
 		switch {
 		case is(negation):
 			return excluded
-		case sofar == asked:
-			if is(and) || s.unspaced && !is(filler|or|nouns) {
-				return asked
-			}
+		case sofar == asked && !s.ownerFirst && !is(and):
 		case is(asks) && unknown <= maxUnknown:
-			if s.isUndone(j) {
-				return excluded
-			}
-			return asked
-		case is(discusses | question), is(topic) && s.unspaced, is(states) && s.at(j+1).gap == space:
+			sofar = asked
+		case is(discusses | question), is(topic) && s.ownerFirst, is(states) && i+1 < len(rest):
 			return discussed
+		case sofar == asked && !is(filler|or|nouns): // a later negation is another verb's
+			return asked
 		case t.unknown():
 			unknown++
 		}
 	}
 	return sofar
-}
-
-// isUndone reports whether what follows the verb at i makes it no request:
-// 入力しないで, 記入はお控えください, 入力画面.
-func (s sentence) isUndone(i int) bool {
-	for j := i + 1; j < i+lookahead && s.at(j).gap == space; j++ {
-		if !s.terms[j].traits.has(filler) {
-			return s.terms[j].traits.has(negation | discusses | topic)
-		}
-	}
-	return false
 }

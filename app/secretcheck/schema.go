@@ -43,12 +43,6 @@ type checker struct {
 	findings   []Finding
 }
 
-// setting is what a group passes on to its members.
-type setting struct {
-	clues trait // "Card" makes a "Number" a card number
-	kind  kind  // "Password" makes a "New" a password
-}
-
 type visit struct {
 	schema  *jsontree.Value
 	setting setting
@@ -83,7 +77,7 @@ func (c *checker) check(p place, name string, around setting) {
 }
 
 func (c *checker) checkMembers(p place, f *field, w wording, around setting) {
-	inner := settingOf(w, around)
+	inner := w.passesOn(around)
 	typed, found := c.typed, len(c.findings)
 	for _, part := range f.parts {
 		c.checkProperties(f, part, inner)
@@ -98,19 +92,6 @@ func (c *checker) checkMembers(p place, f *field, w wording, around setting) {
 	if c.typed > typed && len(c.findings) == found {
 		c.report(p, c.headingOf(f).asksFor())
 	}
-}
-
-// settingOf returns what a group with this wording passes on.
-func settingOf(w wording, around setting) setting {
-	labels := w.labels()
-	if labels.isEmpty() {
-		return around
-	}
-	clues := labels.allClues() & (cardClue | paymentClue | walletClue | serviceClue | notPIN | notCard)
-	if clues.has(cardClue) && !clues.has(notCard) {
-		clues |= paymentClue
-	}
-	return setting{clues, labels.asksFor()}
 }
 
 func (c *checker) checkProperties(f *field, part place, inner setting) {

@@ -1,8 +1,10 @@
 package secretcheck
 
 import (
+	"cmp"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 )
 
 // term is a phrase of the vocabulary, or an unknown word, in a sentence.
@@ -11,52 +13,68 @@ type term struct {
 	gap gap // before it
 }
 
+// noWord stands outside a sentence.
+var noWord = term{sense{traits: filler}, fullStop}
+
 // unknown reports whether the vocabulary gives the term no part in the grammar.
 func (t term) unknown() bool { return t.traits&^doubts == 0 }
 
 // sentence is a run of terms in one language.
 type sentence struct {
-	language
+	wordOrder
 	terms []term
+}
+
+func (s sentence) at(i int) term {
+	if i < 0 || i >= len(s.terms) {
+		return noWord
+	}
+	return s.terms[i]
+}
+
+// after returns the terms between the one at i and the next punctuation.
+func (s sentence) after(i int) []term {
+	const lookahead = 24
+	end := i + 1
+	for end < i+lookahead && s.at(end).gap == space {
+		end++
+	}
+	return s.terms[i+1 : end]
 }
 
 // parse cuts a text into sentences, and finds the mentions of secrets in each.
 func parse(text string) []reading {
-	letters := fold(text)
-	matches := theLexicon().split(letters)
 	var readings []reading
-	for len(matches) > 0 {
-		n := 1
-		for n < len(matches) && !startsSentence(letters, matches[n].start) {
-			n++
+	var matches []match
+	for words := fold(text); len(words) > 0; {
+		m := theLexicon().next(words)
+		matches, words = append(matches, m), words[len(m.words):]
+		if len(words) > 0 && words[0].gap != fullStop {
+			continue
 		}
-		readings = append(readings, newSentence(letters, matches[:n]).read())
-		matches = matches[n:]
+		r := newSentence(matches).read()
+		if r.asksForIt && len(readings) > 0 {
+			readings[len(readings)-1].askForLast()
+		}
+		readings, matches = append(readings, r), matches[:0]
 	}
 	return readings
 }
 
-func startsSentence(letters []letter, i int) bool {
-	abbreviated := isSingle(letters, i-1) && unicode.IsLetter(letters[i-1].r) && !letters[i].capital // e.g. this
-	return letters[i].gap == fullStop && !abbreviated
-}
-
-func newSentence(letters []letter, matches []match) sentence {
+func newSentence(matches []match) sentence {
 	spoken := guessLanguage(matches)
-	s := sentence{languages[spoken], make([]term, 0, len(matches))}
-	for i, m := range matches {
-		first := letters[m.start]
+	s := sentence{theLexicon().orders[spoken], make([]term, 0, len(matches))}
+	for _, m := range matches {
+		first := m.words[0]
 		t := term{senseIn(spoken, m.entries), first.gap}
-		if t.traits.has(acronym) && first.capital && letters[m.end-1].capital {
+		initial, _ := utf8.DecodeRuneInString(first.text)
+		switch {
+		case t.traits.has(acronym) && first.capitals:
 			t.traits |= secret
-		}
-		if t.unknown() && unicode.IsDigit(first.r) {
+		case t.unknown() && unicode.IsDigit(initial):
 			t.traits |= filler
-		}
-		// Lone characters in a row make one unknown word.
-		if last := len(s.terms) - 1; t.traits == 0 && t.gap == space && m.end-m.start == 1 &&
-			last >= 0 && s.terms[last].traits == 0 && m.start-matches[i-1].start == 1 {
-			continue
+		case t.traits == 0 && t.gap == space && isUnspaced(initial) && s.at(len(s.terms)-1).traits == 0:
+			continue // unknown characters in a row make one word
 		}
 		s.terms = append(s.terms, t)
 	}
@@ -65,10 +83,10 @@ func newSentence(letters []letter, matches []match) sentence {
 
 // guessLanguage picks the language that knows the most phrases. It matters for
 // word order, and because "no" forbids in Spanish but means "in" in Portuguese.
-func guessLanguage(matches []match) uint8 {
-	var votes [len(languages)]int
+func guessLanguage(matches []match) int {
+	votes := make([]int, len(languages))
 	for _, m := range matches {
-		counted := uint8(anyLanguage)
+		counted := anyLanguage
 		for _, e := range m.entries { // in order of language
 			if e.language != counted {
 				votes[e.language]++
@@ -76,32 +94,21 @@ func guessLanguage(matches []match) uint8 {
 			}
 		}
 	}
-	best := uint8(anyLanguage + 1)
-	for i := range uint8(len(votes)) {
-		if votes[i] > votes[best] {
-			best = i
-		}
-	}
-	return best
+	return 1 + slices.Index(votes[1:], slices.Max(votes))
 }
 
 // senseIn merges what a phrase means in the given language. A phrase foreign to
 // it is taken for a loanword, which can be anything but a small word of grammar.
-func senseIn(spoken uint8, entries []entry) sense {
+func senseIn(spoken int, entries []entry) sense {
 	const borrowed = nouns | acronym | asks | discusses | topic | qualifier | pointers | doubts
-	isNative := func(e entry) bool { return e.language == spoken || e.language == anyLanguage }
-	native := slices.ContainsFunc(entries, isNative)
-	var s sense
+	var native, foreign sense
 	for _, e := range entries {
 		switch {
-		case isNative(e):
-			s.traits |= e.traits
-		case !native:
-			s.traits |= e.traits & borrowed
-		default:
-			continue
+		case e.language == spoken, e.language == anyLanguage:
+			native = sense{native.traits | e.traits, max(native.kind, e.kind)}
+		case e.language <= lastLender, e.traits.has(secret):
+			foreign = sense{foreign.traits | e.traits&borrowed, max(foreign.kind, e.kind)}
 		}
-		s.kind = max(s.kind, e.kind)
 	}
-	return s
+	return cmp.Or(native, foreign)
 }

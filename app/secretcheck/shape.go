@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sayso/render/jsontree"
 )
@@ -76,7 +77,7 @@ func (c *checker) ownShape(p place) shape {
 	}
 	s := closed
 	for _, name := range typesOf(p) {
-		switch {
+		switch name = strings.ToLower(name); { // Gemini writes STRING
 		case name == "string" && !below(p.Get("maxLength"), shortestLength):
 			s |= freeText
 		case (name == "number" || name == "integer") && !below(p.Get("maximum"), leastMaximum):
@@ -106,7 +107,7 @@ func typesOf(p place) []string {
 // hasClosedControl reports whether a format or a widget leaves no room for a
 // secret. Either is ignored on a type that it does not fit.
 func hasClosedControl(p place) bool {
-	if name := p.Get("type").Str(); name != "" && name != "string" {
+	if name := strings.ToLower(p.Get("type").Str()); name != "" && name != "string" {
 		return false
 	}
 	widget := cmp.Or(p.Get("x-sayso").Get("widget").Str(), p.Get("x-runitby").Get("widget").Str())

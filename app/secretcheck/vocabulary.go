@@ -2,8 +2,6 @@ package secretcheck
 
 import (
 	"embed"
-	"fmt"
-	"iter"
 	"strings"
 )
 
@@ -12,29 +10,23 @@ import (
 //go:embed vocabulary/*.txt
 var vocabulary embed.FS
 
-// language is one of the vocabulary's files, and its word order.
-type language struct {
-	file      string
-	headFirst bool // a noun comes before what qualifies it: "gestor de contraseñas"
-	verbLast  bool // a verb or its negation may follow the object: "Passwort nicht eingeben"
-	unspaced  bool
-}
+// languages name the files, in the order that settles a tie: "Parola" alone is
+// Turkish. The first holds the acronyms and brands that all of them share.
+var languages = strings.Fields("common en es pt fr tr it de zh ja nl sv da no fi pl cs ru uk el ro hu ar fa he hi bn th vi id ko")
 
-// languages are in the order that settles a tie. The first file holds the
-// acronyms and brands that all of them share.
-var languages = [...]language{
-	{file: "common"},
-	{file: "en"},
-	{file: "es", headFirst: true},
-	{file: "pt", headFirst: true},
-	{file: "fr", headFirst: true},
-	{file: "it", headFirst: true},
-	{file: "de", verbLast: true},
-	{file: "zh", verbLast: true, unspaced: true},
-	{file: "ja", verbLast: true, unspaced: true},
-}
+const (
+	anyLanguage = 0
+	lastLender  = 9 // the languages after it lend others only their names of secrets
+)
 
-const anyLanguage = 0
+// wordOrder is how a language differs from English.
+type wordOrder struct {
+	headFirst    bool // what follows a noun qualifies it: "gestor de contraseñas"
+	nounFirst    bool // and no adjective comes before it, so "panjang kata sandi" is a length
+	verbLast     bool // a verb or its negation may follow the object: "Passwort nicht eingeben"
+	ownerFirst   bool // all that describes a noun comes before it: 管理画面のパスワード
+	negationLast bool // a negation covers only what came before it
+}
 
 // trait is a set of the things that a phrase can do in a sentence.
 type trait uint64
@@ -130,47 +122,45 @@ func headings() map[string]sense {
 	return senses
 }
 
-// phrases yields every phrase of a language's file, with its alternatives
-// spelt out. The files are part of the program, so a fault in one is a panic.
-func (l language) phrases() iter.Seq2[string, sense] {
-	return func(yield func(string, sense) bool) {
-		file, err := vocabulary.ReadFile("vocabulary/" + l.file + ".txt")
-		if err != nil {
-			panic(err)
-		}
-		senses := headings()
-		var current sense
-		for line := range strings.Lines(string(file)) {
-			line, _, _ = strings.Cut(line, "#")
-			if heading, rest, ok := strings.Cut(line, ":"); ok {
-				if current, ok = senses[heading]; !ok {
-					panic(fmt.Sprintf("secretcheck: unknown heading %q in %s.txt", heading, l.file))
-				}
-				line = rest
+// load adds a language's file to the lexicon. The files are part of the
+// program, so a fault in one is a panic.
+func (lx *lexicon) load(language int) {
+	file, err := vocabulary.ReadFile("vocabulary/" + languages[language] + ".txt")
+	if err != nil {
+		panic(err)
+	}
+	order, text, _ := strings.Cut(string(file), "\n")
+	has := func(feature string) bool { return strings.Contains(order, feature) }
+	lx.orders = append(lx.orders, wordOrder{has("head first"), has("noun first"), has("verb last"), has("owner first"), has("negation last")})
+
+	senses := headings()
+	var current sense
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		if heading, rest, ok := strings.Cut(line, ":"); ok {
+			line, current = rest, senses[heading]
+			if current.traits == 0 {
+				panic("secretcheck: unknown heading " + heading)
 			}
-			for pattern := range strings.SplitSeq(line, ",") {
-				for _, phrase := range expand(pattern) {
-					if phrase = strings.TrimSpace(phrase); phrase != "" && !yield(phrase, current) {
-						return
-					}
-				}
+		}
+		for pattern := range strings.SplitSeq(line, ",") {
+			for _, phrase := range expand(pattern) {
+				lx.add(strings.TrimSpace(phrase), entry{sense: current, language: language})
 			}
 		}
 	}
 }
 
-// expand turns "a (b|c)" into "a b" and "a c".
+// expand turns "a (b|c)" into "a b" and "a c", the innermost brackets first.
 func expand(pattern string) []string {
-	before, rest, ok := strings.Cut(pattern, "(")
-	if !ok {
+	open := strings.LastIndex(pattern, "(")
+	if open < 0 {
 		return []string{pattern}
 	}
-	choices, after, _ := strings.Cut(rest, ")")
+	choices, after, _ := strings.Cut(pattern[open+1:], ")")
 	var phrases []string
-	for _, ending := range expand(after) {
-		for choice := range strings.SplitSeq(choices, "|") {
-			phrases = append(phrases, before+choice+ending)
-		}
+	for choice := range strings.SplitSeq(choices, "|") {
+		phrases = append(phrases, expand(pattern[:open]+choice+after)...)
 	}
 	return phrases
 }

@@ -58,38 +58,27 @@ var evidence = [...]struct{ pro, con trait }{
 	recoveryPhrase: {walletClue, 0},
 }
 
-// allClues returns the clues of every passage.
-func (w wording) allClues() trait {
-	clues := w.clues
-	for _, p := range w.passages {
-		for _, s := range p.sentences {
-			clues |= s.clues
-		}
-	}
-	return clues
-}
+// everydayClues come up in any technical text, so they count only close to a noun.
+const everydayClues = paymentClue | serviceClue | loginClue
 
 // asksFor returns the first secret that the wording asks for.
 func (w wording) asksFor() kind {
-	clues := w.allClues()
-	plain := w.isPlain()
+	elsewhere := w.clues
 	for _, p := range w.passages {
-		if p.register == help && plain {
+		elsewhere |= cluesOf(p.sentences)
+	}
+	harmless := slices.ContainsFunc(w.labels(), func(s reading) bool { return s.harmless })
+	for _, p := range w.passages {
+		if p.register == help && harmless {
 			p.register = aside
 		}
 		for i, s := range p.sentences {
-			var next reading
-			if i+1 < len(p.sentences) {
-				next = p.sentences[i+1]
-			}
 			if p.register >= prose { // it can be long, and about many things
-				clues = s.clues | next.clues | p.sentences[max(i-1, 0)].clues
+				elsewhere = cluesOf(p.sentences[max(i-1, 0):min(i+2, len(p.sentences))])
 			}
-			for j, m := range s.mentions {
-				if next.asksForIt && j == len(s.mentions)-1 {
-					m.stance = asked
-				}
-				if k := m.asksFor(p, clues); k != none {
+			for _, m := range s.mentions {
+				k, sure := m.identify(w.cluesFor(m, s, p.register, elsewhere))
+				if k != none && m.stance <= asked && p.requests(i, m, sure) {
 					return k
 				}
 			}
@@ -98,58 +87,45 @@ func (w wording) asksFor() kind {
 	return none
 }
 
-// labels returns the wording without its help.
-func (w wording) labels() wording {
-	return wording{passages: slices.DeleteFunc(slices.Clone(w.passages), func(p passage) bool { return p.register == help })}
-}
-
-// isEmpty reports whether the labels say nothing of their own, like "New" or
-// "Value", and so leave it to their group to say what is meant.
-func (w wording) isEmpty() bool {
-	return w.allLabels(func(r reading) bool { return r.empty })
-}
-
-// isPlain reports whether the labels name something known to be harmless.
-func (w wording) isPlain() bool {
-	return !w.isEmpty() && w.allLabels(func(r reading) bool { return r.plain })
-}
-
-func (w wording) allLabels(are func(reading) bool) bool {
-	for _, p := range w.passages {
-		for _, s := range p.sentences {
-			if p.register == label && !are(s) {
-				return false
-			}
-		}
+// cluesFor returns the clues that bear on a noun. A doubt counts wherever it
+// stands. Words of other sentences point to a secret only where the noun is a
+// bare label or is asked for.
+func (w wording) cluesFor(m mention, s reading, r register, elsewhere trait) trait {
+	bare := s.unknown == 0
+	clues := s.clues | elsewhere&doubts
+	if !m.unknownOf && (m.stance == asked || bare && r <= hiddenName) {
+		clues |= elsewhere
 	}
-	return true
-}
-
-func (m mention) asksFor(p passage, clues trait) kind {
-	k, sure := m.identify(clues)
 	switch {
-	case k == none, m.stance > asked:
-		return none
-	case m.stance == asked:
-		return k
+	case m.traits.has(secret | ambiguous), m.yours && m.stance == asked:
+		return clues
+	case bare:
+		return clues&^everydayClues | s.clues | w.clues
+	case m.yours:
+		return clues&^everydayClues | s.clues
 	}
-	var wanted bool
+	return clues&^everydayClues | m.beside
+}
+
+// requests reports whether a noun in the passage's sentence i is the answer wanted.
+func (p passage) requests(i int, m mention, sure bool) bool {
+	s := p.sentences[i]
+	bare := s.unknown == 0
+	if m.stance == asked {
+		return p.register == label || m.yours || bare || sure && (i == 0 || p.register >= prose || s.unknown <= maxUnknown)
+	}
 	switch p.register {
 	case label:
-		wanted = sure || m.alone
+		return sure || bare
 	case hiddenName:
-		wanted = sure
-	case help:
-		wanted = sure && (m.opens || m.yours)
+		return sure
+	case help: // its first words say what the field is, and the rest may be about anything
+		return sure && (m.yours || m.opens && (i == 0 || bare))
 	case aside:
-		wanted = sure && m.yours
-	case prose:
-		wanted = sure && m.opens && len(p.sentences) == 1 && (m.yours || m.alone)
+		return sure && m.yours
+	default:
+		return p.register == prose && sure && m.opens && len(p.sentences) == 1 && (m.yours || bare)
 	}
-	if !wanted {
-		return none
-	}
-	return k
 }
 
 // identify returns the secret that the noun stands for among these clues, and
@@ -169,7 +145,8 @@ func (m mention) identify(clues trait) (k kind, sure bool) {
 	}
 	// Only a PIN code (postal) and a card number (loyalty) have harmless namesakes.
 	unique := m.traits.has(secret) && k != pin && k != cardNumber
-	proven := unique || m.traits.has(secret|ambiguous) && clues.has(evidence[k].pro)
+	// An API that is named says nothing against a "design token".
+	proven := unique || m.traits.has(secret|ambiguous) && k != apiKey && clues.has(evidence[k].pro)
 	if clues.has(evidence[k].con) && !proven || k == cardNumber && clues.has(partOnly) {
 		return none, false
 	}
@@ -183,4 +160,52 @@ func solve(noun, clues trait) kind {
 		}
 	}
 	return none
+}
+
+func cluesOf(sentences []reading) (clues trait) {
+	for _, s := range sentences {
+		clues |= s.clues
+	}
+	return clues
+}
+
+// labels returns the sentences that the person sees as the field's name.
+func (w wording) labels() (sentences []reading) {
+	for _, p := range w.passages {
+		if p.register == label {
+			sentences = append(sentences, p.sentences...)
+		}
+	}
+	return sentences
+}
+
+// isEmpty reports whether the labels say nothing of their own, like "New" or
+// "Value", and so leave it to their group to say what is meant.
+func (w wording) isEmpty() bool {
+	return !slices.ContainsFunc(w.labels(), func(s reading) bool { return !s.empty })
+}
+
+// setting is what a group passes on to its members.
+type setting struct {
+	clues trait // "Card" makes a "Number" a card number
+	kind  kind  // "Password" makes a "New" a password
+}
+
+// passesOn returns the setting inside a group with this wording. Only a label
+// that says nothing else points to a secret: "Card" does, and "Card title" does not.
+func (w wording) passesOn(around setting) setting {
+	if w.isEmpty() {
+		return around
+	}
+	labels := w.labels()
+	inner := setting{cluesOf(labels) & doubts, wording{passages: []passage{{label, labels}}}.asksFor()}
+	for _, s := range labels {
+		if s.unknown == 0 && !s.harmless {
+			inner.clues |= s.clues &^ (loginClue | sentClue | cashClue)
+		}
+	}
+	if inner.clues.has(cardClue) {
+		inner.clues |= frontClue
+	}
+	return inner
 }
