@@ -22,7 +22,7 @@ func (s *site) answerer(handler http.HandlerFunc) func() {
 		server.Close()
 	})
 	c := s.create(`{"title":"a","webhookUrl":"` + server.URL + `","audience":{"kind":"open","maxSubmissions":1000000}}`)
-	link := must(s.Ask.Link(s.t.Context(), c.URL[len(s.url+"/r/"):], nil))(s.t)
+	link := must(s.Ask.Link(s.t.Context(), c.URL[len(s.url+"/r/"):]))(s.t)
 	sub := ask.Submission{Decision: wire.DecisionAnswered, Data: wire.JSON(`{"answer":"hello"}`), Locale: locale.NewSet().Pick(), Zone: time.UTC}
 	return func() {
 		must(s.Ask.Submit(s.t.Context(), link, sub))(s.t)

@@ -74,7 +74,7 @@ func (a *Assets) URL(name string) string {
 // importsOf names what a page's script imports, so that the page can ask for all of it in one round trip.
 func importsOf(script string) []string {
 	if script == "form.js" {
-		return []string{"check.js", "device.js", "morph.js", "server.js"}
+		return []string{"check.js", "device.js", "draft.js", "morph.js", "server.js"}
 	}
 	return []string{"device.js"}
 }

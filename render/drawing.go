@@ -61,6 +61,15 @@ func (p FormPage) title() string {
 	return p.Title
 }
 
+// summaryHeadings has the heading for each count of faults from one up, for the script to count down by.
+func (p FormPage) summaryHeadings() []string {
+	headings := make([]string, len(p.Faults))
+	for i := range headings {
+		headings[i] = p.T("page.problems", "Count", i+1)
+	}
+	return headings
+}
+
 // focus returns the id of what the person should look at next, or "".
 func (p FormPage) focus() string {
 	switch {
@@ -68,6 +77,8 @@ func (p FormPage) focus() string {
 		return "notice"
 	case len(p.Faults) > 0:
 		return "summary"
+	case p.Decline != nil && p.Decline.Error != "":
+		return InputComment
 	}
 	return p.Sheet.Focus
 }

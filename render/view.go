@@ -63,11 +63,13 @@ type Heading struct {
 type FormPage struct {
 	Frame
 	Heading
-	Path     string // of the link
-	Sheet    *form.Sheet
-	Revision int
-	Nonce    string
-	Zone     string // "" where it is not known
+	Path string // of the link
+	// ProbePath is where a device asks whether the link has ended.
+	ProbePath string
+	Sheet     *form.Sheet
+	Revision  int
+	Nonce     string
+	Zone      string // "" where it is not known
 	// Fresh is true where nothing was posted, so that a draft may take its place.
 	Fresh  bool
 	Notice string
@@ -77,6 +79,8 @@ type FormPage struct {
 	// EditsOfLink is true where the dropped edits came from no page, so that anyone with the link may have sent them.
 	EditsOfLink bool
 	Faults      []form.Fault
+	// Asides are what was entered, and has no field any more.
+	Asides []form.Aside
 	// Extras follow the fields: an approval's decision and comment, and the box for what is no secret.
 	Extras []*form.Node
 	// Challenge is the bot check, as JSON. It is empty where there is none.
@@ -107,6 +111,16 @@ type EndPage struct {
 	Answer        *form.Sheet
 	Comment       string
 	Link, LinkFor string // somewhere to go on to, and its words
+
+	// Path is that of the link that has ended, where the script can post what the device still has. It may be empty.
+	Path string
+	// OwnReceipt is true where nothing but the sender's nonce leads to this page.
+	OwnReceipt bool
+	// Notice says that something was not recorded, and Unrecorded what.
+	Notice     string
+	Unrecorded []form.Aside
+	// Separate has the inputs that make a new page of what was not recorded. It is nil where the link takes no more.
+	Separate []form.Hidden
 }
 
 // Tone is an EndPage's symbol.

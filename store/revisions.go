@@ -1,6 +1,6 @@
 package store
 
-// Revision is what an approval's page showed until it was changed.
+// Revision is what a request's page showed until it was changed.
 type Revision struct {
 	Number                                       int
 	Title, Description, Reason, Schema, Sections string

@@ -85,7 +85,7 @@ func lockedOut(r *lifecycle.Request, until time.Time) error {
 // hold keeps a decision until its code is entered, and mails that code. It replaces any decision that was waiting.
 func (t *turn) hold(c *store.Confirmation) error {
 	t.held = &c.Held
-	if t.Ticket != nil && bytes.Equal(c.Ticket, t.Ticket) && t.request.AwaitsCode(&c.Held) { // a double tap
+	if t.Ticket != nil && bytes.Equal(c.Ticket, t.Ticket) && t.says(c.Decision, c.Data, c.Comment) && t.request.AwaitsCode(&c.Held) { // a double tap
 		return nil
 	}
 	c.Held = store.Held{

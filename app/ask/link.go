@@ -25,7 +25,7 @@ type Link struct {
 	Request   store.Request
 	Content   store.Content
 	Recipient *store.Recipient // nil on an open link
-	// Response is the recipient's, or the one that was sent with the ticket.
+	// Response is the recipient's or, on an open link, the one that was sent from the page that FromPage names.
 	// Once it is no longer Recent, its data and comment are left out.
 	Response *store.Response
 	Recent   bool
@@ -34,7 +34,8 @@ type Link struct {
 	Refusal error
 	Now     time.Time
 
-	hash []byte
+	hash, ticket []byte
+	recorded     *store.Response // with nothing left out
 }
 
 // Seat is an approval as one of its people finds it.
@@ -60,12 +61,17 @@ type Seat struct {
 }
 
 // Link looks up a link. It changes nothing, since mail scanners open links too.
-func (s *Service) Link(ctx context.Context, token string, ticket []byte) (*Link, error) {
-	return s.readLink(ctx, keyring.Hash(token), ticket)
+func (s *Service) Link(ctx context.Context, token string) (*Link, error) {
+	return s.readLink(ctx, keyring.Hash(token), nil)
+}
+
+// Reread returns a link as it is now.
+func (s *Service) Reread(ctx context.Context, l *Link) (*Link, error) {
+	return s.readLink(ctx, l.hash, l.ticket)
 }
 
 func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
-	l := &Link{hash: hash}
+	l := &Link{hash: hash, ticket: ticket}
 	err := s.core.Read(ctx, func(tx *store.Tx) error {
 		r, p, err := l.Reload(s.core, tx)
 		if err != nil {
@@ -82,8 +88,11 @@ func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, err
 		return nil, err
 	}
 	l.Recent = l.Response != nil && l.Now.Sub(l.Response.SubmittedAt) < showAnswerFor
+	l.recorded = l.Response
 	if l.Response != nil && !l.Recent {
-		l.Response.Data, l.Response.Changes, l.Response.Comment = "", "", ""
+		bare := *l.Response
+		bare.Data, bare.Changes, bare.Comment = "", "", ""
+		l.Response = &bare
 	}
 	return l, nil
 }
@@ -183,7 +192,7 @@ func (l *Link) Env(words *locale.Locale, zone *time.Location) form.Env {
 	}
 }
 
-// EarlierRevision returns what an approval's page showed in a revision that is over, or nil if that is no longer known.
+// EarlierRevision returns what the link's page showed in a revision that is over, or nil if that is no longer known.
 func (s *Service) EarlierRevision(ctx context.Context, l *Link, number int) (earlier *store.Revision, err error) {
 	err = s.core.Read(ctx, func(tx *store.Tx) error {
 		r, _, err := l.Reload(s.core, tx)

@@ -3,7 +3,6 @@ package ask
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"net/url"
 	"strings"
 	"time"
@@ -43,6 +42,8 @@ type Submission struct {
 	Revision *int
 	// Nonce is from NewNonce: the same each time that one page is sent. It may be empty.
 	Nonce string
+	// IdempotencyKey does for a program what Nonce does for a page.
+	IdempotencyKey string
 	// NotSecret is the person's word that what looks like a secret is none.
 	NotSecret bool
 	// Proof is that of the bot check. Unsolved, if set, is asked in its place where there is none or it has been used.
@@ -55,18 +56,13 @@ type Submission struct {
 // Page is a form as a browser posted it.
 type Page struct {
 	Post url.Values
-	// DrawnZone and Refused are those of a form.Env.
+	// DrawnZone is that of a form.Env.
 	DrawnZone *time.Location
-	Refused   map[string]string
 }
 
-// NewNonce returns what tells one drawing of the link's page from all others.
-// Only an open link has a crowd to keep in order: when a named person looked is not kept.
-func (l *Link) NewNonce() string {
-	if l.Recipient != nil {
-		return rand.Text()
-	}
-	return keyring.Stamp(l.Now) + rand.Text()
+// TidyComment returns a comment as it is stored.
+func TidyComment(comment string) string {
+	return strings.TrimSpace(strings.ReplaceAll(comment, "\r\n", "\n"))
 }
 
 // entry is a response on its way into the store.
@@ -88,11 +84,11 @@ var errUnfinished = fault.New(fault.InvalidAnswer, "The form has faults, or ques
 // newEntry checks all about a submission that needs no transaction.
 func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry, error) {
 	e := &entry{Response: store.Response{
-		ID: keyring.NewID("rsp"), SubmittedAt: l.Now, Decision: string(sub.Decision), Verified: string(wire.VerifyLink),
-		Comment: strings.TrimSpace(strings.ReplaceAll(sub.Comment, "\r\n", "\n")),
+		ID: keyring.NewID("rsp"), SubmittedAt: l.Now, Decision: string(sub.Decision), Verified: string(wire.VerifyLink), Ticket: l.ticket,
+		Comment: TidyComment(sub.Comment),
 	}}
 	if sub.ConfirmationID != "" {
-		if sub.Nonce != "" {
+		if l.ticket != nil {
 			e.Ticket = keyring.Hash(sub.ConfirmationID + "\x00" + digitsOf(sub.Code))[:16]
 		}
 		return e, nil
@@ -111,10 +107,6 @@ func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry
 	if err := e.fill(l, sub, answer); err != nil {
 		return e, err
 	}
-	if sub.Nonce != "" {
-		stamp := sub.Nonce[:min(len(sub.Nonce), keyring.StampLength)]
-		e.Ticket = append([]byte(stamp), keyring.Hash(sub.Nonce + "\x00" + e.Decision + "\x00" + e.Data + "\x00" + e.Comment)[:16]...)
-	}
 	if l.Approval != nil {
 		e.keepForCode(l, sub, env)
 	}
@@ -127,7 +119,7 @@ func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry
 func (s *Service) envOf(ctx context.Context, l *Link, sub Submission) (env form.Env, err error) {
 	env = l.Env(sub.Locale, sub.Zone)
 	if sub.Page != nil {
-		env.DrawnZone, env.Refused = sub.Page.DrawnZone, sub.Page.Refused
+		env.DrawnZone = sub.Page.DrawnZone
 		env.Uploads, err = s.Uploads(ctx, l, TextsOf(sub.Page.Post))
 	}
 	return env, err

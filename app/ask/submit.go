@@ -31,9 +31,16 @@ type Submitted struct {
 
 // Submit takes whatever comes through a link, from any door: an answer, a decision, or the code that
 // confirms one. What l says may be out of date, so all is checked again in the transaction: of a
-// submission and whatever it races, exactly one wins. The same page again gets the first one's result.
+// submission and whatever it races, exactly one wins. The same page again gets the first one's result,
+// or is refused if it has been changed since. The same idempotency key gets that result whatever comes with it.
 func (s *Service) Submit(ctx context.Context, l *Link, sub Submission) (Submitted, error) {
+	l = l.withTicket(sub.ticket())
 	out, err := s.submit(ctx, l, sub)
+	if err != nil && sub.IdempotencyKey != "" {
+		if first := s.firstResponse(ctx, l, sub.IdempotencyKey); first != nil {
+			return Submitted{Response: *first}, nil
+		}
+	}
 	if err != nil && l.Recipient != nil {
 		err = identity.LogRefusal(ctx, s.core, identity.LinkActor(l.Recipient.ID), err)
 	}
@@ -92,8 +99,7 @@ func (s *Service) take(t *turn) error {
 		return err
 	}
 	if first != nil && t.Ticket != nil && bytes.Equal(first.Ticket, t.Ticket) {
-		t.Response = *first
-		return nil
+		return t.repeat(first)
 	}
 	if t.request.NeedsCode(t.recipient) {
 		return s.takeWithCode(t)
@@ -111,6 +117,15 @@ func (s *Service) take(t *turn) error {
 		return t.decide(a.Proof.EvidenceOfLink(t.recipient.Email))
 	}
 	return t.record()
+}
+
+// repeat gives a submission that has been sent before its first result.
+func (t *turn) repeat(first *store.Response) error {
+	if t.sub.ConfirmationID == "" && !t.says(first.Decision, first.Data, first.Comment) {
+		return ErrChangedSinceSent
+	}
+	t.Response = *first
+	return nil
 }
 
 // allow checks that the link takes a response now, and that the person saw the request as it is.

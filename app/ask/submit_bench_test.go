@@ -40,7 +40,7 @@ func benchmarkAnswer(b *testing.B, options store.Options) {
 	s := New(core.New(core.Parts{DB: db, Keyring: keys, Locales: locale.NewSet(), Clock: clockwork.NewRealClock(), Log: slog.New(slog.DiscardHandler), Config: config.Default()}))
 	created, err := s.Create(ctx, identity.Local(), wire.CreateInput{Title: "a", Audience: &wire.Audience{Kind: wire.AudienceOpen, MaxSubmissions: new(maxSubmissions)}})
 	check(err)
-	link, err := s.Link(ctx, keys.LinkToken(created.RequestID, 0), nil)
+	link, err := s.Link(ctx, keys.LinkToken(created.RequestID, 0))
 	check(err)
 	sub := Submission{Decision: wire.DecisionAnswered, Data: wire.JSON(`{"answer":"1 Mill Lane, Leeds"}`), Locale: locale.NewSet().Pick(), Zone: time.UTC}
 

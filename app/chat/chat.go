@@ -102,7 +102,7 @@ func (s *Service) Reply(ctx context.Context, p identity.Principal, reply Reply) 
 }
 
 func (s *Service) open(ctx context.Context, token string) (*conversation, error) {
-	l, err := s.ask.Link(ctx, token, nil)
+	l, err := s.ask.Link(ctx, token)
 	if err != nil {
 		return nil, err
 	}

@@ -9,12 +9,14 @@ import (
 const revisionsKept = 20
 
 // Revise begins a new revision, which puts every open page out of date. Call it before
-// the change, with the content as it was: of an approval, it keeps what the page showed.
+// the change, with the content as it was: it keeps what the page showed, by which such a page's post is read.
 func (r *Request) Revise(before store.Content) error {
+	var outcome approval.Outcome
 	if r.Approval != nil {
-		if err := r.tx.InsertRevision(r.Seq, *r.revision(before, r.Outcome()), revisionsKept); err != nil {
-			return err
-		}
+		outcome = r.Outcome()
+	}
+	if err := r.tx.InsertRevision(r.Seq, *r.revision(before, outcome), revisionsKept); err != nil {
+		return err
 	}
 	r.Revision++
 	return nil

@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"io"
+	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -26,23 +27,22 @@ const (
 
 var errUnreadable = fault.New(fault.Malformed, "The form did not arrive whole. Send it again.")
 
-// readForm returns what a page posted, with its files staged and their ids in
-// their place. Why a file was refused is given by the name of its field.
-func (v *visit) readForm() (post url.Values, refused map[string]string, err error) {
+// readForm returns what a page posted, with its files staged. In the place of each is its id, or why it has none.
+func (v *visit) readForm() (url.Values, error) {
 	if v.bodyType() == "multipart/form-data" {
 		return v.readMultipart()
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
 	if err := v.r.ParseForm(); err != nil {
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return nil, nil, wire.ErrBodyTooLarge
+			return nil, wire.ErrBodyTooLarge
 		}
-		return nil, nil, errUnreadable
+		return nil, errUnreadable
 	}
 	if v.bodyType() != "application/x-www-form-urlencoded" || len(v.r.PostForm) == 1 && looksLikeJSON(v.r.PostForm) {
-		return nil, nil, fault.New(fault.Malformed, "Send a form, or JSON with Content-Type: application/json.")
+		return nil, fault.New(fault.Malformed, "Send a form, or JSON with Content-Type: application/json.")
 	}
-	return v.r.PostForm, nil, nil
+	return v.r.PostForm, nil
 }
 
 // looksLikeJSON catches curl -d without a content type.
@@ -63,30 +63,27 @@ func (v *visit) parts() (*multipart.Reader, error) {
 	return parts, nil
 }
 
-func (v *visit) readMultipart() (url.Values, map[string]string, error) {
+func (v *visit) readMultipart() (url.Values, error) {
 	parts, err := v.parts()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	post, refused := url.Values{}, map[string]string{}
-	room, files := int64(maxFormBytes), 0
+	post, files := url.Values{}, url.Values{}
+	room, fileCount, lostOne := int64(maxFormBytes), 0, false
 	for range maxInputs {
 		part, err := parts.NextPart()
 		switch {
-		case err == io.EOF, err != nil && len(refused) > 0: //nolint:errorlint // a wrapped EOF is a cut connection
-			return post, refused, nil
+		case err == io.EOF, err != nil && lostOne: //nolint:errorlint // a wrapped EOF is a cut connection
+			maps.Copy(post, files) // a new file replaces the mark of one that was lost
+			return post, nil
 		case err != nil:
-			return nil, nil, errUnreadable
+			return nil, errUnreadable
 		case part.FileName() != "":
 			name, upload := uploadIn(part)
-			files++
-			if files > form.MaxFiles {
-				refused[name] = v.locale.T("error.file.many", "Number", form.MaxFiles)
-			} else if file, err := v.Ask.Stage(v.r.Context(), v.link, upload); err != nil {
-				refused[name] = v.uploadMessage(upload, err)
-			} else {
-				post.Set(name, file.FileID)
-			}
+			fileCount++
+			posted, staged := v.stage(upload, fileCount)
+			files.Add(name, posted)
+			lostOne = lostOne || !staged
 			continue
 		}
 		text, err := io.ReadAll(io.LimitReader(part, room+1))
@@ -95,13 +92,25 @@ func (v *visit) readMultipart() (url.Values, map[string]string, error) {
 			break
 		}
 		if err != nil {
-			return nil, nil, errUnreadable
+			return nil, errUnreadable
 		}
 		if !strings.HasSuffix(part.FormName(), form.FileSuffix) && !strings.HasSuffix(part.FormName(), form.InlineSuffix) {
 			post.Add(part.FormName(), string(text))
 		}
 	}
-	return nil, nil, wire.ErrBodyTooLarge
+	return nil, wire.ErrBodyTooLarge
+}
+
+// stage stores the nth file of a post, and returns what its field is to hold.
+func (v *visit) stage(upload ask.Upload, nth int) (posted string, staged bool) {
+	if nth > form.MaxFiles {
+		return form.LossMany.Mark(upload.Name), false
+	}
+	file, err := v.Ask.Stage(v.r.Context(), v.link, upload)
+	if err != nil {
+		return v.lossOf(err).Mark(upload.Name), false
+	}
+	return file.FileID, true
 }
 
 // uploadIn returns a file, and the name of the field that it is for.
@@ -110,14 +119,26 @@ func uploadIn(part *multipart.Part) (string, ask.Upload) {
 	return name, ask.Upload{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Inline: inline, Content: part}
 }
 
-func (v *visit) uploadMessage(u ask.Upload, err error) string {
+func (v *visit) lossOf(err error) form.Loss {
 	switch e := fault.Explain(v.r.Context(), v.Log, err); {
 	case errors.Is(err, ask.ErrNoRoom):
-		return v.locale.T("error.file.noRoom")
+		return form.LossNoRoom
 	case e.Code == fault.TooLarge:
-		return v.locale.T("error.file.large", "Limit", form.SizeText(u.Limit()))
+		return form.LossLarge
 	}
-	return v.locale.T("error.file.failed")
+	return form.LossFailed
+}
+
+// uploadMessage says in the person's language why a file was not taken.
+func (v *visit) uploadMessage(u ask.Upload, err error) string {
+	switch fault.From(err).Code {
+	case fault.AlreadyAnswered:
+		return v.locale.T("end.already")
+	case fault.Expired, fault.Closed, fault.Full, fault.Decided, fault.Forbidden, fault.NotFound:
+		return v.refusalPage(err).Headline
+	default:
+		return v.lossOf(err).Message(v.locale, u.Limit())
+	}
 }
 
 // upload takes one file ahead of the answer, from the script or a custom interface.

@@ -123,7 +123,7 @@ func (v *visit) showUnconfirmed() error {
 		post.Del(name)
 	}
 	post.Set(render.InputComment, held.Comment)
-	p, err := v.newPosting(post, nil)
+	p, err := v.newPosting(post)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,9 @@ import (
 
 func (v *visit) endPage(tone render.Tone, id string) render.EndPage {
 	page := render.EndPage{Frame: v.frame(), Tone: tone}
+	if v.token != "" {
+		page.Path = v.path()
+	}
 	if v.link != nil {
 		page.Title, page.Requester = v.link.Content.Title, v.link.Content.Requester
 	}
@@ -33,24 +36,38 @@ func (v *visit) outcome() string {
 }
 
 // receipt shows that a response was sent and, if it is recent, what it was.
-func (v *visit) receipt(status int, response *store.Response, recent bool) (err error) {
+func (v *visit) receipt(response *store.Response, recent bool) error {
 	decision := wire.Decision(response.Decision)
 	id := string(decision)
 	switch {
 	case v.link.Request.Preview:
 		id = "preview"
-	case status == http.StatusConflict, !recent && decision == wire.DecisionAnswered:
-		id = "already"
+	case !recent && decision == wire.DecisionAnswered:
+		id = v.alreadySent()
 	case decision == wire.DecisionDeclined && v.link.Approval != nil:
 		id = "refused"
 	}
-	page := v.endPage(render.Done, id)
-	page.At, page.AtLabel, page.Comment, page.Outcome = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment, v.outcome()
-	page.Answer, page.Edits, err = v.review(response.Data, response.Changes)
+	page, err := v.receiptPage(response, id)
 	if err != nil {
 		return err
 	}
-	return v.page(status, render.End(page))
+	return v.page(http.StatusOK, render.End(page))
+}
+
+// alreadySent returns the id of the words for a response that is not new.
+func (v *visit) alreadySent() string {
+	if v.link.Request.Open || v.link.OwnsResponse() {
+		return "sentBefore"
+	}
+	return "already"
+}
+
+func (v *visit) receiptPage(response *store.Response, id string) (page render.EndPage, err error) {
+	page = v.endPage(render.Done, id)
+	page.At, page.AtLabel, page.Comment, page.Outcome = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment, v.outcome()
+	page.OwnReceipt = v.link.Request.Open && !v.link.Request.Preview
+	page.Answer, page.Edits, err = v.review(response.Data, response.Changes)
+	return page, err
 }
 
 // review returns a stored answer and its changes as a person reads them. The sheet is nil if there is nothing in it.
@@ -96,10 +113,12 @@ func (v *visit) refusalPage(err error) render.EndPage {
 		if v.link != nil && fault.Is(v.link.Refusal, fault.Forbidden) {
 			return v.endPage(render.Over, "barred")
 		}
-		return v.endPage(render.Trouble, "forbidden")
+		page := v.endPage(render.Trouble, "forbidden")
+		page.Draft, page.Path = "", "" // another site must not be able to end their draft
+		return page
 	default:
 		page := v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
-		page.Draft = "" // it is all that is left of what they typed
+		page.Draft, page.Path = "", "" // it is all that is left of what they typed
 		return page
 	}
 }
@@ -115,9 +134,7 @@ func (v *visit) endedPage(id string, at time.Time) render.EndPage {
 // decidedPage tells someone who comes late what the others decided.
 func (v *visit) decidedPage() render.EndPage {
 	if v.link.Approval.Verdict == wire.VerdictPending { // it was decided while their post was on its way
-		if now, err := v.Ask.Link(v.r.Context(), v.token, nil); err == nil {
-			v.link = now
-		}
+		_ = v.reread() // a failure only leaves the outcome out
 	}
 	page := v.endedPage("decided", v.link.Request.EndedAt)
 	if v.link.Approval.Verdict != wire.VerdictPending {

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"net/http"
+	"strings"
 	"time"
 
 	"sayso/app/ask"
@@ -76,6 +77,7 @@ func (v *visit) receiveJSON() error {
 		// An approval refuses the default, so it takes no decision that was not spelt out.
 		Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment, Data: in.Data, Locale: v.locale, Zone: cmp.Or(v.zone, time.UTC),
 		Revision: in.Revision, NotSecret: in.NotSecret, ConfirmationID: in.ConfirmationID, Code: in.Code,
+		IdempotencyKey: strings.Trim(v.r.Header.Get("Idempotency-Key"), `"`),
 	}
 	v.prove(&sub, in.Solution)
 	out, err := v.Ask.Submit(v.r.Context(), v.link, sub)

@@ -64,7 +64,7 @@ func (d *door) share(w http.ResponseWriter, r *http.Request) bool {
 func (d *door) preflight(w http.ResponseWriter, r *http.Request) {
 	if d.share(w, r) {
 		w.Header().Set("Access-Control-Allow-Methods", "GET, POST")
-		w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
+		w.Header().Set("Access-Control-Allow-Headers", "Content-Type, Idempotency-Key")
 		w.Header().Set("Access-Control-Max-Age", "600")
 	}
 	w.WriteHeader(http.StatusNoContent)

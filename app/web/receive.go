@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"encoding/hex"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -28,41 +27,47 @@ func (v *visit) receive() error {
 	if v.bodyType() == "application/json" {
 		return v.receiveJSON()
 	}
-	post, refusedFiles, err := v.readForm()
+	post, err := v.readForm()
 	if err != nil {
 		return err
 	}
-	p, err := v.newPosting(post, refusedFiles)
-	if err != nil {
-		return err
+	form.SpreadFiles(post)
+	v.link = v.link.FromPage(post.Get(render.InputNonce))
+	action := post.Get(form.ActionName)
+	if action != "" && v.link.Request.Open { // the page may have been sent, and the reply lost
+		if err := v.reread(); err != nil {
+			return err
+		}
 	}
-	// An answer goes on even if the link is refused: it may be the one that was recorded, sent twice.
-	refused := v.link.Refusal != nil
-	switch action := p.post.Get(form.ActionName); {
-	case p.post.Has(render.InputConfirmation) && v.link.Approval != nil:
+	p, err := v.newPosting(post)
+	switch {
+	case err != nil:
+		return err
+	case post.Has(render.InputConfirmation) && v.link.Approval != nil:
 		return p.codeStep()
-	case refused && action != "":
-		return p.refuse(v.link.Refusal)
-	case !refused && p.revision() != 0 && p.revision() != v.link.Request.Revision && (action != render.ActionStart || v.link.Approval != nil):
-		return p.refuse(ask.ErrUpdated)
-	case action == render.ActionStart:
-		p.post = nil
-		return p.redraw(http.StatusOK, "")
 	case action != "":
-		return p.redraw(http.StatusOK, "")
-	case !refused && v.link.Request.Open && v.BotCheck != nil && p.post.Get(render.InputHoneypot) != "":
+		return p.act(action)
+	case v.link.Refusal == nil && v.link.Request.Open && v.BotCheck != nil && post.Get(render.InputHoneypot) != "":
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("page.checkAgain"))
 	}
-	return p.submit()
+	return p.submit() // even if the link is refused: it may be the answer that was recorded, sent twice
 }
 
-func (v *visit) newPosting(post url.Values, refusedFiles map[string]string) (p *posting, err error) {
+// reread brings the visit's link up to date.
+func (v *visit) reread() error {
+	now, err := v.Ask.Reread(v.r.Context(), v.link)
+	if err == nil {
+		v.link = now
+	}
+	return err
+}
+
+func (v *visit) newPosting(post url.Values) (p *posting, err error) {
 	v.useZone(post.Get(render.InputZone))
 	p = &posting{visit: v, post: post, env: v.env()}
 	if drawn := cmp.Or(post.Get(render.InputDrawnZone), "UTC"); post.Has(render.InputDrawnZone) && drawn != p.env.Zone.String() {
 		p.env.DrawnZone, _ = v.Locales.Zone(drawn)
 	}
-	p.env.Refused = refusedFiles
 	p.env.Uploads, err = v.Ask.Uploads(v.r.Context(), v.link, ask.TextsOf(post))
 	if err != nil {
 		return nil, err
@@ -71,10 +76,40 @@ func (v *visit) newPosting(post url.Values, refusedFiles map[string]string) (p *
 	return p, err
 }
 
+// act answers a button that does not send.
+func (p *posting) act(action string) error {
+	switch {
+	case p.link.Response != nil:
+		return p.showAnswered(nil)
+	case p.link.Refusal != nil:
+		return p.showEnded(p.link.Refusal)
+	case action == render.ActionStart:
+		return p.startAgain()
+	case p.outdated():
+		return p.showUpdated()
+	}
+	return p.redraw(http.StatusOK, "")
+}
+
+// startAgain keeps the nonce, as an answer from this page may still be on its way.
+func (p *posting) startAgain() error {
+	if p.outdated() && p.link.Approval != nil { // they must still learn what has changed
+		p.post = url.Values{render.InputNonce: p.post[render.InputNonce], render.InputRevision: p.post[render.InputRevision]}
+		return p.showUpdates(p.form.Draw(p.env, nil))
+	}
+	p.post = url.Values{render.InputNonce: p.post[render.InputNonce]}
+	return p.page(http.StatusOK, render.Form(p.formPage(p.form.Draw(p.env, nil))))
+}
+
 // revision returns that of the page, or 0 if it did not say.
 func (p *posting) revision() int {
 	revision, _ := strconv.Atoi(p.post.Get(render.InputRevision))
 	return revision
+}
+
+// outdated reports whether the request has been updated since the page was drawn.
+func (p *posting) outdated() bool {
+	return p.revision() != 0 && p.revision() != p.link.Request.Revision
 }
 
 func (p *posting) comment() string {
@@ -87,9 +122,8 @@ func (p *posting) declining() bool { return p.decision() == wire.DecisionDecline
 
 func (p *posting) submit() error {
 	sub := ask.Submission{
-		Decision: wire.DecisionAnswered, Page: &ask.Page{Post: p.post, DrawnZone: p.env.DrawnZone, Refused: p.env.Refused},
-		Locale: p.locale, Zone: p.env.Zone, NotSecret: p.post.Has(render.InputNotSecret),
-		Nonce: cmp.Or(p.post.Get(render.InputNonce), p.link.NewNonce()), // an open link finds the receipt by it
+		Decision: wire.DecisionAnswered, Page: &ask.Page{Post: p.post, DrawnZone: p.env.DrawnZone},
+		Locale: p.locale, Zone: p.env.Zone, NotSecret: p.vouches(), Nonce: p.post.Get(render.InputNonce),
 	}
 	if p.link.Approval != nil || p.declining() {
 		sub.Decision, sub.Comment = p.decision(), p.comment()
@@ -100,18 +134,44 @@ func (p *posting) submit() error {
 	p.prove(&sub, []byte(p.post.Get(render.InputSolution)))
 	out, err := p.Ask.Submit(p.r.Context(), p.link, sub)
 	switch {
-	case fault.Is(err, fault.LooksLikeSecret), fault.Is(err, fault.InvalidAnswer):
-		return p.reject(out.Sheet, fault.From(err))
 	case err != nil:
-		return p.refuse(err)
-	case p.link.Request.Preview:
-		return p.receipt(http.StatusOK, &out.Response, true)
+		return p.refuse(err, out.Sheet)
+	case p.link.Request.Preview, p.link.Request.Open: // an address of its own would show the receipt to whomever it is shared with
+		return p.receipt(&out.Response, true)
 	}
-	query := url.Values{}
-	if p.link.Recipient == nil {
-		query.Set("sent", hex.EncodeToString(out.Response.Ticket))
+	return p.redirect(url.Values{})
+}
+
+// refuse shows why a post was not taken, with its sheet if one was read. Where sending again may work, it keeps the input.
+func (p *posting) refuse(err error, sheet *form.Sheet) error {
+	e := fault.From(err)
+	wire.SetRetryAfter(p.w, e)
+	if e.Code == fault.Unavailable || e.Code == fault.Internal {
+		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
 	}
-	return p.redirect(query)
+	now, rereadErr := p.reread()
+	switch {
+	case rereadErr != nil:
+		return rereadErr
+	case now.link.Response != nil:
+		return now.showAnswered(err)
+	case now.link.Refusal == nil && now.outdated(), e.Code == fault.Updated:
+		return now.showUpdated()
+	case e.Code == fault.LooksLikeSecret, e.Code == fault.InvalidAnswer:
+		return p.reject(sheet, e)
+	case e.Code == fault.RateLimited:
+		return p.redraw(e.Code.Status(), p.locale.T("page.later", "Count", minutes(e)))
+	}
+	return now.showEnded(err)
+}
+
+// reread returns the posting with the link as it is now.
+func (p *posting) reread() (*posting, error) {
+	now := *p.visit
+	if err := now.reread(); err != nil {
+		return nil, err
+	}
+	return now.newPosting(p.post)
 }
 
 // redirect sends the person on to the link's page, so that reloading sends nothing.

@@ -8,7 +8,6 @@ import (
 
 	"sayso/app/ask"
 	"sayso/app/fault"
-	"sayso/app/wire"
 	"sayso/render"
 	"sayso/render/form"
 )
@@ -17,19 +16,17 @@ import (
 func (p *posting) formPage(sheet *form.Sheet) render.FormPage {
 	page := p.visit.formPage(sheet)
 	page.Nonce = cmp.Or(p.post.Get(render.InputNonce), page.Nonce)
+	page.Asides = render.ReadAsides(p.post)
 	if p.link.Approval != nil {
 		page.Extras = p.decisionNodes(p.decision(), p.comment())
-	} else if p.declining() && page.Decline != nil {
+	} else if page.Decline != nil {
 		page.Decline.Comment = p.comment()
 	}
 	return page
 }
 
-// sheet draws the fields as they were posted. A form's own form for declining posts none.
+// sheet draws the fields as they were posted.
 func (p *posting) sheet() *form.Sheet {
-	if p.declining() && p.link.Approval == nil {
-		return p.form.Draw(p.env, nil)
-	}
 	return p.form.Draw(p.env, p.post, p.post[render.InputCheck]...)
 }
 
@@ -91,54 +88,29 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 
 // offerNotSecret adds the box for saying that something is no secret. Once there, it stays.
 func (p *posting) offerNotSecret(page *render.FormPage, found bool) {
-	if !found && !p.post.Has(render.InputSecretSeen) {
-		return
+	subject, ticked := p.post.Get(render.InputSecretSeen), p.post.Has(render.InputNotSecret)
+	if found {
+		subject, ticked = p.secretSubject(), p.vouches()
 	}
-	if box := render.NotSecretNode(p.locale, p.post.Has(render.InputNotSecret)); p.declining() && page.Decline != nil {
-		page.Decline.NotSecret = box
-	} else {
-		page.Extras = append(page.Extras, box)
-	}
-}
-
-// reopened returns the posting with the link as it is now.
-func (p *posting) reopened() (*posting, error) {
-	if err := p.open(); err != nil {
-		return nil, err
-	}
-	return p.newPosting(p.post, p.env.Refused)
-}
-
-// showOvertaken is for a post that another response, or an update, has come before.
-func (p *posting) showOvertaken() error {
-	p, err := p.reopened()
 	switch {
-	case err != nil:
-		return err
-	case p.link.Response != nil:
-		return p.receipt(http.StatusConflict, p.link.Response, p.link.Recent)
+	case subject == render.SecretInDecline && page.Decline != nil:
+		page.Decline.NotSecret = render.NotSecretNode(p.locale, subject, ticked)
+	case subject != "":
+		page.Extras = append(page.Extras, render.NotSecretNode(p.locale, render.SecretInAnswer, ticked))
 	}
-	page, err := p.updatedPage()
-	if err != nil {
-		return err
-	}
-	return p.page(http.StatusConflict, render.Form(page))
 }
 
-// refuse shows why an answer was not taken. Where sending again may work, it keeps the input.
-func (p *posting) refuse(err error) error {
-	e := fault.From(err)
-	wire.SetRetryAfter(p.w, e)
-	switch e.Code {
-	case fault.Updated, fault.AlreadyAnswered:
-		return p.showOvertaken()
-	case fault.RateLimited:
-		return p.redraw(e.Code.Status(), p.locale.T("page.later", "Count", minutes(e)))
-	case fault.Unavailable, fault.Internal:
-		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
-	default:
-		return err
+// secretSubject returns what this post would store, and so what the check for secrets reads.
+func (p *posting) secretSubject() string {
+	if p.declining() && p.link.Approval == nil {
+		return render.SecretInDecline
 	}
+	return render.SecretInAnswer
+}
+
+// vouches reports whether the person has said that what they send is no secret. Their word on a decline is none on an answer.
+func (p *posting) vouches() bool {
+	return p.post.Has(render.InputNotSecret) && cmp.Or(p.post.Get(render.InputSecretSeen), p.secretSubject()) == p.secretSubject()
 }
 
 // minutes is how long to wait, rounded up.

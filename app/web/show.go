@@ -24,7 +24,7 @@ func (v *visit) show() error {
 		wire.Respond(v.w, http.StatusOK, v.describe())
 		return nil
 	case l.Response != nil:
-		return v.receipt(http.StatusOK, l.Response, l.Recent)
+		return v.receipt(l.Response, l.Recent)
 	case seat != nil && seat.AwaitsCode:
 		return v.showCode()
 	case seat != nil && seat.Held != nil:
@@ -53,7 +53,7 @@ func (v *visit) freshPage() (render.FormPage, error) {
 func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	l := v.link
 	page := render.FormPage{
-		Frame: v.frame(), Path: v.path(), Sheet: v.relabel(sheet), Revision: l.Request.Revision, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
+		Frame: v.frame(), Path: v.path(), ProbePath: v.probePath(), Sheet: v.relabel(sheet), Revision: l.Request.Revision, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
 		Heading: render.Heading{
 			Title: l.Content.Title, Requester: l.Content.Requester, Description: l.Content.Description,
 			Deadline: v.moment(l.Request.ExpiresAt), Preview: l.Request.Preview,

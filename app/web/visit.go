@@ -89,7 +89,14 @@ func (v *visit) fail(err error) {
 		return
 	}
 	wire.SetRetryAfter(v.w, e)
-	if err := v.page(e.Code.Status(), render.End(v.refusalPage(err))); err != nil {
+	page := v.refusalPage(err)
+	if e.Code == fault.NotFound {
+		page.Unrecorded = v.typedForNoLink()
+	}
+	if len(page.Unrecorded) > 0 {
+		page.Notice = page.T("end.notRecorded")
+	}
+	if err := v.page(e.Code.Status(), render.End(page)); err != nil {
 		http.Error(v.w, fault.Explain(v.r.Context(), v.Log, err).Detail, fault.Internal.Status())
 	}
 }

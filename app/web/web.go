@@ -51,6 +51,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
 	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
 	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
+	mux.HandleFunc("GET /r/{fingerprint}/ended", d.probe)
 	mux.HandleFunc("OPTIONS /r/", d.preflight)
 	mux.Handle("GET /r/{token}/report", d.withLink((*visit).showReport))
 	mux.Handle("POST /r/{token}/report", d.withLink((*visit).receiveReport))
@@ -89,8 +90,7 @@ func (v *visit) readToken() {
 }
 
 func (v *visit) open() (err error) {
-	ticket, _ := hex.DecodeString(v.r.URL.Query().Get("sent"))
-	v.link, err = v.Ask.Link(v.r.Context(), v.token, ticket)
+	v.link, err = v.Ask.Link(v.r.Context(), v.token)
 	if err != nil {
 		return err
 	}

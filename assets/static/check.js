@@ -1,6 +1,7 @@
 // Checks a field when the person leaves it.
-import { isControl, isTickable } from "./morph.js";
-import { form, redraw, stillness } from "./server.js";
+import { form } from "./draft.js";
+import { isControl, isTickable, isTyped } from "./morph.js";
+import { redraw, stillness } from "./server.js";
 
 /** @typedef {import("./morph.js").Control} Control */
 
@@ -20,7 +21,7 @@ const found = new Map();
 export function showError(control, message) {
   const error = control.closest(".field")?.querySelector(".error");
   if (error && error.textContent !== message) error.textContent = message;
-  control.ariaInvalid = message ? "true" : null;
+  control.setAttribute("aria-invalid", String(message !== ""));
   if (message) found.set(control, message);
   else found.delete(control);
 }
@@ -45,18 +46,13 @@ async function check(control) {
 }
 
 /** Puts right the messages that a redrawing could not know of. */
-function catchUp() {
+function showFound() {
   for (const [control, message] of found) {
-    if (control.isConnected && (control.type === "file" || faultOf(control))) showError(control, message);
+    if (control.isConnected && faultOf(control)) showError(control, message);
     else found.delete(control);
   }
   const active = document.activeElement;
   if (active && isControl(active) && changed.has(active) && isTyped(active)) showError(active, "");
-}
-
-/** @param {Control} control */
-function isTyped(control) {
-  return control.id !== "" && control.type !== "file" && !isTickable(control) && !(control instanceof HTMLSelectElement);
 }
 
 /**
@@ -88,11 +84,11 @@ export function checkFields() {
   });
   onControl("change", (control) => {
     const picked = isTickable(control) || control instanceof HTMLSelectElement;
-    const mayMendGroup = form.querySelector(":is(.group, .bare) > .error:not(:empty)");
+    const mayMendGroup = form.querySelector(".group > .error:not(:empty), .bare > .error:not(:empty)");
     if (picked && (control.hasAttribute("data-reshapes") || mayMendGroup)) void redraw("redraw");
   });
   onControl("focusout", (control) => isTyped(control) && void check(control));
-  form.addEventListener("drawn", catchUp);
+  form.addEventListener("drawn", showFound);
   form.addEventListener("reset", () => {
     found.clear();
     for (const error of form.querySelectorAll(".error")) error.replaceChildren();

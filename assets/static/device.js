@@ -1,8 +1,15 @@
-// What every page does with the person's device: its time zone and its drafts.
+// What every page does with the person's device: its time zone and its storage.
 
 const PREFIX = "sayso:";
+const GONE = 410;
 
-/** @typedef {{expires: number, body: string}} Draft */
+/**
+ * What a page held. Its names are those of the controls that it showed, and its probe says whether the link has ended.
+ * @typedef {{body: string, names?: string[], expires?: number, probe?: string}} Draft
+ */
+
+export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const link = main.dataset.draft;
 
 /** Rewrites in the device's zone the times for which the server knew none. */
 export function localizeTimes() {
@@ -20,46 +27,44 @@ export function localizeTimes() {
 /**
  * Storage may be full or forbidden. The form works without it.
  * @template T
- * @param {(storage: Storage, key: string) => T} use
- * @returns {T | undefined}
+ * @param {() => T} use
  */
-function withStorage(use) {
-  const name = document.querySelector("main")?.dataset.draft;
+function attempt(use) {
   try {
-    return name ? use(localStorage, PREFIX + name) : undefined;
+    return link ? use() : undefined;
   } catch {
     return undefined;
   }
 }
 
 /**
- * @param {Storage} storage
+ * @param {"localStorage" | "sessionStorage"} area
  * @param {string} key
- * @returns {Draft | null}
  */
-function draftAt(storage, key) {
-  return JSON.parse(storage.getItem(key) ?? "null");
+function slot(area, key) {
+  return {
+    /** @returns {Draft | undefined} */
+    load: () => attempt(() => JSON.parse(window[area].getItem(key) ?? "")),
+    /** @param {Draft} draft */
+    save: (draft) => attempt(() => window[area].setItem(key, JSON.stringify(draft))),
+    clear: () => attempt(() => window[area].removeItem(key)),
+  };
 }
 
-export function loadDraft() {
-  const draft = withStorage(draftAt);
-  return draft ? new URLSearchParams(draft.body) : undefined;
-}
+/** The link's draft, which all its tabs share. */
+export const stored = slot("localStorage", PREFIX + link);
+/** Answers that this tab has put away, and can bring back. */
+export const spare = slot("sessionStorage", `${PREFIX}spare:${link}`);
+/** What this tab held when its form ended. Posted again, it gets the receipt or the list of what was not recorded. */
+export const leftover = slot("sessionStorage", `${PREFIX}left:${link}`);
 
-/** Deletes the drafts of other links that have expired. This link's may have been given more time. */
+/** Deletes the drafts of links that have expired. The server is asked first, as a link may have been given more time. */
 export function sweepDrafts() {
-  withStorage((storage, own) => {
-    for (const key of Object.keys(storage)) {
-      if (key !== own && key.startsWith(PREFIX) && Number(draftAt(storage, key)?.expires) <= Date.now()) storage.removeItem(key);
-    }
-  });
-}
-
-/** @param {Draft} draft */
-export function saveDraft(draft) {
-  withStorage((storage, key) => storage.setItem(key, JSON.stringify(draft)));
-}
-
-export function clearDraft() {
-  withStorage((storage, key) => storage.removeItem(key));
+  for (const key of attempt(() => Object.keys(localStorage)) ?? []) {
+    const other = slot("localStorage", key);
+    const { expires = Infinity, probe } = (key.startsWith(PREFIX) && key !== PREFIX + link && other.load()) || {};
+    if (expires > Date.now()) continue;
+    if (probe) fetch(probe).then(({ status }) => status === GONE && other.clear(), () => {});
+    else other.clear();
+  }
 }

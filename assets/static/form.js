@@ -1,46 +1,80 @@
 // The page with a form. It works without this script, which only spares the
 // person reloads: the server still draws, reads and judges everything.
 import { checkFields, stopAtUnreadable } from "./check.js";
-import { loadDraft, localizeTimes, sweepDrafts } from "./device.js";
-import { bodyOf, dropDraft, exchange, focusOn, form, inTurn, keepDraft, main, redraw, retry, uploads } from "./server.js";
+import { leftover, localizeTimes, main, spare, stored, sweepDrafts } from "./device.js";
+import { adopt, adoptions, bringBack, catchUp, controls, currentBody, form, isUndrawn, keepDraft, pageBody, showNote } from "./draft.js";
+import { isControl, isEdited } from "./morph.js";
+import { exchange, focusOn, inTurn, redraw, redrawing, retry, waits } from "./server.js";
 
 /** @typedef {{start: () => void, refresh?: () => void}} Widget */
 
 /** @type {Map<string, Promise<Widget>>} */
 const widgets = new Map();
+const fields = /** @type {HTMLElement} */ (document.getElementById("fields"));
+let sending = false;
+let restored = 0;
 
 /** Loads the script of each widget that the page has, and lets it catch up with the fields. */
 function refreshWidgets() {
-  const names = [...form.querySelectorAll("[data-widget]")].map((element) => element.getAttribute("data-widget") ?? "");
-  for (const name of new Set(names)) {
-    const widget = widgets.get(name) ?? import(`./${name}.js`).then((/** @type {Widget} */ loaded) => {
+  for (const element of main.querySelectorAll("[data-widget]")) {
+    const name = element.getAttribute("data-widget") ?? "";
+    if (widgets.has(name)) continue;
+    widgets.set(name, import(`./${name}.js`).then((/** @type {Widget} */ loaded) => {
       loaded.start();
       document.documentElement.classList.add(`has-${name}`);
       return loaded;
-    });
-    widgets.set(name, widget);
-    void widget.then((loaded) => loaded.refresh?.());
+    }));
   }
+  for (const widget of widgets.values()) void widget.then((loaded) => loaded.refresh?.());
 }
 
 /**
- * @param {HTMLFormElement} source
- * @param {HTMLElement | null} button
+ * Sends, declines or saves.
+ * @param {HTMLButtonElement | null} button
  */
-async function send(source, button) {
-  if (main.ariaBusy || (source === form && stopAtUnreadable())) return;
-  main.ariaBusy = "true";
-  const revision = bodyOf(source).get("revision"); // the one that they saw, whatever is drawn while this waits
-  // A file that fails has said so, and the answer must not leave without it.
-  if (source !== form || (await Promise.all(uploads)).every(Boolean)) {
+async function send(button) {
+  const declines = button?.name === "decision";
+  if (sending || (!declines && stopAtUnreadable())) return;
+  sending = true;
+  document.body.setAttribute("aria-busy", "true");
+  keepDraft(); // with the nonce, by which a page that is opened again learns whether this arrived
+  const again = () => void send(button);
+  const revision = currentBody().get("revision"), focused = document.activeElement;
+  if ((await isAllShown(again)) && (declines || (await isAllThere()))) {
+    fields.inert = true;
     await inTurn(async () => {
-      const body = bodyOf(source);
-      if (button instanceof HTMLButtonElement && button.name) body.set(button.name, button.value);
-      if (revision) body.set("revision", revision);
-      await exchange(body, () => void send(source, button));
+      if (isUndrawn() || currentBody().get("revision") !== revision) return; // nothing is sent that they have not seen
+      fields.inert = true; // a reply may have undone it
+      await exchange(() => {
+        const body = currentBody();
+        if (button?.name) body.set(button.name, button.value);
+        return body;
+      }, again);
     });
+    fields.inert = false;
+    if (document.activeElement === document.body && focused instanceof HTMLElement) focused.focus();
   }
-  main.ariaBusy = null;
+  document.body.removeAttribute("aria-busy");
+  sending = false;
+}
+
+/**
+ * Has a draft drawn that is not yet, and resolves to whether the person had all of it before them.
+ * @param {() => void} again
+ */
+async function isAllShown(again) {
+  if (!isUndrawn()) return true;
+  const before = fields.textContent, complete = !form.querySelector("[inert]");
+  await inTurn(async () => isUndrawn() && exchange(() => redrawing("redraw"), again));
+  return complete && fields.textContent === before;
+}
+
+/** Resolves to whether every file has arrived, even one that is chosen meanwhile. */
+async function isAllThere() {
+  for (const wait of waits) {
+    if (!(await wait())) return false;
+  }
+  return true;
 }
 
 /** @param {HTMLButtonElement} button */
@@ -56,26 +90,32 @@ async function press(button) {
   }
 }
 
-/**
- * Only the browser's own post carries files, where their script has failed to load.
- * @param {HTMLFormElement} source
- */
-function isLeftToBrowser(source) {
-  const holdsFile = [...new FormData(source).values()].some((value) => value instanceof File && value.name !== "");
-  return source.hasAttribute("data-native") || (holdsFile && !document.documentElement.classList.contains("has-upload"));
+/** @param {SubmitEvent} event */
+function submit(event) {
+  const button = /** @type {HTMLButtonElement | null} */ (event.submitter);
+  // Only the browser's own post carries files, where their script has failed to load.
+  const holdsFile = [...form.querySelectorAll("input")].some(({ files }) => files?.length);
+  if (holdsFile && !isUndrawn() && !document.documentElement.classList.contains("has-upload")) return;
+  event.preventDefault();
+  if (button?.name === "do" && button.value !== "save") void press(button);
+  else void send(button);
 }
 
-/** @param {boolean} shown */
-function showRestored(shown) {
-  document.getElementById("restored")?.toggleAttribute("hidden", !shown);
-}
-
-function startAgain() {
-  dropDraft();
-  form.reset();
-  showRestored(false);
-  main.querySelector("#alerts")?.replaceChildren();
-  void redraw("start").then(() => focusOn("fields"));
+/** @param {Event} event */
+function click(event) {
+  const target = event.target instanceof Element ? event.target.closest("button, .summary a") : null;
+  if (target?.hasAttribute("data-start")) void redraw("start").then((drawn) => drawn && focusOn("cleared"));
+  if (target?.hasAttribute("data-retry")) retry();
+  if (target?.hasAttribute("data-spare")) {
+    bringBack();
+    restore();
+  }
+  const signed = document.getElementById(target?.getAttribute("data-sign") ?? "");
+  if (signed instanceof HTMLInputElement) switchSign(signed);
+  if (target instanceof HTMLAnchorElement) {
+    event.preventDefault();
+    focusOn(target.hash.slice(1));
+  }
 }
 
 /** @param {HTMLInputElement} input */
@@ -85,46 +125,61 @@ function switchSign(input) {
   input.focus();
 }
 
+/** Has the server draw the draft that the page has taken up, once. */
+function restore() {
+  catchUp();
+  if (isUndrawn() && restored !== adoptions) void redraw("redraw");
+  restored = adoptions;
+}
+
 /** Tells the server the device's zone, and brings back what was typed before. */
 function resume() {
   const zone = /** @type {HTMLInputElement | HTMLSelectElement} */ (document.getElementById("zone"));
-  const unknown = !zone.hasAttribute("data-known");
-  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (unknown && zone instanceof HTMLInputElement) zone.value = own;
-  const draft = loadDraft();
-  if (!form.hasAttribute("data-fresh") || (!draft && !(unknown && zone instanceof HTMLSelectElement))) return;
-  const body = draft ?? bodyOf(form); // on a slow line, they may have begun before this script came
-  if (!draft) body.set("zone", own);
-  body.set("do", "redraw");
-  const restore = () => void inTurn(async () => {
-    if (await exchange(body, restore)) showRestored(draft !== undefined);
-  });
+  const own = zone.hasAttribute("data-known") ? "" : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (own && zone instanceof HTMLInputElement) zone.value = own;
+  const typed = controls().filter(isEdited); // on a slow line, they may have begun before this script came
+  const fresh = form.hasAttribute("data-fresh"), draft = stored.load();
+  // A page that was posted, or saved on another device since, is not older than the draft.
+  const resumes = fresh && draft && (new URLSearchParams(draft.body).get("saved") ?? "") === pageBody().get("saved");
+  if (resumes) adopt(draft, typed);
+  else if (draft) spare.save(draft);
+  showNote(resumes ? "restoring" : "");
+  if (typed.length > 0) keepDraft();
   restore();
+  if (!resumes && fresh && own && zone instanceof HTMLSelectElement) drawInZone(own);
 }
 
-main.addEventListener("submit", (event) => {
-  const button = event.submitter;
-  if (!(event.target instanceof HTMLFormElement) || isLeftToBrowser(event.target)) return;
-  event.preventDefault();
-  if (button instanceof HTMLButtonElement && button.name === "do") void press(button);
-  else void send(event.target, button);
-});
-main.addEventListener("click", (event) => {
-  const target = event.target instanceof Element ? event.target.closest("button, .summary a") : null;
-  if (target?.hasAttribute("data-start")) startAgain();
-  if (target?.hasAttribute("data-retry")) retry();
-  const signed = document.getElementById(target?.getAttribute("data-sign") ?? "");
-  if (signed instanceof HTMLInputElement) switchSign(signed);
-  if (target instanceof HTMLAnchorElement) {
-    event.preventDefault();
-    focusOn(target.hash.slice(1));
+/** @param {string} zone which the list may know by another name */
+function drawInZone(zone) {
+  void inTurn(() => exchange(() => {
+    const body = redrawing("redraw");
+    body.set("zone", zone);
+    return body;
+  }, () => drawInZone(zone)));
+}
+
+function start() {
+  document.documentElement.classList.add("has-form");
+  form.addEventListener("submit", submit);
+  main.addEventListener("click", click);
+  for (const type of ["input", "change"]) {
+    form.addEventListener(type, ({ target }) => keepDraft(target instanceof Node && isControl(target) ? target : undefined));
   }
-});
-for (const type of ["input", "change"]) form.addEventListener(type, keepDraft);
-form.addEventListener("drawn", refreshWidgets);
+  // A tab that was asleep has missed the storage events, so it also looks before each touch.
+  addEventListener("storage", () => catchUp());
+  for (const type of ["focus", "pointerdown", "beforeinput"]) addEventListener(type, restore, true);
+  form.addEventListener("drawn", refreshWidgets);
+  checkFields();
+  refreshWidgets();
+  resume();
+}
 
 localizeTimes();
 sweepDrafts();
-checkFields();
-refreshWidgets();
-resume();
+if (!("inert" in main && "SubmitEvent" in window && "AbortController" in window)) {
+  document.documentElement.classList.add("lacks-form");
+} else if (location.search === "?sent" && leftover.load()) {
+  void import("./leftover.js").then(({ showLeftover }) => showLeftover(form.action)).then((shown) => shown || start(), start);
+} else {
+  start();
+}

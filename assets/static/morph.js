@@ -14,6 +14,20 @@ export function isTickable(control) {
 }
 
 /** @param {Control} control */
+export function isTyped(control) {
+  return control.id !== "" && control.type !== "file" && !isTickable(control) && !(control instanceof HTMLSelectElement);
+}
+
+/**
+ * Tells whether a control holds something other than what the server drew.
+ * @param {Control} control
+ */
+export function isEdited(control) {
+  if (control instanceof HTMLSelectElement) return control.selectedIndex !== Math.max(0, [...control.options].findIndex((o) => o.defaultSelected));
+  return isTickable(control) ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
+}
+
+/** @param {Control} control */
 function stateOf(control) {
   return isTickable(control) ? control.checked : control.value;
 }
@@ -49,7 +63,7 @@ export function morph(from, to, edited) {
   if (from.hasAttribute("data-keep") && to.hasAttribute("data-keep")) return;
   const state = isControl(from) && isControl(to) ? stateOf(edited.has(from) ? from : to) : undefined;
   for (const name of from.getAttributeNames()) {
-    if (!to.hasAttribute(name)) from.removeAttribute(name);
+    if (!to.hasAttribute(name) && name !== "open") from.removeAttribute(name); // what they unfolded stays so
   }
   for (const { name, value } of to.attributes) {
     if (from.getAttribute(name) !== value) from.setAttribute(name, value);

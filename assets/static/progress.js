@@ -1,6 +1,6 @@
 // Shows how much of a long form is filled in.
+import { form } from "./draft.js";
 import { isControl, isTickable } from "./morph.js";
-import { form } from "./server.js";
 import { all } from "./widget.js";
 
 /** @param {Element} field */

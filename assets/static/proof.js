@@ -1,6 +1,6 @@
 // Solves an open link's ALTCHA challenge in the background. It has a SHA-256 of
 // its own because WebCrypto is missing on plain http, and slow for one block at a time.
-import { uploads } from "./server.js";
+import { waits } from "./server.js";
 import { all } from "./widget.js";
 
 /** @typedef {{parameters: {salt: string, nonce: string, keyPrefix: string}}} Challenge */
@@ -66,9 +66,10 @@ export function start() {
   for (const input of all("proof")) {
     /** @type {Challenge} */
     const challenge = JSON.parse(input.dataset.challenge ?? "");
-    uploads.add(solve(challenge).then((solution) => { // so that sending waits for it
+    const solved = solve(challenge).then((solution) => {
       input.setAttribute("value", btoa(JSON.stringify({ challenge, solution })));
       return true;
-    }));
+    });
+    waits.add(() => solved);
   }
 }

@@ -1,6 +1,7 @@
 // A long list that is searched by typing: an ARIA combobox in front of the select that is posted.
+import { form } from "./draft.js";
 import { indexNames, match } from "./match.js";
-import { form, redraw } from "./server.js";
+import { redraw } from "./server.js";
 import { all, enter, on } from "./widget.js";
 
 /** Marks the value of a text that has picked no option. The server keeps such a text, and asks about it. */

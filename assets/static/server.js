@@ -1,18 +1,16 @@
 // The form's talk with the server, which alone knows the schema and the words.
-import { clearDraft, localizeTimes, saveDraft } from "./device.js";
+import { leftover, localizeTimes, main, spare } from "./device.js";
+import { adoptions, catchUp, currentBody, dropDraft, form, markDrawn, putAway } from "./draft.js";
 import { morph, watchControls } from "./morph.js";
-
-export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-export const form = /** @type {HTMLFormElement} */ (document.getElementById("answer"));
 
 const PATIENCE_MS = 30_000;
 const CONFLICT = 409;
 
 /**
  * What sending waits for: files on their way, and the bot check. Each resolves to whether it succeeded.
- * @type {Set<Promise<boolean>>}
+ * @type {Set<() => Promise<boolean>>}
  */
-export const uploads = new Set();
+export const waits = new Set();
 
 /**
  * What was last started. Exchanges take turns, so that each posts the page that the one before left.
@@ -23,7 +21,6 @@ let turn = Promise.resolve();
 let released = Promise.resolve();
 /** @type {(() => void) | undefined} */
 let failed;
-let drafting = false;
 
 addEventListener("pointerdown", () => {
   released = new Promise((resolve) => {
@@ -41,29 +38,9 @@ export const stillness = () => released;
  * @param {() => Promise<T>} task
  */
 export function inTurn(task) {
-  const result = turn.then(task).catch(reportError);
+  const result = turn.then(task).catch((error) => console.error(error));
   turn = result;
   return result;
-}
-
-/** @param {HTMLFormElement} source */
-export function bodyOf(source) {
-  const body = new URLSearchParams();
-  for (const [name, value] of new FormData(source)) {
-    if (typeof value === "string") body.append(name, value);
-  }
-  return body;
-}
-
-/** Keeps what is on the page as the draft, from now on. */
-export function keepDraft() {
-  drafting = form.isConnected;
-  if (drafting) saveDraft({ expires: Number(form.dataset.expires), body: bodyOf(form).toString() });
-}
-
-export function dropDraft() {
-  drafting = false;
-  clearDraft();
 }
 
 /**
@@ -71,72 +48,31 @@ export function dropDraft() {
  * @param {URLSearchParams} body
  */
 async function post(body) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
   try {
-    const response = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(form.action, { method: "POST", body, signal: patience.signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     // A proxy's error page names no draft, and neither does ours for a passing trouble.
     const drawn = page.querySelector("main[data-draft]:not([data-draft=''])");
     return drawn ? { response, drawn, title: page.title } : { trouble: page.querySelector("main[data-draft] h1")?.textContent };
   } catch {
     return {};
+  } finally {
+    clearTimeout(timer);
   }
 }
 
 /**
  * Shows or hides the offer to try again.
- * @param {boolean} shown
+ * @param {(() => void) | undefined} again
  * @param {string} [trouble] the server's reason, if the post reached it
  */
-function offerRetry(shown, trouble) {
+function offerRetry(again, trouble) {
   const reason = /** @type {HTMLElement | null} */ (document.querySelector("#offline span"));
   reason?.replaceChildren(trouble ?? reason.dataset.dropped ?? "");
-  reason?.parentElement?.toggleAttribute("hidden", !shown);
-}
-
-/**
- * Posts a body, and shows the page that comes back.
- * @param {URLSearchParams} body
- * @param {() => void} [again] offered to the person if the connection drops
- * @returns {Promise<boolean>} whether the form is still there, redrawn
- */
-export async function exchange(body, again) {
-  if (!form.isConnected) return false; // the link ended while this waited for its turn
-  const edits = watchControls(main);
-  const { response, drawn, title, trouble } = await post(body);
-  if (again) {
-    failed = drawn ? undefined : again;
-    offerRetry(!drawn, trouble);
-  }
-  if (!drawn) return false;
-  if (response.redirected) {
-    dropDraft();
-    location.replace(response.url);
-    return new Promise(() => {}); // the page is leaving, and takes no second tap
-  }
-  // A check must not slip in an updated request under a person who is typing. Sending will tell them.
-  if (response.status === CONFLICT && body.get("do") === "check") return false;
-  await released;
-  if (body.has("do") && drawn.querySelector("#alerts:not(:has(#notice))")) {
-    // What the last sending said stays until the next.
-    drawn.querySelector("#alerts")?.replaceWith(main.querySelector("#alerts")?.cloneNode(true) ?? "");
-  } else {
-    document.title = title;
-  }
-  drawn.ariaBusy = main.ariaBusy;
-  const edited = edits();
-  // A choice that was made while this was under way was made on the request as it no longer is.
-  if (response.status === CONFLICT) for (const control of edited) if (control.name === "decision") edited.delete(control);
-  morph(main, drawn, edited);
-  localizeTimes();
-  if (!form.isConnected) {
-    dropDraft();
-    main.querySelector("h1")?.focus();
-    return false;
-  }
-  if (drafting) keepDraft();
-  form.dispatchEvent(new Event("drawn"));
-  focusOn(form.dataset.focus);
-  return true;
+  reason?.parentElement?.toggleAttribute("hidden", !again);
+  failed = again;
 }
 
 /** Repeats what the dropped connection stopped. */
@@ -145,29 +81,97 @@ export function retry() {
 }
 
 /**
+ * Posts the page, and shows the one that comes back.
+ * @param {() => URLSearchParams} compose makes the post of what the page holds at that moment
+ * @param {() => void} [again] offered to the person if the connection drops
+ * @returns {Promise<boolean>} whether the form is still there, redrawn
+ */
+export async function exchange(compose, again) {
+  if (!form.isConnected) return false; // the link ended while this waited for its turn
+  catchUp();
+  const body = compose(), action = body.get("do"), adoptedBefore = adoptions, edits = watchControls(main);
+  const { response, drawn, title, trouble } = await post(body);
+  if (again) offerRetry(drawn ? undefined : again, trouble);
+  if (!drawn) return false;
+  const ends = response.redirected || !drawn.querySelector("#answer");
+  const updated = !ends && response.status === CONFLICT;
+  // A check must not slip in an updated request under a person who is typing. Sending will tell them.
+  if (updated && action === "check") return false;
+  await released;
+  catchUp();
+  const edited = edits();
+  // The reply knows nothing of what was entered meanwhile, here or in another tab, and may have no place for it.
+  if (adoptions !== adoptedBefore || (edited.size > 0 && (ends || updated))) {
+    return exchange(action ? compose : () => redrawing("redraw"), again);
+  }
+  if (response.redirected) return leave(response.url, action);
+  if (action === "start" && !ends) {
+    putAway();
+    form.reset();
+    edited.clear();
+  }
+  // What the last sending said stays until the next.
+  const alerts = action && action !== "start" && !ends && !drawn.querySelector("#notice") && main.querySelector("#alerts");
+  if (alerts) drawn.querySelector("#alerts")?.replaceWith(alerts.cloneNode(true));
+  else document.title = title;
+  morph(main, drawn, edited);
+  localizeTimes();
+  if (ends) return finish(body);
+  markDrawn();
+  form.dispatchEvent(new Event("drawn"));
+  focusOn(form.dataset.focus);
+  return true;
+}
+
+/**
+ * Follows a redirect. A saved draft has an address of its own, and this one keeps the device's.
+ * @param {string} address
+ * @param {string | null} action
+ * @returns {Promise<boolean>} that never settles: the page is leaving, and takes no second tap
+ */
+function leave(address, action) {
+  if (action !== "save" || address === form.action) dropDraft();
+  spare.clear();
+  location.replace(address);
+  return new Promise(() => {});
+}
+
+/**
+ * Closes the draft of a form that has ended, and lets a reload show the same end.
+ * @param {URLSearchParams} body
+ */
+function finish(body) {
+  const receipt = new URLSearchParams([...body].filter(([name]) => name === "nonce" || name === "zone"));
+  leftover.save({ body: String(main.querySelector("#unrecorded") ? body : receipt) });
+  dropDraft();
+  spare.clear();
+  if (main.querySelector("[data-sent]")) history.replaceState(null, "", "?sent"); // which gives anyone else the form
+  main.querySelector("h1")?.focus();
+  return false;
+}
+
+/**
  * Returns the post that asks for the form to be drawn again, with the errors that it shows checked anew.
  * @param {string} action
+ * @param {string} [checking] the id of one more field to check
  */
-export function redrawing(action) {
-  const body = bodyOf(form);
+export function redrawing(action, checking) {
+  const body = currentBody();
   body.set("do", action);
   for (const error of form.querySelectorAll(".error[id]:not(:empty)")) body.append("check", error.id.replace(/--error$/, ""));
+  if (checking) body.append("check", checking);
   return body;
 }
 
 /**
  * Has the server draw the form again with what it holds now.
  * @param {string} action
- * @param {string} [checking] the id of one more field to check
+ * @param {string} [checking]
  */
 export function redraw(action, checking) {
-  return inTurn(async () => {
-    const body = redrawing(action);
-    if (checking) body.append("check", checking);
-    // A check that cannot be made is no loss: sending makes it too.
-    const again = action === "check" ? undefined : () => void redraw(action, checking);
-    await exchange(body, again);
-  });
+  // A check that cannot be made is no loss: sending makes it too.
+  const again = action === "check" ? undefined : () => void redraw(action, checking);
+  return inTurn(() => exchange(() => redrawing(action, checking), again));
 }
 
 /**

@@ -1,5 +1,5 @@
 // What the widgets' scripts share.
-import { form } from "./server.js";
+import { form } from "./draft.js";
 
 /**
  * Listens on every widget of a kind, drawn now or later.

@@ -20,15 +20,12 @@ type Env struct {
 	Prefill *jsontree.Value
 	// LockPrefill makes every prefilled value readOnly. An object's other members stay open.
 	LockPrefill bool
-	// ResetPrefill draws the prefilled values as they were given, whatever was posted.
-	ResetPrefill bool
-	// ResetUnposted does so only for those that the post has no input for, as when their controls were locked.
+	// ResetUnposted draws as they were given the prefilled values that the post has no input for, as when their controls were locked.
 	ResetUnposted bool
 	Sections      []SectionSpec
 	// DrawnZone is the zone of the page that was posted, if the person has now picked another.
 	DrawnZone *time.Location
 	Uploads   map[string]Attachment // those that the post refers to, by id
-	Refused   map[string]string     // why an upload was not taken, by its node's name
 
 	added map[*jsontree.Value]bool // what in Prefill is an answer's own, and so is never locked
 }
@@ -47,6 +44,7 @@ type binder struct {
 	// An exact binder takes the start values as the answer: it adds no
 	// defaults, and reads nothing back from how they are shown.
 	exact        bool
+	sending      bool            // the post is meant as the answer
 	verb, target string          // of the button that was pressed
 	focus        string          // the id of what that button brought up
 	nodes, bytes int             // on the page so far
@@ -115,7 +113,7 @@ func (b *binder) bind(p position) *Node {
 	if fl.readOnly && p.start != nil || b.LockPrefill && given {
 		p.readOnly, p.fresh = true, true
 	}
-	if given && (b.ResetPrefill || b.ResetUnposted && !b.posted(p.id)) {
+	if given && b.ResetUnposted && !b.posted(p.id) {
 		p.fresh = true
 	}
 

@@ -8,6 +8,9 @@ import (
 	"sayso/render/schema"
 )
 
+// seenSuffix ends the name of the input that lists the children that have been drawn.
+const seenSuffix = "--seen"
+
 // drawnFields is what earlier rounds and earlier pages know of a field with forks.
 type drawnFields struct {
 	name  string
@@ -24,7 +27,7 @@ type binding struct {
 }
 
 func (b *binder) readDrawnFields(p position) *drawnFields {
-	h := &drawnFields{name: p.id + "--seen", bound: map[binding]*Node{}}
+	h := &drawnFields{name: p.id + seenSuffix, bound: map[binding]*Node{}}
 	if b.post.Has(h.name) && !p.fresh {
 		h.seen = map[string]bool{}
 		for token := range strings.FieldsSeq(b.post.Get(h.name)) {

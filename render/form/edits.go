@@ -73,16 +73,18 @@ func wordChanges(env Env, changes []Change, before, after *Node) []Edit {
 	return slices.Compact(edits) // one control may show several of the changes
 }
 
-// LostEdits words what was entered on a page of an earlier form, and is not there when this form draws the post.
+// LockedEdits words the edits in a post that the lock on prefilled values undoes.
 // To is what was entered, even if it is no valid answer, and From what stands in its place.
-func (f *Form) LostEdits(env Env, earlier *Form, earlierEnv Env, post url.Values) []Edit {
-	typed, kept := earlier.valueOf(earlierEnv, post), f.valueOf(env, post)
-	lost := lostAt("", earlier.valueOf(earlierEnv, nil), typed, kept)
+func (f *Form) LockedEdits(env Env, post url.Values) []Edit {
+	env.Sections = nil // a section's title is no part of a field's name
+	unlocked := env
+	unlocked.LockPrefill = false
+	entered, kept := f.valueOf(unlocked, post), f.valueOf(env, post)
+	lost := lostAt("", f.valueOf(unlocked, nil), entered, kept)
 	if len(lost) == 0 {
 		return nil
 	}
-	env.Sections, earlierEnv.Sections = nil, nil // a section's title is no part of a field's name
-	return wordChanges(env, lost, f.Review(env, kept).Root, earlier.Review(earlierEnv, typed).Root)
+	return wordChanges(env, lost, f.Review(env, kept).Root, f.Review(unlocked, entered).Root)
 }
 
 // valueOf returns what a page holds, valid or not. Without a post, that is what it starts with.
@@ -93,9 +95,8 @@ func (f *Form) valueOf(env Env, post url.Values) (value *jsontree.Value) {
 
 // lostAt lists where typed differs both from what its page started with and from what is kept.
 func lostAt(pointer string, start, typed, kept *jsontree.Value) (lost []Change) {
-	sameText := typed != nil && kept != nil && typed.Text != "" && typed.Text == kept.Text // only the field's type has changed
 	switch {
-	case typed.Equal(start), typed.Equal(kept), sameText:
+	case typed.Equal(start), typed.Equal(kept):
 	case cmp.Or(typed, start).Is(jsontree.Object):
 		for _, m := range Overlay(start, typed).Members() {
 			lost = append(lost, lostAt(jsontree.Pointer(pointer, m.Key), start.Get(m.Key), typed.Get(m.Key), kept.Get(m.Key))...)

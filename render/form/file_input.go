@@ -45,25 +45,30 @@ func (b *binder) file(n *Node, p position) {
 	}
 	limit := SizeText(n.Input.MaxBytes)
 	n.Note, n.Invalid = b.Locale.T("note.file", "Limit", limit), b.Locale.T("error.file.large", "Limit", limit)
-	if refusal := b.Refused[n.Name]; refusal != "" {
-		n.Error, n.problem, n.touched = refusal, refusal, true
-		return
-	}
 
-	id := b.fileID(n, p)
-	if id == keptFile && n.field.inline() && p.start.Str() != "" {
+	n.postedFile = b.fileID(n, p)
+	loss, lostName := readLoss(n.postedFile)
+	switch {
+	case n.postedFile == "":
+		return
+	case n.postedFile == keptFile && n.field.inline() && p.start.Str() != "":
 		n.Text, n.value, n.touched = cmp.Or(inlineName(p.start.Text), b.Locale.T("form.file")), p.start, p.prefilled
 		n.oversized = inlineSize(p.start.Text) > MaxInlineBytes
-	} else if id != "" {
-		b.attach(n, id)
+	case loss != "":
+		n.LostFile = lostName
+		b.lose(n, loss)
+	default:
+		b.attach(n, n.postedFile)
 	}
-	if n.value != nil && !b.exact && !p.readOnly {
-		n.Hidden = []Hidden{{n.Name, id}}
-		n.Add = &Button{Action: "detach:" + p.id, Label: b.Locale.T("form.remove"), Target: n.Text}
+	// A file that is too large can never be sent. Once Send has stopped to say so, it is forgotten.
+	if b.exact || p.readOnly || b.sending && loss == LossLarge {
+		return
 	}
+	n.Hidden = []Hidden{{n.Name, n.postedFile}}
+	n.Add = &Button{Action: "detach:" + p.id, Label: b.Locale.T("form.remove"), Target: cmp.Or(n.Text, n.LostFile)}
 }
 
-// fileID returns the id of the upload that a field holds, keptFile or "".
+// fileID returns the id of the upload that a field holds, a Loss's mark, keptFile or "".
 func (b *binder) fileID(n *Node, p position) string {
 	switch {
 	case b.verb == "detach" && b.target == p.id && !p.readOnly:
@@ -84,13 +89,13 @@ func (b *binder) attach(n *Node, id string) {
 	n.touched = true
 	switch {
 	case !known && len(b.Uploads) > 2*MaxFiles: // so many that not all were looked up
-		n.problem = b.Locale.T("error.file.many", "Number", MaxFiles)
+		b.lose(n, LossMany)
 	case !known:
-		n.problem = b.Locale.T("error.file.gone")
+		b.lose(n, lossGone)
 	case !n.field.inline():
 		n.Text, n.value, n.upload = upload.Name, jsontree.NewString(id), &upload
 	case upload.Content == nil && upload.Size > 0:
-		n.problem = n.Invalid
+		b.lose(n, LossLarge)
 	default:
 		header := "data:" + upload.Type + ";name=" + url.PathEscape(upload.Name) + ";base64,"
 		n.Text, n.value = upload.Name, jsontree.NewString(header+base64.StdEncoding.EncodeToString(upload.Content))

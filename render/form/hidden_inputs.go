@@ -25,8 +25,7 @@ func (b *binder) hiddenInputs(root *Node) []Hidden {
 	}
 	var parked []Hidden
 	for _, name := range slices.Sorted(maps.Keys(b.post)) {
-		rest, ours := strings.CutPrefix(name, rootID)
-		if drawn[name] || !ours || !strings.HasPrefix(rest, "_") && !strings.HasPrefix(rest, "-") || b.removed(name) {
+		if drawn[name] || name == rootID || !isFieldInput(name) || b.removed(name) {
 			continue
 		}
 		for _, value := range b.post[name] {
@@ -34,6 +33,11 @@ func (b *binder) hiddenInputs(root *Node) []Hidden {
 		}
 	}
 	return parked
+}
+
+// isFieldInput tells the inputs of the fields from the page's own.
+func isFieldInput(name string) bool {
+	return name == rootID || strings.HasPrefix(name, rootID+"_") || strings.HasPrefix(name, rootID+"-")
 }
 
 // removed reports whether an input was in what the pressed button took away.

@@ -68,7 +68,7 @@ func (b *binder) itemRows(n *Node, p position) {
 		at.row, at.fresh, at.label = true, r.fresh, b.itemLabel(item, skip+i+1)
 		at.newRow = r.id >= given
 		c := b.bind(at)
-		c.role = asItem
+		c.role, c.Input.Multiple = asItem, c.Kind == File && fl.maxItems != 1
 		if !p.readOnly {
 			c.Row = append(c.Row, b.rowButtons(c, p.id, rows, i)...)
 		}

@@ -33,6 +33,8 @@ type Node struct {
 	// Unmatched is what was typed to search a list, and has picked none of its options.
 	Unmatched string
 	Confirm   *Confirmation
+	// LostFile is the name of a file that was chosen, and is not on the server.
+	LostFile string
 
 	Children []*Node
 	Hidden   []Hidden
@@ -59,6 +61,8 @@ type Node struct {
 	upload    *Attachment
 	oversized bool // it holds a data URL past the limit
 	pointer   string
+
+	postedFile string // what a File node posts
 }
 
 // role is what a node is to its parent.
@@ -82,6 +86,7 @@ type Attributes struct {
 	Accept                   string // of a File: the types to offer
 	FileName                 string // of a File: the name that it is posted under
 	MaxBytes                 int64
+	Multiple                 bool // of a File: it is a row, and further files get rows of their own
 	Signed                   bool // a minus is allowed, which number keypads lack
 	Verbatim                 bool // no capitals or corrections
 }

@@ -2,6 +2,9 @@ package form
 
 import "sayso/render/jsontree"
 
+// openSuffix ends the name of the input that says that such a field is open.
+const openSuffix = "--open"
+
 // collapses reports whether a field that contains itself may stay shut here.
 func (p position) collapses(fl *field) bool {
 	nests := fl.kind == Group || fl.asks() || len(fl.prefix) > 0
@@ -10,7 +13,7 @@ func (p position) collapses(fl *field) bool {
 
 // collapsible binds a field that contains itself. It opens one level when the person asks.
 func (b *binder) collapsible(p position, fl *field) *Node {
-	state := p.id + "--open"
+	state := p.id + openSuffix
 	open := p.start != nil && !isNull(p.start)
 	if !p.fresh {
 		open = b.post.Get(state) != ""

@@ -30,7 +30,7 @@ type Answer struct {
 
 // Draw returns the form with its prefill and defaults if post is nil.
 // Otherwise it holds what was posted, after the pressed button had its effect.
-// It shows the faults of the nodes whose ids are given, and no others.
+// It shows the faults of the nodes whose ids are given, and of lost files, and no others.
 func (f *Form) Draw(env Env, post url.Values, checked ...string) (sheet *Sheet) {
 	f.exclusive(func() {
 		b := &binder{Env: env, post: post}
@@ -38,7 +38,8 @@ func (f *Form) Draw(env Env, post url.Values, checked ...string) (sheet *Sheet) 
 		if len(checked) > 0 {
 			b.check(root)
 			for n := range root.all() {
-				if n.Error != "" && !slices.Contains(checked, n.ID) {
+				lostFile := n.Kind == File && n.problem != ""
+				if n.Error != "" && !lostFile && !slices.Contains(checked, n.ID) {
 					n.Error = ""
 				}
 			}
@@ -55,7 +56,7 @@ func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
 		post = url.Values{}
 	}
 	f.exclusive(func() {
-		b := &binder{Env: env, post: post}
+		b := &binder{Env: env, post: post, sending: true}
 		root := f.bind(b, env.Prefill)
 		faults := b.check(root)
 		if len(faults) == 0 {

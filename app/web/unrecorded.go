@@ -1,0 +1,136 @@
+package web
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"sayso/app/ask"
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/render"
+	"sayso/render/form"
+	"sayso/render/jsontree"
+	"sayso/store"
+)
+
+// showAnswered is for a post to a link, or from a page, that has its response already.
+// Why it was refused is nil where it was not meant to be sent.
+func (p *posting) showAnswered(why error) error {
+	own := p.link.OwnsResponse()
+	unrecorded, err := p.unrecorded(p.link.Recorded())
+	if err != nil {
+		return err
+	}
+	nothingNew := len(unrecorded) == 0 && !errors.Is(why, ask.ErrChangedSinceSent)
+	if own && nothingNew {
+		return p.receipt(p.link.Response, p.link.Recent)
+	}
+	page, err := p.receiptPage(p.link.Response, p.alreadySent())
+	if err != nil {
+		return err
+	}
+	page.Unrecorded = unrecorded
+	switch {
+	case own && len(unrecorded) > 0:
+		page.Notice = page.T("end.changedSince")
+	case !own && (why != nil || len(unrecorded) > 0):
+		page.Notice = page.T("end.notRecorded")
+	}
+	if p.link.Refusal == nil && len(unrecorded) > 0 { // an open link, on a device that a second person may be using
+		page.Separate = separateAnswer(p.post)
+	}
+	return p.page(http.StatusConflict, render.End(page))
+}
+
+// separateAnswer returns the inputs that bring a page back under a new nonce.
+func separateAnswer(post url.Values) (inputs []form.Hidden) {
+	passing := []string{render.InputNonce, render.InputCheck, render.InputSolution, form.ActionName}
+	for _, name := range slices.Sorted(maps.Keys(post)) {
+		for _, value := range post[name] {
+			if !slices.Contains(passing, name) {
+				inputs = append(inputs, form.Hidden{Name: name, Value: value})
+			}
+		}
+	}
+	return inputs
+}
+
+// showEnded says why a link takes no answer, over what was entered.
+func (p *posting) showEnded(why error) error {
+	unrecorded, err := p.unrecorded(nil)
+	if err != nil {
+		return err
+	}
+	status := fault.Explain(p.r.Context(), p.Log, why).Code.Status()
+	page := p.refusalPage(why)
+	page.Unrecorded = unrecorded
+	if len(unrecorded) > 0 || !p.post.Has(form.ActionName) {
+		page.Notice = page.T("end.notRecorded")
+	}
+	return p.page(status, render.End(page))
+}
+
+// unrecorded words what the post holds beyond a response, which may be nil.
+func (p *posting) unrecorded(recorded *store.Response) ([]form.Aside, error) {
+	if recorded == nil {
+		recorded = &store.Response{}
+	}
+	asides, err := p.unrecordedFields(jsontree.Stored(recorded.Data))
+	if decision := p.decision(); p.link.Approval != nil && decision != "" && string(decision) != recorded.Decision {
+		label := map[wire.Decision]string{wire.DecisionApproved: "approval.approved", wire.DecisionDeclined: "approval.declined"}[decision]
+		if label != "" {
+			asides = append(asides, form.Aside{Label: p.locale.T("approval.decision"), Text: p.locale.T(label)})
+		}
+	}
+	if comment := ask.TidyComment(p.comment()); comment != "" && comment != recorded.Comment {
+		asides = append(asides, form.Aside{Label: p.locale.T("end.comment"), Text: comment})
+	}
+	if len(asides) > 0 || !p.link.OwnsResponse() { // beside an answer that arrived whole, they have served their turn
+		asides = append(asides, render.ReadAsides(p.post)...)
+	}
+	return asides, err
+}
+
+// unrecordedFields reads the post by the form that its page showed.
+func (p *posting) unrecordedFields(recorded *jsontree.Value) ([]form.Aside, error) {
+	f, env := p.form, p.env
+	if p.outdated() {
+		earlier, err := p.Ask.EarlierRevision(p.r.Context(), p.link, p.revision())
+		if err != nil || earlier == nil {
+			return form.PostedTexts(p.post), err
+		}
+		f, env, err = p.formOf(earlier)
+		if err != nil {
+			return nil, err
+		}
+	}
+	sent, err := p.Ask.Uploads(p.r.Context(), p.link, recorded.Strings())
+	maps.Copy(env.Uploads, sent)
+	asides := f.Unrecorded(env, p.post, recorded)
+	if p.link.Content.Schema == "" && len(asides) == 1 {
+		asides[0].Label = p.locale.T("form.answer")
+	}
+	return asides, err
+}
+
+// typedForNoLink returns what was typed on a page whose link leads nowhere any more, and so to no form to read it by.
+func (v *visit) typedForNoLink() []form.Aside {
+	if v.r.Method != http.MethodPost || v.origins.Check(v.r) != nil { // another site must not put its words on our page
+		return nil
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
+	_ = v.r.ParseForm() // what cannot be read cannot be shown
+	post := v.r.PostForm
+	if !post.Has(render.InputNonce) {
+		return nil
+	}
+	asides := append(form.PostedTexts(post), render.ReadAsides(post)...)
+	if comment := ask.TidyComment(strings.ToValidUTF8(post.Get(render.InputComment), "\uFFFD")); comment != "" {
+		asides = append(asides, form.Aside{Label: v.locale.T("end.comment"), Text: comment})
+	}
+	return asides
+}
