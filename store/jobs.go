@@ -89,6 +89,11 @@ func (tx *Tx) WaitingMail(recipientSeq int64, purpose string) ([]Job, error) {
 	return all[Job](tx, selectJobs+`WHERE kind = 'mail' AND state = 'waiting' AND subject_seq = ? AND purpose = ?`, recipientSeq, purpose)
 }
 
+// WaitingMailOfRequest returns all the mail that is waiting for a request, in the order that it was queued.
+func (tx *Tx) WaitingMailOfRequest(requestSeq int64) ([]Job, error) {
+	return all[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' ORDER BY seq`, requestSeq)
+}
+
 // DropMail deletes the mail that is waiting for a recipient, for some purposes.
 func (tx *Tx) DropMail(recipientSeq int64, purposes ...string) error {
 	for _, purpose := range purposes {

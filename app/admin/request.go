@@ -25,7 +25,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		Frame: v.frame(), Request: requestView(d.Overview), KeyID: d.KeyID, Requester: c.Requester,
 		Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(c.Details), Metadata: jsontree.Stored(c.Metadata),
 		Needs: d.Needed, Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
-		OpenLink: r.Open, URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanMail: d.CanMail,
+		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanMail: d.CanMail,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
 	if d.Webhook != nil {

@@ -34,7 +34,7 @@ func keyOption(k wire.Key) dashboard.Option {
 func requestView(o wire.Overview) dashboard.Request {
 	r := dashboard.Request{
 		Ref: dashboard.Ref{ID: o.RequestID, Title: o.Title}, Key: o.Key, State: string(o.Status), Approval: o.Mode == wire.ModeApproval, Ended: o.Ended(),
-		Asked: o.Counts.Asked, Answered: o.Counts.Answered, Declined: o.Counts.Declined, CreatedAt: o.CreatedAt, ExpiresAt: o.ExpiresAt,
+		OpenLink: o.Places != nil, Asked: o.Counts.Asked, Answered: o.Counts.Answered, Declined: o.Counts.Declined, CreatedAt: o.CreatedAt, ExpiresAt: o.ExpiresAt,
 	}
 	if o.Ended() {
 		r.State = cmp.Or(string(o.Verdict), r.State)

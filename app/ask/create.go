@@ -120,16 +120,16 @@ func (s *Service) insert(act *identity.Act, d *draft, hashes store.RequestHashes
 			return nil, err
 		}
 	}
-	return r, addRecipients(act, d.site, r, d.content, d.recipients, d.actions)
+	return r, addRecipients(act, d.site, r, d.content, d.recipients, d.actions, r.SendEmail)
 }
 
 // addRecipients gives people their links, their seats in an approval, and their invitations.
-func addRecipients(act *identity.Act, site store.Site, r *lifecycle.Request, content store.Content, people []store.Recipient, actions lifecycle.Actions) error {
+func addRecipients(act *identity.Act, site store.Site, r *lifecycle.Request, content store.Content, people []store.Recipient, actions lifecycle.Actions, sendEmail bool) error {
 	for i := range people {
 		if err := r.InsertRecipient(&people[i]); err != nil {
 			return err
 		}
-		if err := notify.Invite(act.Tx, site, r, content, &people[i]); err != nil {
+		if err := notify.Invite(act.Tx, site, r, content, &people[i], sendEmail); err != nil {
 			return err
 		}
 	}
@@ -155,7 +155,7 @@ func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipie
 func (s *Service) created(r *lifecycle.Request, d *draft) wire.Created {
 	out := wire.Created{
 		RequestID: r.ID, Status: lifecycle.StatusOf(&r.Request, r.Now), ExpiresAt: r.ExpiresAt, Links: s.links(d.site, r, d.recipients),
-		Warnings: slices.Concat(d.warnings, notify.MailWarnings(&r.Request, d.recipients), reachWarnings(d.site)), Loopback: config.IsLoopbackURL(d.site.BaseURL),
+		Warnings: slices.Concat(d.warnings, notify.MailWarnings(d.recipients, r.SendEmail), reachWarnings(d.site)), Loopback: config.IsLoopbackURL(d.site.BaseURL),
 	}
 	if r.Open {
 		out.URL = s.core.LinkURL(d.site, r.ID, r.LinkCounter)

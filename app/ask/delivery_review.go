@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sayso/app/approval"
+	"sayso/app/notify"
 	"sayso/app/review"
 	"sayso/app/wire"
 	"sayso/store"
@@ -37,6 +38,30 @@ func (v *requestReview) delivery(d *draft, in wire.CreateInput) {
 		if !slices.ContainsFunc(d.recipients, func(p store.Recipient) bool { return p.Email != "" }) {
 			v.Warn("/audience", "No recipient has an email address, so nothing is emailed. Pass the links on yourself.")
 		}
+	}
+}
+
+// mailNewLinks settles which of an update's links are mailed. It leaves an approval's terms as they are,
+// so mailing a link neither spares its holder a code nor shows it to a caller from whom it is kept.
+func (v *requestReview) mailNewLinks(ch *change, sendEmail *bool) {
+	r := ch.before.Request
+	wanted := cmp.Or(sendEmail, &r.SendEmail)
+	ch.sendEmail = *wanted
+	for i := range ch.reissued {
+		re := &ch.reissued[i]
+		re.sendEmail = ch.sendEmail || sendEmail == nil && notify.MailsReplacement(&r.Request, &re.was)
+	}
+	linked := ch.linked()
+	switch {
+	case sendEmail == nil:
+	case !*sendEmail:
+		if slices.ContainsFunc(linked, func(p store.Recipient) bool { return r.HidesLink(&p) }) {
+			v.Faults.Add("/sendEmail", "This approval's links go only by mail, so without one the person could not decide. Leave this out.")
+		}
+	case len(linked) == 0:
+		v.Warn("/sendEmail", "This mails only the links of addRecipients and reissue, so nothing is emailed. To mail those who are already asked, use remind.")
+	case !v.site.CanMail:
+		v.Warn("/sendEmail", noMail+"nothing is emailed. Pass the links on yourself.")
 	}
 }
 

@@ -2,7 +2,6 @@ package ask
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"sayso/app/identity"
@@ -42,7 +41,7 @@ func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.Cre
 	}
 	outline := d.content.Title + "\n"
 	if d.isApproval() {
-		outline += fmt.Sprintf("Approve or decline: %d of %d must approve.\n", d.needed(), d.request.Asked)
+		outline += approvalOutline(d)
 	}
 	return wire.Preview{
 		URL: s.core.LinkURL(d.site, linkOwner, 0), ExpiresAt: d.request.DeleteAt,

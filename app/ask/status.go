@@ -96,13 +96,17 @@ func (s *Service) pending(tx *store.Tx, site store.Site, r *lifecycle.Request, e
 	if err != nil {
 		return nil, err
 	}
+	remindersDue, err := notify.RemindersDue(s.core, tx, site, r, recipients)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range recipients {
 		if p.Responded {
 			continue
 		}
 		entry := wire.Pending{
 			Position: p.Seq, RecipientID: p.ID, Name: p.Name, Email: p.Email,
-			EmailStatus: wire.EmailStatus(p.EmailStatus), RemindedAt: p.RemindedAt, OptedOut: p.OptedOut,
+			EmailStatus: wire.EmailStatus(p.EmailStatus), RemindedAt: p.RemindedAt, RemindersDue: remindersDue[p.Seq], OptedOut: p.OptedOut,
 		}
 		if !ended {
 			entry.URL, entry.Barred = s.shownURL(site, r, &p), r.Bars(&p) != ""

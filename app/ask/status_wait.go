@@ -13,7 +13,7 @@ import (
 )
 
 // Progress is told every few seconds how a wait stands.
-type Progress func(waited, most time.Duration, counts wire.Counts)
+type Progress func(waited, most time.Duration, request wire.Overview)
 
 // StatusQuery is a status call's input, once it has been checked.
 type StatusQuery struct {
@@ -87,7 +87,7 @@ func (s *Service) await(ctx context.Context, p identity.Principal, id string, q 
 		if progress == nil || left <= 0 {
 			return left, nil
 		}
-		progress(waited, q.Wait, results.Counts(&r))
+		progress(waited, q.Wait, results.Overview(&r, store.Heading{}, now))
 		return min(left, beat), nil
 	}, store.RequestTopic(r.Seq), store.CredentialsTopic())
 }

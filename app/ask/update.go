@@ -39,7 +39,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 		}
 		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems})
 		out.Links = s.links(ch.before.site, r, linked)
-		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.MailWarnings(row, linked))
+		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.MailWarnings(linked, ch.sendEmail))
 		return err
 	})
 	return out, err
@@ -122,7 +122,7 @@ func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
 		if err := r.ReplaceLink(&re.Recipient, re.was.Email); err != nil {
 			return err
 		}
-		if err := notify.Invite(act.Tx, now.site, r, ch.content, &re.Recipient); err != nil {
+		if err := notify.Invite(act.Tx, now.site, r, ch.content, &re.Recipient, re.sendEmail); err != nil {
 			return err
 		}
 	}
@@ -132,7 +132,7 @@ func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
 			return err
 		}
 	}
-	return addRecipients(act, now.site, r, ch.content, ch.added, ch.actions)
+	return addRecipients(act, now.site, r, ch.content, ch.added, ch.actions, ch.sendEmail)
 }
 
 // reseat makes an approval's seats follow those of its people who stay, leave or are replaced.

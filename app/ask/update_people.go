@@ -20,7 +20,8 @@ const maxSeats = 4 * maxRecipients
 // reissue is a recipient who is to get a new link.
 type reissue struct {
 	store.Recipient
-	was store.Recipient
+	was       store.Recipient
+	sendEmail bool
 }
 
 func (re reissue) changesPerson() bool { return re.Email != re.was.Email || re.Name != re.was.Name }
@@ -100,7 +101,7 @@ func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) 
 	case p.Name != "" && was.Email == "" && p.Email != "":
 		v.Warn(pointer+"/name", "The address is taken to be that of the person already named. If it is someone else's, reissue with their name.")
 	}
-	ch.reissued = append(ch.reissued, reissue{*p, was})
+	ch.reissued = append(ch.reissued, reissue{Recipient: *p, was: was})
 }
 
 // pointerTo returns the place in the input of one of those who stay or are added, or "" if they are not in it.

@@ -22,6 +22,7 @@ type change struct {
 	// staying are those who are neither added nor removed, as they are to be.
 	staying, added, removed []store.Recipient
 	reissued                []reissue
+	sendEmail               bool              // to those who are added
 	actions                 lifecycle.Actions // of an approval
 	warnings                []string
 }
@@ -41,6 +42,7 @@ func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wir
 	ch := &change{before: before, content: before.content, notifyEmail: v.notifyEmail(in.NotifyEmail)}
 	v.reword(ch, in)
 	v.changePeople(ch, in, v.reshape(ch, in))
+	v.mailNewLinks(ch, in.SendEmail)
 	if !in.ExpiresIn.IsZero() {
 		ch.expiresAt = v.expiry(in.ExpiresIn, before.CreatedAt, s.core.Now())
 	}

@@ -61,7 +61,7 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		responses = append(responses, status.Responses...)
 		for _, r := range status.Responses {
 			if watched {
-				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), r.Decision, responded(status.Counts))
+				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), r.Decision, responded(status.Overview))
 			}
 		}
 		a.tellOfFailedCodes(status.Pending, told)

@@ -30,7 +30,7 @@ func (p *program) requestsList() *cobra.Command {
 		}
 		rows := [][]string{{"ID", "STATUS", "RESPONSES", "KEY", "CREATED", "TITLE"}}
 		for _, r := range list.Requests {
-			rows = append(rows, []string{r.RequestID, shownStatus(r), responded(r.Counts), r.Key, when(r.CreatedAt), fmt.Sprintf("%.60s", r.Title)})
+			rows = append(rows, []string{r.RequestID, shownStatus(r), responded(r), r.Key, when(r.CreatedAt), fmt.Sprintf("%.60s", r.Title)})
 		}
 		return p.printList(*asJSON, list, list.Cursor, rows)
 	})
@@ -52,7 +52,13 @@ func shownVerdict(r wire.Overview) string {
 	return string(r.Verdict)
 }
 
-func responded(c wire.Counts) string { return fmt.Sprintf("%d of %d", c.Answered+c.Declined, c.Asked) }
+func responded(r wire.Overview) string {
+	share := fmt.Sprintf("%d of %d", r.Counts.Answered+r.Counts.Declined, r.Counts.Asked)
+	if r.Places != nil {
+		return share + " places"
+	}
+	return share
+}
 
 func (p *program) requestsShow() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show a request with its responses", Example: "  sayso requests show req_… --json", Args: needs}
@@ -76,7 +82,7 @@ func (p *program) printStatus(s wire.Status) error {
 		{"Title", s.Title},
 		{"Key", s.Key},
 		{"Status", string(s.Status)},
-		{"Responses", responded(s.Counts)},
+		{"Responses", responded(s.Overview)},
 		{"Created", when(s.CreatedAt)},
 		{"Expires", when(s.ExpiresAt)},
 	}
@@ -93,10 +99,14 @@ func (p *program) printStatus(s wire.Status) error {
 		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), string(r.Decision), when(r.SubmittedAt), answer})
 	}
 	if len(s.Pending) > 0 {
-		rows = append(rows, nil, []string{"WAITING FOR", "MAIL", "LINK"})
+		rows = append(rows, nil, []string{"WAITING FOR", "MAIL", "LINK", "REMINDERS DUE"})
 	}
 	for _, r := range s.Pending {
-		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), string(r.EmailStatus), r.URL})
+		var due []string
+		for _, at := range r.RemindersDue {
+			due = append(due, when(at))
+		}
+		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), string(r.EmailStatus), r.URL, strings.Join(due, ", ")})
 	}
 	return p.printTable(rows...)
 }
@@ -155,7 +165,7 @@ func (p *program) requestsDelete() *cobra.Command {
 		target := wire.Target{RequestID: args[0]}
 		status, err := a.Presenter().Status(ctx, p.admin(), wire.StatusInput{Target: target, Limit: new(1)})
 		if err == nil && !*yes {
-			err = p.confirm(fmt.Sprintf("Delete %q with its responses (%s) for good?", status.Title, responded(status.Counts)))
+			err = p.confirm(fmt.Sprintf("Delete %q with its responses (%s) for good?", status.Title, responded(status.Overview)))
 		}
 		if err != nil {
 			return err

@@ -68,7 +68,7 @@ func replaceLinks(tx *store.Tx, r *lifecycle.Request) error {
 		if err := r.ReplaceLink(&p, p.Email); err != nil {
 			return err
 		}
-		if err := notify.Invite(tx, site, r, content, &p); err != nil {
+		if err := notify.Invite(tx, site, r, content, &p, notify.MailsReplacement(&r.Request, &p)); err != nil {
 			return err
 		}
 	}

@@ -59,19 +59,23 @@ func progress(ctx context.Context, req *sdk.CallToolRequest) ask.Progress {
 		return nil
 	}
 	told := -time.Second
-	return func(waited, most time.Duration, counts wire.Counts) {
+	return func(waited, most time.Duration, request wire.Overview) {
 		if waited-told < time.Second { // progress must grow, and a survey must not flood
 			return
 		}
 		told = waited
 		_ = req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ // the wait goes on without
-			ProgressToken: token, Progress: waited.Seconds(), Total: most.Seconds(), Message: standing(counts),
+			ProgressToken: token, Progress: waited.Seconds(), Total: most.Seconds(), Message: standing(request),
 		})
 	}
 }
 
-func standing(c wire.Counts) string {
-	return fmt.Sprintf("%d of %d have responded.", c.Answered+c.Declined, c.Asked)
+func standing(r wire.Overview) string {
+	responses := r.Counts.Answered + r.Counts.Declined
+	if r.Places != nil {
+		return fmt.Sprintf("%d of the open link's %d places are taken.", responses, r.Places.Total)
+	}
+	return fmt.Sprintf("%d of %d have responded.", responses, r.Counts.Asked)
 }
 
 // respond returns a call's result, and counts the call.

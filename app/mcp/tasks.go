@@ -45,7 +45,7 @@ type taskResult struct {
 
 func describeTask(resultType string, t *task.Task) *taskResult {
 	out := &taskResult{
-		ResultType: resultType, TaskID: t.ID, Status: "working", StatusMessage: standing(t.Counts), CreatedAt: t.CreatedAt, LastUpdatedAt: t.UpdatedAt,
+		ResultType: resultType, TaskID: t.ID, Status: "working", StatusMessage: standing(t.Request), CreatedAt: t.CreatedAt, LastUpdatedAt: t.UpdatedAt,
 		TTLMs: t.DeleteAt.Sub(t.CreatedAt).Milliseconds(), PollIntervalMs: pollInterval.Milliseconds(),
 	}
 	switch {

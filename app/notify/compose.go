@@ -118,10 +118,14 @@ func (s *Sender) ownerNotice(l *letter) render.Mail {
 	if verdict == wire.VerdictApproved || verdict == wire.VerdictDeclined {
 		lead = words.T("mail.notice." + string(verdict))
 	}
+	answered := words.T("mail.share", "Number", e.Answered, "Total", e.Asked)
+	if l.request.Open { // its places would read as people who have not answered
+		answered = fmt.Sprint(e.Answered)
+	}
 	return render.Mail{
 		Locale: words, Subject: lead + words.T("page.colon") + " " + l.content.Title, Lead: lead, Title: l.content.Title,
 		Facts: []render.Fact{
-			{Label: words.T(agreed), Value: words.T("mail.share", "Number", e.Answered, "Total", e.Asked)},
+			{Label: words.T(agreed), Value: answered},
 			{Label: words.T("mail.declined"), Value: fmt.Sprint(e.Declined)},
 			{Label: words.T("mail.request"), Value: l.request.ID},
 		},

@@ -18,16 +18,22 @@ const mailPatience = 3 * time.Second
 
 func emailStatus(p *store.Recipient) wire.EmailStatus { return wire.EmailStatus(p.EmailStatus) }
 
-// Invite queues the mail for a link that is new: its invitation, and the reminders still to come.
-func Invite(tx *store.Tx, site store.Site, r *lifecycle.Request, content store.Content, p *store.Recipient) error {
-	status := invitationStatus(site, r, p)
+// MailsReplacement reports whether a link that replaces a recipient's is mailed, where the caller does not say.
+func MailsReplacement(r *store.Request, p *store.Recipient) bool {
+	return r.SendEmail || emailStatus(p) != wire.EmailOff
+}
+
+// Invite queues the mail for a link that is new: its invitation, if sendEmail or the approval's terms call for one, and the reminders still to come.
+func Invite(tx *store.Tx, site store.Site, r *lifecycle.Request, content store.Content, p *store.Recipient, sendEmail bool) error {
+	status := invitationStatus(site, r, p, sendEmail)
 	p.MailedAt, p.EmailStatus = time.Time{}, string(status)
 	if status == wire.EmailQueued {
 		if err := tx.InsertJob(outbox.Mail(r.Seq, outbox.Invitation, p.Seq, r.Now)); err != nil {
 			return err
 		}
 	}
-	if p.Email != "" && site.CanMail && !r.Preview {
+	exempt := r.SendEmail && status == wire.EmailOff // a reminder would be the very mail that the caller turned down
+	if p.Email != "" && site.CanMail && !r.Preview && !exempt {
 		if err := scheduleReminders(tx, r, content, p); err != nil {
 			return err
 		}
@@ -35,13 +41,13 @@ func Invite(tx *store.Tx, site store.Site, r *lifecycle.Request, content store.C
 	return tx.UpdateMailing(p)
 }
 
-func invitationStatus(site store.Site, r *lifecycle.Request, p *store.Recipient) wire.EmailStatus {
+func invitationStatus(site store.Site, r *lifecycle.Request, p *store.Recipient, sendEmail bool) wire.EmailStatus {
 	switch {
 	case r.Preview:
 		return wire.EmailOff
 	case p.Email != "" && r.HidesLink(p): // nothing else brings it to them, so it waits even for a mail server
 		return wire.EmailQueued
-	case !site.CanMail || !r.SendEmail:
+	case !site.CanMail || !sendEmail:
 		return wire.EmailOff
 	case p.Email == "":
 		return wire.EmailNoAddress
@@ -100,7 +106,7 @@ func awaitAttempts(ctx context.Context, c *core.Core, requestSeq int64, untried 
 }
 
 // MailWarnings tells of invitations that were asked for and have not gone.
-func MailWarnings(r *store.Request, recipients []store.Recipient) []string {
+func MailWarnings(recipients []store.Recipient, sendEmail bool) []string {
 	var failed, queued, optedOut int
 	for _, p := range recipients {
 		switch status := emailStatus(&p); {
@@ -108,7 +114,7 @@ func MailWarnings(r *store.Request, recipients []store.Recipient) []string {
 			failed++
 		case status == wire.EmailQueued:
 			queued++
-		case r.SendEmail && p.OptedOut && status == wire.EmailOff:
+		case sendEmail && p.OptedOut && status == wire.EmailOff:
 			optedOut++
 		}
 	}

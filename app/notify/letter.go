@@ -103,7 +103,7 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	p := &l.recipient
 	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
 	l.optOutURL = s.optOutURL(site, l)
-	rules := reminderRules{s.Core.Config.Reminders, r}
+	rules := newReminderRules(s.Core, r)
 	switch {
 	case p.Responded:
 		l.skip = SkipResponded
@@ -145,11 +145,7 @@ func (l *letter) recordOutcome(tx *store.Tx, job store.Job, now time.Time) error
 	}
 	p.EmailStatus = string(status)
 	if status == wire.EmailSent {
-		p.MailedAt = now
-	}
-	if status == wire.EmailSent && job.Purpose != outbox.Invitation {
-		p.RemindedAt = now
-		p.Reminders++
+		noteSent(&p, job, now)
 	}
 	return tx.UpdateMailing(&p)
 }

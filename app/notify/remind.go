@@ -79,7 +79,7 @@ func chooseRecipients(tx *store.Tx, r *lifecycle.Request, in wire.RemindInput) (
 func (s *Service) whyNotNow(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (string, error) {
 	site, siteErr := tx.Site()
 	waiting, waitingErr := tx.WaitingMail(p.Seq, outbox.Reminder)
-	reason, _ := reminderRules{s.core.Config.Reminders, r}.whyNot(p)
+	reason, _ := newReminderRules(s.core, r).whyNot(p)
 	switch {
 	case !site.CanMail && !p.Responded:
 		reason = "this server has no mail set up (smtp.host)"

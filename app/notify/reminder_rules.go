@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sayso/app/config"
+	"sayso/app/core"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/locale"
@@ -23,7 +24,13 @@ const SkipResponded = "they have already responded"
 // reminderRules keep a request's people from being pestered. They hold when a reminder is asked for, and again at sending.
 type reminderRules struct {
 	config.Reminders
+	locales *locale.Set
 	request *lifecycle.Request
+	now     time.Time
+}
+
+func newReminderRules(c *core.Core, r *lifecycle.Request) reminderRules {
+	return reminderRules{c.Config.Reminders, c.Locales, r, r.Now}
 }
 
 // whyNot says why a person may get no reminder, or returns "". If only time stands in the way, it says until when.
@@ -43,7 +50,7 @@ func (rules reminderRules) whyNot(p *store.Recipient) (reason string, until time
 		return "their mail failed; check the address, and reissue the link", time.Time{}
 	case p.Reminders >= rules.MaxPerPerson:
 		return fmt.Sprintf("they have had %d reminders, which is the limit (reminders.max_per_person)", p.Reminders), time.Time{}
-	case rules.request.Now.Before(next):
+	case rules.now.Before(next):
 		return fmt.Sprintf("their last mail was less than %s ago (reminders.min_gap); the next can go at %s",
 			wire.Duration(rules.MinGap), next.Add(time.Second).Format(time.RFC3339)), next
 	}
@@ -53,13 +60,13 @@ func (rules reminderRules) whyNot(p *store.Recipient) (reason string, until time
 // schedule says whether a scheduled reminder is to be skipped, or when it is to go if not now.
 func (rules reminderRules) schedule(p *store.Recipient) (skip string, later time.Time) {
 	reason, until := rules.whyNot(p)
-	switch r := rules.request; {
+	switch {
 	case reason == "":
-		return "", nextDaytime(r.Now, p.TimeZone, r.ExpiresAt)
+		return "", rules.nextDaytime(p.TimeZone)
 	case !p.Responded && emailStatus(p).OnItsWay(): // it follows the invitation
-		return "", r.Now.Add(rules.MinGap)
+		return "", rules.now.Add(rules.MinGap)
 	// A short wait makes up for an earlier mail that went late. After a long one it would be one mail too many.
-	case !until.IsZero() && until.Sub(r.Now) <= rules.MinGap/2 && until.Before(r.ExpiresAt):
+	case !until.IsZero() && until.Sub(rules.now) <= rules.MinGap/2 && until.Before(rules.request.ExpiresAt):
 		return "", until
 	}
 	return reason, time.Time{}
@@ -67,18 +74,18 @@ func (rules reminderRules) schedule(p *store.Recipient) (skip string, later time
 
 // nextDaytime returns when the person's day begins, or the zero time if it is
 // day there, their zone is unknown, or that would leave them under an hour.
-func nextDaytime(now time.Time, zoneName string, deadline time.Time) time.Time {
-	zone, known := locale.Zone(zoneName)
+func (rules reminderRules) nextDaytime(zoneName string) time.Time {
+	zone, known := rules.locales.Zone(zoneName)
 	if !known {
 		return time.Time{}
 	}
-	local := now.In(zone)
+	local := rules.now.In(zone)
 	day := local.Day()
 	if local.Hour() >= dayEnds {
 		day++
 	}
 	morning := time.Date(local.Year(), local.Month(), day, dayBegins, 0, 0, 0, zone)
-	if !morning.After(now) || morning.Add(time.Hour).After(deadline) {
+	if !morning.After(rules.now) || morning.Add(time.Hour).After(rules.request.ExpiresAt) {
 		return time.Time{}
 	}
 	return morning

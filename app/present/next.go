@@ -73,6 +73,14 @@ func nextAfterPart(p *wire.Part) string {
 }
 
 func nextAfterList(l *wire.List, in wire.ListInput) string {
+	next := howToGoOn(l, in)
+	if slices.ContainsFunc(l.Requests, func(r wire.Overview) bool { return r.Places != nil }) {
+		next += " A request with places has an open link: its counts.asked and counts.pending are places, not people who owe an answer."
+	}
+	return next
+}
+
+func howToGoOn(l *wire.List, in wire.ListInput) string {
 	switch {
 	case l.More:
 		return "Call getStatus with a requestId for its answers. Older requests follow: call listRequests with this cursor, or narrow it with query."

@@ -72,6 +72,8 @@ func standing(s *wire.Status, trouble string) string {
 		return trouble
 	case s.URL != "" && s.Status == wire.StatusPartial:
 		return "The link is still open, and counts.pending is its places left, not people: use the responses so far, or come back later with the requestId."
+	case s.URL != "":
+		return "Nobody has responded yet, and counts.pending is the link's places, not people: " + howToWait(s)
 	case s.Status == wire.StatusPartial:
 		return "Some have yet to respond: " + howToWait(s)
 	}

@@ -93,6 +93,7 @@ func DescribeEvent(c *core.Core, tx *store.Tx, r *store.Request, e store.Event) 
 		Verdict: lifecycle.VerdictAt(r, status), Unverified: r.Unverified && status.Final(),
 		Counts: wire.Counts{Asked: e.Asked, Answered: e.Answered, Declined: e.Declined, Pending: e.Asked - e.Answered - e.Declined},
 	}}
+	out.Data.Places = places(r, out.Data.Counts)
 	if lifecycle.IsApproval(r) && e.Type != wire.EventSubmitted {
 		out.Data.Receipt, err = SignReceipt(c, tx, r)
 	}

@@ -19,13 +19,17 @@ func New(c *core.Core) *Service { return &Service{c} }
 // Overview returns a request as a list shows it.
 func Overview(r *store.Request, h store.Heading, now time.Time) wire.Overview {
 	status := lifecycle.StatusOf(r, now)
+	counts := wire.Counts{Asked: r.Asked, Answered: r.Answered, Declined: r.Declined, Pending: r.Asked - r.Responses()}
 	return wire.Overview{
 		RequestID: r.ID, Mode: wire.Mode(r.Mode), Title: h.Title, Status: status, Verdict: lifecycle.VerdictAt(r, status), Unverified: r.Unverified,
-		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Metadata: wire.Stored(h.Metadata), Counts: Counts(r), Position: r.Seq,
+		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Metadata: wire.Stored(h.Metadata), Counts: counts, Places: places(r, counts), Position: r.Seq,
 	}
 }
 
-// Counts returns how far a request has come.
-func Counts(r *store.Request) wire.Counts {
-	return wire.Counts{Asked: r.Asked, Answered: r.Answered, Declined: r.Declined, Pending: r.Asked - r.Responses()}
+// places returns nil unless the request has an open link.
+func places(r *store.Request, counts wire.Counts) *wire.Places {
+	if !r.Open {
+		return nil
+	}
+	return &wire.Places{Total: counts.Asked, Left: counts.Pending}
 }

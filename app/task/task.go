@@ -37,8 +37,9 @@ type Task struct {
 	UpdatedAt time.Time
 	Cancelled bool
 	// Done is true once there is the news that it waits for.
-	Done   bool
-	Counts wire.Counts
+	Done bool
+	// Request is how that stands, without its title and metadata.
+	Request wire.Overview
 	// Input, given to a status call, yields its result without waiting.
 	Input wire.StatusInput
 }
@@ -101,7 +102,7 @@ func find(act *identity.Act, id string) (*Task, error) {
 }
 
 func describe(act *identity.Act, row store.Task, r *store.Request) (*Task, error) {
-	t := &Task{ID: row.ID, CreatedAt: row.CreatedAt, UpdatedAt: row.CreatedAt, DeleteAt: r.DeleteAt, Counts: results.Counts(r)}
+	t := &Task{ID: row.ID, CreatedAt: row.CreatedAt, UpdatedAt: row.CreatedAt, DeleteAt: r.DeleteAt, Request: results.Overview(r, store.Heading{}, act.Now)}
 	if err := json.Unmarshal([]byte(row.Input), &t.Input); err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ type EventData struct {
 	Verdict    Verdict       `json:"verdict,omitzero"`
 	Unverified bool          `json:"unverified,omitzero"`
 	Counts     Counts        `json:"counts"`
+	Places     *Places       `json:"places,omitzero" doc:"Only of an open link."`
 	Metadata   JSON          `json:"metadata,omitzero"`
 	Response   *Response     `json:"response,omitzero"`
 	Receipt    string        `json:"receipt,omitzero"`

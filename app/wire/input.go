@@ -131,6 +131,8 @@ type UpdateInput struct {
 	AddRecipients      []Recipient `json:"addRecipients,omitzero"`
 	RemoveRecipientIDs []string    `json:"removeRecipientIds,omitzero"`
 	Reissue            []Reissue   `json:"reissue,omitzero"`
+	// SendEmail says whether the links that this update adds or replaces are mailed.
+	SendEmail *bool `json:"sendEmail,omitzero"`
 }
 
 // Reissue replaces a recipient's link, and their name and address where those are given.

@@ -55,6 +55,7 @@ type Overview struct {
 	ExpiresAt  time.Time     `json:"expiresAt"`
 	Metadata   JSON          `json:"metadata,omitzero"`
 	Counts     Counts        `json:"counts"`
+	Places     *Places       `json:"places,omitzero" doc:"Only of an open link, whose counts.asked and counts.pending are these places, not people."`
 	Cut        []string      `json:"cut,omitempty" doc:"What did not fit. Each is a pointer for the status call."`
 	// Key is the name of the key that made it. Only an admin is told.
 	Key string `json:"key,omitzero"`
@@ -69,6 +70,12 @@ type Counts struct {
 	Answered int `json:"answered"`
 	Declined int `json:"declined"`
 	Pending  int `json:"pending"`
+}
+
+// Places are how many responses an open link takes. Nobody in particular is expected to fill those that are left.
+type Places struct {
+	Total int `json:"total"`
+	Left  int `json:"left"`
 }
 
 // Status is a request with a page of its responses.
@@ -139,17 +146,18 @@ type File struct {
 
 // Pending is a recipient who has not responded.
 type Pending struct {
-	Position    int64       `json:"-"`
-	RecipientID string      `json:"recipientId"`
-	Name        string      `json:"name,omitzero"`
-	Email       string      `json:"email,omitzero"`
-	URL         string      `json:"url,omitzero"`
-	EmailStatus EmailStatus `json:"emailStatus"`
-	RemindedAt  time.Time   `json:"remindedAt,omitzero"`
-	OptedOut    bool        `json:"optedOut,omitzero"`
-	LockedUntil time.Time   `json:"lockedUntil,omitzero"`
-	CodeStatus  EmailStatus `json:"codeStatus,omitzero" doc:"Of the code for a decision that is not confirmed: sent, queued, limit or failed."`
-	Barred      bool        `json:"barred,omitzero" doc:"The key's policy no longer lets them respond."`
+	Position     int64       `json:"-"`
+	RecipientID  string      `json:"recipientId"`
+	Name         string      `json:"name,omitzero"`
+	Email        string      `json:"email,omitzero"`
+	URL          string      `json:"url,omitzero"`
+	EmailStatus  EmailStatus `json:"emailStatus"`
+	RemindedAt   time.Time   `json:"remindedAt,omitzero"`
+	RemindersDue []time.Time `json:"remindersDue,omitempty" doc:"When they will be reminded by mail, if they stay silent."`
+	OptedOut     bool        `json:"optedOut,omitzero"`
+	LockedUntil  time.Time   `json:"lockedUntil,omitzero"`
+	CodeStatus   EmailStatus `json:"codeStatus,omitzero" doc:"Of the code for a decision that is not confirmed: sent, queued, limit or failed."`
+	Barred       bool        `json:"barred,omitzero" doc:"The key's policy no longer lets them respond."`
 }
 
 // List is a page of requests, the newest first.

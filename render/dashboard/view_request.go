@@ -11,12 +11,20 @@ import (
 type Request struct {
 	Ref
 	Key, State                string
-	Approval, Ended           bool
+	Approval, OpenLink, Ended bool
 	Asked, Answered, Declined int
 	CreatedAt, ExpiresAt      time.Time
 }
 
 func (r Request) responses() int { return r.Answered + r.Declined }
+
+func (r Request) share() string {
+	share := number(r.responses()) + " of " + number(r.Asked)
+	if r.OpenLink {
+		return share + " places"
+	}
+	return share
+}
 
 // RequestsPage is a search and what it found.
 type RequestsPage struct {
@@ -42,7 +50,6 @@ type RequestPage struct {
 	Needs             int
 	Verify, Sealed    bool
 	Unverified        bool
-	OpenLink          bool
 	URL               string // of an open link
 	EndedAt, DeleteAt time.Time
 	Webhook           string // the worst state among them
