@@ -113,7 +113,7 @@ func TestAReminderWaitsForItsInvitationAndCanBeSentAgain(t *testing.T) {
 	server.Refuse(kim, 550)
 	s.pass(time.Minute, c)
 	reminder := s.deliveries(c)[0]
-	equal(t, reminder.Type+" "+string(reminder.State), "scheduled reminder failed")
+	equal(t, string(reminder.Type)+" "+string(reminder.State), "scheduled reminder failed")
 	server.Refuse(kim, 0)
 	s.api("POST", "/v1/deliveries/"+reminder.ID+"/retry", "").is(200)
 	s.pass(0, c)
@@ -285,5 +285,5 @@ func TestAnEndedRequestHasNoReminderToCome(t *testing.T) {
 	c := s.create(`{"title":"a",` + toKim + `}`)
 	s.close(c, "").is(200)
 	reminder := s.deliveries(c)[0]
-	equal(t, reminder.Type+" "+string(reminder.State), "scheduled reminder skipped")
+	equal(t, string(reminder.Type)+" "+string(reminder.State), "scheduled reminder skipped")
 }

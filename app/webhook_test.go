@@ -91,7 +91,7 @@ func TestEventsReachTheWebhookAndTheList(t *testing.T) {
 	listed := decode[wire.Events](s.api("GET", "/v1/events", "").is(200)).Events
 	for i, want := range []string{"response.submitted complete", "request.completed complete", "request.closed closed", "request.expired expired"} {
 		event := decode[wire.Event](posts[i])
-		equal(t, event.Type+" "+string(event.Data.Status), want)
+		equal(t, string(event.Type)+" "+string(event.Data.Status), want)
 		equal(t, signedWith(s.key.WebhookSecret, posts[i]), true)
 		equal(t, event.Data.Response != nil, i < 2)
 		event.ID = posts[i].header.Get("Webhook-Id")

@@ -9,7 +9,7 @@ import (
 
 func (v *visit) export() error {
 	ctx := v.r.Context() // unlike a change, it is of no use once the browser has gone
-	export, err := v.Results.Export(ctx, v.principal, wire.ExportInput{Target: v.target(), Format: v.input("format")})
+	export, err := v.Results.Export(ctx, v.principal, wire.ExportInput{Target: v.target(), Format: wire.ExportFormat(v.input("format"))})
 	if err != nil {
 		return err
 	}

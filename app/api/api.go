@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"reflect"
 	"strings"
 
 	"sayso/app/auth"
@@ -32,22 +33,22 @@ type door struct{ Parts }
 // handler serves one route for a caller. It has written nothing if it returns an error.
 type handler func(http.ResponseWriter, *http.Request, identity.Principal) error
 
-// endpoint is a handler, with what it takes and gives. The schemas are built only for the OpenAPI document.
+// endpoint is a handler, with what it takes and gives. The types are for the OpenAPI document.
 type endpoint struct {
 	serve  handler
 	status int
-	input  func() wire.JSON
-	// It gives JSON of an output schema, or a file of one of the media types.
-	output     func() namedSchema
+	input  reflect.Type
+	// It gives JSON of the output type, or a file of one of the media types.
+	output     reflect.Type
 	mediaTypes []string
 }
 
 func shaped[In, Out any](status int) endpoint {
-	return endpoint{status: status, input: wire.InputSchema[In], output: named[Out]}
+	return endpoint{status: status, input: reflect.TypeFor[In](), output: reflect.TypeFor[Out]()}
 }
 
 func download[In any](serve handler, mediaTypes ...string) endpoint {
-	return endpoint{serve: serve, status: http.StatusOK, input: wire.InputSchema[In], mediaTypes: mediaTypes}
+	return endpoint{serve: serve, status: http.StatusOK, input: reflect.TypeFor[In](), mediaTypes: mediaTypes}
 }
 
 // Register adds the REST routes to mux.

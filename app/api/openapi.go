@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"sayso/app/fault"
 	"sayso/app/wire"
 )
@@ -34,8 +32,8 @@ type (
 		URL string `json:"url"`
 	}
 	components struct {
-		Schemas         map[string]wire.JSON `json:"schemas"`
-		SecuritySchemes wire.JSON            `json:"securitySchemes"`
+		Schemas         wire.Components `json:"schemas"`
+		SecuritySchemes wire.JSON       `json:"securitySchemes"`
 	}
 	pathItem map[string]*method
 	method   struct {
@@ -62,13 +60,13 @@ type (
 	}
 )
 
-// openAPI describes the routes, from the same schemas as the tools have.
+// openAPI describes the routes, from the types that they take and give.
 func openAPI(routes []route, p Parts) *document {
 	doc := &document{
 		OpenAPI: "3.1.0", Info: info{"Sayso", p.Version, "Ask a person for something by link, and get validated JSON back. " +
-			"The inputs are those of the MCP tools. Where they say object for schema, prefill or approval.details, other JSON is taken too."},
+			"The inputs are those of the MCP tools. A later release may add values to an enum."},
 		Servers: []server{{p.BaseURL}}, Security: []map[string][]string{{"key": {}}}, Paths: map[string]pathItem{},
-		Components: components{map[string]wire.JSON{}, wire.JSON(`{"key":{"type":"http","scheme":"bearer"}}`)},
+		Components: components{wire.Components{}, wire.JSON(`{"key":{"type":"http","scheme":"bearer"}}`)},
 	}
 	for _, r := range routes {
 		doc.add(r)
@@ -79,7 +77,7 @@ func openAPI(routes []route, p Parts) *document {
 	noKey := wire.JSON("[]")
 	doc.add(route{"GET /r/{token}", "getLink", "Read what a link shows; send Accept: application/json", shaped[struct{}, wire.Page](http.StatusOK)}).Security = noKey
 	answer := doc.add(route{"POST /r/{token}", "answerLink", "Answer a link", shaped[wire.AnswerInput, wire.Sent](http.StatusCreated)})
-	answer.Security, answer.Responses["202"] = noKey, body{Description: "The decision waits for a code; emailStatus says whether that has been mailed", Content: doc.content("application/json", named[wire.Confirmation]())}
+	answer.Security, answer.Responses["202"] = noKey, body{Description: "The decision waits for a code; emailStatus says whether that has been mailed", Content: doc.content("application/json", reflect.TypeFor[wire.Confirmation]())}
 	answer.Responses["200"] = body{Description: "The link is a preview, and nothing was recorded", Content: answer.Responses["201"].Content}
 	upload := doc.add(route{"POST /r/{token}/files", "uploadFile", "Upload a file, whose fileId then goes in an answer", shaped[struct{}, wire.File](http.StatusCreated)})
 	upload.Security, upload.RequestBody = noKey, &body{Required: true, Content: map[string]media{"multipart/form-data": {
@@ -88,9 +86,10 @@ func openAPI(routes []route, p Parts) *document {
 
 	doc.Webhooks = map[string]pathItem{"event": {"post": {
 		OperationID: "event", Summary: "A response or a request's end, signed as Standard Webhooks has it", Security: noKey,
-		RequestBody: &body{Required: true, Content: doc.content("application/json", named[wire.Event]())},
+		RequestBody: &body{Required: true, Content: doc.content("application/json", reflect.TypeFor[wire.Event]())},
 		Responses:   map[string]body{"2XX": {Description: "Received. Any other status is retried, but for 410"}},
 	}}}
+	doc.Components.Schemas.Refer(reflect.TypeFor[wire.Receipt]()) // no route names it, but a client finds it inside a signed receipt
 	return doc
 }
 
@@ -103,17 +102,17 @@ func (doc *document) add(r route) *method {
 		result.Content[mediaType] = media{}
 	}
 	if r.output != nil {
-		result.Content = doc.content("application/json", r.output())
+		result.Content = doc.content("application/json", r.output)
 	}
 	m := &method{OperationID: r.id, Summary: r.summary, Responses: map[string]body{
 		strconv.Itoa(r.status): result,
-		"default":              {Description: "A problem, with every fault and its mend", Content: doc.content("application/problem+json", named[fault.Problem]())},
+		"default":              {Description: "A problem, with every fault and its mend", Content: doc.content("application/problem+json", reflect.TypeFor[fault.Problem]())},
 	}}
 	if _, rest, found := strings.Cut(path, "{"); found {
 		name, _, _ := strings.Cut(rest, "}")
 		m.Parameters = []parameter{{Name: name, In: "path", Required: true, Schema: anyText()}}
 	}
-	m.take(verb, r.input())
+	doc.take(m, verb, r.input)
 	if doc.Paths[path] == nil {
 		doc.Paths[path] = pathItem{}
 	}
@@ -121,34 +120,20 @@ func (doc *document) add(r route) *method {
 	return m
 }
 
-// take makes a tool's input a query or a body. Its requestId is in the path.
-func (m *method) take(verb string, schema wire.JSON) {
-	var input struct {
-		Type       string               `json:"type"`
-		Required   []string             `json:"required,omitempty"`
-		Properties map[string]wire.JSON `json:"properties"`
-	}
-	_ = json.Unmarshal(schema, &input) // wire wrote it
-	delete(input.Properties, "requestId")
-	input.Required = slices.DeleteFunc(input.Required, func(name string) bool { return name == "requestId" })
+// take makes an operation's input a query or a body.
+func (doc *document) take(m *method, verb string, input reflect.Type) {
+	schemas := doc.Components.Schemas
+	schema := schemas.Input(input)
 	if verb == http.MethodGet || verb == http.MethodDelete {
-		for _, name := range slices.Sorted(maps.Keys(input.Properties)) {
-			m.Parameters = append(m.Parameters, parameter{Name: name, In: "query", Schema: input.Properties[name]})
+		for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+			m.Parameters = append(m.Parameters, parameter{Name: name, In: "query", Schema: wire.Encode(schema.Properties[name])})
 		}
-	} else if len(input.Properties) > 0 {
-		m.RequestBody = &body{Required: len(input.Required) > 0, Content: map[string]media{"application/json": {wire.Encode(input)}}}
+	} else if len(schema.Properties) > 0 {
+		m.RequestBody = &body{Required: len(schema.Required) > 0, Content: map[string]media{"application/json": {wire.Encode(schemas.Name(input, schema))}}}
 	}
 }
 
-// content refers to a schema, which the document then holds once.
-func (doc *document) content(mediaType string, s namedSchema) map[string]media {
-	doc.Components.Schemas[s.name] = wire.Encode(s.Schema)
-	return map[string]media{mediaType: {wire.JSON(`{"$ref":"#/components/schemas/` + s.name + `"}`)}}
+// content refers to a type's schema, which the document then holds once.
+func (doc *document) content(mediaType string, t reflect.Type) map[string]media {
+	return map[string]media{mediaType: {wire.Encode(doc.Components.Schemas.Refer(t))}}
 }
-
-type namedSchema struct {
-	name string
-	*wire.Schema
-}
-
-func named[T any]() namedSchema { return namedSchema{reflect.TypeFor[T]().Name(), wire.SchemaOf[T]()} }

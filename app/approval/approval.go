@@ -42,28 +42,17 @@ type Seat struct {
 	StandInAfter time.Duration
 	// PassedFrom is the seat whose holder delegated to them, or 0.
 	PassedFrom SeatID
-	Vacancy    Vacancy
+	Vacancy    wire.Vacancy
 	// ErasedUnder is the key's AllowEdition when their address was erased.
 	ErasedUnder int
 	// LockedOut says that they have entered too many wrong codes, for good.
 	LockedOut bool
 }
 
-// Vacancy says why someone no longer has their seat. It is empty while they have.
-type Vacancy string
-
-// The vacancies.
-const (
-	Removed   Vacancy = "removed"
-	Replaced  Vacancy = "replaced"
-	Delegated Vacancy = "delegated"
-	Erased    Vacancy = "erased"
-)
-
 // raisesTheBar reports whether a policy such as "all" counts the seat. An erased
 // one stays counted, or erasing someone would make an approval easier to pass.
 func (s Seat) raisesTheBar() bool {
-	return s.StandInAfter == 0 && (s.Vacancy == "" || s.Vacancy == Erased)
+	return s.StandInAfter == 0 && (s.Vacancy == "" || s.Vacancy == wire.SeatErased)
 }
 
 // Decision is what was sent from a seat.
@@ -114,7 +103,7 @@ func (a Approval) LastAsked() Digest {
 		if seat.Vacancy == "" {
 			return seat.Action
 		}
-		if seat.Vacancy == Erased {
+		if seat.Vacancy == wire.SeatErased {
 			asked = seat.Action
 		}
 	}

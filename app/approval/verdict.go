@@ -96,7 +96,7 @@ func (a Approval) mayCount(key KeyPolicy, d Decision) bool {
 	switch {
 	case a.Proof.NeedsAddress() && d.Evidence != ByCode:
 		return false
-	case seat.Vacancy == Erased: // the address passed the list of that time, and cannot be held to another
+	case seat.Vacancy == wire.SeatErased: // the address passed the list of that time, and cannot be held to another
 		return key.Allow == "" || seat.ErasedUnder == key.AllowEdition
 	}
 	return key.Allow.Allows(seat.Address)

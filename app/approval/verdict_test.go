@@ -72,7 +72,7 @@ func (t *trial) outcome() string {
 
 func TestJudge(t *testing.T) {
 	erase := func(name rune) func(*trial) {
-		return func(t *trial) { t.seat(name).Address, t.seat(name).Vacancy = "", Erased }
+		return func(t *trial) { t.seat(name).Address, t.seat(name).Vacancy = "", wire.SeatErased }
 	}
 	standIn := func(name rune, since time.Duration) func(*trial) {
 		return func(t *trial) { t.seat(name).StandInAfter, t.after = 4*time.Hour, since }
@@ -103,9 +103,9 @@ func TestJudge(t *testing.T) {
 		"erased, then a refusal":  {"any: a b", "a-!", erase('b'), "declined"},
 		"a refusal, then erased":  {"any: a b", "a-", erase('b'), string(TooFewLeft)},
 		"an erased approval":      {"all: a b", "a+ b+", erase('a'), "approved"},
-		"removing does lower it":  {"all: a b", "a+", func(t *trial) { t.seat('b').Vacancy = Removed }, "approved"},
+		"removing does lower it":  {"all: a b", "a+", func(t *trial) { t.seat('b').Vacancy = wire.SeatRemoved }, "approved"},
 		"locked out for good":     {"all: a b", "", func(t *trial) { t.seat('b').LockedOut = true }, string(TooFewLeft)},
-		"a delegate has the seat": {"all: a b c", "a+ c+", func(t *trial) { t.seat('b').Vacancy, t.seat('c').PassedFrom = Delegated, 'b' }, "approved"},
+		"a delegate has the seat": {"all: a b c", "a+ c+", func(t *trial) { t.seat('b').Vacancy, t.seat('c').PassedFrom = wire.SeatDelegated, 'b' }, "approved"},
 
 		"a higher minimum":       {"any: a b", "a+", key(KeyPolicy{MinApprovals: 2}), "stage 1 needs 2 of [b]"},
 		"too high a minimum":     {"any: a b", "a-", key(KeyPolicy{MinApprovals: 2}), string(TooFewLeft)},

@@ -19,7 +19,7 @@ const noMail = "This server has no mail set up (smtp.host), so "
 func (v *requestReview) delivery(d *draft, in wire.CreateInput) {
 	r := &d.request
 	r.SendEmail = in.SendEmail || d.terms.Proof == approval.CodeAndLinkByMail
-	r.NotifyEmail = cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff)
+	r.NotifyEmail = string(cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff))
 	r.WebhookURL = v.WebhookURL("/webhookUrl", in.WebhookURL)
 	v.reachable("/webhookUrl", r.WebhookURL)
 	if len(in.Reminders) > 0 && slices.Max(in.Reminders) == 0 { // every one was left blank
@@ -94,7 +94,7 @@ func (v *requestReview) reminders(r *store.Request, asked []wire.Duration) []wir
 	return kept
 }
 
-func (v *requestReview) notifyEmail(when string) string {
+func (v *requestReview) notifyEmail(when wire.NotifyWhen) wire.NotifyWhen {
 	switch {
 	case when == "" || when == wire.NotifyOff:
 	case when != wire.NotifyEach && when != wire.NotifyComplete:

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"sayso/app/approval"
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
 	"sayso/app/notify"
@@ -102,7 +101,7 @@ func (s *Service) apply(act *identity.Act, ch *change) error {
 	if !ch.expiresAt.IsZero() {
 		lifecycle.ExpireAt(&r.Request, ch.expiresAt)
 	}
-	notifyEmail := cmp.Or(ch.notifyEmail, r.NotifyEmail)
+	notifyEmail := cmp.Or(string(ch.notifyEmail), r.NotifyEmail)
 	if reworded || len(ch.linked())+len(ch.removed) > 0 || !ch.expiresAt.IsZero() || notifyEmail != r.NotifyEmail {
 		act.Done(r.ID)
 	}
@@ -138,7 +137,7 @@ func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
 // reseat makes an approval's seats follow those of its people who stay, leave or are replaced.
 func reseat(r *lifecycle.Request, ch *change, actor string) error {
 	for _, p := range ch.removed {
-		if err := r.Vacate(&p, approval.Removed, actor); err != nil {
+		if err := r.Vacate(&p, wire.SeatRemoved, actor); err != nil {
 			return err
 		}
 	}
@@ -146,7 +145,7 @@ func reseat(r *lifecycle.Request, ch *change, actor string) error {
 		if !re.changesPerson() {
 			continue
 		}
-		if err := errors.Join(r.Vacate(&re.was, approval.Replaced, actor), r.AddSeats([]store.Recipient{re.Recipient}, ch.actions, actor)); err != nil {
+		if err := errors.Join(r.Vacate(&re.was, wire.SeatReplaced, actor), r.AddSeats([]store.Recipient{re.Recipient}, ch.actions, actor)); err != nil {
 			return err
 		}
 	}

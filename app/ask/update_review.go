@@ -18,7 +18,7 @@ type change struct {
 
 	content     store.Content
 	expiresAt   time.Time // zero leaves it as it is
-	notifyEmail string
+	notifyEmail wire.NotifyWhen
 	// staying are those who are neither added nor removed, as they are to be.
 	staying, added, removed []store.Recipient
 	reissued                []reissue

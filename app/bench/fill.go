@@ -86,7 +86,7 @@ func (f *filler) respond(tx *store.Tx, r *store.Request) error {
 	response.Ticket = append([]byte(keyring.Stamp(now)), keyring.Hash(response.ID)[:16]...)
 	response.Proof = response.Ticket // which has the same shape
 	event := store.Event{
-		ID: keyring.NewOrderedID("evt", now), KeySeq: r.KeySeq, RequestSeq: r.Seq, Type: wire.EventSubmitted, At: now,
+		ID: keyring.NewOrderedID("evt", now), KeySeq: r.KeySeq, RequestSeq: r.Seq, Type: string(wire.EventSubmitted), At: now,
 		ResponseNumber: r.Answered, Status: string(wire.StatusPartial), Asked: r.Asked, Answered: r.Answered,
 	}
 	err := errors.Join(tx.InsertResponse(&response), tx.InsertEvent(&event))

@@ -18,7 +18,7 @@ func (p *program) deliveriesList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List deliveries, the newest first", Example: "  sayso deliveries list --state failed", Args: needs}
 	var in wire.DeliveriesInput
 	cmd.Flags().StringVar(&in.RequestID, "request", "", "only those of the request with this `id`")
-	cmd.Flags().StringVar(&in.Kind, "kind", "", "only webhook or mail")
+	cmd.Flags().StringVar((*string)(&in.Kind), "kind", "", "only webhook or mail")
 	cmd.Flags().StringVar((*string)(&in.State), "state", "", "only those that are queued, retrying, delivered, failed or skipped")
 	in.Limit = pageFlags(cmd, &in.Cursor)
 	asJSON := jsonFlag(cmd)
@@ -29,7 +29,7 @@ func (p *program) deliveriesList() *cobra.Command {
 		}
 		rows := [][]string{{"ID", "REQUEST", "TYPE", "STATE", "ATTEMPTS", "NEXT", "DETAIL"}}
 		for _, d := range list.Deliveries {
-			rows = append(rows, []string{d.ID, d.RequestID, d.Type, string(d.State), strconv.Itoa(len(d.Attempts)), when(d.NextAttemptAt), d.Detail})
+			rows = append(rows, []string{d.ID, d.RequestID, string(d.Type), string(d.State), strconv.Itoa(len(d.Attempts)), when(d.NextAttemptAt), d.Detail})
 		}
 		return p.printList(*asJSON, list, list.Cursor, rows)
 	})

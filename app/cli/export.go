@@ -21,11 +21,11 @@ func (p *program) requestsExport() *cobra.Command {
 		Example: "  sayso requests export req_… --output answers.csv\n  sayso requests export req_… --format jsonl | jq .data",
 	}
 	var in wire.ExportInput
-	cmd.Flags().StringVar(&in.Format, "format", "", "csv or jsonl (default: jsonl for an --output of that name, else csv)")
+	cmd.Flags().StringVar((*string)(&in.Format), "format", "", "csv or jsonl (default: jsonl for an --output of that name, else csv)")
 	output := cmd.Flags().StringP("output", "o", "", "write to this `file`, which appears only once it is whole (default: standard output)")
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
 		in.SetID(args[0])
-		if in.Format == "" && strings.EqualFold(filepath.Ext(*output), "."+wire.FormatJSONL) {
+		if in.Format == "" && strings.EqualFold(filepath.Ext(*output), "."+string(wire.FormatJSONL)) {
 			in.Format = wire.FormatJSONL
 		}
 		export, err := a.Results.Export(ctx, p.admin(), in)

@@ -44,7 +44,7 @@ func (c *Client) Create(ctx context.Context, in wire.CreateInput) (out wire.Crea
 
 // Status reads a request, or waits for it.
 func (c *Client) Status(ctx context.Context, in wire.StatusInput) (out wire.Status, err error) {
-	query := url.Values{"cursor": {in.Cursor}, "until": {in.Until}, "wait": {strconv.FormatFloat(in.Wait, 'f', -1, 64)}}
+	query := url.Values{"cursor": {in.Cursor}, "until": {string(in.Until)}, "wait": {strconv.FormatFloat(in.Wait, 'f', -1, 64)}}
 	if in.Receipt {
 		query.Set("receipt", "true")
 	}

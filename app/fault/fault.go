@@ -41,6 +41,15 @@ const (
 	Internal            Code = "internal"
 )
 
+// Codes returns them all.
+func Codes() []Code {
+	return []Code{
+		Malformed, Unauthorized, Forbidden, NotFound, MethodNotAllowed, Conflict, IdempotencyConflict, AlreadyAnswered, Updated,
+		Expired, Closed, Full, Decided, TooLarge, InvalidRequest, InvalidSchema, AsksForSecret, LooksLikeSecret, InvalidAnswer,
+		UnknownField, WrongCode, Locked, RateLimited, Unavailable, Internal,
+	}
+}
+
 // Status returns the HTTP status for a code.
 func (c Code) Status() int {
 	switch c {

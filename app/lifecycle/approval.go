@@ -68,7 +68,7 @@ func (a *Approval) readSeats() {
 	for _, s := range a.SeatRows {
 		a.Seats = append(a.Seats, approval.Seat{
 			ID: approval.SeatID(s.Seq), Stage: s.Stage, Address: s.Email, Action: approval.Digest(s.Action), StandInAfter: s.StandInAfter,
-			PassedFrom: approval.SeatID(s.PassedFrom), Vacancy: approval.Vacancy(s.Vacancy), ErasedUnder: s.ErasedUnder, LockedOut: s.Lockouts >= lastLockout,
+			PassedFrom: approval.SeatID(s.PassedFrom), Vacancy: wire.Vacancy(s.Vacancy), ErasedUnder: s.ErasedUnder, LockedOut: s.Lockouts >= lastLockout,
 		})
 	}
 }

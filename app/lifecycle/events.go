@@ -10,7 +10,7 @@ import (
 	"sayso/store"
 )
 
-func eventOf(end wire.RequestStatus) string {
+func eventOf(end wire.RequestStatus) wire.EventType {
 	switch end {
 	case wire.StatusExpired:
 		return wire.EventExpired
@@ -22,7 +22,7 @@ func eventOf(end wire.RequestStatus) string {
 }
 
 // announce records events, with the webhooks and the owner's mail that they cause.
-func (r *Request) announce(at time.Time, cause *store.Response, types ...string) error {
+func (r *Request) announce(at time.Time, cause *store.Response, types ...wire.EventType) error {
 	event := store.Event{
 		KeySeq: r.KeySeq, RequestSeq: r.Seq, At: at, Status: string(StatusOf(&r.Request, at)), Asked: r.Asked, Answered: r.Answered, Declined: r.Declined,
 	}
@@ -30,7 +30,7 @@ func (r *Request) announce(at time.Time, cause *store.Response, types ...string)
 		event.ResponseNumber = cause.Number
 	}
 	for _, eventType := range types {
-		event.ID, event.Type = keyring.NewOrderedID("evt", at), eventType
+		event.ID, event.Type = keyring.NewOrderedID("evt", at), string(eventType)
 		if err := r.tx.InsertEvent(&event); err != nil {
 			return err
 		}
@@ -39,8 +39,9 @@ func (r *Request) announce(at time.Time, cause *store.Response, types ...string)
 		}
 	}
 	// One mail, even where a response also ends the request. Whoever closes one knows of it.
-	wanted := r.NotifyEmail == wire.NotifyEach || r.NotifyEmail == wire.NotifyComplete && r.Ended != ""
-	if !wanted || r.Key.Owner == "" || event.Type == wire.EventClosed {
+	when := wire.NotifyWhen(r.NotifyEmail)
+	wanted := when == wire.NotifyEach || when == wire.NotifyComplete && r.Ended != ""
+	if !wanted || r.Key.Owner == "" || event.Type == string(wire.EventClosed) {
 		return nil
 	}
 	return r.tx.InsertJob(outbox.Mail(r.Seq, outbox.OwnerNotice, event.Seq, r.Now))

@@ -3,7 +3,7 @@ package lifecycle
 import (
 	"errors"
 
-	"sayso/app/approval"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -48,7 +48,7 @@ func (r *Request) AddSeats(people []store.Recipient, actions Actions, actor stri
 }
 
 // Vacate takes a recipient's seat from them. It stays in the receipt.
-func (r *Request) Vacate(p *store.Recipient, why approval.Vacancy, actor string) error {
+func (r *Request) Vacate(p *store.Recipient, why wire.Vacancy, actor string) error {
 	seat := r.Approval.seatOf(p.Seq)
 	seat.RecipientSeq, seat.Vacancy = 0, string(why)
 	r.Approval.readSeats()
@@ -81,13 +81,13 @@ func (r *Request) EraseSeats(address string) error {
 	}
 	for i := range r.Approval.SeatRows {
 		seat := &r.Approval.SeatRows[i]
-		onlyNamed := seat.Email == "" && seat.Vacancy == string(approval.Replaced) && theirs[seat.RecipientID]
+		onlyNamed := seat.Email == "" && seat.Vacancy == string(wire.SeatReplaced) && theirs[seat.RecipientID]
 		if seat.Email != address && !onlyNamed {
 			continue
 		}
 		seat.Name, seat.Email = "", ""
 		if seat.Vacancy == "" {
-			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(approval.Erased), r.Key.AllowEdition
+			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(wire.SeatErased), r.Key.AllowEdition
 		}
 		if err := errors.Join(r.tx.UpdateSeat(seat), r.tx.BlankSeat(seat.Seq)); err != nil {
 			return err

@@ -13,12 +13,12 @@ import (
 // activityCounters are by store.Activity's What.
 func activityCounters() map[string]string {
 	return map[string]string{
-		string(wire.ModeForm):     `sayso_requests_created_total{mode="form"}`,
-		string(wire.ModeApproval): `sayso_requests_created_total{mode="approval"}`,
-		wire.EventSubmitted:       `sayso_responses_total`,
-		wire.EventCompleted:       `sayso_requests_ended_total{status="complete"}`,
-		wire.EventExpired:         `sayso_requests_ended_total{status="expired"}`,
-		wire.EventClosed:          `sayso_requests_ended_total{status="closed"}`,
+		string(wire.ModeForm):       `sayso_requests_created_total{mode="form"}`,
+		string(wire.ModeApproval):   `sayso_requests_created_total{mode="approval"}`,
+		string(wire.EventSubmitted): `sayso_responses_total`,
+		string(wire.EventCompleted): `sayso_requests_ended_total{status="complete"}`,
+		string(wire.EventExpired):   `sayso_requests_ended_total{status="expired"}`,
+		string(wire.EventClosed):    `sayso_requests_ended_total{status="closed"}`,
 	}
 }
 

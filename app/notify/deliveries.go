@@ -70,8 +70,8 @@ func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.
 }
 
 func readFilter(faults *fault.List, in wire.DeliveriesInput) store.JobFilter {
-	filter := store.JobFilter{Kind: in.Kind, Before: paging.Deliveries.Position(faults, in.Cursor), Tried: in.State == wire.DeliveryRetrying}
-	if in.Kind != "" && in.Kind != store.JobWebhook && in.Kind != store.JobMail {
+	filter := store.JobFilter{Kind: string(in.Kind), Before: paging.Deliveries.Position(faults, in.Cursor), Tried: in.State == wire.DeliveryRetrying}
+	if in.Kind != "" && in.Kind != wire.DeliveryWebhook && in.Kind != wire.DeliveryMail {
 		faults.Add("/kind", `Use "webhook" or "mail".`)
 	}
 	switch in.State {
@@ -99,7 +99,10 @@ func describeJob(act *identity.Act, job store.Job) (out wire.Delivery, err error
 	if !act.Sees(&r) || job.Purpose == outbox.AbuseReport && !act.ByAdmin() {
 		return out, store.ErrNotFound
 	}
-	out = wire.Delivery{ID: job.ID, RequestID: r.ID, Kind: job.Kind, Type: job.Purpose, State: deliveryState(job), Detail: job.Detail, CreatedAt: job.CreatedAt}
+	out = wire.Delivery{
+		ID: job.ID, RequestID: r.ID, Kind: wire.DeliveryKind(job.Kind), Type: wire.DeliveryType(job.Purpose),
+		State: deliveryState(job), Detail: job.Detail, CreatedAt: job.CreatedAt,
+	}
 	if job.State == store.JobWaiting && job.DueAt.After(job.CreatedAt) {
 		out.NextAttemptAt = job.DueAt
 	}

@@ -49,7 +49,7 @@ func (s *Sender) webhookOf(tx *store.Tx, job store.Job) (message webhook.Message
 		return message, skipDeleted, nil
 	case address == "":
 		return message, "the key no longer has a webhook URL", nil
-	case key.Revoked() && event.Type != wire.EventClosed && event.Type != wire.EventExpired:
+	case key.Revoked() && event.Type != string(wire.EventClosed) && event.Type != string(wire.EventExpired):
 		return message, "the key has been revoked, so it gets no more answers", nil
 	}
 	secrets := []string{s.Core.Keyring.WebhookSecret(key.ID, key.Rotations)}

@@ -9,17 +9,18 @@ import (
 	"time"
 
 	"sayso/app/keyring"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
-// What a mail is for. A webhook's purpose is the type of its event.
+// What a mail is for, as its job stores it. A webhook's purpose is the type of its event.
 const (
-	Invitation        = "invitation"
-	Reminder          = "reminder"
-	ScheduledReminder = "scheduled reminder"
-	Code              = "code"
-	AbuseReport       = "report" // to an admin
-	OwnerNotice       = "notice" // to the key's owner
+	Invitation        = string(wire.MailInvitation)
+	Reminder          = string(wire.MailReminder)
+	ScheduledReminder = string(wire.MailScheduledReminder)
+	Code              = string(wire.MailCode)
+	AbuseReport       = string(wire.MailAbuseReport)
+	OwnerNotice       = string(wire.MailOwnerNotice)
 )
 
 // RecipientPurposes returns those whose job's subject is a recipient.

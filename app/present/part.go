@@ -39,9 +39,9 @@ func (pr Presenter) part(ctx context.Context, p identity.Principal, in wire.Stat
 	if err != nil {
 		return wire.Status{}, err
 	}
-	text, format := value.Str(), "text"
+	text, format := value.Str(), wire.PartText
 	if !value.Is(jsontree.String) {
-		text, format = string(value.JSON()), "json"
+		text, format = string(value.JSON()), wire.PartJSON
 	}
 	part := &wire.Part{ResponseID: in.ResponseID, Pointer: in.Pointer, Offset: in.Offset, Format: format, Length: utf8.RuneCountInString(text)}
 	if in.Offset < 0 || in.Offset > part.Length {

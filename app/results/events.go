@@ -88,13 +88,13 @@ func DescribeEvent(c *core.Core, tx *store.Tx, r *store.Request, e store.Event) 
 		return wire.Event{}, err
 	}
 	status := wire.RequestStatus(e.Status)
-	out := wire.Event{Type: e.Type, Timestamp: e.At, Data: wire.EventData{
+	out := wire.Event{Type: wire.EventType(e.Type), Timestamp: e.At, Data: wire.EventData{
 		RequestID: r.ID, Mode: wire.Mode(r.Mode), Title: heading.Title, Status: status, Metadata: wire.Stored(heading.Metadata),
 		Verdict: lifecycle.VerdictAt(r, status), Unverified: r.Unverified && status.Final(),
 		Counts: wire.Counts{Asked: e.Asked, Answered: e.Answered, Declined: e.Declined, Pending: e.Asked - e.Answered - e.Declined},
 	}}
 	out.Data.Places = places(r, out.Data.Counts)
-	if lifecycle.IsApproval(r) && e.Type != wire.EventSubmitted {
+	if lifecycle.IsApproval(r) && out.Type != wire.EventSubmitted {
 		out.Data.Receipt, err = SignReceipt(c, tx, r)
 	}
 	if err != nil || e.ResponseNumber == 0 {

@@ -23,7 +23,7 @@ type Export struct {
 // Export prepares a file of the responses that a request has now.
 func (s *Service) Export(ctx context.Context, p identity.Principal, in wire.ExportInput) (Export, error) {
 	faults := in.Faults()
-	extension := cmp.Or(strings.ToLower(strings.TrimSpace(in.Format)), wire.FormatCSV)
+	extension := cmp.Or(wire.ExportFormat(strings.ToLower(strings.TrimSpace(string(in.Format)))), wire.FormatCSV)
 	if extension != wire.FormatCSV && extension != wire.FormatJSONL {
 		faults.Add("/format", `Use "csv" or "jsonl".`)
 	}
@@ -41,7 +41,7 @@ func (s *Service) Export(ctx context.Context, p identity.Principal, in wire.Expo
 	if extension == wire.FormatCSV {
 		format = report.CSV(report.NewTable(q.layout()))
 	}
-	return Export{q.request.ID + "." + extension, format.MediaType, func(w io.Writer, progress func(done, total int64)) error {
+	return Export{q.request.ID + "." + string(extension), format.MediaType, func(w io.Writer, progress func(done, total int64)) error {
 		err := s.copyResponses(ctx, p, &q.request, format, w, progress)
 		if err != nil {
 			_, _ = io.WriteString(w, format.BrokenOff) // it may be w that failed

@@ -95,7 +95,7 @@ func askedOf(a *lifecycle.Approval) []wire.ReceiptSeat {
 	asked := make([]wire.ReceiptSeat, len(a.SeatRows))
 	bySeat := map[approval.SeatID]*wire.ReceiptSeat{}
 	for i, seat := range a.SeatRows {
-		asked[i] = wire.ReceiptSeat{RecipientID: seat.RecipientID, Name: seat.Name, Email: seat.Email, Left: seat.Vacancy}
+		asked[i] = wire.ReceiptSeat{RecipientID: seat.RecipientID, Name: seat.Name, Email: seat.Email, Left: wire.Vacancy(seat.Vacancy)}
 		bySeat[approval.SeatID(seat.Seq)] = &asked[i]
 	}
 	for _, d := range a.Decisions {

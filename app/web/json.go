@@ -16,7 +16,7 @@ import (
 func (v *visit) describe() wire.Page {
 	l := v.link
 	page := wire.Page{
-		Status: "open", Mode: wire.Mode(l.Request.Mode), Title: l.Content.Title, Requester: l.Content.Requester, Organization: v.Organization.Name,
+		Status: wire.LinkOpen, Mode: wire.Mode(l.Request.Mode), Title: l.Content.Title, Requester: l.Content.Requester, Organization: v.Organization.Name,
 		Locale: l.Content.Locale, Theme: wire.Theme{Accent: l.Content.Accent}, ExpiresAt: l.Request.ExpiresAt, Revision: l.Request.Revision,
 		DeleteAt: l.Request.DeleteAt,
 	}
@@ -24,7 +24,7 @@ func (v *visit) describe() wire.Page {
 		page.Verdict = l.Approval.Verdict
 	}
 	if l.Response != nil {
-		page.Status, page.Response = "answered", sent(l.Response)
+		page.Status, page.Response = wire.LinkAnswered, sent(l.Response)
 		return page
 	}
 	page.Description, page.Schema, page.Prefill = l.Content.Description, wire.JSON(l.Schema()), l.Prefill().JSON()

@@ -13,7 +13,7 @@ type Approval struct {
 	Reason  string       `json:"reason,omitzero"`
 	Details JSON         `json:"details,omitzero"`
 	Policy  Policy       `json:"policy,omitzero"`
-	Verify  Verification `json:"verify,omitzero"`
+	Verify  Verification `json:"verify,omitzero" only:"none,email"`
 }
 
 // Policy says how many must approve: one of the names, or a number in digits.
@@ -78,6 +78,17 @@ func unquoted(data []byte) string {
 	_ = json.Unmarshal(data, &text) // it fails on all but a string, and leaves text alone
 	return text
 }
+
+// Vacancy says why someone no longer has their seat in an approval. It is empty while they have.
+type Vacancy string
+
+// The vacancies.
+const (
+	SeatRemoved   Vacancy = "removed"
+	SeatReplaced  Vacancy = "replaced"
+	SeatDelegated Vacancy = "delegated"
+	SeatErased    Vacancy = "erased"
+)
 
 // Change is a prefilled value that an approver edited. To is left out where they cleared it.
 type Change struct {

@@ -2,18 +2,21 @@ package wire
 
 import "time"
 
+// EventType says what happened to a request.
+type EventType string
+
 // The types of event.
 const (
-	EventSubmitted = "response.submitted"
-	EventCompleted = "request.completed"
-	EventExpired   = "request.expired"
-	EventClosed    = "request.closed"
+	EventSubmitted EventType = "response.submitted"
+	EventCompleted EventType = "request.completed"
+	EventExpired   EventType = "request.expired"
+	EventClosed    EventType = "request.closed"
 )
 
 // Event is a webhook's body. In a list it also has its ID.
 type Event struct {
 	ID        string    `json:"id,omitzero"`
-	Type      string    `json:"type"`
+	Type      EventType `json:"type"`
 	Timestamp time.Time `json:"timestamp"`
 	Data      EventData `json:"data"`
 }
@@ -28,7 +31,7 @@ type EventData struct {
 	Unverified bool          `json:"unverified,omitzero"`
 	Counts     Counts        `json:"counts"`
 	Places     *Places       `json:"places,omitzero" doc:"Only of an open link."`
-	Metadata   JSON          `json:"metadata,omitzero"`
+	Metadata   JSON          `json:"metadata,omitzero" holds:"object"`
 	Response   *Response     `json:"response,omitzero"`
 	Receipt    string        `json:"receipt,omitzero"`
 }
@@ -58,8 +61,8 @@ type Webhook struct {
 type Delivery struct {
 	ID          string        `json:"id"`
 	RequestID   string        `json:"requestId"`
-	Kind        string        `json:"kind"`
-	Type        string        `json:"type"`
+	Kind        DeliveryKind  `json:"kind"`
+	Type        DeliveryType  `json:"type"`
 	RecipientID string        `json:"recipientId,omitzero"`
 	State       DeliveryState `json:"state"`
 	// Detail is the last error, or why it was skipped.
@@ -68,6 +71,31 @@ type Delivery struct {
 	NextAttemptAt time.Time `json:"nextAttemptAt,omitzero"`
 	Attempts      []Attempt `json:"attempts,omitempty"`
 }
+
+// DeliveryKind says how a delivery travels.
+type DeliveryKind string
+
+// The kinds of delivery.
+const (
+	DeliveryWebhook DeliveryKind = "webhook"
+	DeliveryMail    DeliveryKind = "mail"
+)
+
+// DeliveryType is a webhook's EventType, or a mail's MailPurpose.
+type DeliveryType string
+
+// MailPurpose is what a mail is for.
+type MailPurpose string
+
+// The purposes.
+const (
+	MailInvitation        MailPurpose = "invitation"
+	MailReminder          MailPurpose = "reminder"
+	MailScheduledReminder MailPurpose = "scheduled reminder"
+	MailCode              MailPurpose = "code"
+	MailAbuseReport       MailPurpose = "report" // to an admin
+	MailOwnerNotice       MailPurpose = "notice" // to the key's owner
+)
 
 // Attempt is one try at a delivery. Status is the receiver's.
 type Attempt struct {
@@ -81,7 +109,7 @@ type Attempt struct {
 type DeliveriesInput struct {
 	Input `json:"-"`
 	Target
-	Kind   string        `json:"kind,omitzero"`
+	Kind   DeliveryKind  `json:"kind,omitzero"`
 	State  DeliveryState `json:"state,omitzero"`
 	Cursor string        `json:"cursor,omitzero"`
 	Limit  *int          `json:"limit,omitzero"`

@@ -17,10 +17,10 @@ type CreateInput struct {
 	ExpiresIn      Expiry     `json:"expiresIn,omitzero"`
 	Retention      Duration   `json:"retention,omitzero"`
 	WebhookURL     string     `json:"webhookUrl,omitzero"`
-	NotifyEmail    string     `json:"notifyEmail,omitzero"`
+	NotifyEmail    NotifyWhen `json:"notifyEmail,omitzero"`
 	Locale         string     `json:"locale,omitzero"`
-	Theme          JSON       `json:"theme,omitzero"`
-	Metadata       JSON       `json:"metadata,omitzero"`
+	Theme          JSON       `json:"theme,omitzero" holds:"theme"`
+	Metadata       JSON       `json:"metadata,omitzero" holds:"object"`
 	IdempotencyKey string     `json:"idempotencyKey,omitzero"`
 }
 
@@ -30,25 +30,31 @@ func (in CreateInput) InChat() bool { return in.Audience != nil && in.Audience.K
 // IsApproval reports whether the request asks for a decision.
 func (in CreateInput) IsApproval() bool { return in.Approval != nil || in.Mode == ModeApproval }
 
-// When a key's owner is told by mail.
+// NotifyWhen says when a key's owner is told by mail.
+type NotifyWhen string
+
+// At no time, at each response, or at the end.
 const (
-	NotifyOff      = "off"
-	NotifyEach     = "each"
-	NotifyComplete = "complete"
+	NotifyOff      NotifyWhen = "off"
+	NotifyEach     NotifyWhen = "each"
+	NotifyComplete NotifyWhen = "complete"
 )
 
 // Audience says who is asked.
 type Audience struct {
-	Kind           string      `json:"kind,omitzero"`
-	Recipients     []Recipient `json:"recipients,omitzero"`
-	MaxSubmissions *int        `json:"maxSubmissions,omitzero"`
+	Kind           AudienceKind `json:"kind,omitzero"`
+	Recipients     []Recipient  `json:"recipients,omitzero"`
+	MaxSubmissions *int         `json:"maxSubmissions,omitzero"`
 }
+
+// AudienceKind says how those who are asked get the request.
+type AudienceKind string
 
 // The kinds of audience.
 const (
-	AudienceNamed = "named"
-	AudienceOpen  = "open"
-	AudienceChat  = "chat"
+	AudienceNamed AudienceKind = "named"
+	AudienceOpen  AudienceKind = "open"
+	AudienceChat  AudienceKind = "chat"
 )
 
 // Recipient is a person who gets a link of their own.
@@ -82,7 +88,7 @@ type StatusInput struct {
 	Cursor  string  `json:"cursor,omitzero"`
 	Limit   *int    `json:"limit,omitzero"`
 	Wait    float64 `json:"wait,omitzero"`
-	Until   string  `json:"until,omitzero"`
+	Until   Until   `json:"until,omitzero"`
 	Receipt bool    `json:"receipt,omitzero"`
 	Summary bool    `json:"summary,omitzero"`
 
@@ -98,10 +104,13 @@ func (in StatusInput) WantsPart() bool {
 	return in.ResponseID != "" || in.Pointer != "" || in.Offset != 0
 }
 
-// What a status call can wait for.
+// Until is what a status call waits for.
+type Until string
+
+// The next response, or the request's end.
 const (
-	UntilAnswer = "answer"
-	UntilEnd    = "end"
+	UntilAnswer Until = "answer"
+	UntilEnd    Until = "end"
 )
 
 // MaxWaitSeconds is the longest that a call waits. Clients give up on a silent one at 60.
@@ -125,9 +134,9 @@ type UpdateInput struct {
 	Schema             JSON        `json:"schema,omitzero"`
 	Sections           []Section   `json:"sections,omitzero"`
 	Reason             *string     `json:"reason,omitzero"`
-	Theme              JSON        `json:"theme,omitzero"`
+	Theme              JSON        `json:"theme,omitzero" holds:"theme"`
 	ExpiresIn          Expiry      `json:"expiresIn,omitzero"`
-	NotifyEmail        string      `json:"notifyEmail,omitzero"`
+	NotifyEmail        NotifyWhen  `json:"notifyEmail,omitzero"`
 	AddRecipients      []Recipient `json:"addRecipients,omitzero"`
 	RemoveRecipientIDs []string    `json:"removeRecipientIds,omitzero"`
 	Reissue            []Reissue   `json:"reissue,omitzero"`

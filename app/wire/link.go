@@ -4,23 +4,22 @@ import "time"
 
 // Page is what a link shows, for a custom interface.
 type Page struct {
-	// Status is open or answered.
-	Status       string    `json:"status"`
-	Mode         Mode      `json:"mode"`
-	Title        string    `json:"title"`
-	Requester    string    `json:"requester"`
-	Organization string    `json:"organization,omitzero"`
-	Description  string    `json:"description,omitzero"`
-	Name         string    `json:"name,omitzero"`
-	Locale       string    `json:"locale,omitzero"`
-	TimeZone     string    `json:"timeZone,omitzero"`
-	Theme        Theme     `json:"theme,omitzero"`
-	ExpiresAt    time.Time `json:"expiresAt"`
-	Revision     int       `json:"revision"`
-	Schema       JSON      `json:"schema,omitzero"`
-	Sections     JSON      `json:"sections,omitzero"`
-	Prefill      JSON      `json:"prefill,omitzero"`
-	Approval     *Approval `json:"approval,omitzero"`
+	Status       LinkStatus `json:"status"`
+	Mode         Mode       `json:"mode"`
+	Title        string     `json:"title"`
+	Requester    string     `json:"requester"`
+	Organization string     `json:"organization,omitzero"`
+	Description  string     `json:"description,omitzero"`
+	Name         string     `json:"name,omitzero"`
+	Locale       string     `json:"locale,omitzero"`
+	TimeZone     string     `json:"timeZone,omitzero"`
+	Theme        Theme      `json:"theme,omitzero"`
+	ExpiresAt    time.Time  `json:"expiresAt"`
+	Revision     int        `json:"revision"`
+	Schema       JSON       `json:"schema,omitzero"`
+	Sections     JSON       `json:"sections,omitzero" holds:"sections"`
+	Prefill      JSON       `json:"prefill,omitzero"`
+	Approval     *Approval  `json:"approval,omitzero"`
 	// On an approval: the name of the key that asks, how many must approve, and how it stands.
 	Key             string        `json:"key,omitzero"`
 	ApprovalsNeeded int           `json:"approvalsNeeded,omitzero"`
@@ -34,6 +33,15 @@ type Page struct {
 	CanDecline bool      `json:"canDecline"`
 	Response   *Sent     `json:"response,omitzero"`
 }
+
+// LinkStatus says whether a link's holder has responded.
+type LinkStatus string
+
+// The statuses of a link. One that has ended gives an error instead.
+const (
+	LinkOpen     LinkStatus = "open"
+	LinkAnswered LinkStatus = "answered"
+)
 
 // Theme is how a request's pages are coloured.
 type Theme struct {

@@ -34,7 +34,7 @@ type ReceiptDecision struct {
 	SubmittedAt time.Time    `json:"submittedAt,omitzero"`
 	Comment     string       `json:"comment,omitzero"`
 	Data        JSON         `json:"data"`
-	Changes     JSON         `json:"changes,omitzero"`
+	Changes     JSON         `json:"changes,omitzero" holds:"changes"`
 	Erased      bool         `json:"erased,omitzero"`
 }
 
@@ -46,6 +46,6 @@ type ReceiptSeat struct {
 	Decision    Decision `json:"decision,omitzero"`
 	// Unconfirmed are the decisions that were sent through their link and not confirmed by a code.
 	Unconfirmed []Decision `json:"unconfirmed,omitempty"`
-	// Left is removed, replaced or erased, for someone who no longer has the seat.
-	Left string `json:"left,omitzero"`
+	// Left is set for someone who no longer has the seat.
+	Left Vacancy `json:"left,omitzero"`
 }

@@ -2,8 +2,6 @@ package wire
 
 import (
 	"embed"
-	"errors"
-	"io/fs"
 	"reflect"
 	"strings"
 	"time"
@@ -19,23 +17,29 @@ import (
 //go:embed schemas
 var schemas embed.FS
 
-// InputSchema returns the JSON Schema of an operation's input.
+// InputSchema returns the JSON Schema of a tool's input.
 func InputSchema[In any]() JSON {
-	text, err := schemas.ReadFile("schemas/" + reflect.TypeFor[In]().Name() + ".json")
-	if errors.Is(err, fs.ErrNotExist) { // no tool takes it
-		return Encode(SchemaOf[In]())
-	}
-	schema := JSON(text)
-	if err := errors.Join(err, schema.Compact()); err != nil {
+	schema, _ := toolSchema(reflect.TypeFor[In]())
+	if err := schema.Compact(); err != nil {
 		panic(err) // embedded, and read by a test
 	}
 	return schema
 }
 
+// toolSchema reports false for an input that no tool takes.
+func toolSchema(input reflect.Type) (JSON, bool) {
+	text, err := schemas.ReadFile("schemas/" + input.Name() + ".json")
+	return text, err == nil
+}
+
 // Schema is a JSON Schema, with the keywords that describing this package's types takes.
 type Schema struct {
-	Type                 JSON               `json:"type,omitzero"`
+	Ref                  string             `json:"$ref,omitzero"`
+	Type                 string             `json:"type,omitzero"`
 	Format               string             `json:"format,omitzero"`
+	Pattern              string             `json:"pattern,omitzero"`
+	Enum                 JSON               `json:"enum,omitzero"`
+	AnyOf                []*Schema          `json:"anyOf,omitempty"`
 	Description          string             `json:"description,omitzero"`
 	Required             []string           `json:"required,omitempty"`
 	Properties           map[string]*Schema `json:"properties,omitempty"`
@@ -43,8 +47,11 @@ type Schema struct {
 	AdditionalProperties *Schema            `json:"additionalProperties,omitzero"`
 }
 
-// SchemaOf describes a type as Encode writes it. A field's doc tag is its description.
-func SchemaOf[T any]() *Schema { return describe(reflect.TypeFor[T]()) }
+// SchemaOf describes a type as Encode writes it, for a tool. It has no references, which some clients drop, and
+// no enums, by which a client that still has the last release's tool list would refuse a result with a new value.
+func SchemaOf[T any]() *Schema { return inline(reflect.TypeFor[T](), "") }
+
+func inline(t reflect.Type, _ reflect.StructTag) *Schema { return describe(t, inline) }
 
 // ToolOutputSchema describes a result or a problem in one flat object, since
 // clients hold a tool's errors to its output schema too.
@@ -54,48 +61,51 @@ func ToolOutputSchema[Out any]() JSON {
 	for name, member := range SchemaOf[fault.Problem]().Properties {
 		if own := schema.Properties[name]; own == nil {
 			schema.Properties[name] = member
-		} else if string(own.Type) != string(member.Type) {
-			own.Type = nil // Gemini refuses a list of types
-			own.Description = strings.TrimSpace(own.Description + " In an error, of the type " + unquoted(member.Type) + ".")
+		} else if own.Type != member.Type {
+			own.Type = "" // Gemini refuses a list of types
+			own.Description = strings.TrimSpace(own.Description + " In an error, of the type " + member.Type + ".")
 		}
 	}
 	return Encode(schema)
 }
 
-func describe(t reflect.Type) *Schema {
-	of := func(name string) *Schema { return &Schema{Type: Encode(name)} }
+// memberDescriber returns the schema of a struct's field, or of a list's items, which have no tag.
+type memberDescriber func(reflect.Type, reflect.StructTag) *Schema
+
+func describe(t reflect.Type, member memberDescriber) *Schema {
 	switch {
 	case t == reflect.TypeFor[time.Time]():
-		return &Schema{Type: Encode("string"), Format: "date-time"}
+		return &Schema{Type: "string", Format: "date-time"}
 	case t == reflect.TypeFor[Summary]():
-		return &Schema{Type: Encode("object"), AdditionalProperties: SchemaOf[Tally]()}
+		return &Schema{Type: "object", AdditionalProperties: member(reflect.TypeFor[Tally](), "")}
 	case t == reflect.TypeFor[JSON](), t.Implements(reflect.TypeFor[json.Marshaler]()):
 		return &Schema{Description: "Any JSON."}
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
-		return describe(t.Elem())
+		return describe(t.Elem(), member)
 	case reflect.String:
-		return of("string")
+		return &Schema{Type: "string"}
 	case reflect.Bool:
-		return of("boolean")
+		return &Schema{Type: "boolean"}
 	case reflect.Float64:
-		return of("number")
+		return &Schema{Type: "number"}
 	case reflect.Slice:
-		return &Schema{Type: Encode("array"), Items: describe(t.Elem())}
+		return &Schema{Type: "array", Items: member(t.Elem(), "")}
 	case reflect.Struct:
-		return describeStruct(t)
+		return describeStruct(t, member)
 	default:
-		return of("integer")
+		return &Schema{Type: "integer"}
 	}
 }
 
-func describeStruct(t reflect.Type) *Schema {
-	schema := &Schema{Type: Encode("object"), Properties: map[string]*Schema{}}
+// describeStruct takes a field's doc tag for its description.
+func describeStruct(t reflect.Type, member memberDescriber) *Schema {
+	schema := &Schema{Type: "object", Properties: map[string]*Schema{}}
 	names, fields := fieldsOf(t)
 	for i, name := range names {
 		field := t.FieldByIndex(fields[i])
-		schema.Properties[name] = describe(field.Type)
+		schema.Properties[name] = member(field.Type, field.Tag)
 		if doc := field.Tag.Get("doc"); doc != "" {
 			schema.Properties[name].Description = doc
 		}

@@ -74,11 +74,14 @@ func (s *Summary) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 type ExportInput struct {
 	Input `json:"-"`
 	Target
-	Format string `json:"format,omitzero"`
+	Format ExportFormat `json:"format,omitzero"`
 }
+
+// ExportFormat is an export's kind of file, and its extension.
+type ExportFormat string
 
 // The formats of an export. CSV is the default.
 const (
-	FormatCSV   = "csv"
-	FormatJSONL = "jsonl"
+	FormatCSV   ExportFormat = "csv"
+	FormatJSONL ExportFormat = "jsonl"
 )

@@ -59,6 +59,7 @@ type schemaNode struct {
 	Type       any                   `json:"type"`
 	Properties map[string]schemaNode `json:"properties"`
 	Items      *schemaNode           `json:"items"`
+	Enum       []string              `json:"enum"`
 	Open       bool                  `json:"additionalProperties"`
 }
 
@@ -100,7 +101,11 @@ func compare(t *testing.T, at string, schema schemaNode, typ reflect.Type) {
 	case want == "object" && !schema.Open:
 		names, fields := fieldsOf(typ)
 		for i, name := range names {
-			compare(t, at+"."+name, schema.Properties[name], typ.FieldByIndex(fields[i]).Type)
+			field := typ.FieldByIndex(fields[i])
+			compare(t, at+"."+name, schema.Properties[name], field.Type)
+			if got, want := schema.Properties[name].Enum, valuesOf(t, field); !slices.Equal(got, want) {
+				t.Errorf("%s.%s has the values %q in the schema and %q in Go", at, name, got, want)
+			}
 		}
 		for name := range schema.Properties {
 			if !slices.Contains(names, name) {

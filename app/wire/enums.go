@@ -1,0 +1,41 @@
+package wire
+
+import (
+	"reflect"
+
+	"sayso/app/fault"
+)
+
+// enums returns, for each type that is a closed set, a list of all its constants. A test holds them to the source.
+func enums() []any {
+	return []any{
+		[]Mode{ModeForm, ModeApproval},
+		RequestStatuses(),
+		[]Verdict{VerdictPending, VerdictApproved, VerdictDeclined, VerdictExpired, VerdictClosed},
+		[]Decision{DecisionAnswered, DecisionApproved, DecisionDeclined},
+		[]Verification{VerifyNone, VerifyLink, VerifyEmail},
+		[]EmailStatus{EmailOff, EmailNoAddress, EmailQueued, EmailSent, EmailLimit, EmailFailed},
+		[]Vacancy{SeatRemoved, SeatReplaced, SeatDelegated, SeatErased},
+		[]LinkStatus{LinkOpen, LinkAnswered},
+		[]PartFormat{PartText, PartJSON},
+		[]EventType{EventSubmitted, EventCompleted, EventExpired, EventClosed},
+		[]DeliveryKind{DeliveryWebhook, DeliveryMail},
+		[]DeliveryState{DeliveryQueued, DeliveryRetrying, DeliveryDelivered, DeliveryFailed, DeliverySkipped},
+		[]MailPurpose{MailInvitation, MailReminder, MailScheduledReminder, MailCode, MailAbuseReport, MailOwnerNotice},
+		[]AudienceKind{AudienceNamed, AudienceOpen, AudienceChat},
+		[]NotifyWhen{NotifyOff, NotifyEach, NotifyComplete},
+		[]Until{UntilAnswer, UntilEnd},
+		[]ExportFormat{FormatCSV, FormatJSONL},
+		fault.Codes(),
+	}
+}
+
+// enumOf returns a type's values as a JSON list, or nil if it is no closed set.
+func enumOf(t reflect.Type) JSON {
+	for _, values := range enums() {
+		if reflect.TypeOf(values).Elem() == t {
+			return Encode(values)
+		}
+	}
+	return nil
+}
