@@ -156,8 +156,8 @@ func (c *clause) advance(s sentence, i int) {
 func (s sentence) mention(i int, c clause) mention {
 	m := mention{sense: s.terms[i].sense, stance: c.stance, yours: c.yours, opens: !c.later}
 	// In 管理画面のパスワード the topic is what the password belongs to.
-	remote := c.topic && !s.ownerFirst || c.governed || c.unknown > maxUnknown || c.unknown > 0 && s.nounFirst
-	if m.stance <= asked && remote {
+	remote := c.topic && !s.ownerFirst || c.governed || c.unknown > maxUnknown
+	if m.stance <= asked && remote || m.stance == named && s.nounFirst && c.unknown > 0 {
 		m.stance = discussed
 	}
 	switch {

@@ -29,7 +29,7 @@ const (
 )
 
 var (
-	closedFormats = []string{"date", "time", "date-time", "duration", "email", "idn-email", "color", "ipv4", "ipv6"}
+	closedFormats = []string{"date", "time", "date-time", "duration", "email", "idn-email", "uri", "color", "ipv4", "ipv6"}
 	closedWidgets = []string{"color", "country", "language", "timezone"}
 )
 
