@@ -169,7 +169,7 @@ func (l *Link) Agreement() wire.Decision {
 }
 
 // Form returns the form that a link shows.
-func (s *Service) Form(l *Link) (*form.Form, error) { return s.core.Forms.Compile(l.Schema()) }
+func (s *Service) Form(l *Link) (*form.Form, error) { return s.core.Forms.Stored(l.Schema()) }
 
 // Schema returns the schema of the link's form.
 func (l *Link) Schema() string { return lifecycle.Schema(l.Content, l.Approval != nil) }

@@ -116,9 +116,27 @@ func schemaText(raw wire.JSON) string {
 	return string(raw)
 }
 
-// form compiles a schema. It returns nil if that fails.
+// form compiles a new schema. It returns nil if that fails.
 func (v *requestReview) form(schema string) *form.Form {
 	f, err := v.core.Forms.Compile(schema)
+	if err != nil {
+		v.refuseSchema(err)
+		return nil
+	}
+	for _, issue := range f.Warnings() {
+		v.Warn("/schema"+issue.Pointer, issue.Detail)
+	}
+	return f
+}
+
+// storedForm is form for the schema that a request has. Its warnings were given when it was made.
+func (v *requestReview) storedForm(schema string) *form.Form {
+	f, err := v.core.Forms.Stored(schema)
+	v.refuseSchema(err)
+	return f
+}
+
+func (v *requestReview) refuseSchema(err error) {
 	if refusal, ok := errors.AsType[*form.SchemaError](err); ok {
 		code := fault.InvalidSchema
 		if refusal.TooLarge {
@@ -127,12 +145,7 @@ func (v *requestReview) form(schema string) *form.Form {
 		for _, issue := range refusal.Issues {
 			v.Faults.AddAs(code, "/schema"+issue.Pointer, "%s", issue.Detail)
 		}
-		return nil
 	}
-	for _, issue := range f.Warnings() {
-		v.Warn("/schema"+issue.Pointer, issue.Detail)
-	}
-	return f
 }
 
 // sections returns them as they are stored.

@@ -8,6 +8,7 @@ import (
 	"sayso/app/secretcheck"
 	"sayso/render/form"
 	"sayso/render/jsontree"
+	"sayso/render/schema"
 )
 
 const secretAdvice = "This asks for %s, and Sayso does not let a form collect secrets. Remove it, and have the person enter that with the service " +
@@ -34,8 +35,9 @@ func (v *requestReview) harmlessValue(pointer, text string) string {
 }
 
 // checkSchema looks at what a schema asks, where form looks at how.
-func (v *requestReview) checkSchema(schema string) {
-	if parsed := jsontree.Stored(schema); parsed != nil {
+func (v *requestReview) checkSchema(source string) {
+	if parsed := jsontree.Stored(source); parsed != nil {
+		schema.Respell(parsed)
 		v.pastSlots("/schema", parsed)
 		for _, found := range secretcheck.InSchema(parsed) {
 			v.Faults.AddAs(fault.AsksForSecret, "/schema"+found.Pointer, secretAdvice, found.Kind)

@@ -85,15 +85,13 @@ func (v *requestReview) reword(ch *change, in wire.UpdateInput) {
 // reshape takes a new schema and sections, which must go with each other and with the prefills.
 func (v *requestReview) reshape(ch *change, in wire.UpdateInput) *form.Form {
 	schema := schemaText(in.Schema)
+	compile := v.storedForm
 	if schema != "" {
 		ch.content.Schema = schema
 		v.checkSchema(schema)
+		compile = v.form
 	}
-	warned := len(v.Warnings)
-	f := v.form(lifecycle.Schema(ch.content, ch.before.Approval != nil))
-	if schema == "" {
-		v.Warnings = v.Warnings[:warned] // they were given when it was made
-	}
+	f := compile(lifecycle.Schema(ch.content, ch.before.Approval != nil))
 	sections := in.Sections
 	if sections == nil {
 		sections = wire.StoredList[wire.Section](ch.content.Sections)

@@ -86,7 +86,7 @@ func (l *loader) readEnv(env map[string]string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
-		if !strings.HasPrefix(name, "SAYSO_") || slices.Contains(variables, name) || name == "SAYSO_CORPUS" { // that is the tests'
+		if !strings.HasPrefix(name, "SAYSO_") || slices.Contains(variables, name) || name == "SAYSO_CORPUS" || name == "SAYSO_REAL_SCHEMAS" { // those are the tests'
 			continue
 		}
 		if nearest, edits := fault.Nearest(name, variables); edits <= 2 || inSection.MatchString(name) {

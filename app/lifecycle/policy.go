@@ -68,7 +68,7 @@ func (r *Request) tighten() error {
 func (r *Request) lockValues(before approval.Outcome) error {
 	content, contentErr := r.tx.Content(r.Seq)
 	people, peopleErr := r.tx.Recipients(r.Seq)
-	f, formErr := r.core.Forms.Compile(Schema(content, true))
+	f, formErr := r.core.Forms.Stored(Schema(content, true))
 	if err := errors.Join(contentErr, peopleErr, formErr); err != nil {
 		return err
 	}

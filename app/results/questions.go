@@ -34,7 +34,7 @@ func (s *Service) questionnaire(ctx context.Context, p identity.Principal, id st
 		return q, err
 	}
 	q.env = form.Env{Locale: s.core.Locales.Pick("en"), Zone: time.UTC, Sections: lifecycle.Sections(content)}
-	q.form, err = s.core.Forms.Compile(lifecycle.Schema(content, lifecycle.IsApproval(&q.request)))
+	q.form, err = s.core.Forms.Stored(lifecycle.Schema(content, lifecycle.IsApproval(&q.request)))
 	return q, err
 }
 

@@ -16,23 +16,12 @@ import (
 
 // TestCorpus takes real schemas, each with a valid answer, from the folder in SAYSO_CORPUS.
 func TestCorpus(t *testing.T) {
-	folder := os.Getenv("SAYSO_CORPUS")
-	if folder == "" {
-		t.Skip("SAYSO_CORPUS is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(folder, "*.json"))
-	if len(paths) == 0 {
-		t.Fatalf("no schemas in %s", folder)
-	}
+	paths := samplesIn(t, "SAYSO_CORPUS")
 	var boxed []string
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".json")
 		t.Run(name, func(t *testing.T) {
-			text, err := os.ReadFile(path) //nolint:gosec // whoever runs the test names the folder
-			if err != nil {
-				t.Fatal(err)
-			}
-			sample := parse(t, string(text))
+			sample := readSample(t, path)
 			f, err := form.Compile(sample.Get("schema").JSON())
 			if _, refused := errors.AsType[*form.SchemaError](err); refused != (sample.Get("invalidSchema") != nil) {
 				t.Fatalf("compiling gives %v", err)
@@ -58,6 +47,57 @@ func TestCorpus(t *testing.T) {
 		})
 	}
 	t.Logf("%d schemas; these may show the JSON box: %s", len(paths), strings.Join(boxed, " "))
+}
+
+// TestRealSchemas takes schemas that were not written as forms from the folder in SAYSO_REAL_SCHEMAS.
+// Their answers leave out fields that have defaults, which a page adds.
+func TestRealSchemas(t *testing.T) {
+	for _, path := range samplesIn(t, "SAYSO_REAL_SCHEMAS") {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			sample := readSample(t, path)
+			f, answer := compile(t, string(sample.Get("schema").JSON())), sample.Get("answer")
+			sent := openForm(t, f, newEnv(t, prefill(string(answer.JSON())))).answer()
+			if !includes(sent, answer) {
+				t.Errorf("a page prefilled with the answer sends %s", sent.JSON())
+			}
+			if _, faults := f.Check(newEnv(t), answer); faults != nil {
+				t.Errorf("as JSON it is refused: %q", faultTexts(faults))
+			}
+		})
+	}
+}
+
+func samplesIn(t *testing.T, variable string) []string {
+	folder := os.Getenv(variable)
+	if folder == "" {
+		t.Skip(variable, "is not set")
+	}
+	paths, _ := filepath.Glob(filepath.Join(folder, "*.json"))
+	if len(paths) == 0 {
+		t.Fatalf("no schemas in %s", folder)
+	}
+	return paths
+}
+
+func readSample(t *testing.T, path string) *jsontree.Value {
+	text, err := os.ReadFile(path) //nolint:gosec // whoever runs the test names the folder
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parse(t, string(text))
+}
+
+// includes reports whether whole is part, but for more members in its objects.
+func includes(whole, part *jsontree.Value) bool {
+	if !whole.Is(part.Kind) || whole.Text != part.Text || len(whole.Items) != len(part.Items) {
+		return false
+	}
+	for i, item := range part.Items {
+		if !includes(whole.Items[i], item) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(part.Members(), func(m jsontree.Member) bool { return !includes(whole.Get(m.Key), m.Value) })
 }
 
 // differences lists where a typed answer is not the wanted one. Blanks may be

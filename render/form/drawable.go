@@ -11,7 +11,9 @@ import (
 // every field that an answer could bring up.
 func (f *Form) inspect() (refusal *SchemaError) {
 	f.exclusive(func() {
-		if refusal = f.tryDrawing(); refusal != nil {
+		refusal = f.tryDrawing()
+		if refusal != nil {
+			refusal.TimedOut = f.graph.Budget.TimedOut()
 			return
 		}
 		f.keys = map[string]bool{}
@@ -39,7 +41,7 @@ func (f *Form) tryDrawing() *SchemaError {
 	case b.bytes > maxPage:
 		return schema.Refuse("", "The form's options and texts come to more than %s on its page, which is the limit. Split it over several requests.", SizeText(maxPage))
 	case f.graph.Budget.Spent():
-		return schema.TooSlow()
+		return f.graph.Budget.TooSlow()
 	}
 	return refuseImpossible(root)
 }
@@ -50,7 +52,7 @@ func refuseImpossible(n *Node) *SchemaError {
 		return nil
 	}
 	if n.Kind == Absent && n.value == nil {
-		return schema.Refuse(n.field.pointer(), "An answer is required here, but the schema allows no value. Check for an empty enum, or types that contradict each other.")
+		return schema.Refuse(n.field.pointer(), "An answer is required here, but the schema allows no value. Check for types, or a type and an enum, that contradict each other.")
 	}
 	if n.Kind == List && n.field.minItems > maxRows+len(n.field.prefix) {
 		return schema.Refuse(n.field.pointer(), "This requires %d items, and a list can have %d rows.", n.field.minItems, maxRows)

@@ -9,6 +9,7 @@
 package form
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -49,18 +50,39 @@ type SchemaError = schema.Error
 
 // Compile builds the form for a schema. Its error is a *SchemaError.
 func Compile(source []byte) (*Form, error) {
-	g, err := schema.Compile(source)
+	return compileAs(source, schema.Reading{})
+}
+
+// compileRefused builds the form for a stored schema that Compile refuses, with as many of its rules as can hold.
+func compileRefused(source []byte) (f *Form, err error) {
+	for _, reading := range schema.StoredReadings() {
+		f, err = compileAs(source, reading)
+		if !isLastingRefusal(err) {
+			break
+		}
+	}
+	return f, err
+}
+
+// isLastingRefusal is false where a busy machine may be the cause, which must never cost a schema its rules.
+func isLastingRefusal(err error) bool {
+	refusal, ok := errors.AsType[*SchemaError](err)
+	return ok && !refusal.TimedOut
+}
+
+func compileAs(source []byte, reading schema.Reading) (*Form, error) {
+	g, err := schema.Compile(source, reading)
 	if err != nil {
 		return nil, err
 	}
-	f := &Form{graph: g, fields: map[string]*field{}, conditionForks: map[*schema.Condition]*fork{}}
+	f := &Form{graph: g, warnings: g.Warnings, fields: map[string]*field{}, conditionForks: map[*schema.Condition]*fork{}}
 	if err := f.inspect(); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
-// Warnings lists the parts of the schema that are drawn less well than its author may expect.
+// Warnings lists the parts of the schema that do less, or are drawn less well, than its author may expect.
 func (f *Form) Warnings() []Issue { return f.warnings }
 
 // HasField reports whether the answer can have a top-level field with this key.

@@ -34,7 +34,7 @@ func TestCheckFaults(t *testing.T) {
 		{listOf(object(`"a":` + text)), `[{},{"a":"","z":1}]`, []string{"/1/z: unknown"}},
 		{listOf(object(`"a":` + text)), `[{},null]`, []string{"/1: Enter a group of named values"}},
 		{listOf(integer), `[` + strings.Repeat("1,", 200) + `1]`, []string{": Keep at most 200 items"}},
-		{`{"prefixItems":[{}],"items":false}`, `[1,2]`, []string{"/1: Leave this empty: it does not go with your other answers"}},
+		{`{"prefixItems":[{}],"items":false}`, `[1,2]`, []string{": Keep at most 1 item"}},
 		{single(`{"type":"array","uniqueItems":true,"items":{"enum":["a","b"]}}`), `{"x":["a","z"]}`, []string{"/x/1: Choose from the options given"}},
 		{single(format("date-time")), `{"x":"2027-01-01T10:00"}`, []string{"/x: Enter a real date and a time"}},
 		{single(pet), `{"x":{"is":"cat","lives":"9"}}`, []string{"/x/lives: Enter a whole number"}},

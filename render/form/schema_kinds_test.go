@@ -67,6 +67,11 @@ var kinds = []struct {
 		"Base":` + object(`"type":{"type":"string"},"plate":{"type":"string","pattern":"^[A-Z]+$","example":"AB"}`, "type") + `,
 		"Car":{"allOf":[{"$ref":"#/components/schemas/Base"},` + object(`"type":{"enum":["car"]},"seats":{"type":"integer","format":"int32"}`) + `]},
 		"Van":{"allOf":[{"$ref":"#/components/schemas/Base"},` + object(`"type":{"enum":["van"]},"load":{"type":"number","nullable":true}`) + `]}}}}`, []string{`{"type":"van","plate":"AB","load":1.5}`}},
+	{"OpenAPI nullable", object(`"s":{"type":"string","nullable":true},"e":{"type":"string","enum":["a","b"],"nullable":true},"o":{"nullable":true,"allOf":[`+object(`"n":{"type":"integer"}`, "n")+`]}`, "s", "e", "o"),
+		[]string{`{"s":null,"e":null,"o":null}`, `{"s":"s","e":"b","o":{"n":1}}`}},
+	{"OpenAPI discriminator", `{"discriminator":{"propertyName":"kind","mapping":{"van":"#/definitions/Van"}},"oneOf":[{"$ref":"#/definitions/Car"},{"$ref":"#/definitions/Van"}],"definitions":{
+		"Car":` + object(`"kind":{"type":"string"},"seats":{"type":"integer"}`) + `,"Van":` + object(`"load":{"type":"number"}`) + `}}`, []string{`{"kind":"Car","seats":4}`, `{"kind":"van","load":1.5}`, `{"kind":"van"}`}},
+	{"Gemini", `{"type":"OBJECT","properties":{"room":{"type":"INTEGER","format":"enum","enum":["101","201"]},"tags":{"type":"ARRAY","minItems":"1","items":{"type":"STRING"}}}}`, []string{`{"room":201,"tags":["a"]}`}},
 	{"tag that only the branches list", `{"type":"object","required":["k","v"],"oneOf":[` + object(`"k":{"const":"a"},"v":{"type":"string"}`) + `,` + object(`"k":{"const":"b"},"v":{"type":"integer"}`) + `]}`, []string{`{"k":"a","v":"1"}`, `{"k":"b","v":1}`}},
 	{"tag that is any string outside the branches", openTag, []string{`{"by":"post","zip":"1"}`, `{"by":"fax","number":"2"}`}},
 	{"tag beside its union", `{"type":"object","properties":{"k":{"enum":["a","b"]}},"required":["k"],"oneOf":[` + object(`"k":{"const":"a"},"x":{"type":"string"}`, "x") + `,` + object(`"k":{"const":"b"},"y":{"type":"integer"}`) + `]}`, []string{`{"k":"a","x":"x"}`, `{"k":"b","y":1}`}},

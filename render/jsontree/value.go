@@ -54,6 +54,12 @@ func NewString(s string) *Value { return &Value{Kind: String, Text: s} }
 // NewBool returns true or false.
 func NewBool(b bool) *Value { return &Value{Kind: Bool, Text: strconv.FormatBool(b)} }
 
+// NewArray returns an array of items.
+func NewArray(items ...*Value) *Value { return &Value{Kind: Array, Items: items} }
+
+// NewObject returns an empty object.
+func NewObject() *Value { return &Value{Kind: Object} }
+
 // Is reports whether v is present and of kind k.
 func (v *Value) Is(k Kind) bool { return v != nil && v.Kind == k }
 

@@ -40,6 +40,9 @@ func (b *Budget) Exhaust() { b.steps = 0 }
 // Spent reports whether no steps or no time are left.
 func (b *Budget) Spent() bool { return b.steps <= 0 || b.time <= 0 }
 
+// TimedOut reports whether time ran out, which depends on the machine's load.
+func (b *Budget) TimedOut() bool { return b.time <= 0 || len(b.slow) > 0 }
+
 // Doubtful reports whether some verdict was a guess, for want of time.
 func (b *Budget) Doubtful() bool { return b.Spent() || len(b.slow) > 0 }
 

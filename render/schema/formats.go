@@ -1,12 +1,21 @@
 package schema
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"sayso/render/typed"
 )
+
+// checkedFormats are those that an answer must meet.
+var checkedFormats = slices.Concat(slices.Sorted(maps.Keys(jsonschema.Formats)), slices.Sorted(maps.Keys(formats())))
+
+// describingFormats choose a control or say how a value is stored, and nobody takes them for rules.
+var describingFormats = strings.Fields(`binary color tel phone e164 password textarea multiline markdown html xml json json-string yaml csv sql
+	int32 int64 float double decimal enum`)
 
 // formats returns the format checks that add to the validator's own, or replace them.
 func formats() map[string]func(any) bool {

@@ -1,8 +1,6 @@
 package schema
 
 import (
-	"strings"
-
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"sayso/render/jsontree"
@@ -17,25 +15,23 @@ type Graph struct {
 	// File asks for the file widget, and for nothing else.
 	File   *Schema
 	Budget *Budget
+	// Warnings are about keywords that do not do what they seem to.
+	Warnings []Issue
 
 	byLocation map[string]*Schema
 	ofType     map[string]*Schema
 
 	// Needed only while it is built.
-	doc              *document
-	compiler         *jsonschema.Compiler
-	base             string
-	refsHaveSiblings bool
-	count            int
-	refusal          *Error
+	doc     *document
+	count   int
+	refusal *Error
 }
 
-func newGraph(doc *document, compiler *jsonschema.Compiler, root *jsonschema.Schema) (*Graph, *Error) {
+func newGraph(doc *document, root *jsonschema.Schema) (*Graph, *Error) {
 	g := &Graph{
-		byLocation: map[string]*Schema{}, Budget: newBudget(), ofType: map[string]*Schema{},
-		doc: doc, compiler: compiler, base: root.Location,
-		refsHaveSiblings: root.Draft == jsonschema.Draft2019 || root.Draft == jsonschema.Draft2020,
+		byLocation: map[string]*Schema{}, Budget: doc.budget, Warnings: doc.warnings, ofType: map[string]*Schema{}, doc: doc,
 	}
+	g.Budget.Reset()
 	g.Anything = g.invent(func(s *jsonschema.Schema) { s.Always = new(true) })
 	g.Nothing = g.invent(func(s *jsonschema.Schema) { s.Always = new(false) })
 	g.File = g.invent(func(*jsonschema.Schema) {})
@@ -61,9 +57,9 @@ func newGraph(doc *document, compiler *jsonschema.Compiler, root *jsonschema.Sch
 		}
 	}
 	if g.Budget.Doubtful() {
-		return nil, TooSlow()
+		return nil, g.Budget.TooSlow()
 	}
-	g.doc, g.compiler = nil, nil
+	g.doc = nil
 	return g, nil
 }
 
@@ -81,20 +77,14 @@ func (g *Graph) wrap(compiled *jsonschema.Schema) *Schema {
 	if compiled == nil {
 		return nil
 	}
-	s, known := g.byLocation[compiled.Location]
-	if known && s.compiled == compiled {
-		return s
+	if known := g.byLocation[compiled.Location]; known != nil {
+		return known
 	}
-	if known || !strings.HasPrefix(compiled.Location, g.base) { // the compiler has the drafts' own schemas built in
-		g.fail(Refuse(findRef(g.doc.root, "", func(ref string) bool { return strings.Contains(ref, "json-schema.org") }), remoteAdvice))
-		return g.Anything
-	}
-	s = g.newSchema(compiled)
-	s.Pointer = pointerOf(compiled.Location)
-	s.Raw = g.doc.root.Find(s.Pointer)
+	s := g.newSchema(compiled)
+	pointer := pointerOf(compiled.Location)
+	s.Raw, s.Pointer = g.doc.normal.Find(pointer), g.doc.writtenPointer(pointer)
 	compiled.Extensions = map[string]jsonschema.ExtSchema{"sayso": extension{s}}
 	g.byLocation[compiled.Location] = s
-	g.pinDynamicRefs(s)
 	g.link(s)
 	return s
 }
@@ -145,12 +135,4 @@ func (g *Graph) newSchema(c *jsonschema.Schema) *Schema {
 
 func (g *Graph) requiring(keys []string) *Schema {
 	return g.invent(func(s *jsonschema.Schema) { s.Required = keys })
-}
-
-func (g *Graph) pattern(source, pointer string) *Pattern {
-	p, err := compilePattern(source, g.Budget)
-	if err != nil {
-		g.fail(Refuse(pointer, "This is no regular expression that JavaScript would accept: %v.", err))
-	}
-	return p
 }

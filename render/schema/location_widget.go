@@ -19,7 +19,8 @@ func spellOutLocation(v *jsontree.Value) {
 	switch {
 	case len(own.Members()) == 0:
 		v.Set("properties", properties)
-		v.Set("required", &jsontree.Value{Kind: jsontree.Array, Items: []*jsontree.Value{jsontree.NewString("latitude"), jsontree.NewString("longitude")}})
+		require(v, "latitude")
+		require(v, "longitude")
 	case own.Get("latitude") != nil && own.Get("accuracy") == nil && v.Get("additionalProperties") == nil:
 		own.Set("accuracy", properties.Get("accuracy"))
 	}

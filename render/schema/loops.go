@@ -6,6 +6,8 @@ import "math"
 // that refer to unions double it with every level.
 const maxFanOut = 10_000
 
+const loopAdvice = "These references form an endless loop. Let the recursion go through a property or an array's items."
+
 // fanOut counts the subschemas that a value at s is checked against, and
 // refuses a loop or a count that would take too long.
 func (g *Graph) fanOut(s *Schema, known map[*Schema]int) int {

@@ -15,8 +15,8 @@ import (
 // what a validator drops: the order of properties, and annotations.
 type Schema struct {
 	ID      int             // unique in its Graph, from 1
-	Raw     *jsontree.Value // nil where the document has no such schema
-	Pointer string          // into the document
+	Raw     *jsontree.Value // normalised; nil where the document has no such schema
+	Pointer string          // into the schema as it was written
 
 	Types       []string
 	Format      string

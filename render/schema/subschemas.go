@@ -28,9 +28,7 @@ func (g *Graph) link(s *Schema) {
 	g.linkArray(s)
 	s.Not = g.wrap(c.Not)
 	s.Contains = g.wrap(c.Contains)
-	if source, ok := g.doc.patterns[s.Raw]; ok && (c.Ref == nil || g.refsHaveSiblings) {
-		s.Pattern = g.pattern(source, s.Pointer+"/pattern")
-	}
+	s.Pattern = g.doc.patterns[s.Raw]
 }
 
 func (g *Graph) linkConditions(s *Schema) {
@@ -79,18 +77,14 @@ func (g *Graph) linkObject(s *Schema) {
 		byKey[re.String()] = compiled
 	}
 	for _, m := range s.Raw.Get("patternProperties").Members() {
-		source, ok := g.doc.keyPatterns[m.Key]
-		if !ok {
-			source = m.Key
-		}
-		s.Patterned = append(s.Patterned, PatternProperty{pattern: g.pattern(source, s.Pointer+"/patternProperties"), Schema: g.wrap(byKey[m.Key])})
+		s.Patterned = append(s.Patterned, PatternProperty{pattern: g.doc.keyPatterns[m.Value], Schema: g.wrap(byKey[m.Key])})
 	}
 	c.PatternProperties, c.AdditionalProperties = nil, nil // validatePatterned takes over both
 }
 
 func (g *Graph) linkArray(s *Schema) {
 	c := s.compiled
-	s.Prefix, s.Items = g.wrapAll(c.PrefixItems), g.wrap(c.Items2020)
+	c.ContainsEval = g.doc.declared != draft2019 // since 2020-12, unevaluatedItems spares what contains matches
 	if tuple, ok := c.Items.([]*jsonschema.Schema); ok {
 		s.Prefix, s.Items = g.wrapAll(tuple), g.wrapEither(c.AdditionalItems)
 	} else if c.Items != nil {
