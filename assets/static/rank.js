@@ -6,7 +6,7 @@ export function refresh() {
     const inputs = inputsOf(widget);
     widget.querySelectorAll("button").forEach((button, i) => {
       const place = inputs[i]?.value ?? "";
-      button.ariaPressed = String(place !== "");
+      button.setAttribute("aria-pressed", String(place !== "")); // Firefox 115 has no ariaPressed
       button.firstElementChild?.replaceChildren(place);
     });
   }
