@@ -49,9 +49,8 @@ func TestUploadsKeepToTheirLimitAndQuotas(t *testing.T) {
 	s.upload(other, "c", make([]byte, 6_000_001)).fails(fault.TooLarge, "")
 
 	s.clock.Advance(day)
-	must(s.Retention.Sweep(t.Context()))(t)
+	s.upload(other, "c", make([]byte, 6_000_001)).is(201) // the day-old file makes room
 	s.sendFile(link, unsent).fails(fault.InvalidAnswer, "/scan")
-	s.upload(other, "c", make([]byte, 6_000_001)).is(201)
 }
 
 func TestADataURLKeepsToItsLimitInJSONToo(t *testing.T) {

@@ -43,6 +43,6 @@ func (p PrivacyPage) parts() []Fact {
 	holder := Isolate(cmp.Or(p.Organization, p.T("privacy.operator")))
 	return []Fact{
 		part("who", "Holder", holder), part("what"), part("long", "Default", inDays(p.Locale, p.Retention), "Max", inDays(p.Locale, p.MaxRetention)),
-		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
+		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("saved"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
 	}
 }

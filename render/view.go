@@ -86,6 +86,9 @@ type FormPage struct {
 	// Challenge is the bot check, as JSON. It is empty where there is none.
 	Challenge string
 	DeleteAt  time.Time
+	// Saved is nil except at the link of a saved draft. SavedVersion is the id of the version that the page began from.
+	Saved        *SavedBox
+	SavedVersion string
 	// Decline is nil where the person cannot.
 	Decline *Decline
 }

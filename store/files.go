@@ -26,11 +26,11 @@ func (f *File) fields() []any {
 	}
 }
 
-// InsertFile adds an empty, unfinished file, and sets its Seq.
-func (tx *Tx) InsertFile(f *File) (err error) {
+// InsertFile adds an empty, unfinished file that goes at deleteAt unless it is finished, and sets its Seq.
+func (tx *Tx) InsertFile(f *File, deleteAt time.Time) (err error) {
 	tx.touch(DeadlinesTopic())
-	f.Seq, err = tx.insert(`INSERT INTO files (id, key_seq, request_seq, recipient_seq, inline, name, type, created_at)
-		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?)`, f.ID, f.KeySeq, f.RequestSeq, f.RecipientSeq, f.Inline, f.Name, f.Type, millis(f.CreatedAt))
+	f.Seq, err = tx.insert(`INSERT INTO files (id, key_seq, request_seq, recipient_seq, inline, name, type, created_at, delete_at) VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
+		f.ID, f.KeySeq, f.RequestSeq, f.RecipientSeq, f.Inline, f.Name, f.Type, millis(f.CreatedAt), millis(deleteAt))
 	return err
 }
 
@@ -41,7 +41,8 @@ func (tx *Tx) AppendChunk(fileSeq, start int64, data, sha256 []byte) error {
 			return err
 		}
 	}
-	return tx.exec(`UPDATE files SET size = ?, sha256 = ? WHERE seq = ?`, start+int64(len(data)), sha256, fileSeq)
+	return tx.exec(`UPDATE files SET size = ?1, sha256 = ?2, delete_at = iif(?2 IS NULL, delete_at, NULL) WHERE seq = ?3`,
+		start+int64(len(data)), sha256, fileSeq)
 }
 
 // Chunk returns the piece of a file that begins at start.
@@ -56,7 +57,7 @@ func (tx *Tx) File(id string) (File, error) {
 
 // AttachFile makes an unsent file part of a response, or returns ErrNotFound.
 func (tx *Tx) AttachFile(id string, r *Response, pointer string) error {
-	n, err := tx.count(`UPDATE files SET response_number = ?, pointer = ? WHERE id = ? AND request_seq = ? AND response_number IS NULL`,
+	n, err := tx.count(`UPDATE files SET response_number = ?, pointer = ?, delete_at = NULL WHERE id = ? AND request_seq = ? AND response_number IS NULL`,
 		r.Number, pointer, id, r.RequestSeq)
 	if err == nil && n == 0 {
 		return ErrNotFound
@@ -96,9 +97,4 @@ func (tx *Tx) DeleteUnsentFile(seq int64) error {
 // DeleteFileOf deletes one of a request's files, and returns 1 if there was one.
 func (tx *Tx) DeleteFileOf(requestSeq int64) (int64, error) {
 	return tx.count(`DELETE FROM files WHERE seq = (SELECT seq FROM files WHERE request_seq = ?)`, requestSeq)
-}
-
-// OldestUnsentFile returns the file that has waited longest for an answer to be sent with, and is not held.
-func (tx *Tx) OldestUnsentFile() (File, error) {
-	return one[File](tx, selectFiles+`WHERE response_number IS NULL AND NOT held ORDER BY created_at`)
 }

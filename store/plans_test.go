@@ -25,7 +25,7 @@ var knownScans = map[string]string{
 	"ActivitySince: SEARCH requests USING INTEGER PRIMARY KEY (rowid>?)":      "it counts what is new since the metrics were last read",
 	"ActivitySince: SEARCH events USING INTEGER PRIMARY KEY (rowid>?)":        "as for requests",
 	"NextToDelete: SCAN requests USING INDEX requests_by_deletion":            "only the first row is read",
-	"OldestUnsentFile: SCAN files USING INDEX files_unsent":                   "only the first row is read",
+	"OpenDraftVersionsAfter: SEARCH v USING INTEGER PRIMARY KEY (rowid>?)":    "a search for a person reads them all, a few at a time",
 	"TrimClients: SCAN oauth_clients USING INDEX oauth_clients_ungranted":     "it is what keeps those few",
 	"NewestJobs: SCAN tries":                   "it is no table, but the numbers of attempts",
 	"NewestJobs: USE TEMP B-TREE FOR ORDER BY": "it sorts the last few rows of each part of the index",

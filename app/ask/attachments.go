@@ -1,13 +1,13 @@
 package ask
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/url"
 	"strings"
 
 	"sayso/app/fault"
-	"sayso/app/lifecycle"
 	"sayso/render/form"
 	"sayso/store"
 )
@@ -31,7 +31,7 @@ func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[str
 		looked++
 		err := s.core.Read(ctx, func(tx *store.Tx) error {
 			f, err := tx.File(id)
-			if err != nil || f.RequestSeq != l.Request.Seq || l.Recipient != nil && f.RecipientSeq != l.Recipient.Seq || !l.mayUse(f) {
+			if err != nil || f.RequestSeq != l.Request.Seq || l.Recipient != nil && f.RecipientSeq != l.Recipient.Seq || !l.mayUse(tx, f) {
 				return store.IgnoreMissing(err)
 			}
 			upload := form.Attachment{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size}
@@ -50,10 +50,14 @@ func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[str
 	return uploads, nil
 }
 
-// mayUse lets a sent file through, for a page that is sent twice and for its
-// receipt. Attaching it to another response fails.
-func (l *Link) mayUse(f store.File) bool {
-	return f.ResponseNumber == 0 || l.Recipient != nil && l.Recent || l.Now.Sub(f.CreatedAt) < lifecycle.UnsentLife+showAnswerFor
+// mayUse lets a sent file through to its sender, for a page that is sent twice and for
+// its receipt. Attaching it to another response fails.
+func (l *Link) mayUse(tx *store.Tx, f store.File) bool {
+	if f.ResponseNumber == 0 || l.Recipient != nil {
+		return true
+	}
+	response, err := tx.Response(f.RequestSeq, f.ResponseNumber)
+	return err == nil && l.ticket != nil && bytes.Equal(response.Ticket, l.ticket)
 }
 
 // attachment is a file in an answer.

@@ -29,7 +29,8 @@ type Link struct {
 	// Once it is no longer Recent, its data and comment are left out.
 	Response *store.Response
 	Recent   bool
-	Approval *Seat // nil on a form
+	Approval *Seat       // nil on a form
+	Draft    *SavedDraft // nil unless this is the link of one
 	// Refusal says why the link takes no answer, or is nil.
 	Refusal error
 	Now     time.Time
@@ -62,11 +63,18 @@ type Seat struct {
 
 // Link looks up a link. It changes nothing, since mail scanners open links too.
 func (s *Service) Link(ctx context.Context, token string) (*Link, error) {
-	return s.readLink(ctx, keyring.Hash(token), nil)
+	l, err := s.readLink(ctx, keyring.Hash(token), nil)
+	if errors.Is(err, errNoLink) {
+		return s.readDraftLink(ctx, keyring.Hash(token), nil)
+	}
+	return l, err
 }
 
 // Reread returns a link as it is now.
 func (s *Service) Reread(ctx context.Context, l *Link) (*Link, error) {
+	if l.Draft != nil {
+		return s.readDraftLink(ctx, l.Draft.hash, l.ticket)
+	}
 	return s.readLink(ctx, l.hash, l.ticket)
 }
 

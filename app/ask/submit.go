@@ -131,7 +131,7 @@ func (t *turn) repeat(first *store.Response) error {
 // allow checks that the link takes a response now, and that the person saw the request as it is.
 func (t *turn) allow() error {
 	r := t.request
-	if err := refusal(r, t.recipient); err != nil {
+	if err := cmp.Or(t.link.checkDraft(t.tx), refusal(r, t.recipient)); err != nil {
 		return err
 	}
 	if r.Approval != nil && !slices.Contains(r.Outcome().Deciders, r.Approval.SeatOf(t.recipient)) {
@@ -176,7 +176,10 @@ func (t *turn) record() error {
 	if err := t.request.Respond(&t.Response); err != nil {
 		return err
 	}
-	return attach(t.tx, &t.Response, t.files)
+	if err := attach(t.tx, &t.Response, t.files); err != nil {
+		return err
+	}
+	return t.dropUnsent()
 }
 
 // awaitCode returns a held decision once it can say what became of the mail with its code.

@@ -12,6 +12,7 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
+	"sayso/app/lifecycle"
 	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render/form"
@@ -19,9 +20,6 @@ import (
 )
 
 const chunkBytes = 256 << 10
-
-// ErrNoRoom is for an upload past the operator's quotas.
-var ErrNoRoom = fault.New(fault.TooLarge, "There is no room for this file: the limit of uploads.max_per_request or uploads.max_per_key is reached.")
 
 // Upload is a file on its way in.
 type Upload struct {
@@ -95,15 +93,18 @@ func (r *endAware) Read(p []byte) (int, error) {
 }
 
 func (s *Service) storeChunk(tx *store.Tx, l *Link, f *store.File, chunk []byte) error {
-	r, _, err := l.Reload(s.core, tx)
+	r, p, err := l.Reload(s.core, tx)
 	if err != nil {
 		return err
 	}
-	if n, quota := int64(len(chunk)), s.core.Config.Uploads; r.UploadBytes+n > quota.MaxPerRequest || r.Key.UploadBytes+n > quota.MaxPerKey {
-		return ErrNoRoom
+	if err := refusal(r, p); err != nil { // nothing would delete a file that was finished after the link's end
+		return err
+	}
+	if err := s.makeRoom(tx, r, int64(len(chunk))); err != nil {
+		return err
 	}
 	if f.Seq == 0 {
-		if err := tx.InsertFile(f); err != nil {
+		if err := tx.InsertFile(f, f.CreatedAt.Add(lifecycle.UploadGrace)); err != nil {
 			return err
 		}
 	}

@@ -87,6 +87,11 @@ func (k *Keyring) LinkToken(id string, counter int) string {
 	return text.EncodeToString(k.derive(20, "link", id, int64(counter)))
 }
 
+// DraftToken returns the token of a saved draft's link.
+func (k *Keyring) DraftToken(id string) string {
+	return text.EncodeToString(k.derive(20, "draft", id, 0))
+}
+
 // FileToken returns the token that lets a file be read until a Unix time.
 func (k *Keyring) FileToken(id string, until int64) string {
 	return text.EncodeToString(k.derive(20, "file", id, until))

@@ -43,7 +43,7 @@ func (r *Request) ReplaceOpenLink() error {
 		return err
 	}
 	r.LinkCounter++
-	return r.tx.ReissueOpenLink(&r.Request, r.core.LinkHash(r.ID, r.LinkCounter))
+	return errors.Join(r.tx.ReissueOpenLink(&r.Request, r.core.LinkHash(r.ID, r.LinkCounter)), r.tx.MarkUnsentLeft(r.Seq))
 }
 
 // IsSamePerson reports whether a link that goes from one address, or none, to another stays with its person.
@@ -69,6 +69,7 @@ func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
 	return errors.Join(
 		r.tx.Reissue(p, r.hashesOf(p)),
 		r.tx.SetConfirmation(&confirmation),
+		r.tx.DeleteDraftVersionsOf(p.Seq),
 		r.tx.DeleteUnsentFiles(p.Seq),
 		r.tx.DropMail(p.Seq, outbox.RecipientPurposes()...),
 	)

@@ -12,9 +12,6 @@ import (
 	"sayso/store"
 )
 
-// UnsentLife is how long an upload waits for an answer to be sent with.
-const UnsentLife = 24 * time.Hour
-
 // Request is a stored request in one transaction, with its key's policy applied as that is now.
 type Request struct {
 	store.Request

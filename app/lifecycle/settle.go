@@ -118,7 +118,7 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 			return err
 		}
 	}
-	if err := r.save(); err != nil || r.Preview {
+	if err := errors.Join(r.save(), r.tx.MarkUnsentLeft(r.Seq)); err != nil || r.Preview {
 		return err
 	}
 	if !r.Open {

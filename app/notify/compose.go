@@ -27,6 +27,9 @@ func (s *Sender) compose(ctx context.Context, l *letter, job store.Job) (mail.Me
 		view, message.To = s.abuseReport(l), netmail.Address{Address: l.admin}
 	case outbox.Code:
 		view, message.To = s.code(l), netmail.Address{Name: l.recipient.Name, Address: l.recipient.Email}
+	case outbox.DraftLink:
+		view = s.draftLink(l)
+		message.To, message.OptOutURL = netmail.Address{Name: l.recipient.Name, Address: l.recipient.Email}, l.optOutURL
 	default:
 		view = s.invitation(l, job.Purpose != outbox.Invitation && !l.recipient.MailedAt.IsZero())
 		message.To, message.OptOutURL = netmail.Address{Name: l.recipient.Name, Address: l.recipient.Email}, l.optOutURL
@@ -41,6 +44,11 @@ func (s *Sender) compose(ctx context.Context, l *letter, job store.Job) (mail.Me
 	return s.write(ctx, message, view)
 }
 
+// wordsFor returns the language of a letter to a recipient. A draft knows that of their browser.
+func (s *Sender) wordsFor(l *letter) *locale.Locale {
+	return s.Core.Locales.Pick(l.recipient.Locale, l.content.Locale, l.draft.Locale)
+}
+
 // write gives a message its words.
 func (s *Sender) write(ctx context.Context, message mail.Message, view render.Mail) (mail.Message, error) {
 	view.Organization, view.Contact = s.Core.Config.Organization.Name, s.Core.Config.Organization.Contact
@@ -53,7 +61,7 @@ func (s *Sender) write(ctx context.Context, message mail.Message, view render.Ma
 // invitation leaves out the agent's description: the link is the only one that the operator's mail vouches for.
 func (s *Sender) invitation(l *letter, again bool) render.Mail {
 	p := &l.recipient
-	words := s.Core.Locales.Pick(p.Locale, l.content.Locale)
+	words := s.wordsFor(l)
 	zone, _ := locale.Zone(p.TimeZone)
 	lead := "mail.invitation"
 	if again {
@@ -83,7 +91,7 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 // code says what it confirms, since someone else who holds the link may have made that decision.
 // It has no details or answers, which the mail provider has no business with.
 func (s *Sender) code(l *letter) render.Mail {
-	words, decision := s.Core.Locales.Pick(l.recipient.Locale, l.content.Locale), l.held.Decision
+	words, decision := s.wordsFor(l), l.held.Decision
 	return render.Mail{
 		Locale: words, Subject: words.T("mail.code.subject."+decision, "Title", l.content.Title),
 		Lead: words.T("mail.code." + decision), Code: s.Core.Keyring.Code(l.held.ID), Title: l.content.Title, Fine: words.T("mail.code.fine"),

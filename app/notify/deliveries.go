@@ -96,7 +96,9 @@ func describeJob(act *identity.Act, job store.Job) (out wire.Delivery, err error
 	if err != nil {
 		return out, err
 	}
-	if !act.Sees(&r) || job.Purpose == outbox.AbuseReport && !act.ByAdmin() {
+	// An agent is told neither of a report nor that someone has saved a draft.
+	forAdmins := job.Purpose == outbox.AbuseReport || job.Purpose == outbox.DraftLink
+	if !act.Sees(&r) || forAdmins && !act.ByAdmin() {
 		return out, store.ErrNotFound
 	}
 	out = wire.Delivery{

@@ -84,8 +84,12 @@ func awaitRequestMail(ctx context.Context, c *core.Core, requestSeq int64) {
 
 // AwaitCode waits briefly for the first attempt at the mail with a recipient's code.
 func AwaitCode(ctx context.Context, c *core.Core, p *store.Recipient) {
-	awaitAttempts(ctx, c, p.RequestSeq, func(tx *store.Tx) (bool, error) {
-		jobs, err := tx.WaitingMail(p.Seq, outbox.Code)
+	awaitMailAbout(ctx, c, p.RequestSeq, p.Seq, outbox.Code)
+}
+
+func awaitMailAbout(ctx context.Context, c *core.Core, requestSeq, subjectSeq int64, purpose string) {
+	awaitAttempts(ctx, c, requestSeq, func(tx *store.Tx) (bool, error) {
+		jobs, err := tx.WaitingMail(subjectSeq, purpose)
 		return slices.ContainsFunc(jobs, func(job store.Job) bool { return job.Attempts == 0 && job.DueAt.Equal(store.AtOnce()) }), err
 	})
 }

@@ -12,7 +12,11 @@ import (
 	"sayso/store"
 )
 
-const skipBarred = "the key's policy no longer allows them"
+const (
+	skipBarred   = "the key's policy no longer allows them"
+	skipEnded    = "the request has ended"
+	skipOptedOut = "they have opted out of this key's mail"
+)
 
 // letter is all that one mail is made from.
 type letter struct {
@@ -28,7 +32,8 @@ type letter struct {
 	// To a recipient:
 	recipient      store.Recipient
 	url, optOutURL string
-	held           store.Held // the decision that a code confirms
+	held           store.Held  // the decision that a code confirms
+	draft          store.Draft // the one whose link is mailed
 	// To the key's owner:
 	event store.Event
 	// To an admin:
@@ -60,6 +65,8 @@ func (s *Sender) letter(ctx context.Context, job store.Job) (*letter, error) {
 			return s.toAdmin(tx, site, l, job)
 		case outbox.OwnerNotice:
 			return s.toOwner(tx, site, l, job)
+		case outbox.DraftLink:
+			return s.toDraftHolder(tx, site, r, l, job)
 		}
 		return s.toRecipient(tx, site, r, l, job)
 	})
@@ -108,7 +115,7 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	case p.Responded:
 		l.skip = SkipResponded
 	case r.Status().Final():
-		l.skip = "the request has ended"
+		l.skip = skipEnded
 	case r.Bars(p) != "":
 		l.skip = skipBarred
 	case job.Purpose == outbox.Code:
@@ -122,8 +129,8 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 		l.skip, l.later = rules.schedule(p)
 	case job.Purpose == outbox.Reminder:
 		l.skip, _ = rules.whyNot(p)
-	case p.OptedOut && r.Approval == nil:
-		l.skip = "they have opted out of this key's mail"
+	case optedOutOf(r, p):
+		l.skip = skipOptedOut
 	}
 	return nil
 }
@@ -134,6 +141,8 @@ func (l *letter) recordOutcome(tx *store.Tx, job store.Job, now time.Time) error
 	switch {
 	case p.Seq == 0:
 		return nil
+	case job.Purpose == outbox.DraftLink:
+		return tx.SetDraftEmailStatus(l.draft.Seq, string(status))
 	case job.Purpose == outbox.Code && l.held.ID == "": // nobody waits for it any longer
 		return nil
 	case job.Purpose == outbox.Code && status == wire.EmailOff: // it ran out before it could go

@@ -54,6 +54,6 @@ func (s *Sender) optOutURL(site store.Site, l *letter) string {
 	keys := s.Core.Keyring
 	return site.BaseURL + "/opt-out/" + keys.OptOutToken(keyring.OptOut{
 		KeySeq: l.request.KeySeq, EmailHash: keys.EmailHash(l.recipient.Email),
-		Lang: s.Core.Locales.Pick(l.recipient.Locale, l.content.Locale).Lang, Sender: sender,
+		Lang: s.wordsFor(l).Lang, Sender: sender,
 	})
 }

@@ -55,8 +55,8 @@ func (s *Sender) send(ctx context.Context, l *letter, job store.Job) (delivery.O
 	if err != nil {
 		return delivery.Outcome{}, err
 	}
-	// Codes are counted apart, so that other mail cannot hold them back. Nor can a key hold back reports of itself.
-	apart := map[string]string{outbox.Code: "code "}[job.Purpose]
+	// Codes and drafts' links are counted apart, so that other mail cannot hold them back. Nor can a key hold back reports of itself.
+	apart := map[string]string{outbox.Code: "code ", outbox.DraftLink: "draft "}[job.Purpose]
 	if job.Purpose != outbox.AbuseReport && job.Attempts == 0 {
 		if err := s.TakeMail(apart+l.key.ID, apart+wire.Mailbox(message.To.Address)); err != nil {
 			// The longer it has waited, the less often it asks, or a long queue would keep the store busy.

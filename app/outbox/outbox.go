@@ -19,6 +19,7 @@ const (
 	Reminder          = string(wire.MailReminder)
 	ScheduledReminder = string(wire.MailScheduledReminder)
 	Code              = string(wire.MailCode)
+	DraftLink         = string(wire.MailDraftLink) // to a recipient, but its subject is the draft
 	AbuseReport       = string(wire.MailAbuseReport)
 	OwnerNotice       = string(wire.MailOwnerNotice)
 )
@@ -32,7 +33,7 @@ func IsToRecipient(job store.Job) bool { return slices.Contains(RecipientPurpose
 // Mail returns the job of a mail that is due at once.
 func Mail(requestSeq int64, purpose string, subjectSeq int64, now time.Time) *store.Job {
 	lane := store.Lane{Kind: store.JobMail, Destination: "smtp"}
-	if purpose == Code { // someone is waiting for it, so not behind hundreds of invitations
+	if purpose == Code || purpose == DraftLink { // someone is waiting for it, so not behind hundreds of invitations
 		lane.Destination = "smtp codes"
 	}
 	return &store.Job{

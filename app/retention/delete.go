@@ -52,12 +52,15 @@ func DeleteGone(ctx context.Context, c *core.Core, seq int64) error {
 	return nil
 }
 
-// deleteSome deletes one of a request's files, or else up to limit of its rows. Once the request has gone, some of the limit is left.
+// deleteSome deletes one of a request's files, or a few drafts' versions, or else up to limit of its rows. Once the request has gone, some of the limit is left.
 func deleteSome(tx *store.Tx, seq int64, limit int) (left int, err error) {
 	if n, err := tx.DeleteFileOf(seq); err != nil || n > 0 {
 		return 0, err
 	}
-	for _, deleteRows := range []func(int64, int) (int64, error){tx.DeleteResponses, tx.DeleteEvents, tx.DeleteJobs, tx.DeleteRetiredLinks} {
+	if n, err := tx.DeleteDraftVersions(seq, draftBatch); err != nil || n > 0 {
+		return 0, err
+	}
+	for _, deleteRows := range []func(int64, int) (int64, error){tx.DeleteResponses, tx.DeleteEvents, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts} {
 		n, err := deleteRows(seq, limit)
 		limit -= int(n)
 		if err != nil || limit == 0 {

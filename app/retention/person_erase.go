@@ -59,6 +59,9 @@ func (s *Service) erasePlace(act *identity.Act, at place, address string, out *E
 	if at.number != 0 {
 		return act.Tx.DeleteResponse(at.requestSeq, at.number)
 	}
+	if at.draftSeq != 0 {
+		return act.Tx.DeleteDraft(at.draftSeq)
+	}
 	r, err := lifecycle.LoadBySeq(s.core, act.Tx, at.requestSeq)
 	if err != nil {
 		return store.IgnoreMissing(err)

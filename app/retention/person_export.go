@@ -83,6 +83,8 @@ func (s *Service) recordAt(act *identity.Act, at place) (out wire.Record, err er
 		out.Recipient, out.Left = &wire.Recipient{Name: at.formerSeat.Name, Email: at.formerSeat.Email}, at.formerSeat.Vacancy
 	case at.recipientSeq != 0:
 		number, err = describeRecipient(act.Tx, at.recipientSeq, content, &out)
+	case at.draftSeq != 0:
+		err = describeOpenDraft(act.Tx, at.draftSeq, &out)
 	}
 	if err != nil || number == 0 {
 		return out, err
@@ -99,6 +101,7 @@ func describeRecipient(tx *store.Tx, seq int64, content store.Content, out *wire
 	p, recipientErr := tx.Recipient(seq)
 	c, confirmationErr := tx.Confirmation(seq)
 	files, filesErr := tx.UnsentFiles(seq)
+	drafts, draftsErr := tx.DraftVersionsOf(seq)
 	response, responseErr := tx.ResponseByRecipient(seq)
 	out.Recipient = &wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: lifecycle.Prefill(content, p.Prefill).JSON()}
 	out.EmailStatus, out.RemindedAt = wire.EmailStatus(p.EmailStatus), p.RemindedAt
@@ -109,5 +112,5 @@ func describeRecipient(tx *store.Tx, seq int64, content store.Content, out *wire
 	for _, f := range files {
 		out.Unsent = append(out.Unsent, results.DescribeFile(f))
 	}
-	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, store.IgnoreMissing(responseErr))
+	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, draftsErr, describeDrafts(tx, drafts, out), store.IgnoreMissing(responseErr))
 }

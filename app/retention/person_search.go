@@ -13,12 +13,13 @@ import (
 	"sayso/store"
 )
 
-// place is where a person is in one request: as a recipient, in a seat that they no longer have, or in a response to an open link.
+// place is where a person is in one request: as a recipient, in a seat that they no longer have, or in a response or a saved draft of an open link.
 type place struct {
 	requestSeq   int64
 	recipientSeq int64
 	formerSeat   *store.Seat
 	number       int
+	draftSeq     int64
 }
 
 // findPerson returns an address as it is stored, and its places.
@@ -44,15 +45,17 @@ func (s *Service) findPerson(ctx context.Context, p identity.Principal, given st
 	if err != nil {
 		return "", nil, err
 	}
-	mentions, err := s.findInOpenResponses(ctx, address)
-	return address, append(found, mentions...), err
-}
-
-// findInOpenResponses reads them a stretch at a time, as no index can help.
-func (s *Service) findInOpenResponses(ctx context.Context, address string) (found []place, err error) {
 	// The whole address: kim@example.com is neither joakim@example.com nor kim@example.com.au.
 	// Other scripts may put it in a sentence with no spaces.
 	whole := regexp.MustCompile(`(?i)(^|[^\p{Latin}\d._%+-])` + regexp.QuoteMeta(address) + `\.*($|[^\p{Latin}\d._-])`)
+	// Drafts first, so that one which is sent meanwhile is found as a response.
+	drafts, draftsErr := s.findInOpenDrafts(ctx, whole)
+	responses, responsesErr := s.findInOpenResponses(ctx, address, whole)
+	return address, slices.Concat(found, responses, drafts), errors.Join(draftsErr, responsesErr)
+}
+
+// findInOpenResponses reads them a stretch at a time, as no index can help.
+func (s *Service) findInOpenResponses(ctx context.Context, address string, whole *regexp.Regexp) (found []place, err error) {
 	for after, more := int64(0), true; more && err == nil; after += batch {
 		err = s.core.Read(ctx, func(tx *store.Tx) (err error) {
 			var responses []store.Response

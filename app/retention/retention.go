@@ -1,4 +1,4 @@
-// Package retention deletes what is due: requests, unsent uploads, feedback and
+// Package retention deletes what is due: requests, drafts, unsent uploads, feedback and
 // audit entries whose time is up, and a person who asks to be erased.
 package retention
 

@@ -54,17 +54,21 @@ func (s *Service) chores(ctx context.Context) (chores []chore, err error) {
 	err = s.core.Read(ctx, func(tx *store.Tx) error {
 		expiry, expiryErr := tx.NextExpiry()
 		request, requestErr := tx.NextToDelete()
-		file, fileErr := tx.OldestUnsentFile()
+		file, fileErr := tx.NextFileToDelete()
+		unsentOf, unsentErr := tx.RequestWithUnsentLeft()
 		feedback, feedbackErr := tx.OldestFeedback()
 		entry, entryErr := tx.OldestAuditEntry()
 		chores = []chore{
 			{due: expiry},
 			{request.DeleteAt, s.deleteDue},
-			{after(file.CreatedAt, lifecycle.UnsentLife), func(tx *store.Tx) error { return tx.DeleteUnsentFile(file.Seq) }},
+			{file.DeleteAt, func(tx *store.Tx) error { return tx.DeleteDueFile(file.Seq) }},
 			{after(feedback, feedbackLife), func(tx *store.Tx) error { return tx.DeleteFeedback(s.core.Now().Add(-feedbackLife)) }},
 			{after(entry, auditLife), func(tx *store.Tx) error { return tx.DeleteAuditEntries(s.core.Now().Add(-auditLife), batch) }},
 		}
-		return errors.Join(expiryErr, store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), feedbackErr, entryErr)
+		if unsentErr == nil {
+			chores = append(chores, chore{store.AtOnce(), func(tx *store.Tx) error { return s.deleteUnsent(tx, unsentOf) }})
+		}
+		return errors.Join(expiryErr, store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(unsentErr), feedbackErr, entryErr)
 	})
 	return chores, err
 }

@@ -25,6 +25,8 @@ func (v *visit) admit() error {
 		return cmp.Or(v.Limits.Failures.Take(address), err)
 	case err != nil:
 		return err
+	case v.link.Request.Open && v.link.Draft != nil: // or each draft would add to what a flood may do
+		return v.Limits.OpenLink.Take(v.link.Draft.OriginToken)
 	case v.link.Request.Open:
 		return v.Limits.OpenLink.Take(v.token)
 	}

@@ -85,6 +85,8 @@ func (p *posting) act(action string) error {
 		return p.showEnded(p.link.Refusal)
 	case action == render.ActionStart:
 		return p.startAgain()
+	case action == render.ActionSave:
+		return p.save()
 	case p.outdated():
 		return p.showUpdated()
 	}
@@ -93,11 +95,13 @@ func (p *posting) act(action string) error {
 
 // startAgain keeps the nonce, as an answer from this page may still be on its way.
 func (p *posting) startAgain() error {
-	if p.outdated() && p.link.Approval != nil { // they must still learn what has changed
-		p.post = url.Values{render.InputNonce: p.post[render.InputNonce], render.InputRevision: p.post[render.InputRevision]}
+	changed := p.outdated() && p.link.Approval != nil // they must still learn what has changed
+	p.post = url.Values{
+		render.InputNonce: p.post[render.InputNonce], render.InputRevision: p.post[render.InputRevision], render.InputSaved: p.post[render.InputSaved],
+	}
+	if changed {
 		return p.showUpdates(p.form.Draw(p.env, nil))
 	}
-	p.post = url.Values{render.InputNonce: p.post[render.InputNonce]}
 	return p.page(http.StatusOK, render.Form(p.formPage(p.form.Draw(p.env, nil))))
 }
 
@@ -139,6 +143,7 @@ func (p *posting) submit() error {
 	case p.link.Request.Preview, p.link.Request.Open: // an address of its own would show the receipt to whomever it is shared with
 		return p.receipt(&out.Response, true)
 	}
+	p.leaveDraft()
 	return p.redirect(url.Values{})
 }
 

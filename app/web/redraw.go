@@ -17,6 +17,7 @@ func (p *posting) formPage(sheet *form.Sheet) render.FormPage {
 	page := p.visit.formPage(sheet)
 	page.Nonce = cmp.Or(p.post.Get(render.InputNonce), page.Nonce)
 	page.Asides = render.ReadAsides(p.post)
+	p.addSaved(&page)
 	if p.link.Approval != nil {
 		page.Extras = p.decisionNodes(p.decision(), p.comment())
 	} else if page.Decline != nil {

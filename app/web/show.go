@@ -25,6 +25,8 @@ func (v *visit) show() error {
 		return nil
 	case l.Response != nil:
 		return v.receipt(l.Response, l.Recent)
+	case v.opensDraft():
+		return v.showDraft()
 	case seat != nil && seat.AwaitsCode:
 		return v.showCode()
 	case seat != nil && seat.Held != nil:

@@ -48,7 +48,7 @@ func (p *posting) showAnswered(why error) error {
 
 // separateAnswer returns the inputs that bring a page back under a new nonce.
 func separateAnswer(post url.Values) (inputs []form.Hidden) {
-	passing := []string{render.InputNonce, render.InputCheck, render.InputSolution, form.ActionName}
+	passing := []string{render.InputNonce, render.InputCheck, render.InputSolution, render.InputSaved, form.ActionName}
 	for _, name := range slices.Sorted(maps.Keys(post)) {
 		for _, value := range post[name] {
 			if !slices.Contains(passing, name) {

@@ -49,7 +49,7 @@ type Record struct {
 	Key       string    `json:"key"`
 	CreatedAt time.Time `json:"createdAt"`
 	DeleteAt  time.Time `json:"deleteAt"`
-	// Recipient is left out for a response to an open link.
+	// Recipient is left out for a response or a draft of an open link.
 	Recipient   *Recipient  `json:"recipient,omitzero"`
 	EmailStatus EmailStatus `json:"emailStatus,omitzero"`
 	RemindedAt  time.Time   `json:"remindedAt,omitzero"`
@@ -61,4 +61,12 @@ type Record struct {
 	Left string `json:"left,omitzero"`
 	// Unsent are uploads that are not part of a response.
 	Unsent []File `json:"unsent,omitempty"`
+	// Drafts are the pages that they saved to finish later, the newest first.
+	Drafts []SavedDraft `json:"drafts,omitempty"`
+}
+
+// SavedDraft is one version of a saved draft. Typed is all that its page held, by the names of the inputs.
+type SavedDraft struct {
+	SavedAt time.Time           `json:"savedAt"`
+	Typed   map[string][]string `json:"typed"`
 }

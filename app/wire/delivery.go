@@ -93,6 +93,7 @@ const (
 	MailReminder          MailPurpose = "reminder"
 	MailScheduledReminder MailPurpose = "scheduled reminder"
 	MailCode              MailPurpose = "code"
+	MailDraftLink         MailPurpose = "saved draft"
 	MailAbuseReport       MailPurpose = "report" // to an admin
 	MailOwnerNotice       MailPurpose = "notice" // to the key's owner
 )

@@ -21,7 +21,7 @@ func enums() []any {
 		[]EventType{EventSubmitted, EventCompleted, EventExpired, EventClosed},
 		[]DeliveryKind{DeliveryWebhook, DeliveryMail},
 		[]DeliveryState{DeliveryQueued, DeliveryRetrying, DeliveryDelivered, DeliveryFailed, DeliverySkipped},
-		[]MailPurpose{MailInvitation, MailReminder, MailScheduledReminder, MailCode, MailAbuseReport, MailOwnerNotice},
+		[]MailPurpose{MailInvitation, MailReminder, MailScheduledReminder, MailCode, MailDraftLink, MailAbuseReport, MailOwnerNotice},
 		[]AudienceKind{AudienceNamed, AudienceOpen, AudienceChat},
 		[]NotifyWhen{NotifyOff, NotifyEach, NotifyComplete},
 		[]Until{UntilAnswer, UntilEnd},

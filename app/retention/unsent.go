@@ -1,0 +1,32 @@
+package retention
+
+import (
+	"sayso/app/lifecycle"
+	"sayso/store"
+)
+
+// draftBatch is batch for drafts' versions, each of which may have megabytes.
+const draftBatch = 20
+
+// deleteUnsent takes on a batch of what can no longer be sent to a request, which has ended or has a new open link.
+func (s *Service) deleteUnsent(tx *store.Tx, seq int64) error {
+	r, err := tx.Request(seq)
+	if err != nil {
+		return store.IgnoreMissing(err)
+	}
+	deleteVersions := tx.DeleteDraftVersions
+	if r.Ended == "" {
+		deleteVersions = tx.DeleteDraftVersionsOfFormerLinks
+	}
+	deleted, err := deleteVersions(seq, draftBatch)
+	if err != nil || deleted == draftBatch {
+		return err
+	}
+	if r.Ended != "" {
+		released, err := tx.ReleaseFiles(seq, lifecycle.FileRelease(r.EndedAt), batch)
+		if err != nil || released == batch {
+			return err
+		}
+	}
+	return tx.ClearUnsentLeft(seq)
+}
