@@ -83,6 +83,12 @@ var scenes = map[string]scene{
 		p.see("newest email")
 		return p
 	},
+	"saved draft": func(t *testing.T, _ *server, d device) *tab {
+		p := d.open(t, serve(t, mailtest.Start(t, mailtest.Options{}).Env()...).create(refund).Link)
+		p.tap("Save and finish later")
+		p.see("Saved, but not sent yet")
+		return p
+	},
 	"code not mailed": func(t *testing.T, _ *server, d device) *tab {
 		smtp := mailtest.Start(t, mailtest.Options{})
 		smtp.Refuse("kim@acme.example", 550)

@@ -1,0 +1,459 @@
+package app_test
+
+import (
+	"bytes"
+	"fmt"
+	"mime/multipart"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+	"sayso/render/pagetest"
+)
+
+const (
+	saveLater = "Save and finish later"
+	trip      = `"title":"Trip","schema":{"required":["city"],"properties":{"city":{"type":"string"},"nights":{"type":"integer"},
+		"guests":{"type":"array","items":{"type":"string"}},"scan":{"type":"string","format":"binary"}}}`
+	toAnyone = `"audience":{"kind":"open"}`
+)
+
+// save posts a page by its Save button, and returns the link of its draft.
+func (s *site) save(link string, page *pagetest.Page) string {
+	s.t.Helper()
+	return s.url + s.post(link, page.Press(saveLater)).is(303).header.Get("Location")
+}
+
+// saveCity opens a link, types a city and saves.
+func (s *site) saveCity(link, city string) string {
+	s.t.Helper()
+	return s.save(link, s.visit(link).page().Fill("City", city))
+}
+
+func (s *site) cityAt(link string) string {
+	s.t.Helper()
+	return s.visit(link).is(200).page().Value("City")
+}
+
+// postWithFile sends a page as a browser without JavaScript does when a file is chosen.
+func (s *site) postWithFile(link string, post url.Values, input, name string, content []byte) reply {
+	s.t.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	must(must(form.CreateFormFile(input, name))(s.t).Write(content))(s.t)
+	for name, texts := range post {
+		for _, text := range texts {
+			must(0, form.WriteField(name, text))(s.t)
+		}
+	}
+	must(0, form.Close())(s.t)
+	return s.send("POST", link, body.String(), "Content-Type", form.FormDataContentType())
+}
+
+func (s *site) saveWithScan(link string, page *pagetest.Page, name string, content []byte) string {
+	s.t.Helper()
+	return s.url + s.postWithFile(link, page.Press(saveLater), page.Name("Scan"), name, content).is(303).header.Get("Location")
+}
+
+// otherVersions returns the links to a draft's versions besides the one on a page.
+func otherVersions(r reply) []string {
+	return regexp.MustCompile(`/r/\w+\?version=\w+`).FindAllString(r.body, -1)
+}
+
+// forgets waits until no byte of a marker is left in the data directory.
+func (s *site) forgets(marker string) {
+	s.t.Helper()
+	must(0, s.Purge(s.t.Context(), operator))(s.t)
+	equal(s.t, s.lacksMarker(marker), true)
+}
+
+func TestAFormIsBegunOnOneDeviceAndFinishedOnAnother(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{` + trip + `,"audience":{"recipients":[{"name":"Kim","email":"kim@example.com"}]}}`)
+	link := c.Links[0].URL
+	draft := s.saveWithScan(link, s.visit(link).page().Fill("Nights", "two or so"), "ticket.pdf", []byte("%PDF"))
+
+	saved := s.visit(draft).is(200).says("Saved, but not sent yet", draft, "We emailed the link to "+kim, "ticket.pdf")
+	contains(t, saved.body, "data-fresh")
+	contains(t, saved.body, `aria-label="QR code`)
+	equal(t, saved.page().Value("Nights")+saved.page().Error("Nights")+saved.page().Error("City"), "two or so")
+	equal(t, server.To(kim)[0].Link(), draft)
+	lacks(t, server.To(kim)[0].Text, "two or so")
+
+	s.clock.Advance(6 * day)
+	must(s.Retention.Sweep(t.Context()))(t)
+	faulty := s.post(draft, s.visit(draft).page().Submit()).is(422).says("Saved, but not sent yet")
+	contains(t, faulty.body, `action="`+strings.TrimPrefix(draft, s.url)+`"`)
+	equal(t, s.save(draft, faulty.page().Fill("Nights", "2").Fill("City", "Leeds")), draft)
+	sent := s.visit(draft).page().Submit()
+	for range 2 {
+		s.follow(draft, sent).says("Thank you", "Leeds", "ticket.pdf")
+	}
+
+	response := s.status(c).Responses[0]
+	equal(t, string(response.Data), `{"city":"Leeds","nights":2,"scan":"`+response.Files[0].FileID+`"}`)
+	equal(t, len(server.To(kim)), 1)
+}
+
+func TestOnlyItsOwnLinkOpensADraft(t *testing.T) {
+	s, _ := startWithMail(t)
+	c := s.create(`{` + trip + `,` + toKim + `}`)
+	link := c.Links[0].URL
+	draft := s.saveCity(link, "qqcity")
+	version := s.visit(draft).page().Submit().Get("saved")
+
+	agents := s.visit(link).page().Press(saveLater)
+	agents.Set("saved", version)
+	agentsDraft := s.post(link, agents).is(303).header.Get("Location")
+	admin, request := s.console(), "/v1/requests/"+c.RequestID
+	seen := []string{
+		s.visit(link).body, s.visit(link + "?version=" + version).body, s.send("GET", link, "", "Accept", "application/json").body,
+		agentsDraft, s.visit(agentsDraft + "?version=" + version).body,
+		s.api("GET", request+"/status", "").is(200).body, string(wire.Encode(s.events())), string(wire.Encode(s.deliveries(c))),
+		admin.get("/admin/requests/" + c.RequestID).is(200).body, admin.get("/admin/deliveries").is(200).body, s.log.String(),
+	}
+	for _, text := range seen {
+		lacks(t, text, "qqcity")
+		lacks(t, text, path.Base(draft))
+	}
+	lacks(t, s.files(), path.Base(draft))
+	equal(t, len(s.deliveries(c)), 1+len(s.status(c).Pending)) // the invitation and its reminder
+	equal(t, s.cityAt(draft), "qqcity")
+}
+
+func TestAPageWithoutItsNonceFindsNoOtherDraft(t *testing.T) {
+	s := start(t)
+	link := s.create(`{` + trip + `,` + toAnyone + `}`).URL
+	for _, nonce := range []string{"", "1"} {
+		post := url.Values{"do": {"save"}, "nonce": {nonce}}
+		first, second := s.post(link, post).is(303), s.post(link, post).is(303)
+		equal(t, first.header.Get("Location") == second.header.Get("Location"), false)
+	}
+}
+
+func TestADoubleTapOrALostReplyMakesOneDraftAndOneMail(t *testing.T) {
+	s, server := startWithMail(t)
+	link := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@example.com"}]}}`).Links[0].URL
+	page := s.visit(link).page().Fill("City", "Leeds")
+	post := page.Press(saveLater)
+	equal(t, together(4, func(int) reply { return s.post(link, post) })[303], 4)
+	draft := s.save(link, page)
+	equal(t, len(otherVersions(s.visit(draft))), 0)
+
+	again := s.visit(draft).page().Fill("City", "York")
+	s.save(draft, again)
+	s.save(draft, again)
+	equal(t, len(otherVersions(s.visit(draft))), 0)
+
+	equal(t, s.save(link, page.Fill("City", "Hull")), draft) // they never saw the reply, and typed on
+	equal(t, s.cityAt(draft), "Hull")
+	equal(t, len(server.To(kim)), 1)
+}
+
+func TestASaveFromAStalePageLosesNeitherVersion(t *testing.T) {
+	s := start(t)
+	draft := s.saveCity(s.create(`{`+trip+`}`).Links[0].URL, "Leeds")
+	phone, laptop := s.visit(draft).page(), s.visit(draft).page()
+	s.save(draft, laptop.Fill("City", "York"))
+	s.save(draft, phone.Fill("City", "Hull"))
+
+	others := otherVersions(s.visit(draft).says("Other versions"))
+	equal(t, fmt.Sprint(s.cityAt(draft), len(others), s.cityAt(others[0])), "Hull1York")
+
+	s.save(draft, s.visit(others[0]).page().Fill("City", "New York"))
+	others = otherVersions(s.visit(draft))
+	equal(t, fmt.Sprint(s.cityAt(draft), len(others), s.cityAt(others[0])), "New York1Hull")
+}
+
+func TestADraftKeepsAllThatItsPagePosted(t *testing.T) {
+	s := start(t)
+	c := s.create(`{` + trip + `,` + toKim + `}`)
+	link := c.Links[0].URL
+	post := s.post(link, s.visit(link).page().Press("Add another")).is(200).page().Fill("Guest 2", "Ben & <Bo>").Press(saveLater)
+	post["unheard-of"] = []string{"one", "two"}
+	draft := s.post(link, post).is(303).header.Get("Location")
+
+	first := s.visit(draft).page()
+	equal(t, first.Value("Guest 2")+first.Submit().Get("nonce"), "Ben & <Bo>"+post.Get("nonce"))
+	typed := must(s.Retention.ExportPerson(t.Context(), operator, kim))(t).Requests[0].Drafts[0].Typed
+	equal(t, fmt.Sprint(typed["unheard-of"], typed["revision"], typed["nonce"]), "[one two] [1] []")
+
+	redrawn := s.post(draft, first.Press("Add another")).is(200).page()
+	equal(t, redrawn.Submit().Get("saved"), first.Submit().Get("saved"))
+	s.save(draft, first)
+	equal(t, s.visit(draft).page().Submit().Get("saved") == first.Submit().Get("saved"), false)
+}
+
+func TestADraftFromBeforeAnUpdateIsShownAsChanged(t *testing.T) {
+	s := start(t)
+	c := s.create(`{` + trip + `}`)
+	link := c.Links[0].URL
+	early, stale := s.saveCity(link, "Leeds"), s.visit(link).page().Fill("City", "York")
+	s.update(c, `{"title":"Another trip"}`).is(200)
+	late := s.save(link, stale)
+
+	for draft, city := range map[string]string{early: "Leeds", late: "York"} {
+		equal(t, s.visit(draft).is(200).says("Another trip", "was changed").page().Value("City"), city)
+	}
+	s.follow(early, s.visit(early).page().Submit()).says("Thank you")
+}
+
+func TestADraftIsDeletedWhenItCanNoLongerBeSent(t *testing.T) {
+	reissue := func(s *site, c wire.Created, rest string) {
+		s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`"`+rest+`}]}`).is(200)
+	}
+	for name, end := range map[string]struct {
+		do   func(s *site, c wire.Created, draft string)
+		says string
+	}{
+		"answered elsewhere": {func(s *site, c wire.Created, _ string) { s.answer(c.Links[0].URL, `{"data":{"city":"Hull"}}`).is(201) }, "Thank you"},
+		"declined": {func(s *site, _ wire.Created, draft string) {
+			s.follow(draft, s.visit(draft).page().Press("Decline to answer"))
+		}, "You declined"},
+		"closed":      {func(s *site, c wire.Created, _ string) { s.close(c, "").is(200) }, "is closed"},
+		"erased":      {func(s *site, c wire.Created, _ string) { s.close(c, "?erase=true").is(200) }, "not found"},
+		"expired":     {func(s *site, _ wire.Created, _ string) { s.clock.Advance(7 * day) }, "has expired"},
+		"reissued":    {func(s *site, c wire.Created, _ string) { reissue(s, c, "") }, "has been replaced"},
+		"readdressed": {func(s *site, c wire.Created, _ string) { reissue(s, c, `,"email":"bot@example.com"`) }, "has been replaced"},
+		"removed": {func(s *site, c wire.Created, _ string) {
+			s.update(c, `{"removeRecipientIds":["`+c.Links[0].RecipientID+`"]}`).is(200)
+		}, "not found"},
+		"person erased": {func(s *site, _ wire.Created, _ string) { must(s.Retention.ErasePerson(s.t.Context(), operator, kim))(s.t) }, "not found"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			c := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@example.com"},{}]}}`)
+			link := c.Links[0].URL
+			draft := s.saveWithScan(link, s.visit(link).page().Fill("City", "qqcity"), "qqname", []byte("qqscan"))
+			stale := s.visit(draft).page().Press(saveLater)
+
+			end.do(s, c, draft)
+
+			lacks(t, s.visit(draft).says(end.says).body, "qq")
+			equal(t, s.post(draft, stale).status >= 400, true)
+			for _, marker := range []string{"qqcity", "qqname", "qqscan"} {
+				s.forgets(marker)
+			}
+		})
+	}
+}
+
+func TestAnOpenLinksDraftIsSentOnce(t *testing.T) {
+	for _, from := range []string{"the draft's page", "the page that was saved"} {
+		t.Run(from, func(t *testing.T) {
+			s := start(t)
+			c := s.create(`{` + trip + `,` + toAnyone + `}`)
+			first := s.visit(c.URL).page().Fill("City", "qqcity")
+			draft, neighbour := s.save(c.URL, first), s.saveCity(c.URL, "York")
+			equal(t, s.cityAt(c.URL), "")
+			lacks(t, s.visit(draft).page().Text(), "email")
+			otherDevice := s.visit(draft).page()
+
+			sender, link := first, c.URL
+			if from == "the draft's page" {
+				sender, link = s.visit(draft).page(), draft
+			}
+			receipt := s.post(link, sender.Fill("City", "Leeds").Submit()).is(303).header.Get("Location")
+
+			contains(t, receipt, path.Base(c.URL))
+			lacks(t, s.visit(draft).says("Already answered").body, "Leeds")
+			s.post(draft, otherDevice.Press(saveLater)).is(409)
+			s.answer(draft, `{"data":{"city":"Hull"}}`).fails(fault.AlreadyAnswered)
+			s.post(draft, otherDevice.Fill("City", "Hull").Submit())
+			equal(t, len(s.status(c).Responses), 1)
+			s.forgets("qqcity")
+			equal(t, s.cityAt(neighbour), "York")
+		})
+	}
+}
+
+func TestACrowdsDraftsGoWithTheirOpenLink(t *testing.T) {
+	s := start(t)
+	c := s.create(`{` + trip + `,` + toAnyone + `}`)
+	crowd := func(link, city string) (last string) {
+		for range 45 {
+			last = s.saveCity(link, city)
+		}
+		return last
+	}
+	old := crowd(c.URL, "qqold")
+	fresh := crowd(decode[wire.Status](s.update(c, `{"reissueLink":true}`).is(200)).URL, "qqnew")
+	s.visit(old).says("has been replaced")
+	s.forgets("qqold")
+	equal(t, s.cityAt(fresh), "qqnew")
+
+	s.close(c, "").is(200)
+	s.forgets("qqnew")
+}
+
+func TestAnApprovalIsSavedAndConfirmedThroughItsDraft(t *testing.T) {
+	s, server, c, link := verified(t)
+	draft := s.save(link, s.visit(link).page().Fill("Amount", "80").Fill("Comment", "Less"))
+	equal(t, s.status(c).Verdict, "pending")
+	s.hold(server, approver, link, approve) // a decision from someone else with the link does not hide the draft
+
+	var step reply
+	code, _ := s.mailedCode(server, approver, func() { step = s.follow(draft, s.visit(draft).page().Pick("Approve").Submit()) })
+	step.says("We have emailed a code")
+	s.follow(draft, s.visit(draft).page().Fill(codeField, code).Submit()).says("You approved", "120 → 80", "Less")
+	equal(t, s.status(c).Verdict, "approved")
+}
+
+func TestThePageSaysWhatBecameOfTheMail(t *testing.T) {
+	s, server := startWithMail(t)
+	server.Refuse(kim, 451)
+	server.Refuse("typo@example.com", 550)
+	c := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@example.com"},{"email":"typo@example.com"},{}]}}`)
+	waiting := s.saveCity(c.Links[0].URL, "Leeds")
+	s.visit(waiting).says("has not gone out yet")
+	s.visit(s.saveCity(c.Links[1].URL, "Leeds")).says("could not be emailed")
+	lacks(t, s.visit(s.saveCity(c.Links[2].URL, "Leeds")).page().Text(), "email")
+
+	server.Refuse(kim, 0)
+	s.clock.Advance(6 * time.Second)
+	s.eventually("the page to tell of the mail", func() bool { return strings.Contains(s.visit(waiting).body, "We emailed") })
+	equal(t, s.status(c).Pending[1].EmailStatus, "off") // the agent learns nothing from it
+
+	s.post(strings.Trim(server.To(kim)[0].Header.Get("List-Unsubscribe"), "<>"), url.Values{}).is(200)
+	lacks(t, s.visit(s.saveCity(c.Links[0].URL, "York")).page().Text(), "email")
+	equal(t, len(server.To(kim)), 1)
+
+	alone := start(t)
+	lacks(t, alone.visit(alone.saveCity(alone.create(`{`+trip+`,`+toKim+`}`).Links[0].URL, "Leeds")).page().Text(), "email")
+}
+
+func TestAWaitingMailDoesNotFollowARecipientToANewAddress(t *testing.T) {
+	s, server := startWithMail(t)
+	server.Refuse(kim, 451)
+	c := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@example.com"}]}}`)
+	s.saveCity(c.Links[0].URL, "Leeds")
+	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`","email":"bot@example.com"}]}`).is(200)
+
+	s.clock.Advance(6 * time.Second)
+	s.eventually("the mail to be skipped", func() bool {
+		return must(s.Notify.Deliveries(t.Context(), operator, wire.DeliveriesInput{}))(t).Deliveries[0].State == wire.DeliverySkipped
+	})
+	equal(t, len(server.To("bot@example.com")), 0)
+}
+
+func TestTheMailIsInThePersonsLanguage(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@example.com","locale":"de"},{"email":"lee@example.com"}]}}`)
+	for _, link := range c.Links {
+		post := s.visit(link.URL).page().PressValue("save")
+		post.Set("zone", "Asia/Tokyo")
+		s.post(link.URL, post, "Accept-Language", "es").is(303)
+	}
+	equal(t, server.To(kim)[0].Subject(), "Ihr gespeicherter Entwurf: Trip")
+	equal(t, server.To("lee@example.com")[0].Subject(), "Su borrador guardado: Trip")
+	contains(t, server.To(kim)[0].Text, "21:00 (Asia/Tokyo)")
+}
+
+func TestASaveThatIsRefusedSaysWhyAndKeepsTheInput(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=10MB")
+	link := s.create(`{` + trip + `}`).Links[0].URL
+	page := s.visit(link).page().Fill("City", "Leeds")
+
+	large := s.postWithFile(link, page.Press(saveLater), page.Name("Scan"), "a", make([]byte, 10_000_001)).is(422).says("Not saved")
+	equal(t, large.page().Value("City"), "Leeds")
+	contains(t, large.page().Error("Scan"), "10 MB")
+
+	card := s.post(link, page.Fill("City", "4111 1111 1111 1111").Press(saveLater)).is(422).says("Not saved").page()
+	contains(t, card.Error("City"), "looks like a card number")
+	lacks(t, s.files(), "4111")
+	draft := s.save(link, card.Pick("What I typed is no card number, key or token"))
+	equal(t, s.cityAt(draft), "4111 1111 1111 1111")
+
+	s.upload(link, "a", make([]byte, 9_990_000)).is(201)
+	long := strings.Repeat("x", 20_000)
+	equal(t, s.post(draft, s.visit(draft).page().Fill("City", long).Press(saveLater)).is(422).says("no room").page().Value("City"), long)
+	equal(t, s.cityAt(draft), "4111 1111 1111 1111")
+
+	preview := decode[wire.Preview](s.api("POST", "/v1/requests/preview", `{`+trip+`}`).is(200)).URL
+	s.post(preview, s.visit(preview).page().Press(saveLater)).is(200).says("a preview stores no drafts")
+}
+
+func TestDraftsAndVersionsAreLimited(t *testing.T) {
+	s := start(t)
+	link := s.create(`{` + trip + `}`).Links[0].URL
+	page := s.visit(link).page()
+	draft := s.save(link, page)
+	for i := range 19 {
+		s.saveCity(link, "Leeds")
+		s.save(link, page.Fill("City", fmt.Sprint(i)))
+	}
+	s.post(link, s.visit(link).page().Press(saveLater)).is(422).says("too many saved drafts")
+	s.post(link, page.Fill("City", "York").Press(saveLater)).is(422).says("too many saved drafts")
+	s.saveCity(draft, "York")
+}
+
+func TestAFullQuotaTakesOnlyOldFilesThatNoDraftNeeds(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=10MB")
+	c := s.create(`{` + trip + `,` + toAnyone + `}`)
+	file := make([]byte, 3_000_000)
+	draft := s.saveWithScan(c.URL, s.visit(c.URL).page().Fill("City", "Leeds"), "saved.pdf", file)
+	var unsaved []string
+	for range 2 {
+		s.clock.Advance(time.Minute)
+		unsaved = append(unsaved, decode[wire.File](s.upload(c.URL, "a", file).is(201)).FileID)
+	}
+	s.upload(c.URL, "a", file).fails(fault.TooLarge, "")
+
+	s.clock.Advance(3 * day)
+	must(s.Retention.Sweep(t.Context()))(t)
+	s.upload(c.URL, "a", file).is(201)
+
+	s.answer(c.URL, `{"data":{"city":"York","scan":"`+unsaved[0]+`"}}`).fails(fault.InvalidAnswer, "/scan")
+	s.answer(c.URL, `{"data":{"city":"York","scan":"`+unsaved[1]+`"}}`).is(201)
+	sent := s.visit(draft).says("saved.pdf").page().Submit()
+	for range 2 { // a file from days ago does not make the second tap a fault
+		s.post(draft, sent).is(303)
+	}
+	equal(t, len(s.status(c).Responses), 2)
+}
+
+func TestSavedDraftsAreExportedAndErased(t *testing.T) {
+	s := start(t)
+	named, open := s.create(`{`+trip+`,`+toKim+`}`).Links[0].URL, s.create(`{`+trip+`,`+toAnyone+`}`).URL
+	own := s.saveCity(named, "qqnamed")
+	var others string
+	for range 25 {
+		others = s.saveCity(open, "joakim@example.com")
+	}
+	mention := s.saveWithScan(open, s.visit(open).page().Fill("City", "qqopen, ask KIM@example.com."), "qqfile", []byte("qqscan"))
+
+	exported := s.shell().prints("people", "export", kim)
+	for _, part := range []string{"qqnamed", "qqopen", "qqfile", "savedAt"} {
+		contains(t, exported, part)
+	}
+	for _, part := range []string{"joakim", path.Base(own), path.Base(mention)} {
+		lacks(t, exported, part)
+	}
+
+	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, kim))(t).Places, 2)
+	for _, marker := range []string{"qqnamed", "qqopen", "qqfile", "qqscan"} {
+		s.forgets(marker)
+	}
+	s.visit(mention).is(404)
+	equal(t, s.cityAt(others), "joakim@example.com")
+	s.visit("/privacy").says("If you save a form to finish later")
+}
+
+func TestASavedDraftSurvivesAMove(t *testing.T) {
+	s := start(t)
+	link := s.create(`{` + trip + `}`).Links[0].URL
+	draft := s.saveWithScan(link, s.visit(link).page().Fill("City", "Leeds"), "ticket.pdf", []byte("%PDF"))
+	file := s.backUp()
+	s.stop()
+
+	s.config.DataDir = filepath.Join(t.TempDir(), "new")
+	s.shell().prints("restore", file)
+	s.serve()
+	s.follow(draft, s.visit(draft).page().Submit()).says("Leeds", "ticket.pdf")
+}
