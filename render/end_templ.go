@@ -320,7 +320,7 @@ func End(p EndPage) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					if p.Answer != nil {
-						templ_7745c5c3_Err = answer(p.Answer.Root).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = answers(p.Frame, p.Answer).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -15,27 +15,28 @@ type Response struct {
 	Verified      string
 	Comment       string
 	Changes, Data string // JSON, or empty
+	Zone          string // the person's time zone, or empty
 
 	// The recipient's, if there is one. They are only read.
 	RecipientID, Name, Email string
 }
 
-const selectResponses = `SELECT r.id, r.request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, verified, comment, changes, data,
+const selectResponses = `SELECT r.id, r.request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, verified, comment, changes, data, zone,
 	ifnull(p.id, ''), ifnull(p.name, ''), ifnull(p.email, '')
 	FROM responses r LEFT JOIN recipients p ON p.seq = recipient_seq `
 
 func (r *Response) fields() []any {
 	return []any{
 		&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.Verified,
-		&r.Comment, &r.Changes, &r.Data, &r.RecipientID, &r.Name, &r.Email,
+		&r.Comment, &r.Changes, &r.Data, &r.Zone, &r.RecipientID, &r.Name, &r.Email,
 	}
 }
 
 // InsertResponse adds a response.
 func (tx *Tx) InsertResponse(r *Response) error {
-	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, verified, comment, changes, data)
-		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.Verified, r.Comment, r.Changes, r.Data)
+	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, verified, comment, changes, data, zone)
+		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.Verified, r.Comment, r.Changes, r.Data, r.Zone)
 }
 
 // ResponseByRecipient returns a recipient's response.

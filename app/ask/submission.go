@@ -35,7 +35,7 @@ type Submission struct {
 	// The answer is in Page if a page was posted, and otherwise in Data.
 	Page *Page
 	Data wire.JSON
-	// Locale is the language of the faults, and Zone that of the times that they typed.
+	// Locale is the language of the faults, and Zone that of the times that they typed, or nil if it is not known.
 	Locale *locale.Locale
 	Zone   *time.Location
 	// Revision is the one that they saw, or nil if they did not say.
@@ -87,6 +87,9 @@ func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry
 		ID: keyring.NewID("rsp"), SubmittedAt: l.Now, Decision: string(sub.Decision), Verified: string(wire.VerifyLink), Ticket: l.ticket,
 		Comment: TidyComment(sub.Comment),
 	}}
+	if sub.Zone != nil {
+		e.Zone = sub.Zone.String()
+	}
 	if sub.ConfirmationID != "" {
 		if l.ticket != nil {
 			e.Ticket = keyring.Hash(sub.ConfirmationID + "\x00" + digitsOf(sub.Code))[:16]
@@ -117,7 +120,7 @@ func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry
 }
 
 func (s *Service) envOf(ctx context.Context, l *Link, sub Submission) (env form.Env, err error) {
-	env = l.Env(sub.Locale, sub.Zone)
+	env = l.Env(sub.Locale, cmp.Or(sub.Zone, time.UTC))
 	if sub.Page != nil {
 		env.DrawnZone = sub.Page.DrawnZone
 		env.Uploads, err = s.Uploads(ctx, l, TextsOf(sub.Page.Post))

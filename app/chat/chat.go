@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"sayso/app/ask"
 	"sayso/app/core"
@@ -114,7 +113,7 @@ func (s *Service) open(ctx context.Context, token string) (*conversation, error)
 }
 
 func (c *conversation) submission(reply Reply, revision int) ask.Submission {
-	sub := ask.Submission{Decision: wire.DecisionDeclined, Revision: &revision, Locale: c.words, Zone: time.UTC}
+	sub := ask.Submission{Decision: wire.DecisionDeclined, Revision: &revision, Locale: c.words}
 	if reply.Action == Decline {
 		return sub
 	}

@@ -90,9 +90,11 @@ func (s *Service) recordAt(act *identity.Act, at place) (out wire.Record, err er
 		return out, err
 	}
 	responses, _, err := results.Page{After: number - 1, Limit: 1}.Read(s.core, act.Tx, &r)
-	if len(responses) > 0 && responses[0].Number == number {
-		out.Response = &responses[0]
+	if err != nil || len(responses) == 0 || responses[0].Number != number {
+		return out, err
 	}
+	row, err := act.Tx.Response(r.Seq, number)
+	out.Response, out.AnsweredInZone = &responses[0], row.Zone
 	return out, err
 }
 

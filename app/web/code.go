@@ -41,7 +41,9 @@ func (p *posting) codeStep() error {
 	case render.StepWithdraw:
 		err = p.Ask.Withdraw(ctx, p.link, id)
 	default:
-		_, err = p.Ask.Submit(ctx, p.link, ask.Submission{ConfirmationID: id, Code: p.post.Get(render.InputCode), Nonce: p.post.Get(render.InputNonce)})
+		_, err = p.Ask.Submit(ctx, p.link, ask.Submission{
+			ConfirmationID: id, Code: p.post.Get(render.InputCode), Nonce: p.post.Get(render.InputNonce), Zone: p.zone,
+		})
 	}
 	if err != nil {
 		fault.Log(ctx, p.Log, err)
@@ -78,7 +80,7 @@ func newsOf(err error) codeNews {
 func (v *visit) showCode() error {
 	seat, held := v.link.Approval, v.link.Approval.Held
 	v.useZone(heldPost(v.link).Get(render.InputZone))
-	answer, edits, err := v.review(held.Data, held.Changes)
+	answer, edits, err := v.review(held.Data, held.Changes, v.link.Now)
 	if err != nil {
 		return err
 	}
@@ -169,7 +171,7 @@ func (p *posting) heldDataPage() (page render.FormPage, err error) {
 	page = p.formPage(p.form.DrawAnswer(p.env, jsontree.Stored(held.Data)))
 	if p.link.Approval.Outdated {
 		page.EditsOfLink = true
-		_, page.DroppedEdits, err = p.review(held.Data, held.Changes)
+		_, page.DroppedEdits, err = p.review(held.Data, held.Changes, p.link.Now)
 	}
 	return page, err
 }

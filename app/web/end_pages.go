@@ -63,15 +63,16 @@ func (v *visit) alreadySent() string {
 }
 
 func (v *visit) receiptPage(response *store.Response, id string) (page render.EndPage, err error) {
+	v.useZone(response.Zone)
 	page = v.endPage(render.Done, id)
 	page.At, page.AtLabel, page.Comment, page.Outcome = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment, v.outcome()
 	page.OwnReceipt = v.link.Request.Open && !v.link.Request.Preview
-	page.Answer, page.Edits, err = v.review(response.Data, response.Changes)
+	page.Answer, page.Edits, err = v.review(response.Data, response.Changes, response.SubmittedAt)
 	return page, err
 }
 
 // review returns a stored answer and its changes as a person reads them. The sheet is nil if there is nothing in it.
-func (v *visit) review(storedData, storedChanges string) (sheet *form.Sheet, edits []form.Edit, err error) {
+func (v *visit) review(storedData, storedChanges string, givenAt time.Time) (sheet *form.Sheet, edits []form.Edit, err error) {
 	data := jsontree.Stored(storedData)
 	if data == nil {
 		return nil, nil, nil
@@ -81,6 +82,7 @@ func (v *visit) review(storedData, storedChanges string) (sheet *form.Sheet, edi
 		return nil, nil, err
 	}
 	env := v.env()
+	env.Now = givenAt // a time of day has that day's offset
 	env.Uploads, err = v.Ask.Uploads(v.r.Context(), v.link, data.Strings())
 	if err != nil {
 		return nil, nil, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"strings"
-	"time"
 
 	"sayso/app/ask"
 	"sayso/app/lifecycle"
@@ -75,7 +74,7 @@ func (v *visit) receiveJSON() error {
 	}
 	sub := ask.Submission{
 		// An approval refuses the default, so it takes no decision that was not spelt out.
-		Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment, Data: in.Data, Locale: v.locale, Zone: cmp.Or(v.zone, time.UTC),
+		Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment, Data: in.Data, Locale: v.locale, Zone: v.zone,
 		Revision: in.Revision, NotSecret: in.NotSecret, ConfirmationID: in.ConfirmationID, Code: in.Code,
 		IdempotencyKey: strings.Trim(v.r.Header.Get("Idempotency-Key"), `"`),
 	}

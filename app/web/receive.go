@@ -127,7 +127,7 @@ func (p *posting) declining() bool { return p.decision() == wire.DecisionDecline
 func (p *posting) submit() error {
 	sub := ask.Submission{
 		Decision: wire.DecisionAnswered, Page: &ask.Page{Post: p.post, DrawnZone: p.env.DrawnZone},
-		Locale: p.locale, Zone: p.env.Zone, NotSecret: p.vouches(), Nonce: p.post.Get(render.InputNonce),
+		Locale: p.locale, Zone: p.zone, NotSecret: p.vouches(), Nonce: p.post.Get(render.InputNonce),
 	}
 	if p.link.Approval != nil || p.declining() {
 		sub.Decision, sub.Comment = p.decision(), p.comment()

@@ -54,6 +54,8 @@ type Record struct {
 	EmailStatus EmailStatus `json:"emailStatus,omitzero"`
 	RemindedAt  time.Time   `json:"remindedAt,omitzero"`
 	Response    *Response   `json:"response,omitzero"`
+	// AnsweredInZone is the time zone of the response's page.
+	AnsweredInZone string `json:"answeredInZone,omitzero"`
 	// Unconfirmed is a decision that no code has confirmed, and Typed all that its page held.
 	Unconfirmed *Sent               `json:"unconfirmed,omitzero"`
 	Typed       map[string][]string `json:"typed,omitempty"`

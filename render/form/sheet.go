@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sayso/render/jsontree"
+	"sayso/render/locale"
 )
 
 // Sheet is a form as one page shows it.
@@ -15,8 +16,9 @@ type Sheet struct {
 	HiddenInputs []Hidden
 	// Focus is the id of what the pressed button brought up.
 	Focus string
-	// Zoned says that the page shows or takes times in the person's zone.
-	Zoned bool
+	// Zoned says that the page shows or takes times in the person's zone, which ZoneName names.
+	Zoned    bool
+	ZoneName string
 	// Revealed says that the answers so far brought up fields that the person has not seen.
 	Revealed bool
 	Faults   []Fault
@@ -131,7 +133,7 @@ func (b *binder) answer(root *Node) (*Answer, []Fault) {
 }
 
 func (b *binder) sheet(root *Node) *Sheet {
-	s := &Sheet{Root: root, Focus: b.focus, Zoned: b.zoned}
+	s := &Sheet{Root: root, Focus: b.focus, Zoned: b.zoned, ZoneName: locale.ZoneName(b.Zone.String())}
 	forked := false
 	for n := range root.all() {
 		s.Revealed = s.Revealed || n.fresh && n.takesInput()
