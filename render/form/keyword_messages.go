@@ -25,6 +25,8 @@ func (b *binder) keywordMessage(n *Node, s *schema.Schema, keyword string) strin
 			return b.limitMessage(s, keyword)
 		}
 		return b.rangeMessage(fl)
+	case "formatMinimum", "formatMaximum", "formatExclusiveMinimum", "formatExclusiveMaximum":
+		return b.timeLimitMessage(s, keyword)
 	case "multipleOf":
 		if digits := decimal(s.MultipleOf); strings.TrimLeft(digits, "0.") == "1" && digits != "1" {
 			return t("error.decimals", "Count", len(digits)-len("0."))

@@ -77,7 +77,7 @@ func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
 			}
 			faults = append(faults, n.unknownKeys(true)...)
 			if n.Widget == Checkbox && n.start.True() {
-				warnings = append(warnings, Issue{n.pointer, "This ticks a consent box for the person. Leave it out if their consent matters."})
+				warnings = append(warnings, Issue{Pointer: n.pointer, Detail: "This ticks a consent box for the person. Leave it out if their consent matters."})
 			}
 		}
 		if f.graph.Budget.Spent() {

@@ -113,7 +113,8 @@ func (s warningCollector) noteKey(key string, top bool) {
 
 func (s warningCollector) warn(fl *field, text string) {
 	const most = 20 // beside those of reading the schema
-	if issue := (Issue{fl.pointer(), text}); len(s.warnings) < len(s.graph.Warnings)+most && !slices.Contains(s.warnings, issue) {
+	issue := Issue{Pointer: fl.pointer(), Detail: text}
+	if len(s.warnings) < len(s.graph.Warnings)+most && !slices.Contains(s.warnings, issue) {
 		s.warnings = append(s.warnings, issue)
 	}
 }

@@ -60,7 +60,7 @@ func (b *binder) momentSpellings(text string) ([]string, string) {
 // read as if the person had typed it, such as 09:00:00 with no offset.
 func (b *binder) needsZone(fl *field, start *jsontree.Value) bool {
 	isTime := fl.syntax == timeText || fl.syntax == dateTimeText
-	return isTime && !b.exact && !fl.takesText(start.Text)
+	return isTime && !b.exact && !fl.takesSpelling(start.Text)
 }
 
 // acceptsDefault reports whether a default is valid, or would be if its times had offsets. Those of
@@ -122,24 +122,4 @@ func yearOf(v *jsontree.Value) int {
 		return -1
 	}
 	return year
-}
-
-// likelyYears are the usual ones, and those that the schema's bounds on the date ask for.
-func (fl *field) likelyYears() typed.Years {
-	years := typed.LikelyYears()
-	earliest := max(yearOf(annotation(fl.parts, "formatMinimum")), yearOf(annotation(fl.parts, "formatExclusiveMinimum")))
-	latest := max(yearOf(annotation(fl.parts, "formatMaximum")), yearOf(annotation(fl.parts, "formatExclusiveMaximum")))
-	switch {
-	case earliest >= 0:
-		years.First = min(years.First, earliest)
-	case latest >= 0 && latest < years.First:
-		years.First = 0
-	}
-	switch {
-	case latest >= 0:
-		years.Last = max(years.Last, latest)
-	case earliest > years.Last:
-		years.Last = typed.LastYear
-	}
-	return years
 }

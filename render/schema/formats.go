@@ -44,6 +44,12 @@ func formats() map[string]func(any) bool {
 	}
 }
 
+// Spells reports whether a text meets the standard format and the pattern of s, whatever else s asks.
+func (s *Schema) Spells(text string) bool {
+	check := jsonschema.Formats[s.Format]
+	return (check == nil || check(text)) && (s.Pattern == nil || s.Pattern.Matches(text))
+}
+
 func isScriptURL(s string) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(s), ":")
 	return found && (scheme == "javascript" || scheme == "vbscript" || scheme == "data")

@@ -36,6 +36,8 @@ func (n *normaliser) keywordValue(s *subschema, name string, v *jsontree.Value) 
 		return n.number(v)
 	case aCount:
 		return n.count(v)
+	case aTimeLimit:
+		return n.timeLimit(s, v)
 	case typeNames:
 		return n.types(v)
 	case valueList:
@@ -127,7 +129,7 @@ func (n *normaliser) number(v *jsontree.Value) *jsontree.Value {
 	case unquoted(v).Is(jsontree.Number):
 		n.fault(v, "This is a string. Write the number without quotes: %s.", v.Text)
 	default:
-		n.fault(v, "This limit is for numbers, and is itself %s. Write a number; to limit a text, use a pattern or an enum.", v.Kind)
+		n.fault(v, "This limit is for numbers, and is itself %s. Write a number; to limit a date or a time, use formatMinimum and formatMaximum.", v.Kind)
 	}
 	return nil
 }

@@ -34,6 +34,7 @@ const (
 	aStep
 	aNumberOrFlag
 	aCount
+	aTimeLimit
 	typeNames
 	valueList
 	keyList
@@ -79,6 +80,11 @@ var keywords = map[string]keyword{
 	"minLength": {takes: aCount, applies: texts},
 	"maxLength": {takes: aCount, applies: texts},
 	"pattern":   {takes: aPattern, applies: texts},
+
+	"formatMinimum":          {takes: aTimeLimit, since: anyDialect, applies: texts},
+	"formatMaximum":          {takes: aTimeLimit, since: anyDialect, applies: texts},
+	"formatExclusiveMinimum": {takes: aTimeLimit, since: anyDialect, applies: texts},
+	"formatExclusiveMaximum": {takes: aTimeLimit, since: anyDialect, applies: texts},
 
 	"items":            {takes: schemaOrList, applies: arrays},
 	"additionalItems":  {takes: aSchema, applies: arrays},

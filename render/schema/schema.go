@@ -21,6 +21,7 @@ type Schema struct {
 	Types       []string
 	Format      string
 	Pattern     *Pattern
+	TimeLimits  []TimeLimit
 	Required    []string
 	UniqueItems bool
 	Options     []Option // of its const or enum, if it has one

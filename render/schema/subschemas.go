@@ -29,6 +29,7 @@ func (g *Graph) link(s *Schema) {
 	s.Not = g.wrap(c.Not)
 	s.Contains = g.wrap(c.Contains)
 	s.Pattern = g.doc.patterns[s.Raw]
+	s.TimeLimits = timeLimitsOf(s.Raw)
 }
 
 func (g *Graph) linkConditions(s *Schema) {

@@ -25,7 +25,7 @@ func Accepts(schemas []*Schema, v *jsontree.Value) bool {
 	return !slices.ContainsFunc(schemas, func(s *Schema) bool { return validate(s.compiled, value) != nil })
 }
 
-// extension adds the step count and the patterns to a schema's validation.
+// extension adds the step count, the patterns and the limits on times to a schema's validation.
 type extension struct{ *Schema }
 
 func (e extension) Validate(ctx jsonschema.ValidationContext, value any) error {
@@ -36,6 +36,11 @@ func (e extension) Validate(ctx jsonschema.ValidationContext, value any) error {
 	case string:
 		if e.Pattern != nil && !e.Pattern.Matches(v) {
 			return ctx.Error("pattern", "no match")
+		}
+		for _, limit := range e.TimeLimits {
+			if !limit.allows(v) {
+				return ctx.Error(limit.Keyword, "out of range")
+			}
 		}
 	case map[string]any:
 		if len(e.Patterned) > 0 {
