@@ -170,9 +170,8 @@ func TestAnEditThatANewSchemaDropsIsShown(t *testing.T) {
 	s.update(c, `{"schema":{"properties":{"amount":{"type":"integer","title":"Sum","readOnly":true},"urgent":{"type":"boolean"}}}}`).is(200)
 
 	changed := s.post(link, typed).is(409)
-	changed.says("the request no longer allows them", "Sum You entered 300 EUR. It is now 1200.", "Note You entered Mine. It is now (empty).")
-	equal(t, strings.Count(changed.body, "You entered"), 2)
-	lacks(t, s.post(link, untouched).is(409).body, "You entered")
+	changed.says("Not part of your answer: copy what you need Sum 300 Note Mine")
+	lacks(t, s.post(link, untouched).is(409).body, "Not part of your answer")
 }
 
 func TestValuesThatAForgottenPageLockedAreNotTakenAsCleared(t *testing.T) {

@@ -13,7 +13,11 @@ import (
 // follow posts a page, which must redirect, and returns the page that follows.
 func (s *site) follow(link string, form url.Values) reply {
 	s.t.Helper()
-	return s.visit(s.post(link, form).is(303).header.Get("Location"))
+	posted := s.post(link, form)
+	if posted.status == 200 { // an open link's receipt has no address
+		return posted
+	}
+	return s.visit(posted.is(303).header.Get("Location"))
 }
 
 const codeField = "The 8-digit code"

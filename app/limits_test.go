@@ -82,7 +82,7 @@ func TestASolutionCountsOnceAndWithoutOneThereIsAnAllowance(t *testing.T) {
 	bot := page.Submit()
 	bot.Set("subject", "Buy now")
 	s.post(c.URL, bot).is(422)
-	s.post(c.URL, page.Submit()).is(303)
+	s.post(c.URL, page.Submit()).is(200).says("Thank you")
 	equal(t, s.status(c).Counts.Answered, 12)
 }
 

@@ -274,7 +274,7 @@ func TestTheOwnerIsToldCountsButNoAnswers(t *testing.T) {
 		}
 		mails := server.To("ava@example.com")
 		if equal(t, len(mails), want); want > 0 {
-			contains(t, mails[want-1].Text, "Answered: 2 of 2")
+			contains(t, mails[want-1].Text, "Answered: 2\n")
 			lacks(t, mails[want-1].Text+mails[want-1].HTML, "marker")
 		}
 	}

@@ -75,8 +75,9 @@ func TestADoubleClickSendsOnce(t *testing.T) {
 	lastPlace := s.create(`{"title":"a","audience":{"kind":"open","maxSubmissions":1}}`)
 	for link, c := range map[string]wire.Created{named.Links[0].URL: named, open.URL: open, lastPlace.URL: lastPlace} {
 		form := s.visit(link).page().Fill("Your answer", "once").Submit()
-		equal(t, together(4, func(int) reply { return s.post(link, form) })[303], 4)
-		s.visit(s.post(link, form).is(303).header.Get("Location")).is(200).says("Thank you", "once")
+		statuses := together(4, func(int) reply { return s.post(link, form) })
+		equal(t, statuses[200]+statuses[303], 4)
+		s.follow(link, form).is(200).says("Thank you", "once")
 		equal(t, len(s.status(c).Responses), 1)
 	}
 }

@@ -35,7 +35,8 @@ func (s *site) crowd(n int, answer string) wire.Created {
 		for err == nil && r.Answered < n {
 			r.Answered++
 			err = tx.InsertResponse(&store.Response{
-				ID: "rsp_x", RequestSeq: r.Seq, Number: r.Answered, SubmittedAt: s.clock.Now(), Decision: "answered", Data: `{"answer":"` + answer + `"}`,
+				ID: "rsp_x", RequestSeq: r.Seq, Number: r.Answered, SubmittedAt: s.clock.Now(), Decision: "answered", Verified: "none",
+				Data: `{"answer":"` + answer + `"}`,
 			})
 		}
 		if err != nil {

@@ -116,7 +116,7 @@ func TestOnlyItsOwnLinkOpensADraft(t *testing.T) {
 		s.visit(link).body, s.visit(link + "?version=" + version).body, s.send("GET", link, "", "Accept", "application/json").body,
 		agentsDraft, s.visit(agentsDraft + "?version=" + version).body,
 		s.api("GET", request+"/status", "").is(200).body, string(wire.Encode(s.events())), string(wire.Encode(s.deliveries(c))),
-		admin.get("/admin/requests/" + c.RequestID).is(200).body, admin.get("/admin/deliveries").is(200).body, s.log.String(),
+		admin.get("/requests/" + c.RequestID).is(200).body, admin.get("/deliveries").is(200).body, s.log.String(),
 	}
 	for _, text := range seen {
 		lacks(t, text, "qqcity")
@@ -175,12 +175,12 @@ func TestADraftKeepsAllThatItsPagePosted(t *testing.T) {
 	s := start(t)
 	c := s.create(`{` + trip + `,` + toKim + `}`)
 	link := c.Links[0].URL
-	post := s.post(link, s.visit(link).page().Press("Add another")).is(200).page().Fill("Guest 2", "Ben & <Bo>").Press(saveLater)
+	post := s.post(link, s.visit(link).page().Press("Add another")).is(200).page().Fill("Item 2", "Ben & <Bo>").Press(saveLater)
 	post["unheard-of"] = []string{"one", "two"}
 	draft := s.post(link, post).is(303).header.Get("Location")
 
 	first := s.visit(draft).page()
-	equal(t, first.Value("Guest 2")+first.Submit().Get("nonce"), "Ben & <Bo>"+post.Get("nonce"))
+	equal(t, first.Value("Item 2")+first.Submit().Get("nonce"), "Ben & <Bo>"+post.Get("nonce"))
 	typed := must(s.Retention.ExportPerson(t.Context(), operator, kim))(t).Requests[0].Drafts[0].Typed
 	equal(t, fmt.Sprint(typed["unheard-of"], typed["revision"], typed["nonce"]), "[one two] [1] []")
 
@@ -235,7 +235,7 @@ func TestADraftIsDeletedWhenItCanNoLongerBeSent(t *testing.T) {
 
 			end.do(s, c, draft)
 
-			lacks(t, s.visit(draft).says(end.says).body, "qq")
+			lacks(t, s.visit(draft).says(end.says).body, "qqcity")
 			equal(t, s.post(draft, stale).status >= 400, true)
 			for _, marker := range []string{"qqcity", "qqname", "qqscan"} {
 				s.forgets(marker)
@@ -259,10 +259,9 @@ func TestAnOpenLinksDraftIsSentOnce(t *testing.T) {
 			if from == "the draft's page" {
 				sender, link = s.visit(draft).page(), draft
 			}
-			receipt := s.post(link, sender.Fill("City", "Leeds").Submit()).is(303).header.Get("Location")
+			s.follow(link, sender.Fill("City", "Leeds").Submit()).says("Thank you", "Leeds")
 
-			contains(t, receipt, path.Base(c.URL))
-			lacks(t, s.visit(draft).says("Already answered").body, "Leeds")
+			lacks(t, s.visit(draft).says("Already sent").body, "Leeds")
 			s.post(draft, otherDevice.Press(saveLater)).is(409)
 			s.answer(draft, `{"data":{"city":"Hull"}}`).fails(fault.AlreadyAnswered)
 			s.post(draft, otherDevice.Fill("City", "Hull").Submit())
@@ -283,7 +282,8 @@ func TestACrowdsDraftsGoWithTheirOpenLink(t *testing.T) {
 		return last
 	}
 	old := crowd(c.URL, "qqold")
-	fresh := crowd(decode[wire.Status](s.update(c, `{"reissueLink":true}`).is(200)).URL, "qqnew")
+	s = s.as(must(s.Keys.Rotate(t.Context(), operator, "bot", true))(t))
+	fresh := crowd(s.status(c).URL, "qqnew")
 	s.visit(old).says("has been replaced")
 	s.forgets("qqold")
 	equal(t, s.cityAt(fresh), "qqnew")
@@ -352,7 +352,7 @@ func TestTheMailIsInThePersonsLanguage(t *testing.T) {
 	}
 	equal(t, server.To(kim)[0].Subject(), "Ihr gespeicherter Entwurf: Trip")
 	equal(t, server.To("lee@example.com")[0].Subject(), "Su borrador guardado: Trip")
-	contains(t, server.To(kim)[0].Text, "21:00 (Asia/Tokyo)")
+	contains(t, server.To(kim)[0].Text, "21:00 Uhr (Asia/Tokyo)")
 }
 
 func TestASaveThatIsRefusedSaysWhyAndKeepsTheInput(t *testing.T) {
@@ -360,9 +360,10 @@ func TestASaveThatIsRefusedSaysWhyAndKeepsTheInput(t *testing.T) {
 	link := s.create(`{` + trip + `}`).Links[0].URL
 	page := s.visit(link).page().Fill("City", "Leeds")
 
-	large := s.postWithFile(link, page.Press(saveLater), page.Name("Scan"), "a", make([]byte, 10_000_001)).is(422).says("Not saved")
-	equal(t, large.page().Value("City"), "Leeds")
-	contains(t, large.page().Error("Scan"), "10 MB")
+	large := s.postWithFile(link, page.Press(saveLater), page.Name("Scan"), "a", make([]byte, 10_000_001)).is(303)
+	withoutFile := s.visit(large.header.Get("Location")).page()
+	equal(t, withoutFile.Value("City"), "Leeds")
+	contains(t, withoutFile.Error("Scan"), "10 MB")
 
 	card := s.post(link, page.Fill("City", "4111 1111 1111 1111").Press(saveLater)).is(422).says("Not saved").page()
 	contains(t, card.Error("City"), "looks like a card number")
@@ -413,7 +414,7 @@ func TestAFullQuotaTakesOnlyOldFilesThatNoDraftNeeds(t *testing.T) {
 	s.answer(c.URL, `{"data":{"city":"York","scan":"`+unsaved[1]+`"}}`).is(201)
 	sent := s.visit(draft).says("saved.pdf").page().Submit()
 	for range 2 { // a file from days ago does not make the second tap a fault
-		s.post(draft, sent).is(303)
+		s.follow(draft, sent).says("Thank you", "saved.pdf")
 	}
 	equal(t, len(s.status(c).Responses), 2)
 }

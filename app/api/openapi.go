@@ -71,13 +71,15 @@ func openAPI(routes []route, p Parts) *document {
 	for _, r := range routes {
 		doc.add(r)
 	}
-	doc.Paths["/v1/requests"]["post"].Parameters = []parameter{{Name: "Idempotency-Key", In: "header", Schema: anyText()}}
+	idempotencyKey := parameter{Name: "Idempotency-Key", In: "header", Schema: anyText()}
+	doc.Paths["/v1/requests"]["post"].Parameters = []parameter{idempotencyKey}
 
 	// The web door serves the link, but a program that speaks JSON to it looks here.
 	noKey := wire.JSON("[]")
 	doc.add(route{"GET /r/{token}", "getLink", "Read what a link shows; send Accept: application/json", shaped[struct{}, wire.Page](http.StatusOK)}).Security = noKey
 	answer := doc.add(route{"POST /r/{token}", "answerLink", "Answer a link", shaped[wire.AnswerInput, wire.Sent](http.StatusCreated)})
 	answer.Security, answer.Responses["202"] = noKey, body{Description: "The decision waits for a code; emailStatus says whether that has been mailed", Content: doc.content("application/json", reflect.TypeFor[wire.Confirmation]())}
+	answer.Parameters = append(answer.Parameters, idempotencyKey)
 	answer.Responses["200"] = body{Description: "The link is a preview, and nothing was recorded", Content: answer.Responses["201"].Content}
 	upload := doc.add(route{"POST /r/{token}/files", "uploadFile", "Upload a file, whose fileId then goes in an answer", shaped[struct{}, wire.File](http.StatusCreated)})
 	upload.Security, upload.RequestBody = noKey, &body{Required: true, Content: map[string]media{"multipart/form-data": {

@@ -153,5 +153,5 @@ func (r request) post(page []byte) (call, error) {
 	if len(names) < len(typed) {
 		return call{}, fmt.Errorf("the page has the inputs %q, not five", names)
 	}
-	return newCall(http.StatusSeeOther, http.MethodPost, r.link, form.Encode(), "Content-Type: application/x-www-form-urlencoded"), nil
+	return newCall(http.StatusOK, http.MethodPost, r.link, form.Encode(), "Content-Type: application/x-www-form-urlencoded"), nil
 }

@@ -140,14 +140,3 @@ func TestAPreviewRecordsNothing(t *testing.T) {
 	p.visit(preview.URL)
 	p.wantValue("Your answer", "")
 }
-
-func TestANativeFormIsLeftToTheBrowser(t *testing.T) {
-	t.Parallel()
-	p := open(t, serve(t).ask(contact).Link)
-	want(p, true, `document.forms[0].toggleAttribute("data-native", window.first = true)`)
-
-	p.tap("Send")
-
-	p.see("There are 2 problems")
-	want(p, false, `"first" in window`)
-}

@@ -150,7 +150,7 @@ func (v *visitor) answerOnThePage() {
 	}
 	text := v.newText()
 	post := pagetest.Parse(v.t, string(page)).Fill("Your answer", text).Submit()
-	if _, ok := v.insist(http.MethodPost, v.open.Link, formType, post.Encode(), http.StatusSeeOther, 0); ok {
+	if _, ok := v.insist(http.MethodPost, v.open.Link, formType, post.Encode(), http.StatusOK, 0); ok {
 		v.noteAnswer(text)
 	}
 }

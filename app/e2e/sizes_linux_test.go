@@ -144,17 +144,17 @@ func answerLimits(s *server) []sizeLimit {
 		{"an answer", answer(text, padded(`"…"`, 1_000_000-len(`{"data":{"a":}}`))), fixed(parcel{text, jsonType, `{"data":{"a":"`, "x"}), 201, 413, "1 MB"},
 		{
 			"an answer on the page", fixed(parcel{text, formType, url.Values{typed: {strings.Repeat("é", 499_000)}}.Encode(), ""}),
-			fixed(parcel{text, formType, typed + "=", "x"}), 303, 413, "1 MB",
+			fixed(parcel{text, formType, typed + "=", "x"}), 200, 413, "1 MB",
 		},
 		{
 			"an answer on a page with files", fixed(parcel{text, multipartType, partHead(typed, "") + padded("…", 999_000) + "\r\n--b--", ""}),
-			fixed(parcel{text, multipartType, partHead(typed, ""), "x"}), 303, 413, "1 MB",
+			fixed(parcel{text, multipartType, partHead(typed, ""), "x"}), 200, 413, "1 MB",
 		},
 		{"rows", answer(list, "["+repeated(200, "1")+"]"), answer(list, "["+repeated(49_000, `""`)+"]"), 201, 422, "200"},
 		{"values", answer(free, "["+repeated(49_998, "1")+"]"), answer(free, "["+repeated(490_000, "1")+"]"), 201, 422, "50000"},
 		{
 			"values on the page", fixed(parcel{free, formType, page(free).Name("A") + "=[" + repeated(49_999, "1") + "]", ""}),
-			fixed(parcel{free, formType, page(free).Name("A") + "=[" + repeated(1_900_000, "1") + "]", ""}), 303, 422, "Shorten",
+			fixed(parcel{free, formType, page(free).Name("A") + "=[" + repeated(1_900_000, "1") + "]", ""}), 200, 422, "Shorten",
 		},
 		{
 			"a file", fixed(parcel{files + "/files", multipartType, filePart("file", 10_000_000) + "--b--", ""}),
@@ -163,7 +163,7 @@ func answerLimits(s *server) []sizeLimit {
 		{"a data URL", answer(inline, dataURL(500_000)), answer(inline, dataURL(740_000)), 201, 422, "500 KB"},
 		{
 			"a data URL on the page", fixed(parcel{inline, multipartType, filePart(inlineName, 500_000) + "--b--", ""}),
-			fixed(parcel{inline, multipartType, partHead(inlineName, "a.bin"), "x"}), 303, 422, "500 KB",
+			fixed(parcel{inline, multipartType, partHead(inlineName, "a.bin"), "x"}), 200, 422, "500 KB",
 		},
 		{"files", attached(10), attached(200), 201, 422, "10 files"},
 	}

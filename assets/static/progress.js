@@ -9,7 +9,7 @@ function isAnswered(field) {
 }
 
 export function refresh() {
-  const fields = [...form.querySelectorAll(".field:not(.fixed)")];
+  const fields = [...form.querySelectorAll("#fields .field:not(.fixed)")];
   const done = fields.filter(isAnswered).length;
   for (const widget of all("progress")) {
     const text = widget.dataset.text?.replace("{done}", String(done)).replace("{total}", String(fields.length));

@@ -55,8 +55,8 @@ export function pickerBesideText(name) {
       refresh();
     };
     on(name, "input", copy);
-    // Tapping a slider where it already stands changes nothing, yet is an answer.
-    on(name, "click", (widget, target) => target.matches("[type=range]") && copy(widget, target));
+    // Tapping a slider where it already stands changes nothing, yet is an answer. A finger on its thumb brings no click.
+    on(name, "pointerup", (widget, target) => target.matches("[type=range]") && copy(widget, target));
   };
   return { start, refresh };
 }

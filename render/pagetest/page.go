@@ -167,6 +167,8 @@ func valueOf(n *html.Node) (value string, posted bool) {
 			return attr(n, "value"), true
 		}
 		return "", false
+	case kind == "hidden":
+		return strings.ReplaceAll(attr(n, "value"), "\n", "\r\n"), true
 	case n.Data == "textarea" && n.FirstChild != nil:
 		return strings.ReplaceAll(n.FirstChild.Data, "\n", "\r\n"), true
 	case n.Data == "select":
