@@ -84,8 +84,20 @@ func (d device) open(t *testing.T, link string) *tab {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return d.openIn(t, link, browser, chromedp.WithNewBrowserContext())
+}
+
+// openBeside shows a link in another tab of the same profile.
+func (p *tab) openBeside(link string) *tab {
+	p.t.Helper()
+	profile := chromedp.FromContext(p.ctx).BrowserContextID
+	return device{}.openIn(p.t, link, p.ctx, chromedp.WithExistingBrowserContext(profile))
+}
+
+func (d device) openIn(t *testing.T, link string, parent context.Context, profile chromedp.ContextOption) *tab { //nolint:revive // t comes first
+	t.Helper()
 	p := &tab{t: t, loading: map[network.RequestID]bool{}}
-	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext(), chromedp.WithListener(p.note))
+	ctx, closeTab := chromedp.NewContext(parent, profile, chromedp.WithListener(p.note))
 	p.ctx = ctx
 	t.Cleanup(func() {
 		closeTab()

@@ -73,8 +73,13 @@ func (p *tab) visit(link string) {
 
 func (p *tab) reload() {
 	p.t.Helper()
-	p.do(chromedp.Reload())
+	p.reloadNow()
 	p.settle()
+}
+
+func (p *tab) reloadNow() {
+	p.t.Helper()
+	p.do(chromedp.Reload())
 }
 
 // tap presses a control, once the page is at rest.
@@ -93,7 +98,13 @@ func (p *tab) tapNow(path string) {
 // fill replaces a control's text.
 func (p *tab) fill(path, text string) {
 	p.t.Helper()
-	p.tap(path)
+	p.settle()
+	p.fillNow(path, text)
+}
+
+func (p *tab) fillNow(path, text string) {
+	p.t.Helper()
+	p.tapNow(path)
 	want(p, true, "(document.activeElement.select?.(), document.activeElement === person.control($[0]))", path)
 	if text == "" {
 		p.press(kb.Backspace)
@@ -146,13 +157,20 @@ func (p *tab) search(path, text, option string) {
 func (p *tab) attach(path, name string, content []byte) {
 	p.t.Helper()
 	p.settle()
+	p.attachNow(path, p.file(name, content))
+}
+
+// file puts a file on the person's device, and returns its path.
+func (p *tab) file(name string, content []byte) string {
 	file := filepath.Join(p.t.TempDir(), name)
-	if err := os.WriteFile(file, content, 0o600); err != nil {
-		p.t.Fatal(err)
-	}
+	return must(file, os.WriteFile(file, content, 0o600))
+}
+
+func (p *tab) attachNow(path string, files ...string) {
+	p.t.Helper()
 	want(p, "file", "person.control($[0]).type", path)
 	control := read[*runtime.RemoteObject](p, "person.control($[0])", path)
-	command(p, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file}, ObjectID: control.ObjectID})
+	command(p, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: files, ObjectID: control.ObjectID})
 }
 
 // send sends the form, and waits for the receipt.

@@ -37,13 +37,20 @@ func (in *installation) serve(keyName string) *server {
 	return &server{p, address[1], address[2], key.Key}
 }
 
-// serveBehind starts a server whose base_url is a path on a proxy. The proxy
-// hands each request to meddle, with the handler that passes it on.
-func serveBehind(t *testing.T, path string, meddle func(w http.ResponseWriter, r *http.Request, pass http.Handler)) *server {
+// meddler gets each request to a proxy, with the handler that passes it on.
+type meddler func(w http.ResponseWriter, r *http.Request, pass http.Handler)
+
+// serveBehind starts a server whose base_url is a path on a proxy.
+func serveBehind(t *testing.T, path string, meddle meddler) *server {
 	t.Helper()
 	front := httptest.NewUnstartedServer(nil)
 	s := serve(t, "SAYSO_BASE_URL=http://"+front.Listener.Addr().String()+path)
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.Listen})
+	startProxy(t, front, s.Listen, meddle)
+	return s
+}
+
+func startProxy(t *testing.T, front *httptest.Server, listen string, meddle meddler) {
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: listen})
 	pass := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Read first, as nginx does: a quick reply closes a body that the proxy still reads, and it then hangs up.
 		body, err := io.ReadAll(r.Body)
@@ -56,7 +63,6 @@ func serveBehind(t *testing.T, path string, meddle func(w http.ResponseWriter, r
 	front.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { meddle(w, r, pass) })
 	front.Start()
 	t.Cleanup(front.Close)
-	return s
 }
 
 // call returns the body of a REST call that must succeed.
