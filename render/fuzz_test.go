@@ -14,6 +14,7 @@ import (
 func FuzzMarkdown(f *testing.F) {
 	f.Add("# a\n[b](https://example.org \"t\") ![c](http://example.org/i) <mailto:a@example.org> www.example.org <b x=1> [d](javascript:1)")
 	f.Add("|a|b|\n|:-|-:|\n|`c`|~~d~~ **e**|\n\n```go\nx\n```\n> 3. [r]\n\n[r]: https://example.org/&quot;\n---")
+	f.Add("详见：https://example.org/a_(b)，和*（http://example.org）*")
 	elements := strings.Fields("div p h2 a span em strong del code pre ul ol li blockquote table thead tbody tr th td br hr")
 	attributes := strings.Fields("div.class div.tabindex a.href a.target a.rel span.class span.dir p.class code.class ol.start th.align td.align")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -33,6 +33,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
 			util.Prioritized(parser.NewAutoLinkParser(), 3), util.Prioritized(parser.NewEmphasisParser(), 4),
+			util.Prioritized[parser.InlineParser](unspacedLinks{}, 5),
 		),
 		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 1)),
 		parser.WithExtensions(bareLinks(), extension.NewTableParser(), extension.NewStrikethroughParser()),

@@ -32,3 +32,25 @@ func TestABareLinkEndsWhereItsSentenceGoesOn(t *testing.T) {
 		}
 	}
 }
+
+func TestABareLinkNeedsNoSpaceBeforeItInASentenceThatHasNone(t *testing.T) {
+	draw := func(source string) string {
+		var out strings.Builder
+		if err := markdown(source).Render(t.Context(), &out); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	const link = "https://example.com/a_(b)?c=d"
+	for _, around := range [][2]string{{"请访问", "，然后填写"}, {"详见：", "。"}, {"（", "）"}, {"「", "」を"}, {"«", "»"}, {"(详见", ")."}} {
+		got := draw(around[0] + link + around[1])
+		if !strings.Contains(got, around[0]+`<a href="`+link+`"`) || !strings.Contains(got, ">"+link+"</a>"+around[1]) {
+			t.Errorf("got %s", got)
+		}
+	}
+	for source, links := range map[string]int{"`见" + link + "`": 0, "见https: 无": 0, "见xhttps://example.com": 0, "[见" + link + "](https://example.org)": 1} {
+		if got := draw(source); strings.Count(got, "<a ") != links {
+			t.Errorf("%s: got %s", source, got)
+		}
+	}
+}
