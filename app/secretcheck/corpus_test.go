@@ -6,12 +6,18 @@ import (
 	"testing"
 
 	"sayso/app/secretcheck"
+	"sayso/render/schema"
 )
 
-func TestCorpus(t *testing.T) {
-	folder := os.Getenv("SAYSO_CORPUS")
+func TestCorpus(t *testing.T) { checkSamples(t, "SAYSO_CORPUS") }
+
+func TestRealSchemas(t *testing.T) { checkSamples(t, "SAYSO_REAL_SCHEMAS") }
+
+// checkSamples holds the check to the labels of the schemas in the folder that a variable names.
+func checkSamples(t *testing.T, variable string) {
+	folder := os.Getenv(variable)
 	if folder == "" {
-		t.Skip("SAYSO_CORPUS is not set")
+		t.Skip(variable, "is not set")
 	}
 	files, err := filepath.Glob(filepath.Join(folder, "*.json"))
 	if err != nil || len(files) == 0 {
@@ -24,6 +30,7 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			sample := parse(t, string(data))
+			schema.Respell(sample.Get("schema"))
 			secret := sample.Get("asksForSecret").True()
 			if found := secretcheck.InSchema(sample.Get("schema")); (found != nil) != secret {
 				t.Errorf("asksForSecret is %t, and the check found %v", secret, found)
