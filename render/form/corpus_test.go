@@ -80,7 +80,7 @@ func samplesIn(t *testing.T, variable string) []string {
 }
 
 func readSample(t *testing.T, path string) *jsontree.Value {
-	text, err := os.ReadFile(path) //nolint:gosec // whoever runs the test names the folder
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

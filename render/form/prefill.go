@@ -111,13 +111,15 @@ func (b *binder) misfit(n *Node) string {
 	return b.controlMisfit(n)
 }
 
+var timeExamples = map[syntax]string{dateText: "2027-03-01", timeText: "09:30:00Z", dateTimeText: "2027-03-01T09:30:00Z"}
+
 // controlMisfit is misfit for a value of the right type.
 func (b *binder) controlMisfit(n *Node) string {
 	fl, v := n.field, n.start
 	switch n.Kind {
 	case Input:
 		if _, shows := b.show(fl, v); !shows {
-			return "Write this as RFC 3339 does, such as 2027-03-01, 09:30:00Z or 2027-03-01T09:30:00Z."
+			return "Write this as RFC 3339 does, such as " + timeExamples[fl.syntax] + "."
 		}
 		if fl.syntax == numberText && len(n.Options) > 0 && n.chosen() == nil {
 			return fmt.Sprintf("Use a whole number from %s to %s.", decimal(fl.low), decimal(fl.high))

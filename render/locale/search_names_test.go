@@ -14,7 +14,7 @@ func TestSearchNames(t *testing.T) {
 		}
 		return names
 	}
-	for _, lang := range strings.Fields("en de es fr it pt ja zh") {
+	for lang := range strings.FieldsSeq("en de es fr it pt ja zh") {
 		l := locale.NewSet().Pick(lang)
 		if countries, languages := locale.SearchNames(labels(l.Countries())), locale.SearchNames(labels(l.Languages())); countries != "countries.json" || languages != "languages.json" {
 			t.Errorf("%s: got %q and %q", lang, countries, languages)

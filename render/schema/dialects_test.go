@@ -100,6 +100,9 @@ var dialects = []struct{ name, schema, valid, invalid string }{
 	{"limits on the clock", `{"format":"time","formatMinimum":"09:00","format_maximum":"17:00:00"}`, `"09:00:00+09:00","17:00:00Z"`, `"08:59:59Z","17:00:01+01:00"`},
 	{"limits on a time with an offset", `{"formatMinimum":"09:00:00Z","formatMaximum":"17:00:00Z"}`, `"01:00:00+09:00"`, `"09:00:00+01:00","2027-03-01"`},
 
+	{"an exclusive flag in quotes", `{"minimum":0,"exclusiveMinimum":"true"}`, `1`, `0`},
+	{"a POSIX class", `{"pattern":"^[[:alpha:]][_[:digit:]]*$"}`, `"x","x_1"`, `"1","a]"`},
+	{"Python's anchors", `{"pattern":"\\A[a-z]+\\Z"}`, `"abc"`, `"AabcZ","a1"`},
 	{"keywords in lower case", `{"maxlength":1,"unique-items":"true"}`, `"a",[1,2]`, `"ab",[1,1]`},
 	{"notes of the wrong type", `{"title":1,"description":["a"],"examples":{"a":1},"deprecated":"yes","$comment":1,"const":null}`, `null`, `1`},
 	{"an enum with repeats", `{` + draft7 + `,"enum":[1,1.0]}`, `1`, `2`},
@@ -213,11 +216,11 @@ func TestAKeywordWithoutEffectGivesAWarning(t *testing.T) {
 }
 
 func TestPropertyOrderingOrdersTheFields(t *testing.T) {
-	var got string
+	var keys []string
 	for _, p := range compile(t, `{"properties":{"a":true,"b":true,"c":true},"propertyOrdering":["c","gone","a"]}`).Root.Properties {
-		got += p.Key
+		keys = append(keys, p.Key)
 	}
-	if got != "cab" {
+	if got := strings.Join(keys, ""); got != "cab" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -30,8 +30,8 @@ func (n *normaliser) keywordValue(s *subschema, name string, v *jsontree.Value) 
 	case aStep:
 		return n.step(v)
 	case aNumberOrFlag:
-		if v.Is(jsontree.Bool) {
-			return v
+		if flag := unquoted(v); flag.Is(jsontree.Bool) {
+			return flag
 		}
 		return n.number(v)
 	case aCount:

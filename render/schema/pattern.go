@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/dlclark/regexp2/v2"
@@ -12,9 +13,12 @@ type Pattern struct {
 	budget *Budget
 }
 
+// posixClass finds Go's and Rust's [[:alpha:]], which ECMAScript mode would read as a set of six characters and a bracket.
+var posixClass = regexp.MustCompile(`\[[^\]]*\[:\^?(alnum|alpha|ascii|blank|cntrl|digit|graph|lower|print|punct|space|upper|word|xdigit):\]`)
+
 func compilePattern(source string, b *Budget) (*Pattern, error) {
 	re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
-	if err != nil { // pydantic passes Python's syntax through, such as (?P<name>…)
+	if err != nil || posixClass.MatchString(source) { // pydantic passes Python's syntax through, such as (?P<name>…)
 		if re, err = regexp2.Compile(source, regexp2.RE2); err != nil {
 			return nil, err
 		}

@@ -37,7 +37,7 @@ func Amount(text, code string) (number, foreign string) {
 	}
 	sign, before, digits, after := parts[1], parts[2], parts[3], parts[4]
 	own := namesOfCurrency(code)
-	for _, word := range strings.Fields(before + " " + after) {
+	for word := range strings.FieldsSeq(before + " " + after) {
 		switch name := strings.ToUpper(strings.ReplaceAll(word, ".", "")); {
 		case slices.Contains(own, name):
 		case digits != "" && isCurrency(name):

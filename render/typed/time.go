@@ -60,8 +60,15 @@ func instant(text string) (time.Time, bool) {
 	return parseAny(text, time.UTC, time.RFC3339, momentLayout+"Z07:00")
 }
 
+// inZone takes the first of a time that the clocks show twice, as calendars do. time.Date takes the second east of Greenwich.
 func inZone(wall time.Time, zone *time.Location) time.Time {
-	return time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
+	t := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
+	_, offsetBefore := t.Add(-24 * time.Hour).Zone()
+	first := wall.Add(-time.Duration(offsetBefore) * time.Second).In(zone)
+	if first.Format(momentLayout) == wall.Format(momentLayout) && first.Before(t) {
+		return first
+	}
+	return t
 }
 
 // Moment reads a date and time, which is in zone unless it has an offset.
