@@ -6,6 +6,8 @@ import { all, enter, on } from "./widget.js";
 
 /** Marks the value of a text that has picked no option. The server keeps such a text, and asks about it. */
 const UNMATCHED = "?";
+/** The code of a key that an input method has taken. In Safari nothing else marks the Enter that ends a word. */
+const COMPOSING = 229;
 
 /**
  * The other names of countries and languages, by file. A file on its way is there, with none.
@@ -74,12 +76,13 @@ function open(widget, query) {
   const searching = query.trim() !== "";
   const { matches, clear } = searching ? match(options, query, names.get(widget.dataset.names ?? "")) : { matches: options, clear: false };
   list.replaceChildren(...matches.map((option) => {
-    const item = Object.assign(document.createElement("li"), { id: `${list.id}-${option.index}`, role: "option", dir: "auto", textContent: option.text });
+    const item = Object.assign(document.createElement("li"), { id: `${list.id}-${option.index}`, dir: "auto", textContent: option.text });
+    item.setAttribute("role", "option"); // Firefox 115 has no role or aria… properties
     item.dataset.value = option.value;
     return item;
   }));
   list.hidden = false;
-  box.ariaExpanded = "true";
+  box.setAttribute("aria-expanded", "true");
   // What is highlighted is taken on leaving, so an unclear text and an emptied box highlight nothing.
   const held = matches.findIndex((option) => option.selected && option.text === box.value);
   highlight(widget, list.children[clear ? 0 : held]);
@@ -106,7 +109,7 @@ function close(widget, value) {
   const { box, list, select } = partsOf(widget);
   if (typeof value === "string" && value !== select.value) enter(select, value);
   box.value = chosenText(select);
-  box.ariaExpanded = "false";
+  box.setAttribute("aria-expanded", "false");
   box.removeAttribute("aria-activedescendant");
   list.hidden = true;
 }
@@ -135,8 +138,8 @@ function highlighted(widget) {
 export function refresh() {
   for (const { box, list, select } of all("search").map(partsOf)) {
     if (list.hidden) box.value = chosenText(select);
-    box.ariaRequired = String(select.required);
-    box.ariaInvalid = select.ariaInvalid;
+    box.setAttribute("aria-required", String(select.required));
+    box.setAttribute("aria-invalid", select.getAttribute("aria-invalid") ?? "false");
     box.autocomplete = select.autocomplete === "country" ? "country-name" : "off";
   }
 }
@@ -158,7 +161,8 @@ export function start() {
     const { box, list, select } = partsOf(widget);
     const item = highlighted(widget);
     const choosing = !item && box.value !== "" && list.childElementCount > 0; // the text is unclear, so the matches stay open
-    if (event.isComposing || (list.hidden && event.key !== "ArrowDown")) return;
+    const composing = event.isComposing || event.keyCode === COMPOSING;
+    if (composing || (list.hidden && event.key !== "ArrowDown")) return;
     if (list.hidden) open(widget, unmatchedText(select));
     else if (event.key === "ArrowDown") highlight(widget, item?.nextElementSibling ?? list.firstElementChild);
     else if (event.key === "ArrowUp") highlight(widget, item?.previousElementSibling ?? list.lastElementChild);
