@@ -69,6 +69,21 @@ func TestTheErrorSummaryLeadsToEachField(t *testing.T) {
 	})
 }
 
+func TestTheErrorSummaryCountsWhatIsLeft(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).ask(contact).Link)
+	p.tap("Send")
+	p.see("There are 2 problems")
+
+	p.fill("Name", "Jordan")
+	p.fill("Email", "jordan@example.com")
+	p.see("There is a problem")
+	p.tap("Seats")
+
+	p.miss("problem")
+	want(p, "A few questions", "document.title")
+}
+
 func TestARequestThatChangedKeepsWhatWasTyped(t *testing.T) {
 	withAndWithoutScript(t, contact, func(p *tab, r request, _ func()) {
 		p.fill("Name", "Jordan")

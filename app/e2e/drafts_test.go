@@ -87,3 +87,55 @@ func TestADraftOutlivesAnUpdate(t *testing.T) {
 	p.send()
 	r.wantAnswer(`{"name":"Jordan"}`)
 }
+
+func TestWhatAnUpdateHasNoPlaceForCanBeCopied(t *testing.T) {
+	t.Parallel()
+	r := serve(t).ask(`{"properties":{"city":{"type":"string"},"story":{"type":"string"}}}`)
+	p := open(t, r.Link)
+	p.fill("City", "Leeds")
+	p.fill("Story", "Once upon a time")
+	r.server.call(http.MethodPatch, r.path(), `{"schema":{"properties":{"city":{"enum":["Hull","Leeds"]}}}}`)
+
+	for range 2 {
+		p.reload()
+		p.see("Not part of your answer", "Once upon a time")
+		p.wantValue("Leeds", "true")
+		p.miss("What you typed is kept")
+	}
+	p.photograph("updated-aside")
+	p.wantNoViolations()
+	p.send()
+	r.wantAnswer(`{"city":"Leeds"}`)
+}
+
+func TestARefusedDeclineLeavesTheDraft(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).ask(contact).Link)
+	p.fill("Name", "Jordan")
+	p.tap("I cannot answer this")
+	p.fill("Say why", "Use 4111 1111 1111 1111")
+	p.tap("Decline to answer")
+	p.see("looks like a card number")
+
+	p.fill("Say why", "No")
+	p.reload()
+
+	p.wantValue("Name", "Jordan")
+	p.wantValue("Say why", "No")
+}
+
+func TestStartingAgainCanBeUndoneAfterAReload(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).ask(everyShape).Link)
+	fillEveryShape(p)
+	p.reload()
+	p.tap("Start again")
+	p.see("The form has been cleared")
+	p.photograph("cleared")
+
+	p.reload()
+	p.tap("Switch to them")
+
+	p.see("ticket.pdf")
+	p.wantValue("Guest 2 > Name", "Ben")
+}

@@ -124,8 +124,7 @@ var mishaps = []named[func(*ordeal, chore)]{
 	}},
 	{"and then an extension, days, and another link", func(o *ordeal, c chore) {
 		o.calmly(c)
-		o.server.call(http.MethodPatch, o.request.path(), `{"expiresIn":"14d"}`)
-		o.server.pass(1 + o.random.IntN(13))
+		o.waitDays(1 + o.random.IntN(13))
 		o.visit(o.server.ask(contact).Link)
 		o.visit(o.request.Link)
 		o.see(restored)
@@ -156,7 +155,7 @@ var endings = []named[func(*ordeal)]{
 		o.see(dropped)
 		o.settle()
 		o.server.line.mute.Store(false)
-		o.server.pass(o.random.IntN(2))
+		o.waitDays(o.random.IntN(3))
 		o.reload()
 		o.sendUntilTaken()
 	}},
@@ -169,7 +168,7 @@ var endings = []named[func(*ordeal)]{
 	{"saved, and sent from another device", func(o *ordeal) {
 		o.tap("Save and finish later")
 		o.see("Saved, but not sent yet")
-		o.server.pass(o.random.IntN(2))
+		o.waitDays(o.random.IntN(3))
 		o.tab = open(o.t, read[string](o.tab, "location.href"))
 		o.wantShown()
 		o.sendUntilTaken()
@@ -219,6 +218,14 @@ func (o *ordeal) tryAgain() {
 		o.tap("Try again")
 	}
 	o.t.Fatal("trying again does not help")
+}
+
+// waitDays gives the link more time first, unless it has been answered.
+func (o *ordeal) waitDays(days int) {
+	if len(o.request.status().Responses) == 0 {
+		o.server.call(http.MethodPatch, o.request.path(), `{"expiresIn":"14d"}`)
+	}
+	o.server.pass(days)
 }
 
 func (o *ordeal) update() {

@@ -132,3 +132,74 @@ func TestAFileIsSentThoughItsScriptNeverCame(t *testing.T) {
 		t.Error("the script came after all")
 	}
 }
+
+func TestSendingWaitsForAFileThatIsChosenMeanwhile(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	r := s.create(`{"title":"Claim","prefill":{"reason":"Travel","extras":[{}]},"schema":` + claim + `}`)
+	p := open(t, r.Link)
+	release := l.stall(t, "/files")
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	p.tapNow("Send")
+
+	p.attachNow("Extra 1 > Scan", p.file("tip.txt", []byte("tip")))
+	release()
+
+	p.see("Thank you")
+	r.wantFiles(map[string]string{"/receipt": "taxi", "/extras/0/scan": "tip"})
+}
+
+func TestAFileThatFailedEarlierStopsTheAnswerEvenAfterAReload(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	r := s.create(`{"title":"Claim","prefill":{"reason":"Travel"},"schema":` + claim + `}`)
+	p := open(t, r.Link)
+	l.down.Store(true)
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	p.wantError("Receipt", "Choose the file again: it did not arrive")
+	p.settle()
+	l.down.Store(false)
+
+	p.reload()
+	p.tap("Send")
+
+	p.see("There is a problem", "taxi.txt")
+	p.photograph("file-lost")
+	p.tap("Receipt > Remove")
+	p.send()
+	r.wantAnswer(`{"reason":"Travel"}`)
+}
+
+func TestAStalledUploadSaysSoAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	r := s.create(`{"title":"Claim","prefill":{"reason":"Travel"},"schema":` + claim + `}`)
+	p := open(t, r.Link)
+	want(p, true, `{ // a hundredth of the wait
+		const wait = setTimeout;
+		return Boolean(window.setTimeout = (task, ms) => wait(task, ms === 10_000 ? 100 : ms));
+	}`)
+	l.stall(t, "/files")
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+
+	p.see("The upload has stalled")
+	p.photograph("stalled")
+	p.tapNow("Cancel")
+
+	p.miss("stalled")
+	p.send()
+	r.wantAnswer(`{"reason":"Travel"}`)
+}
+
+func TestAFileForAClosedLinkGivesThatReason(t *testing.T) {
+	t.Parallel()
+	r := serve(t).ask(claim)
+	p := open(t, r.Link)
+	p.fill("Reason", "Travel")
+	r.server.call(http.MethodDelete, r.path(), "")
+
+	want(p, "file", `person.control("Receipt").type`)
+	p.attachNow("Receipt", p.file("taxi.txt", []byte("taxi")))
+
+	p.see("This request is closed", "Travel")
+}

@@ -44,7 +44,7 @@ export function pickerBesideText(name) {
   const refresh = () => {
     for (const [picker, text] of all(name).map(inputsOf)) {
       picker?.toggleAttribute("data-empty", !text?.value);
-      if (picker && text?.value) picker.value = text.value;
+      if (picker) picker.value = text?.value || picker.defaultValue;
     }
   };
   const start = () => {
