@@ -76,8 +76,9 @@ func TestTheErrorSummaryCountsWhatIsLeft(t *testing.T) {
 	p.see("There are 2 problems")
 
 	p.fill("Name", "Jordan")
-	p.fill("Email", "jordan@example.com")
+	p.tap("Seats")
 	p.see("There is a problem")
+	p.fill("Email", "jordan@example.com")
 	p.tap("Seats")
 
 	p.miss("problem")
