@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -34,6 +35,9 @@ var mediaTypes = map[string]string{
 	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml", ".json": "application/json",
 }
 
+// commentLines matches the comments that have their lines to themselves. They would be an eighth of a first load.
+var commentLines = regexp.MustCompile(`(?m)^ *(//.*|/\*([^*]|\*+[^*/])*\*+/)\n`)
+
 // Logo is the organisation's picture.
 type Logo struct {
 	MediaType string
@@ -51,7 +55,7 @@ func NewAssets(basePath string, logo Logo) *Assets {
 	names, _ := fs.Glob(assets.Static, "static/*.*") // fails only on a bad pattern
 	for _, name := range names {
 		content, _ := assets.Static.ReadFile(name) // it was just listed
-		add(path.Base(name), mediaTypes[path.Ext(name)], content)
+		add(path.Base(name), mediaTypes[path.Ext(name)], commentLines.ReplaceAll(content, nil))
 	}
 	if logo.Content != nil {
 		add("logo", logo.MediaType, logo.Content)

@@ -8,8 +8,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-
-	"sayso/assets"
 )
 
 func fetch(a *Assets, path, encodings string) *httptest.ResponseRecorder {
@@ -23,7 +21,7 @@ func fetch(a *Assets, path, encodings string) *httptest.ResponseRecorder {
 
 func TestAssetsAreCompressedForThoseWhoAsk(t *testing.T) {
 	a := NewAssets("/ask", Logo{})
-	want, _ := assets.Static.ReadFile("static/page.css")
+	want := a.files["page.css"].content
 	for encodings, compressed := range map[string]bool{"": false, "br": false, "gzip;q=0, br": false, "gzip, br;q=0": true, "br, gzip;q=0.5": true} {
 		w := fetch(a, a.url("page.css"), encodings)
 		if got := w.Header().Get("Content-Encoding") == "gzip"; got != compressed || w.Header().Get("Vary") != "Accept-Encoding" {
@@ -59,5 +57,13 @@ func TestAssetTypes(t *testing.T) {
 		if got := w.Header().Get("Content-Type"); (w.Code == http.StatusNotFound) != (want == "") || !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %d and %s, want %q", name, w.Code, got, want)
 		}
+	}
+}
+
+func TestOnlyWholeLinesOfCommentAreLeftOut(t *testing.T) {
+	const code = "/** @type {A} */ (a).b(); /* c */\nconst d = \"https://e\"; // f\n"
+	source := "// one\n/**\n * two\n */\n" + code + "  /* three */\n"
+	if got := commentLines.ReplaceAllString(source, ""); got != code {
+		t.Errorf("got %q", got)
 	}
 }

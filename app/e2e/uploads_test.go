@@ -182,6 +182,7 @@ func TestAStalledUploadSaysSoAndCanBeCancelled(t *testing.T) {
 	l.stall(t, "/files")
 	p.attach("Receipt", "taxi.txt", []byte("taxi"))
 
+	want(p, 1, `document.querySelector(".upload progress").value`) // it has all gone out, and nothing comes back
 	p.see("The upload has stalled")
 	p.photograph("stalled")
 	p.tapNow("Cancel")

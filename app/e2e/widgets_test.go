@@ -258,6 +258,20 @@ func TestAFirstLoadIsLight(t *testing.T) {
 	}
 }
 
+func TestAFirstLoadWithTheBotCheckIsLight(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).create(`{"title":"Seats","audience":{"kind":"open"},"schema":`+contact+`}`).Link)
+	want(p, true, `document.documentElement.classList.contains("has-proof")`)
+	p.settle()
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	t.Logf("%.0f bytes in %d responses", p.received, len(p.fetched))
+	if p.received > 30_000 {
+		t.Errorf("an open link took %.0f bytes, want up to 30 KB", p.received)
+	}
+}
+
 func TestEachFieldAsksForItsKeyboard(t *testing.T) {
 	t.Parallel()
 	p := open(t, serve(t).ask(`{"type":"object","properties":{

@@ -49,6 +49,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	d := &door{p, http.NewCrossOriginProtection(), newSharedPages()}
 	mux.Handle("GET /assets/{version}/{name}", p.Assets)
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
+	mux.Handle("GET /r/{token}/{$}", d.withLink((*visit).show))
 	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
 	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
 	mux.HandleFunc("GET /r/{fingerprint}/ended", d.probe)
