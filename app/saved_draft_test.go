@@ -158,7 +158,7 @@ func TestADoubleTapOrALostReplyMakesOneDraftAndOneMail(t *testing.T) {
 
 func TestASaveFromAStalePageLosesNeitherVersion(t *testing.T) {
 	s := start(t)
-	draft := s.saveCity(s.create(`{`+trip+`}`).Links[0].URL, "Leeds")
+	draft := s.saveCity(s.create(`{` + trip + `}`).Links[0].URL, "Leeds")
 	phone, laptop := s.visit(draft).page(), s.visit(draft).page()
 	s.save(draft, laptop.Fill("City", "York"))
 	s.save(draft, phone.Fill("City", "Hull"))
@@ -224,7 +224,9 @@ func TestADraftIsDeletedWhenItCanNoLongerBeSent(t *testing.T) {
 		"removed": {func(s *site, c wire.Created, _ string) {
 			s.update(c, `{"removeRecipientIds":["`+c.Links[0].RecipientID+`"]}`).is(200)
 		}, "not found"},
-		"person erased": {func(s *site, _ wire.Created, _ string) { must(s.Retention.ErasePerson(s.t.Context(), operator, kim))(s.t) }, "not found"},
+		"person erased": {func(s *site, _ wire.Created, _ string) {
+			must(s.Retention.ErasePerson(s.t.Context(), operator, kim))(s.t)
+		}, "not found"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
@@ -325,7 +327,7 @@ func TestThePageSaysWhatBecameOfTheMail(t *testing.T) {
 	equal(t, len(server.To(kim)), 1)
 
 	alone := start(t)
-	lacks(t, alone.visit(alone.saveCity(alone.create(`{`+trip+`,`+toKim+`}`).Links[0].URL, "Leeds")).page().Text(), "email")
+	lacks(t, alone.visit(alone.saveCity(alone.create(`{` + trip + `,` + toKim + `}`).Links[0].URL, "Leeds")).page().Text(), "email")
 }
 
 func TestAWaitingMailDoesNotFollowARecipientToANewAddress(t *testing.T) {
@@ -421,7 +423,7 @@ func TestAFullQuotaTakesOnlyOldFilesThatNoDraftNeeds(t *testing.T) {
 
 func TestSavedDraftsAreExportedAndErased(t *testing.T) {
 	s := start(t)
-	named, open := s.create(`{`+trip+`,`+toKim+`}`).Links[0].URL, s.create(`{`+trip+`,`+toAnyone+`}`).URL
+	named, open := s.create(`{` + trip + `,` + toKim + `}`).Links[0].URL, s.create(`{`+trip+`,`+toAnyone+`}`).URL
 	own := s.saveCity(named, "qqnamed")
 	var others string
 	for range 25 {

@@ -133,6 +133,23 @@ func TestAFileIsSentThoughItsScriptNeverCame(t *testing.T) {
 	}
 }
 
+func TestSendStaysInPlaceWhileAFileArrives(t *testing.T) {
+	t.Parallel()
+	const place = `person.control("Send").offsetTop`
+	s, l := serveOverLine(t)
+	p := open(t, s.ask(claim).Link)
+	before := read[int](p, place)
+	release := l.stall(t, "/files")
+
+	p.attach("Receipt", "taxi.txt", []byte("taxi"))
+	p.see("Cancel")
+	p.photograph("uploading")
+	want(p, before, place)
+	release()
+	p.see("taxi.txt")
+	want(p, before, place)
+}
+
 func TestSendingWaitsForAFileThatIsChosenMeanwhile(t *testing.T) {
 	t.Parallel()
 	s, l := serveOverLine(t)

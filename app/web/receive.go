@@ -185,7 +185,11 @@ func (v *visit) redirect(query url.Values) error {
 		query.Set(render.InputZone, v.zoneName())
 	}
 	page := url.URL{Path: v.path(), RawQuery: query.Encode()}
-	v.w.Header().Set("Location", page.String())
+	return v.seeOther(page.String())
+}
+
+func (v *visit) seeOther(path string) error {
+	v.w.Header().Set("Location", path)
 	v.w.WriteHeader(http.StatusSeeOther)
 	return nil
 }

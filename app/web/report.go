@@ -39,8 +39,7 @@ func (v *visit) receiveReport() error {
 	if err := v.Operator.Report(v.r.Context(), v.link, complaint); err != nil {
 		return err
 	}
-	http.Redirect(v.w, v.r, v.path()+"/report/sent", http.StatusSeeOther)
-	return nil
+	return v.seeOther(v.path() + "/report/sent")
 }
 
 func (v *visit) showReported() error {

@@ -25,9 +25,7 @@ func (p *posting) save() error {
 		return p.refuseSave(err)
 	}
 	p.token = token
-	p.w.Header().Set("Location", p.path())
-	p.w.WriteHeader(http.StatusSeeOther)
-	return nil
+	return p.seeOther(p.path())
 }
 
 // refuseSave says why a page was not saved, over all that it held.

@@ -111,6 +111,7 @@ class Upload {
   show(trouble) {
     const shown = { ".sending": true, progress: trouble !== "failed", "[data-stalled]": trouble === "stalled", "[data-resume]": trouble !== "" };
     for (const [part, visible] of Object.entries(shown)) this.widget.querySelector(part)?.toggleAttribute("hidden", !visible);
+    this.widget.querySelector(".sending")?.toggleAttribute("data-troubled", trouble !== "");
   }
 
   end() {
