@@ -171,6 +171,34 @@ func TestASaveFromAStalePageLosesNeitherVersion(t *testing.T) {
 	equal(t, fmt.Sprint(s.cityAt(draft), len(others), s.cityAt(others[0])), "New York1Hull")
 }
 
+func TestSendingAStalePageFirstTellsOfTheNewerVersion(t *testing.T) {
+	s := start(t)
+	c := s.create(`{` + trip + `}`)
+	draft := s.saveCity(c.Links[0].URL, "Leeds")
+	phone := s.visit(draft).page()
+	s.save(draft, s.visit(draft).page().Fill("Nights", "2"))
+
+	told := s.post(draft, phone.Submit()).is(422).says("Not sent yet", "Open the saved draft")
+	s.save(draft, s.visit(draft).page().Fill("Nights", "3"))
+	told = s.post(draft, told.page().Submit()).is(422).says("Not sent yet")
+	equal(t, len(s.status(c).Responses), 0)
+
+	s.follow(draft, told.page().Submit()).says("Thank you")
+	equal(t, string(s.status(c).Responses[0].Data), `{"city":"Leeds"}`)
+	lacks(t, s.visit(draft).says("Thank you").body, "was not sent")
+}
+
+func TestNewDraftsOnAnOpenLinkAreRationed(t *testing.T) {
+	s := start(t, limitsOn, "SAYSO_LIMITS_UNSOLVED=2/1h")
+	link := s.create(`{` + trip + `,` + toAnyone + `}`).URL
+	s.saveCity(link, "Hull")
+	draft := s.saveCity(link, "Leeds")
+
+	refused := s.post(link, s.visit(link).page().Fill("City", "York").Press(saveLater)).is(429).says("could not be saved just now").page()
+	s.saveCity(draft, "Leeds again")
+	s.follow(link, refused.Submit()).says("Thank you", "York")
+}
+
 func TestADraftKeepsAllThatItsPagePosted(t *testing.T) {
 	s := start(t)
 	c := s.create(`{` + trip + `,` + toKim + `}`)
@@ -212,11 +240,11 @@ func TestADraftIsDeletedWhenItCanNoLongerBeSent(t *testing.T) {
 		do   func(s *site, c wire.Created, draft string)
 		says string
 	}{
-		"answered elsewhere": {func(s *site, c wire.Created, _ string) { s.answer(c.Links[0].URL, `{"data":{"city":"Hull"}}`).is(201) }, "Thank you"},
+		"answered elsewhere": {func(s *site, c wire.Created, _ string) { s.answer(c.Links[0].URL, `{"data":{"city":"Hull"}}`).is(201) }, "draft was not sent"},
 		"declined": {func(s *site, _ wire.Created, draft string) {
 			s.follow(draft, s.visit(draft).page().Press("Decline to answer"))
 		}, "You declined"},
-		"closed":      {func(s *site, c wire.Created, _ string) { s.close(c, "").is(200) }, "is closed"},
+		"closed":      {func(s *site, c wire.Created, _ string) { s.close(c, "").is(200) }, "draft was not sent"},
 		"erased":      {func(s *site, c wire.Created, _ string) { s.close(c, "?erase=true").is(200) }, "not found"},
 		"expired":     {func(s *site, _ wire.Created, _ string) { s.clock.Advance(7 * day) }, "has expired"},
 		"reissued":    {func(s *site, c wire.Created, _ string) { reissue(s, c, "") }, "has been replaced"},
@@ -261,7 +289,11 @@ func TestAnOpenLinksDraftIsSentOnce(t *testing.T) {
 			if from == "the draft's page" {
 				sender, link = s.visit(draft).page(), draft
 			}
-			s.follow(link, sender.Fill("City", "Leeds").Submit()).says("Thank you", "Leeds")
+			if link == c.URL {
+				sender = s.post(link, sender.Submit()).is(422).says("has been saved since").page()
+			}
+			receipt := s.follow(link, sender.Fill("City", "Leeds").Submit()).says("Thank you", "Leeds")
+			lacks(t, receipt.body, path.Base(draft))
 
 			lacks(t, s.visit(draft).says("Already sent").body, "Leeds")
 			s.post(draft, otherDevice.Press(saveLater)).is(409)
@@ -369,6 +401,8 @@ func TestASaveThatIsRefusedSaysWhyAndKeepsTheInput(t *testing.T) {
 
 	card := s.post(link, page.Fill("City", "4111 1111 1111 1111").Press(saveLater)).is(422).says("Not saved").page()
 	contains(t, card.Error("City"), "looks like a card number")
+	reason := s.visit(link).page().Fill("Say why", "4111 1111 1111 1111")
+	contains(t, s.post(link, reason.Press(saveLater)).is(422).page().Error("Say why"), "looks like a card number")
 	lacks(t, s.files(), "4111")
 	draft := s.save(link, card.Pick("What I typed is no card number, key or token"))
 	equal(t, s.cityAt(draft), "4111 1111 1111 1111")

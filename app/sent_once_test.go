@@ -41,6 +41,27 @@ func TestALostReplyAndAnEditRecordAPersonOnce(t *testing.T) {
 	}
 }
 
+func TestTakingSomethingAwayAfterALostReplyIsSaidNotToCount(t *testing.T) {
+	s := start(t)
+	link := s.create(`{` + trip + `}`).Links[0].URL
+	page := s.visit(link).page().Fill("City", "Leeds").Fill("Nights", "2")
+	s.follow(link, page.Submit())
+
+	for _, post := range []url.Values{page.Press("Decline to answer"), page.Fill("Nights", "").Submit(), page.Fill("City", "").Submit()} {
+		s.post(link, post).is(409).says("Already sent", "What you changed after sending was not recorded")
+	}
+}
+
+func TestADeclineWhoseReplyWasLostIsNotCalledAnAnswer(t *testing.T) {
+	s := start(t)
+	link := s.create(`{` + trip + `}`).Links[0].URL
+	page := s.visit(link).page().Fill("City", "Leeds")
+	s.follow(link, page.Press("Decline to answer"))
+
+	lacks(t, s.post(link, page.Press("Add another")).says("You declined", "City Leeds").body, "What you changed")
+	s.post(link, page.Submit()).is(409).says("You declined", "What you changed after sending was not recorded")
+}
+
 func TestASecondPersonOnOneDeviceCanSendASeparateAnswer(t *testing.T) {
 	s := start(t)
 	c := s.create(`{` + trip + `,` + toAnyone + `}`)

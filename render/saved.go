@@ -12,6 +12,8 @@ const (
 	ActionSave = "save"
 	// InputSaved holds the id of the saved version that the page began from, or nothing.
 	InputSaved = "saved"
+	// InputNewest holds the id of the newest saved version that the page has told of.
+	InputNewest = "newest"
 )
 
 // SavedBox tells a person of their saved draft.

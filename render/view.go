@@ -39,8 +39,8 @@ type Frame struct {
 	Accent       string // #rrggbb, or ""
 	PrivacyURL   string // "" on the notice itself
 	ReportURL    string // "" where there is no request to report
-	// Draft names the link's draft on the device. A page without a form clears it.
-	Draft string
+	// DraftKey names the link's draft on the device. A page without a form clears it.
+	DraftKey string
 }
 
 // Moment is a time on a page. If the person's zone is not known, the script rewrites it in theirs.
@@ -64,6 +64,7 @@ type FormPage struct {
 	Frame
 	Heading
 	Path string // of the link
+	Open bool   // to anyone
 	// ProbePath is where a device asks whether the link has ended.
 	ProbePath string
 	Sheet     *form.Sheet
@@ -89,6 +90,8 @@ type FormPage struct {
 	// Saved is nil except at the link of a saved draft. SavedVersion is the id of the version that the page began from.
 	Saved        *SavedBox
 	SavedVersion string
+	// NewestVersion is the value of InputNewest. NewerDraftURL is set where the notice tells of that version.
+	NewestVersion, NewerDraftURL string
 	// Decline is nil where the person cannot.
 	Decline *Decline
 }

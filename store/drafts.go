@@ -7,7 +7,7 @@ type Draft struct {
 	// OriginHash is that of the request's link through which it was first saved, and Ticket stands for the page.
 	OriginHash, Ticket       []byte
 	RequestSeq, RecipientSeq int64
-	ResponseNumber           int // on an open link, once it has been sent
+	ResponseNumber           int // once it has been sent
 	Locale, TimeZone         string
 	EmailStatus              string
 }

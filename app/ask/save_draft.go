@@ -44,6 +44,8 @@ type UnsentPage struct {
 	Post url.Values
 	// NotSecret is their word that it holds no secret.
 	NotSecret bool
+	// Allow, if set, is asked before a new draft is begun.
+	Allow func() error
 	// Locale and TimeZone are the page's, for a recipient who has none of their own. TimeZone may be empty.
 	Locale, TimeZone string
 }
@@ -56,7 +58,7 @@ func (s *Service) SaveDraft(ctx context.Context, l *Link, page UnsentPage) (toke
 		return "", cmp.Or[error](l.Refusal, ErrPreviewDraft)
 	}
 	post := maps.Clone(page.Post)
-	for _, passing := range []string{form.ActionName, render.InputCheck, render.InputSolution, render.InputSaved} {
+	for _, passing := range []string{form.ActionName, render.InputCheck, render.InputSolution, render.InputSaved, render.InputNewest} {
 		post.Del(passing)
 	}
 	if l.Refusal != nil {
@@ -117,6 +119,11 @@ func (s *Service) save(sv *save) (err error) {
 }
 
 func (s *Service) beginDraft(sv *save) error {
+	if sv.page.Allow != nil {
+		if err := sv.page.Allow(); err != nil {
+			return err
+		}
+	}
 	sv.draft = store.Draft{
 		ID: keyring.NewID("drf"), OriginHash: sv.link.hash, Ticket: draftTicket(sv.nonce), RequestSeq: sv.request.Seq,
 		Locale: sv.page.Locale, TimeZone: sv.page.TimeZone,

@@ -22,6 +22,8 @@ type SavedDraft struct {
 	EmailStatus wire.EmailStatus
 	// OriginToken is that of the request's link.
 	OriginToken string
+	// Sent says that the response came from one of its pages, without the step that asks for a code.
+	Sent bool
 
 	seq  int64
 	hash []byte
@@ -53,11 +55,11 @@ func (s *Service) readDraftLink(ctx context.Context, hash, ticket []byte) (*Link
 	if err != nil {
 		return nil, err
 	}
-	l.Draft = &SavedDraft{seq: d.Seq, hash: hash, EmailStatus: wire.EmailStatus(d.EmailStatus), OriginToken: s.tokenOf(l)}
-	if d.ResponseNumber != 0 {
+	l.Draft = &SavedDraft{seq: d.Seq, hash: hash, EmailStatus: wire.EmailStatus(d.EmailStatus), OriginToken: s.tokenOf(l), Sent: d.ResponseNumber != 0}
+	if l.Draft.Sent && l.Request.Open {
 		l.Refusal = errDraftSent
 	}
-	if d.ResponseNumber != 0 && l.Response == nil { // an open link's answers are for the page that sent them
+	if l.Draft.Sent && l.Response == nil { // an open link's answers are for the page that sent them
 		l.Response = &store.Response{ID: sentAs.ID, SubmittedAt: sentAs.SubmittedAt, Decision: sentAs.Decision}
 	}
 	if l.Refusal == nil {
@@ -114,17 +116,38 @@ func (l *Link) draftOfPage(tx *store.Tx, nonce string) (store.Draft, error) {
 	return tx.DraftByTicket(l.Request.Seq, l.hash, draftTicket(nonce))
 }
 
+// NewerDraftError stops a page whose sending would delete a saved version that it has not told of.
+type NewerDraftError struct{ Token, VersionID string }
+
+func (*NewerDraftError) Error() string { return "a newer version of the page has been saved" }
+
+// checkNewestSeen gives the draft's link away, but only to a page that has its nonce.
+func (s *Service) checkNewestSeen(t *turn) error {
+	if t.sub.Page == nil || t.request.UploadBytes == 0 || refusal(t.request, t.recipient) != nil {
+		return nil
+	}
+	d, err := t.link.draftOfPage(t.tx, t.sub.Nonce)
+	if err != nil {
+		return store.IgnoreMissing(err)
+	}
+	versions, err := t.tx.DraftVersions(d.Seq)
+	if err != nil || len(versions) == 0 || versions[0].ID == t.sub.Page.Post.Get(render.InputNewest) {
+		return err
+	}
+	return &NewerDraftError{s.core.Keyring.DraftToken(d.ID), versions[0].ID}
+}
+
 // dropUnsent deletes what the person had saved or uploaded besides the response that has just been recorded.
 func (t *turn) dropUnsent() error {
 	if t.request.UploadBytes == 0 { // nobody has a draft or a file, which spares most answers the statements below
 		return nil
 	}
 	release := lifecycle.FileRelease(t.request.Now)
+	ids, err := t.markDraftSent()
 	if t.recipient != nil {
-		return errors.Join(t.tx.DeleteDraftVersionsOf(t.recipient.Seq), t.tx.ReleaseFilesOf(t.recipient.Seq, release))
+		return errors.Join(err, t.tx.DeleteDraftVersionsOf(t.recipient.Seq), t.tx.ReleaseFilesOf(t.recipient.Seq, release))
 	}
 	// On an open link, only their page tells which are theirs.
-	ids, err := t.markDraftSent()
 	if t.sub.Page != nil {
 		ids = append(ids, fileIDsIn(t.sub.Page.Post)...)
 	}

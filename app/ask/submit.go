@@ -101,6 +101,9 @@ func (s *Service) take(t *turn) error {
 	if first != nil && t.Ticket != nil && bytes.Equal(first.Ticket, t.Ticket) {
 		return t.repeat(first)
 	}
+	if err := s.checkNewestSeen(t); err != nil {
+		return err
+	}
 	if t.request.NeedsCode(t.recipient) {
 		return s.takeWithCode(t)
 	}

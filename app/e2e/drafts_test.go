@@ -139,3 +139,22 @@ func TestStartingAgainCanBeUndoneAfterAReload(t *testing.T) {
 	p.see("ticket.pdf")
 	p.wantValue("Guest 2 > Name", "Ben")
 }
+
+func TestADeviceThatHasNoRoomSaysSoAndClaimsNothing(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).ask(contact).Link)
+	p.fill("Name", "Jordan")
+	p.settle()
+	want(p, true, `{
+		for (let size = 1 << 22, i = 0; size >= 1; i++) {
+			try { localStorage.setItem(i, "x".repeat(size)); } catch { size >>= 1; }
+		}
+		return true;
+	}`)
+
+	p.fill("Email", "jordan.lee.of.the.travel.desk@example.com")
+
+	p.see("This browser cannot keep your answers")
+	p.reload()
+	p.wantValue("Email", read[string](p, `document.querySelector("#restored").hidden ? "" : "jordan.lee.of.the.travel.desk@example.com"`))
+}

@@ -182,15 +182,6 @@ func (o *ordeal) calmly(c chore) {
 	o.settle()
 }
 
-// settle also waits for the exchanges that the page has yet to begin.
-func (o *ordeal) settle() {
-	o.t.Helper()
-	o.tab.settle()
-	want(o.tab, true, `import(new URL("server.js", document.querySelector("script").src))
-		.then((server) => server.stillness().then(() => server.inTurn(async () => true)))`)
-	o.tab.settle()
-}
-
 // typeOn does not wait for the page to be at rest. A form of another revision takes no typing until its draft is back.
 func (o *ordeal) typeOn() {
 	if read[bool](o.tab, `person.control("Host").closest("[inert]") !== null`) {

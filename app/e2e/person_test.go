@@ -47,11 +47,11 @@ func want[T comparable](p *tab, value T, expression string, args ...any) {
 	})
 }
 
-// settle waits until the page has loaded and is fetching nothing.
+// settle waits until the page has loaded, is fetching nothing, and has no exchange yet to begin.
 func (p *tab) settle() {
 	p.t.Helper()
 	eventually(p.t, func() error {
-		state, err := evaluate[string](p, "document.readyState")
+		state, err := evaluate[string](p, "person.pageState()")
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if err == nil && (state != "complete" || p.leaving || len(p.loading) > 0) {
@@ -80,6 +80,14 @@ func (p *tab) reload() {
 func (p *tab) reloadNow() {
 	p.t.Helper()
 	p.do(chromedp.Reload())
+}
+
+// goBack goes some pages back, to one that must be fetched again.
+func (p *tab) goBack(pages int) {
+	p.t.Helper()
+	want(p, true, "(window.left = true, history.go(-$[0]), true)", pages)
+	want(p, "back_forward", `window.left ? "" : performance.getEntriesByType("navigation")[0].type`)
+	p.settle()
 }
 
 // tap presses a control, once the page is at rest.

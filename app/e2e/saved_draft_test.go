@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"strings"
 	"testing"
 
 	"sayso/delivery/mail/mailtest"
@@ -37,4 +39,64 @@ func TestAFormIsSavedOnAPhoneAndFinishedOnALaptop(t *testing.T) {
 
 	phone.reload()
 	phone.see("Thank you")
+}
+
+func TestSavingTypingOnAndSendingEndsInThanks(t *testing.T) {
+	t.Parallel()
+	r := serve(t).create(`{"title":"Where to?"}`)
+	p := open(t, r.Link)
+	p.fill("Your answer", "Lis")
+	p.tap("Save and finish later")
+	p.see("Saved, but not sent yet")
+
+	p.visit(r.Link)
+	p.miss(restored)
+	p.photograph("saved-earlier")
+	p.wantNoViolations()
+	p.tap("Open the saved draft")
+	p.wantValue("Your answer", "Lis")
+	p.fill("Your answer", "Lisbon")
+	p.send()
+
+	p.reload()
+	p.see("Thank you", "Lisbon")
+	p.miss("not recorded")
+	want(p, 0, "localStorage.length")
+}
+
+func TestTheNextPersonAtADeviceGetsNothingOfASavedDraft(t *testing.T) {
+	t.Parallel()
+	r := serve(t).create(toAnyone)
+	p := open(t, r.Link)
+	p.fill("Your answer", "Lisbon")
+	p.tap("Save and finish later")
+	p.see("Saved, but not sent yet")
+	draft := read[string](p, "location.href")
+
+	p.visit(r.Link)
+	want(p, 0, "localStorage.length")
+	p.fill("Your answer", "Porto")
+	p.send()
+
+	home := open(t, draft)
+	home.wantValue("Your answer", "Lisbon")
+	home.send()
+	want(home, r.Link+"?sent", "location.href")
+	home.reload()
+	home.see("Thank you", "Lisbon")
+}
+
+func TestADecisionFromElsewhereLeavesTheDevicesDraft(t *testing.T) {
+	t.Parallel()
+	smtp := mailtest.Start(t, mailtest.Options{})
+	r := serve(t, smtp.Env()...).create(`{"title":"Refund?","approval":{},"audience":{"recipients":[{"email":"kim@acme.example"}]}}`)
+	p := open(t, r.Link)
+	p.fill("Comment", "Only half")
+	r.server.call(http.MethodPost, strings.TrimPrefix(r.Link, r.server.URL), `{"decision":"approved"}`)
+
+	p.reload()
+	p.see("Confirm your decision")
+	p.tap("Start again")
+
+	p.wantValue("Comment", "Only half")
 }

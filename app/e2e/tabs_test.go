@@ -77,3 +77,61 @@ func TestADraftOfALinkThatHasEndedCanBeCopied(t *testing.T) {
 	}
 	want(p, 0, "localStorage.length")
 }
+
+func TestGoingBackBringsBackNothingOld(t *testing.T) {
+	t.Parallel()
+	r := serve(t).create(toAnyone)
+	p := open(t, r.Link)
+	p.fill("Your answer", "Lis")
+	p.tap("Privacy")
+	p.tap("Back to the form")
+	p.fill("Your answer", "Lisbon")
+
+	p.goBack(2)
+
+	p.see(restored)
+	p.wantValue("Your answer", "Lisbon")
+	p.tap("Privacy")
+	p.tap("Back to the form")
+	p.send()
+
+	p.goBack(2)
+
+	want(p, true, `document.documentElement.classList.contains("has-form")`)
+	p.wantValue("Your answer", "")
+	r.wantAnswer(`{"answer":"Lisbon"}`)
+}
+
+func TestStartingAgainInOneTabLeavesTheOtherItsAnswers(t *testing.T) {
+	t.Parallel()
+	r := serve(t).create(toAnyone)
+	first := open(t, r.Link)
+	first.fill("Your answer", "Lisbon")
+	second := first.openBeside(r.Link)
+
+	second.tap("Start again")
+	second.see("The form has been cleared")
+	second.fill("Your answer", "Porto")
+
+	first.wantValue("Your answer", "Porto")
+	want(first, true, `dispatchEvent(new Event("focus"))`)
+	first.tap("Switch to them")
+	first.wantValue("Your answer", "Lisbon")
+}
+
+func TestAReceiptThatCannotBeLoadedIsNotReplacedByTheForm(t *testing.T) {
+	t.Parallel()
+	s, l := serveOverLine(t)
+	p := open(t, s.create(toAnyone).Link)
+	p.fill("Your answer", "Lisbon")
+	p.send()
+	l.badGateway.Store(true)
+
+	p.reload()
+	p.see("Your answer was sent, but")
+	p.miss("Send")
+
+	l.badGateway.Store(false)
+	p.tap("Try again")
+	p.see("Thank you", "Lisbon")
+}

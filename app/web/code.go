@@ -141,7 +141,7 @@ func (v *visit) showUnconfirmed() error {
 	if err != nil {
 		return err
 	}
-	page.Fresh = true // the code page has cleared the device's draft, so any that it has now is newer
+	page.Fresh = true // sending cleared the device's draft, so one that it has now is newer, or the decision was someone else's
 	if page.Notice == "" {
 		page.Notice = page.T(whyUnconfirmed(v.link.Approval))
 	}
@@ -182,6 +182,7 @@ func (v *visit) lockedPage(until time.Time) render.EndPage {
 		return v.endPage(render.Trouble, "lockedForGood")
 	}
 	page := v.endPage(render.Trouble, "locked")
+	page.DraftKey, page.Path = "", "" // the link opens again, so the device keeps its draft
 	page.At, page.AtLabel = v.moment(until), page.T("end.locked.until")
 	return page
 }

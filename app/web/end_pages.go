@@ -37,26 +37,23 @@ func (v *visit) outcome() string {
 
 // receipt shows that a response was sent and, if it is recent, what it was.
 func (v *visit) receipt(response *store.Response, recent bool) error {
-	decision := wire.Decision(response.Decision)
-	id := string(decision)
-	switch {
-	case v.link.Request.Preview:
-		id = "preview"
-	case !recent && decision == wire.DecisionAnswered:
-		id = v.alreadySent()
-	case decision == wire.DecisionDeclined && v.link.Approval != nil:
-		id = "refused"
-	}
-	page, err := v.receiptPage(response, id)
+	page, err := v.receiptPage(response, v.receiptWords(response, recent))
 	if err != nil {
 		return err
 	}
 	return v.page(http.StatusOK, render.End(page))
 }
 
-// alreadySent returns the id of the words for a response that is not new.
-func (v *visit) alreadySent() string {
-	if v.link.Request.Open || v.link.OwnsResponse() {
+// receiptWords returns the id of a receipt's headline and text.
+func (v *visit) receiptWords(response *store.Response, recent bool) string {
+	switch decision := wire.Decision(response.Decision); {
+	case v.link.Request.Preview:
+		return "preview"
+	case decision == wire.DecisionDeclined && v.link.Approval != nil:
+		return "refused"
+	case recent || decision != wire.DecisionAnswered:
+		return string(decision)
+	case v.link.Request.Open || v.link.OwnsResponse():
 		return "sentBefore"
 	}
 	return "already"
@@ -116,17 +113,20 @@ func (v *visit) refusalPage(err error) render.EndPage {
 			return v.endPage(render.Over, "barred")
 		}
 		page := v.endPage(render.Trouble, "forbidden")
-		page.Draft, page.Path = "", "" // another site must not be able to end their draft
+		page.DraftKey, page.Path = "", "" // another site must not be able to end their draft
 		return page
 	default:
 		page := v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
-		page.Draft, page.Path = "", "" // it is all that is left of what they typed
+		page.DraftKey, page.Path = "", "" // it is all that is left of what they typed
 		return page
 	}
 }
 
 func (v *visit) endedPage(id string, at time.Time) render.EndPage {
 	page := v.endPage(render.Over, id)
+	if v.link.Draft != nil {
+		page.Notice = page.T("saved.lapsed")
+	}
 	if !at.IsZero() {
 		page.At, page.AtLabel = v.moment(at), page.T("end.endedAt")
 	}

@@ -2,8 +2,11 @@ package web
 
 import (
 	"cmp"
+	"errors"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -96,11 +99,10 @@ func (p *posting) act(action string) error {
 // startAgain keeps the nonce, as an answer from this page may still be on its way.
 func (p *posting) startAgain() error {
 	changed := p.outdated() && p.link.Approval != nil // they must still learn what has changed
-	p.post = url.Values{
-		render.InputNonce: p.post[render.InputNonce], render.InputRevision: p.post[render.InputRevision], render.InputSaved: p.post[render.InputSaved],
-	}
+	kept := []string{render.InputNonce, render.InputRevision, render.InputSaved, render.InputNewest}
+	maps.DeleteFunc(p.post, func(name string, _ []string) bool { return !slices.Contains(kept, name) })
 	if changed {
-		return p.showUpdates(p.form.Draw(p.env, nil))
+		return p.showChangesOverFreshForm()
 	}
 	return p.page(http.StatusOK, render.Form(p.formPage(p.form.Draw(p.env, nil))))
 }
@@ -137,24 +139,27 @@ func (p *posting) submit() error {
 	}
 	p.prove(&sub, []byte(p.post.Get(render.InputSolution)))
 	out, err := p.Ask.Submit(p.r.Context(), p.link, sub)
-	switch {
-	case err != nil:
+	if err != nil {
 		return p.refuse(err, out.Sheet)
-	case p.link.Request.Preview, p.link.Request.Open: // an address of its own would show the receipt to whomever it is shared with
-		return p.receipt(&out.Response, true)
 	}
 	p.leaveDraft()
+	if p.link.Request.Preview || p.link.Request.Open { // an address of its own would show the receipt to whomever it is shared with
+		return p.receipt(&out.Response, true)
+	}
 	return p.redirect(url.Values{})
 }
 
 // refuse shows why a post was not taken, with its sheet if one was read. Where sending again may work, it keeps the input.
 func (p *posting) refuse(err error, sheet *form.Sheet) error {
+	if newer, found := errors.AsType[*ask.NewerDraftError](err); found {
+		return p.showNewerDraft(newer)
+	}
 	e := fault.From(err)
 	wire.SetRetryAfter(p.w, e)
 	if e.Code == fault.Unavailable || e.Code == fault.Internal {
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
 	}
-	now, rereadErr := p.reread()
+	now, rereadErr := p.current()
 	switch {
 	case rereadErr != nil:
 		return rereadErr
@@ -170,8 +175,8 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 	return now.showEnded(err)
 }
 
-// reread returns the posting with the link as it is now.
-func (p *posting) reread() (*posting, error) {
+// current returns the posting with the link as it is now.
+func (p *posting) current() (*posting, error) {
 	now := *p.visit
 	if err := now.reread(); err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ import (
 // reportFrame leaves the draft alone, since the person may go back to the form.
 func (v *visit) reportFrame() render.Frame {
 	frame := v.frame()
-	frame.Draft, frame.ReportURL = "", ""
+	frame.DraftKey, frame.ReportURL = "", ""
 	return frame
 }
 

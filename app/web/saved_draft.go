@@ -20,6 +20,9 @@ const versionParam = "version"
 // save stores the page as a draft, and sends the person on to that draft's link.
 func (p *posting) save() error {
 	page := ask.UnsentPage{Post: p.post, NotSecret: p.vouches(), Locale: p.locale.Lang, TimeZone: p.zoneName()}
+	if r := p.link.Request; r.Open { // as many as answers without the bot check, or a flood could fill the quota
+		page.Allow = func() error { return p.Limits.Unsolved.Take("draft " + r.ID + " " + p.Clients.Address(p.r)) }
+	}
 	token, err := p.Ask.SaveDraft(p.r.Context(), p.link, page)
 	if err != nil {
 		return p.refuseSave(err)
@@ -35,6 +38,9 @@ func (p *posting) refuseSave(err error) error {
 		p.offerNotSecret(&page, true)
 		page.Notice = page.T("saved.not.secret")
 		markInputs(append([]*form.Node{page.Sheet.Root}, page.Extras...), secrets.Inputs, page.T("secret.found"))
+		if page.Decline != nil && slices.Contains(secrets.Inputs, render.InputComment) {
+			page.Decline.Error = page.T("secret.found")
+		}
 		return p.page(http.StatusUnprocessableEntity, render.Form(page))
 	}
 	switch code := fault.From(err).Code; {
@@ -44,10 +50,17 @@ func (p *posting) refuseSave(err error) error {
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("saved.not.room"))
 	case errors.Is(err, ask.ErrTooManyDrafts):
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("saved.not.many"))
-	case code == fault.Unavailable, code == fault.Internal:
+	case code == fault.RateLimited, code == fault.Unavailable, code == fault.Internal:
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("saved.not.now"))
 	}
 	return p.refuse(err, nil)
+}
+
+// showNewerDraft lets the person choose between their page and a version that was saved since.
+func (p *posting) showNewerDraft(newer *ask.NewerDraftError) error {
+	page := p.redrawn()
+	page.Notice, page.NewestVersion, page.NewerDraftURL = page.T("saved.newer"), newer.VersionID, p.BaseURL.Path+"/r/"+newer.Token
+	return p.page(http.StatusUnprocessableEntity, render.Form(page))
 }
 
 // markInputs gives an error to the nodes that post under some names.
@@ -82,6 +95,7 @@ func (v *visit) showDraft() error {
 	if post == nil { // it was sent, or its request ended, this very moment
 		return v.redirect(url.Values{})
 	}
+	post.Set(render.InputNewest, v.link.Draft.Versions[0].ID)
 	p, err := v.newPosting(post)
 	if err != nil {
 		return err
@@ -101,7 +115,7 @@ func (v *visit) showDraft() error {
 
 // addSaved gives a page the version that it began from and, at a draft's link, the box that tells of that draft.
 func (p *posting) addSaved(page *render.FormPage) {
-	page.SavedVersion = p.post.Get(render.InputSaved)
+	page.SavedVersion, page.NewestVersion = p.post.Get(render.InputSaved), p.post.Get(render.InputNewest)
 	draft := p.link.Draft
 	if draft == nil || len(draft.Versions) == 0 {
 		return
@@ -120,6 +134,16 @@ func (p *posting) addSaved(page *render.FormPage) {
 		box.Mailed = page.T(message, "Email", render.Isolate(p.link.Recipient.Email))
 	}
 	page.Saved = box
+}
+
+// showLapsedDraft is for the link of a draft whose form was answered without it.
+func (v *visit) showLapsedDraft() error {
+	page, err := v.receiptPage(v.link.Response, "already")
+	if err != nil {
+		return err
+	}
+	page.Notice = page.T("saved.lapsed")
+	return v.page(http.StatusOK, render.End(page))
 }
 
 // leaveDraft makes the rest of a visit to a draft's link one to the request's link, where a receipt or a code belongs.

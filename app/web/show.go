@@ -23,6 +23,8 @@ func (v *visit) show() error {
 	case v.speaksJSON():
 		wire.Respond(v.w, http.StatusOK, v.describe())
 		return nil
+	case l.Response != nil && l.Draft != nil && !l.Draft.Sent && seat == nil:
+		return v.showLapsedDraft()
 	case l.Response != nil:
 		return v.receipt(l.Response, l.Recent)
 	case v.opensDraft():
@@ -55,7 +57,7 @@ func (v *visit) freshPage() (render.FormPage, error) {
 func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	l := v.link
 	page := render.FormPage{
-		Frame: v.frame(), Path: v.path(), ProbePath: v.probePath(), Sheet: v.relabel(sheet), Revision: l.Request.Revision, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
+		Frame: v.frame(), Path: v.path(), Open: l.Request.Open, ProbePath: v.probePath(), Sheet: v.relabel(sheet), Revision: l.Request.Revision, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
 		Heading: render.Heading{
 			Title: l.Content.Title, Requester: l.Content.Requester, Description: l.Content.Description,
 			Deadline: v.moment(l.Request.ExpiresAt), Preview: l.Request.Preview,

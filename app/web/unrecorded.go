@@ -25,19 +25,24 @@ func (p *posting) showAnswered(why error) error {
 	if err != nil {
 		return err
 	}
-	nothingNew := len(unrecorded) == 0 && !errors.Is(why, ask.ErrChangedSinceSent)
-	if own && nothingNew {
+	edited := errors.Is(why, ask.ErrChangedSinceSent) || fault.Is(why, fault.InvalidAnswer) // even by taking something away
+	if own && !edited && len(unrecorded) == 0 {
 		return p.receipt(p.link.Response, p.link.Recent)
 	}
-	page, err := p.receiptPage(p.link.Response, p.alreadySent())
+	words := "already"
+	if own {
+		words = p.receiptWords(p.link.Response, false)
+	}
+	page, err := p.receiptPage(p.link.Response, words)
 	if err != nil {
 		return err
 	}
 	page.Unrecorded = unrecorded
 	switch {
-	case own && len(unrecorded) > 0:
+	case own && !edited && p.link.Response.Decision == string(wire.DecisionDeclined): // the fields were never meant to be sent
+	case own:
 		page.Notice = page.T("end.changedSince")
-	case !own && (why != nil || len(unrecorded) > 0):
+	case why != nil || len(unrecorded) > 0:
 		page.Notice = page.T("end.notRecorded")
 	}
 	if p.link.Refusal == nil && len(unrecorded) > 0 { // an open link, on a device that a second person may be using
@@ -48,7 +53,7 @@ func (p *posting) showAnswered(why error) error {
 
 // separateAnswer returns the inputs that bring a page back under a new nonce.
 func separateAnswer(post url.Values) (inputs []form.Hidden) {
-	passing := []string{render.InputNonce, render.InputCheck, render.InputSolution, render.InputSaved, form.ActionName}
+	passing := []string{render.InputNonce, render.InputCheck, render.InputSolution, render.InputSaved, render.InputNewest, form.ActionName}
 	for _, name := range slices.Sorted(maps.Keys(post)) {
 		for _, value := range post[name] {
 			if !slices.Contains(passing, name) {

@@ -17,13 +17,13 @@ func (p *posting) showUpdated() error {
 	return p.page(http.StatusConflict, render.Form(page))
 }
 
-// showUpdates is showUpdated for an approver who starts again, and so has nothing to carry over.
-func (p *posting) showUpdates(sheet *form.Sheet) error {
+// showChangesOverFreshForm is showUpdated for an approver who starts again, and so has nothing to carry over.
+func (p *posting) showChangesOverFreshForm() error {
 	earlier, err := p.Ask.EarlierRevision(p.r.Context(), p.link, p.revision())
 	if err != nil {
 		return err
 	}
-	page := p.formPage(sheet)
+	page := p.formPage(p.form.Draw(p.env, nil))
 	page.Notice, page.Updates = page.T("approval.updated"), p.updatesSince(earlier)
 	return p.page(http.StatusConflict, render.Form(page))
 }

@@ -63,7 +63,7 @@ func (v *visit) frame() render.Frame {
 	f := render.Frame{Locale: v.locale, Assets: v.Assets, Organization: v.Organization.Name, Contact: v.Organization.Contact}
 	f.PrivacyURL = cmp.Or(v.Organization.PrivacyURL, v.BaseURL.Path+"/privacy?lang="+v.locale.Lang)
 	if v.token != "" {
-		f.Draft = v.draftName()
+		f.DraftKey = v.draftName()
 	}
 	if v.link != nil {
 		f.Accent, f.ReportURL = v.link.Content.Accent, v.path()+"/report"

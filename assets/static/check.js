@@ -42,6 +42,7 @@ async function check(control) {
   const fault = faultOf(control);
   if (fault) showError(control, fault);
   if (typed && control.hasAttribute("data-reshapes")) await redraw("redraw", control.id);
+  else if (document.body.hasAttribute("aria-busy")) return; // they left it for Send, which checks all
   else if (typed && !fault && control.value !== "") await redraw("check", control.id);
 }
 

@@ -45,18 +45,37 @@ function slot(area, key) {
   return {
     /** @returns {Draft | undefined} */
     load: () => attempt(() => JSON.parse(window[area].getItem(key) ?? "")),
-    /** @param {Draft} draft */
-    save: (draft) => attempt(() => window[area].setItem(key, JSON.stringify(draft))),
+    /**
+     * Returns whether there was room. What was there before goes either way, or it would pass for the newest.
+     * @param {Draft} draft
+     */
+    save(draft) {
+      const saved = attempt(() => {
+        window[area].setItem(key, JSON.stringify(draft));
+        return true;
+      });
+      if (!saved) this.clear();
+      return saved === true;
+    },
     clear: () => attempt(() => window[area].removeItem(key)),
   };
 }
 
+export const hasStorage = () => attempt(() => localStorage.length) !== undefined;
+
 /** The link's draft, which all its tabs share. */
 export const stored = slot("localStorage", PREFIX + link);
+/** Its body is the address of the draft that was last saved on the server through this link. */
+export const savedAddress = slot("localStorage", `${PREFIX}saved:${link}`);
 /** Answers that this tab has put away, and can bring back. */
 export const spare = slot("sessionStorage", `${PREFIX}spare:${link}`);
-/** What this tab held when its form ended. Posted again, it gets the receipt or the list of what was not recorded. */
-export const leftover = slot("sessionStorage", `${PREFIX}left:${link}`);
+/** What the page held when its form ended. Posted again, it gets the receipt or the list of what was not recorded. */
+export const leftover = {
+  /** @returns {string | undefined} */
+  load: () => history.state?.leftover,
+  /** @param {string} body */
+  save: (body) => attempt(() => history.replaceState({ leftover: body }, "")),
+};
 
 /** Deletes the drafts of links that have expired. The server is asked first, as a link may have been given more time. */
 export function sweepDrafts() {

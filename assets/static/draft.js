@@ -1,6 +1,6 @@
 // Keeps what the form holds on the device. All tabs of a link share one draft,
 // and a tab takes up what another has written before it writes over that.
-import { main, spare, stored } from "./device.js";
+import { main, savedAddress, spare, stored } from "./device.js";
 import { isControl, isTickable, isTyped } from "./morph.js";
 
 /** @typedef {import("./device.js").Draft} Draft */
@@ -59,7 +59,8 @@ export function keepDraft(edited) {
   catchUp(edited ? [edited] : []);
   if (edited) overlay(edited);
   drafting = true;
-  stored.save(snapshot());
+  const kept = stored.save(snapshot());
+  document.getElementById("unkept")?.toggleAttribute("hidden", kept);
   known = stored.load()?.body;
 }
 
@@ -67,6 +68,15 @@ export function dropDraft() {
   drafting = false;
   known = undefined;
   stored.clear();
+}
+
+/**
+ * Leaves the draft to the server, which has saved it. A link that is one person's own goes on leading there.
+ * @param {string} address
+ */
+export function handOver(address) {
+  if (document.getElementById("saved-earlier")) savedAddress.save({ ...snapshot(), body: address, names: [] });
+  dropDraft();
 }
 
 /** Notes that the server has drawn all that was entered. */
@@ -79,7 +89,13 @@ export function markDrawn() {
 /** @param {Control[]} typed */
 export function catchUp(typed = []) {
   const draft = stored.load();
-  if (draft && draft.body !== known && form.isConnected) adopt(draft, typed);
+  if (!draft) known = undefined;
+  if (!draft || draft.body === known || !form.isConnected) return;
+  if (drafting && known === undefined) { // the other tab has started again, and this one has the only copy
+    spare.save(snapshot());
+    showNote("");
+  }
+  adopt(draft, typed);
 }
 
 /**
@@ -144,7 +160,8 @@ export function bringBack() {
 
 /** @param {"" | "restoring" | "restored" | "cleared"} shown */
 export function showNote(shown) {
-  for (const note of main.querySelectorAll("#draft-notes > p")) {
-    note.toggleAttribute("hidden", note.id === "spare" ? shown === "cleared" || !spare.load() : note.id !== shown);
-  }
+  const address = savedAddress.load()?.body;
+  const ids = [shown, shown !== "cleared" && spare.load() && "spare", address && "saved-earlier"];
+  for (const note of main.querySelectorAll("#draft-notes > p")) note.toggleAttribute("hidden", !ids.includes(note.id));
+  if (address) main.querySelector("#saved-earlier a")?.setAttribute("href", address);
 }

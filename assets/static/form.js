@@ -1,7 +1,7 @@
 // The page with a form. It works without this script, which only spares the
 // person reloads: the server still draws, reads and judges everything.
 import { checkFields, stopAtUnreadable } from "./check.js";
-import { leftover, localizeTimes, main, spare, stored, sweepDrafts } from "./device.js";
+import { hasStorage, leftover, localizeTimes, main, spare, stored, sweepDrafts } from "./device.js";
 import { adopt, adoptions, bringBack, catchUp, controls, currentBody, form, isUndrawn, keepDraft, pageBody, showNote } from "./draft.js";
 import { isControl, isEdited } from "./morph.js";
 import { exchange, focusOn, inTurn, redraw, redrawing, retry, waits } from "./server.js";
@@ -174,12 +174,28 @@ function start() {
   resume();
 }
 
+/** Going back, the browser fills in what this page once held, which would pass for newer than the draft. */
+function startOnceRefilled() {
+  addEventListener("pageshow", () => setTimeout(() => {
+    if (hasStorage()) form.reset();
+    start();
+  }), { once: true });
+}
+
+/** An empty form would invite a second answer, so it is not shown even if the receipt cannot be. */
+async function showReceipt() {
+  form.hidden = true;
+  const shown = await import("./leftover.js").then(({ showLeftover }) => showLeftover(form.action)).catch(() => false);
+  const note = document.getElementById("no-receipt");
+  note?.toggleAttribute("hidden", shown);
+  note?.querySelector("button")?.addEventListener("click", () => location.reload());
+}
+
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+
 localizeTimes();
 sweepDrafts();
-if (!("inert" in main && "SubmitEvent" in window && "AbortController" in window)) {
-  document.documentElement.classList.add("lacks-form");
-} else if (location.search === "?sent" && leftover.load()) {
-  void import("./leftover.js").then(({ showLeftover }) => showLeftover(form.action)).then((shown) => shown || start(), start);
-} else {
-  start();
-}
+if (!("inert" in main && "SubmitEvent" in window && "AbortController" in window)) document.documentElement.classList.add("lacks-form");
+else if (location.search === "?sent" && leftover.load()) void showReceipt();
+else if (arrival?.type === "back_forward" && form.hasAttribute("data-fresh")) startOnceRefilled();
+else start();

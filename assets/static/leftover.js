@@ -7,12 +7,13 @@ import { leftover, localizeTimes, main } from "./device.js";
  * @returns {Promise<boolean>} whether there was an end to show
  */
 export async function showLeftover(link) {
-  const body = new URLSearchParams(leftover.load()?.body);
+  const body = new URLSearchParams(leftover.load());
   body.set("do", "redraw");
   const response = await fetch(link, { method: "POST", body });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const end = page.querySelector("main [data-link]")?.closest("main");
   if (!end) return false;
+  if (main.querySelector("[data-tone=done]") && !end.querySelector("#unrecorded")) return true; // the receipt says it all
   document.title = page.title;
   main.replaceChildren(...end.childNodes);
   localizeTimes();

@@ -1,6 +1,6 @@
 // The form's talk with the server, which alone knows the schema and the words.
 import { leftover, localizeTimes, main, spare } from "./device.js";
-import { adoptions, catchUp, currentBody, dropDraft, form, markDrawn, putAway } from "./draft.js";
+import { adoptions, catchUp, currentBody, dropDraft, form, handOver, markDrawn, putAway } from "./draft.js";
 import { morph, watchControls } from "./morph.js";
 
 const PATIENCE_MS = 30_000;
@@ -124,13 +124,14 @@ export async function exchange(compose, again) {
 }
 
 /**
- * Follows a redirect. A saved draft has an address of its own, and this one keeps the device's.
+ * Follows a redirect, which says that the server now holds what was entered.
  * @param {string} address
  * @param {string | null} action
  * @returns {Promise<boolean>} that never settles: the page is leaving, and takes no second tap
  */
 function leave(address, action) {
-  if (action !== "save" || address === form.action) dropDraft();
+  if (action === "save") handOver(address);
+  else dropDraft();
   spare.clear();
   location.replace(address);
   return new Promise(() => {});
@@ -142,10 +143,11 @@ function leave(address, action) {
  */
 function finish(body) {
   const receipt = new URLSearchParams([...body].filter(([name]) => name === "nonce" || name === "zone"));
-  leftover.save({ body: String(main.querySelector("#unrecorded") ? body : receipt) });
+  const sentTo = main.querySelector("[data-sent]")?.getAttribute("data-link");
+  if (sentTo) history.replaceState(null, "", `${sentTo}?sent`); // which gives anyone else the form
+  leftover.save(String(main.querySelector("#unrecorded") ? body : receipt));
   dropDraft();
   spare.clear();
-  if (main.querySelector("[data-sent]")) history.replaceState(null, "", "?sent"); // which gives anyone else the form
   main.querySelector("h1")?.focus();
   return false;
 }

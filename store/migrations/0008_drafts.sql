@@ -8,7 +8,7 @@ CREATE TABLE drafts (
     ticket          BLOB NOT NULL,  -- from the nonce of the page that was first saved
     request_seq     INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,
     recipient_seq   INTEGER REFERENCES recipients ON DELETE CASCADE,
-    response_number INTEGER NOT NULL DEFAULT 0,  -- on an open link, once it has been sent
+    response_number INTEGER NOT NULL DEFAULT 0,  -- once it has been sent
     locale          TEXT NOT NULL,
     time_zone       TEXT NOT NULL,
     email_status    TEXT NOT NULL   -- of the mail with its link

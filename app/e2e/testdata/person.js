@@ -1,6 +1,14 @@
 // What a person can see and reach on a page. A path such as "Guest 2 > Name"
 // names a control by its visible label, after those of the groups around it.
 ({
+  async pageState() {
+    if (document.readyState !== "complete" || !document.documentElement.classList.contains("has-form")) return document.readyState;
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    const { inTurn, stillness } = await import(new URL("server.js", document.querySelector("script").src));
+    const idle = stillness().then(() => pause(0)).then(() => inTurn(async () => "complete"));
+    return Promise.race([idle, pause(1000).then(() => "exchanging")]);
+  },
+
   words(element) {
     const copy = element.cloneNode(true);
     for (const aside of copy.querySelectorAll(".optional, .offstage, .place, small")) aside.remove();
