@@ -31,6 +31,7 @@ func TestTheFirstReleasesApprovalsAreJudgedAnew(t *testing.T) {
 	shellIn(t, dir).prints("restore", "testdata/first_approvals/backup")
 	s := releaseSite(t, dir, mailtest.Start(t, mailtest.Options{}).Env()...)
 	s.clock.Advance(time.Minute)
+	must(0, s.Keys.ResumeEnforcing(t.Context()))(t) // as the leader is doing, in its own time
 	must(s.Retention.Sweep(t.Context()))(t)
 
 	const yes = `{"decision":"approved","data":{"amount":120}}`

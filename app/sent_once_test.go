@@ -52,6 +52,24 @@ func TestTakingSomethingAwayAfterALostReplyIsSaidNotToCount(t *testing.T) {
 	}
 }
 
+func TestAPageThatIsPostedAgainWithItsFileHasNotChanged(t *testing.T) {
+	s := start(t)
+	open, named := s.create(`{`+trip+`,`+toAnyone+`}`), s.create(`{`+trip+`}`)
+	for link, c := range map[string]wire.Created{open.URL: open, named.Links[0].URL: named} {
+		page := s.visit(link).page().Fill("City", "Leeds")
+		s.postWithFile(link, page.Submit(), page.Name("Scan"), "ticket.pdf", []byte("%PDF"))
+
+		again := s.postWithFile(link, page.Submit(), page.Name("Scan"), "ticket.pdf", []byte("%PDF"))
+
+		if again.status == 303 {
+			again = s.visit(link)
+		}
+		lacks(t, again.is(200).says("Thank you", "ticket.pdf").body, "ot recorded")
+		s.postWithFile(link, page.Submit(), page.Name("Scan"), "ticket.pdf", []byte("another")).is(409).says("Not recorded", "ticket.pdf")
+		equal(t, len(s.status(c).Responses), 1)
+	}
+}
+
 func TestADeclineWhoseReplyWasLostIsNotCalledAnAnswer(t *testing.T) {
 	s := start(t)
 	link := s.create(`{` + trip + `}`).Links[0].URL

@@ -18,28 +18,28 @@ func (v *requestReview) checkMode(in wire.CreateInput) {
 	}
 }
 
-// approval makes a draft one.
-func (v *requestReview) approval(d *draft, in wire.CreateInput) {
+// approval makes a candidate one.
+func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 	given := cmp.Or(in.Approval, &wire.Approval{})
-	d.request.Mode, d.policy = string(wire.ModeApproval), cmp.Or(given.Policy, wire.PolicyAll)
-	d.content.Reason = v.prose("/approval/reason", given.Reason)
-	d.content.Details = string(v.json("/approval/details", given.Details).JSON())
-	d.actions = lifecycle.ActionsOf(d.content, d.recipients)
+	c.request.Mode, c.policy = string(wire.ModeApproval), cmp.Or(given.Policy, wire.PolicyAll)
+	c.content.Reason = v.prose("/approval/reason", given.Reason)
+	c.content.Details = string(v.json("/approval/details", given.Details).JSON())
+	c.actions = lifecycle.ActionsOf(c.content, c.recipients)
 
 	asking := approval.Asking{Verify: given.Verify, SendEmail: in.SendEmail, CanMail: v.site.CanMail, InChat: in.InChat()}
-	d.terms = approval.Terms{Proof: asking.Proof()}.Under(lifecycle.KeyPolicy(v.key))
+	c.terms = approval.Terms{Proof: asking.Proof()}.Under(lifecycle.KeyPolicy(v.key))
 	switch {
 	case given.Verify == wire.VerifyNone && v.key.RequireVerify:
 		v.breach(identity.Breach{Rule: identity.RequireVerify}, "/approval/verify", `This key's approvals must be confirmed by email code. Use "email", or leave this out.`)
 	case given.Verify != "" && given.Verify != wire.VerifyNone && given.Verify != wire.VerifyEmail:
 		v.Faults.Add("/approval/verify", `Use "none" or "email".`)
-	case d.terms.Proof.NeedsAddress() && !v.site.CanMail:
+	case c.terms.Proof.NeedsAddress() && !v.site.CanMail:
 		v.Faults.Add("/approval/verify", noMail+"no code can be sent. Ask the operator to set it up.")
 	}
-	if d.request.Open {
+	if c.request.Open {
 		v.Faults.Add("/audience/kind", `An approval needs named people. Use "named", with recipients.`)
-	} else if d.request.Asked > 0 {
-		v.quorum("/approval/policy", d.needed(), d.request.Asked)
+	} else if c.request.Asked > 0 {
+		v.quorum("/approval/policy", c.needed(), c.request.Asked)
 	}
 }
 

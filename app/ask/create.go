@@ -20,19 +20,19 @@ import (
 // Create stores a request and returns its links.
 func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (out wire.Created, err error) {
 	hashes := idempotencyHashes(in)
-	var d *draft
+	var c *candidate
 	err = untilFresh(func() (err error) {
-		d, err = s.draft(ctx, p, in, hashes)
+		c, err = s.newCandidate(ctx, p, in, hashes)
 		if err != nil {
 			return err
 		}
 		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) error {
-			r, err := s.findRepeated(act, d, hashes)
+			r, err := s.findRepeated(act, c, hashes)
 			if r == nil && err == nil {
-				r, err = s.insert(act, d, hashes)
+				r, err = s.insert(act, c, hashes)
 			}
 			if err == nil {
-				out = s.created(r, d)
+				out = s.created(r, c)
 			}
 			return err
 		})
@@ -40,8 +40,8 @@ func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.Crea
 	if err != nil {
 		return wire.Created{}, err
 	}
-	s.core.Log.InfoContext(ctx, "request created", "request", out.RequestID, "key", d.key.ID)
-	if !notify.AwaitInvitations(ctx, s.core, d.recipients) {
+	s.core.Log.InfoContext(ctx, "request created", "request", out.RequestID, "key", c.key.ID)
+	if !notify.AwaitInvitations(ctx, s.core, c.recipients) {
 		return out, nil
 	}
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
@@ -49,9 +49,9 @@ func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.Crea
 		if err != nil {
 			return err
 		}
-		d.recipients, err = reread(act.Tx, d.recipients)
+		c.recipients, err = reread(act.Tx, c.recipients)
 		if err == nil {
-			out = s.created(r, d)
+			out = s.created(r, c)
 		}
 		return err
 	})
@@ -82,8 +82,8 @@ func firstCall(act *identity.Act, hashes store.RequestHashes) time.Time {
 	return first.CreatedAt
 }
 
-// findRepeated returns the request that an idempotency key has already made, or nil. Its recipients take the place of the draft's.
-func (s *Service) findRepeated(act *identity.Act, d *draft, hashes store.RequestHashes) (*lifecycle.Request, error) {
+// findRepeated returns the request that an idempotency key has already made, or nil. Its recipients take the place of the candidate's.
+func (s *Service) findRepeated(act *identity.Act, c *candidate, hashes store.RequestHashes) (*lifecycle.Request, error) {
 	if hashes.Idempotency == nil {
 		return nil, nil
 	}
@@ -97,30 +97,30 @@ func (s *Service) findRepeated(act *identity.Act, d *draft, hashes store.Request
 		return nil, fault.New(fault.IdempotencyConflict,
 			"This idempotencyKey made %s, with another body. Send that body again, or use a new key for a new request.", first.ID)
 	}
-	d.recipients, err = act.Tx.Recipients(first.Seq)
+	c.recipients, err = act.Tx.Recipients(first.Seq)
 	if err != nil {
 		return nil, err
 	}
 	return lifecycle.Load(s.core, act.Tx, first.Request)
 }
 
-func (s *Service) insert(act *identity.Act, d *draft, hashes store.RequestHashes) (*lifecycle.Request, error) {
-	if act.Key.Policy != d.key.Policy || d.isRepeat() { // the request that it repeated has been deleted since
+func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHashes) (*lifecycle.Request, error) {
+	if act.Key.Policy != c.key.Policy || c.isRepeat() { // the request that it repeated has been deleted since
 		return nil, errStale
 	}
-	if d.request.Open {
-		hashes.Link = s.core.LinkHash(d.request.ID, 0)
+	if c.request.Open {
+		hashes.Link = s.core.LinkHash(c.request.ID, 0)
 	}
-	r, err := lifecycle.Insert(s.core, act, d.request, d.content, hashes)
+	r, err := lifecycle.Insert(s.core, act, c.request, c.content, hashes)
 	if err != nil {
 		return nil, err
 	}
-	if d.isApproval() {
-		if err := r.BeginApproval(d.policy, d.terms); err != nil {
+	if c.isApproval() {
+		if err := r.BeginApproval(c.policy, c.terms); err != nil {
 			return nil, err
 		}
 	}
-	return r, addRecipients(act, d.site, r, d.content, d.recipients, d.actions, r.SendEmail)
+	return r, addRecipients(act, c.site, r, c.content, c.recipients, c.actions, r.SendEmail)
 }
 
 // addRecipients gives people their links, their seats in an approval, and their invitations.
@@ -152,15 +152,15 @@ func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipie
 	return current, nil
 }
 
-func (s *Service) created(r *lifecycle.Request, d *draft) wire.Created {
+func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 	out := wire.Created{
-		RequestID: r.ID, Status: lifecycle.StatusOf(&r.Request, r.Now), ExpiresAt: r.ExpiresAt, Links: s.links(d.site, r, d.recipients),
-		Warnings: slices.Concat(d.warnings, notify.MailWarnings(d.recipients, r.SendEmail), reachWarnings(d.site)), Loopback: config.IsLoopbackURL(d.site.BaseURL),
+		RequestID: r.ID, Status: lifecycle.StatusOf(&r.Request, r.Now), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
+		Warnings: slices.Concat(c.warnings, notify.MailWarnings(c.recipients, r.SendEmail), reachWarnings(c.site)), Loopback: config.IsLoopbackURL(c.site.BaseURL),
 	}
 	if r.Open {
-		out.URL = s.core.LinkURL(d.site, r.ID, r.LinkCounter)
+		out.URL = s.core.LinkURL(c.site, r.ID, r.LinkCounter)
 	}
-	if slices.ContainsFunc(d.recipients, func(p store.Recipient) bool { return r.NeedsCode(&p) }) {
+	if slices.ContainsFunc(c.recipients, func(p store.Recipient) bool { return r.NeedsCode(&p) }) {
 		out.Verify = wire.VerifyEmail
 	}
 	return out

@@ -15,10 +15,10 @@ import (
 
 const noMail = "This server has no mail set up (smtp.host), so "
 
-// delivery reviews how a draft's people and its agent are to be reached.
-func (v *requestReview) delivery(d *draft, in wire.CreateInput) {
-	r := &d.request
-	r.SendEmail = in.SendEmail || d.terms.Proof == approval.CodeAndLinkByMail
+// delivery reviews how a candidate's people and its agent are to be reached.
+func (v *requestReview) delivery(c *candidate, in wire.CreateInput) {
+	r := &c.request
+	r.SendEmail = in.SendEmail || c.terms.Proof == approval.CodeAndLinkByMail
 	r.NotifyEmail = string(cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff))
 	r.WebhookURL = v.WebhookURL("/webhookUrl", in.WebhookURL)
 	v.reachable("/webhookUrl", r.WebhookURL)
@@ -34,8 +34,8 @@ func (v *requestReview) delivery(d *draft, in wire.CreateInput) {
 	case r.Open:
 		v.Warn("/audience", "An open link has no recipients, so nothing is emailed. Share the url yourself.")
 	default:
-		d.content.Reminders = string(wire.Encode(v.reminders(r, in.Reminders)))
-		if !slices.ContainsFunc(d.recipients, func(p store.Recipient) bool { return p.Email != "" }) {
+		c.content.Reminders = string(wire.Encode(v.reminders(r, in.Reminders)))
+		if !slices.ContainsFunc(c.recipients, func(p store.Recipient) bool { return p.Email != "" }) {
 			v.Warn("/audience", "No recipient has an email address, so nothing is emailed. Pass the links on yourself.")
 		}
 	}

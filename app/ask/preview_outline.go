@@ -16,14 +16,14 @@ const (
 )
 
 // approvalOutline describes what an approval's page has above its form.
-func approvalOutline(d *draft) string {
-	outline := fmt.Sprintf("Approve or decline: %d of %d must approve.\n", d.needed(), d.request.Asked)
-	if d.content.Reason != "" {
-		outline += "Reason: " + strings.ReplaceAll(abridge(d.content.Reason, outlinedReason), "\n", "\n  ") + "\n"
+func approvalOutline(c *candidate) string {
+	outline := fmt.Sprintf("Approve or decline: %d of %d must approve.\n", c.needed(), c.request.Asked)
+	if c.content.Reason != "" {
+		outline += "Reason: " + strings.ReplaceAll(abridge(c.content.Reason, outlinedReason), "\n", "\n  ") + "\n"
 	}
-	if d.content.Details != "" {
+	if c.content.Details != "" {
 		var details strings.Builder
-		outlineDetail(&details, "", "Details", jsontree.Stored(d.content.Details))
+		outlineDetail(&details, "", "Details", jsontree.Stored(c.content.Details))
 		outline += abridge(strings.TrimSuffix(details.String(), "\n"), outlinedDetails) + "\n"
 	}
 	return outline

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -54,6 +55,26 @@ func (s *Service) Stage(ctx context.Context, l *Link, u Upload) (wire.File, erro
 		_ = s.core.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
 	}
 	return results.DescribeFile(f), err
+}
+
+// SentCopy returns the id of the file in the link's response that is just like an upload, or "".
+// A browser without the script posts its files anew with each tap on Send.
+func (s *Service) SentCopy(ctx context.Context, l *Link, u Upload) (id string) {
+	if l.Response == nil || l.Recipient == nil {
+		return ""
+	}
+	sum := sha256.New()
+	_, _ = io.CopyN(sum, u.Content, u.Limit()+1)    // a part of it is like no file
+	_ = s.core.Read(ctx, func(tx *store.Tx) error { // a failure only leaves it looking new
+		files, err := tx.SentFiles(l.Request.Seq, l.Response.Number, l.Response.Number)
+		for _, f := range files {
+			if f.Name == fileName(u.Name) && bytes.Equal(f.SHA256, sum.Sum(nil)) {
+				id = f.ID
+			}
+		}
+		return err
+	})
+	return id
 }
 
 func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload) error {

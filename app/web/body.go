@@ -106,6 +106,9 @@ func (v *visit) stage(upload ask.Upload, nth int) (posted string, staged bool) {
 	if nth > form.MaxFiles {
 		return form.LossMany.Mark(upload.Name), false
 	}
+	if id := v.Ask.SentCopy(v.r.Context(), v.link, upload); id != "" {
+		return id, true
+	}
 	file, err := v.Ask.Stage(v.r.Context(), v.link, upload)
 	if err != nil {
 		return v.lossOf(err).Mark(upload.Name), false

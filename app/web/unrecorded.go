@@ -1,7 +1,6 @@
 package web
 
 import (
-	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -21,11 +20,12 @@ import (
 // Why it was refused is nil where it was not meant to be sent.
 func (p *posting) showAnswered(why error) error {
 	own := p.link.OwnsResponse()
-	unrecorded, err := p.unrecorded(p.link.Recorded())
+	unrecorded, omits, err := p.unrecorded(p.link.Recorded())
 	if err != nil {
 		return err
 	}
-	edited := errors.Is(why, ask.ErrChangedSinceSent) || fault.Is(why, fault.InvalidAnswer) // even by taking something away
+	declined := p.link.Response.Decision == string(wire.DecisionDeclined)
+	edited := why != nil && (omits || p.declining() != declined)
 	if own && !edited && len(unrecorded) == 0 {
 		return p.receipt(p.link.Response, p.link.Recent)
 	}
@@ -39,7 +39,7 @@ func (p *posting) showAnswered(why error) error {
 	}
 	page.Unrecorded = unrecorded
 	switch {
-	case own && !edited && p.link.Response.Decision == string(wire.DecisionDeclined): // the fields were never meant to be sent
+	case own && declined && why == nil: // the fields were never meant to be sent
 	case own:
 		page.Notice = page.T("end.changedSince")
 	case why != nil || len(unrecorded) > 0:
@@ -66,7 +66,7 @@ func separateAnswer(post url.Values) (inputs []form.Hidden) {
 
 // showEnded says why a link takes no answer, over what was entered.
 func (p *posting) showEnded(why error) error {
-	unrecorded, err := p.unrecorded(nil)
+	unrecorded, _, err := p.unrecorded(nil)
 	if err != nil {
 		return err
 	}
@@ -79,47 +79,48 @@ func (p *posting) showEnded(why error) error {
 	return p.page(status, render.End(page))
 }
 
-// unrecorded words what the post holds beyond a response, which may be nil.
-func (p *posting) unrecorded(recorded *store.Response) ([]form.Aside, error) {
+// unrecorded words what the post holds beyond a response, which may be nil, and reports whether it lacks some of that.
+func (p *posting) unrecorded(recorded *store.Response) (asides []form.Aside, omits bool, err error) {
 	if recorded == nil {
 		recorded = &store.Response{}
 	}
-	asides, err := p.unrecordedFields(jsontree.Stored(recorded.Data))
+	asides, omits, err = p.unrecordedFields(jsontree.Stored(recorded.Data))
 	if decision := p.decision(); p.link.Approval != nil && decision != "" && string(decision) != recorded.Decision {
 		label := map[wire.Decision]string{wire.DecisionApproved: "approval.approved", wire.DecisionDeclined: "approval.declined"}[decision]
 		if label != "" {
 			asides = append(asides, form.Aside{Label: p.locale.T("approval.decision"), Text: p.locale.T(label)})
 		}
 	}
-	if comment := ask.TidyComment(p.comment()); comment != "" && comment != recorded.Comment {
+	comment := ask.TidyComment(p.comment())
+	if comment != "" && comment != recorded.Comment {
 		asides = append(asides, form.Aside{Label: p.locale.T("end.comment"), Text: comment})
 	}
 	if len(asides) > 0 || !p.link.OwnsResponse() { // beside an answer that arrived whole, they have served their turn
 		asides = append(asides, render.ReadAsides(p.post)...)
 	}
-	return asides, err
+	return asides, omits || comment == "" && recorded.Comment != "", err
 }
 
 // unrecordedFields reads the post by the form that its page showed.
-func (p *posting) unrecordedFields(recorded *jsontree.Value) ([]form.Aside, error) {
+func (p *posting) unrecordedFields(recorded *jsontree.Value) (asides []form.Aside, omits bool, err error) {
 	f, env := p.form, p.env
 	if p.outdated() {
 		earlier, err := p.Ask.EarlierRevision(p.r.Context(), p.link, p.revision())
 		if err != nil || earlier == nil {
-			return form.PostedTexts(p.post), err
+			return form.PostedTexts(p.post), false, err
 		}
 		f, env, err = p.formOf(earlier)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
 	sent, err := p.Ask.Uploads(p.r.Context(), p.link, recorded.Strings())
 	maps.Copy(env.Uploads, sent)
-	asides := f.Unrecorded(env, p.post, recorded)
+	asides, omits = f.Unrecorded(env, p.post, recorded)
 	if p.link.Content.Schema == "" && len(asides) == 1 {
 		asides[0].Label = p.locale.T("form.answer")
 	}
-	return asides, err
+	return asides, omits, err
 }
 
 // typedForNoLink returns what was typed on a page whose link leads nowhere any more, and so to no form to read it by.

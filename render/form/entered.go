@@ -119,22 +119,22 @@ func (n *Node) asides(around []string, hasPlace func(piece) bool) (asides []Asid
 }
 
 // Unrecorded words what was entered on a page and is not in a recorded answer, which may be nil.
-func (f *Form) Unrecorded(env Env, post url.Values, recorded *jsontree.Value) (asides []Aside) {
+// It also reports whether the page has had something of that answer taken away.
+func (f *Form) Unrecorded(env Env, post url.Values, recorded *jsontree.Value) (asides []Aside, omits bool) {
+	places := map[string]int{}
 	f.exclusive(func() {
-		places := map[string]int{}
 		if recorded != nil {
-			for n := range f.bind(&binder{Env: env, exact: true}, recorded).all() {
-				for _, p := range n.pieces() {
-					places[p.identity()]++
-				}
-			}
+			f.bind(&binder{Env: env, exact: true}, recorded).asides(nil, func(p piece) bool {
+				places[p.identity()]++
+				return true
+			})
 		}
 		asides = f.bind(&binder{Env: env, post: post}, env.Prefill).asides(nil, func(p piece) bool {
 			places[p.identity()]--
 			return places[p.identity()] >= 0
 		})
 	})
-	return asides
+	return asides, slices.ContainsFunc(slices.Collect(maps.Values(places)), func(left int) bool { return left > 0 })
 }
 
 var rowNumbers = regexp.MustCompile(`\b-\d+`)

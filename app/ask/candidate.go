@@ -1,0 +1,113 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"sayso/app/approval"
+	"sayso/app/identity"
+	"sayso/app/keyring"
+	"sayso/app/lifecycle"
+	"sayso/app/review"
+	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/store"
+)
+
+// candidate is a request that has passed review and is not stored yet.
+type candidate struct {
+	// What it was reviewed against:
+	key  store.Key
+	site store.Site
+	// firstCall is when the same call made its request, if it repeats one.
+	firstCall time.Time
+
+	request    store.Request
+	content    store.Content
+	recipients []store.Recipient
+	form       *form.Form
+	warnings   []string
+
+	// Of an approval:
+	policy  wire.Policy
+	terms   approval.Terms
+	actions lifecycle.Actions
+}
+
+func (c *candidate) isApproval() bool { return lifecycle.IsApproval(&c.request) }
+
+func (c *candidate) isRepeat() bool { return !c.firstCall.IsZero() }
+
+// needed returns how many must approve, which for a form is none.
+func (c *candidate) needed() int {
+	if !c.isApproval() {
+		return 0
+	}
+	return c.policy.Needs(c.request.Asked)
+}
+
+// newCandidate reviews an input for the principal's key. hashes are empty unless it may repeat an earlier call.
+func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wire.CreateInput, hashes store.RequestHashes) (*candidate, error) {
+	c := &candidate{}
+	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) (err error) {
+		c.key = act.Key
+		c.firstCall = firstCall(act, hashes)
+		if c.isRepeat() { // it makes nothing, and a policy that came since must not hide what the first call made
+			c.key.Policy = store.Policy{}
+		}
+		c.site, err = act.Tx.Site()
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	v := s.newReview(in.Faults(), c.key, c.site)
+	v.fill(c, in)
+	if err := v.err(""); err != nil {
+		return nil, identity.LogRefusal(ctx, s.core, identity.KeyActor(c.key), err)
+	}
+	c.warnings = v.Warnings
+	return c, nil
+}
+
+func (v *requestReview) fill(c *candidate, in wire.CreateInput) {
+	c.content = store.Content{
+		Title:       v.title(in.Title),
+		Requester:   cmp.Or(v.harmless("/requester", v.Line("/requester", in.Requester, review.MaxName)), v.key.Name),
+		Description: v.prose("/description", in.Description),
+		Locale:      v.locale("/locale", in.Locale),
+		Accent:      v.accent(in.Theme),
+		Metadata:    string(v.object("/metadata", in.Metadata).JSON()),
+		Schema:      schemaText(in.Schema),
+	}
+	v.checkMode(in)
+	c.form = v.form(lifecycle.Schema(c.content, in.IsApproval()))
+	v.checkSchema(c.content.Schema)
+	prefill := v.json("/prefill", in.Prefill)
+	v.prefill("/prefill", c.form, nil, prefill)
+	c.content.Prefill, c.content.Sections = string(prefill.JSON()), v.sections(c.form, in.Sections)
+
+	var places int
+	c.recipients, places = v.audience(in.Audience, c.form, prefill)
+	now := cmp.Or(c.firstCall, v.core.Now()) // a repeat is not refused for a deadline that has passed since
+	c.request = store.Request{
+		ID: keyring.NewOrderedID("req", now), KeySeq: v.key.Seq, Mode: string(wire.ModeForm), Revision: 1,
+		Open: places > 0, Asked: places + len(c.recipients), CreatedAt: now, Retention: v.retention(in.Retention),
+	}
+	expiry := cmp.Or(in.ExpiresIn, wire.Expiry{After: wire.Duration(v.core.Config.Requests.DefaultExpiry)})
+	lifecycle.ExpireAt(&c.request, v.expiry(expiry, now, now))
+	if in.IsApproval() {
+		v.approval(c, in)
+	}
+	v.locksPrefill = c.needed() > 1
+	if v.locksPrefill { // it is known only now, and has rules of its own
+		v.prefill("/prefill", c.form, nil, prefill)
+	}
+	if c.request.Open && v.key.NoOpenLinks {
+		v.breach(identity.Breach{Rule: identity.NoOpenLinks}, "/audience/kind", `This key may not make open links. Use "named", with recipients.`)
+	}
+	v.admit(roster{people: c.recipients, proof: c.terms.Proof, actions: c.actions, pointer: func(i int) string { return "/audience/recipients/" + strconv.Itoa(i) }})
+	v.delivery(c, in)
+}
