@@ -82,17 +82,21 @@ func TestGoingBackBringsBackNothingOld(t *testing.T) {
 	t.Parallel()
 	r := serve(t).create(toAnyone)
 	p := open(t, r.Link)
+	leaveAndReturn := func() {
+		// A page that holds a lock is not kept in memory, as few are on a phone.
+		want(p, true, `new Promise((held) => navigator.locks.request(String(Math.random()), () => new Promise(() => held(true))))`)
+		p.tap("Privacy")
+		p.tap("Back to the form")
+	}
 	p.fill("Your answer", "Lis")
-	p.tap("Privacy")
-	p.tap("Back to the form")
+	leaveAndReturn()
 	p.fill("Your answer", "Lisbon")
 
 	p.goBack(2)
 
 	p.see(restored)
 	p.wantValue("Your answer", "Lisbon")
-	p.tap("Privacy")
-	p.tap("Back to the form")
+	leaveAndReturn()
 	p.send()
 
 	p.goBack(2)

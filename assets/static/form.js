@@ -167,7 +167,7 @@ function start() {
   }
   // A tab that was asleep has missed the storage events, so it also looks before each touch.
   addEventListener("storage", () => catchUp());
-  for (const type of ["focus", "pointerdown", "beforeinput"]) addEventListener(type, restore, true);
+  for (const type of ["pageshow", "focus", "pointerdown", "beforeinput"]) addEventListener(type, restore, true);
   form.addEventListener("drawn", refreshWidgets);
   checkFields();
   refreshWidgets();
