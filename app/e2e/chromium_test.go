@@ -35,6 +35,7 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], // among them, no background networking
 		chromedp.ExecPath(findChromium()), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-back-forward-cache", true),              // which keeps a page or not as it likes
 		chromedp.Flag("lang", "en-US"), chromedp.Env("LANGUAGE=en_US"), // the order in which a date is typed
 	)
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)

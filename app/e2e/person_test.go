@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -83,9 +85,11 @@ func (p *tab) reloadNow() {
 }
 
 // goBack goes some pages back, to one that must be fetched again.
-func (p *tab) goBack(pages int) {
+func (p *tab) goBack(pages int64) {
 	p.t.Helper()
-	want(p, true, "(window.left = true, history.go(-$[0]), true)", pages)
+	want(p, true, "window.left = true")
+	history := command(p, page.GetNavigationHistory, cdp.Empty{})
+	command(p, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-pages].ID})
 	want(p, "back_forward", `window.left ? "" : performance.getEntriesByType("navigation")[0].type`)
 	p.settle()
 }

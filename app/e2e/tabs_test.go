@@ -83,8 +83,6 @@ func TestGoingBackBringsBackNothingOld(t *testing.T) {
 	r := serve(t).create(toAnyone)
 	p := open(t, r.Link)
 	leaveAndReturn := func() {
-		// A page that holds a lock is not kept in memory, as few are on a phone.
-		want(p, true, `new Promise((held) => navigator.locks.request(String(Math.random()), () => new Promise(() => held(true))))`)
 		p.tap("Privacy")
 		p.tap("Back to the form")
 	}
@@ -104,6 +102,24 @@ func TestGoingBackBringsBackNothingOld(t *testing.T) {
 	want(p, true, `document.documentElement.classList.contains("has-form")`)
 	p.wantValue("Your answer", "")
 	r.wantAnswer(`{"answer":"Lisbon"}`)
+}
+
+func TestATabThatWasLeftWritesNothing(t *testing.T) {
+	t.Parallel()
+	r := serve(t).ask(contact)
+	left := open(t, r.Link)
+	left.fill("Name", "Jo")
+	r.server.call(http.MethodPatch, r.path(), `{"title":"A new title"}`)
+	front := left.openBeside(r.Link)
+	want(left, true, `Boolean(Storage.prototype.setItem = () => window.wrote = true)`)
+
+	front.fill("Name", "Jordan")
+	want(left, true, `person.control("Name").closest("[inert]") !== null || person.value("Name") === "Jordan"`)
+	want(left, true, `(document.activeElement.blur(), dispatchEvent(new Event("focus")))`)
+
+	left.wantValue("Name", "Jordan")
+	left.settle()
+	want(left, false, `"wrote" in window`)
 }
 
 func TestStartingAgainInOneTabLeavesTheOtherItsAnswers(t *testing.T) {

@@ -16,6 +16,8 @@ let known = stored.load()?.body;
  */
 let undrawn;
 let drafting = false;
+/** Only the tab in which something was last entered writes. Another's view of the storage may lag by a keystroke. */
+let writing = false;
 /** Counts the drafts that the page has taken up. */
 export let adoptions = 0;
 
@@ -58,14 +60,14 @@ export function keepDraft(edited) {
   if (!form.isConnected) return;
   catchUp(edited ? [edited] : []);
   if (edited) overlay(edited);
-  drafting = true;
+  drafting = writing = true;
   const kept = stored.save(snapshot());
   document.getElementById("unkept")?.toggleAttribute("hidden", kept);
   known = stored.load()?.body;
 }
 
 export function dropDraft() {
-  drafting = false;
+  drafting = writing = false;
   known = undefined;
   stored.clear();
 }
@@ -82,7 +84,7 @@ export function handOver(address) {
 /** Notes that the server has drawn all that was entered. */
 export function markDrawn() {
   undrawn = undefined;
-  if (drafting) keepDraft();
+  if (writing) keepDraft();
   if (main.querySelector("#restoring:not([hidden])")) showNote("restored");
 }
 
@@ -109,6 +111,7 @@ export function adopt({ body, names = [] }, typed = []) {
   undrawn = { body: entered, names };
   known = stored.load()?.body;
   drafting = true;
+  writing = false;
   adoptions++;
   for (const control of controls()) {
     const inDraft = sameForm && names.includes(control.name);

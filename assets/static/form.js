@@ -3,7 +3,7 @@
 import { checkFields, stopAtUnreadable } from "./check.js";
 import { hasStorage, leftover, localizeTimes, main, spare, stored, sweepDrafts } from "./device.js";
 import { adopt, adoptions, bringBack, catchUp, controls, currentBody, form, isUndrawn, keepDraft, pageBody, showNote } from "./draft.js";
-import { isControl, isEdited } from "./morph.js";
+import { isControl, isEdited, isTyped } from "./morph.js";
 import { exchange, focusOn, inTurn, redraw, redrawing, retry, waits } from "./server.js";
 
 /** @typedef {{start: () => void, refresh?: () => void}} Widget */
@@ -162,9 +162,9 @@ function start() {
   document.documentElement.classList.add("has-form");
   form.addEventListener("submit", submit);
   main.addEventListener("click", click);
-  for (const type of ["input", "change"]) {
-    form.addEventListener(type, ({ target }) => keepDraft(target instanceof Node && isControl(target) ? target : undefined));
-  }
+  form.addEventListener("input", ({ target }) => keepDraft(target instanceof Node && isControl(target) ? target : undefined));
+  // A text's change is old news, and may come when they are already in another tab.
+  form.addEventListener("change", ({ target }) => target instanceof Node && isControl(target) && !isTyped(target) && keepDraft(target));
   // A tab that was asleep has missed the storage events, so it also looks before each touch.
   addEventListener("storage", () => catchUp());
   for (const type of ["pageshow", "focus", "pointerdown", "beforeinput"]) addEventListener(type, restore, true);
