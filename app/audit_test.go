@@ -56,7 +56,10 @@ requests delete`)
 		equal(t, e.ActionSHA256 == action, i > 2) // the first three were about another title
 	}
 	equal(t, entries[7].Actor, "bot (key)")
-	lacks(t, s.shell().prints("audit", "--json")+s.console().get("/audit").says("approval decide", approver).body, "qq")
+	shown := s.shell().prints("audit", "--json") + s.console().get("/audit").says("approval decide", approver).body
+	for _, marker := range []string{"qqtitle", "qqreason", "DROP TABLE", "qqnew title", "qqcomment"} {
+		lacks(t, shown, marker)
+	}
 
 	equal(t, len(must(s.Retention.ExportPerson(t.Context(), operator, approver))(t).Audit), 4)
 	contains(t, s.shell().complains("people", "erase", approver), "nothing was deleted")

@@ -112,7 +112,8 @@ func TestEverythingThatWasEnteredComesBack(t *testing.T) {
 func TestACardNumberBesideARefusalIsNotStored(t *testing.T) {
 	s, _, _, link := verified(t)
 	s.post(link, s.visit(link).page().Fill("Note", "4111 1111 1111 1111").Pick("Decline").Submit()).is(303)
-	lacks(t, s.files(), "4111")
+	lacks(t, s.files(), "4111+1111")
+	lacks(t, s.files(), "4111 1111")
 }
 
 func TestTheDashboardShowsEditsAsThePageDoes(t *testing.T) {

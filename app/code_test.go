@@ -123,11 +123,11 @@ func TestCodesToOneAddressAreLimitedAcrossRequests(t *testing.T) {
 
 func TestAReissuedLinkKeepsNothingOfItsLastHolder(t *testing.T) {
 	s, server, c, link := verified(t)
-	s.hold(server, approver, link, `{"decision":"declined","comment":"qqold"}`)
-	s.upload(link, "qqold.txt", nil).is(201)
+	s.hold(server, approver, link, `{"decision":"declined","comment":"qq-old"}`)
+	s.upload(link, "qq-old.txt", nil).is(201)
 	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`"}]}`).is(200)
 	must(0, s.Purge(t.Context(), operator))(t)
-	lacks(t, s.files(), "qqold")
+	lacks(t, s.files(), "qq-old")
 }
 
 func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {

@@ -44,7 +44,7 @@ type site struct {
 // start serves a new data directory, with settings given as in the environment. Limits are off unless they say otherwise.
 func start(t testing.TB, env ...string) *site {
 	t.Helper()
-	s := serveOn(t, t.TempDir()+"/data", env...)
+	s := serveOn(t, migratedDir(t), env...)
 	s.key = s.newKey("bot", wire.KeyInput{})
 	return s
 }

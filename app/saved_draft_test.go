@@ -313,15 +313,15 @@ func TestACrowdsDraftsGoWithTheirOpenLink(t *testing.T) {
 		}
 		return last
 	}
-	old := crowd(c.URL, "qqold")
+	old := crowd(c.URL, "qq-old")
 	s = s.as(must(s.Keys.Rotate(t.Context(), operator, "bot", true))(t))
-	fresh := crowd(s.status(c).URL, "qqnew")
+	fresh := crowd(s.status(c).URL, "qq-new")
 	s.visit(old).says("has been replaced")
-	s.forgets("qqold")
-	equal(t, s.cityAt(fresh), "qqnew")
+	s.forgets("qq-old")
+	equal(t, s.cityAt(fresh), "qq-new")
 
 	s.close(c, "").is(200)
-	s.forgets("qqnew")
+	s.forgets("qq-new")
 }
 
 func TestAnApprovalIsSavedAndConfirmedThroughItsDraft(t *testing.T) {
