@@ -27,7 +27,7 @@ type Assets struct {
 
 type asset struct {
 	mediaType  string
-	content    []byte
+	content    func() []byte
 	compressed func() []byte
 }
 
@@ -37,6 +37,8 @@ var mediaTypes = map[string]string{
 
 // commentLines matches the comments that have their lines to themselves. They would be an eighth of a first load.
 var commentLines = regexp.MustCompile(`(?m)^ *(//.*|/\*([^*]|\*+[^*/])*\*+/)\n`)
+
+func withoutComments(source []byte) []byte { return commentLines.ReplaceAll(source, nil) }
 
 // Logo is the organisation's picture.
 type Logo struct {
@@ -48,17 +50,18 @@ type Logo struct {
 func NewAssets(basePath string, logo Logo) *Assets {
 	a := &Assets{files: map[string]*asset{}}
 	sum := sha256.New()
-	add := func(name, mediaType string, content []byte) {
-		sum.Write(content)
-		a.files[name] = &asset{mediaType, content, sync.OnceValue(func() []byte { return compress(content) })}
+	add := func(name, mediaType string, source []byte, prepare func([]byte) []byte) {
+		sum.Write(source)
+		content := sync.OnceValue(func() []byte { return prepare(source) })
+		a.files[name] = &asset{mediaType, content, sync.OnceValue(func() []byte { return compress(content()) })}
 	}
 	names, _ := fs.Glob(assets.Static, "static/*.*") // fails only on a bad pattern
 	for _, name := range names {
 		content, _ := assets.Static.ReadFile(name) // it was just listed
-		add(path.Base(name), mediaTypes[path.Ext(name)], commentLines.ReplaceAll(content, nil))
+		add(path.Base(name), mediaTypes[path.Ext(name)], content, withoutComments)
 	}
 	if logo.Content != nil {
-		add("logo", logo.MediaType, logo.Content)
+		add("logo", logo.MediaType, logo.Content, bytes.Clone)
 	}
 	a.version = hex.EncodeToString(sum.Sum(nil)[:6])
 	a.folder = basePath + "/assets/" + a.version + "/"
@@ -90,13 +93,13 @@ func (a *Assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("name")
 	file := a.files[name]
 	if style := accentStyle(name); style != nil {
-		file = &asset{mediaType: mediaTypes[".css"], content: style}
+		file = &asset{mediaType: mediaTypes[".css"], content: func() []byte { return style }}
 	}
 	if file == nil {
 		http.NotFound(w, r)
 		return
 	}
-	h, body := w.Header(), file.content
+	h, body := w.Header(), file.content()
 	if r.PathValue("version") == a.version { // a page from before an upgrade gets today's file, once
 		h.Set("Cache-Control", "public, max-age=31536000, immutable")
 	}

@@ -21,7 +21,7 @@ func fetch(a *Assets, path, encodings string) *httptest.ResponseRecorder {
 
 func TestAssetsAreCompressedForThoseWhoAsk(t *testing.T) {
 	a := NewAssets("/ask", Logo{})
-	want := a.files["page.css"].content
+	want := a.files["page.css"].content()
 	for encodings, compressed := range map[string]bool{"": false, "br": false, "gzip;q=0, br": false, "gzip, br;q=0": true, "br, gzip;q=0.5": true} {
 		w := fetch(a, a.url("page.css"), encodings)
 		if got := w.Header().Get("Content-Encoding") == "gzip"; got != compressed || w.Header().Get("Vary") != "Accept-Encoding" {

@@ -121,7 +121,7 @@ func withIdempotencyHeader(w http.ResponseWriter, r *http.Request, in *wire.Crea
 	if err := fromBody(w, r, in); err != nil {
 		return err
 	}
-	header := strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
+	header := wire.IdempotencyKey(r)
 	if header != "" && in.IdempotencyKey != "" && header != in.IdempotencyKey {
 		return fault.At(fault.InvalidRequest, "/idempotencyKey", "This differs from the Idempotency-Key header. Give only one of them.")
 	}

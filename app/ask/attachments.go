@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"strings"
 
 	"sayso/app/fault"
 	"sayso/render/form"
@@ -25,7 +24,7 @@ func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[str
 	uploads := map[string]form.Attachment{}
 	looked := 0
 	for _, id := range texts {
-		if !strings.HasPrefix(id, "fil_") || looked > 2*form.MaxFiles {
+		if !form.IsUploadID(id) || looked > 2*form.MaxFiles {
 			continue
 		}
 		looked++

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strings"
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
@@ -54,15 +53,15 @@ type UnsentPage struct {
 // link is mailed to its recipient. The page replaces the version that it was drawn from and no other, so
 // a save from a page that is out of date loses nothing.
 func (s *Service) SaveDraft(ctx context.Context, l *Link, page UnsentPage) (token string, err error) {
+	if l.Refusal != nil {
+		return "", l.Refusal
+	}
 	if l.Request.Preview {
-		return "", cmp.Or[error](l.Refusal, ErrPreviewDraft)
+		return "", ErrPreviewDraft
 	}
 	post := maps.Clone(page.Post)
 	for _, passing := range []string{form.ActionName, render.InputCheck, render.InputSolution, render.InputSaved, render.InputNewest} {
 		post.Del(passing)
-	}
-	if l.Refusal != nil {
-		return "", l.Refusal
 	}
 	if inputs := inputsWithSecrets(l, post); len(inputs) > 0 && !page.NotSecret {
 		return "", &SecretsError{inputs}
@@ -178,7 +177,7 @@ func draftTicket(nonce string) []byte { return keyring.Hash("draft\x00" + nonce)
 
 // fileIDsIn returns the ids of the uploads that a page refers to, each once.
 func fileIDsIn(post url.Values) []string {
-	ids := slices.DeleteFunc(TextsOf(post), func(text string) bool { return !strings.HasPrefix(text, "fil_") })
+	ids := slices.DeleteFunc(TextsOf(post), func(text string) bool { return !form.IsUploadID(text) })
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
 	return ids[:min(len(ids), mostDraftFiles)]

@@ -125,7 +125,7 @@ func (s *Service) take(t *turn) error {
 // repeat gives a submission that has been sent before its first result.
 func (t *turn) repeat(first *store.Response) error {
 	if t.sub.ConfirmationID == "" && !t.says(first.Decision, first.Data, first.Comment) {
-		return ErrChangedSinceSent
+		return errChangedSinceSent
 	}
 	t.Response = *first
 	return nil

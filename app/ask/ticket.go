@@ -19,8 +19,8 @@ const (
 	unguessableKey = 16
 )
 
-// ErrChangedSinceSent is for a page that was recorded, and then sent again with other content.
-var ErrChangedSinceSent = fault.New(fault.AlreadyAnswered, "This page has been sent before. What was changed on it since is not recorded.")
+// errChangedSinceSent is for a page that was recorded, and then sent again with other content.
+var errChangedSinceSent = fault.New(fault.AlreadyAnswered, "This page has been sent before. What was changed on it since is not recorded.")
 
 // NewNonce returns what tells one drawing of the link's page from all others.
 // Only an open link has a crowd to keep in order: when a named person looked is not kept.

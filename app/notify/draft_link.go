@@ -49,15 +49,11 @@ func (s *Sender) toDraftHolder(tx *store.Tx, site store.Site, r *lifecycle.Reque
 	}
 	p := &l.recipient
 	l.url, l.optOutURL = site.BaseURL+"/r/"+s.Core.Keyring.DraftToken(l.draft.ID), s.optOutURL(site, l)
-	switch {
+	switch cannotAnswer := whyNoAnswer(r, p); {
 	case !bytes.Equal(l.draft.OriginHash, s.Core.LinkHash(p.ID, p.LinkCounter)): // the address may be another person's now
 		l.skip = "their link has been replaced"
-	case p.Responded:
-		l.skip = SkipResponded
-	case r.Status().Final():
-		l.skip = skipEnded
-	case r.Bars(p) != "":
-		l.skip = skipBarred
+	case cannotAnswer != "":
+		l.skip = cannotAnswer
 	case optedOutOf(r, p):
 		l.skip = skipOptedOut
 	}

@@ -102,6 +102,19 @@ func (s *Sender) toOwner(tx *store.Tx, site store.Site, l *letter, job store.Job
 	return err
 }
 
+// whyNoAnswer returns why a recipient can no longer answer, and so gets no mail, or "".
+func whyNoAnswer(r *lifecycle.Request, p *store.Recipient) string {
+	switch {
+	case p.Responded:
+		return SkipResponded
+	case r.Status().Final():
+		return skipEnded
+	case r.Bars(p) != "":
+		return skipBarred
+	}
+	return ""
+}
+
 func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request, l *letter, job store.Job) (err error) {
 	l.recipient, err = tx.Recipient(job.SubjectSeq)
 	if err != nil {
@@ -111,13 +124,9 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
 	l.optOutURL = s.optOutURL(site, l)
 	rules := newReminderRules(s.Core, r)
-	switch {
-	case p.Responded:
-		l.skip = SkipResponded
-	case r.Status().Final():
-		l.skip = skipEnded
-	case r.Bars(p) != "":
-		l.skip = skipBarred
+	switch cannotAnswer := whyNoAnswer(r, p); {
+	case cannotAnswer != "":
+		l.skip = cannotAnswer
 	case job.Purpose == outbox.Code:
 		confirmation, err := tx.Confirmation(p.Seq)
 		l.held = confirmation.Held

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"net/http"
-	"strings"
 
 	"sayso/app/ask"
 	"sayso/app/lifecycle"
@@ -76,7 +75,7 @@ func (v *visit) receiveJSON() error {
 		// An approval refuses the default, so it takes no decision that was not spelt out.
 		Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment, Data: in.Data, Locale: v.locale, Zone: v.zone,
 		Revision: in.Revision, NotSecret: in.NotSecret, ConfirmationID: in.ConfirmationID, Code: in.Code,
-		IdempotencyKey: strings.Trim(v.r.Header.Get("Idempotency-Key"), `"`),
+		IdempotencyKey: wire.IdempotencyKey(v.r),
 	}
 	v.prove(&sub, in.Solution)
 	out, err := v.Ask.Submit(v.r.Context(), v.link, sub)

@@ -22,4 +22,4 @@ func (d *door) probe(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (v *visit) probePath() string { return v.BaseURL.Path + "/r/" + v.link.Fingerprint() + "/ended" }
+func (v *visit) probePath() string { return v.linkPath(v.link.Fingerprint()) + "/ended" }

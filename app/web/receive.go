@@ -118,8 +118,10 @@ func (p *posting) outdated() bool {
 	return p.revision() != 0 && p.revision() != p.link.Request.Revision
 }
 
-func (p *posting) comment() string {
-	return strings.ToValidUTF8(p.post.Get(render.InputComment), "\uFFFD")
+func (p *posting) comment() string { return commentIn(p.post) }
+
+func commentIn(post url.Values) string {
+	return strings.ToValidUTF8(post.Get(render.InputComment), "\uFFFD")
 }
 
 func (p *posting) decision() wire.Decision { return wire.Decision(p.post.Get(render.InputDecision)) }

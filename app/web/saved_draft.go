@@ -59,7 +59,7 @@ func (p *posting) refuseSave(err error) error {
 // showNewerDraft lets the person choose between their page and a version that was saved since.
 func (p *posting) showNewerDraft(newer *ask.NewerDraftError) error {
 	page := p.redrawn()
-	page.Notice, page.NewestVersion, page.NewerDraftURL = page.T("saved.newer"), newer.VersionID, p.BaseURL.Path+"/r/"+newer.Token
+	page.Notice, page.NewestVersion, page.NewerDraftURL = page.T("saved.newer"), newer.VersionID, p.linkPath(newer.Token)
 	return p.page(http.StatusUnprocessableEntity, render.Form(page))
 }
 

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"sayso/app/ask"
 	"sayso/app/fault"
@@ -135,7 +134,7 @@ func (v *visit) typedForNoLink() []form.Aside {
 		return nil
 	}
 	asides := append(form.PostedTexts(post), render.ReadAsides(post)...)
-	if comment := ask.TidyComment(strings.ToValidUTF8(post.Get(render.InputComment), "\uFFFD")); comment != "" {
+	if comment := ask.TidyComment(commentIn(post)); comment != "" {
 		asides = append(asides, form.Aside{Label: v.locale.T("end.comment"), Text: comment})
 	}
 	return asides

@@ -48,7 +48,9 @@ func (v *visit) zoneName() string {
 	return v.zone.String()
 }
 
-func (v *visit) path() string { return v.BaseURL.Path + "/r/" + v.token }
+func (d *door) linkPath(token string) string { return d.BaseURL.Path + "/r/" + token }
+
+func (v *visit) path() string { return v.linkPath(v.token) }
 
 func (v *visit) env() form.Env { return v.link.Env(v.locale, cmp.Or(v.zone, time.UTC)) }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"sayso/app/fault"
 )
@@ -45,4 +46,9 @@ func respond(w http.ResponseWriter, status int, mediaType string, v any) {
 	w.Header().Set("Content-Type", mediaType)
 	w.WriteHeader(status)
 	_, _ = w.Write(append(Encode(v), '\n')) // the caller has gone
+}
+
+// IdempotencyKey returns the header of that name, which may come in quotes.
+func IdempotencyKey(r *http.Request) string {
+	return strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
 }

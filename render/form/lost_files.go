@@ -46,8 +46,11 @@ func readLoss(posted string) (loss Loss, fileName string) {
 
 func standsForFile(posted string) bool {
 	loss, _ := readLoss(posted)
-	return loss != "" || strings.HasPrefix(posted, uploadPrefix)
+	return loss != "" || IsUploadID(posted)
 }
+
+// IsUploadID reports whether a text has the form of an upload's id.
+func IsUploadID(text string) bool { return strings.HasPrefix(text, uploadPrefix) }
 
 // lose makes a File node say that its file is not there. It says so unasked, as nobody leaves such a field to have it checked.
 func (b *binder) lose(n *Node, loss Loss) {
