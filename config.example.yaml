@@ -20,6 +20,11 @@ base_url:
 # user's data directory, such as ~/.local/share/sayso.
 data_dir:
 
+# Where secret.key is, if not in data_dir. The data is encrypted under it, so
+# with the key on another disk a copy of data_dir shows nothing. A backup then
+# leaves the key out: keep a copy of your own, since no other will open the data.
+secret_key_file:
+
 # The addresses or ranges of your proxies. X-Forwarded-For counts only from
 # these. Without them, everybody behind a proxy shares one rate limit.
 trusted_proxies: []

@@ -92,7 +92,7 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 		// The secret comes first, so that a database without one always means that it was lost.
 		err = os.MkdirAll(dir, 0o700)
 		if err == nil {
-			err = keyring.Create(dir)
+			err = keyring.Create(a.config.SecretKeyPath())
 		}
 		if err != nil {
 			return fmt.Errorf("%w: %w", errUnusable, err)
@@ -100,7 +100,7 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 	} else if err != nil {
 		return err
 	}
-	a.keyring, err = keyring.Load(dir)
+	a.keyring, err = keyring.Load(a.config.SecretKeyPath())
 	if err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func TestStartingSaysWhatToDo(t *testing.T) {
 	secret := filepath.Join(s.config.DataDir, keyring.FileName)
 	must(0, os.Remove(secret))(t)
 	contains(t, s.openError(true), "no secret.key")
-	must(0, keyring.Create(s.config.DataDir))(t)
+	must(0, keyring.Create(secret))(t)
 	contains(t, s.openError(true), "is not the one")
 
 	s.config.DataDir = filepath.Join(secret, "below a file")

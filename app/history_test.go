@@ -15,7 +15,7 @@ import (
 // TestRandomHistoriesEndRightly judges by what the replies said, and by nothing of the model in app/approval.
 func TestRandomHistoriesEndRightly(t *testing.T) {
 	s, _ := startWithMail(t)
-	secrets := must(keyring.Load(s.config.DataDir))(t)
+	secrets := must(keyring.Load(s.config.SecretKeyPath()))(t)
 	seeds, verdicts := uint64(120), map[wire.Verdict]int{}
 	if testing.Short() {
 		seeds = 25

@@ -32,7 +32,7 @@ func migratedDir(t testing.TB) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "data")
 	must(0, os.Mkdir(dir, 0o700))(t)
-	must(0, keyring.Create(dir))(t)
+	must(0, keyring.Create(filepath.Join(dir, keyring.FileName)))(t)
 	must(0, os.WriteFile(filepath.Join(dir, store.FileName), must(emptyDatabase())(t), 0o600))(t)
 	return dir
 }

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"log/slog"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -31,8 +32,8 @@ func benchmarkAnswer(b *testing.B, options store.Options) {
 		}
 	}
 	ctx, dir := b.Context(), b.TempDir()
-	check(keyring.Create(dir))
-	keys, err := keyring.Load(dir)
+	check(keyring.Create(filepath.Join(dir, keyring.FileName)))
+	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
 	check(err)
 	db, err := store.Open(dir, options)
 	check(err)

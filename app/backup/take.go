@@ -106,7 +106,7 @@ func snapshot(ctx context.Context, dataDir, to string, p Progress) error {
 }
 
 func matchSecret(in *store.Inspection, dir string) error {
-	keys, err := keyring.Load(dir)
+	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
 	if err != nil {
 		return err
 	}

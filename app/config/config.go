@@ -3,13 +3,16 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"net/mail"
 	"net/netip"
 	"net/url"
+	"path/filepath"
 	"time"
 
+	"sayso/app/keyring"
 	"sayso/app/wire"
 )
 
@@ -19,6 +22,7 @@ type Config struct {
 	// BaseURL has no trailing slash. If it is empty, the listen address stands in.
 	BaseURL        string
 	DataDir        string
+	SecretKeyFile  string // empty for the one in DataDir
 	Organization   Organization
 	TrustedProxies []netip.Prefix
 	AllowedOrigins []string
@@ -40,6 +44,11 @@ type Config struct {
 	File string
 	// Warnings are about settings that were passed over.
 	Warnings []string
+}
+
+// SecretKeyPath returns where secret.key is.
+func (c Config) SecretKeyPath() string {
+	return cmp.Or(c.SecretKeyFile, filepath.Join(c.DataDir, keyring.FileName))
 }
 
 // CanMail reports whether there is a mail server to use.

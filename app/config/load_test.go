@@ -154,7 +154,7 @@ func TestEverySettingOfTheExampleSurvivesAnEditor(t *testing.T) {
 
 func TestEveryWrongValueSaysWhatIsAllowed(t *testing.T) {
 	freeText := []string{
-		"data_dir", "organization.name", "organization.logo", "organization.contact", "tls.cert_file", "tls.key_file", "tls.ca_file",
+		"data_dir", "secret_key_file", "organization.name", "organization.logo", "organization.contact", "tls.cert_file", "tls.key_file", "tls.ca_file",
 		"smtp.username", "smtp.password", "smtp.password_file",
 	}
 	for _, s := range new(Config).settings() {

@@ -18,6 +18,7 @@ func (c *Config) settings() []setting {
 		{"listen", into(&c.Listen, parseListen)},
 		{"base_url", into(&c.BaseURL, ParseBaseURL)},
 		{"data_dir", into(&c.DataDir, asIs)},
+		{"secret_key_file", into(&c.SecretKeyFile, asIs)},
 		{"trusted_proxies", into(&c.TrustedProxies, listOf(parseRange))},
 		{"allowed_origins", into(&c.AllowedOrigins, listOf(parseOrigin))},
 		{"organization.name", into(&c.Organization.Name, asIs)},

@@ -112,7 +112,7 @@ func (p Patient) database(ctx context.Context, c, secret, jobs check) {
 }
 
 func (p Patient) secret(c check, fingerprint []byte) {
-	keys, err := keyring.Load(p.Config.DataDir)
+	keys, err := keyring.Load(p.Config.SecretKeyPath())
 	if err == nil {
 		err = keys.Match(fingerprint)
 	}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -68,8 +69,8 @@ func solvedCheck(f *testing.F) (*BotCheck, []byte) {
 		}
 	}
 	dir := f.TempDir()
-	succeeds(keyring.Create(dir))
-	keys, err := keyring.Load(dir)
+	succeeds(keyring.Create(filepath.Join(dir, keyring.FileName)))
+	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
 	succeeds(err)
 	check := &BotCheck{keys}
 	challenge, err := check.Challenge("req_1", time.Now())

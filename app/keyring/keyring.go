@@ -32,15 +32,14 @@ const (
 // Keyring holds the secret.
 type Keyring struct {
 	secret []byte
-	dir    string
+	path   string
 }
 
-// Load reads the secret in dir.
-func Load(dir string) (*Keyring, error) {
-	path := filepath.Join(dir, FileName)
+// Load reads the secret in a file.
+func Load(path string) (*Keyring, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has a database but no %s, without which its links cannot be made: %s", dir, FileName, putBack)
+		return nil, fmt.Errorf("there is no %s at %s, and without it the database cannot be read: %s", FileName, path, putBack)
 	} else if err != nil {
 		return nil, err
 	}
@@ -48,15 +47,15 @@ func Load(dir string) (*Keyring, error) {
 	if err != nil || len(secret) != secretBytes {
 		return nil, fmt.Errorf("%s is damaged: %s", path, putBack)
 	}
-	return &Keyring{secret, dir}, nil
+	return &Keyring{secret, path}, nil
 }
 
-// Create makes a secret in dir, unless there is one. Of several processes that
+// Create makes a secret at path, unless there is one. Of several processes that
 // try at once, all end up with the same, and none sees half a file.
-func Create(dir string) error {
+func Create(path string) error {
 	secret := make([]byte, secretBytes)
 	_, _ = rand.Read(secret) // never fails
-	draft, err := os.CreateTemp(dir, FileName+".*")
+	draft, err := os.CreateTemp(filepath.Dir(path), FileName+".*")
 	if err != nil {
 		return err
 	}
@@ -65,7 +64,7 @@ func Create(dir string) error {
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Link(draft.Name(), filepath.Join(dir, FileName)); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return nil
@@ -127,6 +126,9 @@ func (k *Keyring) EmailHash(address string) []byte {
 	return k.derive(emailHashBytes, "email", address, 0)
 }
 
+// StorageSecret returns what the store derives its own keys from.
+func (k *Keyring) StorageSecret() []byte { return k.derive(32, "storage", "", 0) }
+
 // Same compares two secrets in a time that does not tell where they differ.
 func Same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
@@ -136,7 +138,7 @@ func (k *Keyring) Fingerprint() []byte { return k.derive(16, "fingerprint", "", 
 // Match refuses a database that was made with another secret. A new one has no fingerprint yet.
 func (k *Keyring) Match(fingerprint []byte) error {
 	if fingerprint != nil && !bytes.Equal(fingerprint, k.Fingerprint()) {
-		return fmt.Errorf("%s in %s is not the one that the database was made with: %s", FileName, k.dir, putBack)
+		return fmt.Errorf("%s is not the one that the database was made with: %s", k.path, putBack)
 	}
 	return nil
 }

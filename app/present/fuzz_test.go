@@ -2,6 +2,7 @@ package present
 
 import (
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -90,8 +91,8 @@ func fuzzCore(t testing.TB) *core.Core {
 	t.Helper()
 	dir, settings := t.TempDir(), config.Default()
 	settings.Limits.Enabled = false
-	succeeds(t, keyring.Create(dir))
-	keys, err := keyring.Load(dir)
+	succeeds(t, keyring.Create(filepath.Join(dir, keyring.FileName)))
+	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
 	succeeds(t, err)
 	db, err := store.Open(dir, store.Options{})
 	succeeds(t, err)
