@@ -1,4 +1,4 @@
-// Package disk is what differs between systems about files: their owners, and free space.
+// Package disk is what differs between systems about files: their owners, free space, and the kind of file system.
 package disk
 
 import (

@@ -13,11 +13,6 @@ import (
 	"sayso/store"
 )
 
-const (
-	leastFree = 50e6
-	ampleFree = 500e6
-)
-
 // directory reports whether there is a database to go on with.
 func (p Patient) directory(c check) bool {
 	dir := p.Config.DataDir
@@ -60,27 +55,6 @@ func isOurs(name string) bool {
 	return database || name == keyring.FileName || filepath.Ext(name) == ".lock"
 }
 
-func (p Patient) space(c check) {
-	free, err := disk.Free(p.Config.DataDir)
-	if err != nil {
-		c.skip(err.Error())
-		return
-	}
-	judgeSpace(c, free, disk.SizeOf(filepath.Join(p.Config.DataDir, store.FileName)))
-}
-
-func judgeSpace(c check, free, database int64) {
-	detail := fmt.Sprintf("%s free, and the database takes %s", disk.Size(free), disk.Size(database))
-	switch wanted := max(ampleFree, 2*database); { // compaction writes the database twice more
-	case free < leastFree:
-		c.fail(detail, "Make room on that disk now: once it is full, answers are refused.")
-	case free < wanted:
-		c.warn(detail, fmt.Sprintf("Keep %s free, for new answers and for compacting after deletions.", disk.Size(wanted)))
-	default:
-		c.ok("%s", detail)
-	}
-}
-
 func (p Patient) database(ctx context.Context, c, secret, jobs check) {
 	err := store.Inspect(ctx, p.Config.DataDir, func(in *store.Inspection) error {
 		outdated, err := in.Outdated()
@@ -92,7 +66,8 @@ func (p Patient) database(ctx context.Context, c, secret, jobs check) {
 		}
 		c.ok("every page and index is sound")
 		if outdated {
-			c.warn("it is of an earlier release, and the next start will migrate it", "Run sayso backup FILE, then restart Sayso.")
+			c.warn("it is of an earlier release, and the next start will migrate it",
+				fmt.Sprintf("Run sayso backup FILE, see that about %s is free for migrating, then restart Sayso.", disk.Size(roomToMigrate(p.databaseSize()))))
 		}
 		fingerprint, err := in.Fingerprint()
 		if err != nil {

@@ -38,6 +38,8 @@ type Patient struct {
 	Faults []error
 	// Served says whether some process holds the leader's lock.
 	Served bool
+	// Outdated says that the next start will migrate the database.
+	Outdated bool
 	// Site is what that process, or the last, recorded.
 	Site  store.Site
 	Roots *x509.CertPool // nil for the system's
@@ -52,6 +54,7 @@ func Examine(ctx context.Context, p Patient, found func(Finding)) {
 	of := func(name string) check { return check{name, found} }
 	p.settings(of("settings"))
 	if p.directory(of("data directory")) {
+		p.fileSystem(of("file system"))
 		p.space(of("free space"))
 		p.database(ctx, of("database"), of("secret"), of("jobs"))
 	}
