@@ -27,7 +27,9 @@ secret_key_file:
 
 # The addresses or ranges of your proxies. X-Forwarded-For counts only from
 # these. Without them, everybody behind a proxy shares one rate limit.
-trusted_proxies: []
+# Default: loopback if listen is a loopback address, and otherwise none. Give []
+# where a tunnel passes on clients' own headers, as ssh -R does.
+trusted_proxies:
 
 # Sites whose pages may use a link's JSON, such as https://app.example.org.
 allowed_origins: []

@@ -145,7 +145,10 @@ func TestDoctorFollowsBaseURL(t *testing.T) {
 	s := start(t, "SAYSO_BASE_URL="+proxy.URL+"/ask")
 	sh := s.shell("SAYSO_TLS_CA_FILE=" + files.cert)
 	handler = to(s)
-	sh.doctor(0).has("ok base_url").has("ok certificate").has("warn settings", "trusted_proxies")
+	lacks(t, fmt.Sprint(sh.doctor(0).has("ok base_url").has("ok certificate").lines), "trusted_proxies")
+	for _, others := range []string{"[]", "10.0.0.1"} {
+		s.shell("SAYSO_TLS_CA_FILE="+files.cert, "SAYSO_TRUSTED_PROXIES="+others).doctor(0).has("warn settings", "trusted_proxies")
+	}
 	handler = http.StripPrefix("/ask", to(s))
 	sh.doctor(1).has("fail base_url", "404", "below /ask/", "path unchanged").has("ok certificate")
 

@@ -50,6 +50,17 @@ func TestAFloodOnOneLinkLeavesAnotherOpen(t *testing.T) {
 	s.send("GET", c.Links[1].URL, "", "X-Forwarded-For", "198.51.100.7").is(200)
 }
 
+func TestBehindAProxyOnLoopbackEachPersonHasTheirOwnAllowance(t *testing.T) {
+	thirtyWithoutJavaScript := func(s *site) string {
+		link := s.create(openLink).URL
+		return fmt.Sprint(together(30, func(i int) reply {
+			return s.send("POST", link, hello, "Content-Type", "application/json", "X-Forwarded-For", fmt.Sprint("198.51.100.", i))
+		}))
+	}
+	equal(t, thirtyWithoutJavaScript(start(t, limitsOn)), "map[201:30]")
+	equal(t, thirtyWithoutJavaScript(start(t, limitsOn, "SAYSO_TRUSTED_PROXIES=[]")), "map[201:10 429:20]")
+}
+
 func TestAnOfficeOfThreeHundredAllAnswer(t *testing.T) {
 	if testing.Short() {
 		t.Skip("300 proofs of work are slow under the race detector")

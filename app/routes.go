@@ -29,7 +29,7 @@ func (a *App) MCP() *mcp.Server {
 }
 
 // routes returns all the doors, under the path of baseURL.
-func (a *App) routes(baseURL string) (http.Handler, error) {
+func (a *App) routes(baseURL string, clients *guard.Clients) (http.Handler, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,6 @@ func (a *App) routes(baseURL string) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	clients := &guard.Clients{TrustedProxies: a.config.TrustedProxies, Log: a.log}
 	keys := auth.Keys{DB: a.db, Limits: a.limits, Clients: clients}
 	signIn := &auth.OAuth{Keys: keys, BaseURL: base, RedirectHosts: a.config.OAuth.RedirectHosts, Clock: a.clock, Log: a.log}
 	mux := http.NewServeMux()

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"sayso/app/disk"
+	"sayso/app/guard"
 	"sayso/app/leader"
 	"sayso/store"
 )
@@ -38,7 +40,8 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	routes, err := a.routes(site.BaseURL)
+	clients := &guard.Clients{TrustedProxies: a.config.Proxies(site.Listen), Log: a.log}
+	routes, err := a.routes(site.BaseURL, clients)
 	if err == nil {
 		err = a.Record(ctx, site)
 	}
@@ -59,6 +62,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	work.Go(func() { failed <- server.Serve(listener) })
 	work.Go(func() { a.runJobs(ctx, sender) })
 	a.log.InfoContext(ctx, "serving", "listen", site.Listen, "base_url", site.BaseURL, "data_dir", a.config.DataDir, "version", Version())
+	a.warnOfFileSystem(ctx)
 	listening()
 	return &leader.Term{Site: site, Failed: failed, Stop: func(grace time.Duration) {
 		stopJobs()
@@ -66,6 +70,13 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		work.Wait()
 		stopMetrics()
 	}}, nil
+}
+
+func (a *App) warnOfFileSystem(ctx context.Context) {
+	found, _ := disk.FileSystemOf(a.config.DataDir) // what cannot be told is taken as fit
+	if found.Fitness != disk.Fit {
+		a.log.WarnContext(ctx, found.Trouble()+"; move it to a local disk", "data_dir", a.config.DataDir)
+	}
 }
 
 func (a *App) httpServer(routes http.Handler) *http.Server {

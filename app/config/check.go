@@ -27,6 +27,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	if c.Metrics.Listen == c.Listen && !strings.HasSuffix(c.Listen, ":0") {
 		l.fail("%s is the same as listen: give it a port of its own", l.named("metrics.listen"))
 	}
+	l.finishProxies(c, env)
 	l.checkTLS(c.TLS)
 	l.finishSMTP(&c.SMTP)
 	l.within(&c.Requests.DefaultExpiry, "requests.default_expiry", c.Requests.MaxExpiry, "requests.max_expiry")

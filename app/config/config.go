@@ -24,7 +24,7 @@ type Config struct {
 	DataDir        string
 	SecretKeyFile  string // empty for the one in DataDir
 	Organization   Organization
-	TrustedProxies []netip.Prefix
+	TrustedProxies []netip.Prefix // nil unless it was given; see Proxies
 	AllowedOrigins []string
 	Admin          Admin
 	OAuth          OAuth

@@ -73,7 +73,7 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 		case known && (value.Kind == yaml.MappingNode || slices.ContainsFunc(value.Content, isNested)):
 			l.fail("%s: %s takes a value, not further settings", source, path)
 		case known:
-			l.values[path] = given{textOf(value), source}
+			l.values[path] = given{textOf(value), source, value.Tag != "!!null"}
 		case pair[1].Kind == yaml.MappingNode && len(value.Content) > 0, // not an alias, which may hold itself
 			slices.ContainsFunc(l.paths(), func(p string) bool { return strings.HasPrefix(p, path+".") }):
 			l.readSection(file, path+".", value)

@@ -23,7 +23,11 @@ type Sources struct {
 }
 
 // given is a setting's text, and where it stands.
-type given struct{ text, source string }
+type given struct {
+	text, source string
+	// present is false for a line of the file that has a name and no value.
+	present bool
+}
 
 // Load returns the settings. Flags win over the environment, and that over the file.
 func Load(from Sources) (Config, error) {
@@ -33,7 +37,7 @@ func Load(from Sources) (Config, error) {
 	l.readFile(c.File)
 	l.readEnv(from.Env)
 	for path, text := range from.Flags {
-		l.values[path] = given{text, "--" + FlagName(path)}
+		l.values[path] = given{text, "--" + FlagName(path), true}
 	}
 	for _, s := range l.settings {
 		if v := l.values[s.path]; strings.TrimSpace(v.text) != "" {
@@ -82,7 +86,7 @@ func (l *loader) readEnv(env map[string]string) {
 	for _, s := range l.settings {
 		variables = append(variables, s.variable())
 		if text := env[s.variable()]; text != "" {
-			l.values[s.path] = given{text, s.variable()}
+			l.values[s.path] = given{text, s.variable(), true}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {

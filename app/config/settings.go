@@ -19,7 +19,7 @@ func (c *Config) settings() []setting {
 		{"base_url", into(&c.BaseURL, ParseBaseURL)},
 		{"data_dir", into(&c.DataDir, asIs)},
 		{"secret_key_file", into(&c.SecretKeyFile, asIs)},
-		{"trusted_proxies", into(&c.TrustedProxies, listOf(parseRange))},
+		{proxiesPath, into(&c.TrustedProxies, parseProxies)},
 		{"allowed_origins", into(&c.AllowedOrigins, listOf(parseOrigin))},
 		{"organization.name", into(&c.Organization.Name, asIs)},
 		{"organization.logo", into(&c.Organization.Logo, asIs)},

@@ -1,6 +1,9 @@
 package doctor
 
 import (
+	"cmp"
+	"net/netip"
+	"slices"
 	"strings"
 
 	"sayso/app/config"
@@ -29,7 +32,22 @@ func (p Patient) settings(c check) {
 	if strings.HasPrefix(s.BaseURL, "http:") && !config.IsLoopbackURL(s.BaseURL) {
 		c.warn("base_url is plain http, so keys, links and answers cross the network in the clear", "Set up tls or a proxy with TLS, and begin base_url with https://.")
 	}
-	if strings.HasPrefix(s.BaseURL, "https:") && s.TLS.Scheme() == "http" && len(s.TrustedProxies) == 0 {
-		c.warn("a proxy is in front but is not trusted, so everybody shares one rate limit", "Put the proxy's address in trusted_proxies.")
+	if strings.HasPrefix(s.BaseURL, "https:") && s.TLS.Scheme() == "http" && !p.mayTrustProxy() {
+		c.warn("a proxy is in front but is not trusted, so everybody shares one rate limit",
+			"Put the proxy's address in trusted_proxies. While listen is a loopback address, removing trusted_proxies does the same.")
 	}
+}
+
+func (p Patient) mayTrustProxy() bool {
+	listen := p.Config.Listen
+	if p.Served {
+		listen = cmp.Or(p.Site.Listen, listen) // serve may have had it as a flag
+	}
+	proxies := p.Config.Proxies(listen)
+	if !config.IsLoopbackAddress(listen) {
+		return len(proxies) > 0
+	}
+	return slices.ContainsFunc(proxies, func(trusted netip.Prefix) bool {
+		return trusted.Addr().IsLoopback() || trusted.Contains(netip.IPv6Loopback()) || trusted.Contains(netip.MustParseAddr("127.0.0.1"))
+	})
 }

@@ -7,8 +7,9 @@
 listen: 127.0.0.1:7297
 data_dir: /var/lib/sayso
 
-# With nginx or Caddy on this machine. Their configurations are in /usr/share/sayso.
-#trusted_proxies: [127.0.0.1]
+# nginx or Caddy on this machine is trusted as it is. Their configurations are in /usr/share/sayso.
+# A proxy on another machine must be named:
+#trusted_proxies: [10.0.0.2]
 
 #organization:
 #  name: Acme
