@@ -17,7 +17,8 @@ type Key struct {
 	// UnenforcedSince is when its policy changed, until that has been applied to all its open requests.
 	UnenforcedSince time.Time
 	Rotations       int
-	// Until OverlapEnds, webhooks are also signed with the secret from before the last rotation.
+	// Until OverlapEnds, webhooks are also signed with the secret that it had at RotationsBefore.
+	RotationsBefore      int
 	OverlapEnds          time.Time
 	UploadBytes          int64
 	CreatedAt, RevokedAt time.Time
@@ -34,21 +35,22 @@ type Policy struct {
 }
 
 const selectKeys = `SELECT seq, id, name, owner, webhook_url, allow_recipients, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
-	unenforced_since, rotations, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
+	unenforced_since, rotations, rotations_before, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
 		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.AllowRecipients, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
-		(*millis)(&k.UnenforcedSince), &k.Rotations, (*millis)(&k.OverlapEnds), &k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
+		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), &k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
 }
 
 // Revoked reports whether the key has been ended.
 func (k *Key) Revoked() bool { return !k.RevokedAt.IsZero() }
 
-// InsertKey adds a key whose secret has this hash, and sets its Seq.
+// InsertKey adds a key whose secret has this hash, and sets its Seq. Opt-out links hold that, so it is no lower than the epoch.
 func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
-	k.Seq, err = tx.insert(`INSERT INTO keys (id, name, hash, created_at) VALUES (?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
+	k.Seq, err = tx.insert(`INSERT INTO keys (seq, id, name, hash, created_at)
+		VALUES ((SELECT max(epoch, (SELECT max(seq) FROM keys) + 1) FROM site), ?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
 	if err != nil {
 		return err
 	}
@@ -59,9 +61,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
 	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, allow_recipients = ?, allow_edition = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
-		min_retention = ?, unenforced_since = ?, rotations = ?, overlap_ends = ?, revoked_at = ? WHERE seq = ?`,
+		min_retention = ?, unenforced_since = ?, rotations = ?, rotations_before = ?, overlap_ends = ?, revoked_at = ? WHERE seq = ?`,
 		k.Owner, k.WebhookURL, k.AllowRecipients, k.AllowEdition, k.RequireVerify, k.MinApprovals, k.NoOpenLinks,
-		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, millis(k.OverlapEnds), millis(k.RevokedAt), k.Seq)
+		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, k.RotationsBefore, millis(k.OverlapEnds), millis(k.RevokedAt), k.Seq)
 }
 
 // SetKeyHash replaces a key's secret.

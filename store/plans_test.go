@@ -27,6 +27,8 @@ var knownScans = map[string]string{
 	"NextToDelete: SCAN requests USING INDEX requests_by_deletion":            "only the first row is read",
 	"OpenDraftVersionsAfter: SEARCH v USING INTEGER PRIMARY KEY (rowid>?)":    "a search for a person reads them all, a few at a time",
 	"TrimClients: SCAN oauth_clients USING INDEX oauth_clients_ungranted":     "it is what keeps those few",
+	"BeginEpoch: SCAN requests USING INDEX requests_by_expiry":                "only a restore does it, before anything is served",
+	"DeleteSignInsAndGrants: SCAN oauth_grants":                               "as for BeginEpoch",
 	"NewestJobs: SCAN tries":                   "it is no table, but the numbers of attempts",
 	"NewestJobs: USE TEMP B-TREE FOR ORDER BY": "it sorts the last few rows of each part of the index",
 }

@@ -18,7 +18,8 @@ func (tx *Tx) InsertRevision(requestSeq int64, r Revision, keep int) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec(`DELETE FROM revisions WHERE request_seq = ? AND revision <= ?`, requestSeq, r.Number-keep)
+	return tx.exec(`DELETE FROM revisions WHERE request_seq = ?1 AND revision <= (
+		SELECT revision FROM revisions WHERE request_seq = ?1 ORDER BY revision DESC LIMIT 1 OFFSET ?2)`, requestSeq, keep)
 }
 
 // Revision returns an earlier revision of a request.

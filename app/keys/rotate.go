@@ -30,7 +30,11 @@ func (s *Service) Rotate(ctx context.Context, p identity.Principal, nameOrID str
 		if err != nil {
 			return err
 		}
-		key.Rotations++
+		key.RotationsBefore = key.Rotations
+		key.Rotations, err = act.Tx.NextCount(key.Rotations)
+		if err != nil {
+			return err
+		}
 		key.OverlapEnds = act.Now.Add(secretOverlap)
 		if leaked {
 			key.OverlapEnds = time.Time{}

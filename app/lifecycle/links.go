@@ -42,7 +42,11 @@ func (r *Request) ReplaceOpenLink() error {
 	if err := r.retire(r.ID, r.LinkCounter, LinkReplaced, ""); err != nil {
 		return err
 	}
-	r.LinkCounter++
+	counter, err := r.tx.NextCount(r.LinkCounter)
+	if err != nil {
+		return err
+	}
+	r.LinkCounter = counter
 	return errors.Join(r.tx.ReissueOpenLink(&r.Request, r.core.LinkHash(r.ID, r.LinkCounter)), r.tx.MarkUnsentLeft(r.Seq))
 }
 
@@ -54,7 +58,11 @@ func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
 	if err := r.retire(p.ID, p.LinkCounter, LinkReplaced, p.Locale); err != nil {
 		return err
 	}
-	p.LinkCounter++
+	counter, err := r.tx.NextCount(p.LinkCounter)
+	if err != nil {
+		return err
+	}
+	p.LinkCounter = counter
 	p.ReplacesLink = IsSamePerson(formerAddress, p.Email)
 	confirmation, err := r.tx.Confirmation(p.Seq)
 	if err != nil {

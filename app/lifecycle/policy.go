@@ -75,6 +75,5 @@ func (r *Request) lockValues(before approval.Outcome) error {
 	_, r.Approval.Misfit = Misfit(r.core, f, content, people, true)
 	// A page that is open still offers to edit the values, so it is out of date.
 	r.Approval.superseded = r.revision(content, before)
-	r.Revision++
-	return nil
+	return r.nextRevision()
 }

@@ -18,8 +18,12 @@ func (r *Request) Revise(before store.Content) error {
 	if err := r.tx.InsertRevision(r.Seq, *r.revision(before, outcome), revisionsKept); err != nil {
 		return err
 	}
-	r.Revision++
-	return nil
+	return r.nextRevision()
+}
+
+func (r *Request) nextRevision() (err error) {
+	r.Revision, err = r.tx.NextCount(r.Revision)
+	return err
 }
 
 func (r *Request) revision(content store.Content, outcome approval.Outcome) *store.Revision {

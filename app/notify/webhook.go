@@ -54,7 +54,7 @@ func (s *Sender) webhookOf(tx *store.Tx, job store.Job) (message webhook.Message
 	}
 	secrets := []string{s.Core.Keyring.WebhookSecret(key.ID, key.Rotations)}
 	if now.Before(key.OverlapEnds) {
-		secrets = append(secrets, s.Core.Keyring.WebhookSecret(key.ID, key.Rotations-1))
+		secrets = append(secrets, s.Core.Keyring.WebhookSecret(key.ID, key.RotationsBefore))
 	}
 	body, err := results.DescribeEvent(s.Core, tx, &r, event)
 	return webhook.Message{URL: address, ID: job.ID, Time: now, Body: wire.Encode(body), Secrets: secrets}, "", err
