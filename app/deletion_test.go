@@ -75,7 +75,7 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 	open := create(`"audience":{"kind":"open"}`).URL
 	s.answer(open, `{"data":{"text":"other-`+marked[2:]+`"}}`).is(201)
 	file := decode[wire.File](s.upload(open, "qqperson-open.txt", []byte(long)).is(201))
-	s.answer(open, `{"data":{"text":"連絡先は`+marked+`です","file":"`+file.FileID+`"}}`).is(201)
+	s.answer(open, `{"data":{"text":"`+marked+`","file":"`+file.FileID+`"}}`).is(201)
 	s.post(strings.Trim(server.To(marked)[0].Header.Get("List-Unsubscribe"), "<>"), url.Values{}).is(200)
 	s.awaitPosts(hooks, 5)
 	contains(s.t, s.files(), "qqperson-comment")

@@ -86,21 +86,21 @@ func TestSavedDraftsAreExportedAndErased(t *testing.T) {
 	for range 25 {
 		others = s.saveCity(open, "joakim@example.com")
 	}
-	mention := s.saveWithScan(open, s.visit(open).page().Fill("City", "qqopen, ask KIM@example.com."), "qqfile", []byte("qqscan"))
+	byAddress := s.saveWithScan(open, s.visit(open).page().Fill("City", " KIM@example.com"), "qqfile", []byte("qqscan"))
 
 	exported := s.shell().prints("people", "export", kim)
-	for _, part := range []string{"qqnamed", "qqopen", "qqfile", "savedAt"} {
+	for _, part := range []string{"qqnamed", "qqfile", "savedAt"} {
 		contains(t, exported, part)
 	}
-	for _, part := range []string{"joakim", path.Base(own), path.Base(mention)} {
+	for _, part := range []string{"joakim", path.Base(own), path.Base(byAddress)} {
 		lacks(t, exported, part)
 	}
 
 	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, kim))(t).Places, 2)
-	for _, marker := range []string{"qqnamed", "qqopen", "qqfile", "qqscan"} {
+	for _, marker := range []string{"qqnamed", "qqfile", "qqscan"} {
 		s.forgets(marker)
 	}
-	s.visit(mention).is(404)
+	s.visit(byAddress).is(404)
 	equal(t, s.cityAt(others), "joakim@example.com")
 	s.visit("/privacy").says("If you save a form to finish later")
 }

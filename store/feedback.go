@@ -8,11 +8,15 @@ type Feedback struct {
 	KeySeq                int64
 	Client, Tool, Message string
 
-	KeyName string // only read
+	// These are only read.
+	KeyName string
+	Seq     int64
 }
 
+const selectFeedback = `SELECT at, key_seq, client, tool, message, (SELECT name FROM keys WHERE keys.seq = key_seq), seq FROM feedback `
+
 func (f *Feedback) fields() []any {
-	return []any{(*millis)(&f.At), &f.KeySeq, &f.Client, &f.Tool, &f.Message, &f.KeyName}
+	return []any{(*millis)(&f.At), &f.KeySeq, &f.Client, &f.Tool, &f.Message, &f.KeyName, &f.Seq}
 }
 
 // InsertFeedback adds feedback, and keeps only so many of its key's, the newest.
@@ -26,8 +30,7 @@ func (tx *Tx) InsertFeedback(f Feedback, keep int) error {
 
 // FeedbackSince returns feedback, the newest first.
 func (tx *Tx) FeedbackSince(since time.Time, limit int) ([]Feedback, error) {
-	return all[Feedback](tx, `SELECT at, key_seq, client, tool, message, (SELECT name FROM keys WHERE keys.seq = key_seq)
-		FROM feedback WHERE at >= ? ORDER BY at DESC, seq DESC LIMIT ?`, millis(since), limit)
+	return all[Feedback](tx, selectFeedback+`WHERE at >= ? ORDER BY at DESC, seq DESC LIMIT ?`, millis(since), limit)
 }
 
 // OldestFeedback returns when the oldest feedback came, or the zero time.
@@ -42,7 +45,13 @@ func (tx *Tx) DeleteFeedback(until time.Time) error {
 	return err
 }
 
-// DeleteFeedbackWith deletes the feedback that has a lower-case text in it, and returns how much that was.
-func (tx *Tx) DeleteFeedbackWith(text string) (int64, error) {
-	return tx.eraseAny(`DELETE FROM feedback WHERE at > 0 AND instr(fold(message), ?)`, text)
+// FeedbackOf returns a key's feedback, of which only so much is kept.
+func (tx *Tx) FeedbackOf(keySeq int64) ([]Feedback, error) {
+	return all[Feedback](tx, selectFeedback+`WHERE key_seq = ?`, keySeq)
+}
+
+// DeleteOneFeedback deletes feedback that was read earlier, and reports whether it was still there.
+func (tx *Tx) DeleteOneFeedback(f Feedback) (bool, error) {
+	n, err := tx.eraseAny(`DELETE FROM feedback WHERE seq = ? AND at = ?`, f.Seq, millis(f.At))
+	return n > 0, err
 }

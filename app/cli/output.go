@@ -22,6 +22,13 @@ func (p *program) tell(format string, args ...any) {
 	_, _ = fmt.Fprintf(p.Stderr, format+"\n", args...) // there is nowhere left to report it
 }
 
+// onStderr returns the program with its printing turned to where tell writes.
+func (p *program) onStderr() *program {
+	aside := *p
+	aside.Stdout = p.Stderr
+	return &aside
+}
+
 func (p *program) print(format string, args ...any) error {
 	_, err := fmt.Fprintf(p.Stdout, format+"\n", args...)
 	return err

@@ -30,6 +30,8 @@ const (
 	KeysRevoke       Action = "keys revoke"
 	PeopleExport     Action = "people export"
 	PeopleErase      Action = "people erase"
+	MentionShow      Action = "people mention show"
+	MentionDelete    Action = "people mention delete"
 	ReportsRead      Action = "reports read"
 	AdminLink        Action = "admin link"
 	AdminSignOut     Action = "admin sign-out"
@@ -64,7 +66,7 @@ func (a Action) permission() (role, effect) {
 	case Inspect:
 		return roleAdmin, reads
 	case RequestsExtend, KeysCreate, KeysUpdate, KeysRotate, KeysRotateLeaked, KeysRevoke, PeopleExport, PeopleErase, ReportsRead,
-		AdminLink, AdminSignOut, Backup, Restore, Purge:
+		MentionShow, MentionDelete, AdminLink, AdminSignOut, Backup, Restore, Purge:
 		return roleAdmin, changes
 	}
 	return 0, reads

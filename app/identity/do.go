@@ -17,6 +17,15 @@ const System = "sayso"
 // What work has Done goes into the audit log in that same transaction, and a Refusal that it returns is logged too.
 // A call that takes several transactions comes here for each, and so ends when its credential does.
 func Do(ctx context.Context, c *core.Core, p Principal, action Action, work func(*Act) error) error {
+	return do(ctx, c, c.Write, p, action, work)
+}
+
+// DoBatch is Do for one of many changes in a row, between which other processes get to write.
+func DoBatch(ctx context.Context, c *core.Core, p Principal, action Action, work func(*Act) error) error {
+	return do(ctx, c, c.WriteBatch, p, action, work)
+}
+
+func do(ctx context.Context, c *core.Core, write func(context.Context, func(*store.Tx) error) error, p Principal, action Action, work func(*Act) error) error {
 	allowed, effect := action.permission()
 	if p.role == 0 {
 		return fault.New(fault.Unauthorized, "This call has no API key.")
@@ -26,7 +35,7 @@ func Do(ctx context.Context, c *core.Core, p Principal, action Action, work func
 	}
 	transact := c.Read
 	if effect == changes || effect == discloses && p.role == roleAdmin {
-		transact = c.Write
+		transact = write
 	}
 	act := &Act{principal: p, OnRecord: p.role == roleAdmin}
 	err := transact(ctx, func(tx *store.Tx) (err error) {

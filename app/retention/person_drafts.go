@@ -3,47 +3,70 @@ package retention
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 
+	"sayso/app/identity"
 	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render"
 	"sayso/store"
 )
 
-// findInOpenDrafts returns the saved drafts of open links that hold an address.
-func (s *Service) findInOpenDrafts(ctx context.Context, address *regexp.Regexp) (found []place, err error) {
-	for after, more := int64(0), true; more && err == nil; {
-		err = s.core.Read(ctx, func(tx *store.Tx) error {
-			versions, err := tx.OpenDraftVersionsAfter(after, draftBatch)
+// searchOpenDrafts judges each saved draft of an open link that has the address in any version.
+func (f *search) searchOpenDrafts(ctx context.Context) error {
+	judged := map[int64]bool{}
+	for after, more := int64(0), true; more; {
+		err := f.read(ctx, func(act *identity.Act) error {
+			versions, err := act.Tx.OpenDraftVersionsAfter(after, draftBatch)
 			more = len(versions) == draftBatch
 			for _, v := range versions {
 				after = v.Seq
-				typed, err := typedIn(tx, v)
+				typed, err := typedIn(act.Tx, v)
 				if err != nil {
 					return err
 				}
-				at := place{requestSeq: v.RequestSeq, draftSeq: v.DraftSeq}
-				if mentions(typed, address) && !slices.Contains(found, at) {
-					found = append(found, at)
+				if judged[v.DraftSeq] || !f.address.mentionedIn(valuesIn(typed)) {
+					continue
+				}
+				judged[v.DraftSeq] = true
+				if err := f.judgeDraft(act, v.DraftSeq); err != nil {
+					return err
 				}
 			}
 			return err
 		})
-	}
-	return found, err
-}
-
-func mentions(typed url.Values, address *regexp.Regexp) bool {
-	for _, texts := range typed {
-		if slices.ContainsFunc(texts, address.MatchString) {
-			return true
+		if err != nil {
+			return err
 		}
 	}
-	return false
+	return nil
 }
+
+func (f *search) judgeDraft(act *identity.Act, seq int64) error {
+	draft, draftErr := act.Tx.Draft(seq)
+	values, valuesErr := valuesOfDraft(act.Tx, seq)
+	if err := errors.Join(draftErr, valuesErr); err != nil {
+		return err
+	}
+	return f.judge(act, Place{Kind: PlaceDraft, ID: draft.ID, requestSeq: draft.RequestSeq, draftSeq: seq}, values)
+}
+
+// valuesOfDraft returns what all its versions hold, since they are handed over and deleted together.
+func valuesOfDraft(tx *store.Tx, seq int64) (values []string, err error) {
+	versions, err := tx.DraftVersions(seq)
+	for _, v := range versions {
+		typed, err := typedIn(tx, v)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, valuesIn(typed)...)
+	}
+	return values, err
+}
+
+func valuesIn(typed url.Values) []string { return slices.Concat(slices.Collect(maps.Values(typed))...) }
 
 // typedIn leaves out the page's nonce, with which the draft's link could be had.
 func typedIn(tx *store.Tx, v store.DraftVersion) (url.Values, error) {

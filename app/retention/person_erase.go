@@ -14,53 +14,115 @@ import (
 
 // Erased is what erasing a person came to. Closed lists the requests that cannot go on without them.
 type Erased struct {
-	Places, AuditEntries int
-	Closed               []string
+	Places, AuditEntries, Feedback int
+	Closed                         []string
+	// Left is what a new search finds: the mentions, and whatever has come since the first one.
+	Left Found
 }
 
-// ErasePerson deletes all that ExportPerson would return, but for the opt-outs, which are hashes and
-// protect them. Their decisions stay, without their name, so a verdict stands and no refusal disappears.
-func (s *Service) ErasePerson(ctx context.Context, p identity.Principal, given string) (out Erased, err error) {
-	address, places, err := s.findPerson(ctx, p, given)
+// ErasePerson is EraseFound for an admin who does not want to look first.
+func (s *Service) ErasePerson(ctx context.Context, p identity.Principal, given string) (Erased, error) {
+	found, err := s.FindPerson(ctx, p, given)
 	if err != nil {
-		return out, err
+		return Erased{}, err
 	}
-	// One entry stands for all the writes, and goes with the first that erases something.
-	audited := false
-	step := func(erase func(*identity.Act) (erased bool, err error)) error {
-		return identity.Do(ctx, s.core, p, identity.PeopleErase, func(act *identity.Act) error {
-			erased, err := erase(act)
-			if erased && !audited {
-				audited = true
-				act.Done(fmt.Sprint("places: ", len(places)))
-			}
-			return err
-		})
-	}
-	for _, at := range places {
-		if err := step(func(act *identity.Act) (bool, error) { return true, s.erasePlace(act, at, address, &out) }); err != nil {
-			return out, err
-		}
-		out.Places++
-	}
-	for more := true; more && err == nil; {
-		err = step(func(act *identity.Act) (bool, error) {
-			entries, entriesErr := act.Tx.BlankAuditEntries(s.core.Keyring.EmailHash(address), batch)
-			feedback, feedbackErr := act.Tx.DeleteFeedbackWith(address)
-			out.AuditEntries += int(entries)
-			more = entries == batch
-			return entries+feedback > 0, errors.Join(entriesErr, feedbackErr)
-		})
-	}
-	return out, err
+	return s.EraseFound(ctx, p, found)
 }
 
-func (s *Service) erasePlace(act *identity.Act, at place, address string, out *Erased) error {
-	if at.number != 0 {
-		return act.Tx.DeleteResponse(at.requestSeq, at.number)
+// EraseFound deletes what a search took as a person's, and nothing that has come since. Their opt-outs stay: those are hashes,
+// and protect them. Their decisions stay, without their name, so a verdict stands and no refusal disappears.
+func (s *Service) EraseFound(ctx context.Context, p identity.Principal, found Found) (Erased, error) {
+	e := &erasure{Service: s, principal: p, found: found}
+	for _, step := range []func(context.Context) error{e.erasePlaces, e.blankAuditEntries, e.deleteFeedback} {
+		if err := step(ctx); err != nil {
+			return e.out, err
+		}
 	}
+	left, err := s.FindPerson(ctx, p, found.Email)
+	e.out.Left = left
+	return e.out, err
+}
+
+// erasure is one person's, under way.
+type erasure struct {
+	*Service
+	principal identity.Principal
+	found     Found
+	out       Erased
+	audited   bool
+}
+
+// write is one of the erasure's many. One audit entry stands for them all, and goes with the first that erases something.
+func (e *erasure) write(ctx context.Context, erase func(*identity.Act) (erased bool, err error)) error {
+	return identity.DoBatch(ctx, e.core, e.principal, identity.PeopleErase, func(act *identity.Act) error {
+		erased, err := erase(act)
+		if erased && !e.audited {
+			e.audited = true
+			act.Done(fmt.Sprint("places: ", len(e.found.Places)))
+		}
+		return err
+	})
+}
+
+func (e *erasure) erasePlaces(ctx context.Context) error {
+	for _, at := range e.found.Places {
+		err := e.write(ctx, func(act *identity.Act) (bool, error) {
+			if err := at.check(act.Tx, e.found.Email); err != nil {
+				return false, store.IgnoreMissing(err)
+			}
+			e.out.Places++
+			return true, e.erasePlace(act, at, e.found.Email, &e.out)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// blankAuditEntries takes as many as were found. Those are the oldest, which come first.
+func (e *erasure) blankAuditEntries(ctx context.Context) error {
+	hash := e.core.Keyring.EmailHash(e.found.Email)
+	for left := e.found.AuditEntries; left > 0; left -= batch {
+		err := e.write(ctx, func(act *identity.Act) (bool, error) {
+			n, err := act.Tx.BlankAuditEntries(hash, min(left, batch))
+			e.out.AuditEntries += int(n)
+			return n > 0, err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *erasure) deleteFeedback(ctx context.Context) error {
+	for _, f := range e.found.feedback {
+		err := e.write(ctx, func(act *identity.Act) (bool, error) {
+			deleted, err := act.Tx.DeleteOneFeedback(f)
+			if deleted {
+				e.out.Feedback++
+			}
+			return deleted, err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deleteAnswer deletes a response or a draft of an open link, with its files.
+func deleteAnswer(tx *store.Tx, at Place) error {
 	if at.draftSeq != 0 {
-		return act.Tx.DeleteDraft(at.draftSeq)
+		return tx.DeleteDraft(at.draftSeq)
+	}
+	return tx.DeleteResponse(at.requestSeq, at.number)
+}
+
+func (s *Service) erasePlace(act *identity.Act, at Place, address string, out *Erased) error {
+	if at.number != 0 || at.draftSeq != 0 {
+		return deleteAnswer(act.Tx, at)
 	}
 	r, err := lifecycle.LoadBySeq(s.core, act.Tx, at.requestSeq)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
@@ -13,57 +14,61 @@ import (
 	"sayso/store"
 )
 
+// recordsPerRead keeps each read of an export short, since the write-ahead log cannot be emptied during one.
+const recordsPerRead = 50
+
 // ExportPerson returns all that is held about an address.
 func (s *Service) ExportPerson(ctx context.Context, p identity.Principal, given string) (wire.Person, error) {
-	person, err := s.person(ctx, p, given)
+	found, err := s.FindPerson(ctx, p, given)
+	if err != nil {
+		return wire.Person{}, err
+	}
+	person := wire.Person{Email: found.Email, Mentions: found.Mentions}
+	for places := range slices.Chunk(found.Places, recordsPerRead) {
+		err := identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error { return s.addRecords(act, places, &person) })
+		if err != nil {
+			return wire.Person{}, err
+		}
+	}
+	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+		hash := s.core.Keyring.EmailHash(person.Email)
+		keys, keysErr := act.Tx.KeysOptedOutOf(hash)
+		for _, key := range keys {
+			person.OptedOutOf = append(person.OptedOutOf, key.Name)
+		}
+		entries, entriesErr := act.Tx.AuditEntriesByEmail(hash)
+		for _, entry := range entries {
+			person.Audit = append(person.Audit, identity.Describe(entry))
+		}
+		return errors.Join(keysErr, entriesErr)
+	})
 	if err != nil {
 		return wire.Person{}, err
 	}
 	return person, identity.Note(ctx, s.core, p, identity.PeopleExport, fmt.Sprint("places: ", len(person.Requests)))
 }
 
-// Extent is how much is held about an address.
-type Extent struct {
-	Email                string
-	Places, AuditEntries int
-}
-
-// ExtentOf tells an admin what erasing a person would reach, and discloses none of it.
-func (s *Service) ExtentOf(ctx context.Context, p identity.Principal, given string) (Extent, error) {
-	person, err := s.person(ctx, p, given)
-	return Extent{person.Email, len(person.Requests), len(person.Audit)}, err
-}
-
-func (s *Service) person(ctx context.Context, p identity.Principal, given string) (out wire.Person, err error) {
-	address, places, err := s.findPerson(ctx, p, given)
-	if err != nil {
-		return out, err
+// addRecords passes over the places that have gone, or stopped being theirs, since the search.
+func (s *Service) addRecords(act *identity.Act, places []Place, person *wire.Person) error {
+	for _, at := range places {
+		if err := at.check(act.Tx, person.Email); errors.Is(err, store.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		record, err := s.recordAt(act, at)
+		if err == nil {
+			person.Requests = append(person.Requests, record)
+		}
+		if err := store.IgnoreMissing(err); err != nil {
+			return err
+		}
 	}
-	out.Email = address
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
-		for _, at := range places {
-			if record, err := s.recordAt(act, at); err == nil {
-				out.Requests = append(out.Requests, record)
-			} else if !errors.Is(err, store.ErrNotFound) {
-				return err
-			}
-		}
-		hash := s.core.Keyring.EmailHash(address)
-		keys, keysErr := act.Tx.KeysOptedOutOf(hash)
-		for _, key := range keys {
-			out.OptedOutOf = append(out.OptedOutOf, key.Name)
-		}
-		entries, entriesErr := act.Tx.AuditEntriesByEmail(hash)
-		for _, entry := range entries {
-			out.Audit = append(out.Audit, identity.Describe(entry))
-		}
-		return errors.Join(keysErr, entriesErr)
-	})
-	return out, err
+	return nil
 }
 
 // recordAt returns ErrNotFound for a place that has been deleted.
-func (s *Service) recordAt(act *identity.Act, at place) (out wire.Record, err error) {
+func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err error) {
 	r, err := act.Tx.Request(at.requestSeq)
 	if err != nil {
 		return out, err

@@ -3,8 +3,6 @@ package retention
 import (
 	"context"
 	"errors"
-	"regexp"
-	"slices"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
@@ -13,8 +11,30 @@ import (
 	"sayso/store"
 )
 
-// place is where a person is in one request: as a recipient, in a seat that they no longer have, or in a response or a saved draft of an open link.
-type place struct {
+// Found is what is held about an address. It discloses nothing that anyone entered.
+type Found struct {
+	Email        string
+	Places       []Place
+	AuditEntries int
+	// Mentions are neither exported nor erased.
+	Mentions []wire.Mention
+
+	feedback []store.Feedback
+}
+
+// Feedback returns how many of agents' messages to the operator have the address.
+func (f Found) Feedback() int { return len(f.feedback) }
+
+// Empty reports whether there is nothing to erase.
+func (f Found) Empty() bool { return len(f.Places)+f.AuditEntries+f.Feedback() == 0 }
+
+// Place is where a person is in one request.
+type Place struct {
+	RequestID, Title string
+	Kind             PlaceKind
+	// ID is that of the recipient, the response or the draft.
+	ID string
+
 	requestSeq   int64
 	recipientSeq int64
 	formerSeat   *store.Seat
@@ -22,51 +42,183 @@ type place struct {
 	draftSeq     int64
 }
 
-// findPerson returns an address as it is stored, and its places.
-func (s *Service) findPerson(ctx context.Context, p identity.Principal, given string) (address string, found []place, err error) {
-	_, address, ok := wire.ParseAddress(given)
-	if !ok {
-		return "", nil, fault.New(fault.InvalidRequest, "%q is no email address.", given)
+// PlaceKind is in what way a person is in a request.
+type PlaceKind string
+
+// The kinds of place. Responses and drafts are those of open links: a recipient's own go with the recipient.
+const (
+	PlaceRecipient  PlaceKind = "recipient"
+	PlaceFormerSeat PlaceKind = "former approver"
+	PlaceResponse   PlaceKind = "response"
+	PlaceDraft      PlaceKind = "saved draft"
+)
+
+// check returns store.ErrNotFound for a place that has gone since it was found, and for a draft that has been sent or become someone else's.
+func (at Place) check(tx *store.Tx, email string) error {
+	r, err := tx.Request(at.requestSeq)
+	switch {
+	case err != nil:
+		return err
+	case r.ID != at.RequestID:
+		return store.ErrNotFound
+	case at.Kind == PlaceResponse:
+		_, err := tx.Response(r.Seq, at.number)
+		return err
+	case at.Kind != PlaceDraft:
+		return nil
 	}
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
-		hash := s.core.Keyring.EmailHash(address)
+	draft, draftErr := tx.Draft(at.draftSeq)
+	values, valuesErr := valuesOfDraft(tx, at.draftSeq)
+	content, contentErr := tx.Content(r.Seq)
+	if err := errors.Join(draftErr, valuesErr, contentErr); err != nil {
+		return err
+	}
+	if draft.ID != at.ID || newAddress(email).doubtAbout(values, offeredBy(content)) != "" {
+		return store.ErrNotFound
+	}
+	return nil
+}
+
+// FindPerson returns what is a person's, and what only mentions them.
+func (s *Service) FindPerson(ctx context.Context, p identity.Principal, given string) (Found, error) {
+	_, email, ok := wire.ParseAddress(given)
+	if !ok {
+		return Found{}, fault.New(fault.InvalidRequest, "%q is no email address.", given)
+	}
+	f := &search{Service: s, principal: p, address: newAddress(email), requests: map[int64]requestFacts{}, found: Found{Email: email}}
+	// Drafts before responses, so that one which is sent meanwhile is found as a response.
+	for _, step := range []func(context.Context) error{f.searchByHash, f.searchOpenDrafts, f.searchOpenResponses, f.searchFeedback} {
+		if err := step(ctx); err != nil {
+			return Found{}, err
+		}
+	}
+	return f.found, nil
+}
+
+// search is one for a person, under way. It takes many short reads.
+type search struct {
+	*Service
+	principal identity.Principal
+	address   address
+	requests  map[int64]requestFacts
+	found     Found
+}
+
+// requestFacts is what a search needs of a request in which it has found something.
+type requestFacts struct {
+	id, title string
+	offered   []string
+	// gone is for one that counts as deleted, and whose rows are still there.
+	gone bool
+}
+
+func (f *search) read(ctx context.Context, look func(*identity.Act) error) error {
+	return identity.Do(ctx, f.core, f.principal, identity.Inspect, look)
+}
+
+func (f *search) request(act *identity.Act, seq int64) (requestFacts, error) {
+	if facts, known := f.requests[seq]; known {
+		return facts, nil
+	}
+	r, requestErr := act.Tx.Request(seq)
+	content, contentErr := act.Tx.Content(seq)
+	if err := errors.Join(requestErr, contentErr); err != nil {
+		return requestFacts{}, err
+	}
+	f.requests[seq] = requestFacts{id: r.ID, title: content.Title, offered: offeredBy(content), gone: !act.Sees(&r)}
+	return f.requests[seq], nil
+}
+
+// add notes a place as the person's.
+func (f *search) add(act *identity.Act, at Place) error {
+	r, err := f.request(act, at.requestSeq)
+	if err != nil {
+		return err
+	}
+	at.RequestID, at.Title = r.id, r.title
+	f.found.Places = append(f.found.Places, at)
+	return nil
+}
+
+// judge notes an answer that has the address, as the person's or as a mention.
+func (f *search) judge(act *identity.Act, at Place, values []string) error {
+	r, err := f.request(act, at.requestSeq)
+	if err != nil {
+		return err
+	}
+	doubt := f.address.doubtAbout(values, r.offered)
+	if doubt == "" {
+		return f.add(act, at)
+	}
+	if !r.gone {
+		f.found.Mentions = append(f.found.Mentions, wire.Mention{RequestID: r.id, ID: at.ID, Why: doubt})
+	}
+	return nil
+}
+
+// searchByHash finds where the address is known to be theirs: on recipients, seats and audit entries.
+func (f *search) searchByHash(ctx context.Context) error {
+	var places []Place
+	err := f.read(ctx, func(act *identity.Act) error {
+		hash := f.core.Keyring.EmailHash(f.address.text)
 		recipients, recipientsErr := act.Tx.RecipientsByEmail(hash)
 		for _, r := range recipients {
-			found = append(found, place{requestSeq: r.RequestSeq, recipientSeq: r.Seq})
+			places = append(places, Place{Kind: PlaceRecipient, ID: r.ID, requestSeq: r.RequestSeq, recipientSeq: r.Seq})
 		}
 		seats, seatsErr := act.Tx.SeatsByEmail(hash)
 		for _, seat := range seats {
 			if seat.RecipientSeq == 0 {
-				found = append(found, place{requestSeq: seat.RequestSeq, formerSeat: &seat})
+				places = append(places, Place{Kind: PlaceFormerSeat, ID: seat.RecipientID, requestSeq: seat.RequestSeq, formerSeat: &seat})
 			}
 		}
-		return errors.Join(recipientsErr, seatsErr)
+		entries, entriesErr := act.Tx.AuditEntriesByEmail(hash)
+		f.found.AuditEntries = len(entries)
+		return errors.Join(recipientsErr, seatsErr, entriesErr)
 	})
-	if err != nil {
-		return "", nil, err
+	for i := 0; err == nil && i < len(places); i++ {
+		err = f.read(ctx, func(act *identity.Act) error { return store.IgnoreMissing(f.add(act, places[i])) })
 	}
-	// The whole address: kim@example.com is neither joakim@example.com nor kim@example.com.au.
-	// Other scripts may put it in a sentence with no spaces.
-	whole := regexp.MustCompile(`(?i)(^|[^\p{Latin}\d._%+-])` + regexp.QuoteMeta(address) + `\.*($|[^\p{Latin}\d._-])`)
-	// Drafts first, so that one which is sent meanwhile is found as a response.
-	drafts, draftsErr := s.findInOpenDrafts(ctx, whole)
-	responses, responsesErr := s.findInOpenResponses(ctx, address, whole)
-	return address, slices.Concat(found, responses, drafts), errors.Join(draftsErr, responsesErr)
+	return err
 }
 
-// findInOpenResponses reads them a stretch at a time, as no index can help.
-func (s *Service) findInOpenResponses(ctx context.Context, address string, whole *regexp.Regexp) (found []place, err error) {
+// searchOpenResponses reads them a stretch at a time, as no index can help.
+func (f *search) searchOpenResponses(ctx context.Context) (err error) {
 	for after, more := int64(0), true; more && err == nil; after += batch {
-		err = s.core.Read(ctx, func(tx *store.Tx) (err error) {
+		err = f.read(ctx, func(act *identity.Act) (err error) {
 			var responses []store.Response
-			responses, more, err = tx.OpenResponsesWith(address, after, batch)
-			for _, r := range responses {
-				if slices.ContainsFunc(append(jsontree.Stored(r.Data).Strings(), r.Comment), whole.MatchString) {
-					found = append(found, place{requestSeq: r.RequestSeq, number: r.Number})
-				}
+			responses, more, err = act.Tx.OpenResponsesWith(f.address.text, after, batch)
+			for i := 0; err == nil && i < len(responses); i++ {
+				err = f.judgeResponse(act, responses[i])
 			}
 			return err
 		})
 	}
-	return found, err
+	return err
+}
+
+func (f *search) judgeResponse(act *identity.Act, r store.Response) error {
+	values := append(jsontree.Stored(r.Data).Strings(), r.Comment)
+	if !f.address.mentionedIn(values) {
+		return nil
+	}
+	return f.judge(act, Place{Kind: PlaceResponse, ID: r.ID, requestSeq: r.RequestSeq, number: r.Number}, values)
+}
+
+// searchFeedback takes every message with the address. An agent wrote it, so deleting it costs no other person their words.
+func (f *search) searchFeedback(ctx context.Context) error {
+	return f.read(ctx, func(act *identity.Act) error {
+		keys, err := act.Tx.Keys()
+		for _, key := range keys {
+			messages, err := act.Tx.FeedbackOf(key.Seq)
+			if err != nil {
+				return err
+			}
+			for _, m := range messages {
+				if f.address.mentionedIn([]string{m.Message, m.Tool}) {
+					f.found.feedback = append(f.found.feedback, m)
+				}
+			}
+		}
+		return err
+	})
 }

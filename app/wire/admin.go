@@ -39,7 +39,30 @@ type Person struct {
 	OptedOutOf []string `json:"optedOutOf,omitempty"`
 	// Audit is the entries of the audit log that have the address.
 	Audit []AuditEntry `json:"audit,omitempty"`
+	// Mentions may be other people's, so nothing of their content is here.
+	Mentions []Mention `json:"mentions,omitempty"`
 }
+
+// Mention is a response or a saved draft of an open link that has a person's address, and is not taken as theirs.
+type Mention struct {
+	RequestID string `json:"requestId"`
+	// ID is that of the response or the draft.
+	ID  string `json:"id"`
+	Why Doubt  `json:"why"`
+}
+
+// Doubt is why an address in an answer does not show whose that is.
+type Doubt string
+
+// The doubts.
+const (
+	// DoubtInText is for an address within a longer text.
+	DoubtInText Doubt = "inText"
+	// DoubtOffered is for an address that the form itself held, as a choice or a starting value.
+	DoubtOffered Doubt = "offered"
+	// DoubtSeveral is for an answer in which another person's address is a whole value too.
+	DoubtSeveral Doubt = "severalAddresses"
+)
 
 // Record is what one request holds about a person.
 type Record struct {

@@ -26,6 +26,7 @@ func enums() []any {
 		[]NotifyWhen{NotifyOff, NotifyEach, NotifyComplete},
 		[]Until{UntilAnswer, UntilEnd},
 		[]ExportFormat{FormatCSV, FormatJSONL},
+		[]Doubt{DoubtInText, DoubtOffered, DoubtSeveral},
 		fault.Codes(),
 	}
 }
