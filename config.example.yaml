@@ -114,7 +114,7 @@ audit:
 # it the answer is 429 with Retry-After. Counts are kept in memory only.
 limits:
   # false turns off all of these and the bot check, for a load test. The limits
-  # on sizes and on approval codes stay.
+  # on sizes, on approval codes and body_memory stay.
   enabled: true
   # REST and MCP calls over HTTP.
   per_key: 1200/1m
@@ -133,8 +133,15 @@ limits:
   mails_per_address: 30/1h
   # Calls that wait, at once.
   waits_per_key: 1000
-  # Open connections. Further ones queue.
+  # Open connections. At the limit an idle one gives way, or else one of the
+  # address that has the most. Further ones queue.
   connections: 10000
+  # From one address, other than a trusted proxy's. At the limit its own idle
+  # ones give way. Unless it is given, it is at least twice waits_per_key.
+  connections_per_address: 2500
+  # All the request bodies that are on their way in. Past it, those of the caller
+  # who holds the most are refused. An upload takes about 280 KB of it.
+  body_memory: 64MB
 
 # Quotas on uploaded files, those not yet sent with an answer included.
 uploads:

@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"sayso/app/disk"
 	"sayso/app/guard"
 	"sayso/app/leader"
@@ -50,13 +48,15 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 
+	server := a.httpServer(guard.NewBodies(a.config.Limits.BodyMemory, clients).Meter(routes))
 	if a.config.Limits.Enabled {
-		listener = netutil.LimitListener(listener, a.config.Limits.Connections)
+		connections := guard.LimitConnections(listener, a.config.Limits, clients)
+		listener, server.ConnState, server.Handler = connections, connections.Track, connections.LimitStreams(server.Handler)
 	}
 	if secure != nil {
 		listener = tls.NewListener(listener, secure)
 	}
-	server, failed := a.httpServer(routes), make(chan error, 1)
+	failed := make(chan error, 1)
 	ctx, stopJobs := context.WithCancel(context.WithoutCancel(ctx))
 	var work sync.WaitGroup
 	work.Go(func() { failed <- server.Serve(listener) })
@@ -83,11 +83,13 @@ func (a *App) httpServer(routes http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           routes,
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second, // uploads extend it
-		WriteTimeout:      11 * time.Minute, // a file to or from a slow phone
+		ReadTimeout:       guard.BodyPatience, // a body that keeps coming extends both
+		WriteTimeout:      guard.ReplyPatience,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          log.New(serverLog{a.log}, "", 0),
+		// These buffers are outside the bodies' budget, and by default take a megabyte each for every connection.
+		HTTP2: &http.HTTP2Config{MaxReadFrameSize: 16 << 10, MaxReceiveBufferPerConnection: 256 << 10, WriteByteTimeout: time.Minute},
 	}
 }
 

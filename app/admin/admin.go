@@ -135,9 +135,5 @@ func (v *visit) admit() error {
 	}
 	// Revoking a key takes many writes, and a closed tab must not leave it half done.
 	v.ctx = context.WithoutCancel(v.ctx)
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, wire.MaxBodyBytes)
-	if v.r.ParseForm() != nil {
-		return fault.New(fault.Malformed, "The form did not arrive whole, or is larger than 1 MB. Nothing was changed.")
-	}
-	return nil
+	return wire.ParseForm(v.w, v.r, wire.MaxBodyBytes)
 }

@@ -20,7 +20,8 @@ import (
 	"sayso/store"
 )
 
-const chunkBytes = 256 << 10
+// ChunkBytes is the most of a file that Stage holds at a time.
+const ChunkBytes = 256 << 10
 
 // Upload is a file on its way in.
 type Upload struct {
@@ -79,38 +80,42 @@ func (s *Service) SentCopy(ctx context.Context, l *Link, u Upload) (id string) {
 
 func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload) error {
 	sum := sha256.New()
-	buffer := make([]byte, chunkBytes)
-	content := &endAware{Reader: u.Content}
+	var chunk []byte
 	for f.SHA256 == nil {
-		n, err := io.ReadFull(content, buffer)
-		if err != nil && !content.ended {
-			return &fault.Error{Code: fault.Malformed, Detail: "The file did not arrive whole. Send it again."}
+		var err error
+		chunk, err = readChunk(u.Content, chunk[:0])
+		ended := err == io.EOF //nolint:errorlint // a wrapped EOF is a cut connection
+		if err != nil && !ended {
+			return fault.Or(err, fault.New(fault.Malformed, "The file did not arrive whole. Send it again."))
 		}
-		if f.Size+int64(n) > u.Limit() {
+		if f.Size+int64(len(chunk)) > u.Limit() {
 			return fault.New(fault.TooLarge, "The file is larger than the limit of %s.", form.SizeText(u.Limit()))
 		}
-		sum.Write(buffer[:n])
-		if content.ended {
+		sum.Write(chunk)
+		if ended {
 			f.SHA256 = sum.Sum(nil)
 		}
-		if err := s.core.Write(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, buffer[:n]) }); err != nil {
+		if err := s.core.Write(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, chunk) }); err != nil {
 			return err
 		}
-		f.Size += int64(n)
+		f.Size += int64(len(chunk))
 	}
 	return nil
 }
 
-// endAware tells the end of a file from a cut connection, which io.ReadFull reports alike.
-type endAware struct {
-	io.Reader
-	ended bool
-}
-
-func (r *endAware) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.ended = err == io.EOF // a wrapped EOF is a failure
-	return n, err
+// readChunk fills a chunk, which grows only as the bytes come: an upload that sends nothing holds nothing.
+func readChunk(content io.Reader, chunk []byte) ([]byte, error) {
+	for len(chunk) < ChunkBytes {
+		if len(chunk) == cap(chunk) {
+			chunk = append(make([]byte, 0, max(4096, min(2*len(chunk), ChunkBytes))), chunk...)
+		}
+		n, err := content.Read(chunk[len(chunk):cap(chunk)])
+		chunk = chunk[:len(chunk)+n]
+		if err != nil {
+			return chunk, err
+		}
+	}
+	return chunk, nil
 }
 
 func (s *Service) storeChunk(tx *store.Tx, l *Link, f *store.File, chunk []byte) error {

@@ -28,6 +28,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 		l.fail("%s is the same as listen: give it a port of its own", l.named("metrics.listen"))
 	}
 	l.finishProxies(c, env)
+	l.finishLimits(&c.Limits)
 	l.checkTLS(c.TLS)
 	l.finishSMTP(&c.SMTP)
 	l.within(&c.Requests.DefaultExpiry, "requests.default_expiry", c.Requests.MaxExpiry, "requests.max_expiry")
@@ -50,6 +51,13 @@ func (l *loader) within(value *time.Duration, path string, limit time.Duration, 
 		l.fail("%s is longer than %s: use %s at most", l.named(path), l.named(limitPath), wire.Duration(limit))
 	}
 	*value = min(*value, limit)
+}
+
+// finishLimits lets an agent's host have all its key's waits, and as many connections again, unless the operator says otherwise.
+func (l *loader) finishLimits(limits *Limits) {
+	if !l.isGiven("limits.connections_per_address") {
+		limits.ConnectionsPerAddress = max(limits.ConnectionsPerAddress, 2*limits.WaitsPerKey)
+	}
 }
 
 func (l *loader) checkTLS(t TLS) {

@@ -69,7 +69,9 @@ type Limits struct {
 	PerKey, PerLink, PerOpenLink, PerAddress Rate
 	Failures, Unsolved                       Rate
 	MailsPerKey, MailsPerAddress             Rate
-	WaitsPerKey, Connections                 int
+	WaitsPerKey                              int
+	Connections, ConnectionsPerAddress       int
+	BodyMemory                               int64
 }
 
 // Rate allows Count at once, and as many again with every Per.
@@ -150,7 +152,8 @@ func Default() Config {
 		Limits: Limits{
 			Enabled: true, PerKey: Rate{1200, time.Minute}, PerLink: Rate{300, time.Minute}, PerOpenLink: Rate{1500, time.Minute},
 			PerAddress: Rate{3000, time.Minute}, Failures: Rate{30, time.Minute}, Unsolved: Rate{10, 10 * time.Minute},
-			MailsPerKey: Rate{1000, time.Hour}, MailsPerAddress: Rate{30, time.Hour}, WaitsPerKey: 1000, Connections: 10_000,
+			MailsPerKey: Rate{1000, time.Hour}, MailsPerAddress: Rate{30, time.Hour}, WaitsPerKey: 1000,
+			Connections: 10_000, ConnectionsPerAddress: 2500, BodyMemory: 64e6,
 		},
 		OAuth: OAuth{RedirectHosts: []string{"loopback", "claude.ai", "chatgpt.com"}},
 		TLS:   TLS{ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory"},

@@ -85,6 +85,15 @@ func parseSize(text string) (int64, error) {
 	return int64(min(count*map[string]float64{"": 1, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}[found[2]], 1e18)), nil
 }
 
+// parseBodyMemory leaves room for the largest post, and others beside it.
+func parseBodyMemory(text string) (int64, error) {
+	bytes, err := parseSize(text)
+	if err != nil || bytes < 10e6 {
+		return 0, errors.New("use a size of at least 10MB, such as 64MB")
+	}
+	return bytes, nil
+}
+
 func between(least, most int) func(string) (int, error) {
 	return func(text string) (int, error) {
 		n, err := strconv.Atoi(text)

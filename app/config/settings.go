@@ -60,6 +60,8 @@ func (c *Config) settings() []setting {
 		{"limits.mails_per_address", into(&c.Limits.MailsPerAddress, parseRate)},
 		{"limits.waits_per_key", into(&c.Limits.WaitsPerKey, between(1, 1_000_000))},
 		{"limits.connections", into(&c.Limits.Connections, between(1, 1_000_000))},
+		{"limits.connections_per_address", into(&c.Limits.ConnectionsPerAddress, between(1, 1_000_000))},
+		{"limits.body_memory", into(&c.Limits.BodyMemory, parseBodyMemory)},
 		{"uploads.max_per_request", into(&c.Uploads.MaxPerRequest, parseSize)},
 		{"uploads.max_per_key", into(&c.Uploads.MaxPerKey, parseSize)},
 		{"log.format", into(&c.Log.Format, oneOf("text", "json"))},

@@ -113,6 +113,14 @@ func From(err error) *Error {
 	return &Error{Code: Internal, Detail: "Something went wrong in Sayso. Try again, and tell its operator if it goes on.", Cause: err}
 }
 
+// Or returns the Error that err is or wraps, and otherwise the other.
+func Or(err error, other *Error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	return other
+}
+
 // Is reports whether err is an Error with this code.
 func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
 

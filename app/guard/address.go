@@ -28,11 +28,19 @@ func (c *Clients) Address(r *http.Request) string {
 	// From the right, and only while a trusted proxy wrote it: the rest is the client's own claim.
 	for _, hop := range slices.Backward(strings.Split(strings.Join(forwarded, ","), ",")) {
 		next := parseAddr(strings.TrimSpace(hop))
-		if !next.IsValid() || !slices.ContainsFunc(c.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(client) }) {
+		if !next.IsValid() || !c.trusts(client) {
 			break
 		}
 		client = next
 	}
+	return nameOf(client)
+}
+
+func (c *Clients) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(c.TrustedProxies, func(p netip.Prefix) bool { return p.Contains(address) })
+}
+
+func nameOf(client netip.Addr) string {
 	if client.Is6() {
 		return netip.PrefixFrom(client, 64).Masked().String()
 	}

@@ -11,13 +11,16 @@ import (
 	"sayso/app/wire"
 )
 
+// maxBodyBytes lets arguments just past the limit get a tool error.
+const maxBodyBytes = 2 * wire.MaxBodyBytes
+
 // Handler serves Streamable HTTP to callers with a key, or a token that stands for one.
 func (s *Server) Handler(site auth.Site, signIn *auth.OAuth) http.Handler {
 	transport := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk() }, &sdk.StreamableHTTPOptions{
 		Stateless:                    true, // protocol 2026-07-28 needs it, and older clients take it too
 		DisableLocalhostProtection:   true, // it refuses a public Host behind a proxy, so site checks that
 		PropagateRequestCancellation: true,
-		MaxRequestBodyBytes:          2 * wire.MaxBodyBytes, // so that arguments just past the limit get a tool error
+		MaxRequestBodyBytes:          maxBodyBytes,
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := site.Check(r); err != nil {
@@ -32,10 +35,18 @@ func (s *Server) Handler(site auth.Site, signIn *auth.OAuth) http.Handler {
 			wire.RespondProblem(w, fault.Explain(r.Context(), s.Log, err))
 			return
 		}
-		if r.ContentLength > 2*wire.MaxBodyBytes { // the SDK would name its own limit
-			wire.RespondProblem(w, wire.ErrBodyTooLarge)
+		if err := readAhead(w, r); err != nil {
+			wire.RespondProblem(w, fault.From(err))
 			return
 		}
 		transport.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), principalKey{}, principal)))
 	})
+}
+
+// readAhead reads the body for the SDK, which would name its own limit, and not say why a body was refused.
+func readAhead(w http.ResponseWriter, r *http.Request) error {
+	if r.ContentLength > maxBodyBytes {
+		return wire.ErrBodyTooLarge
+	}
+	return wire.ReadAhead(w, r, maxBodyBytes)
 }

@@ -2,6 +2,7 @@ package oauth
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 
@@ -17,11 +18,13 @@ import (
 // authorize serves the consent page. The client's request stays in the query, so nothing is kept until the user agrees.
 func (d *door) authorize(w http.ResponseWriter, r *http.Request) {
 	consent, err := d.admit(r)
+	if err == nil && r.Method == http.MethodPost {
+		err = wire.ParseForm(w, r, maxBodyBytes)
+	}
 	if err != nil {
 		d.stop(w, r, err)
 		return
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 	switch flaw := d.Check(consent); {
 	case flaw != nil:
 		sendBack(w, d.Refuse(consent, flaw))
@@ -96,7 +99,7 @@ func (d *door) stop(w http.ResponseWriter, r *http.Request, err error) {
 	wire.SetRetryAfter(w, e)
 	frame := d.frame(r)
 	page := render.EndPage{Frame: frame, Tone: render.Trouble, Headline: frame.T(message), Text: frame.T(message + ".text")}
-	templ.Handler(render.End(page), templ.WithStatus(status)).ServeHTTP(w, r)
+	templ.Handler(render.End(page), templ.WithStatus(status)).ServeHTTP(w, r.WithContext(context.WithoutCancel(r.Context()))) // a body that is cut ends the context
 }
 
 func (d *door) frame(r *http.Request) render.Frame {

@@ -50,8 +50,8 @@ func (d *door) register(r *http.Request) (any, error) {
 		return nil, err
 	}
 	var in wire.ClientMetadata
-	if json.UnmarshalRead(r.Body, &in) != nil {
-		return nil, fault.New(auth.InvalidClientMetadata, "Send a JSON object of at most %d bytes, with client_name as a string and redirect_uris as a list.", maxBodyBytes)
+	if err := json.UnmarshalRead(r.Body, &in); err != nil {
+		return nil, busyOr(err, fault.New(auth.InvalidClientMetadata, "Send a JSON object of at most %d bytes, with client_name as a string and redirect_uris as a list.", maxBodyBytes))
 	}
 	return d.Register(r.Context(), in)
 }
@@ -74,14 +74,22 @@ func (d *door) revoke(r *http.Request) (any, error) {
 
 // caller reads a request's form, and returns the client that sent it.
 func (d *door) caller(r *http.Request) (store.Client, error) {
-	if r.ParseForm() != nil || len(r.PostForm) == 0 {
-		return store.Client{}, fault.New(fault.InvalidRequest, "Send a body of at most %d bytes, as application/x-www-form-urlencoded.", maxBodyBytes)
+	if err := r.ParseForm(); err != nil || len(r.PostForm) == 0 {
+		return store.Client{}, busyOr(err, fault.New(fault.InvalidRequest, "Send a body of at most %d bytes, as application/x-www-form-urlencoded.", maxBodyBytes))
 	}
 	id, secret, basic := r.BasicAuth()
 	if !basic {
 		id, secret = r.PostForm.Get("client_id"), r.PostForm.Get("client_secret")
 	}
 	return d.Client(r.Context(), id, secret)
+}
+
+// busyOr keeps a client from taking a busy server for a fault of its own, on which it would drop its token.
+func busyOr(err, unreadable error) error {
+	if fault.Is(err, fault.RateLimited) {
+		return err
+	}
+	return unreadable
 }
 
 // endpoint is a route for programs: a POST that is answered in JSON.

@@ -8,19 +8,18 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"sayso/app/ask"
 	"sayso/app/fault"
+	"sayso/app/guard"
 	"sayso/app/wire"
 	"sayso/render/form"
 )
 
 const (
 	// Percent-encoding triples a text, and an answer past its limit should still be shown again.
-	maxFormBytes   = 4 * form.MaxAnswerBytes
-	uploadPatience = 10 * time.Minute // for a slow phone
-	maxInputs      = 10_000           // as in url.ParseQuery
+	maxFormBytes = 4 * form.MaxAnswerBytes
+	maxInputs    = 10_000 // as in url.ParseQuery
 	// A file past its limit is read and thrown away up to here, to reach the fields that follow it.
 	maxMultipartBytes = 3 * form.MaxFiles * form.MaxFileBytes
 )
@@ -32,11 +31,10 @@ func (v *visit) readForm() (url.Values, error) {
 	if v.bodyType() == "multipart/form-data" {
 		return v.readMultipart()
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
-	if err := v.r.ParseForm(); err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return nil, wire.ErrBodyTooLarge
-		}
+	if err := wire.ReadAhead(v.w, v.r, maxFormBytes); err != nil {
+		return nil, err
+	}
+	if v.r.ParseForm() != nil {
 		return nil, errUnreadable
 	}
 	if v.bodyType() != "application/x-www-form-urlencoded" || len(v.r.PostForm) == 1 && looksLikeJSON(v.r.PostForm) {
@@ -55,7 +53,6 @@ func looksLikeJSON(post url.Values) bool {
 
 func (v *visit) parts() (*multipart.Reader, error) {
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxMultipartBytes)
-	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(uploadPatience)) // without it the server's own holds
 	parts, err := v.r.MultipartReader()
 	if err != nil {
 		return nil, fault.New(fault.Malformed, "Send the file as multipart/form-data.")
@@ -72,33 +69,48 @@ func (v *visit) readMultipart() (url.Values, error) {
 	room, fileCount, lostOne := int64(maxFormBytes), 0, false
 	for range maxInputs {
 		part, err := parts.NextPart()
-		switch {
-		case err == io.EOF, err != nil && lostOne: //nolint:errorlint // a wrapped EOF is a cut connection
+		if err != nil {
 			maps.Copy(post, files) // a new file replaces the mark of one that was lost
-			return post, nil
-		case err != nil:
-			return nil, errUnreadable
-		case part.FileName() != "":
-			name, upload := uploadIn(part)
+			return post, v.endMultipart(err, lostOne)
+		}
+		room -= int64(len(part.FormName()) + len(part.FileName()))
+		if room < 0 {
+			break
+		}
+		if part.FileName() != "" {
+			name, upload, content := v.uploadIn(part)
 			fileCount++
 			posted, staged := v.stage(upload, fileCount)
 			files.Add(name, posted)
 			lostOne = lostOne || !staged
+			_ = content.Skip() // the next part fails in the same way
 			continue
 		}
-		text, err := io.ReadAll(io.LimitReader(part, room+1))
-		room -= int64(len(text) + len(part.FormName()))
+		text, err := wire.ReadAll(io.LimitReader(part, room+1))
+		room -= int64(len(text))
 		if room < 0 {
 			break
 		}
 		if err != nil {
-			return nil, errUnreadable
+			return nil, fault.Or(err, errUnreadable)
 		}
 		if !strings.HasSuffix(part.FormName(), form.FileSuffix) && !strings.HasSuffix(part.FormName(), form.InlineSuffix) {
 			post.Add(part.FormName(), string(text))
 		}
 	}
 	return nil, wire.ErrBodyTooLarge
+}
+
+// endMultipart says whether a post can be used, given why it had no further part. One whose
+// file was too large even to skip is shown again as far as it came. One that was refused is not.
+func (v *visit) endMultipart(why error, lostFile bool) error {
+	if why == io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
+		_, why = io.Copy(io.Discard, v.r.Body) // only at its end does a body get its turn to be parsed
+	}
+	if _, refused := errors.AsType[*fault.Error](why); why == nil || lostFile && !refused {
+		return nil
+	}
+	return fault.Or(why, errUnreadable)
 }
 
 // stage stores the nth file of a post, and returns what its field is to hold.
@@ -116,10 +128,11 @@ func (v *visit) stage(upload ask.Upload, nth int) (posted string, staged bool) {
 	return file.FileID, true
 }
 
-// uploadIn returns a file, and the name of the field that it is for.
-func uploadIn(part *multipart.Part) (string, ask.Upload) {
+// uploadIn returns the name of the field that a file is for, the file, and its content.
+func (v *visit) uploadIn(part *multipart.Part) (string, ask.Upload, *guard.Passing) {
+	content := guard.Pass(v.r, part, ask.ChunkBytes)
 	name, inline := strings.CutSuffix(strings.TrimSuffix(part.FormName(), form.FileSuffix), form.InlineSuffix)
-	return name, ask.Upload{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Inline: inline, Content: part}
+	return name, ask.Upload{Name: part.FileName(), Type: part.Header.Get("Content-Type"), Inline: inline, Content: content}, content
 }
 
 func (v *visit) lossOf(err error) form.Loss {
@@ -153,9 +166,9 @@ func (v *visit) upload() error {
 	}
 	part, err := parts.NextPart()
 	if err != nil || part.FileName() == "" {
-		return fault.New(fault.Malformed, "Send the file as the first part, with its file name.")
+		return fault.Or(err, fault.New(fault.Malformed, "Send the file as the first part, with its file name."))
 	}
-	_, upload := uploadIn(part)
+	_, upload, _ := v.uploadIn(part)
 	file, err := v.Ask.Stage(v.r.Context(), v.link, upload)
 	if err != nil {
 		refusal := *fault.From(err)

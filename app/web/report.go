@@ -28,7 +28,9 @@ func (v *visit) receiveReport() error {
 	if err := v.Limits.Failures.Take(v.Clients.Address(v.r)); err != nil {
 		return err
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, wire.MaxBodyBytes)
+	if err := wire.ParseForm(v.w, v.r, wire.MaxBodyBytes); err != nil {
+		return err
+	}
 	complaint := operator.Complaint{
 		Reason:  v.r.PostFormValue(render.InputReason),
 		Comment: strings.ToValidUTF8(v.r.PostFormValue(render.InputComment), "\uFFFD"),

@@ -127,8 +127,9 @@ func (v *visit) typedForNoLink() []form.Aside {
 	if v.r.Method != http.MethodPost || v.origins.Check(v.r) != nil { // another site must not put its words on our page
 		return nil
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormBytes)
-	_ = v.r.ParseForm() // what cannot be read cannot be shown
+	if v.bodyType() == "application/x-www-form-urlencoded" {
+		_ = wire.ParseForm(v.w, v.r, maxFormBytes) // what cannot be read cannot be shown
+	}
 	post := v.r.PostForm
 	if !post.Has(render.InputNonce) {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"net/http"
 	"strconv"
 	"strings"
@@ -113,7 +114,8 @@ var (
 
 // page sends a page, or nothing if drawing it fails.
 func (v *visit) page(status int, page templ.Component) error {
-	return v.html(status, func(body *bytes.Buffer) error { return page.Render(v.r.Context(), body) })
+	ctx := context.WithoutCancel(v.r.Context()) // a body that is cut ends the context, and the person must still learn of it
+	return v.html(status, func(body *bytes.Buffer) error { return page.Render(ctx, body) })
 }
 
 func (v *visit) html(status int, draw func(*bytes.Buffer) error) error {

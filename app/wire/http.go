@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"errors"
-	"io"
 	"math"
 	"net/http"
 	"strconv"
@@ -10,18 +8,6 @@ import (
 
 	"sayso/app/fault"
 )
-
-// ReadBody returns a request's body, within the limit.
-func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBodyBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, ErrBodyTooLarge
-	}
-	if err != nil {
-		return nil, fault.New(fault.Malformed, "The body did not arrive whole. Send it again.")
-	}
-	return body, nil
-}
 
 // Respond sends v as JSON.
 func Respond(w http.ResponseWriter, status int, v any) { respond(w, status, "application/json", v) }

@@ -1,0 +1,272 @@
+package guard
+
+import (
+	"cmp"
+	"context"
+	"hash/maphash"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"sayso/app/fault"
+)
+
+const (
+	// requestBytes is about what a request takes beside its body, so that the budget bounds empty ones too.
+	requestBytes = 16_000
+	// A byte that is kept counts twice, as it arrived and as it is decoded.
+	copies = 2
+	// A request of up to tinyBytes is parsed at once, since that takes little more than its connection does.
+	tinyBytes  = 4000
+	smallBytes = 64_000
+
+	// Parsing multiplies a body: a page that shows it again by about growth, and a schema by a hundred.
+	// So small bodies are parsed up to smallLane bytes at once, and large ones up to largeLane, each as at least leastLarge.
+	smallLane  = 1_000_000
+	largeLane  = 4_000_000
+	leastLarge = 1_000_000
+	growth     = 8
+
+	// turnLength keeps a call that waits, or a caller who does not read the reply, from holding up the others.
+	turnLength   = 2 * time.Second
+	turnPatience = 10 * time.Second
+)
+
+var errCrowded = &fault.Error{
+	Code: fault.RateLimited, RetryAfter: 5 * time.Second,
+	Detail: "Too much is being sent to this server at once (limits.body_memory), so this was not taken. Wait for as long as Retry-After says, and send it again.",
+}
+
+// Bodies holds the bodies of all requests under way to one budget of memory. Each counts for what has arrived of it.
+// Past the budget, whoever holds the most gives way, so a flood refuses itself and not the answer that comes next.
+// Its times go by the real clock, as a connection's deadlines do.
+type Bodies struct {
+	budget  int64
+	clients *Clients
+	seed    maphash.Seed
+
+	mu           sync.Mutex
+	held         int64
+	claims       map[*claim]struct{}
+	shares       map[uint64]*share
+	small, large lane
+}
+
+// share is what one address holds, or one address through one link or key.
+type share struct {
+	name   uint64
+	held   int64
+	claims int
+}
+
+// lane bounds how many bytes are parsed at once.
+type lane struct {
+	room, taken int64
+	waiting     []*claim
+}
+
+// claim is one request's part of the budget.
+type claim struct {
+	address, target *share
+	began           time.Time
+	held            int64
+	// interrupt ends the request from outside. It is called with the budget locked, and so never after the handler has returned.
+	interrupt func(arrived bool)
+	// wake is closed when a wait for a turn is over, either way.
+	wake chan struct{}
+
+	lane            *lane
+	weight          int64
+	inTurn, arrived bool
+	turnEnd         *time.Timer
+}
+
+// NewBodies returns a budget of so many bytes.
+func NewBodies(budget int64, clients *Clients) *Bodies {
+	return &Bodies{
+		budget: budget, clients: clients, seed: maphash.MakeSeed(), claims: map[*claim]struct{}{}, shares: map[uint64]*share{},
+		small: lane{room: smallLane}, large: lane{room: largeLane},
+	}
+}
+
+func (b *Bodies) open(r *http.Request, interrupt func(arrived bool)) *claim {
+	address := b.clients.Address(r)
+	byAddress := maphash.String(b.seed, address)
+	byTarget := maphash.Comparable(b.seed, [3]string{address, r.URL.Path, r.Header.Get("Authorization")})
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	c := &claim{address: b.join(byAddress), target: b.join(byTarget), began: time.Now(), interrupt: interrupt}
+	b.claims[c] = struct{}{}
+	return c
+}
+
+func (b *Bodies) join(name uint64) *share {
+	s := b.shares[name]
+	if s == nil {
+		s = &share{name: name}
+		b.shares[name] = s
+	}
+	s.claims++
+	return s
+}
+
+// hold sets what a claim counts for, and reports whether it still stands.
+func (b *Bodies) hold(c *claim, bytes int64) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.resize(c, bytes)
+}
+
+func (b *Bodies) stands(c *claim) bool {
+	_, found := b.claims[c]
+	return found
+}
+
+func (b *Bodies) resize(c *claim, bytes int64) bool {
+	if !b.stands(c) {
+		return false
+	}
+	b.count(c, bytes)
+	for b.held > b.budget && len(b.claims) > 1 {
+		heaviest := b.heaviest()
+		if heaviest == nil {
+			break
+		}
+		b.drop(heaviest)
+		heaviest.interrupt(heaviest.arrived)
+	}
+	return b.stands(c)
+}
+
+func (b *Bodies) count(c *claim, bytes int64) {
+	more := bytes - c.held
+	c.held = bytes
+	c.target.held += more
+	c.address.held += more
+	b.held += more
+}
+
+// heaviest returns the claim that is to give way first, or nil if all are in their turn.
+func (b *Bodies) heaviest() (heaviest *claim) {
+	now := time.Now()
+	for c := range b.claims {
+		if !c.inTurn && (heaviest == nil || cmp.Or(compareShares(c, heaviest), cmp.Compare(c.burden(now), heaviest.burden(now))) > 0) {
+			heaviest = c
+		}
+	}
+	return heaviest
+}
+
+// compareShares goes by the address, and within an office by the link or key.
+func compareShares(x, y *claim) int {
+	return cmp.Or(cmp.Compare(x.address.held, y.address.held), cmp.Compare(x.target.held, y.target.held))
+}
+
+// burden is low for an ordinary answer, which is both small and quick.
+func (c *claim) burden(now time.Time) float64 {
+	return float64(c.held) * (1 + now.Sub(c.began).Seconds())
+}
+
+// close gives back all that a claim holds. A second call does nothing.
+func (b *Bodies) close(c *claim) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.drop(c)
+}
+
+func (b *Bodies) drop(c *claim) {
+	if !b.stands(c) {
+		return
+	}
+	b.count(c, 0)
+	delete(b.claims, c)
+	for _, s := range []*share{c.address, c.target} {
+		s.claims--
+		if s.claims == 0 {
+			delete(b.shares, s.name)
+		}
+	}
+	switch {
+	case c.inTurn:
+		b.endTurn(c)
+	case c.lane != nil && !c.arrived:
+		c.lane.waiting = slices.DeleteFunc(c.lane.waiting, func(other *claim) bool { return other == c })
+		close(c.wake)
+	}
+}
+
+// awaitTurn is for a request of so many bytes that has arrived whole. It reports whether that may now be parsed.
+func (b *Bodies) awaitTurn(ctx context.Context, c *claim, bytes int64) bool {
+	if !b.queue(c, bytes) {
+		return false
+	}
+	if c.wake == nil {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, turnPatience)
+	defer cancel()
+	select {
+	case <-c.wake:
+	case <-ctx.Done():
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !c.arrived {
+		b.drop(c)
+	}
+	return b.stands(c)
+}
+
+func (b *Bodies) queue(c *claim, bytes int64) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.resize(c, copies*bytes) {
+		return false
+	}
+	switch {
+	case bytes <= tinyBytes:
+		b.drop(c)
+		return true
+	case bytes <= smallBytes:
+		c.lane, c.weight = &b.small, bytes
+	default:
+		c.lane, c.weight = &b.large, min(max(bytes, leastLarge), largeLane)
+	}
+	c.wake = make(chan struct{})
+	c.lane.waiting = append(c.lane.waiting, c)
+	b.admit(c.lane)
+	return true
+}
+
+// admit gives turns while the lane has room, first to whoever holds the least.
+func (b *Bodies) admit(l *lane) {
+	for len(l.waiting) > 0 {
+		c := slices.MinFunc(l.waiting, compareShares)
+		if l.taken+c.weight > l.room {
+			return
+		}
+		l.waiting = slices.DeleteFunc(l.waiting, func(other *claim) bool { return other == c })
+		l.taken += c.weight
+		c.inTurn, c.arrived = true, true
+		c.turnEnd = time.AfterFunc(turnLength, func() { b.outlast(c) })
+		close(c.wake)
+	}
+}
+
+func (b *Bodies) endTurn(c *claim) {
+	c.turnEnd.Stop()
+	c.inTurn = false
+	c.lane.taken -= c.weight
+	b.admit(c.lane)
+}
+
+// outlast is for a request that is still under way when its turn ends. From then on it counts for what it may have grown to.
+func (b *Bodies) outlast(c *claim) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if c.inTurn {
+		b.endTurn(c)
+		b.resize(c, c.held/copies*growth)
+	}
+}
