@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"sayso/app"
 	"sayso/app/backup"
 	"sayso/app/disk"
 	"sayso/app/keyring"
@@ -178,20 +179,22 @@ func TestAnInterruptLeavesNothing(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		t.Cleanup(cancel)
 		return ctx, func(string) (func(int64, int64), func()) {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				cancel()
 			}
 			return func(int64, int64) {}, func() {}
 		}
 	}
 	dir := t.TempDir()
-	for step := range 6 {
-		ctx, progress := interruptAt(step)
-		equal(t, errors.Is(backup.ToFile(ctx, s.config.DataDir, filepath.Join(dir, "b"), time.Now(), progress), context.Canceled), true)
-	}
 	for step := range 3 {
 		ctx, progress := interruptAt(step)
-		equal(t, errors.Is(backup.Restore(ctx, strings.NewReader(readFile(t, file)), filepath.Join(dir, "data"), progress, nil), context.Canceled), true)
+		equal(t, errors.Is(backup.ToFile(ctx, app.DataOf(s.config), filepath.Join(dir, "b"), time.Now(), progress), context.Canceled), true)
+	}
+	restored := backup.Data{Dir: filepath.Join(dir, "data"), SecretPath: filepath.Join(dir, keyring.FileName)}
+	for step := range 2 {
+		ctx, progress := interruptAt(step)
+		equal(t, errors.Is(backup.Restore(ctx, strings.NewReader(readFile(t, file)), restored, progress, nil), context.Canceled), true)
 	}
 	equal(t, namesIn(t, dir), "")
 }

@@ -28,7 +28,7 @@ func TestTheFirstReleasesApprovalsAreJudgedAnew(t *testing.T) {
 	var known firstApprovals
 	must(0, json.Unmarshal([]byte(readFile(t, "testdata/first_approvals/known.json")), &known))(t)
 	dir := t.TempDir()
-	shellIn(t, dir).prints("restore", "testdata/first_approvals/backup")
+	shellIn(t, dir).prints("restore", "testdata/first_approvals/backup", "--keep-approvals")
 	s := releaseSite(t, dir, mailtest.Start(t, mailtest.Options{}).Env()...)
 	s.clock.Advance(time.Minute)
 	must(0, s.Keys.ResumeEnforcing(t.Context()))(t) // as the leader is doing, in its own time

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,10 +80,20 @@ func TestEachReleaseIsHonoured(t *testing.T) {
 		t.Run(entry.Name()+" data", func(t *testing.T) { r.isHonouredOn(t, copyOfData(t, dir)) })
 		t.Run(entry.Name()+" backup", func(t *testing.T) {
 			restored := t.TempDir()
-			shellIn(t, restored).prints("restore", dir+"/backup")
-			r.isHonouredOn(t, restored)
+			shellIn(t, restored).prints("restore", dir+"/backup", "--keep-approvals")
+			r.withAnyCursors().isHonouredOn(t, restored)
 		})
 	}
+}
+
+// withAnyCursors lets replies have other cursors, as they do after a restore. Those in the requests must still work.
+func (r release) withAnyCursors() release {
+	cursor := regexp.MustCompile(`("cursor":\s*)"[\w-]+"`)
+	r.Exchanges = slices.Clone(r.Exchanges)
+	for i, e := range r.Exchanges {
+		r.Exchanges[i].Reply = cursor.ReplaceAll(e.Reply, []byte(`$1"`+anyText+`"`))
+	}
+	return r
 }
 
 func (r release) isHonouredOn(t *testing.T, dataDir string) {

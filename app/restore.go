@@ -11,21 +11,40 @@ import (
 	"sayso/app/config"
 	"sayso/app/identity"
 	"sayso/app/leader"
+	"sayso/app/operator"
 )
 
-// Restore fills an empty data directory from a backup, and returns when that was taken.
-func Restore(ctx context.Context, c config.Config, opts Options, admin identity.Principal, from io.Reader, progress backup.Progress) (taken time.Time, err error) {
+// RestoreInput is what to restore, and for whom.
+type RestoreInput struct {
+	// From is a backup, or a bare database.
+	From  io.Reader
+	Admin identity.Principal
+	// PlannedMove says that nothing has happened since the backup.
+	PlannedMove bool
+	Progress    backup.Progress
+}
+
+// Restore fills an empty data directory, and begins a new epoch in it.
+func Restore(ctx context.Context, c config.Config, opts Options, in RestoreInput) (out operator.Restoration, err error) {
 	if leader.InUse(c.DataDir) {
-		return taken, fmt.Errorf("%s is in use: stop the Sayso that serves it and move its data away, or restore into another --data-dir", c.DataDir)
+		return out, fmt.Errorf("%s is in use: stop the Sayso that serves it and move its data away, or restore into another --data-dir", c.DataDir)
 	}
-	// Opening it proves that this release can use it, and that the secret is its own.
-	err = backup.Restore(ctx, from, c.DataDir, progress, func(dir string, at time.Time) error {
-		c.DataDir, taken = dir, at
-		a, err := Open(ctx, c, opts)
+	// Opening it proves that this release can use it.
+	prepare := func(dir string, taken time.Time) error {
+		unpacked := c
+		unpacked.DataDir, unpacked.SecretKeyFile = dir, c.SecretKeyPath()
+		a, err := Open(ctx, unpacked, opts)
 		if err != nil {
 			return err
 		}
-		return errors.Join(a.Operator.Note(ctx, admin, identity.Restore, "the backup of "+at.UTC().Format(time.RFC3339)), a.Close())
-	})
-	return taken, err
+		out, err = a.Operator.BeginEpoch(ctx, in.Admin, taken, in.PlannedMove)
+		return errors.Join(err, a.Close())
+	}
+	err = backup.Restore(ctx, in.From, DataOf(c), in.Progress, prepare)
+	return out, err
+}
+
+// DataOf returns where the settings keep what a backup is of.
+func DataOf(c config.Config) backup.Data {
+	return backup.Data{Dir: c.DataDir, SecretPath: c.SecretKeyPath(), SecretApart: c.SecretKeyFile != ""}
 }

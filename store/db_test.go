@@ -1,8 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -205,9 +207,14 @@ func TestAFailedMigrationLeavesTheDataAsItWas(t *testing.T) {
 func TestACopyNeedsNoWriterAndOpensInWAL(t *testing.T) {
 	dir, copied := t.TempDir(), t.TempDir()
 	db := open(t, dir)
+	copyPages := func(in *Inspection) error {
+		var pages bytes.Buffer
+		err := in.AtOneMoment(func() error { return in.WritePages(&pages) })
+		return errors.Join(err, os.WriteFile(filepath.Join(copied, FileName), pages.Bytes(), 0o600))
+	}
 	err := errors.Join(db.Write(t.Context(), addKey("kept")), db.Write(t.Context(), func(tx *Tx) error {
 		// The write lock is held throughout.
-		return errors.Join(addKey("under way")(tx), Inspect(t.Context(), dir, func(in *Inspection) error { return in.CopyTo(t.Context(), copied) }))
+		return errors.Join(addKey("under way")(tx), Inspect(t.Context(), dir, copyPages))
 	}))
 	if err != nil {
 		t.Fatal(err)

@@ -1,6 +1,9 @@
 package store
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
 // Epoch returns the number from which counting has gone on since the last restore, or 0 if there was none.
 func (tx *Tx) Epoch() (int64, error) { return value[int64](tx, `SELECT epoch FROM site`) }
@@ -32,6 +35,11 @@ func (tx *Tx) BeginEpoch(epoch int64) error {
 func (tx *Tx) NextCount(count int) (int, error) {
 	epoch, err := tx.Epoch()
 	return max(count+1, int(epoch)), err
+}
+
+// EpochOfResponse returns the epoch that the last restore before a response began, or 0 if its request had been through none.
+func (tx *Tx) EpochOfResponse(requestSeq int64, number int) (int64, error) {
+	return value[int64](tx, `SELECT coalesce(max(epoch), 0) FROM restored_requests WHERE request_seq = ? AND responses < ?`, requestSeq, number)
 }
 
 // ResponsesKeptSince returns how many of a request's responses have lasted through every restore since an epoch
@@ -69,4 +77,14 @@ func (tx *Tx) DeleteSignInsAndGrants() error {
 		}
 	}
 	return tx.exec(`DELETE FROM oauth_grants`)
+}
+
+// LastEntry returns the latest time that the data records. It is as new as that, or newer.
+func (tx *Tx) LastEntry() (time.Time, error) {
+	at, err := value[millis](tx, `SELECT max(
+		coalesce((SELECT max(at) FROM audit), 0),
+		coalesce((SELECT at FROM events WHERE seq = (SELECT max(seq) FROM events)), 0),
+		coalesce((SELECT created_at FROM requests WHERE seq = (SELECT max(seq) FROM requests)), 0),
+		(SELECT max(created_at) FROM keys))`)
+	return time.Time(at), err
 }

@@ -3,12 +3,12 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
-
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Inspection is a database as it was found. It is neither created nor migrated, so
@@ -52,24 +52,37 @@ func (in *Inspection) Check(ctx context.Context) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, strings.ReplaceAll(verdict, "\n", " "))
 }
 
-// CopyTo writes the data of one moment to a new database in dir. It is a read, so
-// writes go on meanwhile. Unlike a copy of the pages, it holds nothing that was deleted.
-func (in *Inspection) CopyTo(ctx context.Context, dir string) error {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
+// AtOneMoment runs fn within one read. Writes go on meanwhile, but the WAL keeps them all until it ends.
+func (in *Inspection) AtOneMoment(fn func() error) error {
+	if err := in.exec("BEGIN"); err != nil {
+		return err
+	}
+	err := fn()
+	// Otherwise the server's next commit would move all that has piled up in the WAL, while answers wait.
+	_, _ = in.conn.sql.ExecContext(context.Background(), "ROLLBACK; PRAGMA wal_checkpoint(PASSIVE)") // that commit is still the fallback
+	return err
+}
+
+// Bytes returns how much WritePages writes.
+func (in *Inspection) Bytes() (int64, error) {
+	return value[int64](in.Tx, `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)
+}
+
+// WritePages writes the database as a file that needs no WAL. It copies whole pages, with whatever lies unused in them.
+func (in *Inspection) WritePages(w io.Writer) error {
+	rows, err := in.conn.sql.QueryContext(context.Background(), `SELECT data FROM sqlite_dbpage ORDER BY pgno`)
 	if err != nil {
 		return err
 	}
-	if err := createPrivate(path); err != nil {
-		return err
+	defer rows.Close()
+	var page sql.RawBytes
+	for rows.Next() {
+		if err := rows.Scan(&page); err != nil {
+			return err
+		}
+		if _, err := w.Write(page); err != nil {
+			return err
+		}
 	}
-	_, err = in.conn.sql.ExecContext(ctx, "VACUUM INTO ?", path)
-	if code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR {
-		return fmt.Errorf("cannot copy the database to %s; see that there is room: %w", dir, err)
-	}
-	return classify(err)
-}
-
-// UsedBytes returns about how large a copy would be.
-func (tx *Tx) UsedBytes() (int64, error) {
-	return value[int64](tx, `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
+	return rows.Err()
 }

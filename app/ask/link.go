@@ -45,6 +45,8 @@ type Seat struct {
 	Policy  wire.Policy
 	Verdict wire.Verdict
 	Needed  int
+	// Restored says that a restore has closed it, so it may have had a verdict that is lost.
+	Restored bool
 	// LocksValues is true where several people must approve, and so must approve the same values.
 	LocksValues bool
 	NeedsCode   bool
@@ -129,9 +131,13 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	if r.Approval == nil {
 		return nil, nil
 	}
+	restored, err := r.ClosedAsRestored()
+	if err != nil {
+		return nil, err
+	}
 	outcome := r.Outcome()
 	seat := &Seat{
-		KeyName: r.Key.Name, Policy: r.Approval.Policy(), Verdict: verdictOf(r),
+		KeyName: r.Key.Name, Policy: r.Approval.Policy(), Verdict: verdictOf(r), Restored: restored,
 		Needed: outcome.Needed, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
 	}
 	if !seat.NeedsCode {

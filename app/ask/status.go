@@ -3,6 +3,7 @@ package ask
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"sayso/app/fault"
@@ -15,6 +16,14 @@ import (
 	"sayso/store"
 )
 
+// What an agent is told of a restore.
+const (
+	responsesLost = "Sayso has been restored from a backup since this cursor was given. Responses numbered above %d that you read before are no longer stored, " +
+		"and their people can answer again. New responses take those numbers: tell them apart by responseId."
+	closedAsRestored = "This approval was closed when Sayso was restored from a backup. A decision that was made after that backup is lost. " +
+		"If you have not already acted on one, ask again."
+)
+
 // Status returns a request with a page of its responses, after waiting if the input says so. progress may be nil.
 func (s *Service) Status(ctx context.Context, p identity.Principal, in wire.StatusInput, progress Progress) (wire.Status, error) {
 	q, err := ReadStatusInput(in)
@@ -24,7 +33,7 @@ func (s *Service) Status(ctx context.Context, p identity.Principal, in wire.Stat
 	if err != nil {
 		return wire.Status{}, err
 	}
-	out, err := s.status(ctx, p, in.RequestID, q.page)
+	out, err := s.status(ctx, p, in.RequestID, q.place, q.limit)
 	if err != nil {
 		return wire.Status{}, err
 	}
@@ -45,13 +54,20 @@ func (s *Service) Status(ctx context.Context, p identity.Principal, in wire.Stat
 	return out, err
 }
 
-func (s *Service) status(ctx context.Context, p identity.Principal, id string, page results.Page) (out wire.Status, err error) {
+func (s *Service) status(ctx context.Context, p identity.Principal, id string, from paging.Place, limit int) (out wire.Status, err error) {
 	err = results.ReadSettled(ctx, s.core, p, id, func(act *identity.Act, row *store.Request) error {
 		r, err := lifecycle.Load(s.core, act.Tx, *row)
 		if err != nil {
 			return err
 		}
-		out, err = s.describe(act, r, page)
+		reached, err := results.Reached(act.Tx, row, from)
+		if err != nil {
+			return err
+		}
+		out, err = s.describe(act, r, results.Page{After: reached, Limit: limit})
+		if reached < from.Number {
+			out.Warnings = append(out.Warnings, fmt.Sprintf(responsesLost, reached))
+		}
 		return err
 	})
 	return out, err
@@ -65,12 +81,14 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	heading, headingErr := act.Tx.Heading(r.Seq)
 	webhook, webhookErr := notify.WebhookState(act.Tx, r.Seq)
 	responses, last, responsesErr := page.Read(s.core, act.Tx, &r.Request)
-	if err := errors.Join(siteErr, headingErr, webhookErr, responsesErr); err != nil {
+	epoch, epochErr := act.Tx.EpochOfResponse(r.Seq, last)
+	restored, restoredErr := r.ClosedAsRestored()
+	if err := errors.Join(siteErr, headingErr, webhookErr, responsesErr, epochErr, restoredErr); err != nil {
 		return out, err
 	}
 	out = wire.Status{
 		Overview: results.Overview(&r.Request, heading, r.Now), Now: r.Now, Webhook: webhook,
-		Responses: responses, Cursor: paging.Responses.Cursor(int64(last)), More: last < r.Responses(),
+		Responses: responses, Cursor: paging.Place{Number: last, Epoch: epoch}.Cursor(), More: last < r.Responses(),
 	}
 	if act.ByAdmin() {
 		out.Key = r.Key.Name
@@ -83,6 +101,9 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	}
 	if !out.Ended() && !site.CanMail && r.Approval != nil && r.Approval.Proof.NeedsAddress() {
 		out.Warnings = []string{noMail + "the codes that this approval needs cannot be sent. Ask the operator to set it up."}
+	}
+	if restored {
+		out.Warnings = append(out.Warnings, closedAsRestored)
 	}
 	out.Pending, err = s.pending(act.Tx, site, r, out.Ended())
 	return out, err

@@ -19,7 +19,8 @@ type Progress func(waited, most time.Duration, request wire.Overview)
 type StatusQuery struct {
 	Wait time.Duration
 
-	page         results.Page
+	place        paging.Place
+	limit        int
 	hasCursor    bool
 	afterPending int64
 	untilEnd     bool
@@ -29,7 +30,7 @@ type StatusQuery struct {
 func ReadStatusInput(in wire.StatusInput) (StatusQuery, error) {
 	faults := in.Faults()
 	q := StatusQuery{
-		page:      results.Page{After: int(paging.Responses.Position(&faults, in.Cursor)), Limit: paging.Limit(&faults, in.Limit, paging.MaxItems)},
+		place: paging.ReadPlace(&faults, in.Cursor), limit: paging.Limit(&faults, in.Limit, paging.MaxItems),
 		hasCursor: in.Cursor != "", afterPending: paging.Pending.Position(&faults, in.PendingCursor), untilEnd: in.Until == wire.UntilEnd,
 	}
 	if in.Until != "" && in.Until != wire.UntilAnswer && in.Until != wire.UntilEnd {
@@ -42,11 +43,11 @@ func ReadStatusInput(in wire.StatusInput) (StatusQuery, error) {
 }
 
 // Known returns how many of a request's responses are no news to a call that begins now.
-func (q StatusQuery) Known(r *store.Request) int {
+func (q StatusQuery) Known(tx *store.Tx, r *store.Request) (int, error) {
 	if q.hasCursor {
-		return q.page.After
+		return results.Reached(tx, r, q.place)
 	}
-	return r.Responses()
+	return r.Responses(), nil
 }
 
 // Answerable reports whether a call that knew of so many responses has anything left to wait for. A cursor from another request has not.
@@ -59,16 +60,20 @@ func (s *Service) await(ctx context.Context, p identity.Principal, id string, q 
 	const beat = 5 * time.Second
 	var r store.Request
 	var keySeq int64
-	look := func() error {
+	var known int
+	look := func(first bool) error {
 		return core.Aside(func() error {
 			return identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
 				keySeq = act.Key.Seq
 				r, err = act.Request(id)
+				if err == nil && first {
+					known, err = q.Known(act.Tx, &r)
+				}
 				return err
 			})
 		})
 	}
-	if err := look(); err != nil {
+	if err := look(true); err != nil {
 		return err
 	}
 	done, err := s.core.BeginWait(keySeq)
@@ -76,9 +81,9 @@ func (s *Service) await(ctx context.Context, p identity.Principal, id string, q 
 		return err
 	}
 	defer done()
-	known, began := q.Known(&r), s.core.Clock.Now() // unlike core.Now, it measures rightly when the clock is set
+	began := s.core.Clock.Now() // unlike core.Now, it measures rightly when the clock is set
 	return s.core.Watch(ctx, func() (time.Duration, error) {
-		err := look()
+		err := look(false)
 		now, waited := s.core.Now(), s.core.Clock.Since(began)
 		if err != nil || q.Answerable(&r, known, now) {
 			return 0, err

@@ -1,10 +1,9 @@
-// Package backup writes a data directory to one file, and back. The file is a
-// gzipped tar of secret.key and sayso.db, so it can be opened without Sayso.
+// Package backup writes a data directory to one file, and back. The file is a gzipped tar of secret.key,
+// unless that is kept apart, and of sayso.db. So it can be opened without Sayso.
 package backup
 
 import (
 	"archive/tar"
-	"bufio"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -12,73 +11,90 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"sayso/app/keyring"
 	"sayso/store"
 )
 
-// members are in the order that a data directory gets them: the secret first.
-func members() []string { return []string{keyring.FileName, store.FileName} }
+// Data is where a database and its secret are.
+type Data struct {
+	Dir, SecretPath string
+	// SecretApart says that the secret has a place of its own, and so stays out of backups.
+	SecretApart bool
+}
 
-// pack writes the members that are in dir.
-func pack(ctx context.Context, p Progress, w io.Writer, dir string, taken time.Time) error {
+// maxSecretBytes is far more than any editor makes of a secret's one line.
+const maxSecretBytes = 4096
+
+// label is all that a backup holds besides the database.
+type label struct {
+	secret []byte // the text of secret.key, or nil
+	taken  time.Time
+}
+
+// pack writes a backup, in which fill writes a database of so many bytes.
+func pack(w io.Writer, l label, size int64, fill func(io.Writer) error) error {
 	zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // the level is a valid one
 	archive := tar.NewWriter(zipped)
-	for _, name := range members() {
-		if err := packFile(ctx, p, archive, filepath.Join(dir, name), taken); err != nil {
+	begin := func(name string, size int64) error {
+		return archive.WriteHeader(&tar.Header{Name: name, Size: size, Mode: 0o600, ModTime: l.taken.Truncate(time.Second)})
+	}
+	if l.secret != nil {
+		if err := begin(keyring.FileName, int64(len(l.secret))); err != nil {
 			return err
 		}
+		if _, err := archive.Write(l.secret); err != nil {
+			return err
+		}
+	}
+	if err := begin(store.FileName, size); err != nil {
+		return err
+	}
+	if err := fill(archive); err != nil {
+		return err
 	}
 	return errors.Join(archive.Close(), zipped.Close())
 }
 
-func packFile(ctx context.Context, p Progress, archive *tar.Writer, path string, taken time.Time) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if err := archive.WriteHeader(&tar.Header{Name: info.Name(), Size: info.Size(), Mode: 0o600, ModTime: taken.Truncate(time.Second)}); err != nil {
-		return err
-	}
-	return p.copy(ctx, "Writing the backup", archive, file, info.Size())
-}
-
-// read hands each member to take, and returns when the backup was taken. What
-// take was given is sound only if read succeeds, since gzip's checksum comes last.
-func read(r io.Reader, take func(*tar.Header, io.Reader) error) (taken time.Time, err error) {
+// read hands the database to take. What take was given is sound only if read succeeds, since gzip's checksum comes last.
+func read(r io.Reader, take func(database io.Reader, size int64) error) (l label, err error) {
 	defer func() { err = blame(err) }()
 	zipped, err := gzip.NewReader(r)
 	if err != nil {
-		return taken, err
+		return l, err
 	}
 	archive := tar.NewReader(zipped)
-	for _, name := range members() {
-		header, err := archive.Next()
-		if err != nil {
-			return taken, err
-		}
-		if header.Name != name {
-			return taken, fmt.Errorf("it holds %q in place of %s", header.Name, name)
-		}
-		if err := take(header, archive); err != nil {
-			return taken, err
-		}
-		taken = header.ModTime
+	header, err := archive.Next()
+	if err != nil {
+		return l, err
 	}
-	if extra, err := archive.Next(); err == nil {
-		return taken, fmt.Errorf("it also holds %q", extra.Name)
-	} else if !errors.Is(err, io.EOF) {
-		return taken, err
+	if header.Name == keyring.FileName {
+		l.secret, err = io.ReadAll(io.LimitReader(archive, maxSecretBytes))
+		if err != nil {
+			return l, err
+		}
+		header, err = archive.Next()
+		if err != nil {
+			return l, err
+		}
+	}
+	if header.Name != store.FileName {
+		return l, fmt.Errorf("it holds %q in place of %s", header.Name, store.FileName)
+	}
+	l.taken = header.ModTime
+	if err := take(archive, header.Size); err != nil {
+		return l, err
+	}
+	extra, err := archive.Next()
+	if err == nil {
+		return l, fmt.Errorf("it also holds %q", extra.Name)
+	}
+	if !errors.Is(err, io.EOF) {
+		return l, err
 	}
 	_, err = io.Copy(io.Discard, zipped) //nolint:gosec // it is the operator's own file, and nothing is kept
-	return taken, err
+	return l, err
 }
 
 // blame puts on the file every failure that is not the system's or the operator's.
@@ -86,7 +102,7 @@ func blame(err error) error {
 	if _, system := errors.AsType[*fs.PathError](err); system || err == nil || errors.Is(err, context.Canceled) {
 		return err
 	}
-	return fmt.Errorf("the file is damaged, or is not one that sayso backup wrote: %w", err)
+	return fmt.Errorf("the file is damaged, or is neither a database nor a file that sayso backup wrote: %w", err)
 }
 
 // isBackup reports whether a file begins as a backup does.
@@ -97,19 +113,6 @@ func isBackup(path string) bool {
 	}
 	defer file.Close()
 	begins := errors.New("enough was read")
-	_, err = read(file, func(*tar.Header, io.Reader) error { return begins })
+	_, err = read(file, func(io.Reader, int64) error { return begins })
 	return errors.Is(err, begins)
-}
-
-// writeNew makes a private file, and returns once it is on disk.
-func writeNew(path string, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err := fill(buffered); err != nil {
-		return errors.Join(err, file.Close())
-	}
-	return errors.Join(buffered.Flush(), file.Sync(), file.Close())
 }

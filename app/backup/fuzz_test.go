@@ -1,12 +1,9 @@
 package backup
 
 import (
-	"archive/tar"
 	"bytes"
 	"compress/gzip"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,17 +11,15 @@ import (
 )
 
 // FuzzRead holds that a damaged backup is refused unless what it holds is unharmed,
-// and that no archive gets any but the two members unpacked.
+// and that no archive gets more than one database unpacked.
 func FuzzRead(f *testing.F) {
-	dir := f.TempDir()
-	for _, name := range members() {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte("in "+name), 0o600); err != nil {
-			f.Fatal(err)
-		}
-	}
+	const secret, database = "the secret", "the database"
 	var backup bytes.Buffer
-	quiet := func(string) (func(int64, int64), func()) { return func(int64, int64) {}, func() {} }
-	if err := pack(f.Context(), quiet, &backup, dir, time.Unix(1_800_000_000, 0)); err != nil {
+	fill := func(w io.Writer) error {
+		_, err := io.WriteString(w, database)
+		return err
+	}
+	if err := pack(&backup, label{[]byte(secret), time.Unix(1_800_000_000, 0)}, int64(len(database)), fill); err != nil {
 		f.Fatal(err)
 	}
 	unzipped, err := gzip.NewReader(bytes.NewReader(backup.Bytes()))
@@ -41,9 +36,10 @@ func FuzzRead(f *testing.F) {
 			return slices.Concat(file[:start], put, file[min(start+int(dropped), len(file)):])
 		}
 		damaged := alter(backup.Bytes())
-		if contents, err := unpack(t, damaged); err == nil && !slices.Equal(contents, []string{"in secret.key", "in sayso.db"}) ||
-			err != nil && bytes.Equal(damaged, backup.Bytes()) {
-			t.Fatalf("got %q, %v", contents, err)
+		l, contents, err := readAll(t, damaged)
+		unharmed := string(l.secret) == secret && slices.Equal(contents, []string{database})
+		if err == nil && !unharmed || err != nil && bytes.Equal(damaged, backup.Bytes()) {
+			t.Fatalf("got %q, %q, %v", l.secret, contents, err)
 		}
 
 		// With a right checksum, the change reaches the reader of tar.
@@ -52,24 +48,22 @@ func FuzzRead(f *testing.F) {
 		if _, err := zipper.Write(alter(archive)); err != nil || zipper.Close() != nil {
 			t.Fatal("cannot compress")
 		}
-		if contents, err := unpack(t, foreign.Bytes()); err == nil && len(contents) != len(members()) {
-			t.Fatalf("got %q", contents)
+		l, contents, err = readAll(t, foreign.Bytes())
+		if err == nil && len(contents) != 1 || len(l.secret) > maxSecretBytes {
+			t.Fatalf("got %q, %q", l.secret, contents)
 		}
 	})
 }
 
-func unpack(t *testing.T, file []byte) (contents []string, err error) {
+func readAll(t *testing.T, file []byte) (l label, databases []string, err error) {
 	t.Helper()
-	_, err = read(bytes.NewReader(file), func(member *tar.Header, content io.Reader) error {
-		if member.Name != members()[len(contents)] {
-			t.Fatalf("%q is unpacked", member.Name)
-		}
-		text, err := io.ReadAll(io.LimitReader(content, 1<<20))
-		contents = append(contents, string(text))
+	l, err = read(bytes.NewReader(file), func(database io.Reader, _ int64) error {
+		text, err := io.ReadAll(io.LimitReader(database, 1<<20))
+		databases = append(databases, string(text))
 		return err
 	})
 	if err != nil && !strings.Contains(err.Error(), "the file is damaged") {
 		t.Fatalf("the file is not blamed: %v", err)
 	}
-	return contents, err
+	return l, databases, err
 }

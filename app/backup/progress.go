@@ -2,7 +2,6 @@ package backup
 
 import (
 	"context"
-	"errors"
 	"io"
 	"time"
 )
@@ -10,23 +9,36 @@ import (
 // Progress begins to show a step. A total of 0 means that its length is not known.
 type Progress func(doing string) (advance func(done, total int64), finish func())
 
-// copy is io.Copy that shows itself, and ends with ctx.
-func (p Progress) copy(ctx context.Context, doing string, to io.Writer, from io.Reader, total int64) error {
+// write shows how far fill has come with writing so many bytes, and ends it with ctx.
+func (p Progress) write(ctx context.Context, doing string, to io.Writer, total int64, fill func(io.Writer) error) error {
 	advance, finish := p(doing)
 	defer finish()
-	for done := int64(0); ctx.Err() == nil; advance(done, total) {
-		n, err := io.CopyN(to, from, 1<<20)
-		if done += n; errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
+	var done int64
+	return fill(writerFunc(func(data []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
 		}
-	}
-	return ctx.Err()
+		n, err := to.Write(data)
+		done += int64(n)
+		advance(done, total)
+		return n, err
+	}))
 }
 
-// watch shows work that does not say how far it is, by asking done.
-func (p Progress) watch(doing string, done func() int64, total int64, work func() error) error {
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
+
+// copy is io.Copy that shows itself, and ends with ctx.
+func (p Progress) copy(ctx context.Context, doing string, to io.Writer, from io.Reader, total int64) error {
+	return p.write(ctx, doing, to, total, func(w io.Writer) error {
+		_, err := io.Copy(w, from)
+		return err
+	})
+}
+
+// wait shows work that does not say how far it is.
+func (p Progress) wait(doing string, work func() error) error {
 	advance, finish := p(doing)
 	defer finish()
 	result := make(chan error)
@@ -36,7 +48,7 @@ func (p Progress) watch(doing string, done func() int64, total int64, work func(
 		case err := <-result:
 			return err
 		case <-tick:
-			advance(done(), total)
+			advance(0, 0)
 		}
 	}
 }

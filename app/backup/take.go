@@ -1,7 +1,7 @@
 package backup
 
 import (
-	"archive/tar"
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -19,30 +19,45 @@ import (
 // ScratchPattern matches the folders of work under way. Only a killed command leaves one.
 const ScratchPattern = ".sayso-scratch-*"
 
-// ToFile backs up dataDir. The file appears, or replaces an earlier backup, only once it has been checked.
-func ToFile(ctx context.Context, dataDir, path string, now time.Time, p Progress) error {
+// ToFile backs up the data. The file appears, or replaces an earlier backup, only once it has been read back.
+func ToFile(ctx context.Context, data Data, path string, now time.Time, p Progress) (err error) {
 	if err := mayReplace(path); err != nil {
 		return err
 	}
 	dir := filepath.Dir(path)
-	return take(ctx, dataDir, dir, now, p, func(checked string) error {
-		if err := os.Rename(checked, path); err != nil {
-			return err
-		}
-		return disk.SyncDir(dir)
-	})
+	scratch, err := os.MkdirTemp(dir, ScratchPattern)
+	if err != nil {
+		return fmt.Errorf("%w\nName a file in a directory that this user can write to, or redirect: sayso backup - > FILE", err)
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	draft := filepath.Join(scratch, "backup")
+	if err := writeNew(draft, func(w io.Writer) error { return write(ctx, data, w, now, p) }); err != nil {
+		return err
+	}
+	if err := reread(ctx, draft, p); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return err
+	}
+	return disk.SyncDir(dir)
 }
 
-// ToStream backs up dataDir, and writes nothing until the backup has been checked.
-func ToStream(ctx context.Context, dataDir string, w io.Writer, now time.Time, p Progress) error {
-	return take(ctx, dataDir, dataDir, now, p, func(checked string) error {
-		file, err := os.Open(checked)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		return p.copy(ctx, "Sending the backup", w, file, disk.SizeOf(checked))
-	})
+// ToStream backs up the data, and makes no file. It writes nothing until the database has been checked.
+func ToStream(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
+	if file, ok := w.(*os.File); ok && isRegular(file) { // stdout has been redirected
+		w = &syncingWriter{file: file}
+	}
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	if err := write(ctx, data, buffered, now, p); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func isRegular(file *os.File) bool {
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }
 
 func mayReplace(path string) error {
@@ -60,53 +75,37 @@ func mayReplace(path string) error {
 	return nil
 }
 
-// take makes a backup in a scratch folder below workDir, checks it, and hands it to deliver.
-func take(ctx context.Context, dataDir, workDir string, now time.Time, p Progress, deliver func(path string) error) (err error) {
-	scratch, err := os.MkdirTemp(workDir, ScratchPattern)
-	if err != nil {
-		return fmt.Errorf("%w\nName a file in a directory that this user can write to, or redirect: sayso backup - > FILE", err)
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if err := snapshot(ctx, dataDir, scratch, p); err != nil {
-		return err
-	}
-	if err := check(ctx, scratch, p); err != nil {
-		return err
-	}
-	path := filepath.Join(scratch, "backup")
-	if err := writeNew(path, func(w io.Writer) error { return pack(ctx, p, w, scratch, now) }); err != nil {
-		return err
-	}
-	if err := reread(ctx, path, p); err != nil {
-		return err
-	}
-	return deliver(path)
-}
-
-// snapshot copies the members, as of one moment, to another directory.
-func snapshot(ctx context.Context, dataDir, to string, p Progress) error {
-	return store.Inspect(ctx, dataDir, func(in *store.Inspection) error {
-		if err := matchSecret(in, dataDir); err != nil {
+// write checks the database and packs its pages, both as of one moment.
+func write(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
+	return store.Inspect(ctx, data.Dir, func(in *store.Inspection) (err error) {
+		l := label{taken: now}
+		if err := matchSecret(in, data.SecretPath); err != nil {
 			return err
 		}
-		secret, err := os.ReadFile(filepath.Join(dataDir, keyring.FileName))
+		if !data.SecretApart {
+			l.secret, err = os.ReadFile(data.SecretPath)
+		}
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(to, keyring.FileName), secret, 0o600); err != nil { //nolint:gosec // to is our own scratch folder
-			return err
-		}
-		total, err := in.UsedBytes()
-		if err != nil {
-			return err
-		}
-		copied := func() int64 { return disk.SizeOf(filepath.Join(to, store.FileName)) }
-		return p.watch("Copying the database", copied, total, func() error { return in.CopyTo(ctx, to) })
+		return in.AtOneMoment(func() error {
+			if err := check(ctx, in, p); err != nil {
+				return err
+			}
+			size, err := in.Bytes()
+			if err != nil {
+				return err
+			}
+			return pack(w, l, size, func(database io.Writer) error {
+				return p.write(ctx, "Writing the backup", database, size, in.WritePages)
+			})
+		})
 	})
 }
 
-func matchSecret(in *store.Inspection, dir string) error {
-	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
+// matchSecret also runs where the secret stays out of the backup, which is worth nothing if that has been lost.
+func matchSecret(in *store.Inspection, path string) error {
+	keys, err := keyring.Load(path)
 	if err != nil {
 		return err
 	}
@@ -117,11 +116,9 @@ func matchSecret(in *store.Inspection, dir string) error {
 	return keys.Match(recorded)
 }
 
-// check reads all of the database in dir.
-func check(ctx context.Context, dir string, p Progress) error {
-	return store.Inspect(ctx, dir, func(in *store.Inspection) error {
-		return p.watch("Checking the database", func() int64 { return 0 }, 0, func() error { return in.Check(ctx) })
-	})
+// check reads all of the database.
+func check(ctx context.Context, in *store.Inspection, p Progress) error {
+	return p.wait("Checking the database", func() error { return in.Check(ctx) })
 }
 
 func reread(ctx context.Context, path string, p Progress) error {
@@ -130,8 +127,8 @@ func reread(ctx context.Context, path string, p Progress) error {
 		return err
 	}
 	defer file.Close()
-	_, err = read(file, func(member *tar.Header, content io.Reader) error {
-		return p.copy(ctx, "Checking the backup", io.Discard, content, member.Size)
+	_, err = read(file, func(database io.Reader, size int64) error {
+		return p.copy(ctx, "Checking the backup", io.Discard, database, size)
 	})
 	return err
 }

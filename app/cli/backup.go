@@ -20,11 +20,12 @@ func (p *program) backup() *cobra.Command {
 		Use:   "backup FILE",
 		Short: "Write the database and secret.key to one private file",
 		Long: "Write the database and secret.key to one private file, or to stdout with -. Sayso can go on serving.\n" +
-			"The file is checked before it appears, or replaces an earlier backup. It is not encrypted, and holds no settings.",
+			"The file is checked before it appears, or replaces an earlier backup. It holds no settings.\n" +
+			"Whoever has it can read everything. If secret_key_file is set, the secret is left out, and you keep a copy of that yourself.",
 		Example: "  sayso backup sayso.tar.gz\n  sayso backup - | age -r age1… > sayso.tar.gz.age",
 		Args:    needs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			target, err := p.takeBackup(cmd.Context(), args[0])
+			target, data, err := p.takeBackup(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -35,42 +36,56 @@ func (p *program) backup() *cobra.Command {
 			if err := p.with(false, slog.LevelError, note)(cmd, args); err != nil {
 				return fmt.Errorf("the backup is written and sound, but is not in the audit log: %s", err.Error())
 			}
-			if args[0] == "-" {
-				return nil
-			}
-			return p.print("Backed up to %s (%s), and checked. It holds every answer and secret.key, so keep it private.", target, disk.Size(disk.SizeOf(target)))
+			return p.reportBackup(args[0], target, data)
 		},
 	}
 }
 
-// takeBackup returns where the backup went.
-func (p *program) takeBackup(ctx context.Context, file string) (target string, err error) {
+// takeBackup returns where the backup went, and what it is of. Root stays root, to
+// write where it likes: SQLite gives the files that it adds to the database's owner.
+func (p *program) takeBackup(ctx context.Context, file string) (target string, data backup.Data, err error) {
 	c, _, err := p.settings(ctx, slog.LevelWarn)
 	if err != nil {
-		return "", err
+		return "", data, err
 	}
 	if err := app.FindData(c.DataDir); err != nil {
-		return "", err
+		return "", data, err
 	}
+	data = app.DataOf(c)
 	if file == "-" {
-		target, err = "stdout", p.streamBackup(ctx, c.DataDir)
-	} else if target, err = filepath.Abs(file); err == nil {
-		// Root stays root, to write where it likes. SQLite gives the files that it adds to the database's owner.
-		err = backup.ToFile(ctx, c.DataDir, target, p.Clock.Now(), p.progress)
+		return "stdout", data, p.streamBackup(ctx, data)
 	}
+	target, err = filepath.Abs(file)
 	if err != nil {
-		return "", fmt.Errorf("no backup was made: %w", err)
+		return "", data, err
 	}
-	return target, nil
+	if err := backup.ToFile(ctx, data, target, p.Clock.Now(), p.progress); err != nil {
+		return "", data, fmt.Errorf("no backup was made: %w", err)
+	}
+	return target, data, nil
 }
 
-func (p *program) streamBackup(ctx context.Context, dataDir string) error {
+func (p *program) streamBackup(ctx context.Context, data backup.Data) error {
 	if isTerminal(p.Stdout) {
-		return errors.New("stdout is a terminal: redirect it, or name a file")
+		return errors.New("no backup was made: stdout is a terminal: redirect it, or name a file")
 	}
-	undo, err := actAsOwner(dataDir)
-	if err != nil {
-		return err
+	if err := backup.ToStream(ctx, data, p.Stdout, p.Clock.Now(), p.progress); err != nil {
+		return fmt.Errorf("no backup was made, and whatever went to stdout is of no use: %w", err)
 	}
-	return errors.Join(backup.ToStream(ctx, dataDir, p.Stdout, p.Clock.Now(), p.progress), undo())
+	return nil
+}
+
+func (p *program) reportBackup(file, target string, data backup.Data) error {
+	holds := "It holds every answer and secret.key, so keep it private."
+	if data.SecretApart {
+		holds = fmt.Sprintf("It leaves out secret.key, and cannot be restored without it: keep a copy of %s somewhere else.", data.SecretPath)
+	}
+	if file != "-" {
+		return p.print("Backed up to %s (%s), and checked. %s", target, disk.Size(disk.SizeOf(target)), holds)
+	}
+	if !data.SecretApart {
+		return nil
+	}
+	_, err := fmt.Fprintln(p.Stderr, "Backed up to stdout.", holds)
+	return err
 }

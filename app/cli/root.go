@@ -63,7 +63,7 @@ func Run(ctx context.Context, process Process) int {
 	flags.String("log-level", "", "debug, info, warn or error")
 	p.root.AddCommand(
 		p.serve(), p.mcp(), p.ask(), p.verify(), p.keys(), p.requests(), p.deliveries(), p.people(), p.purge(), p.reports(), p.audit(), p.stats(),
-		p.dashboard(), p.backup(), p.restore(), p.doctor(), p.healthcheck(), p.version(),
+		p.dashboard(), p.backup(), p.restore(), p.secretKey(), p.doctor(), p.healthcheck(), p.version(),
 	)
 	p.root.PersistentPreRunE = p.refuseEmptyFlags
 	p.root.SetArgs(append([]string{}, p.Args...)) // with nil, cobra would read os.Args

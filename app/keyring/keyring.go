@@ -26,7 +26,7 @@ const FileName = "secret.key"
 
 const (
 	secretBytes = 32
-	putBack     = "put back the copy from a backup (tar xzf BACKUP " + FileName + ")"
+	putBack     = "put back your copy, or set secret_key_file to where it is. A backup holds one (tar xzf BACKUP " + FileName + ") unless it was made with secret_key_file set"
 )
 
 // Keyring holds the secret.
@@ -43,6 +43,11 @@ func Load(path string) (*Keyring, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	return Parse(path, text)
+}
+
+// Parse reads the text of a secret's file. Errors call the file by its path.
+func Parse(path string, text []byte) (*Keyring, error) {
 	secret, err := hex.DecodeString(strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")))
 	if err != nil || len(secret) != secretBytes {
 		return nil, fmt.Errorf("%s is damaged: %s", path, putBack)
@@ -50,17 +55,22 @@ func Load(path string) (*Keyring, error) {
 	return &Keyring{secret, path}, nil
 }
 
+// NewSecret returns a random secret as its file has it, without the line's end.
+func NewSecret() string {
+	secret := make([]byte, secretBytes)
+	_, _ = rand.Read(secret) // never fails
+	return hex.EncodeToString(secret)
+}
+
 // Create makes a secret at path, unless there is one. Of several processes that
 // try at once, all end up with the same, and none sees half a file.
 func Create(path string) error {
-	secret := make([]byte, secretBytes)
-	_, _ = rand.Read(secret) // never fails
 	draft, err := os.CreateTemp(filepath.Dir(path), FileName+".*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = fmt.Fprintf(draft, "%x\n", secret)
+	_, err = fmt.Fprintln(draft, NewSecret())
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

@@ -38,10 +38,10 @@ func (r *Request) announce(at time.Time, cause *store.Response, types ...wire.Ev
 			return err
 		}
 	}
-	// One mail, even where a response also ends the request. Whoever closes one knows of it.
+	// One mail, even where a response also ends the request. Whoever closes one knows of it, but a restore is not the owner's doing.
 	when := wire.NotifyWhen(r.NotifyEmail)
 	wanted := when == wire.NotifyEach || when == wire.NotifyComplete && r.Ended != ""
-	if !wanted || r.Key.Owner == "" || event.Type == string(wire.EventClosed) {
+	if !wanted || r.Key.Owner == "" || event.Type == string(wire.EventClosed) && r.Obstacle != Restored {
 		return nil
 	}
 	return r.tx.InsertJob(outbox.Mail(r.Seq, outbox.OwnerNotice, event.Seq, r.Now))

@@ -32,6 +32,9 @@ func (s *Service) OptOut(ctx context.Context, token string) (o OptOut, err error
 		o = OptOut{Sender: cmp.Or(link.Sender, key.Name), Lang: link.Lang, Out: out}
 		return errors.Join(keyErr, outErr)
 	})
+	if errors.Is(err, store.ErrNotFound) { // its key was lost in a restore
+		return o, errNoOptOut
+	}
 	return o, err
 }
 
@@ -41,7 +44,16 @@ func (s *Service) SetOptOut(ctx context.Context, token string, out bool) error {
 	if !ok {
 		return errNoOptOut
 	}
-	return s.core.Write(ctx, func(tx *store.Tx) error { return tx.SetOptOut(link.KeySeq, link.EmailHash, out) })
+	err := s.core.Write(ctx, func(tx *store.Tx) error {
+		if _, err := tx.Key(link.KeySeq); err != nil {
+			return err
+		}
+		return tx.SetOptOut(link.KeySeq, link.EmailHash, out)
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return errNoOptOut
+	}
+	return err
 }
 
 // optOutURL returns the link at the foot of a letter to a recipient.

@@ -50,9 +50,13 @@ func (l List) Position(faults *fault.List, cursor string) int64 {
 		if l == Pending {
 			field = "pendingCursor"
 		}
-		faults.Add("/"+field, "Pass the %s of an earlier result unchanged, or leave it out to start from the beginning.", field)
+		refuse(faults, field)
 	}
 	return position
+}
+
+func refuse(faults *fault.List, field string) {
+	faults.Add("/"+field, "Pass the %s of an earlier result unchanged, or leave it out to start from the beginning.", field)
 }
 
 // Cut takes rows that were read with one more than the limit. If that one is there, it returns a cursor too.

@@ -91,7 +91,7 @@ func (pr Presenter) fitStatus(s *wire.Status) {
 		cutResponse(&s.Responses[0], room)
 	}
 	if n := len(s.Responses); n < len(whole.Responses) {
-		s.Cursor, s.More = paging.Responses.Cursor(int64(s.Responses[n-1].Number)), true
+		s.Cursor, s.More = paging.Shorten(s.Cursor, s.Responses[n-1].Number), true
 	}
 	s.Pending = leading(whole.Pending, left())
 	if len(s.Pending) < len(whole.Pending) {

@@ -48,6 +48,10 @@ func (s *Service) Events(ctx context.Context, p identity.Principal, in wire.Even
 
 // events returns a page, and the seq that it ends with.
 func (s *Service) events(act *identity.Act, after int64, limit int) (out wire.Events, last int64, err error) {
+	after, err = eventsReached(act.Tx, after)
+	if err != nil {
+		return out, after, err
+	}
 	events, err := act.Tx.Events(act.Key.Seq, after, limit+1)
 	if err != nil {
 		return out, after, err
@@ -79,6 +83,20 @@ func (s *Service) events(act *identity.Act, after int64, limit int) (out wire.Ev
 	}
 	out.Cursor = paging.Events.Cursor(last)
 	return out, last, nil
+}
+
+// eventsReached takes a cursor that lies ahead of all events back to the last restore.
+// It is from an earlier restore whose clock was ahead, and all that followed that one is lost.
+func eventsReached(tx *store.Tx, after int64) (int64, error) {
+	epoch, err := tx.Epoch()
+	if err != nil || epoch == 0 {
+		return after, err
+	}
+	last, err := tx.LastEventSeq()
+	if after > last {
+		return epoch, err
+	}
+	return after, err
 }
 
 // DescribeEvent gives the same body each time, as a request's words are fixed before its first event.

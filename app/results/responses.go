@@ -39,6 +39,23 @@ func (page Page) Read(c *core.Core, tx *store.Tx, r *store.Request) (list []wire
 	return list, last, addFileURLs(c, tx, list)
 }
 
+// Reached returns how many of a request's responses a caller has read who has come to a place. That
+// is fewer than its number if some have since been lost in a restore, and others have their numbers.
+func Reached(tx *store.Tx, r *store.Request, place paging.Place) (int, error) {
+	if place.Number == 0 {
+		return 0, nil
+	}
+	epoch, err := tx.Epoch()
+	if err != nil || epoch == place.Epoch {
+		return place.Number, err
+	}
+	kept, err := tx.ResponsesKeptSince(r.Seq, place.Epoch)
+	if err != nil {
+		return place.Number, store.IgnoreMissing(err)
+	}
+	return min(place.Number, kept), nil
+}
+
 // withFiles describes responses that are one request's and in order.
 func withFiles(tx *store.Tx, rows []store.Response) (list []wire.Response, err error) {
 	if len(rows) == 0 {

@@ -53,10 +53,14 @@ func (s *Service) Start(ctx context.Context, p identity.Principal, in wire.Statu
 	in.Wait = 0
 	err = identity.Do(ctx, s.core, p, identity.TasksChange, func(act *identity.Act) error {
 		r, err := act.Request(in.RequestID)
-		if err != nil || q.Answerable(&r, q.Known(&r), act.Now) {
+		if err != nil {
 			return err
 		}
-		row := store.Task{ID: keyring.NewID("tsk"), RequestSeq: r.Seq, Input: string(wire.Encode(in)), Known: q.Known(&r), CreatedAt: act.Now}
+		known, err := q.Known(act.Tx, &r)
+		if err != nil || q.Answerable(&r, known, act.Now) {
+			return err
+		}
+		row := store.Task{ID: keyring.NewID("tsk"), RequestSeq: r.Seq, Input: string(wire.Encode(in)), Known: known, CreatedAt: act.Now}
 		task, err = describe(act, row, &r)
 		if err != nil {
 			return err

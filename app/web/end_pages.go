@@ -32,6 +32,9 @@ func (v *visit) outcome() string {
 	if v.link.Approval == nil || v.link.Request.Preview {
 		return ""
 	}
+	if v.link.Approval.Restored {
+		return v.locale.T("approval.outcome.restored")
+	}
 	return v.locale.T("approval.outcome." + string(v.link.Approval.Verdict))
 }
 
@@ -103,6 +106,9 @@ func (v *visit) refusalPage(err error) render.EndPage {
 	case fault.Expired:
 		return v.endedPage("expired", v.link.Request.ExpiresAt)
 	case fault.Closed, fault.Full:
+		if v.link.Approval != nil && v.link.Approval.Restored {
+			return v.endedPage("restored", v.link.Request.EndedAt)
+		}
 		return v.endedPage(string(e.Code), v.link.Request.EndedAt)
 	case fault.Decided:
 		return v.decidedPage()
