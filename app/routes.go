@@ -29,7 +29,7 @@ func (a *App) MCP() *mcp.Server {
 }
 
 // routes returns all the doors, under the path of baseURL.
-func (a *App) routes(baseURL string, clients *guard.Clients) (http.Handler, error) {
+func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler) (http.Handler, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil {
 		return nil, err
@@ -42,6 +42,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients) (http.Handler, erro
 	signIn := &auth.OAuth{Keys: keys, BaseURL: base, RedirectHosts: a.config.OAuth.RedirectHosts, Clock: a.clock, Log: a.log}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", a.health)
+	mux.Handle("GET /readyz", readiness)
 	mux.Handle("/mcp", a.MCP().Handler(auth.Site{BaseURL: base, Listen: a.config.Listen}, signIn))
 	mux.Handle("GET /llms.txt", mcp.Introduction(baseURL))
 	api.Register(mux, api.Parts{Presenter: a.Presenter(), Results: a.Results, Notify: a.Notify, Log: a.log, Keys: keys, BaseURL: baseURL, Version: Version()})

@@ -12,6 +12,7 @@ import (
 
 	"sayso/app/disk"
 	"sayso/app/guard"
+	"sayso/app/health"
 	"sayso/app/leader"
 	"sayso/store"
 )
@@ -39,7 +40,8 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	clients := &guard.Clients{TrustedProxies: a.config.Proxies(site.Listen), Log: a.log}
-	routes, err := a.routes(site.BaseURL, clients)
+	readiness := health.NewReadiness(a.db, a.config.DataDir, a.clock, a.log)
+	routes, err := a.routes(site.BaseURL, clients, readiness)
 	if err == nil {
 		err = a.Record(ctx, site)
 	}
@@ -65,6 +67,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	a.warnOfFileSystem(ctx)
 	listening()
 	return &leader.Term{Site: site, Failed: failed, Stop: func(grace time.Duration) {
+		readiness.Drain()
 		stopJobs()
 		shutDown(server, grace)
 		work.Wait()

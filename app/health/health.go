@@ -1,4 +1,4 @@
-// Package health asks a running Sayso whether it is well, and which one it is.
+// Package health asks a running Sayso whether it is well and which one it is, and tells whether it is ready.
 package health
 
 import (

@@ -1,0 +1,64 @@
+package app_test
+
+import (
+	"database/sql"
+	"fmt"
+	"log/slog"
+	"net/http/httptest"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"sayso/app/disk"
+	"sayso/app/health"
+	"sayso/store"
+)
+
+// anotherProcess opens the site's database as a stranger would.
+func (s *site) anotherProcess() *sql.DB {
+	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.config.DataDir, store.FileName)+"?_txlock=immediate&_pragma=busy_timeout(10000)"))(s.t)
+	s.t.Cleanup(func() { must(0, db.Close())(s.t) })
+	return db
+}
+
+func (s *site) readyASecondLater() reply {
+	s.clock.Advance(time.Second)
+	return s.visit("/readyz")
+}
+
+func TestReadyOnlyWhileAWriteWouldSucceed(t *testing.T) {
+	s := start(t)
+	other := s.anotherProcess()
+	equal(t, s.visit("/readyz").is(200).body, "ok\n")
+
+	lock := must(other.Begin())(t)
+	contains(t, s.readyASecondLater().is(503).body, "lock")
+	equal(t, fmt.Sprint(together(20, func(int) reply { return s.visit("/readyz") })), "map[503:20]")
+	s.visit("/healthz").is(200)
+	must(0, lock.Rollback())(t)
+	s.eventually("readiness", func() bool { return s.visit("/readyz").status == 200 })
+
+	must(other.Exec("PRAGMA user_version = 1000"))(t)
+	contains(t, s.readyASecondLater().is(503).body, "newer release")
+}
+
+func TestAskingForReadinessWritesOnceASecond(t *testing.T) {
+	s := start(t)
+	written := func() int64 { return disk.SizeOf(filepath.Join(s.config.DataDir, store.FileName+"-wal")) }
+	s.visit("/readyz").is(200)
+	before := written()
+	equal(t, fmt.Sprint(together(200, func(int) reply { return s.visit("/readyz") })), "map[200:200]")
+	equal(t, written() < before+60_000, true) // the sweep may write a little
+	s.readyASecondLater().is(200)
+	equal(t, written() > before+60_000, true)
+}
+
+func TestAServerThatIsStoppingIsNotReady(t *testing.T) {
+	readiness := health.NewReadiness(nil, t.TempDir(), clockwork.NewFakeClock(), slog.New(slog.DiscardHandler))
+	readiness.Drain()
+	w := httptest.NewRecorder()
+	readiness.ServeHTTP(w, httptest.NewRequest("GET", "/readyz", nil))
+	equal(t, fmt.Sprint(w.Code, " ", w.Body), "503 not ready: the server is stopping\n")
+}
