@@ -143,7 +143,8 @@ limits:
   # who holds the most are refused. An upload takes about 280 KB of it.
   body_memory: 64MB
 
-# Quotas on uploaded files, those not yet sent with an answer included.
+# Quotas on uploaded files and saved drafts, those not yet sent included. One link's
+# unsent ones take at most about half of what is left. From 80% on, Sayso warns.
 uploads:
   max_per_request: 1GB
   max_per_key: 5GB

@@ -161,7 +161,7 @@ func TestAPersonIsExportedAndErased(t *testing.T) {
 
 func TestALargeFileIsCompactedAtMostDaily(t *testing.T) {
 	s := start(t)
-	s.upload(s.create(`{"title":"a"}`).Links[0].URL, "ballast", make([]byte, 5_000_000)).is(201)
+	s.upload(s.create(withFile).Links[0].URL, "ballast", make([]byte, 5_000_000)).is(201)
 	must(0, s.Purge(t.Context(), operator))(t)
 	s.close(s.create(`{"title":"a"}`), "?erase=true").is(200)
 	equal(t, must(s.Retention.Compact(t.Context()))(t), s.clock.Now().Add(day))

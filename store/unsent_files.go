@@ -5,7 +5,7 @@ import "time"
 const (
 	// waiting is true of a file that can still be sent, and is not held for a code. It is the condition of two indexes.
 	waiting = `response_number IS NULL AND NOT held AND delete_at IS NULL`
-	spare   = waiting + ` AND size > 0 AND NOT EXISTS (SELECT 1 FROM draft_files WHERE file_seq = files.seq)`
+	spare   = waiting + ` AND NOT EXISTS (SELECT 1 FROM draft_files WHERE file_seq = files.seq)`
 )
 
 // Release says when files that can no longer be sent are deleted.
@@ -58,6 +58,11 @@ func (tx *Tx) DeleteDueFile(seq int64) error {
 // OldestSpareFileOfRequest returns the oldest file that was uploaded by some time, and that no response, held decision or draft needs.
 func (tx *Tx) OldestSpareFileOfRequest(requestSeq int64, by time.Time) (File, error) {
 	return one[File](tx, selectFiles+`WHERE request_seq = ? AND created_at <= ? AND `+spare+` ORDER BY created_at LIMIT 1`, requestSeq, millis(by))
+}
+
+// OldestSpareFileOfRecipient is OldestSpareFileOfRequest among one person's files.
+func (tx *Tx) OldestSpareFileOfRecipient(recipientSeq int64, by time.Time) (File, error) {
+	return one[File](tx, selectFiles+`WHERE recipient_seq = ? AND created_at <= ? AND `+spare+` ORDER BY seq LIMIT 1`, recipientSeq, millis(by))
 }
 
 // OldestSpareFileOfKey is OldestSpareFileOfRequest among all of a key's requests.

@@ -19,9 +19,21 @@ func (v *visit) overview() error {
 	if err != nil {
 		return err
 	}
+	quotas, err := v.quotaViews(due.Quotas)
+	if err != nil {
+		return err
+	}
 	return v.show(dashboard.Overview(dashboard.OverviewPage{
 		Frame: v.frame(), Open: dashboard.Count(due.Open), Expiring: dashboard.Count(due.Expiring),
 		Failing: dashboard.Count(due.Failing), Reported: dashboard.Count(due.Reported),
 		Soon: each(due.Requests, requestView), Latest: each(latest.Requests, requestView), Deliveries: each(due.Deliveries, deliveryView), Reports: reports,
+		Quotas: quotas,
 	}))
+}
+
+func (v *visit) quotaViews(quotas []operator.Quota) ([]dashboard.Quota, error) {
+	titles, err := v.Operator.Titles(v.ctx, v.principal, each(quotas, func(q operator.Quota) string { return q.RequestID }))
+	return each(quotas, func(q operator.Quota) dashboard.Quota {
+		return dashboard.Quota{KeyID: q.KeyID, Key: q.KeyName, Request: dashboard.Ref{ID: q.RequestID, Title: titles[q.RequestID]}, Used: q.Bytes, Limit: q.Limit}
+	}), err
 }

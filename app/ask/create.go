@@ -155,7 +155,8 @@ func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipie
 func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 	out := wire.Created{
 		RequestID: r.ID, Status: lifecycle.StatusOf(&r.Request, r.Now), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
-		Warnings: slices.Concat(c.warnings, notify.MailWarnings(c.recipients, r.SendEmail), reachWarnings(c.site)), Loopback: config.IsLoopbackURL(c.site.BaseURL),
+		Warnings: slices.Concat(c.warnings, notify.MailWarnings(c.recipients, r.SendEmail), reachWarnings(c.site), s.quotaWarnings(r)),
+		Loopback: config.IsLoopbackURL(c.site.BaseURL),
 	}
 	if r.Open {
 		out.URL = s.core.LinkURL(c.site, r.ID, r.LinkCounter)

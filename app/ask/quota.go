@@ -2,37 +2,59 @@ package ask
 
 import (
 	"errors"
+	"fmt"
 
 	"sayso/app/fault"
 	"sayso/app/lifecycle"
+	"sayso/render/form"
 	"sayso/store"
 )
 
-// ErrNoRoom is for an upload or a saved draft past the operator's quotas.
-var ErrNoRoom = fault.New(fault.TooLarge, "There is no room for this file: the limit of uploads.max_per_request or uploads.max_per_key is reached.")
+// ErrNoRoom is for an upload or a saved draft past the operator's quotas, or past its link's share of them.
+var ErrNoRoom = fault.New(fault.TooLarge, "There is no room for this file: the limit of uploads.max_per_request or uploads.max_per_key is reached, "+
+	"or this link has its share of those in files and drafts that were not sent.")
 
-// mostEvicted keeps one write short, however small the old files are.
-const mostEvicted = 500
+const (
+	// A person may have twice what an answer can hold, since they replace files.
+	mostUnsentBytes = 2 * form.MaxFiles * form.MaxFileBytes
+	// These bound files that are small or empty.
+	mostUnsentFiles       = 20 * form.MaxFiles
+	mostUnsentFilesOfOpen = 10_000
+	// mostEvicted keeps one write short, however small the old files are.
+	mostEvicted = 500
+)
 
-// makeRoom sees to it that the quotas allow more bytes than r has counted. It deletes the oldest unsent files
-// that are past their grace and that no saved draft refers to. Its error undoes the write, and those deletions with it.
-func (s *Service) makeRoom(tx *store.Tx, r *lifecycle.Request, bytes int64) error {
-	if bytes <= 0 {
+// addition is a piece of an upload, or a draft's growth, that needs room.
+type addition struct {
+	request   *lifecycle.Request
+	recipient *store.Recipient // nil on an open link
+	// bytes are those that request has not counted, and stored those of this file or growth that are in the store.
+	bytes, stored int64
+	beginsFile    bool
+}
+
+// room is what would be left after an addition, beside what else its link has unsent.
+type room struct {
+	request, key int64
+	unsent       store.Unsent
+}
+
+// makeRoom sees to it that the quotas allow an addition, and that its link leaves as much of them free as it has unsent
+// already: so no link takes more than half of what the others leave. To that end it deletes the oldest unsent files that are
+// past their grace and that no saved draft refers to. Its error undoes the write, and those deletions with it.
+func (s *Service) makeRoom(tx *store.Tx, a addition) error {
+	if a.bytes <= 0 && !a.beginsFile {
 		return nil
 	}
-	quota, graceBegan := s.core.Config.Uploads, r.Now.Add(-lifecycle.UploadGrace)
-	overRequest, overKey := r.UploadBytes+bytes-quota.MaxPerRequest, r.Key.UploadBytes+bytes-quota.MaxPerKey
+	left, err := s.roomAfter(tx, a)
+	if err != nil {
+		return err
+	}
 	for range mostEvicted {
-		var spare store.File
-		var err error
-		switch {
-		case overRequest > 0:
-			spare, err = tx.OldestSpareFileOfRequest(r.Seq, graceBegan)
-		case overKey > 0:
-			spare, err = tx.OldestSpareFileOfKey(r.KeySeq, graceBegan)
-		default:
+		if !a.overLink(left) && !a.overRequest(left) && !left.overKey() {
 			return nil
 		}
+		spare, err := a.oldestSpare(tx, left)
 		if errors.Is(err, store.ErrNotFound) {
 			return ErrNoRoom
 		}
@@ -42,8 +64,82 @@ func (s *Service) makeRoom(tx *store.Tx, r *lifecycle.Request, bytes int64) erro
 		if err := tx.DeleteUnsentFile(spare.Seq); err != nil {
 			return err
 		}
-		overRequest -= spare.Size
-		overKey -= spare.Size
+		left.gain(a, spare)
 	}
-	return ErrNoRoom
+	return nil // the next write goes on with it; a refusal would bring them all back, and so last for good
+}
+
+func (s *Service) roomAfter(tx *store.Tx, a addition) (left room, err error) {
+	r, quota := a.request, s.core.Config.Uploads
+	left.request, left.key = quota.MaxPerRequest-r.UploadBytes-a.bytes, quota.MaxPerKey-r.Key.UploadBytes-a.bytes
+	if a.recipient != nil {
+		left.unsent, err = tx.UnsentOfRecipient(a.recipient.Seq)
+	} else if a.beginsFile || r.UploadBytes > left.key { // or no sum could matter, and it may be a long one
+		left.unsent, err = tx.UnsentOfRequest(r.Seq)
+	}
+	left.unsent.Bytes = max(0, left.unsent.Bytes-a.stored)
+	return left, err
+}
+
+func (a addition) overLink(left room) bool {
+	if a.recipient == nil {
+		return a.beginsFile && left.unsent.Files >= mostUnsentFilesOfOpen
+	}
+	return a.beginsFile && left.unsent.Files >= mostUnsentFiles || left.unsent.Bytes >= mostUnsentBytes
+}
+
+// overRequest lets a request's only link have all of its quota.
+func (a addition) overRequest(left room) bool {
+	if a.recipient == nil || a.request.Asked == 1 {
+		return left.request < 0
+	}
+	return left.request < left.unsent.Bytes
+}
+
+func (left *room) overKey() bool { return left.key < left.unsent.Bytes }
+
+// oldestSpare looks among the link's own files first, and among others' only where that helps.
+func (a addition) oldestSpare(tx *store.Tx, left room) (spare store.File, err error) {
+	r := a.request
+	graceBegan := r.Now.Add(-lifecycle.UploadGrace)
+	if a.recipient != nil {
+		spare, err = tx.OldestSpareFileOfRecipient(a.recipient.Seq, graceBegan)
+	} else {
+		spare, err = tx.OldestSpareFileOfRequest(r.Seq, graceBegan)
+	}
+	switch {
+	case !errors.Is(err, store.ErrNotFound), a.overLink(left):
+		return spare, err
+	case a.overRequest(left):
+		return tx.OldestSpareFileOfRequest(r.Seq, graceBegan)
+	}
+	return tx.OldestSpareFileOfKey(r.KeySeq, graceBegan)
+}
+
+func (left *room) gain(a addition, deleted store.File) {
+	left.key += deleted.Size
+	if deleted.RequestSeq != a.request.Seq {
+		return
+	}
+	left.request += deleted.Size
+	if a.recipient == nil || deleted.RecipientSeq == a.recipient.Seq {
+		left.unsent.Bytes = max(0, left.unsent.Bytes-deleted.Size)
+		left.unsent.Files--
+	}
+}
+
+// quotaWarnings tells an agent that its people may soon be unable to upload a file or save a draft.
+func (s *Service) quotaWarnings(r *lifecycle.Request) (warnings []string) {
+	const text = "%s uploads and saved drafts take %s of the %s that %s allows. Past that, people can neither add files nor save drafts. %s"
+	quota := s.core.Config.Uploads
+	nearlyFull := quota.NearlyFull()
+	if r.UploadBytes >= nearlyFull.MaxPerRequest {
+		warnings = append(warnings, fmt.Sprintf(text, "This request's", form.SizeText(r.UploadBytes), form.SizeText(quota.MaxPerRequest),
+			"uploads.max_per_request", "Ask the rest in a new request, or have the operator raise the limit."))
+	}
+	if r.Key.UploadBytes >= nearlyFull.MaxPerKey {
+		warnings = append(warnings, fmt.Sprintf(text, "This key's", form.SizeText(r.Key.UploadBytes), form.SizeText(quota.MaxPerKey),
+			"uploads.max_per_key", "Erase requests whose files are no longer needed, or have the operator raise the limit."))
+	}
+	return warnings
 }

@@ -114,7 +114,8 @@ func (s *Service) save(sv *save) (err error) {
 	if err != nil {
 		return err
 	}
-	return s.makeRoom(sv.tx, sv.request, growth) // last, so that the version's own files are safe
+	// Last, so that the version's own files are safe.
+	return s.makeRoom(sv.tx, addition{request: sv.request, recipient: sv.recipient, bytes: growth, stored: growth})
 }
 
 func (s *Service) beginDraft(sv *save) error {

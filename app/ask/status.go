@@ -105,6 +105,9 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	if restored {
 		out.Warnings = append(out.Warnings, closedAsRestored)
 	}
+	if !out.Ended() {
+		out.Warnings = append(out.Warnings, s.quotaWarnings(r)...)
+	}
 	out.Pending, err = s.pending(act.Tx, site, r, out.Ended())
 	return out, err
 }

@@ -41,8 +41,8 @@ func (u Upload) Limit() int64 {
 // Stage stores a file for a later answer to refer to. It takes a chunk at a
 // time, so that neither memory nor the writer is held by a large or slow one.
 func (s *Service) Stage(ctx context.Context, l *Link, u Upload) (wire.File, error) {
-	if l.Refusal != nil {
-		return wire.File{}, l.Refusal
+	if err := s.checkTakesFiles(l); err != nil {
+		return wire.File{}, err
 	}
 	f := store.File{
 		ID: keyring.NewID("fil"), KeySeq: l.Request.KeySeq, RequestSeq: l.Request.Seq,
@@ -56,6 +56,17 @@ func (s *Service) Stage(ctx context.Context, l *Link, u Upload) (wire.File, erro
 		_ = s.core.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
 	}
 	return results.DescribeFile(f), err
+}
+
+func (s *Service) checkTakesFiles(l *Link) error {
+	if l.Refusal != nil {
+		return l.Refusal
+	}
+	f, err := s.Form(l)
+	if err == nil && !f.TakesFiles() {
+		return fault.New(fault.Conflict, "This form has no file field, so its link takes no uploads.")
+	}
+	return err
 }
 
 // SentCopy returns the id of the file in the link's response that is just like an upload, or "".
@@ -126,7 +137,7 @@ func (s *Service) storeChunk(tx *store.Tx, l *Link, f *store.File, chunk []byte)
 	if err := refusal(r, p); err != nil { // nothing would delete a file that was finished after the link's end
 		return err
 	}
-	if err := s.makeRoom(tx, r, int64(len(chunk))); err != nil {
+	if err := s.makeRoom(tx, addition{request: r, recipient: p, bytes: int64(len(chunk)), stored: f.Size, beginsFile: f.Seq == 0}); err != nil {
 		return err
 	}
 	if f.Seq == 0 {

@@ -55,7 +55,7 @@ func isOurs(name string) bool {
 	return database || name == keyring.FileName || filepath.Ext(name) == ".lock"
 }
 
-func (p Patient) database(ctx context.Context, c, secret, jobs check) {
+func (p Patient) database(ctx context.Context, c, secret, jobs, quotas check) {
 	err := store.Inspect(ctx, p.Config.DataDir, func(in *store.Inspection) error {
 		outdated, err := in.Outdated()
 		if err == nil {
@@ -74,7 +74,14 @@ func (p Patient) database(ctx context.Context, c, secret, jobs check) {
 			return err
 		}
 		p.secret(secret, fingerprint)
-		return p.jobs(jobs, in)
+		if err := p.jobs(jobs, in); err != nil {
+			return err
+		}
+		if outdated {
+			quotas.skip("the database is still to be migrated")
+			return nil
+		}
+		return p.quotas(quotas, in)
 	})
 	switch {
 	case errors.Is(err, store.ErrDamaged):

@@ -9,7 +9,7 @@ func TestFaultWriteLockHeld(t *testing.T) {
 	t.Parallel()
 	c, disperse := gather(install(t), 2*time.Millisecond)
 	other := c.in.database()
-	r := c.server.create(`{"title":"Where to?"}`)
+	r := c.server.create(whereTo)
 	for range shortOrLong(1, 10) { // for a moment, which only delays
 		c.awaitAnswers(20)
 		lock := must(other.Begin())

@@ -16,6 +16,8 @@ import (
 	"sayso/render/pagetest"
 )
 
+const whereTo = `{"title":"Where to?","schema":{"properties":{"answer":{"type":"string","title":"Your answer"},"scan":{"type":"string","format":"binary"}}}}`
+
 // wantUnavailable checks what everyone is told while nothing can be written. The page that it returns holds a person's answer.
 func wantUnavailable(t *testing.T, r request) *pagetest.Page {
 	s := r.server
@@ -49,7 +51,7 @@ func TestFaultDiskFull(t *testing.T) {
 	c, disperse := gather(install(t), 2*time.Millisecond)
 	for range shortOrLong(1, 20) {
 		c.awaitAnswers(20)
-		r := c.server.create(`{"title":"Where to?"}`)
+		r := c.server.create(whereTo)
 		// First there is room for part of a commit, then for none.
 		log := must(os.Stat(filepath.Join(c.in.DataDir, "sayso.db-wal")))
 		c.server.limit(unix.RLIMIT_FSIZE, uint64(log.Size())*3/4+1000) //nolint:gosec // a size is not negative

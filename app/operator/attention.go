@@ -8,6 +8,7 @@ import (
 
 	"sayso/app/identity"
 	"sayso/app/wire"
+	"sayso/store"
 )
 
 const (
@@ -17,6 +18,7 @@ const (
 	// Counting stops at these, so that it takes no longer in a large store.
 	mostRequestsCounted = 1000
 	mostTroublesCounted = 100
+	mostQuotasListed    = 20
 )
 
 // Count is how many there are of something: N, or with More at least that many.
@@ -32,11 +34,18 @@ type Attention struct {
 	Requests   []wire.Overview // that expire soon
 	Deliveries []Delivery      // that have failed, or are being retried
 	Reports    []wire.Report   // that are unread
+	Quotas     []Quota         // that are nearly full
+}
+
+// Quota is a key's or an open request's, for uploads and saved drafts.
+type Quota struct {
+	store.QuotaUse
+	Limit int64
 }
 
 // Attention returns what needs it, with at most few of each kind.
 func (s *Service) Attention(ctx context.Context, p identity.Principal, few int) (out Attention, err error) {
-	err = errors.Join(s.expiring(ctx, p, &out, few), s.failing(ctx, p, &out), s.unread(ctx, p, &out))
+	err = errors.Join(s.expiring(ctx, p, &out, few), s.failing(ctx, p, &out), s.unread(ctx, p, &out), s.nearlyFull(ctx, p, &out))
 	out.Deliveries, out.Reports = out.Deliveries[:min(few, len(out.Deliveries))], out.Reports[:min(few, len(out.Reports))]
 	return out, err
 }
@@ -89,4 +98,20 @@ func (s *Service) unread(ctx context.Context, p identity.Principal, out *Attenti
 	out.Reports = slices.DeleteFunc(page.Reports, func(r wire.Report) bool { return !r.At.After(read) })
 	out.Reported = Count{len(out.Reports), page.More && len(out.Reports) == mostTroublesCounted}
 	return err
+}
+
+func (s *Service) nearlyFull(ctx context.Context, p identity.Principal, out *Attention) error {
+	limits := s.core.Config.Uploads
+	from := limits.NearlyFull()
+	return s.inspect(ctx, p, func(act *identity.Act) error {
+		uses, err := act.Tx.QuotasFrom(from.MaxPerKey, from.MaxPerRequest, mostQuotasListed)
+		for _, use := range uses {
+			quota := Quota{use, limits.MaxPerKey}
+			if use.RequestID != "" {
+				quota.Limit = limits.MaxPerRequest
+			}
+			out.Quotas = append(out.Quotas, quota)
+		}
+		return err
+	})
 }

@@ -66,6 +66,14 @@ type OverviewPage struct {
 	Soon, Latest []Request
 	Deliveries   []Delivery
 	Reports      []Report
+	Quotas       []Quota
+}
+
+// Quota is one that is nearly full: a request's or, if that has no ID, its key's.
+type Quota struct {
+	KeyID, Key  string
+	Request     Ref
+	Used, Limit int64
 }
 
 // Delivery is a webhook or a mail.

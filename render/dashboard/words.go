@@ -46,6 +46,8 @@ func capital(word string) string {
 
 func size(bytes int64) string {
 	switch {
+	case bytes >= 1e9:
+		return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
 	case bytes >= 1e6:
 		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 	case bytes >= 1e3:

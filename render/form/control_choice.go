@@ -126,7 +126,7 @@ func (fl *field) yesOrNo() bool {
 func (fl *field) chooseForString() {
 	fl.kind, fl.syntax = Input, syntaxOf(fl.format)
 	switch {
-	case fl.format == "binary" || fl.format == "data-url":
+	case isFileFormat(fl.format):
 		fl.kind, fl.widget = File, Upload
 	case fl.format == "color":
 		fl.widget = Color

@@ -1,6 +1,9 @@
 package schema
 
 import (
+	"iter"
+	"maps"
+
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"sayso/render/jsontree"
@@ -65,6 +68,9 @@ func newGraph(doc *document, root *jsonschema.Schema) (*Graph, *Error) {
 
 // OfType returns the schema that asks for one JSON type, such as "object", and for nothing else.
 func (g *Graph) OfType(name string) *Schema { return g.ofType[name] }
+
+// All yields the subschemas that the root leads to, in no order.
+func (g *Graph) All() iter.Seq[*Schema] { return maps.Values(g.byLocation) }
 
 func (g *Graph) fail(refusal *Error) {
 	if g.refusal == nil {

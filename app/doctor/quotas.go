@@ -1,0 +1,32 @@
+package doctor
+
+import (
+	"fmt"
+
+	"sayso/app/disk"
+	"sayso/store"
+)
+
+const mostQuotasNamed = 20
+
+func (p Patient) quotas(c check, in *store.Inspection) error {
+	quota := p.Config.Uploads
+	nearlyFull := quota.NearlyFull()
+	uses, err := in.QuotasFrom(nearlyFull.MaxPerKey, nearlyFull.MaxPerRequest, mostQuotasNamed)
+	if err != nil {
+		return err
+	}
+	if len(uses) == 0 {
+		c.ok("no key or open request is near its quota")
+	}
+	for _, use := range uses {
+		if use.RequestID == "" {
+			c.warn(fmt.Sprintf("the key %s has %s of its %s for uploads and drafts", use.KeyName, disk.Size(use.Bytes), disk.Size(quota.MaxPerKey)),
+				"Delete requests of that key whose files are no longer needed, or raise uploads.max_per_key.")
+		} else {
+			c.warn(fmt.Sprintf("the request %s has %s of its %s for uploads and drafts", use.RequestID, disk.Size(use.Bytes), disk.Size(quota.MaxPerRequest)),
+				"Raise uploads.max_per_request, or close the request if its link is being abused.")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package app_test
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"sayso/app/fault"
+	"sayso/app/wire"
+)
+
+// fill uploads files of a size until the link takes no more, and returns those that it took.
+func (s *site) fill(link string, size int) (files []wire.File) {
+	s.t.Helper()
+	for {
+		r := s.upload(link, "a", make([]byte, size))
+		if r.status != 201 {
+			contains(s.t, r.fails(fault.TooLarge, "").Detail, "no room")
+			return files
+		}
+		files = append(files, decode[wire.File](r))
+	}
+}
+
+func TestOnlyAFormWithAFileFieldTakesUploads(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_KEY=1KB")
+	c := s.create(`{"title":"a"}`)
+	link := c.Links[0].URL
+	for _, without := range []string{link, s.create(openLink).URL, s.create(`{"title":"a","approval":{}}`).Links[0].URL} {
+		contains(t, s.upload(without, "a", make([]byte, 900)).fails(fault.Conflict, "").Detail, "no file field")
+	}
+	s.postWithFile(link, url.Values{"do": {"redraw"}}, "scan--file", "a", make([]byte, 900)).is(200)
+
+	s.update(c, `{"schema":{"properties":{"scan":{"type":"string","format":"binary"}}}}`).is(200)
+	s.upload(link, "a", make([]byte, 1000)).is(201) // so nothing of the others was kept
+}
+
+func TestALinksUnsentFilesLeaveRoomForItsNeighbours(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=100KB", "SAYSO_UPLOADS_MAX_PER_KEY=150KB")
+	named, open := s.create(withFile), s.create(`{`+trip+`,`+toAnyone+`}`)
+	equal(t, len(s.fill(named.Links[0].URL, 10_000)), 5)
+	equal(t, len(s.fill(open.URL, 10_000)), 5)
+
+	for _, link := range []string{named.Links[1].URL, s.create(withFile).Links[0].URL} {
+		s.sendFile(link, decode[wire.File](s.upload(link, "a", make([]byte, 20_000)).is(201))).is(201)
+	}
+}
+
+func TestDraftsCountAgainstTheirLinkToo(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_KEY=100KB")
+	for _, audience := range []string{toKim, toAnyone} {
+		s := s.as(s.newKey(fmt.Sprint("k", len(audience)), wire.KeyInput{}))
+		c := s.create(`{` + trip + `,` + audience + `}`)
+		link := c.URL
+		if link == "" {
+			link = c.Links[0].URL
+		}
+		for range 2 {
+			s.saveWithScan(link, s.visit(link).page(), "a", make([]byte, 15_000))
+		}
+		s.saveCity(link, strings.Repeat("x", 20_000))
+
+		s.clock.Advance(2 * day)
+		s.post(link, s.visit(link).page().Press(saveLater)).is(422).says("no room")
+		equal(t, len(s.fill(link, 1000)), 0)
+		s.upload(s.create(withFile).Links[0].URL, "a", make([]byte, 40_000)).is(201)
+	}
+}
+
+func TestALinkHasOnlySoManyUnsentFilesHoweverSmall(t *testing.T) {
+	s := start(t)
+	c := s.create(withFile)
+	files := s.fill(c.Links[0].URL, 0)
+	equal(t, len(files), 200)
+	s.upload(c.Links[1].URL, "a", nil).is(201)
+
+	s.clock.Advance(day)
+	s.upload(c.Links[0].URL, "a", nil).is(201)
+	s.sendFile(c.Links[0].URL, files[0]).fails(fault.InvalidAnswer, "/scan")
+	s.sendFile(c.Links[0].URL, files[1]).is(201)
+}
+
+func TestOldUnsentFilesOfOthersGiveWayToAPersonsSecondFile(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_KEY=100KB")
+	for range 9 {
+		s.upload(s.create(withFile).Links[0].URL, "a", make([]byte, 10_000)).is(201)
+	}
+	link := s.create(withFile).Links[0].URL
+	equal(t, len(s.fill(link, 5000)), 1)
+	s.clock.Advance(day)
+	equal(t, len(s.fill(s.create(withFile).Links[0].URL, 10_000)), 5)
+}
+
+func TestAQuotaThatIsNearlyFullShows(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=100KB", "SAYSO_UPLOADS_MAX_PER_KEY=120KB")
+	c := s.create(withFile)
+	admin := s.console()
+	warnings := func() string { return fmt.Sprint(s.status(c).Warnings, s.create(withFile).Warnings) }
+	s.upload(c.Links[0].URL, "a", make([]byte, 79_000)).is(201)
+	lacks(t, warnings(), "uploads.")
+	s.examine().has("ok uploads")
+	lacks(t, admin.get("").is(200).body, "uploads.")
+
+	s.upload(c.Links[1].URL, "a", make([]byte, 1000)).is(201)
+	contains(t, warnings(), "80 KB of the 100 KB that uploads.max_per_request")
+	lacks(t, warnings(), "uploads.max_per_key")
+	s.examine().has("warn uploads", c.RequestID, "80 kB of its 100 kB")
+	contains(t, admin.get("").says("has 80.0 KB of its 100.0 KB").body, "/admin/requests/"+c.RequestID)
+
+	s.upload(s.create(withFile).Links[0].URL, "a", make([]byte, 16_000)).is(201)
+	equal(t, strings.Count(warnings(), "96 KB of the 120 KB that uploads.max_per_key"), 2)
+	s.examine().has("warn uploads", "the key bot", "uploads.max_per_key")
+	admin.get("").says("The key bot has 96.0 KB of its 120.0 KB")
+	lacks(t, fmt.Sprint(s.as(s.newKey("other", wire.KeyInput{})).create(withFile).Warnings), "uploads.")
+
+	s.close(c, "?erase=true").is(200)
+	s.eventually("the room", func() bool { return !strings.Contains(fmt.Sprint(s.examine().lines), "warn uploads") })
+}

@@ -1,0 +1,39 @@
+package store
+
+// Unsent is what a link has in files and saved drafts that are part of no response.
+type Unsent struct {
+	Bytes int64
+	Files int // of those that can still be sent
+}
+
+func (u *Unsent) fields() []any { return []any{&u.Bytes, &u.Files} }
+
+// UnsentOfRecipient returns what a named link has unsent.
+func (tx *Tx) UnsentOfRecipient(recipientSeq int64) (Unsent, error) {
+	return one[Unsent](tx, `SELECT ifnull(sum(size), 0) + (
+			SELECT ifnull(sum(v.size), 0) FROM drafts d JOIN draft_versions v ON v.draft_seq = d.seq WHERE d.recipient_seq = ?1),
+		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE recipient_seq = ?1 AND response_number IS NULL`, recipientSeq)
+}
+
+// UnsentOfRequest returns what an open link has unsent.
+func (tx *Tx) UnsentOfRequest(requestSeq int64) (Unsent, error) {
+	return one[Unsent](tx, `SELECT ifnull(sum(size), 0) + (SELECT ifnull(sum(size), 0) FROM draft_versions WHERE request_seq = ?1),
+		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE request_seq = ?1 AND response_number IS NULL`, requestSeq)
+}
+
+// QuotaUse is what a key, or one of its requests, has in uploads and saved drafts.
+type QuotaUse struct {
+	KeyID, KeyName string
+	RequestID      string // empty for the key as a whole
+	Bytes          int64
+}
+
+func (u *QuotaUse) fields() []any { return []any{&u.KeyID, &u.KeyName, &u.RequestID, &u.Bytes} }
+
+// QuotasFrom returns up to limit of the keys in force, and then of the open requests, that have at least so many bytes.
+// Only a key that has that much for a request has its requests looked at.
+func (tx *Tx) QuotasFrom(keyBytes, requestBytes int64, limit int) ([]QuotaUse, error) {
+	return all[QuotaUse](tx, `SELECT id, name, '', upload_bytes FROM keys WHERE upload_bytes >= ?1 AND revoked_at IS NULL
+		UNION ALL SELECT keys.id, keys.name, r.id, r.upload_bytes FROM keys CROSS JOIN requests r INDEXED BY requests_by_key_and_end
+		WHERE keys.upload_bytes >= ?2 AND r.key_seq = keys.seq AND r.ended = '' AND r.upload_bytes >= ?2 LIMIT ?3`, keyBytes, requestBytes, limit)
+}
