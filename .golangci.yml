@@ -71,7 +71,7 @@ linters:
             - {pkg: "sayso/app/cli", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
         operations:
           files:
-            - "**/app/{ask,chat,keys,leader,notify,operator,present,results,retention,task,usage}/**"
+            - "**/app/{ask,chat,keys,leader,notify,operator,present,results,retention,search,task,usage}/**"
             - "**/app/{paging,receipt,report,review,secretcheck}/**"
             - "!$test"
           deny:

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"os"
-	"path/filepath"
 
 	"sayso/app/config"
 	"sayso/app/core"
@@ -53,9 +51,6 @@ type Options struct {
 func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 	a := &App{config: c, locales: locale.NewSet(), limits: guard.NewLimits(c.Limits, opts.Clock), clock: opts.Clock, log: opts.Log, instance: rand.Text()}
 	if err := a.openData(ctx, opts.Create); err != nil {
-		if a.db != nil {
-			err = errors.Join(err, a.db.Close())
-		}
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnusable) {
 			err = fmt.Errorf("cannot use the data directory %s: %w\nGive this user the directory, or set data_dir (--data-dir, SAYSO_DATA_DIR) to one that it can write to", c.DataDir, err)
 		}
@@ -69,62 +64,8 @@ func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 // CanMail reports whether this process has a mail server to use.
 func (a *App) CanMail() bool { return a.config.CanMail() }
 
+// DataDir returns the data directory.
+func (a *App) DataDir() string { return a.config.DataDir }
+
 // Close closes the database.
 func (a *App) Close() error { return a.db.Close() }
-
-var (
-	errUnusable = errors.New("it cannot be written to")
-	errNoData   = errors.New("there is no Sayso data")
-)
-
-// FindData returns an error unless dir holds a database.
-func FindData(dir string) error {
-	_, err := os.Stat(filepath.Join(dir, store.FileName))
-	if err != nil && !errors.Is(err, fs.ErrPermission) {
-		return fmt.Errorf("%w in %s: set data_dir (--data-dir, SAYSO_DATA_DIR) to where it is, or begin with sayso serve", errNoData, dir)
-	}
-	return err
-}
-
-func (a *App) openData(ctx context.Context, create bool) (err error) {
-	dir := a.config.DataDir
-	if err := FindData(dir); create && errors.Is(err, errNoData) {
-		// The secret comes first, so that a database without one always means that it was lost.
-		err = os.MkdirAll(dir, 0o700)
-		if err == nil {
-			err = keyring.Create(a.config.SecretKeyPath())
-		}
-		if err != nil {
-			return fmt.Errorf("%w: %w", errUnusable, err)
-		}
-	} else if err != nil {
-		return err
-	}
-	a.keyring, err = keyring.Load(a.config.SecretKeyPath())
-	if err != nil {
-		return err
-	}
-	a.db, err = store.Open(dir, store.Options{})
-	if errors.Is(err, store.ErrDamaged) {
-		return fmt.Errorf("%w\nMove the directory away, and run sayso restore on the latest backup", err)
-	} else if err != nil {
-		return err
-	}
-	return a.matchSecret(ctx)
-}
-
-// matchSecret ties the database to the secret that it was first opened with.
-func (a *App) matchSecret(ctx context.Context) error {
-	var recorded []byte
-	err := a.db.Read(ctx, func(tx *store.Tx) (err error) {
-		recorded, err = tx.Fingerprint()
-		return err
-	})
-	switch {
-	case err != nil:
-		return err
-	case recorded == nil:
-		return a.db.Write(ctx, func(tx *store.Tx) error { return tx.SetFingerprint(a.keyring.Fingerprint()) })
-	}
-	return a.keyring.Match(recorded)
-}

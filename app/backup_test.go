@@ -21,6 +21,7 @@ import (
 	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/store"
+	"sayso/store/storetest"
 )
 
 func (s *site) backUp() string {
@@ -128,12 +129,15 @@ func TestABackupHoldsNothingThatWasErased(t *testing.T) {
 	s := start(t)
 	c := s.create(`{"title":"a"}`)
 	s.answer(c.Links[0].URL, `{"data":{"answer":"a marker"}}`).is(201)
-	holdsIt := func() (found bool) {
+	ciphertexts := s.seize().Rows
+	holdsIt := func() bool {
+		unpacked := t.TempDir()
 		repacked(t, readFile(t, s.backUp()), func(name string, content []byte) (string, []byte) {
-			found = found || bytes.Contains(content, []byte("a marker"))
+			writeFile(t, filepath.Join(unpacked, name), string(content))
 			return name, nil
 		})
-		return found
+		seized := storetest.Seize(t, unpacked, secretIn(t, filepath.Join(unpacked, keyring.FileName)).Key)
+		return strings.Contains(seized.Decrypt(ciphertexts), "a marker")
 	}
 	equal(t, holdsIt(), true)
 	s.close(c, "?erase=true").is(200)

@@ -126,8 +126,7 @@ func TestAReissuedLinkKeepsNothingOfItsLastHolder(t *testing.T) {
 	s.hold(server, approver, link, `{"decision":"declined","comment":"qq-old"}`)
 	s.upload(link, "qq-old.txt", nil).is(201)
 	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`"}]}`).is(200)
-	must(0, s.Purge(t.Context(), operator))(t)
-	lacks(t, s.files(), "qq-old")
+	s.forgets("qq-old")
 }
 
 func TestOptingOutStopsNeitherAnApprovalNorItsCode(t *testing.T) {

@@ -26,12 +26,12 @@ func TestACommandsErrorNamesItsFlag(t *testing.T) {
 func TestAskFailsAtOnceWhereWaitingWouldBeInVain(t *testing.T) {
 	s, mail := startWithMail(t)
 	contains(t, s.shell().complains("ask", "Go?", "--approval", "--receipt", t.TempDir()+"/missing/receipt"), "--receipt: cannot write")
-	equal(t, len(must(s.Results.List(t.Context(), operator, wire.ListInput{}))(t).Requests), 0)
+	equal(t, len(must(s.Search.List(t.Context(), operator, wire.ListInput{}))(t).Requests), 0)
 
 	mail.Refuse(kim, 550)
 	strict := s.newKey("strict", wire.KeyInput{RequireVerify: new(true)})
 	contains(t, s.shell("SAYSO_API_KEY="+strict.Key).complains("ask", "Go?", "--approval", "--to", kim, "--url", s.url), "nobody has a link")
-	equal(t, must(s.Results.List(t.Context(), operator, wire.ListInput{}))(t).Requests[0].Status, "closed")
+	equal(t, must(s.Search.List(t.Context(), operator, wire.ListInput{}))(t).Requests[0].Status, "closed")
 }
 
 func TestAKeysWebhookThatWouldBeRefusedIsWarnedOf(t *testing.T) {

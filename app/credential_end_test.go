@@ -6,6 +6,7 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
+	"sayso/app/retention"
 	"sayso/app/wire"
 )
 
@@ -57,7 +58,7 @@ func TestACreationThatWaitsForItsMailGivesNoLinkToAKeyThatHasLeaked(t *testing.T
 	release := server.Hold()
 	creating := background(func() reply { return s.api("POST", "/v1/requests", `{"title":"a",`+toKim+`}`) })
 	s.eventually("the request", func() bool {
-		return len(must(s.Results.List(t.Context(), operator, wire.ListInput{}))(t).Requests) == 1
+		return len(must(s.Search.List(t.Context(), operator, wire.ListInput{}))(t).Requests) == 1
 	})
 	must(s.Keys.Rotate(t.Context(), operator, "bot", true))(t)
 	release()
@@ -75,7 +76,7 @@ func TestNoOperationTrustsItsDoor(t *testing.T) {
 			errOf(s.Operator.Audit(ctx, p, wire.AuditInput{})), s.Operator.FollowAudit(ctx, p, time.Time{}, nil), errOf(s.Operator.Attention(ctx, p, 1)),
 			errOf(s.Operator.Reports(ctx, p, wire.PageInput{})), s.Operator.MarkReportsRead(ctx, p, s.clock.Now()), errOf(s.Operator.Titles(ctx, p, nil)),
 			s.Operator.Note(ctx, p, identity.Backup, ""), errOf(s.Usage.Stats(ctx, p, wire.StatsInput{})), s.Ask.Extend(ctx, p, c.RequestID, 1),
-			errOf(s.Retention.ExportPerson(ctx, p, kim)), errOf(s.Retention.ErasePerson(ctx, p, kim)), s.Purge(ctx, p),
+			errOf(s.Retention.ExportPerson(ctx, p, kim)), errOf(s.Retention.ErasePerson(ctx, p, kim)), errOf(s.Purge(ctx, p, retention.PurgeOptions{})),
 			errOf(s.SignIns.Link(ctx, p)), errOf(s.SignIns.List(ctx, p)), s.SignIns.EndAll(ctx, p),
 		}
 	}
@@ -87,7 +88,7 @@ func TestNoOperationTrustsItsDoor(t *testing.T) {
 	nobody, target := identity.Principal{}, wire.Target{RequestID: c.RequestID}
 	for i, err := range append(forAdmins(nobody),
 		errOf(s.Ask.Create(ctx, nobody, wire.CreateInput{Title: "a"})), errOf(s.Ask.Status(ctx, nobody, wire.StatusInput{Target: target}, nil)),
-		errOf(s.Ask.Close(ctx, nobody, wire.CloseInput{Target: target})), errOf(s.Results.List(ctx, nobody, wire.ListInput{})),
+		errOf(s.Ask.Close(ctx, nobody, wire.CloseInput{Target: target})), errOf(s.Search.List(ctx, nobody, wire.ListInput{})),
 	) {
 		if !fault.Is(err, fault.Unauthorized) {
 			t.Errorf("call %d gives nobody %v", i, err)

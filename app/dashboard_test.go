@@ -151,7 +151,7 @@ func TestAnswersArePagedAndCharted(t *testing.T) {
 func TestALargeRequestHasItsChartsOnAPageOfTheirOwn(t *testing.T) {
 	s := start(t)
 	c := s.create(`{"title":"a","audience":{"kind":"open","maxSubmissions":6000},"schema":{"properties":{"ok":{"type":"boolean"}}}}`)
-	db := must(store.Open(s.config.DataDir, store.Options{}))(t)
+	db := s.openStore()
 	defer db.Close()
 	must(0, db.Write(t.Context(), func(tx *store.Tx) error {
 		r, err := tx.RequestByID(c.RequestID)

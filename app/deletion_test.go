@@ -5,27 +5,17 @@ import (
 	"fmt"
 	"mime/multipart"
 	"net/url"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/retention"
 	"sayso/app/wire"
 	"sayso/delivery/mail/mailtest"
 )
-
-// files returns every byte in the data directory. Another process reads them,
-// since closing the database's file in this one would drop its locks.
-func (s *site) files() string {
-	s.t.Helper()
-	if _, err := exec.LookPath("cat"); err != nil {
-		s.t.Skip("this test reads the data directory with cat")
-	}
-	return string(must(exec.Command("cat", must(filepath.Glob(s.config.DataDir+"/*"))(s.t)...).Output())(s.t))
-}
 
 func (s *site) upload(link, name string, content []byte) reply {
 	s.t.Helper()
@@ -84,12 +74,9 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 
 // lacksAllButTheAddress is for when the requests are gone, and the audit log still has who was asked to approve.
 func (s *site) lacksAllButTheAddress() bool {
-	files := strings.ReplaceAll(strings.ToLower(s.files()), marked, "")
-	return !strings.Contains(files, ofPerson) && !strings.Contains(files, ofRequest)
-}
-
-func (s *site) lacksMarker(marker string) bool {
-	return !strings.Contains(strings.ToLower(s.files()), marker)
+	seized := s.seize()
+	files := strings.ReplaceAll(strings.ToLower(readable(seized)), marked, "")
+	return seized.DeadKeys() == 0 && !strings.Contains(files, ofPerson) && !strings.Contains(files, ofRequest)
 }
 
 func TestRetentionLeavesNoByteBehind(t *testing.T) {
@@ -102,8 +89,9 @@ func TestRetentionLeavesNoByteBehind(t *testing.T) {
 		lacks(t, strings.ToLower(s.log.String()), personal)
 	}
 
+	s.run(7 * day)
 	s.stop()
-	s.clock.Advance(8*day - time.Millisecond)
+	s.clock.Advance(day - time.Millisecond)
 	idle := s.open()
 	status := func() error {
 		_, err := idle.Presenter().Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: made[0].RequestID}})
@@ -115,9 +103,10 @@ func TestRetentionLeavesNoByteBehind(t *testing.T) {
 	must(0, idle.Close())(t)
 
 	s.serve()
-	s.eventually("the files to be clean", s.lacksAllButTheAddress)
-	s.clock.Advance(365 * day)
-	s.eventually("the audit log to be clean", func() bool { return s.lacksMarker(ofPerson) })
+	s.run(day) // the stop counts as a jump
+	s.withinAMinute("the files to be clean", s.lacksAllButTheAddress)
+	s.run(365 * day)
+	s.withinAMinute("the audit log to be clean", func() bool { return s.lacksMarker(ofPerson) })
 }
 
 func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
@@ -126,8 +115,25 @@ func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
 	for _, c := range made {
 		s.close(c, "?erase=true").is(200)
 	}
-	must(0, s.Purge(t.Context(), operator))(t)
-	equal(t, s.lacksAllButTheAddress(), true)
+	s.withinAMinute("the files to be clean", s.lacksAllButTheAddress)
+}
+
+func TestTheDatabaseAloneShowsNothingThatAnyoneWrote(t *testing.T) {
+	s, server := startWithMail(t, allowLoopback, "SAYSO_ADMIN_EMAILS=qqperson-admin@acme.example")
+	s.newKey("other", wire.KeyInput{Owner: new("qqperson-owner@acme.example"), AllowRecipients: &[]string{marked}})
+	s.markEverything(server, newReceiver(t))
+	s.agent().call("sendFeedback", `{"message":"qqperson-feedback"}`).is(200)
+	must(s.SignIns.Link(t.Context(), identity.SystemUser("qqperson-user")))(t)
+	link := s.create(`{"title":"a"}`).Links[0].URL
+	s.save(link, s.visit(link).page().Fill("Your answer", "qqperson-draft"))
+
+	seized := s.seize()
+	for _, part := range []string{"owner", "feedback", "user", "draft", "comment", "long", "file.txt", "report"} {
+		contains(t, seized.Decrypt(seized.Rows), ofPerson+"-"+part)
+	}
+	for _, personal := range []string{ofPerson, ofRequest, kim} {
+		lacks(t, strings.ToLower(string(seized.Bytes)), personal)
+	}
 }
 
 func TestAPersonIsExportedAndErased(t *testing.T) {
@@ -145,7 +151,7 @@ func TestAPersonIsExportedAndErased(t *testing.T) {
 	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, marked))(t).Places, 4)
 	s.stop()
 	alone := s.open()
-	must(0, alone.Purge(t.Context(), operator))(t)
+	must(alone.Purge(t.Context(), operator, retention.PurgeOptions{}))(t)
 	equal(t, s.lacksMarker(ofPerson), true)
 	must(0, alone.Close())(t)
 
@@ -157,14 +163,6 @@ func TestAPersonIsExportedAndErased(t *testing.T) {
 	rest := s.status(made[3], "cursor="+first.Cursor)
 	equal(t, fmt.Sprint(len(first.Responses), first.More, len(rest.Responses), rest.More, len(s.events())), "1 true 1 false 6")
 	equal(t, s.create(`{"title":"a","sendEmail":true,"audience":{"recipients":[{"email":"` + marked + `"}]}}`).Links[0].Email, "off")
-}
-
-func TestALargeFileIsCompactedAtMostDaily(t *testing.T) {
-	s := start(t)
-	s.upload(s.create(withFile).Links[0].URL, "ballast", make([]byte, 5_000_000)).is(201)
-	must(0, s.Purge(t.Context(), operator))(t)
-	s.close(s.create(`{"title":"a"}`), "?erase=true").is(200)
-	equal(t, must(s.Retention.Compact(t.Context()))(t), s.clock.Now().Add(day))
 }
 
 func TestErasingAnApproverSaysWhatItClosed(t *testing.T) {

@@ -37,7 +37,7 @@ func TestAnEmptyValueOfAnyFlagIsAnError(t *testing.T) {
 	contains(t, s.shell().complains("keys", "create", "new", "--allow-recipients", ","), "--allow-recipients is empty")
 	contains(t, s.shell().complains("verify", "f", "--approver", kim, "--approver", ""), "--approver is empty")
 	contains(t, s.shell().complains("requests", "export", "req_1", "-o", ""), "--output is empty")
-	equal(t, len(must(s.Results.List(t.Context(), operator, wire.ListInput{}))(t).Requests), 0)
+	equal(t, len(must(s.Search.List(t.Context(), operator, wire.ListInput{}))(t).Requests), 0)
 
 	s.shell().prints("keys", "update", "bot", "--owner", kim, "--allow-recipients", kim)
 	for _, blank := range []string{",", " ", " , "} {

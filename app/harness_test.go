@@ -119,7 +119,7 @@ func (s *site) eventually(what string, holds func() bool) {
 			s.t.Fatalf("gave up waiting for %s\n%s", what, s.log)
 		}
 		if tries%500 == 0 {
-			db := must(store.Open(s.config.DataDir, store.Options{}))(s.t)
+			db := s.openStore()
 			must(0, db.Write(s.t.Context(), func(tx *store.Tx) error { return tx.SetOptOut(1, []byte(time.Now().String()), true) }))(s.t)
 			must(0, db.Close())(s.t)
 		}
@@ -127,8 +127,8 @@ func (s *site) eventually(what string, holds func() bool) {
 	}
 }
 
-// idleTimers is how many timers a site has with nobody waiting: the job loop's and the sweep's.
-const idleTimers = 2
+// idleTimers is how many timers a site has with nobody waiting: the job loop's, the sweep's and the WAL's.
+const idleTimers = 3
 
 // waiters returns once n calls are waiting.
 func (s *site) waiters(n int) {

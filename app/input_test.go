@@ -28,7 +28,7 @@ func TestSchemaAndDetailsAsEditorsSaveThem(t *testing.T) {
 		})
 		var open []wire.Overview
 		s.eventually("the request", func() bool {
-			open = must(s.Results.List(t.Context(), operator, wire.ListInput{Status: wire.StatusPending}))(t).Requests
+			open = must(s.Search.List(t.Context(), operator, wire.ListInput{Status: wire.StatusPending}))(t).Requests
 			return len(open) == 1
 		})
 		link := must(s.Presenter().Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: open[0].RequestID}}))(t).Pending[0].URL

@@ -14,6 +14,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/leader"
 	"sayso/app/notify"
+	"sayso/app/retention"
 	"sayso/delivery"
 	"sayso/delivery/mail"
 	"sayso/delivery/webhook"
@@ -74,13 +75,37 @@ func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
 	loop := &delivery.Loop{DB: a.db, Clock: a.clock, Log: a.log, Kinds: n.Kinds(), Attempted: a.metrics.Attempt}
 	work.Go(func() { loop.Run(ctx) })
 	work.Go(func() { a.sweep(ctx) })
+	work.Go(func() { a.keepEmptyingLog(ctx) })
 	work.Go(func() { a.pruneSignIns(ctx) })
 	work.Wait()
 }
 
-// Purge applies retention and compacts the files, now.
-func (a *App) Purge(ctx context.Context, p identity.Principal) error {
-	return a.Retention.Purge(ctx, p, func() bool { return leader.Exists(a.config.DataDir) })
+// Purge applies retention now.
+func (a *App) Purge(ctx context.Context, p identity.Principal, opts retention.PurgeOptions) (retention.Hold, error) {
+	if opts.Shrink && leader.InUse(a.config.DataDir) {
+		return retention.Hold{}, fmt.Errorf("%s is in use, and shrinking would hold up every answer: stop the Sayso that serves it first. Nothing was changed", a.config.DataDir)
+	}
+	return a.Retention.Purge(ctx, p, opts)
+}
+
+// emptyLogEvery leaves several tries within the minute in which a deleted value's key must be gone from the WAL.
+const emptyLogEvery = 10 * time.Second
+
+// keepEmptyingLog does so whoever has deleted something, and however.
+func (a *App) keepEmptyingLog(ctx context.Context) {
+	ticker := a.clock.NewTicker(emptyLogEvery)
+	defer ticker.Stop()
+	for {
+		if err := a.db.EmptyLog(ctx); err != nil && ctx.Err() == nil {
+			// It is no fault while a backup runs, and a full disk fails the answers, which are logged.
+			a.log.DebugContext(ctx, "the WAL was not emptied", "error", err)
+		}
+		select {
+		case <-ticker.Chan():
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // sweep does what the clock makes due, and sleeps until there is more.
@@ -90,7 +115,7 @@ func (a *App) sweep(ctx context.Context) {
 	for ctx.Err() == nil {
 		next, err := a.sweepOnce(ctx)
 		wake := changed
-		if err != nil { // a failed compaction is too costly to try again at every change
+		if err != nil { // or a full disk would have it tried, and logged, at every change
 			next, wake = a.clock.Now().Add(time.Minute), nil
 			fault.Log(ctx, a.log, err)
 		}
@@ -107,15 +132,7 @@ func (a *App) sweep(ctx context.Context) {
 // sweepOnce returns when more will be due. Policies come first, since one may lengthen a retention.
 func (a *App) sweepOnce(ctx context.Context) (next time.Time, err error) {
 	if err := a.Keys.ResumeEnforcing(ctx); err != nil {
-		fault.Log(ctx, a.log, err) // on a full disk, deleting is what makes room for it
+		fault.Log(ctx, a.log, err) // which is no reason to keep what is due
 	}
-	next, err = a.Retention.Sweep(ctx)
-	if err != nil {
-		return next, err
-	}
-	due, err := a.Retention.Compact(ctx)
-	if !due.IsZero() && due.Before(next) {
-		next = due
-	}
-	return next, err
+	return a.Retention.Sweep(ctx)
 }

@@ -113,7 +113,7 @@ func TestAnErasedApprovalCannotBeHeldToANewList(t *testing.T) {
 func TestAPolicyHoldsEvenIfEnforcingItWasCutOff(t *testing.T) {
 	s := start(t)
 	approval, open := s.create(`{"title":"a","approval":{}}`), s.create(openLink)
-	db := must(store.Open(s.config.DataDir, store.Options{}))(t)
+	db := s.openStore()
 	must(0, db.Write(t.Context(), func(tx *store.Tx) error { // all that a command had written when it was killed
 		key := must(tx.KeyByName("bot"))(t)
 		key.MinApprovals, key.NoOpenLinks, key.UnenforcedSince = 2, true, s.clock.Now()

@@ -149,8 +149,8 @@ func BenchmarkScrape(b *testing.B) {
 			db := must(sql.Open("sqlite", filepath.Join(s.config.DataDir, store.FileName)))(b)
 			must(db.ExecContext(b.Context(), fmt.Sprintf(`
 				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1000000)
-				INSERT INTO requests (id, key_seq, mode, preview, revision, policy, needed, verify, sealed, send_email, notify_email, webhook_url, asked, created_at, expires_at, retention, delete_at)
-				SELECT 1e7 + i, 1, 'form', 0, 1, '', 0, 0, 0, 0, '', '', 1, 1, 1e15, 1, 1e15 FROM n;
+				INSERT INTO requests (id, key_seq, mode, preview, revision, send_email, notify_email, asked, created_at, expires_at, retention, delete_at)
+				SELECT 1e7 + i, 1, 'form', 0, 1, 0, '', 1, 1, 1e15, 1, 1e15 FROM n;
 				INSERT INTO events (id, key_seq, request_seq, type, at, response_number, status, asked, answered, declined)
 				SELECT id, 1, seq, 'response.submitted', 1, 1, '', 1, 1, 0 FROM requests;
 				INSERT INTO jobs (id, kind, destination, purpose, request_seq, subject_seq, chain, follows, created_at, state, attempts, due_at)

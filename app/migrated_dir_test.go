@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,7 +18,8 @@ var emptyDatabase = sync.OnceValues(func() ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	db, err := store.Open(dir, store.Options{})
+	// Nothing in it is encrypted yet, and without a fingerprint it takes any secret.
+	db, err := store.Open(context.Background(), dir, store.Secret{Key: make([]byte, 32)}, store.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func (r release) withAnyCursors() release {
 }
 
 func (r release) isHonouredOn(t *testing.T, dataDir string) {
-	must(0, must(store.Open(dataDir, store.Options{}))(t).Close())(t)
+	must(0, must(store.Open(t.Context(), dataDir, secretIn(t, filepath.Join(dataDir, keyring.FileName)), store.Options{}))(t).Close())(t)
 	must(0, store.Inspect(t.Context(), dataDir, func(in *store.Inspection) error { return in.Check(t.Context()) }))(t)
 	rows := rowsIn(t, dataDir)
 	for table, had := range r.Rows {

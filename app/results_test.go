@@ -28,7 +28,7 @@ func (r reply) rows() [][]string {
 func (s *site) crowd(n int, answer string) wire.Created {
 	s.t.Helper()
 	c := s.create(`{"title":"a","audience":{"kind":"open","maxSubmissions":100000}}`)
-	db := must(store.Open(s.config.DataDir, store.Options{}))(s.t)
+	db := s.openStore()
 	defer db.Close()
 	must(0, db.Write(s.t.Context(), func(tx *store.Tx) error {
 		r, err := tx.RequestByID(c.RequestID)

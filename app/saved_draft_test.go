@@ -64,13 +64,6 @@ func otherVersions(r reply) []string {
 	return regexp.MustCompile(`/r/\w+\?version=\w+`).FindAllString(r.body, -1)
 }
 
-// forgets waits until no byte of a marker is left in the data directory.
-func (s *site) forgets(marker string) {
-	s.t.Helper()
-	must(0, s.Purge(s.t.Context(), operator))(s.t)
-	equal(s.t, s.lacksMarker(marker), true)
-}
-
 func TestAFormIsBegunOnOneDeviceAndFinishedOnAnother(t *testing.T) {
 	s, server := startWithMail(t)
 	c := s.create(`{` + trip + `,"audience":{"recipients":[{"name":"Kim","email":"kim@example.com"}]}}`)

@@ -11,6 +11,7 @@ import (
 	"sayso/app/present"
 	"sayso/app/results"
 	"sayso/app/retention"
+	"sayso/app/search"
 	"sayso/app/task"
 	"sayso/app/usage"
 )
@@ -24,19 +25,21 @@ type Services struct {
 	Operator  *operator.Service
 	Results   *results.Service
 	Retention *retention.Service
+	Search    *search.Service
 	SignIns   *identity.SignIns
 	Tasks     *task.Service
 	Usage     *usage.Service
 }
 
 func newServices(c *core.Core) Services {
+	searches := search.New(c)
 	return Services{
-		Ask: ask.New(c), Chat: chat.New(c), Keys: keys.New(c), Notify: notify.New(c), Operator: operator.New(c), Results: results.New(c),
-		Retention: retention.New(c), SignIns: identity.NewSignIns(c), Tasks: task.New(c), Usage: usage.New(c),
+		Ask: ask.New(c), Chat: chat.New(c), Keys: keys.New(c), Notify: notify.New(c), Operator: operator.New(c, searches), Results: results.New(c),
+		Retention: retention.New(c), Search: searches, SignIns: identity.NewSignIns(c), Tasks: task.New(c), Usage: usage.New(c),
 	}
 }
 
 // Presenter returns the operations as agents get them, with results of any size.
 func (s Services) Presenter() present.Presenter {
-	return present.Presenter{Ask: s.Ask, Results: s.Results, Notify: s.Notify, Usage: s.Usage}
+	return present.Presenter{Ask: s.Ask, Results: s.Results, Search: s.Search, Notify: s.Notify, Usage: s.Usage}
 }

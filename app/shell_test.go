@@ -46,6 +46,13 @@ func (sh shell) prints(args ...string) string {
 	return stdout
 }
 
+// tells returns what a command that succeeds has said besides its output.
+func (sh shell) tells(args ...string) string {
+	sh.t.Helper()
+	_, stderr := sh.exits(0, args...)
+	return stderr
+}
+
 func (sh shell) complains(args ...string) string {
 	sh.t.Helper()
 	_, stderr := sh.exits(1, args...)

@@ -11,7 +11,7 @@ import (
 // stored reports whether a request's row is still there, even if it counts as gone.
 func (s *site) stored(c wire.Created) bool {
 	s.t.Helper()
-	db := must(store.Open(s.config.DataDir, store.Options{}))(s.t)
+	db := s.openStore()
 	defer db.Close()
 	return db.Read(s.t.Context(), func(tx *store.Tx) error {
 		_, err := tx.RequestByID(c.RequestID)
@@ -27,8 +27,8 @@ func TestASweepDeletesSmallAndLargeRequestsAndNoOthers(t *testing.T) {
 	}
 	s.clock.Advance(time.Second)
 	kept := s.crowd(3, "a")
-	s.clock.Advance(37*day - time.Second)
-	must(s.Retention.Sweep(t.Context()))(t)
+	s.run(7 * day)
+	s.run(30*day - time.Second)
 	for _, c := range due {
 		equal(t, s.stored(c), false)
 	}

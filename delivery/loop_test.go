@@ -25,7 +25,7 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T) *fixture {
-	db, err := store.Open(t.TempDir(), store.Options{})
+	db, err := store.Open(t.Context(), t.TempDir(), store.Secret{Key: make([]byte, 32)}, store.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,17 +8,21 @@ type Approval struct {
 	Action       string
 }
 
-func (a *Approval) fields() []any { return []any{&a.RequestSeq, &a.Proof, &a.MinApprovals, &a.Action} }
+func (a *Approval) fields() []any { return []any{&a.RequestSeq, &a.Proof, &a.MinApprovals} }
+
+func (a *Approval) secrets() secrets {
+	return secrets{rowName("approvals", a.RequestSeq), []any{&a.Action}}
+}
 
 // SetApproval adds or saves a request's approval.
 func (tx *Tx) SetApproval(a Approval) error {
-	return tx.exec(`INSERT INTO approvals (request_seq, proof, min_approvals, action) VALUES (?1, ?2, ?3, ?4)
-		ON CONFLICT (request_seq) DO UPDATE SET proof = ?2, min_approvals = ?3, action = ?4`, a.fields()...)
+	return tx.execSealed(a.secrets(), `INSERT INTO approvals (slot, sealed, request_seq, proof, min_approvals) VALUES (?1, ?2, ?3, ?4, ?5)
+		ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, proof = ?4, min_approvals = ?5`, a.fields()...)
 }
 
 // Approval returns a request's approval.
 func (tx *Tx) Approval(requestSeq int64) (Approval, error) {
-	return one[Approval](tx, `SELECT request_seq, proof, min_approvals, action FROM approvals WHERE request_seq = ?`, requestSeq)
+	return one[Approval](tx, `SELECT request_seq, proof, min_approvals, `+sealedColumns+` FROM approvals WHERE request_seq = ?`, requestSeq)
 }
 
 // Stage is a round of an approval.

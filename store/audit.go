@@ -18,22 +18,25 @@ type AuditEntry struct {
 	KeyID, KeyName string // only read
 }
 
-const selectAudit = `SELECT a.seq, at, actor, action, target, coalesce(key_seq, 0), recipient_id, email, decision, verified, verdict, unverified,
-	cause, action_sha256, coalesce(keys.id, ''), coalesce(keys.name, '') FROM audit a LEFT JOIN keys ON keys.seq = key_seq `
+const selectAudit = `SELECT seq, at, action, coalesce(key_seq, 0), recipient_id, decision, verified, verdict, unverified,
+	coalesce((SELECT id FROM keys WHERE keys.seq = key_seq), ''), coalesce((SELECT name FROM keys WHERE keys.seq = key_seq), ''),
+	` + sealedColumns + ` FROM audit a `
 
 func (e *AuditEntry) fields() []any {
-	return []any{
-		&e.Seq, (*millis)(&e.At), &e.Actor, &e.Action, &e.Target, &e.KeySeq, &e.RecipientID, &e.Email, &e.Decision, &e.Verified, &e.Verdict, &e.Unverified,
-		&e.Cause, &e.ActionSHA256, &e.KeyID, &e.KeyName,
-	}
+	return []any{&e.Seq, (*millis)(&e.At), &e.Action, &e.KeySeq, &e.RecipientID, &e.Decision, &e.Verified, &e.Verdict, &e.Unverified, &e.KeyID, &e.KeyName}
+}
+
+// The actor and the target may be an admin's address.
+func (e *AuditEntry) secrets() secrets {
+	return secrets{rowName("audit", e.At.UnixMilli(), e.Action, e.RecipientID), []any{&e.Actor, &e.Target, &e.Email, &e.Cause, &e.ActionSHA256}}
 }
 
 // InsertAuditEntry adds to the audit log.
 func (tx *Tx) InsertAuditEntry(e AuditEntry) error {
 	tx.touch(AuditTopic())
-	return tx.exec(`INSERT INTO audit (at, actor, action, target, key_seq, recipient_id, email, email_hash, decision, verified, verdict, unverified, cause, action_sha256)
-		VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		millis(e.At), e.Actor, e.Action, e.Target, e.KeySeq, e.RecipientID, e.Email, e.EmailHash, e.Decision, e.Verified, e.Verdict, e.Unverified, e.Cause, e.ActionSHA256)
+	return tx.execSealed(e.secrets(), `INSERT INTO audit (slot, sealed, at, action, target_hash, key_seq, recipient_id, email_hash, decision, verified, verdict, unverified)
+		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?)`,
+		millis(e.At), e.Action, tx.conn.keys.lookupHash([]byte(e.Target)), e.KeySeq, e.RecipientID, e.EmailHash, e.Decision, e.Verified, e.Verdict, e.Unverified)
 }
 
 // AuditEntriesBetween returns the entries after one seq and before another, the newest first.
@@ -53,7 +56,7 @@ func (tx *Tx) AuditSeqBefore(at time.Time) (int64, error) {
 
 // EachAuditEntryOf visits the entries about one target, the newest first, until visit returns false.
 func (tx *Tx) EachAuditEntryOf(target string, visit func(AuditEntry) bool) error {
-	return each(tx, visit, selectAudit+`WHERE target = ? ORDER BY a.seq DESC`, target)
+	return each(tx, visit, selectAudit+`WHERE target_hash = ? ORDER BY a.seq DESC`, tx.conn.keys.lookupHash([]byte(target)))
 }
 
 // AuditEntriesByEmail returns the entries whose address has this hash, the oldest first.
@@ -63,7 +66,17 @@ func (tx *Tx) AuditEntriesByEmail(hash []byte) ([]AuditEntry, error) {
 
 // BlankAuditEntries takes the address with this hash out of some entries, and returns how many.
 func (tx *Tx) BlankAuditEntries(emailHash []byte, limit int) (int64, error) {
-	return tx.eraseAny(`UPDATE audit SET email = '', email_hash = NULL WHERE seq IN (SELECT seq FROM audit WHERE email_hash = ? LIMIT ?)`, emailHash, limit)
+	entries, err := all[AuditEntry](tx, selectAudit+`WHERE email_hash = ? LIMIT ?`, emailHash, limit)
+	if err != nil {
+		return 0, err
+	}
+	for _, e := range entries {
+		e.Email = ""
+		if err := tx.execSealed(e.secrets(), `UPDATE audit SET slot = ?, sealed = ?, email_hash = NULL WHERE seq = ?`, e.Seq); err != nil {
+			return 0, err
+		}
+	}
+	return int64(len(entries)), nil
 }
 
 // OldestAuditEntry returns the time of the oldest entry, or the zero time.
@@ -74,6 +87,5 @@ func (tx *Tx) OldestAuditEntry() (time.Time, error) {
 
 // DeleteAuditEntries deletes some of the entries up to a time.
 func (tx *Tx) DeleteAuditEntries(until time.Time, limit int) error {
-	_, err := tx.eraseAny(`DELETE FROM audit WHERE seq IN (SELECT seq FROM audit WHERE at <= ? LIMIT ?)`, millis(until), limit)
-	return err
+	return tx.exec(`DELETE FROM audit WHERE seq IN (SELECT seq FROM audit WHERE at <= ? LIMIT ?)`, millis(until), limit)
 }

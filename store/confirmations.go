@@ -31,19 +31,22 @@ type Held struct {
 	Post string
 }
 
-const confirmationColumns = `recipient_seq, id, expires_at, email_status, ticket, decision, comment, changes, data, files, post,
-	codes, codes_since, tries, last_try, lockouts, locked_until`
+const confirmationColumns = `recipient_seq, id, expires_at, email_status, ticket, decision, codes, codes_since, tries, last_try, lockouts, locked_until`
 
 func (c *Confirmation) fields() []any {
 	return []any{
-		&c.RecipientSeq, &c.ID, (*millis)(&c.ExpiresAt), &c.EmailStatus, &c.Ticket, &c.Decision, &c.Comment, &c.Changes, &c.Data, &c.Files, &c.Post,
+		&c.RecipientSeq, &c.ID, (*millis)(&c.ExpiresAt), &c.EmailStatus, &c.Ticket, &c.Decision,
 		&c.Codes, (*millis)(&c.CodesSince), &c.Tries, &c.LastTry, &c.Lockouts, (*millis)(&c.LockedUntil),
 	}
 }
 
+func (c *Confirmation) secrets() secrets {
+	return secrets{rowName("confirmations", c.RecipientSeq), []any{&c.Comment, &c.Changes, &c.Data, &c.Files, &c.Post}}
+}
+
 // Confirmation returns a recipient's, which is blank if they never needed a code.
 func (tx *Tx) Confirmation(recipientSeq int64) (Confirmation, error) {
-	c, err := one[Confirmation](tx, `SELECT `+confirmationColumns+` FROM confirmations WHERE recipient_seq = ?`, recipientSeq)
+	c, err := one[Confirmation](tx, `SELECT `+confirmationColumns+`, `+sealedColumns+` FROM confirmations WHERE recipient_seq = ?`, recipientSeq)
 	if errors.Is(err, ErrNotFound) {
 		return Confirmation{RecipientSeq: recipientSeq}, nil
 	}
@@ -52,10 +55,21 @@ func (tx *Tx) Confirmation(recipientSeq int64) (Confirmation, error) {
 
 // SetConfirmation saves a recipient's.
 func (tx *Tx) SetConfirmation(c *Confirmation) error {
-	return tx.exec(`INSERT OR REPLACE INTO confirmations (`+confirmationColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.fields()...)
+	// Not INSERT OR REPLACE, which would not fire the trigger that frees the slot.
+	if err := tx.exec(`DELETE FROM confirmations WHERE recipient_seq = ?`, c.RecipientSeq); err != nil {
+		return err
+	}
+	return tx.execSealed(c.secrets(), `INSERT INTO confirmations (slot, sealed, `+confirmationColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.fields()...)
 }
 
 // SetCodeStatus saves what became of the mail with a code, unless there is a newer code.
 func (tx *Tx) SetCodeStatus(recipientSeq int64, confirmationID, status string) error {
 	return tx.exec(`UPDATE confirmations SET email_status = ? WHERE recipient_seq = ? AND id = ?`, status, recipientSeq, confirmationID)
+}
+
+// DeleteConfirmations deletes some of a request's, and returns their weight.
+func (tx *Tx) DeleteConfirmations(requestSeq int64, limit int) (int64, error) {
+	return tx.deleteWeighed(`SELECT recipient_seq, ifnull(length(sealed), 0) FROM confirmations
+		WHERE recipient_seq IN (SELECT seq FROM recipients WHERE request_seq = ?) LIMIT ?`,
+		`DELETE FROM confirmations WHERE recipient_seq = ?`, requestSeq, limit)
 }

@@ -1,5 +1,7 @@
 package store
 
+import "errors"
+
 // Content is what a request says. Metadata, Details, Reminders, Sections, Prefill and Schema are JSON, or empty.
 type Content struct {
 	Title, Requester, Locale, Accent     string
@@ -8,29 +10,57 @@ type Content struct {
 	Reminders, Sections, Prefill, Schema string
 }
 
-func (c *Content) fields() []any {
-	return []any{&c.Title, &c.Requester, &c.Locale, &c.Accent, &c.Metadata, &c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema}
+// Heading is the part of a request's content that lists show and searches read. It is stored apart from the schema, which may be large.
+type Heading struct{ Title, Requester, Metadata string }
+
+type headingRow struct {
+	requestSeq int64
+	Heading
 }
 
-const contentColumns = `title, requester, locale, accent, metadata, description, reason, details, reminders, sections, prefill, schema`
+func (h *headingRow) fields() []any { return []any{&h.requestSeq} }
+
+func (h *headingRow) secrets() secrets {
+	return secrets{rowName("headings", h.requestSeq), []any{&h.Title, &h.Requester, &h.Metadata}}
+}
+
+// contentRow is the rest.
+type contentRow struct {
+	requestSeq int64
+	Content
+}
+
+func (c *contentRow) fields() []any { return []any{&c.requestSeq, &c.Locale, &c.Accent} }
+
+func (c *contentRow) secrets() secrets {
+	return secrets{rowName("contents", c.requestSeq), []any{&c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema}}
+}
 
 // SetContent adds or replaces a request's content.
 func (tx *Tx) SetContent(requestSeq int64, c Content) error {
-	return tx.exec(`INSERT OR REPLACE INTO contents (request_seq, `+contentColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		append([]any{requestSeq}, c.fields()...)...)
+	heading := headingRow{requestSeq, Heading{c.Title, c.Requester, c.Metadata}}
+	rest := contentRow{requestSeq, c}
+	return errors.Join(
+		tx.execSealed(heading.secrets(), `INSERT INTO headings (slot, sealed, request_seq) VALUES (?1, ?2, ?3)
+			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2`, requestSeq),
+		tx.execSealed(rest.secrets(), `INSERT INTO contents (slot, sealed, request_seq, locale, accent) VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, locale = ?4, accent = ?5`, rest.fields()...),
+	)
 }
 
 // Content returns a request's content.
 func (tx *Tx) Content(requestSeq int64) (Content, error) {
-	return one[Content](tx, `SELECT `+contentColumns+` FROM contents WHERE request_seq = ?`, requestSeq)
+	heading, err := tx.Heading(requestSeq)
+	if err != nil {
+		return Content{}, err
+	}
+	row, err := one[contentRow](tx, `SELECT request_seq, locale, accent, `+sealedColumns+` FROM contents WHERE request_seq = ?`, requestSeq)
+	row.Title, row.Requester, row.Metadata = heading.Title, heading.Requester, heading.Metadata
+	return row.Content, err
 }
 
-// Heading is the part of a request's content that its status repeats.
-type Heading struct{ Title, Metadata string }
-
-func (h *Heading) fields() []any { return []any{&h.Title, &h.Metadata} }
-
-// Heading returns a request's title and metadata, without reading its schema.
+// Heading returns a request's heading.
 func (tx *Tx) Heading(requestSeq int64) (Heading, error) {
-	return one[Heading](tx, `SELECT title, metadata FROM contents WHERE request_seq = ?`, requestSeq)
+	row, err := one[headingRow](tx, `SELECT request_seq, `+sealedColumns+` FROM headings WHERE request_seq = ?`, requestSeq)
+	return row.Heading, err
 }

@@ -1,4 +1,4 @@
-// Package store keeps Sayso's data in one SQLite file, which several processes
+// Package store keeps Sayso's data, encrypted, in one SQLite file, which several processes
 // may have open. It holds all the SQL and none of the rules.
 package store
 
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -28,20 +29,29 @@ const busyTimeout = 10 * time.Second
 type DB struct {
 	path    string
 	pool    *sql.DB
+	keys    *masterKeys
 	readers chan *conn // nil for one that has not been opened yet
 	writer  *writer
 	watchers
 	closeOnce sync.Once
 }
 
-// Options tune a DB. The zero value is right for all but a benchmark.
+// Options tune a DB. Each may be left out.
 type Options struct {
 	// MaxGroup is how many writes one commit may hold.
 	MaxGroup int
+	// Log is told when writes wait long.
+	Log *slog.Logger
+	// Migrating is told now and then how far a migration of much data is.
+	Migrating func(done, total int64)
 }
 
 // Open opens the database in dir, creating and migrating it as needed.
-func Open(dir string, opts Options) (*DB, error) {
+func Open(ctx context.Context, dir string, secret Secret, opts Options) (*DB, error) {
+	keys, err := secret.masterKeys()
+	if err != nil {
+		return nil, err
+	}
 	path, err := filepath.Abs(filepath.Join(dir, FileName))
 	if err != nil {
 		return nil, err
@@ -53,11 +63,12 @@ func Open(dir string, opts Options) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{path: path, pool: pool, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
+	db := &DB{path: path, pool: pool, keys: keys, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
 	for range cap(db.readers) {
 		db.readers <- nil
 	}
-	if db.writer, err = startWriter(db, opts); err != nil {
+	db.writer, err = startWriter(ctx, db, secret, opts)
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, classify(err)), pool.Close())
 	}
 	return db, nil
@@ -67,8 +78,9 @@ func Open(dir string, opts Options) (*DB, error) {
 func openPool(path string) (*sql.DB, error) {
 	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"mode": {"rw"}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
-		"journal_size_limit(16000000)", "temp_store(MEMORY)",
-		"wal_autocheckpoint(3500)", // pages: just within that limit, since writes wait for each checkpoint
+		"fullfsync(ON)", // on macOS a plain fsync leaves the data in the drive's cache
+		"temp_store(MEMORY)", fmt.Sprintf("wal_autocheckpoint(%d)", logPages),
+		"journal_size_limit(16000000)", // just above logPages
 	}}.Encode()}
 	return sql.Open("sqlite", dsn.String())
 }
@@ -87,6 +99,15 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
+func (db *DB) openConn(setUp string) (*conn, error) {
+	c, err := openConn(db.pool, setUp)
+	if err != nil {
+		return nil, err
+	}
+	c.keys = db.keys
+	return c, nil
+}
+
 // Read runs fn on a consistent view of the data.
 func (db *DB) Read(ctx context.Context, fn func(*Tx) error) (err error) {
 	var c *conn
@@ -97,7 +118,8 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) (err error) {
 	}
 	defer func() { db.readers <- c }()
 	if c == nil {
-		if c, err = openConn(db.pool, "PRAGMA query_only = ON"); err != nil {
+		c, err = db.openConn("PRAGMA query_only = ON")
+		if err != nil {
 			return classify(err)
 		}
 	}

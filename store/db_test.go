@@ -13,9 +13,18 @@ import (
 	"time"
 )
 
+var testSecret = Secret{Key: make([]byte, keyBytes), Fingerprint: []byte("test")}
+
+func succeeds(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func open(t *testing.T, dir string) *DB {
 	t.Helper()
-	db, err := Open(dir, Options{})
+	db, err := Open(t.Context(), dir, testSecret, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +53,7 @@ func keyNames(t *testing.T, db *DB) (names string) {
 // asOneGroup has the writer take all of fns in one transaction, and returns their errors.
 func asOneGroup(t *testing.T, fns ...func(*Tx) error) (*DB, []error) {
 	db := open(t, t.TempDir())
-	c, err := openConn(db.pool, "SELECT 1")
+	c, err := db.openConn("SELECT 1")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,8 +130,9 @@ func TestAFullDiskIsUnavailableAndPasses(t *testing.T) {
 func TestEveryConnectionIsDurableAndAReadCannotWrite(t *testing.T) {
 	db := open(t, t.TempDir()+"/")
 	check := func(tx *Tx) error {
-		got, err := value[string](tx, `SELECT journal_mode || synchronous || foreign_keys FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys`)
-		if got != "wal21" {
+		got, err := value[string](tx, `SELECT journal_mode || synchronous || foreign_keys || secure_delete || fullfsync
+			FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys, pragma_secure_delete, pragma_fullfsync`)
+		if got != "wal2111" {
 			t.Errorf("got %q", got)
 		}
 		return err
@@ -140,7 +150,7 @@ func TestSeveralOpenersShareANewFile(t *testing.T) {
 	var openers sync.WaitGroup
 	for i := range 6 {
 		openers.Go(func() {
-			db, err := Open(dir, Options{})
+			db, err := Open(t.Context(), dir, testSecret, Options{})
 			if err == nil {
 				err = errors.Join(db.Write(t.Context(), addKey(strconv.Itoa(i))), db.Close())
 			}
@@ -167,7 +177,7 @@ func TestANewerFileIsRefusedAlsoWhileItIsOpen(t *testing.T) {
 	if err := old.Write(t.Context(), addKey("a")); !errors.Is(err, ErrNewer) {
 		t.Errorf("a write got %v", err)
 	}
-	if _, err := Open(dir, Options{}); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "upgrade") {
+	if _, err := Open(t.Context(), dir, testSecret, Options{}); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("opening got %v", err)
 	}
 }
@@ -179,20 +189,11 @@ func TestAFailedMigrationLeavesTheDataAsItWas(t *testing.T) {
 	if err := errors.Join(err, createPrivate(filepath.Join(dir, FileName))); err != nil {
 		t.Fatal(err)
 	}
-	state := func(script string) (state string) {
-		err := Inspect(t.Context(), dir, func(in *Inspection) (err error) {
-			if _, err = in.conn.sql.ExecContext(t.Context(), script); err == nil {
-				state, err = value[string](in.Tx, `SELECT user_version || (SELECT group_concat(sql) FROM sqlite_schema) || (SELECT group_concat(name) FROM keys) FROM pragma_user_version`)
-			}
-			return err
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return state
+	state := func(script string) string {
+		return inspectSQL(t, dir, script, `SELECT user_version || (SELECT group_concat(sql) FROM sqlite_schema) || (SELECT group_concat(name) FROM keys) FROM pragma_user_version`)
 	}
 	before := state(string(first) + `PRAGMA user_version = 1; INSERT INTO keys (id, name, created_at) VALUES ('a', 'a', 0); CREATE TABLE jobs_in_trouble (x)`)
-	if _, err := Open(dir, Options{}); err == nil || !strings.Contains(err.Error(), "the data is as it was") {
+	if _, err := Open(t.Context(), dir, testSecret, Options{}); err == nil || !strings.Contains(err.Error(), "the data is as it was") {
 		t.Errorf("got %v", err)
 	}
 	if after := state(`SELECT 1`); after != before {

@@ -10,15 +10,20 @@ type Decision struct {
 }
 
 func (d *Decision) fields() []any {
-	return []any{&d.SeatSeq, &d.Choice, &d.Evidence, &d.Action, (*millis)(&d.At)}
+	return []any{&d.SeatSeq, &d.Choice, &d.Evidence, (*millis)(&d.At)}
+}
+
+func (d *Decision) secrets() secrets {
+	return secrets{rowName("decisions", d.SeatSeq, d.Choice, d.Evidence), []any{&d.Action}}
 }
 
 // InsertDecision adds a decision to an approval.
 func (tx *Tx) InsertDecision(requestSeq int64, d Decision) error {
-	return tx.exec(`INSERT INTO decisions (seat_seq, choice, evidence, action, at, request_seq) VALUES (?, ?, ?, ?, ?, ?)`, append(d.fields(), requestSeq)...)
+	return tx.execSealed(d.secrets(), `INSERT INTO decisions (slot, sealed, seat_seq, choice, evidence, at, request_seq) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		append(d.fields(), requestSeq)...)
 }
 
 // Decisions returns an approval's decisions in the order that they were sent.
 func (tx *Tx) Decisions(requestSeq int64) ([]Decision, error) {
-	return all[Decision](tx, `SELECT seat_seq, choice, evidence, action, at FROM decisions WHERE request_seq = ? ORDER BY seq`, requestSeq)
+	return all[Decision](tx, `SELECT seat_seq, choice, evidence, at, `+sealedColumns+` FROM decisions WHERE request_seq = ? ORDER BY seq`, requestSeq)
 }

@@ -12,16 +12,20 @@ type Draft struct {
 	EmailStatus              string
 }
 
-const selectDrafts = `SELECT seq, id, origin_hash, ticket, request_seq, ifnull(recipient_seq, 0), response_number, locale, time_zone, email_status FROM drafts `
+const selectDrafts = `SELECT seq, id, origin_hash, ticket, request_seq, ifnull(recipient_seq, 0), response_number, email_status, ` + sealedColumns + ` FROM drafts `
 
 func (d *Draft) fields() []any {
-	return []any{&d.Seq, &d.ID, &d.OriginHash, &d.Ticket, &d.RequestSeq, &d.RecipientSeq, &d.ResponseNumber, &d.Locale, &d.TimeZone, &d.EmailStatus}
+	return []any{&d.Seq, &d.ID, &d.OriginHash, &d.Ticket, &d.RequestSeq, &d.RecipientSeq, &d.ResponseNumber, &d.EmailStatus}
+}
+
+func (d *Draft) secrets() secrets {
+	return secrets{rowName("drafts", d.ID), []any{&d.Locale, &d.TimeZone}}
 }
 
 // InsertDraft adds a draft, and sets its Seq.
 func (tx *Tx) InsertDraft(d *Draft, linkHash []byte) (err error) {
-	d.Seq, err = tx.insert(`INSERT INTO drafts (id, link_hash, origin_hash, ticket, request_seq, recipient_seq, locale, time_zone, email_status)
-		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, d.ID, linkHash, d.OriginHash, d.Ticket, d.RequestSeq, d.RecipientSeq, d.Locale, d.TimeZone, d.EmailStatus)
+	d.Seq, err = tx.insertSealed(d.secrets(), `INSERT INTO drafts (slot, sealed, id, link_hash, origin_hash, ticket, request_seq, recipient_seq, email_status)
+		VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0), ?)`, d.ID, linkHash, d.OriginHash, d.Ticket, d.RequestSeq, d.RecipientSeq, d.EmailStatus)
 	return err
 }
 
@@ -55,7 +59,7 @@ func (tx *Tx) MarkDraftSent(seq int64, responseNumber int) error {
 	if err := tx.exec(`UPDATE drafts SET response_number = ? WHERE seq = ?`, responseNumber, seq); err != nil {
 		return err
 	}
-	return tx.erase(`DELETE FROM draft_versions WHERE draft_seq = ?`, seq)
+	return tx.exec(`DELETE FROM draft_versions WHERE draft_seq = ?`, seq)
 }
 
 // DeleteDraft deletes a draft with its link, its versions and the unsent files that they refer to.
@@ -64,7 +68,7 @@ func (tx *Tx) DeleteDraft(seq int64) error {
 	if err != nil {
 		return err
 	}
-	return tx.erase(`DELETE FROM drafts WHERE seq = ?`, seq)
+	return tx.exec(`DELETE FROM drafts WHERE seq = ?`, seq)
 }
 
 // DeleteDrafts deletes some of a request's drafts, and returns how many.

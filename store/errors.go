@@ -16,6 +16,8 @@ var (
 	ErrUnavailable = errors.New("the database is unavailable")
 	// ErrNewer is for a database that a later release has migrated.
 	ErrNewer = errors.New("the database was written by a newer release of Sayso; upgrade this program to open it")
+	// ErrWrongSecret is for a database that was made with another Secret.
+	ErrWrongSecret = errors.New("the database is encrypted under another secret")
 	// ErrDamaged is for a file that is no sound database.
 	ErrDamaged = errors.New("the database is damaged")
 )

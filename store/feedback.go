@@ -13,19 +13,23 @@ type Feedback struct {
 	Seq     int64
 }
 
-const selectFeedback = `SELECT at, key_seq, client, tool, message, (SELECT name FROM keys WHERE keys.seq = key_seq), seq FROM feedback `
+const selectFeedback = `SELECT at, key_seq, client, tool, (SELECT name FROM keys WHERE keys.seq = key_seq), seq, ` + sealedColumns + ` FROM feedback `
 
 func (f *Feedback) fields() []any {
-	return []any{(*millis)(&f.At), &f.KeySeq, &f.Client, &f.Tool, &f.Message, &f.KeyName, &f.Seq}
+	return []any{(*millis)(&f.At), &f.KeySeq, &f.Client, &f.Tool, &f.KeyName, &f.Seq}
+}
+
+func (f *Feedback) secrets() secrets {
+	return secrets{rowName("feedback", f.KeySeq, f.At.UnixMilli()), []any{&f.Message}}
 }
 
 // InsertFeedback adds feedback, and keeps only so many of its key's, the newest.
 func (tx *Tx) InsertFeedback(f Feedback, keep int) error {
-	if err := tx.exec(`INSERT INTO feedback (at, key_seq, client, tool, message) VALUES (?, ?, ?, ?, ?)`, f.fields()[:5]...); err != nil {
+	err := tx.execSealed(f.secrets(), `INSERT INTO feedback (slot, sealed, at, key_seq, client, tool) VALUES (?, ?, ?, ?, ?, ?)`, millis(f.At), f.KeySeq, f.Client, f.Tool)
+	if err != nil {
 		return err
 	}
-	_, err := tx.eraseAny(`DELETE FROM feedback WHERE seq IN (SELECT seq FROM feedback WHERE key_seq = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)`, f.KeySeq, keep)
-	return err
+	return tx.exec(`DELETE FROM feedback WHERE seq IN (SELECT seq FROM feedback WHERE key_seq = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)`, f.KeySeq, keep)
 }
 
 // FeedbackSince returns feedback, the newest first.
@@ -39,10 +43,9 @@ func (tx *Tx) OldestFeedback() (time.Time, error) {
 	return time.Time(at), err
 }
 
-// DeleteFeedback deletes what came up to a time.
-func (tx *Tx) DeleteFeedback(until time.Time) error {
-	_, err := tx.eraseAny(`DELETE FROM feedback WHERE at <= ?`, millis(until))
-	return err
+// DeleteFeedback deletes some of what came up to a time.
+func (tx *Tx) DeleteFeedback(until time.Time, limit int) error {
+	return tx.exec(`DELETE FROM feedback WHERE seq IN (SELECT seq FROM feedback WHERE at <= ? LIMIT ?)`, millis(until), limit)
 }
 
 // FeedbackOf returns a key's feedback, of which only so much is kept.
@@ -52,6 +55,6 @@ func (tx *Tx) FeedbackOf(keySeq int64) ([]Feedback, error) {
 
 // DeleteOneFeedback deletes feedback that was read earlier, and reports whether it was still there.
 func (tx *Tx) DeleteOneFeedback(f Feedback) (bool, error) {
-	n, err := tx.eraseAny(`DELETE FROM feedback WHERE seq = ? AND at = ?`, f.Seq, millis(f.At))
+	n, err := tx.count(`DELETE FROM feedback WHERE seq = ? AND at = ?`, f.Seq, millis(f.At))
 	return n > 0, err
 }

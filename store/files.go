@@ -17,52 +17,42 @@ type File struct {
 }
 
 const selectFiles = `SELECT seq, id, key_seq, request_seq, ifnull(recipient_seq, 0), ifnull(response_number, 0),
-	pointer, inline, name, type, size, sha256, created_at FROM files `
+	inline, size, created_at, ` + sealedColumns + ` FROM files `
 
 func (f *File) fields() []any {
-	return []any{
-		&f.Seq, &f.ID, &f.KeySeq, &f.RequestSeq, &f.RecipientSeq, &f.ResponseNumber,
-		&f.Pointer, &f.Inline, &f.Name, &f.Type, &f.Size, &f.SHA256, (*millis)(&f.CreatedAt),
-	}
+	return []any{&f.Seq, &f.ID, &f.KeySeq, &f.RequestSeq, &f.RecipientSeq, &f.ResponseNumber, &f.Inline, &f.Size, (*millis)(&f.CreatedAt)}
+}
+
+// A file keeps its key for life, since its chunks are under it too. Its secrets are only ever added to.
+func (f *File) secrets() secrets {
+	return secrets{rowName("files", f.ID), []any{&f.Name, &f.Type, &f.Pointer, &f.SHA256}}
 }
 
 // InsertFile adds an empty, unfinished file that goes at deleteAt unless it is finished, and sets its Seq.
 func (tx *Tx) InsertFile(f *File, deleteAt time.Time) (err error) {
 	tx.touch(DeadlinesTopic())
-	f.Seq, err = tx.insert(`INSERT INTO files (id, key_seq, request_seq, recipient_seq, inline, name, type, created_at, delete_at) VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
-		f.ID, f.KeySeq, f.RequestSeq, f.RecipientSeq, f.Inline, f.Name, f.Type, millis(f.CreatedAt), millis(deleteAt))
+	f.Seq, err = tx.insertSealed(f.secrets(), `INSERT INTO files (slot, sealed, id, key_seq, request_seq, recipient_seq, inline, created_at, delete_at)
+		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, f.ID, f.KeySeq, f.RequestSeq, f.RecipientSeq, f.Inline, millis(f.CreatedAt), millis(deleteAt))
 	return err
-}
-
-// AppendChunk adds to a file that has start bytes so far. A hash finishes the file.
-func (tx *Tx) AppendChunk(fileSeq, start int64, data, sha256 []byte) error {
-	if len(data) > 0 {
-		if err := tx.exec(`INSERT INTO chunks (file_seq, start, data) VALUES (?, ?, ?)`, fileSeq, start, data); err != nil {
-			return err
-		}
-	}
-	return tx.exec(`UPDATE files SET size = ?1, sha256 = ?2, delete_at = iif(?2 IS NULL, delete_at, NULL) WHERE seq = ?3`,
-		start+int64(len(data)), sha256, fileSeq)
-}
-
-// Chunk returns the piece of a file that begins at start.
-func (tx *Tx) Chunk(fileSeq, start int64) ([]byte, error) {
-	return value[[]byte](tx, `SELECT data FROM chunks WHERE file_seq = ? AND start = ?`, fileSeq, start)
 }
 
 // File returns a finished file.
 func (tx *Tx) File(id string) (File, error) {
-	return one[File](tx, selectFiles+`WHERE id = ? AND sha256 IS NOT NULL`, id)
+	return one[File](tx, selectFiles+`WHERE id = ? AND finished`, id)
 }
 
 // AttachFile makes an unsent file part of a response, or returns ErrNotFound.
 func (tx *Tx) AttachFile(id string, r *Response, pointer string) error {
-	n, err := tx.count(`UPDATE files SET response_number = ?, pointer = ?, delete_at = NULL WHERE id = ? AND request_seq = ? AND response_number IS NULL`,
-		r.Number, pointer, id, r.RequestSeq)
-	if err == nil && n == 0 {
-		return ErrNotFound
+	f, err := one[File](tx, selectFiles+`WHERE id = ? AND request_seq = ? AND response_number IS NULL`, id, r.RequestSeq)
+	if err != nil {
+		return err
 	}
-	return err
+	key, err := tx.fileKey(f.Seq)
+	if err != nil {
+		return err
+	}
+	f.Pointer = pointer
+	return tx.exec(`UPDATE files SET response_number = ?, delete_at = NULL, sealed = ? WHERE seq = ?`, r.Number, f.secrets().seal(key), f.Seq)
 }
 
 // SentFiles returns the files of the responses with numbers from first to last.
@@ -86,15 +76,15 @@ func (tx *Tx) HoldFiles(recipientSeq int64, ids []string) error {
 
 // DeleteUnsentFiles deletes a recipient's files that are part of no response.
 func (tx *Tx) DeleteUnsentFiles(recipientSeq int64) error {
-	return tx.erase(`DELETE FROM files WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
+	return tx.exec(`DELETE FROM files WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
 }
 
 // DeleteUnsentFile deletes a file, unless it has become part of a response or is held.
 func (tx *Tx) DeleteUnsentFile(seq int64) error {
-	return tx.erase(`DELETE FROM files WHERE seq = ? AND response_number IS NULL AND NOT held`, seq)
+	return tx.exec(`DELETE FROM files WHERE seq = ? AND response_number IS NULL AND NOT held`, seq)
 }
 
-// DeleteFileOf deletes one of a request's files, and returns 1 if there was one.
-func (tx *Tx) DeleteFileOf(requestSeq int64) (int64, error) {
-	return tx.count(`DELETE FROM files WHERE seq = (SELECT seq FROM files WHERE request_seq = ?)`, requestSeq)
+// DeleteFiles deletes some of a request's files, and returns how many.
+func (tx *Tx) DeleteFiles(requestSeq int64, limit int) (int64, error) {
+	return tx.count(`DELETE FROM files WHERE seq IN (SELECT seq FROM files WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)
 }

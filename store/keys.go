@@ -34,14 +34,18 @@ type Policy struct {
 	MinRetention    time.Duration
 }
 
-const selectKeys = `SELECT seq, id, name, owner, webhook_url, allow_recipients, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
-	unenforced_since, rotations, rotations_before, overlap_ends, upload_bytes, created_at, revoked_at FROM keys `
+const selectKeys = `SELECT seq, id, name, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
+	unenforced_since, rotations, rotations_before, overlap_ends, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
-		&k.Seq, &k.ID, &k.Name, &k.Owner, &k.WebhookURL, &k.AllowRecipients, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
+		&k.Seq, &k.ID, &k.Name, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
 		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), &k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
+}
+
+func (k *Key) secrets() secrets {
+	return secrets{rowName("keys", k.ID), []any{&k.Owner, &k.WebhookURL, &k.AllowRecipients}}
 }
 
 // Revoked reports whether the key has been ended.
@@ -60,9 +64,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 // UpdateKey saves all that can change about a key, but for its secret.
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
-	return tx.exec(`UPDATE keys SET owner = ?, webhook_url = ?, allow_recipients = ?, allow_edition = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
+	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, allow_edition = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
 		min_retention = ?, unenforced_since = ?, rotations = ?, rotations_before = ?, overlap_ends = ?, revoked_at = ? WHERE seq = ?`,
-		k.Owner, k.WebhookURL, k.AllowRecipients, k.AllowEdition, k.RequireVerify, k.MinApprovals, k.NoOpenLinks,
+		k.AllowEdition, k.RequireVerify, k.MinApprovals, k.NoOpenLinks,
 		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, k.RotationsBefore, millis(k.OverlapEnds), millis(k.RevokedAt), k.Seq)
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"time"
@@ -16,54 +17,127 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// migrate brings the file up to date in one transaction, so that a failure leaves it as it was.
-func migrate(tx *Tx) (err error) {
-	pending, err := pendingMigrations(tx)
-	if err == nil {
-		err = useWAL(tx) // even with none pending, since a restored file comes without
-	}
-	if err != nil || len(pending) == 0 {
-		return err
-	}
-	if err := tx.exec("BEGIN IMMEDIATE"); err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil {
-			_ = tx.exec("ROLLBACK") // it fails only if SQLite has already done so
-		}
-	}()
-	pending, err = pendingMigrations(tx) // again: another process may have been first
+// upgrade is a database on its way to this release's format.
+type upgrade struct {
+	tx     *Tx
+	path   string
+	secret Secret
+	// progress is told how far a long step is. It may be nil.
+	progress func(done, total int64)
+}
+
+// run brings the file up to date in one transaction, so that a failure, a kill or a full disk leaves it as it was.
+func (u upgrade) run(ctx context.Context) error {
+	pending, err := pendingMigrations(u.tx)
 	if err != nil {
 		return err
 	}
-	for _, m := range pending {
-		if _, err := tx.conn.sql.ExecContext(context.Background(), fmt.Sprintf("%s\nPRAGMA user_version = %d", m.script, m.version)); err != nil {
-			return fmt.Errorf("migration %d failed, so the data is as it was, and the release before can still use it: %w", m.version, err)
+	recorded, err := u.tx.checkSecret(u.secret)
+	if err != nil {
+		return err
+	}
+	// Even with none pending, since a restored file may come without.
+	if err := useWAL(u.tx); err != nil {
+		return err
+	}
+	if len(pending) == 0 && recorded {
+		return nil
+	}
+	// Without foreign keys, a table can be built anew and others go on referring to it by its name.
+	if err := u.tx.script("PRAGMA foreign_keys = OFF"); err != nil {
+		return err
+	}
+	err = u.tx.withTempFiles(u.path, func() error { return u.transact(ctx) })
+	// Whether it holds the whole of the new data or of a failed attempt, the WAL is as large as the database.
+	_ = u.tx.emptyLog() // it is tried again while Sayso runs
+	return errors.Join(err, u.tx.script("PRAGMA foreign_keys = ON"))
+}
+
+func (u upgrade) transact(ctx context.Context) error {
+	if err := u.begin(ctx); err != nil {
+		return err
+	}
+	err := u.apply(ctx)
+	if err == nil {
+		err = u.tx.exec("COMMIT")
+	}
+	if err == nil {
+		return nil
+	}
+	_ = u.tx.exec("ROLLBACK") // it fails only if SQLite has already done so
+	if errors.Is(err, ErrWrongSecret) || errors.Is(err, ErrNewer) {
+		return err
+	}
+	if code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR {
+		err = fmt.Errorf("it needs free space of about the database's size and a fifth: %w", err)
+	}
+	return fmt.Errorf("the migration failed, so the data is as it was, and the release before can still use it: %w", err)
+}
+
+// begin waits for as long as it takes, since the lock may be held by another process that is migrating.
+func (u upgrade) begin(ctx context.Context) error {
+	for ctx.Err() == nil {
+		if err := u.tx.exec("BEGIN IMMEDIATE"); code(err) != sqlite3.SQLITE_BUSY {
+			return err
 		}
 	}
-	return tx.exec("COMMIT")
+	return ctx.Err()
+}
+
+// apply looks again at what is to be done, since another process may have been first.
+func (u upgrade) apply(ctx context.Context) error {
+	pending, err := pendingMigrations(u.tx)
+	if err != nil {
+		return err
+	}
+	if _, err := u.tx.checkSecret(u.secret); err != nil {
+		return err
+	}
+	for _, m := range pending {
+		if err := u.step(ctx, m); err != nil {
+			return fmt.Errorf("step %d: %w", m.version, err)
+		}
+	}
+	return u.tx.exec(`UPDATE site SET fingerprint = ?`, u.secret.Fingerprint)
+}
+
+func (u upgrade) step(ctx context.Context, m migration) error {
+	if err := u.tx.script(fmt.Sprintf("%s\nPRAGMA user_version = %d", m.script, m.version)); err != nil {
+		return err
+	}
+	if m.file == sealingMigration {
+		return u.sealPlainTables(ctx)
+	}
+	return nil
 }
 
 // useWAL tries again by itself, because the busy timeout does not cover two
 // processes that change the journal mode at once.
 func useWAL(tx *Tx) (err error) {
+	var mode string
 	for range 100 {
-		if _, err = value[string](tx, "PRAGMA journal_mode = WAL"); code(err) != sqlite3.SQLITE_BUSY {
+		mode, err = value[string](tx, "PRAGMA journal_mode = WAL")
+		if code(err) != sqlite3.SQLITE_BUSY {
 			break
 		}
 		time.Sleep(20 * time.Millisecond)
+	}
+	if err == nil && mode != "wal" {
+		return errors.New("SQLite's WAL does not work on this file system: put the data directory on a local disk")
 	}
 	return err
 }
 
 type migration struct {
 	version int
+	file    string
 	script  []byte
 }
 
+func (tx *Tx) version() (int, error) { return value[int](tx, "PRAGMA user_version") }
+
 func pendingMigrations(tx *Tx) ([]migration, error) {
-	version, err := value[int](tx, "PRAGMA user_version")
+	version, err := tx.version()
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +154,7 @@ func pendingMigrations(tx *Tx) ([]migration, error) {
 		if err != nil {
 			return nil, err
 		}
-		pending = append(pending, migration{i + 1, script})
+		pending = append(pending, migration{i + 1, files[i], script})
 	}
 	return pending, nil
 }

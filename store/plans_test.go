@@ -13,21 +13,20 @@ import (
 )
 
 // smallTables stay small however many requests and responses there are.
-var smallTables = []string{"site", "keys", "sign_ins", "sqlite_master", "sqlite_sequence"}
+var smallTables = []string{"site", "keys", "sign_ins", "clock_jumps", "sqlite_master", "sqlite_sequence"}
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
 	"AuditEntriesAfter: SEARCH a USING INTEGER PRIMARY KEY (rowid>?)":         "every row counts toward the page",
 	"Reports: SEARCH reports USING INTEGER PRIMARY KEY (rowid<?)":             "every row counts toward the page",
-	"ListRequests: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":       "without a key or a status, every row counts toward the page",
-	"EachCandidate: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":      "the caller has a budget",
+	"Candidates: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":         "the caller has a budget",
 	"OpenResponsesWith: SEARCH responses USING INTEGER PRIMARY KEY (rowid>?)": "it asks whether there is one row",
 	"ActivitySince: SEARCH requests USING INTEGER PRIMARY KEY (rowid>?)":      "it counts what is new since the metrics were last read",
 	"ActivitySince: SEARCH events USING INTEGER PRIMARY KEY (rowid>?)":        "as for requests",
 	"NextToDelete: SCAN requests USING INDEX requests_by_deletion":            "only the first row is read",
 	"OpenDraftVersionsAfter: SEARCH v USING INTEGER PRIMARY KEY (rowid>?)":    "a search for a person reads them all, a few at a time",
 	"TrimClients: SCAN oauth_clients USING INDEX oauth_clients_ungranted":     "it is what keeps those few",
-	"BeginEpoch: SCAN requests USING INDEX requests_by_expiry":                "only a restore does it, before anything is served",
+	"BeginEpoch: SCAN requests USING INDEX requests_open":                     "only a restore does it, before anything is served",
 	"DeleteSignInsAndGrants: SCAN oauth_grants":                               "as for BeginEpoch",
 	"NewestJobs: SCAN tries":                   "it is no table, but the numbers of attempts",
 	"NewestJobs: USE TEMP B-TREE FOR ORDER BY": "it sorts the last few rows of each part of the index",
@@ -55,11 +54,11 @@ func TestNoStatementScansATable(t *testing.T) {
 	}
 }
 
-// The one known scan of ListRequests must not hide that its other variants have lost their indexes.
+// The one known scan of Candidates must not hide that its other variants have lost their indexes.
 func TestOnlyTheListOfAllWalksTheRequests(t *testing.T) {
 	db := open(t, t.TempDir())
 	for _, s := range statementsInSource(t) {
-		if s.function == "ListRequests" && !strings.Contains(s.sql, "WHERE ?1 = 0") && scans(t, db, s.sql) != nil {
+		if s.function == "Candidates" && strings.Contains(s.sql, "WHERE key_seq") && scans(t, db, s.sql) != nil {
 			t.Errorf("no index serves\n%s", s.sql)
 		}
 	}
@@ -125,7 +124,7 @@ func statementsInSource(t *testing.T) (statements []statement) {
 	paths, _ := filepath.Glob("*.go")
 	constants := texts{}
 	var functions []*ast.FuncDecl
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") || path == "migrate_sealing.go" }) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)

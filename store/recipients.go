@@ -23,17 +23,32 @@ type Recipient struct {
 	Responded, OptedOut bool
 }
 
-const selectRecipients = `SELECT seq, id, request_seq, link_counter, replaces_link, name, email, locale, time_zone, prefill,
-	email_status, mailed_at, reminded_at, reminders,
+const selectRecipients = `SELECT seq, id, request_seq, link_counter, replaces_link, email_status, mailed_at, reminded_at, reminders,
 	EXISTS (SELECT 1 FROM responses WHERE recipient_seq = p.seq),
-	EXISTS (SELECT 1 FROM opt_outs o WHERE o.email_hash = p.email_hash AND key_seq = (SELECT key_seq FROM requests WHERE seq = p.request_seq))
-	FROM recipients p `
+	EXISTS (SELECT 1 FROM opt_outs o WHERE o.email_hash = p.email_hash AND key_seq = (SELECT key_seq FROM requests WHERE seq = p.request_seq)),
+	` + sealedColumns + ` FROM recipients p `
 
 func (r *Recipient) fields() []any {
 	return []any{
-		&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.ReplacesLink, &r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill,
+		&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.ReplacesLink,
 		&r.EmailStatus, (*millis)(&r.MailedAt), (*millis)(&r.RemindedAt), &r.Reminders, &r.Responded, &r.OptedOut,
 	}
+}
+
+func (r *Recipient) secrets() secrets {
+	return secrets{rowName("recipients", r.RequestSeq, r.ID), []any{&r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill}}
+}
+
+// Addressee is a recipient of whom only the ID, the RequestSeq and the sealed values have been read, which takes a third of the time.
+type Addressee struct{ Recipient }
+
+const selectAddressees = `SELECT id, request_seq, ` + sealedColumns + ` FROM recipients `
+
+func (a *Addressee) fields() []any { return []any{&a.ID, &a.RequestSeq} }
+
+// Addressees returns a request's recipients as such.
+func (tx *Tx) Addressees(requestSeq int64) ([]Addressee, error) {
+	return all[Addressee](tx, selectAddressees+`WHERE request_seq = ?`, requestSeq)
 }
 
 // RecipientHashes are what a recipient is found by. Email is nil for one without an address.
@@ -41,15 +56,15 @@ type RecipientHashes struct{ Link, Email []byte }
 
 // InsertRecipient adds a recipient, and sets their Seq.
 func (tx *Tx) InsertRecipient(r *Recipient, h RecipientHashes) (err error) {
-	r.Seq, err = tx.insert(`INSERT INTO recipients (id, request_seq, link_hash, link_counter, name, email, email_hash, email_status, locale, time_zone, prefill)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, r.ID, r.RequestSeq, h.Link, r.LinkCounter, r.Name, r.Email, h.Email, r.EmailStatus, r.Locale, r.TimeZone, r.Prefill)
+	r.Seq, err = tx.insertSealed(r.secrets(), `INSERT INTO recipients (slot, sealed, id, request_seq, link_hash, link_counter, email_hash, email_status)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, r.ID, r.RequestSeq, h.Link, r.LinkCounter, h.Email, r.EmailStatus)
 	return err
 }
 
 // Reissue saves a recipient's new link, name and address.
 func (tx *Tx) Reissue(r *Recipient, h RecipientHashes) error {
-	return tx.exec(`UPDATE recipients SET link_hash = ?, link_counter = ?, replaces_link = ?, name = ?, email = ?, email_hash = ? WHERE seq = ?`,
-		h.Link, r.LinkCounter, r.ReplacesLink, r.Name, r.Email, h.Email, r.Seq)
+	return tx.execSealed(r.secrets(), `UPDATE recipients SET slot = ?, sealed = ?, link_hash = ?, link_counter = ?, replaces_link = ?, email_hash = ? WHERE seq = ?`,
+		h.Link, r.LinkCounter, r.ReplacesLink, h.Email, r.Seq)
 }
 
 // UpdateMailing saves what became of a recipient's mail, unless their link has been reissued since.
@@ -60,7 +75,7 @@ func (tx *Tx) UpdateMailing(r *Recipient) error {
 
 // DeleteRecipient deletes a recipient with their link, uploads and response.
 func (tx *Tx) DeleteRecipient(seq int64) error {
-	return tx.erase(`DELETE FROM recipients WHERE seq = ?`, seq)
+	return tx.exec(`DELETE FROM recipients WHERE seq = ?`, seq)
 }
 
 // Recipient returns a recipient.

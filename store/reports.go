@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Report is a person's word that a request is abusive. It outlives its request,
 // which its sender could erase, but then loses its Comment.
@@ -16,17 +19,21 @@ type Report struct {
 	KeyName string // only read
 }
 
-const selectReports = `SELECT seq, ifnull(request_seq, 0), request_id, key_seq, at, reason, comment,
-	(SELECT name FROM keys WHERE keys.seq = key_seq) FROM reports `
+const selectReports = `SELECT seq, ifnull(request_seq, 0), request_id, key_seq, at, reason,
+	(SELECT name FROM keys WHERE keys.seq = key_seq), ` + sealedColumns + ` FROM reports `
 
 func (r *Report) fields() []any {
-	return []any{&r.Seq, &r.RequestSeq, &r.RequestID, &r.KeySeq, (*millis)(&r.At), &r.Reason, &r.Comment, &r.KeyName}
+	return []any{&r.Seq, &r.RequestSeq, &r.RequestID, &r.KeySeq, (*millis)(&r.At), &r.Reason, &r.KeyName}
+}
+
+func (r *Report) secrets() secrets {
+	return secrets{rowName("reports", r.RequestID, r.At.UnixMilli()), []any{&r.Comment}}
 }
 
 // InsertReport adds a report, and sets its Seq.
 func (tx *Tx) InsertReport(r *Report) (err error) {
-	r.Seq, err = tx.insert(`INSERT INTO reports (request_seq, request_id, sender_seq, key_seq, at, reason, comment) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		r.RequestSeq, r.RequestID, r.SenderSeq, r.KeySeq, millis(r.At), r.Reason, r.Comment)
+	r.Seq, err = tx.insertSealed(r.secrets(), `INSERT INTO reports (slot, sealed, request_seq, request_id, sender_seq, key_seq, at, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.RequestSeq, r.RequestID, r.SenderSeq, r.KeySeq, millis(r.At), r.Reason)
 	return err
 }
 
@@ -47,11 +54,11 @@ func (tx *Tx) CountReports(requestSeq, senderSeq int64) (int, error) {
 
 // ReportedSince reports whether a report with the same words has come through the same link since a time.
 func (tx *Tx) ReportedSince(r Report, since time.Time) (bool, error) {
-	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM reports WHERE request_seq = ? AND sender_seq = ? AND reason = ? AND comment = ? AND at >= ?)`,
-		r.RequestSeq, r.SenderSeq, r.Reason, r.Comment, millis(since))
+	recent, err := all[Report](tx, selectReports+`WHERE request_seq = ? AND sender_seq = ? AND reason = ? AND at >= ?`, r.RequestSeq, r.SenderSeq, r.Reason, millis(since))
+	return slices.ContainsFunc(recent, func(earlier Report) bool { return earlier.Comment == r.Comment }), err
 }
 
 // BlankReports deletes the comments of a recipient's reports.
 func (tx *Tx) BlankReports(requestSeq, senderSeq int64) error {
-	return tx.exec(`UPDATE reports SET comment = '' WHERE request_seq = ? AND sender_seq = ?`, requestSeq, senderSeq)
+	return tx.exec(`UPDATE reports SET slot = NULL, sealed = NULL WHERE request_seq = ? AND sender_seq = ?`, requestSeq, senderSeq)
 }

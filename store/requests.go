@@ -1,13 +1,6 @@
 package store
 
-import (
-	"database/sql/driver"
-	"math"
-	"strings"
-	"time"
-
-	"modernc.org/sqlite"
-)
+import "time"
 
 // Request is a request's state. What it says is in its Content.
 type Request struct {
@@ -38,27 +31,29 @@ type Request struct {
 	DeleteAt  time.Time
 }
 
-const (
-	requestColumns = `seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter, send_email, notify_email, webhook_url,
-		revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, verdict, unverified, retention, delete_at`
-	selectRequests = `SELECT ` + requestColumns + ` FROM requests `
-)
+const selectRequests = `SELECT seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter, send_email, notify_email,
+	revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, verdict, unverified, retention, delete_at,
+	` + sealedColumns + ` FROM requests `
 
 func (r *Request) fields() []any {
 	return []any{
 		&r.Seq, &r.ID, &r.KeySeq, &r.Mode, &r.Preview, &r.Open, &r.LinkCounter,
-		&r.SendEmail, &r.NotifyEmail, &r.WebhookURL,
+		&r.SendEmail, &r.NotifyEmail,
 		&r.Revision, &r.Asked, &r.Answered, &r.Declined,
 		&r.UploadBytes, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt), &r.Ended, (*millis)(&r.EndedAt),
 		&r.Verdict, &r.Unverified, &r.Retention, (*millis)(&r.DeleteAt),
 	}
 }
 
+func (r *Request) secrets() secrets { return secrets{rowName("requests", r.ID), []any{&r.WebhookURL}} }
+
 // Responses returns how many responses the request has.
 func (r *Request) Responses() int { return r.Answered + r.Declined }
 
-// Gone reports whether the request counts as deleted.
-func (r *Request) Gone(now time.Time) bool { return !now.Before(r.DeleteAt) }
+// Gone reports whether the request counts as deleted. None does before its end has been announced, but a preview has none.
+func (r *Request) Gone(now time.Time) bool {
+	return !now.Before(r.DeleteAt) && (r.Ended != "" || r.Preview)
+}
 
 // Overdue reports whether the request has expired, and that is not recorded yet.
 func (r *Request) Overdue(now time.Time) bool { return r.Ended == "" && !now.Before(r.ExpiresAt) }
@@ -71,12 +66,13 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 	if r.ExpiresAt.Sub(r.CreatedAt) < 2*LookAhead {
 		tx.touch(DeadlinesTopic())
 	}
-	r.Seq, err = tx.insert(`INSERT INTO requests
-		(id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
-		send_email, notify_email, webhook_url, link_hash, idempotency_hash, body_hash)
+	row := Repeatable{*r, h.Body}
+	r.Seq, err = tx.insertSealed(row.secrets(), `INSERT INTO requests
+		(slot, sealed, id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
+		send_email, notify_email, link_hash, idempotency_hash)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
-		r.SendEmail, r.NotifyEmail, r.WebhookURL, h.Link, h.Idempotency, h.Body)
+		r.SendEmail, r.NotifyEmail, h.Link, tx.conn.keys.lookupHash(h.Idempotency))
 	return err
 }
 
@@ -104,10 +100,10 @@ func (tx *Tx) ReissueOpenLink(r *Request, linkHash []byte) error {
 // DeleteRequest deletes a request with all that belongs to it.
 func (tx *Tx) DeleteRequest(seq int64) error {
 	tx.touch(RequestTopic(seq))
-	if err := tx.exec(`UPDATE reports SET comment = '' WHERE request_seq = ?`, seq); err != nil {
+	if err := tx.exec(`UPDATE reports SET slot = NULL, sealed = NULL WHERE request_seq = ?`, seq); err != nil {
 		return err
 	}
-	return tx.erase(`DELETE FROM requests WHERE seq = ?`, seq)
+	return tx.exec(`DELETE FROM requests WHERE seq = ?`, seq)
 }
 
 // Request returns a request.
@@ -132,11 +128,15 @@ type Repeatable struct {
 	BodyHash []byte
 }
 
-func (r *Repeatable) fields() []any { return append(r.Request.fields(), &r.BodyHash) }
+func (r *Repeatable) secrets() secrets {
+	s := r.Request.secrets()
+	s.values = append(s.values, &r.BodyHash)
+	return s
+}
 
 // RequestByIdempotency returns the request that a key made under an idempotency key.
 func (tx *Tx) RequestByIdempotency(keySeq int64, hash []byte) (Repeatable, error) {
-	return one[Repeatable](tx, `SELECT `+requestColumns+`, body_hash FROM requests WHERE key_seq = ? AND idempotency_hash = ?`, keySeq, hash)
+	return one[Repeatable](tx, selectRequests+`WHERE key_seq = ? AND idempotency_hash = ?`, keySeq, tx.conn.keys.lookupHash(hash))
 }
 
 // OverdueRequests returns requests whose time is up but whose end is not recorded.
@@ -152,7 +152,13 @@ func (tx *Tx) NextExpiry() (time.Time, error) {
 
 // NextToDelete returns the request that is to be deleted first.
 func (tx *Tx) NextToDelete() (Request, error) {
-	return one[Request](tx, selectRequests+`ORDER BY delete_at`)
+	return one[Request](tx, selectRequests+`ORDER BY delete_at LIMIT 1`)
+}
+
+// RequestKeptLateBeyond returns the seq of a request that is kept past its retention, and past a time.
+func (tx *Tx) RequestKeptLateBeyond(until time.Time) (int64, error) {
+	return value[int64](tx, `SELECT seq FROM requests INDEXED BY requests_kept_late
+		WHERE delete_at > ? AND delete_at > ended_at + retention / 1000000 LIMIT 1`, millis(until))
 }
 
 // ForgetIdempotency frees a request's idempotency key.
@@ -163,56 +169,4 @@ func (tx *Tx) ForgetIdempotency(seq int64) error {
 // UnendedRequests returns a key's requests that follow a seq, and whose end is not recorded.
 func (tx *Tx) UnendedRequests(keySeq, after int64, limit int) ([]Request, error) {
 	return all[Request](tx, selectRequests+`WHERE key_seq = ? AND seq > ? AND ended = '' AND NOT preview ORDER BY seq LIMIT ?`, keySeq, after, limit)
-}
-
-// RequestFilter narrows a list of requests. A zero field allows all.
-type RequestFilter struct {
-	KeySeq int64
-	Status string
-	Text   string // in the title, the requester, the metadata, or a recipient's name or address
-	Before int64  // a seq
-	Limit  int
-	Now    time.Time
-}
-
-// Listed is a request as a list shows it.
-type Listed struct {
-	Request
-	Title, Metadata, KeyName string
-}
-
-func (l *Listed) fields() []any { return append(l.Request.fields(), &l.Title, &l.Metadata, &l.KeyName) }
-
-// ListRequests returns requests, the newest first.
-func (tx *Tx) ListRequests(f RequestFilter) ([]Listed, error) {
-	// Each case has an index that gives its requests in order, and no others.
-	among := `?1 = 0`
-	switch open := f.Status == "pending" || f.Status == "partial"; {
-	case f.KeySeq != 0 && f.Status != "":
-		among = `key_seq = ?1 AND ended = iif(?3 IN ('pending', 'partial'), '', ?3)`
-	case f.KeySeq != 0:
-		among = `key_seq = ?1`
-	case open:
-		among = `ended = ''`
-	case f.Status != "":
-		among = `ended != '' AND ended = ?3`
-	}
-	if f.Before == 0 {
-		f.Before = math.MaxInt64
-	}
-	return all[Listed](tx, `SELECT `+requestColumns+`, title, metadata, (SELECT name FROM keys WHERE keys.seq = key_seq)
-		FROM requests JOIN contents ON request_seq = seq
-		WHERE `+among+` AND seq < ?2 AND NOT preview AND delete_at > ?6
-		AND (?3 = '' OR ?3 = iif(ended != '', ended, iif(answered + declined = 0, 'pending', 'partial')))
-		AND (?4 = '' OR instr(fold(id || ' ' || title || ' ' || requester || ' ' || metadata), ?4) OR EXISTS (
-			SELECT 1 FROM recipients p WHERE p.request_seq = requests.seq AND instr(fold(p.name || ' ' || p.email), ?4)))
-		ORDER BY seq DESC LIMIT ?5`, f.KeySeq, f.Before, f.Status, strings.ToLower(f.Text), f.Limit, millis(f.Now))
-}
-
-// SQLite's own lower knows only ASCII, and the driver takes functions only for the whole process.
-func init() {
-	sqlite.MustRegisterDeterministicScalarFunction("fold", 1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-		text, _ := args[0].(string)
-		return strings.ToLower(text), nil
-	})
 }

@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"errors"
+	"strings"
+	"time"
+)
 
 // Response is one person's answer or refusal.
 type Response struct {
@@ -21,27 +25,45 @@ type Response struct {
 	RecipientID, Name, Email string
 }
 
-const selectResponses = `SELECT r.id, r.request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, verified, comment, changes, data, zone,
-	ifnull(p.id, ''), ifnull(p.name, ''), ifnull(p.email, '')
-	FROM responses r LEFT JOIN recipients p ON p.seq = recipient_seq `
+const selectResponses = `SELECT id, request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, verified, ` + sealedColumns + ` FROM responses r `
 
 func (r *Response) fields() []any {
-	return []any{
-		&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.Verified,
-		&r.Comment, &r.Changes, &r.Data, &r.Zone, &r.RecipientID, &r.Name, &r.Email,
-	}
+	return []any{&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.Verified}
+}
+
+func (r *Response) secrets() secrets {
+	return secrets{rowName("responses", r.RequestSeq, r.Number, r.ID), []any{&r.Comment, &r.Changes, &r.Data, &r.Zone}}
 }
 
 // InsertResponse adds a response.
 func (tx *Tx) InsertResponse(r *Response) error {
-	return tx.exec(`INSERT INTO responses (id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, verified, comment, changes, data, zone)
-		VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.Verified, r.Comment, r.Changes, r.Data, r.Zone)
+	return tx.execSealed(r.secrets(), `INSERT INTO responses (slot, sealed, id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, verified)
+		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
+		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.Verified)
+}
+
+// addRecipient says whose a response is.
+func (tx *Tx) addRecipient(r *Response) error {
+	if r.RecipientSeq == 0 {
+		return nil
+	}
+	p, err := one[Addressee](tx, selectAddressees+`WHERE seq = ?`, r.RecipientSeq)
+	r.RecipientID, r.Name, r.Email = p.ID, p.Name, p.Email
+	return err
+}
+
+func (tx *Tx) oneResponse(query string, args ...any) (Response, error) {
+	r, err := one[Response](tx, query, args...)
+	if err != nil {
+		return r, err
+	}
+	err = tx.addRecipient(&r)
+	return r, err
 }
 
 // ResponseByRecipient returns a recipient's response.
 func (tx *Tx) ResponseByRecipient(recipientSeq int64) (Response, error) {
-	return one[Response](tx, selectResponses+`WHERE recipient_seq = ?`, recipientSeq)
+	return tx.oneResponse(selectResponses+`WHERE recipient_seq = ?`, recipientSeq)
 }
 
 // ResponseByTicket returns the response that was sent with a ticket.
@@ -56,12 +78,17 @@ func (tx *Tx) ResponseByTicket(requestSeq int64, ticket []byte) (Response, error
 
 // Response returns a request's response by its number.
 func (tx *Tx) Response(requestSeq int64, number int) (Response, error) {
-	return one[Response](tx, selectResponses+`WHERE r.request_seq = ? AND number = ?`, requestSeq, number)
+	return tx.oneResponse(selectResponses+`WHERE r.request_seq = ? AND number = ?`, requestSeq, number)
 }
 
 // EachResponse visits in order the responses that follow a number, until visit returns false.
 func (tx *Tx) EachResponse(requestSeq int64, after int, visit func(Response) bool) error {
-	return each(tx, visit, selectResponses+`WHERE r.request_seq = ? AND number > ? ORDER BY number`, requestSeq, after)
+	var recipientErr error
+	err := each(tx, func(r Response) bool {
+		recipientErr = tx.addRecipient(&r)
+		return recipientErr == nil && visit(r)
+	}, selectResponses+`WHERE r.request_seq = ? AND number > ? ORDER BY number`, requestSeq, after)
+	return errors.Join(err, recipientErr)
 }
 
 // ProofUsed reports whether a response to a request came with this proof.
@@ -72,8 +99,12 @@ func (tx *Tx) ProofUsed(requestSeq int64, proof []byte) (bool, error) {
 // OpenResponsesWith returns the responses to open links that have a lower-case
 // text in them, of those in a stretch of seqs, and whether any seq lies beyond it.
 func (tx *Tx) OpenResponsesWith(text string, after, stretch int64) (found []Response, more bool, err error) {
-	found, err = all[Response](tx, selectResponses+`WHERE r.seq > ?1 AND r.seq <= ?1 + ?2 AND recipient_seq IS NULL
-		AND instr(fold(data || comment), ?3)`, after, stretch, text)
+	err = each(tx, func(r Response) bool {
+		if strings.Contains(strings.ToLower(r.Data+r.Comment), text) {
+			found = append(found, r)
+		}
+		return true
+	}, selectResponses+`WHERE r.seq > ?1 AND r.seq <= ?1 + ?2 AND recipient_seq IS NULL`, after, stretch)
 	if err == nil {
 		more, err = value[bool](tx, `SELECT EXISTS (SELECT 1 FROM responses WHERE seq > ?)`, after+stretch)
 	}
@@ -85,12 +116,12 @@ func (tx *Tx) DeleteResponse(requestSeq int64, number int) error {
 	if err := tx.exec(`DELETE FROM files WHERE request_seq = ? AND response_number = ?`, requestSeq, number); err != nil {
 		return err
 	}
-	return tx.erase(`DELETE FROM responses WHERE request_seq = ? AND number = ?`, requestSeq, number)
+	return tx.exec(`DELETE FROM responses WHERE request_seq = ? AND number = ?`, requestSeq, number)
 }
 
-// DeleteResponses deletes some of a request's responses, and returns how many.
+// DeleteResponses deletes some of a request's responses, and returns their weight.
 func (tx *Tx) DeleteResponses(requestSeq int64, limit int) (int64, error) {
-	return tx.count(`DELETE FROM responses WHERE seq IN (SELECT seq FROM responses WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)
+	return tx.deleteWeighed(`SELECT seq, ifnull(length(sealed), 0) FROM responses WHERE request_seq = ? LIMIT ?`, `DELETE FROM responses WHERE seq = ?`, requestSeq, limit)
 }
 
 // ResponseNumber returns the number of a request's response. It walks that request's

@@ -7,14 +7,21 @@ type Revision struct {
 	Needed, People                               int
 }
 
-func (r *Revision) fields() []any {
-	return []any{&r.Number, &r.Title, &r.Description, &r.Reason, &r.Schema, &r.Sections, &r.Needed, &r.People}
+type revisionRow struct {
+	requestSeq int64
+	Revision
+}
+
+func (r *revisionRow) fields() []any { return []any{&r.requestSeq, &r.Number, &r.Needed, &r.People} }
+
+func (r *revisionRow) secrets() secrets {
+	return secrets{rowName("revisions", r.requestSeq, r.Number), []any{&r.Title, &r.Description, &r.Reason, &r.Schema, &r.Sections}}
 }
 
 // InsertRevision adds a revision, and keeps only so many of its request's, the newest.
 func (tx *Tx) InsertRevision(requestSeq int64, r Revision, keep int) error {
-	err := tx.exec(`INSERT INTO revisions (revision, title, description, reason, schema, sections, needed, people, request_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		append(r.fields(), requestSeq)...)
+	row := revisionRow{requestSeq, r}
+	err := tx.execSealed(row.secrets(), `INSERT INTO revisions (slot, sealed, request_seq, revision, needed, people) VALUES (?, ?, ?, ?, ?, ?)`, row.fields()...)
 	if err != nil {
 		return err
 	}
@@ -24,5 +31,6 @@ func (tx *Tx) InsertRevision(requestSeq int64, r Revision, keep int) error {
 
 // Revision returns an earlier revision of a request.
 func (tx *Tx) Revision(requestSeq int64, number int) (Revision, error) {
-	return one[Revision](tx, `SELECT revision, title, description, reason, schema, sections, needed, people FROM revisions WHERE request_seq = ? AND revision = ?`, requestSeq, number)
+	row, err := one[revisionRow](tx, `SELECT request_seq, revision, needed, people, `+sealedColumns+` FROM revisions WHERE request_seq = ? AND revision = ?`, requestSeq, number)
+	return row.Revision, err
 }

@@ -2,36 +2,37 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"math"
-	"strings"
 	"time"
 )
 
-// Search narrows the requests of all keys. A zero field allows all.
-type Search struct {
+// RequestFilter narrows the requests by what is stored in the clear. A zero field allows all.
+type RequestFilter struct {
 	KeySeq int64
 	Mode   string
 	// Status is a request's, or "open" for both pending and partial.
 	Status string
-	// One of these three at most. Text is looked for as RequestFilter's is.
-	ID, Text  string
+	// One of these two at most.
+	ID        string
 	EmailHash []byte // a recipient's
 	Before    int64  // a seq
 	Now       time.Time
 }
 
-// Candidate is a request that a search has looked at. Cost is roughly the microseconds that this took.
+// Candidate is a request that a filter was tried on.
 type Candidate struct {
-	Seq     int64
-	Cost    int
-	Matches bool
+	Seq  int64
+	ID   string
+	Open bool // it has no recipients
+	Fits bool
 }
 
-func (c *Candidate) fields() []any { return []any{&c.Seq, &c.Cost, &c.Matches} }
+func (c *Candidate) fields() []any { return []any{&c.Seq, &c.ID, &c.Open, &c.Fits} }
 
-// EachCandidate goes through requests, the newest first, until visit returns false. No index
-// serves every search, so it visits those that do not match too, and the caller can stop in time.
-func (tx *Tx) EachCandidate(f Search, visit func(Candidate) bool) error {
+// Candidates returns the next requests, the newest first. No index serves
+// every filter, so it returns those that do not fit too, and the caller can stop in time.
+func (tx *Tx) Candidates(f RequestFilter, limit int) ([]Candidate, error) {
 	source := `WHERE`
 	switch {
 	case f.ID != "":
@@ -47,14 +48,11 @@ func (tx *Tx) EachCandidate(f Search, visit func(Candidate) bool) error {
 	case f.KeySeq != 0:
 		source = `WHERE key_seq = ?1 AND`
 	}
-	return each(tx, visit, `SELECT seq,
-		iif(?4 = '', 1, 5 + iif(link_hash IS NULL, 2 * asked, 0) + (SELECT octet_length(metadata) / 100 FROM contents WHERE request_seq = seq)),
-		iif(NOT preview AND delete_at > ?6 AND ?1 IN (0, key_seq) AND ?2 IN ('', mode)
+	return all[Candidate](tx, `SELECT seq, id, link_hash IS NOT NULL,
+		NOT preview AND (ended = '' OR delete_at > ?6) AND ?1 IN (0, key_seq) AND ?2 IN ('', mode)
 			AND ?3 IN ('', iif(ended != '', ended, 'open'), iif(ended != '', ended, iif(answered + declined = 0, 'pending', 'partial')))
-			AND (?4 = '' OR (SELECT instr(fold(id || ' ' || title || ' ' || requester || ' ' || metadata), ?4) FROM contents WHERE request_seq = seq)
-				OR EXISTS (SELECT 1 FROM recipients p WHERE p.request_seq = requests.seq AND instr(fold(p.name || ' ' || p.email), ?4))), 1, 0)
-		FROM requests `+source+` seq < ?5 ORDER BY seq DESC`,
-		f.KeySeq, f.Mode, f.Status, strings.ToLower(f.Text), cmp.Or(f.Before, math.MaxInt64), millis(f.Now), f.ID, f.EmailHash)
+		FROM requests `+source+` seq < ?5 ORDER BY seq DESC LIMIT ?4`,
+		f.KeySeq, f.Mode, f.Status, limit, cmp.Or(f.Before, math.MaxInt64), millis(f.Now), f.ID, f.EmailHash)
 }
 
 // IsRecipient reports whether any request has a recipient whose address has this hash.
@@ -62,8 +60,39 @@ func (tx *Tx) IsRecipient(emailHash []byte) (bool, error) {
 	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM recipients WHERE email_hash = ?)`, emailHash)
 }
 
+// Listed is a request as a list shows it.
+type Listed struct {
+	Request
+	Heading
+	KeyName string
+}
+
 // ListedRequest returns a request as a list shows it.
-func (tx *Tx) ListedRequest(seq int64) (Listed, error) {
-	return one[Listed](tx, `SELECT `+requestColumns+`, title, '', (SELECT name FROM keys WHERE keys.seq = key_seq)
-		FROM requests JOIN contents ON request_seq = seq WHERE seq = ?`, seq)
+func (tx *Tx) ListedRequest(seq int64) (l Listed, err error) {
+	l.Request, err = tx.Request(seq)
+	if err != nil {
+		return l, err
+	}
+	l.Heading, err = tx.Heading(seq)
+	if err != nil {
+		return l, err
+	}
+	l.KeyName, err = value[string](tx, `SELECT name FROM keys WHERE seq = ?`, l.KeySeq)
+	return l, err
+}
+
+// ListedRequests is ListedRequest for those of some requests that have not been deleted since they were found.
+func (tx *Tx) ListedRequests(seqs []int64) ([]Listed, error) {
+	var rows []Listed
+	for _, seq := range seqs {
+		row, err := tx.ListedRequest(seq)
+		if errors.Is(err, ErrNotFound) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
 }

@@ -18,32 +18,28 @@ type Seat struct {
 	Lockouts int // of its recipient; only read
 }
 
-const selectSeats = `SELECT seq, request_seq, stage, recipient_id, coalesce(recipient_seq, 0), name, email, action, stand_in_after, passed_from,
-	vacancy, erased_under, coalesce((SELECT lockouts FROM confirmations c WHERE c.recipient_seq = seats.recipient_seq), 0) FROM seats `
+const selectSeats = `SELECT seq, request_seq, stage, recipient_id, coalesce(recipient_seq, 0), stand_in_after, passed_from, vacancy, erased_under,
+	coalesce((SELECT lockouts FROM confirmations c WHERE c.recipient_seq = seats.recipient_seq), 0), ` + sealedColumns + ` FROM seats `
 
 func (s *Seat) fields() []any {
-	return []any{
-		&s.Seq, &s.RequestSeq, &s.Stage, &s.RecipientID, &s.RecipientSeq, &s.Name, &s.Email, &s.Action, &s.StandInAfter, &s.PassedFrom,
-		&s.Vacancy, &s.ErasedUnder, &s.Lockouts,
-	}
+	return []any{&s.Seq, &s.RequestSeq, &s.Stage, &s.RecipientID, &s.RecipientSeq, &s.StandInAfter, &s.PassedFrom, &s.Vacancy, &s.ErasedUnder, &s.Lockouts}
+}
+
+func (s *Seat) secrets() secrets {
+	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action}}
 }
 
 // InsertSeat adds a seat, and sets its Seq.
 func (tx *Tx) InsertSeat(s *Seat, emailHash []byte) (err error) {
-	s.Seq, err = tx.insert(`INSERT INTO seats (request_seq, stage, recipient_id, recipient_seq, name, email, email_hash, action, stand_in_after, passed_from)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.RequestSeq, s.Stage, s.RecipientID, s.RecipientSeq, s.Name, s.Email, emailHash, s.Action, s.StandInAfter, s.PassedFrom)
+	s.Seq, err = tx.insertSealed(s.secrets(), `INSERT INTO seats (slot, sealed, request_seq, stage, recipient_id, recipient_seq, email_hash, stand_in_after, passed_from)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.RequestSeq, s.Stage, s.RecipientID, s.RecipientSeq, emailHash, s.StandInAfter, s.PassedFrom)
 	return err
 }
 
-// UpdateSeat saves who holds a seat, and what they are asked.
+// UpdateSeat saves who holds a seat, and what they are asked. Its name and address may have been blanked, but not changed.
 func (tx *Tx) UpdateSeat(s *Seat) error {
-	return tx.exec(`UPDATE seats SET recipient_seq = nullif(?, 0), action = ?, vacancy = ?, erased_under = ? WHERE seq = ?`,
-		s.RecipientSeq, s.Action, s.Vacancy, s.ErasedUnder, s.Seq)
-}
-
-// BlankSeat deletes a seat's name and address.
-func (tx *Tx) BlankSeat(seq int64) error {
-	return tx.erase(`UPDATE seats SET name = '', email = '', email_hash = NULL WHERE seq = ?`, seq)
+	return tx.execSealed(s.secrets(), `UPDATE seats SET slot = ?, sealed = ?, recipient_seq = nullif(?, 0), vacancy = ?, erased_under = ?,
+		email_hash = iif(?, NULL, email_hash) WHERE seq = ?`, s.RecipientSeq, s.Vacancy, s.ErasedUnder, s.Email == "", s.Seq)
 }
 
 // Seats returns an approval's seats in the order that they were added.

@@ -12,16 +12,20 @@ type SignIn struct {
 	CreatedAt, ExpiresAt time.Time
 }
 
-const selectSignIns = `SELECT seq, spent, email_hash, actor, created_at, expires_at FROM sign_ins `
+const selectSignIns = `SELECT seq, spent, email_hash, created_at, expires_at, ` + sealedColumns + ` FROM sign_ins `
 
 func (s *SignIn) fields() []any {
-	return []any{&s.Seq, &s.Spent, &s.EmailHash, &s.Actor, (*millis)(&s.CreatedAt), (*millis)(&s.ExpiresAt)}
+	return []any{&s.Seq, &s.Spent, &s.EmailHash, (*millis)(&s.CreatedAt), (*millis)(&s.ExpiresAt)}
+}
+
+func (s *SignIn) secrets() secrets {
+	return secrets{rowName("sign_ins", s.CreatedAt.UnixMilli(), s.ExpiresAt.UnixMilli()), []any{&s.Actor}}
 }
 
 // InsertSignIn adds a sign-in whose token has this hash, and sets its Seq.
 func (tx *Tx) InsertSignIn(s *SignIn, hash []byte) (err error) {
-	s.Seq, err = tx.insert(`INSERT INTO sign_ins (spent, email_hash, actor, created_at, expires_at, hash) VALUES (?, ?, ?, ?, ?, ?)`,
-		s.Spent, s.EmailHash, s.Actor, millis(s.CreatedAt), millis(s.ExpiresAt), hash)
+	s.Seq, err = tx.insertSealed(s.secrets(), `INSERT INTO sign_ins (slot, sealed, spent, email_hash, created_at, expires_at, hash) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		s.Spent, s.EmailHash, millis(s.CreatedAt), millis(s.ExpiresAt), hash)
 	return err
 }
 

@@ -22,8 +22,3 @@ func (tx *Tx) SetSite(s Site) error {
 func (tx *Tx) Fingerprint() ([]byte, error) {
 	return value[[]byte](tx, `SELECT fingerprint FROM site`)
 }
-
-// SetFingerprint records which secret the data belongs with.
-func (tx *Tx) SetFingerprint(fingerprint []byte) error {
-	return tx.exec(`UPDATE site SET fingerprint = ?`, fingerprint)
-}

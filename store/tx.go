@@ -14,6 +14,7 @@ import (
 type conn struct {
 	sql        *sql.Conn
 	statements map[string]*sql.Stmt
+	keys       *masterKeys // nil in an Inspection, which reads no sealed row
 }
 
 func openConn(pool *sql.DB, setUp string) (*conn, error) {
@@ -65,6 +66,12 @@ func (tx *Tx) exec(query string, args ...any) error {
 	return err
 }
 
+// script runs statements that are not worth keeping prepared.
+func (tx *Tx) script(statements string) error {
+	_, err := tx.conn.sql.ExecContext(context.Background(), statements)
+	return err
+}
+
 // insert runs an INSERT, and returns the new row's seq.
 func (tx *Tx) insert(query string, args ...any) (int64, error) {
 	result, err := tx.run(query, args...)
@@ -89,6 +96,19 @@ type record[T any] interface {
 	fields() []any
 }
 
+// scanRecord reads a row into a record, and decrypts it if it is a sealedRecord.
+func scanRecord[T any, P record[T]](tx *Tx, row P, scan func(...any) error) error {
+	record, isSealed := any(row).(sealedRecord)
+	if !isSealed {
+		return scan(row.fields()...)
+	}
+	var wrapped, sealed []byte
+	if err := scan(append(row.fields(), &wrapped, &sealed)...); err != nil {
+		return err
+	}
+	return tx.conn.keys.open(record.secrets(), wrapped, sealed)
+}
+
 // each calls visit for every row, until that returns false.
 func each[T any, P record[T]](tx *Tx, visit func(T) bool, query string, args ...any) error {
 	stmt, err := tx.conn.prepare(query)
@@ -102,7 +122,7 @@ func each[T any, P record[T]](tx *Tx, visit func(T) bool, query string, args ...
 	defer rows.Close()
 	for rows.Next() {
 		var row T
-		if err := rows.Scan(P(&row).fields()...); err != nil {
+		if err := scanRecord(tx, P(&row), rows.Scan); err != nil {
 			return err
 		}
 		if !visit(row) {
@@ -123,7 +143,7 @@ func all[T any, P record[T]](tx *Tx, query string, args ...any) ([]T, error) {
 
 // one returns the first row, or ErrNotFound.
 func one[T any, P record[T]](tx *Tx, query string, args ...any) (row T, err error) {
-	err = tx.scan(P(&row).fields(), query, args...)
+	err = scanRecord(tx, P(&row), func(fields ...any) error { return tx.scan(fields, query, args...) })
 	return row, err
 }
 

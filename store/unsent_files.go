@@ -52,7 +52,7 @@ func (tx *Tx) NextFileToDelete() (DueFile, error) {
 
 // DeleteDueFile deletes a file, if it still has a time to go.
 func (tx *Tx) DeleteDueFile(seq int64) error {
-	return tx.erase(`DELETE FROM files WHERE seq = ? AND delete_at IS NOT NULL`, seq)
+	return tx.exec(`DELETE FROM files WHERE seq = ? AND delete_at IS NOT NULL`, seq)
 }
 
 // OldestSpareFileOfRequest returns the oldest file that was uploaded by some time, and that no response, held decision or draft needs.

@@ -5,15 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
 	defaultMaxGroup = 256
+	slowWrite       = time.Second
 	pollInterval    = 50 * time.Millisecond
 	// Before it commits, the writer lets the goroutines run that are ready to. On a busy machine
 	// they are about to write, and on an idle one there are none. More turns would keep the first waiting.
@@ -33,6 +37,10 @@ type writer struct {
 	stopping chan struct{}
 	stopped  chan struct{}
 
+	log      *slog.Logger
+	slowLine rate.Sometimes // all who waited together share one
+	heldUp   atomic.Bool    // as logIsHeldUp said after the last commit
+
 	dataVersion int64
 	outdated    bool // a newer release has migrated the file
 }
@@ -44,16 +52,18 @@ type write struct {
 	done chan struct{}
 }
 
-func startWriter(db *DB, opts Options) (*writer, error) {
-	c, err := openConn(db.pool, "PRAGMA cache_size = -8000")
+func startWriter(ctx context.Context, db *DB, secret Secret, opts Options) (*writer, error) {
+	c, err := db.openConn("PRAGMA cache_size = -8000")
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(&Tx{conn: c}); err != nil {
+	err = upgrade{tx: &Tx{conn: c}, path: db.path, secret: secret, progress: opts.Migrating}.run(ctx)
+	if err != nil {
 		return nil, errors.Join(err, c.close())
 	}
 	w := &writer{
 		db: db, conn: c, maxGroup: cmp.Or(opts.MaxGroup, defaultMaxGroup),
+		log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), slowLine: rate.Sometimes{Interval: slowWrite},
 		queue: make(chan *write), solos: make(chan *write), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	w.poll()
@@ -61,19 +71,13 @@ func startWriter(db *DB, opts Options) (*writer, error) {
 	return w, nil
 }
 
-func (w *writer) do(ctx context.Context, fn func(*Tx) error) error { return w.submit(ctx, w.queue, fn) }
-
-// WriteBatch is Write for one of many in a row. Afterwards it leaves the file free for a while:
-// another process only looks at the lock now and then, and would find it taken until its time ran out.
-func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
-	const longestPause = 50 * time.Millisecond
-	var began time.Time
-	err := db.Write(ctx, func(tx *Tx) error {
-		began = time.Now()
-		return fn(tx)
-	})
-	if err == nil {
-		time.Sleep(min(time.Since(began)/4, longestPause))
+func (w *writer) do(ctx context.Context, fn func(*Tx) error) error {
+	began := time.Now()
+	err := w.submit(ctx, w.queue, fn)
+	if waited := time.Since(began); waited > slowWrite {
+		w.slowLine.Do(func() {
+			w.log.WarnContext(ctx, "writes are waiting: the disk is slow, or another process holds the database", "waited", waited.Round(time.Millisecond).String())
+		})
 	}
 	return err
 }
@@ -156,6 +160,8 @@ func (w *writer) commit(first *write) {
 	if err != nil {
 		_ = tx.exec("ROLLBACK") // it fails only if SQLite has already done so
 	}
+	heldUp, _ := tx.logIsHeldUp() // it only slows down batches
+	w.heldUp.Store(heldUp)
 	// Or each of those who waited behind a lock would wait out the busy timeout again, in turn.
 	if code(err) == sqlite3.SQLITE_BUSY {
 		for next := w.waiting(); next != nil; next = w.waiting() {

@@ -2,48 +2,58 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"net/http"
-	"path/filepath"
 	"time"
 )
 
 // bulkWork returns the most memory that a command of its own took.
 type bulkWork func(context.Context) (memory int64, err error)
 
-// measureBulk times the work that reads or deletes all the data, while people go on answering.
-func (b *bench) measureBulk(ctx context.Context, t *trial) (figures []figure, err error) {
-	for _, w := range []struct {
-		name    string
-		work    bulkWork
-		prepare func(context.Context) error
-	}{
+// bulkRow is work on all the data. prepare, if there is one, runs before it with the server stopped.
+type bulkRow struct {
+	name    string
+	work    bulkWork
+	prepare func(context.Context) error
+}
+
+// measureReading times the work that reads all the data.
+func (b *bench) measureReading(ctx context.Context, t *trial) (figures []figure, err error) {
+	for _, w := range []bulkRow{
 		{name: "Summary of one request", work: t.download("/status?limit=1&summary=true")},
 		{name: "Export of one request, as CSV", work: t.download("/export?format=csv")},
 		{name: "Export of one request, as JSON Lines", work: t.download("/export?format=jsonl")},
-		{name: "Backup", work: t.run("backup", filepath.Join(t.home, "backup.tar.gz"))},
-		{name: "Purge with nothing due, which compacts", work: t.run("purge")},
-		{name: "Purge of all the responses", work: t.purge, prepare: func(ctx context.Context) error { return t.condemn(ctx, t.filled) }},
 	} {
 		if !b.only.MatchString(w.name) {
 			continue
 		}
-		if t.stop(); w.prepare != nil {
-			err = w.prepare(ctx)
-		}
-		if err = cmp.Or(err, t.restart(ctx)); err != nil { // so that each begins with the same memory
+		f, err := t.measure(ctx, w)
+		if err != nil {
 			return nil, err
-		}
-		f, err := t.whileAnswering(ctx, w.work)
-		if f.name = w.name; err != nil {
-			return nil, fmt.Errorf("%s: %w", w.name, err)
 		}
 		figures = append(figures, f)
 	}
 	return figures, nil
+}
+
+// measure starts the server anew, so that each row begins with the same memory.
+func (t *trial) measure(ctx context.Context, w bulkRow) (figure, error) {
+	t.stop()
+	if w.prepare != nil {
+		if err := w.prepare(ctx); err != nil {
+			return figure{}, err
+		}
+	}
+	if err := t.restart(ctx); err != nil {
+		return figure{}, err
+	}
+	f, err := t.whileAnswering(ctx, w.work)
+	if err != nil {
+		return f, fmt.Errorf("%s: %w", w.name, err)
+	}
+	f.name = w.name
+	return f, nil
 }
 
 // whileAnswering counts the memory of the server or of the command, whichever took more.
@@ -53,9 +63,10 @@ func (t *trial) whileAnswering(ctx context.Context, work bulkWork) (figure, erro
 	go func() {
 		answers <- t.drive(answering, load{call: t.bystander.answer(), connections: 2, pause: 20 * time.Millisecond})
 	}()
-	peak, began := t.watchMemory(), time.Now()
+	before := t.dataBytes()
+	peakMemory, peakBytes, began := watchPeak(t.memory), watchPeak(t.dataBytes), time.Now()
 	memory, err := work(ctx)
-	f := figure{time: time.Since(began), bulk: true, memory: max(memory, peak())}
+	f := figure{time: time.Since(began), bulk: true, memory: max(memory, peakMemory()), growth: peakBytes() - before}
 	stop()
 	f.meanwhile = <-answers
 	return f, err
@@ -73,7 +84,7 @@ func (t *trial) run(args ...string) bulkWork {
 		if err := cmd.Start(); err != nil {
 			return 0, err
 		}
-		peak := pid(cmd.Process.Pid).watchMemory()
+		peak := watchPeak(pid(cmd.Process.Pid).memory)
 		err := cmd.Wait()
 		if err != nil {
 			err = fmt.Errorf("%w: %s", err, &complaint)
@@ -82,9 +93,18 @@ func (t *trial) run(args ...string) bulkWork {
 	}
 }
 
-func (t *trial) purge(ctx context.Context) (int64, error) {
-	memory, err := t.run("purge")(ctx)
-	gone := t.get(t.full.path("/status"))
-	gone.want = http.StatusNotFound
-	return memory, cmp.Or(err, t.once(gone, io.Discard))
+// watchPeak returns a function that ends the watch, and gives the most that was seen.
+func watchPeak(amount func() int64) (peak func() int64) {
+	result := make(chan int64)
+	go func() {
+		for most := amount(); ; {
+			select {
+			case result <- most:
+				return
+			case <-time.After(10 * time.Millisecond):
+				most = max(most, amount())
+			}
+		}
+	}()
+	return func() int64 { return <-result }
 }

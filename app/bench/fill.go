@@ -3,10 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"time"
 
+	"sayso/app"
 	"sayso/app/keyring"
 	"sayso/app/wire"
+	"sayso/render/form"
 	"sayso/store"
 )
 
@@ -17,9 +20,13 @@ const (
 	fillBatch  = 20_000
 )
 
-// withStore works on the data directly. No server may be running, since it would wait long for these writes.
-func (s *sayso) withStore(work func(*store.DB) error) error {
-	db, err := store.Open(s.dataDir(), store.Options{})
+// withStore works on the data directly. To write, no server may be running, since it would wait long for that.
+func (s *sayso) withStore(ctx context.Context, work func(*store.DB) error) error {
+	keys, err := keyring.Load(filepath.Join(s.dataDir(), keyring.FileName))
+	if err != nil {
+		return err
+	}
+	db, err := store.Open(ctx, s.dataDir(), app.StoreSecret(keys), store.Options{})
 	if err != nil {
 		return err
 	}
@@ -33,9 +40,9 @@ type filler struct {
 	data    string
 }
 
-// fill gives the store size responses, on the request itself or on copies of it too. It returns the requests that it filled.
-func (s *sayso) fill(ctx context.Context, first request, size int, spread bool) (filled []int64, err error) {
-	err = s.withStore(func(db *store.DB) error {
+// fill gives the store size responses, on the request itself or on copies of it too.
+func (s *sayso) fill(ctx context.Context, first request, size int, spread bool) error {
+	return s.withStore(ctx, func(db *store.DB) error {
 		f := filler{data: answerData(filledAnswerBytes)}
 		err := db.Read(ctx, func(tx *store.Tx) (err error) {
 			if f.model, err = tx.RequestByID(first.id); err == nil {
@@ -45,13 +52,11 @@ func (s *sayso) fill(ctx context.Context, first request, size int, spread bool) 
 		})
 		r := f.model
 		r.Asked += size // to leave room for more answers
-		filled = []int64{r.Seq}
 		for done := 0; err == nil && done < size; {
 			err = db.Write(ctx, func(tx *store.Tx) (err error) {
 				for end := min(size, done+fillBatch); err == nil && done < end; done++ {
 					if spread && r.Answered == perRequest {
 						r, err = f.next(tx, &r)
-						filled = append(filled, r.Seq)
 					}
 					if err == nil {
 						err = f.respond(tx, &r)
@@ -62,7 +67,6 @@ func (s *sayso) fill(ctx context.Context, first request, size int, spread bool) 
 		}
 		return err
 	})
-	return filled, err
 }
 
 // next saves a request, and makes another. All copies but one in ten end, as most requests in a store have.
@@ -99,20 +103,41 @@ func (f *filler) respond(tx *store.Tx, r *store.Request) error {
 	return errors.Join(err, tx.UpdateJob(&job), tx.InsertAttempt(job.Seq, store.Attempt{At: now, Code: 204}))
 }
 
-// condemn makes requests due for deletion.
-func (s *sayso) condemn(ctx context.Context, requests []int64) error {
-	return s.withStore(func(db *store.DB) error {
+// fillWithFiles gives a request about size bytes of uploads, in files of the largest size. They are its recipient's, if it has one.
+func (s *sayso) fillWithFiles(ctx context.Context, to request, size int64) error {
+	chunk := make([]byte, 256<<10)
+	addFile := func(tx *store.Tx) error {
+		r, requestErr := tx.RequestByID(to.id)
+		people, peopleErr := tx.Recipients(r.Seq)
+		f := store.File{ID: keyring.NewID("fil"), KeySeq: r.KeySeq, RequestSeq: r.Seq, Name: "scan.pdf", CreatedAt: time.Now()}
+		if len(people) > 0 {
+			f.RecipientSeq = people[0].Seq
+		}
+		err := errors.Join(requestErr, peopleErr, tx.InsertFile(&f, time.Time{}))
+		for ; err == nil && f.Size < min(size, form.MaxFileBytes); f.Size += int64(len(chunk)) {
+			err = tx.AppendChunk(f.Seq, f.Size, chunk, keyring.Hash(f.ID))
+		}
+		size -= f.Size
+		return err
+	}
+	return s.withStore(ctx, func(db *store.DB) (err error) {
+		for err == nil && size > 0 {
+			err = db.Write(ctx, addFile)
+		}
+		return err
+	})
+}
+
+// condemn makes a request due for deletion.
+func (s *sayso) condemn(ctx context.Context, which request) error {
+	return s.withStore(ctx, func(db *store.DB) error {
 		return db.Write(ctx, func(tx *store.Tx) error {
-			for _, seq := range requests {
-				r, err := tx.Request(seq)
-				if r.DeleteAt = time.Now(); err == nil {
-					err = tx.UpdateRequest(&r)
-				}
-				if err != nil {
-					return err
-				}
+			r, err := tx.RequestByID(which.id)
+			if err != nil {
+				return err
 			}
-			return nil
+			r.Ended, r.EndedAt, r.DeleteAt = string(wire.StatusClosed), time.Now(), time.Now()
+			return tx.UpdateRequest(&r)
 		})
 	})
 }

@@ -1,7 +1,8 @@
 // Command bench builds Sayso, drives it on loopback, and prints how fast it is.
 //
-//	go run ./app/bench          # speed, beside two baselines
-//	go run ./app/bench -scale   # the same work in stores of growing size
+//	go run ./app/bench             # speed, beside two baselines
+//	go run ./app/bench -scale      # the same work in stores of growing size
+//	go run ./app/bench -deleting   # answers during backups and deletions
 //
 // Memory and CPU time are read from /proc, and so are 0 on other systems than Linux.
 package main
@@ -39,6 +40,8 @@ func main() {
 // bench is one run.
 type bench struct {
 	binary, dir string
+	earlier     string // another build to compare with
+	uploads     int64
 	each        time.Duration
 	only        *regexp.Regexp
 	waiters     int
@@ -50,6 +53,9 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	b := &bench{out: out, only: regexp.MustCompile(""), sizes: []int{10_000, 100_000, 1_000_000}}
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	scale := flags.Bool("scale", false, "time the same work in stores of growing size")
+	deleting := flags.Bool("deleting", false, "time answers while a large store is backed up, and deleted from")
+	flags.Int64Var(&b.uploads, "uploads", 2e9, "with -deleting, the `bytes` of uploads")
+	flags.StringVar(&b.earlier, "earlier", "", "also compare the answers a second with those of this `file`, an earlier build")
 	flags.DurationVar(&b.each, "for", 5*time.Second, "how long each row runs; with -scale, a fifth of it")
 	flags.IntVar(&b.waiters, "waiters", 5000, "how many other agents wait")
 	flags.StringVar(&b.binary, "binary", "", "drive this `file` rather than build one")
@@ -58,7 +64,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		b.only, err = regexp.Compile("(?i)" + text)
 		return err
 	})
-	flags.Func("sizes", "with -scale, the `numbers` of responses (default 10000,100000,1000000)", b.setSizes)
+	flags.Func("sizes", "with -scale, the `numbers` of responses; -deleting takes the last (default 10000,100000,1000000)", b.setSizes)
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -71,8 +77,11 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 			return err
 		}
 	}
-	if *scale {
+	switch {
+	case *scale:
 		return b.scale(ctx)
+	case *deleting:
+		return b.deleting(ctx)
 	}
 	return b.speed(ctx)
 }

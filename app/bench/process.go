@@ -80,19 +80,3 @@ func (p pid) settle() {
 		before = p.cpu()
 	}
 }
-
-// watchMemory returns a function that ends the watch, and gives the most that was seen.
-func (p pid) watchMemory() (peak func() int64) {
-	result := make(chan int64)
-	go func() {
-		for most := p.memory(); ; {
-			select {
-			case result <- most:
-				return
-			case <-time.After(10 * time.Millisecond):
-				most = max(most, p.memory())
-			}
-		}
-	}()
-	return func() int64 { return <-result }
-}

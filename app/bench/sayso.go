@@ -24,12 +24,14 @@ type sayso struct {
 	binary, home, key string
 }
 
-func (b *bench) startSayso(ctx context.Context) (*sayso, error) {
+func (b *bench) startSayso(ctx context.Context) (*sayso, error) { return b.startBinary(ctx, b.binary) }
+
+func (b *bench) startBinary(ctx context.Context, binary string) (*sayso, error) {
 	home, err := os.MkdirTemp(b.dir, "home-")
 	if err != nil {
 		return nil, err
 	}
-	s := &sayso{binary: b.binary, home: home}
+	s := &sayso{binary: binary, home: home}
 	var key wire.Key
 	output, err := s.output(ctx, "keys", "create", "bench", "--json")
 	if err == nil {

@@ -16,6 +16,7 @@ type figure struct {
 	// Of bulk work, which may grow with the data: the most memory in use, and how answers fared meanwhile.
 	bulk      bool
 	memory    int64
+	growth    int64 // of the data directory, at its most
 	meanwhile result
 }
 
@@ -75,7 +76,6 @@ type trial struct {
 	hooks *receiver
 	// full has responses, and hooked a webhook. bystander is answered during bulk work.
 	full, hooked, bystander request
-	filled                  []int64
 }
 
 func (b *bench) measureStore(ctx context.Context, size int, spread bool) ([]figure, error) {
@@ -97,10 +97,7 @@ func (b *bench) measureStore(ctx context.Context, size int, spread bool) ([]figu
 		return nil, err
 	}
 	s.stop()
-	if t.filled, err = s.fill(ctx, t.full, size, spread); err == nil {
-		err = s.restart(ctx)
-	}
-	if err != nil {
+	if err := cmp.Or(s.fill(ctx, t.full, size, spread), s.restart(ctx)); err != nil {
 		return nil, err
 	}
 	answered := t.full
@@ -111,6 +108,6 @@ func (b *bench) measureStore(ctx context.Context, size int, spread bool) ([]figu
 	if err != nil {
 		return nil, err
 	}
-	bulk, err := b.measureBulk(ctx, t)
+	bulk, err := b.measureReading(ctx, t)
 	return append(figures, bulk...), err
 }

@@ -16,7 +16,7 @@ const connections = 32
 // speed prints the table of speeds, a row as soon as it is known.
 func (b *bench) speed(ctx context.Context) error {
 	b.heading("Work", "Measured", "Server's CPU for each", "Target")
-	for _, part := range []func(context.Context) error{b.throughput, b.waking, b.footprint} {
+	for _, part := range []func(context.Context) error{b.throughput, b.againstEarlier, b.waking, b.footprint} {
 		if err := part(ctx); err != nil {
 			return err
 		}

@@ -2,20 +2,43 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"sayso/app"
+	"sayso/app/disk"
+	"sayso/app/retention"
+	"sayso/app/wire"
+	"sayso/store"
 )
 
 func (p *program) purge() *cobra.Command {
-	return &cobra.Command{
-		Use: "purge", Short: "Delete what is past its retention, and compact the files, now", Example: "  sayso purge", Args: needs,
-		RunE: p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-			if err := a.Purge(ctx, p.admin()); err != nil {
-				return err
-			}
-			return p.print("Purged: the files hold nothing that has been deleted.")
-		}),
+	cmd := &cobra.Command{
+		Use: "purge", Short: "Delete what is past its retention, now", Args: needs,
+		Long: "Delete what is past its retention, now. A running Sayso does this by itself.\n" +
+			"The room that deleted data took is used again, so the file does not get smaller without --shrink.",
+		Example: "  sayso purge\n  sayso purge --shrink",
 	}
+	var opts retention.PurgeOptions
+	cmd.Flags().BoolVar(&opts.Shrink, "shrink", false, "also make the file as small as its data; Sayso must be stopped")
+	cmd.Flags().BoolVar(&opts.TrustClock, "trust-clock", false, "also delete what is held after a jump of the clock, or a long stop")
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
+		database := filepath.Join(a.DataDir(), store.FileName)
+		before := disk.SizeOf(database)
+		hold, err := a.Purge(ctx, p.admin(), opts)
+		if err != nil {
+			return err
+		}
+		if hold.Ahead > 0 {
+			p.tell("The clock has jumped %s ahead, or Sayso was stopped for that long, so what fell due in that time is kept for now.\n"+
+				"If %s is right, run sayso purge --trust-clock.", wire.Duration(hold.Ahead.Round(time.Hour)), when(p.Clock.Now()))
+		}
+		if opts.Shrink {
+			p.tell("The database went from %s to %s.", disk.Size(before), disk.Size(disk.SizeOf(database)))
+		}
+		return p.print("Purged: nothing that has been deleted can be read from the files.")
+	})
+	return cmd
 }

@@ -148,9 +148,14 @@ func (k *Keyring) Fingerprint() []byte { return k.derive(16, "fingerprint", "", 
 // Match refuses a database that was made with another secret. A new one has no fingerprint yet.
 func (k *Keyring) Match(fingerprint []byte) error {
 	if fingerprint != nil && !bytes.Equal(fingerprint, k.Fingerprint()) {
-		return fmt.Errorf("%s is not the one that the database was made with: %s", k.path, putBack)
+		return k.Mismatch()
 	}
 	return nil
+}
+
+// Mismatch is the error for a database that was made with another secret.
+func (k *Keyring) Mismatch() error {
+	return fmt.Errorf("%s is not the one that the database was made with: %s", k.path, putBack)
 }
 
 // Hash returns what is stored in place of a key or a token. They are too

@@ -89,7 +89,7 @@ func (r *Request) EraseSeats(address string) error {
 		if seat.Vacancy == "" {
 			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(wire.SeatErased), r.Key.AllowEdition
 		}
-		if err := errors.Join(r.tx.UpdateSeat(seat), r.tx.BlankSeat(seat.Seq)); err != nil {
+		if err := r.tx.UpdateSeat(seat); err != nil {
 			return err
 		}
 	}

@@ -110,7 +110,7 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 	if end.status == wire.StatusExpired {
 		r.EndedAt, actor = r.ExpiresAt, identity.System
 	}
-	if due := r.EndedAt.Add(r.Retention); due.Before(r.DeleteAt) {
+	if due := DeletionAfterEnd(&r.Request, r.Now); !r.Preview || due.Before(r.DeleteAt) {
 		r.DeleteAt = due
 	}
 	if r.Approval != nil {

@@ -8,6 +8,7 @@ import (
 	"sayso/app/core"
 	"sayso/app/identity"
 	"sayso/app/notify"
+	"sayso/app/search"
 )
 
 // Service carries out the operations.
@@ -15,10 +16,13 @@ type Service struct {
 	core   *core.Core
 	ask    *ask.Service
 	notify *notify.Service
+	search *search.Service
 }
 
 // New returns a Service.
-func New(c *core.Core) *Service { return &Service{c, ask.New(c), notify.New(c)} }
+func New(c *core.Core, searches *search.Service) *Service {
+	return &Service{c, ask.New(c), notify.New(c), searches}
+}
 
 func (s *Service) inspect(ctx context.Context, p identity.Principal, look func(*identity.Act) error) error {
 	return identity.Do(ctx, s.core, p, identity.Inspect, look)

@@ -13,11 +13,12 @@ import (
 	"sayso/app/lifecycle"
 	"sayso/app/paging"
 	"sayso/app/results"
+	"sayso/app/search"
 	"sayso/app/wire"
 	"sayso/store"
 )
 
-// searchBudget is the Cost after which a search stops and offers to go on, so that no page takes long.
+// searchBudget is the work after which a search stops and offers to go on, so that no page takes long.
 const searchBudget = 150_000
 
 // Search asks for a page of all keys' requests. A zero field allows all. The Status "open" is both pending and partial.
@@ -38,7 +39,10 @@ type Found struct {
 // Search finds requests of all keys.
 func (s *Service) Search(ctx context.Context, p identity.Principal, in Search) (out Found, err error) {
 	var faults fault.List
-	filter := store.Search{Mode: in.Mode, Status: in.Status, Before: paging.Requests.Position(&faults, in.Cursor), Now: s.core.Now()}
+	query := search.Query{
+		Filter: store.RequestFilter{Mode: in.Mode, Status: in.Status, Before: paging.Requests.Position(&faults, in.Cursor), Now: s.core.Now()},
+		Limit:  in.Limit, Budget: searchBudget,
+	}
 	if in.Status != "" && in.Status != "open" && !slices.Contains(wire.RequestStatuses(), wire.RequestStatus(in.Status)) {
 		faults.Add("status", "Use one of open, pending, partial, complete, expired, closed.")
 	}
@@ -48,44 +52,48 @@ func (s *Service) Search(ctx context.Context, p identity.Principal, in Search) (
 	if err := lifecycle.RecordExpiries(ctx, s.core); err != nil && !errors.Is(err, store.ErrUnavailable) {
 		return out, err
 	}
+	if err := s.inspect(ctx, p, func(act *identity.Act) error { return s.narrow(act.Tx, &query, in) }); err != nil {
+		return out, err
+	}
+	found, err := s.search.Find(ctx, query)
+	if err != nil {
+		return out, err
+	}
 	err = s.inspect(ctx, p, func(act *identity.Act) (err error) {
-		if err := s.narrow(act.Tx, &filter, in); err != nil {
-			return err
-		}
-		out, err = search(act.Tx, filter, in.Limit)
+		out, err = describeFound(act, found)
 		return err
 	})
 	return out, err
 }
 
-func search(tx *store.Tx, filter store.Search, limit int) (out Found, err error) {
-	var seqs []int64
-	var spent int
-	var last int64
-	err = tx.EachCandidate(filter, func(c store.Candidate) bool {
-		spent, last = spent+c.Cost, c.Seq
-		if c.Matches {
-			seqs = append(seqs, c.Seq)
-		}
-		return len(seqs) <= limit && spent < searchBudget
-	})
-	if err != nil {
-		return out, err
+func describeFound(act *identity.Act, found search.Found) (out Found, err error) {
+	if found.Next != 0 {
+		out.Cursor = paging.Requests.Cursor(found.Next)
 	}
-	seqs, out.Cursor, _ = paging.Cut(paging.Requests, seqs, limit, func(seq int64) int64 { return seq })
-	if out.Cursor == "" && spent >= searchBudget {
-		r, err := tx.Request(last)
-		if err != nil {
+	if found.Stopped {
+		last, err := act.Tx.Request(found.Next)
+		if store.IgnoreMissing(err) != nil {
 			return out, err
 		}
-		out.Cursor, out.StoppedAt = paging.Requests.Cursor(last), r.CreatedAt
+		out.StoppedAt = last.CreatedAt
 	}
-	out.Requests, err = listed(tx, seqs, filter.Now)
+	out.Requests, err = listed(act.Tx, found.Seqs, act.Now)
 	return out, err
 }
 
-// narrow adds the key and the text to a filter. A request's id and a recipient's whole address are found by index, however old.
-func (s *Service) narrow(tx *store.Tx, filter *store.Search, in Search) error {
+func listed(tx *store.Tx, seqs []int64, now time.Time) (list []wire.Overview, err error) {
+	rows, err := tx.ListedRequests(seqs)
+	for _, row := range rows {
+		o := results.Overview(&row.Request, store.Heading{Title: row.Title}, now)
+		o.Key = row.KeyName
+		list = append(list, o)
+	}
+	return list, err
+}
+
+// narrow adds the key and the text to a query. A request's id and a recipient's whole address are found by index, however old.
+func (s *Service) narrow(tx *store.Tx, query *search.Query, in Search) error {
+	filter := &query.Filter
 	if in.KeyID != "" {
 		key, err := keys.Find(tx, in.KeyID)
 		if err != nil {
@@ -104,22 +112,8 @@ func (s *Service) narrow(tx *store.Tx, filter *store.Search, in Search) error {
 			return err
 		}
 	}
-	filter.Text = text
+	query.Text = text
 	return nil
-}
-
-func listed(tx *store.Tx, seqs []int64, now time.Time) ([]wire.Overview, error) {
-	var list []wire.Overview
-	for _, seq := range seqs {
-		row, err := tx.ListedRequest(seq)
-		if err != nil {
-			return nil, err
-		}
-		o := results.Overview(&row.Request, store.Heading{Title: row.Title}, now)
-		o.Key = row.KeyName
-		list = append(list, o)
-	}
-	return list, nil
 }
 
 // Titles returns the titles of those requests that still exist, by id.
@@ -129,9 +123,9 @@ func (s *Service) Titles(ctx context.Context, p identity.Principal, ids []string
 		for _, id := range slices.Compact(ids) {
 			r, err := act.Tx.RequestByID(id)
 			if err == nil && act.Sees(&r) {
-				var row store.Listed
-				row, err = act.Tx.ListedRequest(r.Seq)
-				titles[id] = row.Title
+				var heading store.Heading
+				heading, err = act.Tx.Heading(r.Seq)
+				titles[id] = heading.Title
 			}
 			if store.IgnoreMissing(err) != nil {
 				return err

@@ -82,6 +82,8 @@ func nextAfterList(l *wire.List, in wire.ListInput) string {
 
 func howToGoOn(l *wire.List, in wire.ListInput) string {
 	switch {
+	case l.Stopped:
+		return "The search stopped before it had looked at the older requests: call listRequests again with this cursor and the same query."
 	case l.More:
 		return "Call getStatus with a requestId for its answers. Older requests follow: call listRequests with this cursor, or narrow it with query."
 	case len(l.Requests) > 0:

@@ -8,6 +8,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/notify"
 	"sayso/app/results"
+	"sayso/app/search"
 	"sayso/app/usage"
 	"sayso/app/wire"
 )
@@ -16,6 +17,7 @@ import (
 type Presenter struct {
 	Ask     *ask.Service
 	Results *results.Service
+	Search  *search.Service
 	Notify  *notify.Service
 	Usage   *usage.Service
 
@@ -78,7 +80,7 @@ func (pr Presenter) finish(status wire.Status, err error) (wire.Status, error) {
 
 // List is that of results.
 func (pr Presenter) List(ctx context.Context, p identity.Principal, in wire.ListInput) (wire.List, error) {
-	out, err := pr.Results.List(ctx, p, in)
+	out, err := pr.Search.List(ctx, p, in)
 	pr.fitList(&out)
 	out.Next = nextAfterList(&out, in)
 	return out, err

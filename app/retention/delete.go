@@ -2,6 +2,7 @@ package retention
 
 import (
 	"context"
+	"time"
 
 	"sayso/app/core"
 	"sayso/store"
@@ -10,15 +11,12 @@ import (
 // requestRows is what deleting a request counts for, beside its people and responses.
 const requestRows = 10
 
-// deleteDue deletes a batch of rows, of as many requests as that takes.
-func (s *Service) deleteDue(tx *store.Tx) error {
+// deleteDue deletes a batch of rows, of as many requests as that takes, that were due by a time.
+func deleteDue(tx *store.Tx, by time.Time) error {
 	for left := batch; left > 0; {
 		r, err := tx.NextToDelete()
-		if err != nil || !r.Gone(s.core.Now()) {
+		if err != nil || !r.Gone(by) {
 			return store.IgnoreMissing(err)
-		}
-		if r.Overdue(s.core.Now()) { // its expiry goes on record first, which the sweep does next
-			return nil
 		}
 		left, err = deleteSome(tx, r.Seq, left)
 		if err != nil {
@@ -52,18 +50,15 @@ func DeleteGone(ctx context.Context, c *core.Core, seq int64) error {
 	return nil
 }
 
-// deleteSome deletes one of a request's files, or a few drafts' versions, or else up to limit of its rows. Once the request has gone, some of the limit is left.
+// deleteSome deletes up to limit of a request's rows, what people wrote first. Once the request has gone, some of the limit is left.
 func deleteSome(tx *store.Tx, seq int64, limit int) (left int, err error) {
-	if n, err := tx.DeleteFileOf(seq); err != nil || n > 0 {
-		return 0, err
-	}
-	if n, err := tx.DeleteDraftVersions(seq, draftBatch); err != nil || n > 0 {
-		return 0, err
-	}
-	for _, deleteRows := range []func(int64, int) (int64, error){tx.DeleteResponses, tx.DeleteEvents, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts} {
-		n, err := deleteRows(seq, limit)
-		limit -= int(n)
-		if err != nil || limit == 0 {
+	for _, deleteRows := range []func(int64, int) (int64, error){
+		tx.DeleteFiles, tx.DeleteDraftVersions, tx.DeleteConfirmations, tx.DeleteResponses,
+		tx.DeleteEvents, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts,
+	} {
+		weight, err := deleteRows(seq, limit)
+		limit -= int(weight)
+		if err != nil || limit <= 0 {
 			return 0, err
 		}
 	}

@@ -14,6 +14,9 @@ import (
 	"sayso/store"
 )
 
+// draftBatch is how many drafts' versions one read takes on, each of which may have megabytes.
+const draftBatch = 20
+
 // searchOpenDrafts judges each saved draft of an open link that has the address in any version.
 func (f *search) searchOpenDrafts(ctx context.Context) error {
 	judged := map[int64]bool{}

@@ -15,15 +15,19 @@ const sweepAtMost = store.LookAhead
 // Sweep does what the clock has made due: it records expiries, and deletes all whose time is up. It returns when more will be due.
 func (s *Service) Sweep(ctx context.Context) (next time.Time, err error) {
 	for {
+		// One reading for both, or a jump in between would go unnoticed.
+		now, hold, err := s.watchClock(ctx)
+		if err != nil {
+			return next, err
+		}
 		// Again after each batch, so that a long deletion holds up no expiry.
 		if err := lifecycle.RecordExpiries(ctx, s.core); err != nil {
 			return next, err
 		}
-		chores, err := s.chores(ctx)
+		chores, err := s.chores(ctx, now, hold)
 		if err != nil {
 			return next, err
 		}
-		now := s.core.Now()
 		first := chore{due: now.Add(sweepAtMost)}
 		for _, c := range chores {
 			if !c.due.IsZero() && c.due.Before(first.due) {
@@ -48,29 +52,62 @@ type chore struct {
 	do  func(*store.Tx) error
 }
 
-func (s *Service) chores(ctx context.Context) (chores []chore, err error) {
-	// An agent may have quoted a person in its feedback, so that is held to the default retention.
-	feedbackLife, auditLife := s.core.Config.Retention.Default, s.core.Config.Audit.Retention
+func (s *Service) chores(ctx context.Context, now time.Time, hold Hold) (chores []chore, err error) {
 	err = s.core.Read(ctx, func(tx *store.Tx) error {
+		deletions, deletionsErr := s.deletions(tx, now.Add(-hold.Ahead))
+		for _, c := range deletions {
+			chores = append(chores, chore{after(c.due, hold.Ahead), c.do})
+		}
 		expiry, expiryErr := tx.NextExpiry()
-		request, requestErr := tx.NextToDelete()
-		file, fileErr := tx.NextFileToDelete()
-		unsentOf, unsentErr := tx.RequestWithUnsentLeft()
-		feedback, feedbackErr := tx.OldestFeedback()
-		entry, entryErr := tx.OldestAuditEntry()
-		chores = []chore{
-			{due: expiry},
-			{request.DeleteAt, s.deleteDue},
-			{file.DeleteAt, func(tx *store.Tx) error { return tx.DeleteDueFile(file.Seq) }},
-			{after(feedback, feedbackLife), func(tx *store.Tx) error { return tx.DeleteFeedback(s.core.Now().Add(-feedbackLife)) }},
-			{after(entry, auditLife), func(tx *store.Tx) error { return tx.DeleteAuditEntries(s.core.Now().Add(-auditLife), batch) }},
-		}
-		if unsentErr == nil {
-			chores = append(chores, chore{store.AtOnce(), func(tx *store.Tx) error { return s.deleteUnsent(tx, unsentOf) }})
-		}
-		return errors.Join(expiryErr, store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(unsentErr), feedbackErr, entryErr)
+		tidying, tidyingErr := tidying(tx, now)
+		chores = append(append(chores, chore{due: expiry}), tidying...)
+		return errors.Join(deletionsErr, expiryErr, tidyingErr)
 	})
 	return chores, err
+}
+
+// deletions are the chores that a wrong clock must not bring forward. They delete what was due by a time.
+func (s *Service) deletions(tx *store.Tx, by time.Time) ([]chore, error) {
+	// An agent may have quoted a person in its feedback, so that is held to the default retention.
+	feedbackLife, auditLife := s.core.Config.Retention.Default, s.core.Config.Audit.Retention
+	request, requestErr := tx.NextToDelete()
+	file, fileErr := tx.NextFileToDelete()
+	feedback, feedbackErr := tx.OldestFeedback()
+	entry, entryErr := tx.OldestAuditEntry()
+	return []chore{
+		{request.DeleteAt, func(tx *store.Tx) error { return deleteDue(tx, by) }},
+		{file.DeleteAt, func(tx *store.Tx) error { return tx.DeleteDueFile(file.Seq) }},
+		{after(feedback, feedbackLife), func(tx *store.Tx) error { return tx.DeleteFeedback(by.Add(-feedbackLife), batch) }},
+		{after(entry, auditLife), func(tx *store.Tx) error { return tx.DeleteAuditEntries(by.Add(-auditLife), batch) }},
+	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), feedbackErr, entryErr)
+}
+
+// tidying returns the chores that are due whatever the time is.
+func tidying(tx *store.Tx, now time.Time) (chores []chore, err error) {
+	unsentOf, unsentErr := tx.RequestWithUnsentLeft()
+	if unsentErr == nil {
+		chores = append(chores, chore{store.AtOnce(), func(tx *store.Tx) error { return deleteUnsent(tx, unsentOf) }})
+	}
+	// A late announcement set their time by a clock that has been put back since.
+	overkept, overkeptErr := tx.RequestKeptLateBeyond(now.Add(2 * lifecycle.LongestGrace))
+	if overkeptErr == nil {
+		chores = append(chores, chore{store.AtOnce(), func(tx *store.Tx) error { return shortenGrace(tx, overkept, now) }})
+	}
+	// Due only now, and so after all others: it frees room, while they destroy keys.
+	dropped, droppedErr := tx.HasDroppedChunks()
+	if dropped {
+		chores = append(chores, chore{now, func(tx *store.Tx) error { return tx.DeleteDroppedChunks(batch) }})
+	}
+	return chores, errors.Join(store.IgnoreMissing(unsentErr), store.IgnoreMissing(overkeptErr), droppedErr)
+}
+
+func shortenGrace(tx *store.Tx, seq int64, now time.Time) error {
+	r, err := tx.Request(seq)
+	if err != nil || r.Gone(now) {
+		return store.IgnoreMissing(err)
+	}
+	r.DeleteAt = lifecycle.DeletionAfterEnd(&r, now)
+	return tx.UpdateRequest(&r)
 }
 
 // after leaves the zero time as it is.

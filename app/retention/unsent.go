@@ -5,11 +5,8 @@ import (
 	"sayso/store"
 )
 
-// draftBatch is batch for drafts' versions, each of which may have megabytes.
-const draftBatch = 20
-
 // deleteUnsent takes on a batch of what can no longer be sent to a request, which has ended or has a new open link.
-func (s *Service) deleteUnsent(tx *store.Tx, seq int64) error {
+func deleteUnsent(tx *store.Tx, seq int64) error {
 	r, err := tx.Request(seq)
 	if err != nil {
 		return store.IgnoreMissing(err)
@@ -18,8 +15,8 @@ func (s *Service) deleteUnsent(tx *store.Tx, seq int64) error {
 	if r.Ended == "" {
 		deleteVersions = tx.DeleteDraftVersionsOfFormerLinks
 	}
-	deleted, err := deleteVersions(seq, draftBatch)
-	if err != nil || deleted == draftBatch {
+	weight, err := deleteVersions(seq, batch)
+	if err != nil || weight >= batch {
 		return err
 	}
 	if r.Ended != "" {

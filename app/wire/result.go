@@ -175,4 +175,7 @@ type List struct {
 	Cursor   string     `json:"cursor,omitzero"`
 	More     bool       `json:"more"`
 	Next     string     `json:"next"`
+
+	// Stopped says that the page is short because the search took long, and older requests have not been looked at.
+	Stopped bool `json:"-"`
 }

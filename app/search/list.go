@@ -1,4 +1,4 @@
-package results
+package search
 
 import (
 	"context"
@@ -9,16 +9,21 @@ import (
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
 	"sayso/app/paging"
+	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/store"
 )
+
+// listBudget lets a search go through some 100,000 requests, which takes seconds, before it offers to go on.
+const listBudget = 3_200_000
 
 // List returns a page of the principal's requests, the newest first.
 func (s *Service) List(ctx context.Context, p identity.Principal, in wire.ListInput) (out wire.List, err error) {
 	faults := in.Faults()
 	limit := paging.Limit(&faults, in.Limit, paging.DefaultItems)
-	filter := store.RequestFilter{
-		Status: string(in.Status), Text: strings.TrimSpace(in.Query), Before: paging.Requests.Position(&faults, in.Cursor), Limit: limit + 1, Now: s.core.Now(),
+	query := Query{
+		Filter: store.RequestFilter{Status: string(in.Status), Before: paging.Requests.Position(&faults, in.Cursor), Now: s.core.Now()},
+		Text:   strings.TrimSpace(in.Query), Limit: limit, Budget: listBudget,
 	}
 	if in.Status != "" && !slices.Contains(wire.RequestStatuses(), in.Status) {
 		faults.Add("/status", "Use one of pending, partial, complete, expired, closed.")
@@ -30,11 +35,23 @@ func (s *Service) List(ctx context.Context, p identity.Principal, in wire.ListIn
 		return out, err
 	}
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
-		filter.KeySeq = act.Key.Seq
-		rows, err := act.Tx.ListRequests(filter)
-		rows, out.Cursor, out.More = paging.Cut(paging.Requests, rows, limit, func(r store.Listed) int64 { return r.Seq })
+		query.Filter.KeySeq, query.CallerSeq = act.Key.Seq, act.Key.Seq
+		return nil
+	})
+	if err != nil {
+		return out, err
+	}
+	found, err := s.Find(ctx, query)
+	if err != nil {
+		return out, err
+	}
+	if found.Next != 0 {
+		out.Cursor, out.More, out.Stopped = paging.Requests.Cursor(found.Next), true, found.Stopped
+	}
+	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
+		rows, err := act.Tx.ListedRequests(found.Seqs)
 		for _, row := range rows {
-			o := Overview(&row.Request, store.Heading{Title: row.Title, Metadata: row.Metadata}, filter.Now)
+			o := results.Overview(&row.Request, row.Heading, query.Filter.Now)
 			if act.ByAdmin() {
 				o.Key = row.KeyName
 			}

@@ -1,0 +1,123 @@
+package retention
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// A clock that is ahead would have everything deleted early, and Sayso cannot tell it from having been stopped for as long.
+// So deletions go by the clock less its jumps, until each jump has stood for a day of running. Older deletions go on meanwhile.
+const (
+	leastJump = 24 * time.Hour
+	holdFor   = 24 * time.Hour
+	// noteEvery is how often running is written down. A kill loses that much of a hold's day.
+	noteEvery = 10 * time.Minute
+)
+
+// Hold is how far deletions are behind the clock, and for how much more running. Both are 0 if they are not.
+type Hold struct{ Ahead, For time.Duration }
+
+func holdOf(jumps []store.ClockJump) (h Hold) {
+	for _, j := range jumps {
+		h.Ahead += j.Ahead
+		h.For = max(h.For, j.HeldFor)
+	}
+	return h
+}
+
+// HoldIn returns the hold that is on record.
+func HoldIn(tx *store.Tx) (Hold, error) {
+	record, err := tx.ClockRecord()
+	return holdOf(record.Jumps), err
+}
+
+// clockWatch is when this process last wrote the record.
+type clockWatch struct {
+	sync.Mutex
+	// noted has its monotonic reading, which no setting of the clock moves. ranAt is the same as stored.
+	noted, ranAt time.Time
+}
+
+// watchClock returns the time, and the hold that goes with it.
+func (s *Service) watchClock(ctx context.Context) (now time.Time, hold Hold, err error) {
+	s.clock.Lock()
+	defer s.clock.Unlock()
+	var before store.ClockRecord
+	err = s.core.Read(ctx, func(tx *store.Tx) (err error) {
+		before, err = tx.ClockRecord()
+		return err
+	})
+	if err != nil {
+		return now, hold, err
+	}
+	reading := s.core.Clock.Now()
+	now = reading.UTC().Truncate(time.Millisecond)
+	var ran time.Duration
+	ours := !s.clock.noted.IsZero() && s.clock.ranAt.Equal(before.RanAt)
+	if ours {
+		ran = s.core.Clock.Since(s.clock.noted)
+	}
+	jumps, jumped := jumpsAfter(before, now, ran)
+	hold = holdOf(jumps)
+	if ours && ran < noteEvery && jumped == 0 {
+		return now, hold, nil
+	}
+	err = s.core.Write(ctx, func(tx *store.Tx) error { return tx.SetClockRecord(store.ClockRecord{RanAt: now, Jumps: jumps}) })
+	if errors.Is(err, store.ErrUnavailable) { // the next look comes to the same
+		return now, hold, nil
+	}
+	s.clock.noted, s.clock.ranAt = reading, now
+	s.logHold(ctx, holdOf(before.Jumps), hold, jumped > 0 || !ours)
+	return now, hold, err
+}
+
+// jumpsAfter returns the jumps that are held after some running, and how far the clock has jumped meanwhile, if it has.
+func jumpsAfter(before store.ClockRecord, now time.Time, ran time.Duration) (jumps []store.ClockJump, jumped time.Duration) {
+	for _, j := range before.Jumps {
+		j.HeldFor -= ran
+		if j.HeldFor > 0 {
+			jumps = append(jumps, j)
+		}
+	}
+	jumped = now.Sub(before.RanAt.Add(ran))
+	switch {
+	case before.RanAt.IsZero(), jumped.Abs() < leastJump/2, jumped > 0 && jumped < leastJump:
+		return jumps, 0
+	case jumped > 0:
+		return append(jumps, store.ClockJump{Ahead: jumped, HeldFor: holdFor}), jumped
+	}
+	return undone(jumps, -jumped), jumped
+}
+
+// undone returns what is left of some jumps after the clock has been put back.
+func undone(jumps []store.ClockJump, back time.Duration) []store.ClockJump {
+	for i := range slices.Backward(jumps) {
+		part := min(back, jumps[i].Ahead)
+		jumps[i].Ahead -= part
+		back -= part
+	}
+	return slices.DeleteFunc(jumps, func(j store.ClockJump) bool { return j.Ahead < leastJump })
+}
+
+func (s *Service) logHold(ctx context.Context, before, now Hold, news bool) {
+	switch {
+	case now.Ahead > 0 && news:
+		s.core.Log.WarnContext(ctx, "the clock has jumped ahead, or Sayso was stopped for long: check the date. What that makes due is not deleted yet",
+			"ahead", wire.Duration(now.Ahead.Round(time.Hour)).String(), "held_for", wire.Duration(now.For.Round(time.Minute)).String())
+	case now.Ahead == 0 && before.Ahead > 0:
+		s.core.Log.InfoContext(ctx, "deletions go by the clock again")
+	}
+}
+
+// trustClock ends any hold.
+func (s *Service) trustClock(ctx context.Context) error {
+	s.clock.Lock()
+	defer s.clock.Unlock()
+	return s.core.Write(ctx, func(tx *store.Tx) error { return tx.SetClockRecord(store.ClockRecord{RanAt: s.core.Now()}) })
+}

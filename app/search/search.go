@@ -1,0 +1,141 @@
+// Package search finds requests. Their text is encrypted, so no index can help: it is read and compared, within a budget.
+package search
+
+import (
+	"context"
+	"strings"
+
+	"sayso/app/core"
+	"sayso/store"
+)
+
+// The work of a search is counted in rough microseconds, so that the same data always gives the same page.
+const (
+	candidateCost = 2
+	headingCost   = 25
+	recipientCost = 5
+	bytesPerCost  = 100
+	// stretchCost is the most that one read takes on, after which other callers have their turn.
+	stretchCost = 3000
+)
+
+// Service carries out searches.
+type Service struct {
+	core  *core.Core
+	turns *turns
+}
+
+// New returns a Service. A process has one, so that all its searches take turns.
+func New(c *core.Core) *Service { return &Service{core: c, turns: newTurns()} }
+
+// Query asks for requests that fit a filter, the newest first.
+type Query struct {
+	Filter store.RequestFilter
+	// Text is looked for in the id, the title, the requester, the metadata, and each recipient's name and address.
+	Text  string
+	Limit int
+	// Budget is the work after which the search stops.
+	Budget int
+	// CallerSeq is the searching key's seq, or 0 for an admin.
+	CallerSeq int64
+}
+
+// Found is a page of a search.
+type Found struct {
+	Seqs []int64
+	// Next is the Before with which the search goes on, or 0 at its end.
+	Next int64
+	// Stopped says that the budget ran out, so nothing is known of the requests from Next on.
+	Stopped bool
+}
+
+// Find runs a query, for a caller whom its operation has authorised.
+func (s *Service) Find(ctx context.Context, q Query) (Found, error) {
+	q.Text = strings.ToLower(q.Text)
+	w := &walk{Query: q}
+	for !w.ended && len(w.seqs) <= q.Limit && w.spent < q.Budget {
+		if err := s.stretch(ctx, w); err != nil {
+			return Found{}, err
+		}
+	}
+	switch {
+	case len(w.seqs) > q.Limit:
+		return Found{Seqs: w.seqs[:q.Limit], Next: w.seqs[q.Limit-1]}, nil
+	case w.ended:
+		return Found{Seqs: w.seqs}, nil
+	}
+	return Found{Seqs: w.seqs, Next: w.Filter.Before, Stopped: true}, nil
+}
+
+func (s *Service) stretch(ctx context.Context, w *walk) error {
+	if w.Text != "" {
+		done, err := s.turns.take(ctx, w.CallerSeq)
+		if err != nil {
+			return err
+		}
+		defer done()
+	}
+	return s.core.Read(ctx, w.advance)
+}
+
+// walk is a query under way. Its filter's Before is as far as it has come.
+type walk struct {
+	Query
+	seqs  []int64
+	spent int
+	ended bool
+}
+
+// advance looks at the next stretch of requests.
+func (w *walk) advance(tx *store.Tx) error {
+	const most = 100
+	candidates, err := tx.Candidates(w.Filter, most)
+	if err != nil {
+		return err
+	}
+	until := w.spent + stretchCost
+	for _, c := range candidates {
+		if w.spent >= until || len(w.seqs) > w.Limit {
+			return nil
+		}
+		matches, err := w.matches(tx, c)
+		if err != nil {
+			return err
+		}
+		if matches {
+			w.seqs = append(w.seqs, c.Seq)
+		}
+		w.Filter.Before = c.Seq
+	}
+	w.ended = len(candidates) < most
+	return nil
+}
+
+func (w *walk) matches(tx *store.Tx, c store.Candidate) (bool, error) {
+	w.spent += candidateCost
+	if !c.Fits || w.Text == "" {
+		return c.Fits, nil
+	}
+	h, err := tx.Heading(c.Seq)
+	if err != nil {
+		return false, err
+	}
+	w.spent += headingCost + len(h.Metadata)/bytesPerCost
+	if w.isIn(c.ID, h.Title, h.Requester, h.Metadata) {
+		return true, nil
+	}
+	if c.Open {
+		return false, nil
+	}
+	people, err := tx.Addressees(c.Seq)
+	found := false
+	for _, p := range people {
+		w.spent += recipientCost + len(p.Prefill)/bytesPerCost
+		found = found || w.isIn(p.Name, p.Email)
+	}
+	return found, err
+}
+
+func (w *walk) isIn(texts ...string) bool {
+	return strings.Contains(strings.ToLower(strings.Join(texts, " ")), w.Text)
+}

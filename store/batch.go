@@ -1,0 +1,60 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// WriteBatch is Write for one of many in a row. Afterwards it leaves the file free for a while:
+// another process only looks at the lock now and then, and would find it taken until its time ran out.
+func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
+	const (
+		longestPause = 50 * time.Millisecond
+		// While a long read holds up the WAL, every batch adds to it, and at full speed they would fill the disk.
+		heldUpPause = time.Second
+	)
+	var began time.Time
+	err := db.Write(ctx, func(tx *Tx) error {
+		began = time.Now()
+		return fn(tx)
+	})
+	if err != nil {
+		return err
+	}
+	pause := min(time.Since(began)/4, longestPause)
+	if db.writer.heldUp.Load() {
+		pause = heldUpPause
+	}
+	select {
+	case <-time.After(pause):
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// rowBytes is the size that counts as one more row in a batch.
+const rowBytes = 4096
+
+// weighedRow is a row's seq, and the bytes that deleting it overwrites.
+type weighedRow struct{ seq, bytes int64 }
+
+func (r *weighedRow) fields() []any { return []any{&r.seq, &r.bytes} }
+
+// deleteWeighed deletes the rows that list gives for a request, until they weigh limit or more, and
+// returns their weight. A row weighs one, and one more for every rowBytes, since it may have megabytes.
+func (tx *Tx) deleteWeighed(list, deleteOne string, requestSeq int64, limit int) (weight int64, err error) {
+	rows, err := all[weighedRow](tx, list, requestSeq, limit)
+	if err != nil {
+		return 0, err
+	}
+	for _, row := range rows {
+		if weight >= int64(limit) {
+			break
+		}
+		if err := tx.exec(deleteOne, row.seq); err != nil {
+			return 0, err
+		}
+		weight += 1 + row.bytes/rowBytes
+	}
+	return weight, nil
+}

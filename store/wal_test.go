@@ -1,0 +1,62 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"log/slog"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestALongReadPutsOffEmptyingTheLogButNoWrite(t *testing.T) {
+	db := open(t, t.TempDir())
+	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
+		_, err := tx.Keys()
+		succeeds(t, db.Write(t.Context(), addKey("a")))
+		if err := db.EmptyLog(t.Context()); !errors.Is(err, ErrLogInUse) {
+			t.Errorf("during the read: got %v", err)
+		}
+		return errors.Join(err, db.Write(t.Context(), addKey("b")))
+	}))
+	succeeds(t, db.EmptyLog(t.Context()))
+	log, err := os.Stat(db.path + "-wal")
+	if err != nil || log.Size() != 0 || keyNames(t, db) != "a b local" {
+		t.Errorf("after the read: got %v, %v", log, err)
+	}
+}
+
+func TestBatchesSlowDownWhileALongReadLetsTheLogGrow(t *testing.T) {
+	db := open(t, t.TempDir())
+	large := func(tx *Tx) error {
+		return tx.exec(`INSERT INTO chunks VALUES (1, random(), zeroblob(?))`, 3*logPages*4096)
+	}
+	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
+		_, err := tx.Keys()
+		succeeds(t, db.Write(t.Context(), large))
+		if !db.writer.heldUp.Load() {
+			t.Error("it went unnoticed")
+		}
+		return err
+	}))
+	succeeds(t, db.Write(t.Context(), addKey("a")))
+	if db.writer.heldUp.Load() {
+		t.Error("batches stay slow after the read")
+	}
+}
+
+func TestWritesThatWaitLongAreLogged(t *testing.T) {
+	t.Parallel()
+	var log bytes.Buffer
+	db, err := Open(t.Context(), t.TempDir(), testSecret, Options{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	succeeds(t, err)
+	defer db.Close()
+	succeeds(t, db.Write(t.Context(), func(*Tx) error {
+		time.Sleep(slowWrite) // a slow disk goes by the real clock
+		return nil
+	}))
+	if !strings.Contains(log.String(), `msg="writes are waiting`) {
+		t.Errorf("got %q", &log)
+	}
+}
