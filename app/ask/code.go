@@ -102,7 +102,7 @@ func (t *turn) hold(c *store.Confirmation) error {
 
 // sendCode gives a held decision a new code, which ends the one before, and saves it.
 func (t *turn) sendCode(c *store.Confirmation) error {
-	now := t.request.Now
+	now := t.now // a wait for the writer takes nothing from the code's life
 	if site, err := t.tx.Site(); err != nil || !site.CanMail {
 		return cmp.Or[error](err, &fault.Error{Code: fault.Unavailable, RetryAfter: time.Minute, Detail: "This server cannot send the code just now. Try again later."})
 	}

@@ -47,7 +47,7 @@ func (s *Service) Withdraw(ctx context.Context, l *Link, confirmationID string) 
 func (s *Service) changeHeld(ctx context.Context, l *Link, confirmationID string, change func(*turn, *store.Confirmation) error) (*turn, error) {
 	t := &turn{link: l, sub: Submission{ConfirmationID: confirmationID}}
 	return t, s.core.Write(ctx, func(tx *store.Tx) (err error) {
-		t.tx = tx
+		t.tx, t.now = tx, s.core.Now()
 		t.request, t.recipient, err = l.Reload(s.core, tx)
 		if err != nil {
 			return err

@@ -101,7 +101,7 @@ func (s *Service) findRepeated(act *identity.Act, c *candidate, hashes store.Req
 	if err != nil {
 		return nil, err
 	}
-	return lifecycle.Load(s.core, act.Tx, first.Request)
+	return lifecycle.LoadSettled(s.core, act.Tx, first.Request)
 }
 
 func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHashes) (*lifecycle.Request, error) {
@@ -154,7 +154,7 @@ func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipie
 
 func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 	out := wire.Created{
-		RequestID: r.ID, Status: lifecycle.StatusOf(&r.Request, r.Now), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
+		RequestID: r.ID, Status: r.Status(), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
 		Warnings: slices.Concat(c.warnings, notify.MailWarnings(c.recipients, r.SendEmail), reachWarnings(c.site), s.quotaWarnings(r)),
 		Loopback: config.IsLoopbackURL(c.site.BaseURL),
 	}

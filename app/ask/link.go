@@ -63,7 +63,7 @@ type Seat struct {
 	LockedForGood bool
 }
 
-// Link looks up a link. It changes nothing, since mail scanners open links too.
+// Link looks up a link. It changes nothing that the clock has not, since mail scanners open links too.
 func (s *Service) Link(ctx context.Context, token string) (*Link, error) {
 	l, err := s.readLink(ctx, keyring.Hash(token), nil)
 	if errors.Is(err, errNoLink) {
@@ -80,7 +80,20 @@ func (s *Service) Reread(ctx context.Context, l *Link) (*Link, error) {
 	return s.readLink(ctx, l.hash, l.ticket)
 }
 
+// readLink records an expiry before it tells of one.
 func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
+	l, err := s.readStoredLink(ctx, hash, ticket)
+	if err != nil || !l.Request.Overdue(l.Now) {
+		return l, err
+	}
+	// With the disk full no answer can overtake the expiry either, so what the clock says still holds.
+	if err := lifecycle.RecordExpiry(ctx, s.core, &l.Request); err != nil && !errors.Is(err, store.ErrUnavailable) {
+		return nil, err
+	}
+	return s.readStoredLink(ctx, hash, ticket)
+}
+
+func (s *Service) readStoredLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
 	l := &Link{hash: hash, ticket: ticket}
 	err := s.core.Read(ctx, func(tx *store.Tx) error {
 		r, p, err := l.Reload(s.core, tx)
@@ -109,16 +122,30 @@ func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, err
 
 // Reload returns the request and the recipient that the link leads to in a transaction, if it still leads anywhere.
 func (l *Link) Reload(c *core.Core, tx *store.Tx) (*lifecycle.Request, *store.Recipient, error) {
+	return l.reload(c, tx, nil)
+}
+
+// reload goes by a submission's arrival, unless that is nil.
+func (l *Link) reload(c *core.Core, tx *store.Tx, arrival *core.Arrival) (*lifecycle.Request, *store.Recipient, error) {
+	now := c.Now()
+	if arrival != nil {
+		now = arrival.At
+	}
 	row, err := tx.RequestByLink(l.hash)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return nil, nil, whyUnknown(tx, l.hash, c.Now())
+		return nil, nil, whyUnknown(tx, l.hash, now)
 	case err != nil:
 		return nil, nil, err
-	case row.Gone(c.Now()):
+	case row.Gone(now):
 		return nil, nil, errNoLink
 	}
-	r, err := lifecycle.Load(c, tx, row)
+	var r *lifecycle.Request
+	if arrival != nil {
+		r, err = lifecycle.LoadFor(c, tx, row, arrival)
+	} else {
+		r, err = lifecycle.Load(c, tx, row)
+	}
 	if err != nil || row.Open {
 		return r, nil, err
 	}

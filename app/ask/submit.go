@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"sayso/app/approval"
 	"sayso/app/fault"
@@ -33,9 +34,14 @@ type Submitted struct {
 // confirms one. What l says may be out of date, so all is checked again in the transaction: of a
 // submission and whatever it races, exactly one wins. The same page again gets the first one's result,
 // or is refused if it has been changed since. The same idempotency key gets that result whatever comes with it.
+//
+// It counts by the time of this call, so a door calls once it has the whole of it.
 func (s *Service) Submit(ctx context.Context, l *Link, sub Submission) (Submitted, error) {
 	l = l.withTicket(sub.ticket())
 	out, err := s.submit(ctx, l, sub)
+	if out.Held != nil {
+		out.Held = s.awaitCode(ctx, l.Recipient, out.Held)
+	}
 	if err != nil && sub.IdempotencyKey != "" {
 		if first := s.firstResponse(ctx, l, sub.IdempotencyKey); first != nil {
 			return Submitted{Response: *first}, nil
@@ -48,6 +54,8 @@ func (s *Service) Submit(ctx context.Context, l *Link, sub Submission) (Submitte
 }
 
 func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitted, error) {
+	arrival := s.core.Arrive(l.Request.Seq)
+	defer arrival.Done()
 	if sub.Revision != nil && *sub.Revision != l.Request.Revision && l.Refusal == nil { // before it is faulted by a schema that it never saw
 		return Submitted{}, ErrUpdated
 	}
@@ -60,19 +68,12 @@ func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitte
 		return Submitted{Response: e.Response, Sheet: e.sheet}, cmp.Or(l.Refusal, err)
 	}
 	t := &turn{entry: e, link: l, sub: sub}
-	err = s.core.Write(ctx, func(tx *store.Tx) (err error) {
-		t.tx = tx
-		t.request, t.recipient, err = l.Reload(s.core, tx)
-		if err != nil {
-			return err
-		}
-		return s.take(t)
-	})
+	err = s.takeInTurn(ctx, t, arrival)
 	if err := cmp.Or(err, t.wrongCode); err != nil {
 		return Submitted{Sheet: e.sheet}, err
 	}
 	if t.held != nil {
-		return Submitted{Held: s.awaitCode(ctx, t.recipient, t.held)}, nil
+		return Submitted{Held: t.held}, nil
 	}
 	s.core.Log.DebugContext(ctx, "response recorded", "request", l.Request.ID, "response", e.ID)
 	return Submitted{Response: e.Response}, nil
@@ -87,6 +88,9 @@ type turn struct {
 	tx        *store.Tx
 	request   *lifecycle.Request
 	recipient *store.Recipient // nil on an open link
+	// now is when the write has reached it. The request goes by when it arrived.
+	now            time.Time
+	expiryRecorded bool
 
 	held *store.Held
 	// wrongCode is kept apart from errors, which would undo the write that has counted the try.

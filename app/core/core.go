@@ -30,8 +30,9 @@ type Parts struct {
 // Core is shared by all operations on one data directory. No door holds it.
 type Core struct {
 	Parts
-	Forms *form.Cache
-	waits waits
+	Forms    *form.Cache
+	waits    waits
+	arrivals arrivals
 }
 
 // New returns a Core.

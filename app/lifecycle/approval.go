@@ -95,7 +95,7 @@ func (r *Request) judge(key approval.KeyPolicy) approval.Outcome {
 	if r.Ended != "" {
 		key = approval.KeyPolicy{} // what the key demands since is nothing to it
 	}
-	return approval.Judge(a, key, r.Now)
+	return approval.Judge(a, key, r.asOf)
 }
 
 // BeginApproval makes a new request one, with a single stage and no seats yet.

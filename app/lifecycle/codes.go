@@ -19,7 +19,7 @@ const (
 
 // AwaitsCode reports whether a code would confirm a held decision now.
 func (r *Request) AwaitsCode(held *store.Held) bool {
-	return held.ID != "" && r.Now.Before(held.ExpiresAt) && !r.Outdates(held)
+	return held.ID != "" && r.asOf.Before(held.ExpiresAt) && !r.Outdates(held)
 }
 
 // Outdates reports whether a held decision has edits, and the values have been locked since.

@@ -2,17 +2,26 @@ package lifecycle
 
 import (
 	"context"
+	"time"
 
 	"sayso/app/core"
+	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/store"
 )
 
-// RecordExpiry writes down that a request has expired, before anyone is told. Going by the
-// clock alone, a reader could report it expired while an answer that was just in time is being committed.
-func RecordExpiry(ctx context.Context, c *core.Core, seq int64) error {
-	return c.Write(ctx, func(tx *store.Tx) error {
-		row, err := tx.Request(seq)
+// errEndUnknown does not wrap store.ErrUnavailable, on which readers go by the clock: with the disk
+// full no answer can be written either, but whoever holds the lock may be writing one that came in time.
+var errEndUnknown = &fault.Error{
+	Code: fault.Unavailable, RetryAfter: 5 * time.Second,
+	Detail: "A request's time is up, and Sayso cannot tell how it ended while another process holds its storage. Try again shortly.",
+}
+
+// RecordExpiry writes down that an overdue request has expired, before anyone is told. Going by the clock alone, a reader could
+// report it expired while an answer that was just in time is on its way. Those in this process go first, and may end it otherwise.
+func RecordExpiry(ctx context.Context, c *core.Core, overdue *store.Request) error {
+	return writeExpiry(ctx, c, overdue, func(tx *store.Tx) error {
+		row, err := tx.Request(overdue.Seq)
 		if err != nil || !row.Overdue(c.Now()) {
 			return store.IgnoreMissing(err)
 		}
@@ -32,7 +41,8 @@ func RecordExpiries(ctx context.Context, c *core.Core) error {
 		if err != nil || len(due) == 0 {
 			return err
 		}
-		err = c.Write(ctx, func(tx *store.Tx) error {
+		// Of the others, one with an answer under way stays open, until it is the first in a later round.
+		err = writeExpiry(ctx, c, &due[0], func(tx *store.Tx) error {
 			due, err := tx.OverdueRequests(c.Now(), few)
 			for i := 0; err == nil && i < len(due); i++ {
 				err = expire(c, tx, due[i])
@@ -43,6 +53,17 @@ func RecordExpiries(ctx context.Context, c *core.Core) error {
 			return err
 		}
 	}
+}
+
+func writeExpiry(ctx context.Context, c *core.Core, overdue *store.Request, write func(*store.Tx) error) error {
+	if err := c.AwaitArrivals(ctx, overdue.Seq, overdue.ExpiresAt); err != nil {
+		return err
+	}
+	err := c.Write(ctx, write)
+	if store.Locked(err) {
+		return errEndUnknown
+	}
+	return err
 }
 
 func expire(c *core.Core, tx *store.Tx, row store.Request) error {

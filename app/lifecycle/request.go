@@ -17,12 +17,15 @@ type Request struct {
 	store.Request
 	Key      store.Key
 	Approval *Approval // nil on a form
-	Now      time.Time
+	// Now is the time that its changes are recorded with.
+	Now time.Time
 	// Obstacle says why Settle has just closed it, where nobody asked for that.
 	Obstacle string
 
 	core *core.Core
 	tx   *store.Tx
+	// asOf is the time that its deadline and its codes' are held against. It is behind Now while an earlier submission is under way.
+	asOf time.Time
 	// tightened says that the key's policy has changed something which is not saved yet.
 	tightened bool
 	withdrawn bool
@@ -30,11 +33,28 @@ type Request struct {
 
 // Load completes a request's row. It writes nothing, so it serves reads too.
 func Load(c *core.Core, tx *store.Tx, row store.Request) (*Request, error) {
+	now := c.Now()
+	asOf := now
+	if first := c.EarliestArrival(row.Seq); first != nil && first.At.Before(now) {
+		asOf = first.At
+	}
+	return load(c, tx, row, now, asOf)
+}
+
+// LoadFor is Load for the write of a submission, which counts by when it arrived.
+func LoadFor(c *core.Core, tx *store.Tx, row store.Request, arrival *core.Arrival) (*Request, error) {
+	if !arrival.At.Before(row.ExpiresAt) { // it lends its time to none that came earlier
+		return load(c, tx, row, arrival.At, arrival.At)
+	}
+	return load(c, tx, row, arrival.Stamp(), arrival.At)
+}
+
+func load(c *core.Core, tx *store.Tx, row store.Request, now, asOf time.Time) (*Request, error) {
 	key, err := tx.Key(row.KeySeq)
 	if err != nil {
 		return nil, err
 	}
-	r := &Request{Request: row, Key: key, Now: c.Now(), core: c, tx: tx}
+	r := &Request{Request: row, Key: key, Now: now, asOf: asOf, core: c, tx: tx}
 	if IsApproval(&row) {
 		if err := r.loadApproval(); err != nil {
 			return nil, err
@@ -48,7 +68,7 @@ func Load(c *core.Core, tx *store.Tx, row store.Request) (*Request, error) {
 
 // Insert stores a new request of the principal's key. An approval goes on to BeginApproval.
 func Insert(c *core.Core, act *identity.Act, row store.Request, content store.Content, hashes store.RequestHashes) (*Request, error) {
-	r := &Request{Request: row, Key: act.Key, Now: act.Now, core: c, tx: act.Tx}
+	r := &Request{Request: row, Key: act.Key, Now: act.Now, asOf: act.Now, core: c, tx: act.Tx}
 	if err := r.tx.InsertRequest(&r.Request, hashes); err != nil {
 		return nil, err
 	}
@@ -76,10 +96,24 @@ func Find(c *core.Core, act *identity.Act, id string) (*Request, error) {
 // FindOpen is Find for an operation that needs the request not to have ended.
 func FindOpen(c *core.Core, act *identity.Act, id string) (*Request, error) {
 	r, err := Find(c, act, id)
-	if err == nil && r.Status().Final() {
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Overdue(r.Now): // an answer that came in time may still end it otherwise than as expired
+		return nil, fault.New(fault.Conflict, "The request's time has run out, so it cannot be changed. Its status says how it ended.")
+	case r.Status().Final():
 		return nil, fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one.", r.Status())
 	}
-	return r, err
+	return r, nil
+}
+
+// LoadSettled is Load for a write that reports the request's status and changes nothing else. It records an expiry that is due.
+func LoadSettled(c *core.Core, tx *store.Tx, row store.Request) (*Request, error) {
+	r, err := Load(c, tx, row)
+	if err != nil || !r.Overdue(r.asOf) {
+		return r, err
+	}
+	return r, r.Settle(identity.System)
 }
 
 // IsApproval reports whether a request asks for a decision.
@@ -118,7 +152,7 @@ func (r *Request) Status() wire.RequestStatus {
 			return end.status
 		}
 	}
-	return StatusOf(&r.Request, r.Now)
+	return StatusOf(&r.Request, r.asOf)
 }
 
 // Fixed reports whether what the request says can no longer change.

@@ -67,7 +67,7 @@ func (r *Request) ending() ending {
 		return ending{status: statusAfter(outcome.Verdict), obstacle: string(outcome.Obstacle), outcome: outcome}
 	case r.Responses() == r.Asked:
 		return ending{status: wire.StatusComplete}
-	case r.Overdue(r.Now):
+	case r.Overdue(r.asOf):
 		return ending{status: wire.StatusExpired}
 	case r.withdrawn:
 		return ending{status: wire.StatusClosed}

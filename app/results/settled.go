@@ -24,7 +24,7 @@ func ReadSettled(ctx context.Context, c *core.Core, p identity.Principal, id str
 		return err
 	}
 	// With the disk full no answer can overtake the expiry either, so what the clock says still holds.
-	if err := lifecycle.RecordExpiry(ctx, c, r.Seq); err != nil && !errors.Is(err, store.ErrUnavailable) {
+	if err := lifecycle.RecordExpiry(ctx, c, &r); err != nil && !errors.Is(err, store.ErrUnavailable) {
 		return err
 	}
 	return identity.Do(ctx, c, p, identity.RequestsRead, read)
