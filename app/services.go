@@ -40,6 +40,6 @@ func newServices(c *core.Core) Services {
 }
 
 // Presenter returns the operations as agents get them, with results of any size.
-func (s Services) Presenter() present.Presenter {
-	return present.Presenter{Ask: s.Ask, Results: s.Results, Search: s.Search, Notify: s.Notify, Usage: s.Usage}
+func (a *App) Presenter() present.Presenter {
+	return present.Presenter{Ask: a.Ask, Results: a.Results, Search: a.Search, Notify: a.Notify, Usage: a.Usage, OnlyStandbys: a.OnlyStandbys}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"sayso/app/core"
@@ -30,13 +31,17 @@ type Term struct {
 type Election struct {
 	core *core.Core
 	// lead begins a term. It is called with the leader's lock held, and must Record where it serves.
-	lead func(context.Context, store.Site) (*Term, error)
+	lead         func(context.Context, store.Site) (*Term, error)
+	onlyStandbys atomic.Bool
 }
 
 // NewElection returns an Election.
 func NewElection(c *core.Core, lead func(context.Context, store.Site) (*Term, error)) *Election {
-	return &Election{c, lead}
+	return &Election{core: c, lead: lead}
 }
+
+// OnlyStandbys reports whether this process stands by and no serve runs, so that the links work only as long as it or its like do.
+func (e *Election) OnlyStandbys() bool { return e.onlyStandbys.Load() }
 
 // Serve leads until ctx ends, taking over from any mcp or ask. It calls ready with the address that it listens on.
 func (e *Election) Serve(ctx context.Context, ready func(address string)) error {

@@ -16,15 +16,17 @@ import (
 // standby is a process that serves the links whenever no other does.
 type standby struct {
 	*Election
-	office *flock.Flock
-	term   *Term
+	office     *flock.Flock
+	term       *Term
+	suspension suspension
 }
 
 // StandBy sees to it that the links are served until stop is called: by another
-// process or, when there is none, by this one.
+// process or, when there is none, by this one. At Ctrl+Z it hands over before it stops.
 func (e *Election) StandBy(ctx context.Context) (stop func(), err error) {
-	s := &standby{Election: e, office: newLock(e.core.Config.DataDir, leaderLock)}
+	s := &standby{Election: e, office: newLock(e.core.Config.DataDir, leaderLock), suspension: catchSuspension()}
 	if err := s.begin(ctx); err != nil {
+		s.suspension.release()
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -38,6 +40,7 @@ func (e *Election) StandBy(ctx context.Context) (stop func(), err error) {
 		<-done
 		e.core.Drain()
 		s.resign(shutdownGrace)
+		s.suspension.release()
 	}, nil
 }
 
@@ -67,7 +70,7 @@ func (s *standby) begin(ctx context.Context) error {
 }
 
 func (s *standby) takeOver(ctx context.Context, site store.Site) (err error) {
-	if isHeld(s.core.Config.DataDir, serveLock) {
+	if s.serveRuns() {
 		return nil
 	}
 	if held, err := s.office.TryLock(); !held {
@@ -78,6 +81,20 @@ func (s *standby) takeOver(ctx context.Context, site store.Site) (err error) {
 		return errors.Join(err, s.office.Unlock())
 	}
 	return nil
+}
+
+// serveRuns looks, and notes the result for OnlyStandbys.
+func (s *standby) serveRuns() bool {
+	runs := isHeld(s.core.Config.DataDir, serveLock)
+	s.onlyStandbys.Store(!runs)
+	return runs
+}
+
+// stepAside stops the process once it holds nothing that another could wait for: the
+// leader's lock, the address, a write or a read. It returns when the process is continued.
+func (s *standby) stepAside(ctx context.Context) {
+	s.resign(yieldGrace)
+	_ = s.core.DB.Pause(ctx, func() { s.suspension.suspend(ctx) }) // it fails only if the process is ending
 }
 
 func (s *standby) resign(grace time.Duration) {
@@ -96,6 +113,10 @@ func (s *standby) watch(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
+		case received := <-s.suspension.signals:
+			if asksToSuspend(received) {
+				s.stepAside(ctx)
+			}
 		case <-poll.C:
 		}
 		if s.term == nil {
@@ -104,7 +125,7 @@ func (s *standby) watch(ctx context.Context) {
 				s.core.Log.ErrorContext(ctx, "nothing serves the links", "error", err)
 			}
 			complained = err != nil
-		} else if isHeld(s.core.Config.DataDir, serveLock) {
+		} else if s.serveRuns() {
 			s.core.Log.InfoContext(ctx, "yielding to sayso serve")
 			s.resign(yieldGrace)
 		}

@@ -24,6 +24,14 @@ func nextAfterCreate(c *wire.Created, in wire.CreateInput) string {
 	return next
 }
 
+// howLongLinksWork goes with new links. It is empty where a server keeps them working.
+func (pr Presenter) howLongLinksWork() string {
+	if !pr.OnlyStandbys() {
+		return ""
+	}
+	return " Links work only while sayso mcp runs: for answers after this session, tell your user to run sayso serve."
+}
+
 func howToShare(c *wire.Created, in wire.CreateInput) string {
 	then := ", then call getStatus with wait to get the answer."
 	if in.IsApproval() {

@@ -20,6 +20,8 @@ type Presenter struct {
 	Search  *search.Service
 	Notify  *notify.Service
 	Usage   *usage.Service
+	// OnlyStandbys reports whether the links are served only by processes that end with their agents.
+	OnlyStandbys func() bool
 
 	// Room is how many bytes a result may have, or 0 for any number.
 	Room int
@@ -35,6 +37,9 @@ func (pr Presenter) Create(ctx context.Context, p identity.Principal, in wire.Cr
 		return wire.Created{}, err
 	}
 	out.Next = nextAfterCreate(&out, in)
+	if !out.Status.Final() {
+		out.Next += pr.howLongLinksWork()
+	}
 	pr.fitCreated(&out)
 	if out.PendingCursor != "" {
 		out.Next += nextForMoreLinks
@@ -60,7 +65,11 @@ func (pr Presenter) Status(ctx context.Context, p identity.Principal, in wire.St
 
 // Update is ask's.
 func (pr Presenter) Update(ctx context.Context, p identity.Principal, in wire.UpdateInput) (wire.Status, error) {
-	return pr.finish(pr.Ask.Update(ctx, p, in))
+	status, err := pr.finish(pr.Ask.Update(ctx, p, in))
+	if len(status.Links) > 0 && !status.Ended() {
+		status.Next += pr.howLongLinksWork()
+	}
+	return status, err
 }
 
 // Close is ask's.
@@ -109,7 +118,7 @@ func (pr Presenter) AfterChat(ctx context.Context, p identity.Principal, request
 	if !status.Ended() && len(status.Pending) > 0 {
 		person := status.Pending[0]
 		out.Links = []wire.Link{{RecipientID: person.RecipientID, Name: person.Name, URL: person.URL, Email: person.EmailStatus}}
-		out.Next = nextAfterChat(dismissed)
+		out.Next = nextAfterChat(dismissed) + pr.howLongLinksWork()
 	}
 	return out, err
 }
