@@ -199,7 +199,7 @@ func (v *visitor) waitByMCP() {
 	}
 }
 
-// createAndErase brings deletion and compaction into the mix.
+// createAndErase brings deletion into the mix.
 func (v *visitor) createAndErase() {
 	text := v.newText()
 	body := fmt.Sprintf(`{"title":"Mistake","idempotencyKey":%q,"schema":{"properties":{%[1]q:{"type":"string"}}}}`, text)

@@ -14,6 +14,7 @@ import (
 	"sayso/app/wire"
 	"sayso/delivery/mail/mailtest"
 	"sayso/store"
+	"sayso/store/storetest"
 )
 
 // crowdURL is in a crowd's links. It is never dialled.
@@ -153,13 +154,18 @@ func (l *ledger) checkDatabase() {
 	for query, sound := range map[string]string{
 		`PRAGMA integrity_check`:                        "ok",
 		`SELECT count(*) FROM pragma_foreign_key_check`: "0",
-		`SELECT (SELECT sum(upload_bytes) FROM keys) - (SELECT sum(length(data)) FROM chunks)`: "0",
+		`SELECT (SELECT sum(upload_bytes) FROM keys) - (SELECT sum(length(c.sealed) - 28) FROM chunks c JOIN files ON seq = file_seq)`: "0", // less nonce and tag
 	} {
 		var got string
 		if err := db.QueryRow(query).Scan(&got); err != nil || got != sound {
 			l.t.Errorf("%s gives %q, %v", query, got, err)
 		}
 	}
+	eventually(l.t, func() error { // the sweep may be deleting
+		var keys int
+		must(0, db.QueryRow(`SELECT (SELECT count(*) FROM slots WHERE key != zeroblob(60)) + (SELECT count(*) FROM chunks JOIN files ON seq = file_seq)`).Scan(&keys))
+		return wantCount(keys, len(storetest.Rows(l.t, l.in.DataDir)))
+	})
 }
 
 // database opens the file as any other program might.

@@ -106,6 +106,15 @@ func (p *process) stop(signal os.Signal) int {
 	return p.wait()
 }
 
+func (p *process) running() bool {
+	select {
+	case <-p.ended:
+		return false
+	default:
+		return true
+	}
+}
+
 // wait returns the exit code.
 func (p *process) wait() int {
 	<-p.ended

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -26,4 +28,19 @@ func number(text []byte, name string) float64 {
 // megabytes returns one of the kernel's figures of the process's memory.
 func (p *process) megabytes(name string) float64 {
 	return number(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))), name+":") * 1024 / 1e6
+}
+
+// mostMemory watches processes until they have all ended, and returns the most bytes that one of them had.
+func mostMemory(processes ...*process) (most int64) {
+	peak := regexp.MustCompile(`VmHWM:\s+(\d+)`)
+	for slices.ContainsFunc(processes, (*process).running) {
+		for _, p := range processes {
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid)) // it may have ended
+			if match := peak.FindSubmatch(status); match != nil {
+				most = max(most, 1024*must(strconv.ParseInt(string(match[1]), 10, 64)))
+			}
+		}
+		<-time.After(10 * time.Millisecond)
+	}
+	return most
 }
