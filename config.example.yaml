@@ -141,7 +141,7 @@ limits:
   connections_per_address: 2500
   # All the request bodies that are on their way in. Past it, those of the caller
   # who holds the most are refused. An upload takes about 280 KB of it.
-  body_memory: 64MB
+  body_memory: 90MB
 
 # Quotas on uploaded files and saved drafts, those not yet sent included. One link's
 # unsent ones take at most about half of what is left. From 80% on, Sayso warns.

@@ -58,7 +58,7 @@ func TestEveryDoorRefusesBodiesPastTheBudgetAndSaysWhy(t *testing.T) {
 		form, json, multipart = "application/x-www-form-urlencoded", "application/json", "multipart/form-data; boundary=b"
 		textPart              = "--b\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\n"
 		filePart              = "--b\r\nContent-Disposition: form-data; name=\"a\"; filename=\"a\"\r\n\r\n"
-		inJSON, onPage        = "limits.body_memory", "Nothing was sent. Wait a minute, then go back"
+		inJSON, onPage        = "limits.body_memory", "Nothing was sent. Wait a minute, then reload this page"
 	)
 	files := newPEMFiles(t, "127.0.0.1", day)
 	for protocol, env := range map[string][]string{"HTTP/1.1": nil, "HTTP/2": files.env()} {
@@ -100,5 +100,23 @@ func TestEveryDoorRefusesBodiesPastTheBudgetAndSaysWhy(t *testing.T) {
 			})
 		}
 		lacks(t, s.log.String(), "level=ERROR")
+		contains(t, s.log.String(), "limits.body_memory")
 	}
+}
+
+func TestStreamsOverHTTP2CountAsConnectionsDo(t *testing.T) {
+	files := newPEMFiles(t, "127.0.0.1", day)
+	s := start(t, append(files.env(), limitsOn, "SAYSO_TRUSTED_PROXIES=[]", "SAYSO_LIMITS_CONNECTIONS_PER_ADDRESS=3")...)
+	link := must(s.Ask.Create(t.Context(), identity.Local(), wire.CreateInput{Title: "a"}))(t).Links[0].URL
+	transport := trusting(t, readFile(t, files.cert))
+	transport.DisableKeepAlives = false
+	t.Cleanup(transport.CloseIdleConnections)
+	visit := func() int {
+		response := must((&http.Client{Transport: transport}).Get(link))(t)
+		defer response.Body.Close()
+		return response.StatusCode
+	}
+	equal(t, visit(), 200)
+	s.crowdOut(transport, link, "application/json", strings.Repeat("x", 600_000), func() { equal(t, visit(), 429) }).is(429)
+	s.eventually("the streams' end", func() bool { return visit() == 200 })
 }

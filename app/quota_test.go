@@ -117,3 +117,25 @@ func TestAQuotaThatIsNearlyFullShows(t *testing.T) {
 	s.close(c, "?erase=true").is(200)
 	s.eventually("the room", func() bool { return !strings.Contains(fmt.Sprint(s.examine().lines), "warn uploads") })
 }
+
+func TestAPersonHasAtMostTwoAnswersWorthUnsent(t *testing.T) {
+	if !*long {
+		t.Skip("it writes 200 MB: run it with -long")
+	}
+	s := start(t)
+	c := s.create(withFile)
+	equal(t, len(s.fill(c.Links[0].URL, 10_000_000)), 20)
+	s.upload(c.Links[1].URL, "a", make([]byte, 10_000_000)).is(201)
+}
+
+func TestAnOpenLinkHasOnlySoManyUnsentFiles(t *testing.T) {
+	if !*long {
+		t.Skip("it uploads 10,000 files: run it with -long")
+	}
+	s := start(t)
+	link := s.create(`{` + trip + `,` + toAnyone + `}`).URL
+	for range 99 {
+		equal(t, together(100, func(int) reply { return s.upload(link, "a", nil) })[201], 100)
+	}
+	equal(t, len(s.fill(link, 0)), 100)
+}

@@ -15,10 +15,15 @@ func (tx *Tx) UnsentOfRecipient(recipientSeq int64) (Unsent, error) {
 		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE recipient_seq = ?1 AND response_number IS NULL`, recipientSeq)
 }
 
-// UnsentOfRequest returns what an open link has unsent.
-func (tx *Tx) UnsentOfRequest(requestSeq int64) (Unsent, error) {
-	return one[Unsent](tx, `SELECT ifnull(sum(size), 0) + (SELECT ifnull(sum(size), 0) FROM draft_versions WHERE request_seq = ?1),
-		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE request_seq = ?1 AND response_number IS NULL`, requestSeq)
+// UnsentBytesOfRequest returns the Bytes of an open link.
+func (tx *Tx) UnsentBytesOfRequest(requestSeq int64) (int64, error) {
+	return value[int64](tx, `SELECT ifnull(sum(size), 0) + (SELECT ifnull(sum(size), 0) FROM draft_versions WHERE request_seq = ?1)
+		FROM files WHERE request_seq = ?1 AND response_number IS NULL`, requestSeq)
+}
+
+// UnsentFilesOfRequest returns the Files of an open link.
+func (tx *Tx) UnsentFilesOfRequest(requestSeq int64) (int, error) {
+	return value[int](tx, `SELECT count(*) FROM files INDEXED BY files_waiting_by_request WHERE request_seq = ? AND `+waiting, requestSeq)
 }
 
 // QuotaUse is what a key, or one of its requests, has in uploads and saved drafts.

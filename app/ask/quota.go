@@ -74,11 +74,22 @@ func (s *Service) roomAfter(tx *store.Tx, a addition) (left room, err error) {
 	left.request, left.key = quota.MaxPerRequest-r.UploadBytes-a.bytes, quota.MaxPerKey-r.Key.UploadBytes-a.bytes
 	if a.recipient != nil {
 		left.unsent, err = tx.UnsentOfRecipient(a.recipient.Seq)
-	} else if a.beginsFile || r.UploadBytes > left.key { // or no sum could matter, and it may be a long one
-		left.unsent, err = tx.UnsentOfRequest(r.Seq)
+	} else {
+		left.unsent, err = a.unsentOfOpenLink(tx, left.key)
 	}
 	left.unsent.Bytes = max(0, left.unsent.Bytes-a.stored)
 	return left, err
+}
+
+// unsentOfOpenLink leaves out what cannot matter, since a crowd's files are many to add up.
+func (a addition) unsentOfOpenLink(tx *store.Tx, keyRoom int64) (unsent store.Unsent, err error) {
+	if a.beginsFile {
+		unsent.Files, err = tx.UnsentFilesOfRequest(a.request.Seq)
+	}
+	if err == nil && a.request.UploadBytes > keyRoom {
+		unsent.Bytes, err = tx.UnsentBytesOfRequest(a.request.Seq)
+	}
+	return unsent, err
 }
 
 func (a addition) overLink(left room) bool {

@@ -158,7 +158,7 @@ func Default() Config {
 			Enabled: true, PerKey: Rate{1200, time.Minute}, PerLink: Rate{300, time.Minute}, PerOpenLink: Rate{1500, time.Minute},
 			PerAddress: Rate{3000, time.Minute}, Failures: Rate{30, time.Minute}, Unsolved: Rate{10, 10 * time.Minute},
 			MailsPerKey: Rate{1000, time.Hour}, MailsPerAddress: Rate{30, time.Hour}, WaitsPerKey: 1000,
-			Connections: 10_000, ConnectionsPerAddress: 2500, BodyMemory: 64e6,
+			Connections: 10_000, ConnectionsPerAddress: 2500, BodyMemory: 90e6,
 		},
 		OAuth: OAuth{RedirectHosts: []string{"loopback", "claude.ai", "chatgpt.com"}},
 		TLS:   TLS{ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory"},

@@ -191,3 +191,13 @@ func TestAFileThatCannotBeReadIsNotPassedOver(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnAddressMayHoldAKeysWaitsUnlessItsLimitIsGiven(t *testing.T) {
+	for file, want := range map[string]int{
+		"": 2500, "limits: {waits_per_key: 4000}": 8000, "limits: {waits_per_key: 4000, connections_per_address: 10}": 10,
+	} {
+		if c, err := load(t, file); err != nil || c.Limits.ConnectionsPerAddress != want {
+			t.Errorf("%s: got %d, %v", file, c.Limits.ConnectionsPerAddress, err)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func parseSize(text string) (int64, error) {
 func parseBodyMemory(text string) (int64, error) {
 	bytes, err := parseSize(text)
 	if err != nil || bytes < 10e6 {
-		return 0, errors.New("use a size of at least 10MB, such as 64MB")
+		return 0, errors.New("use a size of at least 10MB, such as 90MB")
 	}
 	return bytes, nil
 }

@@ -1,11 +1,15 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -56,5 +60,52 @@ func TestFaultIdleConnectionsShutNobodyOut(t *testing.T) {
 				t.Error("that is too long")
 			}
 		})
+	}
+}
+
+// crowdedOut returns the reply to a post that has had to give way to another.
+func (s *server) crowdedOut(t *testing.T, link string) (refusal outcome) {
+	other := s.hold(t, "127.0.0.2")
+	must(fmt.Fprintf(other, "POST %s HTTP/1.1\r\nHost: a\r\nContent-Type: %s\r\nContent-Length: 4000000\r\n\r\n%s", pathOf(link), formType, strings.Repeat("x", 2e6)))
+	eventually(t, func() (err error) {
+		refusal, err = s.deliver(parcel{link, formType, "answer=" + strings.Repeat("x", 3.9e6), ""})
+		return errors.Join(err, wantCount(refusal.status, http.StatusTooManyRequests))
+	})
+	return refusal
+}
+
+func TestAPersonWhosePostIsCrowdedOutLosesNothing(t *testing.T) {
+	t.Parallel()
+	s := serve(t, "SAYSO_LIMITS_BODY_MEMORY=10MB")
+	refusal := s.crowdedOut(t, s.create(`{"title":"a"}`).Link)
+	var crowded atomic.Bool
+	front := httptest.NewUnstartedServer(nil)
+	startProxy(t, front, s.Listen, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		if r.Method != http.MethodPost || !crowded.Load() {
+			pass.ServeHTTP(w, r)
+			return
+		}
+		maps.Copy(w.Header(), refusal.header)
+		w.WriteHeader(refusal.status)
+		_, _ = io.WriteString(w, refusal.body)
+	})
+	for _, d := range []device{{}, {NoScript: true}} {
+		r := s.create(`{"title":"Where to?"}`)
+		p := d.open(t, front.URL+pathOf(r.Link))
+		p.fill("Your answer", "Lisbon")
+		crowded.Store(true)
+		p.tap("Send")
+		p.see("Too many requests")
+		p.settle()
+
+		crowded.Store(false)
+		if d.NoScript {
+			p.see("reload this page")
+			p.reload()
+		} else {
+			p.tap("Try again")
+		}
+		p.see("Thank you", "Lisbon")
+		r.wantAnswer(`{"answer":"Lisbon"}`)
 	}
 }

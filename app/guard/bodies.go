@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sayso/app/fault"
 )
 
@@ -45,6 +47,7 @@ type Bodies struct {
 	budget  int64
 	clients *Clients
 	seed    maphash.Seed
+	warn    rate.Sometimes
 
 	mu           sync.Mutex
 	held         int64
@@ -86,7 +89,7 @@ type claim struct {
 func NewBodies(budget int64, clients *Clients) *Bodies {
 	return &Bodies{
 		budget: budget, clients: clients, seed: maphash.MakeSeed(), claims: map[*claim]struct{}{}, shares: map[uint64]*share{},
-		small: lane{room: smallLane}, large: lane{room: largeLane},
+		small: lane{room: smallLane}, large: lane{room: largeLane}, warn: rate.Sometimes{Interval: warnEvery},
 	}
 }
 
@@ -133,6 +136,9 @@ func (b *Bodies) resize(c *claim, bytes int64) bool {
 		if heaviest == nil {
 			break
 		}
+		b.warn.Do(func() {
+			b.clients.Log.Warn("the bodies under way have reached limits.body_memory, so the largest senders are refused")
+		})
 		b.drop(heaviest)
 		heaviest.interrupt(heaviest.arrived)
 	}

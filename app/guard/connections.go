@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sayso/app/config"
 )
 
@@ -21,6 +23,9 @@ const (
 	mostExcess = 2_000_000
 )
 
+// warnEvery keeps a flood from flooding the log.
+const warnEvery = time.Minute
+
 // Connections is a listener that holds its connections to limits, in all and for each address. At a limit an
 // idle connection gives way, so holding them open shuts nobody out. Its times go by the real clock.
 type Connections struct {
@@ -30,6 +35,8 @@ type Connections struct {
 	freed            chan struct{}
 	closed           chan struct{}
 	closeOnce        sync.Once
+
+	warnOfAll, warnOfAddress rate.Sometimes
 
 	mu        sync.Mutex
 	open      int
@@ -67,6 +74,7 @@ func LimitConnections(l net.Listener, limits config.Limits, clients *Clients) *C
 	return &Connections{
 		Listener: l, most: min(limits.Connections, descriptors-forOthers), perAddress: limits.ConnectionsPerAddress, clients: clients,
 		freed: make(chan struct{}, 1), closed: make(chan struct{}), peers: map[string]*peer{},
+		warnOfAll: rate.Sometimes{Interval: warnEvery}, warnOfAddress: rate.Sometimes{Interval: warnEvery},
 	}
 }
 
@@ -117,11 +125,15 @@ func (l *Connections) admit(conn net.Conn) (admitted *connection, queues bool) {
 	}
 	switch {
 	case !p.proxy && p.count() >= l.perAddress:
+		l.warnOfAddress.Do(func() {
+			l.clients.Log.Warn("one address has reached limits.connections_per_address; if it is a proxy's, put it in trusted_proxies")
+		})
 		if p.idle.Len() == 0 {
 			return nil, false
 		}
 		l.evict(connectionAt(p.idle.Front()))
 	case l.open >= l.most:
+		l.warnOfAll.Do(func() { l.clients.Log.Warn("all of limits.connections are taken", "connections", l.most) })
 		spare := l.spareFor(p)
 		if spare == nil { // one who has a share already must not hold up the queue
 			return nil, p.proxy || p.count() == 0

@@ -123,7 +123,10 @@ func (v *visit) refusalPage(err error) render.EndPage {
 		return page
 	default:
 		page := v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
-		page.DraftKey, page.Path = "", "" // it is all that is left of what they typed
+		page.DraftKey, page.Path = "", ""                                 // it is all that is left of what they typed
+		if e.Code == fault.RateLimited && v.r.Method == http.MethodPost { // the browser still has the post, but need not refill the form on going back
+			page.Text = page.T("end.busy.resend")
+		}
 		return page
 	}
 }
