@@ -28,7 +28,7 @@ const (
 	fieldBytes = 64
 )
 
-var errSlow = fault.New(fault.Malformed, "The body arrived too slowly, so it was not taken. Send it again.")
+var errSlow = &fault.Error{Code: fault.Malformed, RetryAfter: time.Second, Detail: "The body arrived too slowly, so it was not taken. Send it again."}
 
 type bodyKey struct{}
 

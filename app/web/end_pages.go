@@ -124,7 +124,7 @@ func (v *visit) refusalPage(err error) render.EndPage {
 	default:
 		page := v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
 		page.DraftKey, page.Path = "", ""                                 // it is all that is left of what they typed
-		if e.Code == fault.RateLimited && v.r.Method == http.MethodPost { // the browser still has the post, but need not refill the form on going back
+		if e.RetryAfter > 0 && v.r.Method == http.MethodPost { // the browser still has the post, but need not refill the form on going back
 			page.Text = page.T("end.busy.resend")
 		}
 		return page
