@@ -33,7 +33,7 @@ func (s *site) crowdOut(transport http.RoundTripper, target, mediaType, begun st
 	defer calls.Wait()
 	defer hangUp()
 	for range posts {
-		request := must(http.NewRequestWithContext(ctx, "POST", target, io.MultiReader(strings.NewReader(begun), stalling{ctx})))(s.t)
+		request := must(http.NewRequestWithContext(ctx, http.MethodPost, target, io.MultiReader(strings.NewReader(begun), stalling{ctx})))(s.t)
 		request.Header = http.Header{"Content-Type": {mediaType}, "Authorization": {"Bearer " + s.key.Key}, "X-Forwarded-For": {"198.51.100.1"}}
 		calls.Go(func() {
 			response, err := transport.RoundTrip(request)
@@ -88,7 +88,8 @@ func TestEveryDoorRefusesBodiesPastTheBudgetAndSaysWhy(t *testing.T) {
 				s.t = t
 				refusal := s.crowdOut(transport, c.target, c.mediaType, c.begun, func() {
 					fresh := &http.Client{Transport: trusting(t, readFile(t, files.cert))}
-					response := must(fresh.Post(link, json, strings.NewReader(`{"data":{"city":"York"}}`)))(t)
+					response, err := fresh.Post(link, json, strings.NewReader(`{"data":{"city":"York"}}`))
+					must(0, err)(t)
 					defer response.Body.Close()
 					equal(t, response.StatusCode, 201)
 				})
@@ -112,7 +113,8 @@ func TestStreamsOverHTTP2CountAsConnectionsDo(t *testing.T) {
 	transport.DisableKeepAlives = false
 	t.Cleanup(transport.CloseIdleConnections)
 	visit := func() int {
-		response := must((&http.Client{Transport: transport}).Get(link))(t)
+		response, err := (&http.Client{Transport: transport}).Get(link)
+		must(0, err)(t)
 		defer response.Body.Close()
 		return response.StatusCode
 	}

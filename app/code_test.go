@@ -122,7 +122,9 @@ func TestCodesToOneAddressAreLimitedAcrossRequests(t *testing.T) {
 }
 
 func TestAReissuedLinkKeepsNothingOfItsLastHolder(t *testing.T) {
-	s, server, c, link := verified(t)
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"a","approval":{"verify":"email"},"schema":{"properties":{"scan":{"type":"string","format":"binary"}}},` + approvers(1) + `}`)
+	link := c.Links[0].URL
 	s.hold(server, approver, link, `{"decision":"declined","comment":"qq-old"}`)
 	s.upload(link, "qq-old.txt", nil).is(201)
 	s.update(c, `{"reissue":[{"recipientId":"`+c.Links[0].RecipientID+`"}]}`).is(200)

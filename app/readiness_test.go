@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"testing"
@@ -59,6 +60,6 @@ func TestAServerThatIsStoppingIsNotReady(t *testing.T) {
 	readiness := health.NewReadiness(nil, t.TempDir(), clockwork.NewFakeClock(), slog.New(slog.DiscardHandler))
 	readiness.Drain()
 	w := httptest.NewRecorder()
-	readiness.ServeHTTP(w, httptest.NewRequest("GET", "/readyz", nil))
+	readiness.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/readyz", nil))
 	equal(t, fmt.Sprint(w.Code, " ", w.Body), "503 not ready: the server is stopping\n")
 }

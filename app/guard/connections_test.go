@@ -9,9 +9,9 @@ import (
 	"sayso/app/config"
 )
 
-func connectionLimits(all, perAddress int) config.Limits {
+func fiveEachOf(all int) config.Limits {
 	limits := config.Default().Limits
-	limits.Connections, limits.ConnectionsPerAddress = all, perAddress
+	limits.Connections, limits.ConnectionsPerAddress = all, 5
 	return limits
 }
 
@@ -20,7 +20,7 @@ func (l *lab) get(address, path string) *caller {
 }
 
 func TestAnAddressAtItsLimitGivesUpItsOwnIdleConnections(t *testing.T) {
-	inLab(t, connectionLimits(20, 5), func(l *lab) {
+	inLab(t, fiveEachOf(20), func(l *lab) {
 		other, wait := l.dial(person), l.get("2001:db8::1", "/wait")
 		idle := many(50, func(i int) *caller { return l.dial(fmt.Sprintf("2001:db8::%x", i)).write("GET / HT") })
 		l.want("closed:46", idle[:46]...)
@@ -30,7 +30,7 @@ func TestAnAddressAtItsLimitGivesUpItsOwnIdleConnections(t *testing.T) {
 }
 
 func TestBusyConnectionsAreLimitedButNotAProxys(t *testing.T) {
-	inLab(t, connectionLimits(20, 5), func(l *lab) {
+	inLab(t, fiveEachOf(20), func(l *lab) {
 		l.want("closed:3 nothing:5", many(8, func(int) *caller { return l.get(flooder, "/wait") })...)
 		l.want("nothing:8", many(8, func(int) *caller { return l.get(proxy, "/wait") })...)
 	})
@@ -42,7 +42,7 @@ func TestWhenAllAreTakenAnIdleOneGivesWay(t *testing.T) {
 		"of the proxy":      func(int) string { return proxy },
 	} {
 		t.Run(name, func(t *testing.T) {
-			inLab(t, connectionLimits(20, 5), func(l *lab) {
+			inLab(t, fiveEachOf(20), func(l *lab) {
 				waits := many(5, func(int) *caller { return l.get(person, "/wait") })
 				idle := many(15, func(i int) *caller { return l.dial(address(i)) })
 				time.Sleep(time.Second)
@@ -55,7 +55,7 @@ func TestWhenAllAreTakenAnIdleOneGivesWay(t *testing.T) {
 }
 
 func TestWhenAllAreBusyTheLargestAddressGivesWay(t *testing.T) {
-	inLab(t, connectionLimits(12, 5), func(l *lab) {
+	inLab(t, fiveEachOf(12), func(l *lab) {
 		proxied := many(6, func(int) *caller { return l.get(proxy, "/wait") })
 		flood, own := many(5, func(int) *caller { return l.get(flooder, "/wait") }), l.get(person, "/wait")
 		l.want("nothing:2", own, l.get(person, "/wait"))
@@ -66,7 +66,7 @@ func TestWhenAllAreBusyTheLargestAddressGivesWay(t *testing.T) {
 }
 
 func TestWhenNoneCanGiveWayAConnectionQueues(t *testing.T) {
-	inLab(t, connectionLimits(2, 5), func(l *lab) {
+	inLab(t, fiveEachOf(2), func(l *lab) {
 		waits := many(2, func(int) *caller { return l.get(proxy, "/wait") })
 		next := l.get(proxy, "/")
 		time.Sleep(time.Minute)

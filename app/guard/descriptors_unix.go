@@ -13,5 +13,5 @@ func mostDescriptors() int {
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
 		return math.MaxInt32
 	}
-	return int(min(limit.Cur, math.MaxInt32))
+	return int(min(limit.Cur, math.MaxInt32)) //nolint:gosec // min keeps it in range
 }

@@ -123,8 +123,9 @@ func (v *visit) refusalPage(err error) render.EndPage {
 		return page
 	default:
 		page := v.endPage(render.Trouble, cmp.Or(map[fault.Code]string{fault.TooLarge: "large", fault.RateLimited: "busy"}[e.Code], "trouble"))
-		page.DraftKey, page.Path = "", ""                                 // it is all that is left of what they typed
-		if e.RetryAfter > 0 && v.r.Method == http.MethodPost { // the browser still has the post, but need not refill the form on going back
+		page.DraftKey, page.Path = "", "" // it is all that is left of what they typed
+		// The browser still has the post, but need not refill the form on going back.
+		if e.RetryAfter > 0 && v.r.Method == http.MethodPost {
 			page.Text = page.T("end.busy.resend")
 		}
 		return page
