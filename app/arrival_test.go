@@ -172,7 +172,8 @@ func TestAPostThatIsBegunInTimeAndFinishedLateIsLate(t *testing.T) {
 	defer conn.Close()
 	replies := bufio.NewReader(conn)
 	status := func() int {
-		response := must(http.ReadResponse(replies, nil))(t)
+		response, err := http.ReadResponse(replies, nil)
+		must(0, err)(t)
 		defer response.Body.Close()
 		return response.StatusCode
 	}

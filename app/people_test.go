@@ -130,3 +130,15 @@ func TestNoMoreIsErasedThanThePromptShowed(t *testing.T) {
 	equal(t, s.status(shown).Verdict+" "+s.status(unseen).Verdict, "closed pending")
 	equal(t, must(s.Retention.ExportPerson(t.Context(), operator, neil))(t).Audit[0].Target, unseen.RequestID)
 }
+
+func TestAPersonWithManyPlacesIsErasedWhole(t *testing.T) {
+	s := start(t)
+	const many = 120
+	together(many, func(int) reply {
+		return s.api("POST", "/v1/requests", `{"title":"a","approval":{},"audience":{"recipients":[{"email":"`+neil+`"}]}}`).is(201)
+	})
+	equal(t, len(must(s.Retention.ExportPerson(t.Context(), operator, neil))(t).Requests), many)
+	erased := must(s.Retention.ErasePerson(t.Context(), operator, neil))(t)
+	equal(t, fmt.Sprint(erased.Places, erased.AuditEntries, len(erased.Closed), erased.Left.Empty()), fmt.Sprint(many, many, many, true))
+	equal(t, strings.Count(s.shell().prints("audit", "--limit", "1000"), "people erase"), 1)
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
@@ -64,33 +65,61 @@ func (e *erasure) write(ctx context.Context, erase func(*identity.Act) (erased b
 	})
 }
 
+// An erasure runs in a process of its own, and the one that serves looks at the write lock only every 25 ms or so. So it erases
+// for one short stint at a time, and rests for longer than that. These waits are for another process, so they go by the real clock.
+const stint, rest = 15 * time.Millisecond, 30 * time.Millisecond
+
 func (e *erasure) erasePlaces(ctx context.Context) error {
-	for _, at := range e.found.Places {
-		err := e.write(ctx, func(act *identity.Act) (bool, error) {
-			if err := at.check(act.Tx, e.found.Email); err != nil {
-				return false, store.IgnoreMissing(err)
-			}
-			e.out.Places++
-			return true, e.erasePlace(act, at, e.found.Email, &e.out)
+	for left := e.found.Places; len(left) > 0; {
+		before := e.out
+		err := e.write(ctx, func(act *identity.Act) (erased bool, err error) {
+			left, err = e.eraseForAStint(act, left)
+			return e.out.Places > before.Places, err
 		})
 		if err != nil {
+			e.out = before // nothing of that write was kept
 			return err
+		}
+		if len(left) > 0 {
+			time.Sleep(rest)
 		}
 	}
 	return nil
 }
 
+// eraseForAStint returns the places that it did not get to.
+func (e *erasure) eraseForAStint(act *identity.Act, places []Place) (left []Place, err error) {
+	for began := time.Now(); len(places) > 0 && time.Since(began) < stint; places = places[1:] {
+		err := places[0].check(act.Tx, e.found.Email)
+		if errors.Is(err, store.ErrNotFound) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		if err := e.erasePlace(act, places[0], e.found.Email, &e.out); err != nil {
+			return nil, err
+		}
+		e.out.Places++
+	}
+	return places, nil
+}
+
 // blankAuditEntries takes as many as were found. Those are the oldest, which come first.
 func (e *erasure) blankAuditEntries(ctx context.Context) error {
+	const entriesPerStint = 100
 	hash := e.core.Keyring.EmailHash(e.found.Email)
-	for left := e.found.AuditEntries; left > 0; left -= batch {
+	for left := e.found.AuditEntries; left > 0; left -= entriesPerStint {
 		err := e.write(ctx, func(act *identity.Act) (bool, error) {
-			n, err := act.Tx.BlankAuditEntries(hash, min(left, batch))
+			n, err := act.Tx.BlankAuditEntries(hash, min(left, entriesPerStint))
 			e.out.AuditEntries += int(n)
 			return n > 0, err
 		})
 		if err != nil {
 			return err
+		}
+		if left > entriesPerStint {
+			time.Sleep(rest)
 		}
 	}
 	return nil

@@ -51,12 +51,11 @@ func (s *Service) ExportPerson(ctx context.Context, p identity.Principal, given 
 // addRecords passes over the places that have gone, or stopped being theirs, since the search.
 func (s *Service) addRecords(act *identity.Act, places []Place, person *wire.Person) error {
 	for _, at := range places {
-		if err := at.check(act.Tx, person.Email); errors.Is(err, store.ErrNotFound) {
-			continue
-		} else if err != nil {
-			return err
+		var record wire.Record
+		err := at.check(act.Tx, person.Email)
+		if err == nil {
+			record, err = s.recordAt(act, at)
 		}
-		record, err := s.recordAt(act, at)
 		if err == nil {
 			person.Requests = append(person.Requests, record)
 		}
