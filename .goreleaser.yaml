@@ -25,6 +25,7 @@ archives:
       - { src: assets/deploy/*.service, dst: deploy, strip_parent: true, info: *root }
       - { src: assets/deploy/nginx.conf, dst: deploy/nginx.conf, info: *root }
       - { src: assets/deploy/Caddyfile, dst: deploy/Caddyfile, info: *root }
+      - { src: assets/deploy/litestream.yml, dst: deploy/litestream.yml, info: *root }
 
 nfpms:
   - formats: [deb]
@@ -47,6 +48,7 @@ nfpms:
       - { src: config.example.yaml, dst: /usr/share/sayso/config.example.yaml }
       - { src: assets/deploy/nginx.conf, dst: /usr/share/sayso/nginx.conf }
       - { src: assets/deploy/Caddyfile, dst: /usr/share/sayso/Caddyfile }
+      - { src: assets/deploy/litestream.yml, dst: /usr/share/sayso/litestream.yml }
       - { src: LICENSE, dst: /usr/share/doc/sayso/copyright }
       - { src: README.md, dst: /usr/share/doc/sayso/README.md }
       - { src: docs, dst: /usr/share/doc/sayso/docs, type: tree }

@@ -144,6 +144,24 @@ func TestABackupHoldsNothingThatWasErased(t *testing.T) {
 	equal(t, holdsIt(), false)
 }
 
+func TestABackupMakesNoFileButItsOwn(t *testing.T) {
+	s := start(t)
+	form := s.create(withFile)
+	content := bytes.Repeat([]byte("x"), 3_000_000)
+	s.sendFile(form.Links[0].URL, decode[wire.File](s.upload(form.Links[0].URL, "a", content).is(201))).is(201)
+	dir, before := t.TempDir(), namesIn(t, s.config.DataDir)
+	most := 0
+	look := func() {
+		equal(t, namesIn(t, s.config.DataDir), before)
+		most = max(most, len(must(filepath.Glob(filepath.Join(dir, "*", "*")))(t)))
+	}
+	progress := func(string) (func(int64, int64), func()) { return func(int64, int64) {}, look }
+	must(0, backup.ToStream(t.Context(), app.DataOf(s.config), io.Discard, time.Now(), progress))(t)
+	equal(t, most, 0)
+	must(0, backup.ToFile(t.Context(), app.DataOf(s.config), filepath.Join(dir, "b"), time.Now(), progress))(t)
+	equal(t, most, 1)
+}
+
 func TestABackupReplacesOnlyABackup(t *testing.T) {
 	s := start(t)
 	file := s.backUp()

@@ -9,6 +9,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Inspection is a database as it was found. It is neither created nor migrated, so
@@ -54,6 +55,7 @@ func (in *Inspection) Check(ctx context.Context) error {
 
 // AtOneMoment runs fn within one read. Writes go on meanwhile, but the WAL keeps them all until it ends.
 func (in *Inspection) AtOneMoment(fn func() error) error {
+	in.awaitShortLog()
 	if err := in.exec("BEGIN"); err != nil {
 		return err
 	}
@@ -61,6 +63,17 @@ func (in *Inspection) AtOneMoment(fn func() error) error {
 	// Otherwise the server's next commit would move all that has piled up in the WAL, while answers wait.
 	_, _ = in.conn.sql.ExecContext(context.Background(), "ROLLBACK; PRAGMA wal_checkpoint(PASSIVE)") // that commit is still the fallback
 	return err
+}
+
+// awaitShortLog gives a server a second to begin its WAL anew, so that one long read does not add to what another left.
+func (in *Inspection) awaitShortLog() {
+	for range 20 {
+		state, err := one[checkpoint](in.Tx, "PRAGMA wal_checkpoint(NOOP)")
+		if err != nil || state.pages <= logPages {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
 }
 
 // Bytes returns how much WritePages writes.

@@ -75,7 +75,7 @@ func mayReplace(path string) error {
 	return nil
 }
 
-// write checks the database and packs its pages, both as of one moment.
+// write checks the database and then packs its pages as of one moment.
 func write(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
 	return store.Inspect(ctx, data.Dir, func(in *store.Inspection) (err error) {
 		l := label{taken: now}
@@ -88,10 +88,11 @@ func write(ctx context.Context, data Data, w io.Writer, now time.Time, p Progres
 		if err != nil {
 			return err
 		}
+		// Two reads, since the WAL grows for as long as one lasts.
+		if err := in.AtOneMoment(func() error { return check(ctx, in, p) }); err != nil {
+			return err
+		}
 		return in.AtOneMoment(func() error {
-			if err := check(ctx, in, p); err != nil {
-				return err
-			}
 			size, err := in.Bytes()
 			if err != nil {
 				return err
