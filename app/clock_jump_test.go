@@ -101,6 +101,8 @@ func TestPurgeSaysWhatAJumpHoldsAndCanBeToldThatTheClockIsRight(t *testing.T) {
 	s.sweep()
 	s.stop()
 	s.clock.Advance(40 * day)
+	report, _ := s.shell().exits(1, "doctor") // since nothing serves
+	contains(t, report, "it has jumped 40d ahead")
 	contains(t, s.shell().tells("purge"), "The clock has jumped 40d ahead")
 	equal(t, s.stored(answered), true)
 	lacks(t, s.shell().tells("purge", "--trust-clock"), "jumped")

@@ -122,7 +122,7 @@ func TestTheDatabaseAloneShowsNothingThatAnyoneWrote(t *testing.T) {
 	s, server := startWithMail(t, allowLoopback, "SAYSO_ADMIN_EMAILS=qqperson-admin@acme.example")
 	s.newKey("other", wire.KeyInput{Owner: new("qqperson-owner@acme.example"), AllowRecipients: &[]string{marked}})
 	s.markEverything(server, newReceiver(t))
-	s.agent().call("sendFeedback", `{"message":"qqperson-feedback"}`).is(200)
+	s.agent().call("sendFeedback", `{"message":"qqperson-feedback","tool":"qqperson-tool"}`).is(200)
 	must(s.SignIns.Link(t.Context(), identity.SystemUser("qqperson-user")))(t)
 	link := s.create(`{"title":"a"}`).Links[0].URL
 	s.save(link, s.visit(link).page().Fill("Your answer", "qqperson-draft"))

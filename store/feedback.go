@@ -13,19 +13,19 @@ type Feedback struct {
 	Seq     int64
 }
 
-const selectFeedback = `SELECT at, key_seq, client, tool, (SELECT name FROM keys WHERE keys.seq = key_seq), seq, ` + sealedColumns + ` FROM feedback `
+const selectFeedback = `SELECT at, key_seq, client, (SELECT name FROM keys WHERE keys.seq = key_seq), seq, ` + sealedColumns + ` FROM feedback `
 
 func (f *Feedback) fields() []any {
-	return []any{(*millis)(&f.At), &f.KeySeq, &f.Client, &f.Tool, &f.KeyName, &f.Seq}
+	return []any{(*millis)(&f.At), &f.KeySeq, &f.Client, &f.KeyName, &f.Seq}
 }
 
 func (f *Feedback) secrets() secrets {
-	return secrets{rowName("feedback", f.KeySeq, f.At.UnixMilli()), []any{&f.Message}}
+	return secrets{rowName("feedback", f.KeySeq, f.At.UnixMilli()), []any{&f.Message, &f.Tool}}
 }
 
 // InsertFeedback adds feedback, and keeps only so many of its key's, the newest.
 func (tx *Tx) InsertFeedback(f Feedback, keep int) error {
-	err := tx.execSealed(f.secrets(), `INSERT INTO feedback (slot, sealed, at, key_seq, client, tool) VALUES (?, ?, ?, ?, ?, ?)`, millis(f.At), f.KeySeq, f.Client, f.Tool)
+	err := tx.execSealed(f.secrets(), `INSERT INTO feedback (slot, sealed, at, key_seq, client) VALUES (?, ?, ?, ?, ?)`, millis(f.At), f.KeySeq, f.Client)
 	if err != nil {
 		return err
 	}

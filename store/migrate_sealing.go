@@ -42,7 +42,7 @@ func plainTables() []plainTable {
 		{name: "draft_versions", identity: list("id"), secrets: list("post")},
 		{name: "files", identity: list("id"), secrets: list("name type pointer sha256")},
 		{name: "reports", identity: list("request_id at"), secrets: list("comment")},
-		{name: "feedback", identity: list("key_seq at"), secrets: list("message")},
+		{name: "feedback", identity: list("key_seq at"), secrets: list("message tool")},
 		{name: "sign_ins", identity: list("created_at expires_at"), secrets: list("actor")},
 		{name: "audit", identity: list("at action recipient_id"), secrets: list("actor target email cause action_sha256"), hashFrom: "target", hashTo: "target_hash"},
 	}

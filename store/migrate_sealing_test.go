@@ -36,7 +36,7 @@ const plainData = `
 	INSERT INTO chunks SELECT n, 0, CAST(replace(hex(zeroblob(2000)), '00', 'qqchunk') AS BLOB) FROM n;
 	UPDATE files SET size = 14000;
 	INSERT INTO reports (request_seq, request_id, sender_seq, key_seq, at, reason, comment) SELECT n, 'req' || n, 0, 2, n, 'spam', 'qqreport' FROM n;
-	INSERT INTO feedback (at, key_seq, client, tool, message) SELECT n, 2, '', '', 'qqfeedback' FROM n;
+	INSERT INTO feedback (at, key_seq, client, tool, message) SELECT n, 2, '', 'qqtool', 'qqfeedback' FROM n;
 	INSERT INTO audit (at, actor, action, target) SELECT n, 'qqadmin', 'sign-out', 'qqtarget' FROM n;
 	INSERT INTO sign_ins (hash, spent, actor, created_at, expires_at) VALUES (x'01', 0, 'qqactor', 1, 2);
 	UPDATE responses SET data = data || hex(zeroblob(seq % 200)) WHERE seq % 2 = 0;
@@ -58,11 +58,11 @@ func inspectSQL(t *testing.T, dir, script, query string) (result string) {
 func plainDir(t *testing.T) string {
 	dir := t.TempDir()
 	succeeds(t, createPrivate(filepath.Join(dir, FileName)))
-	script := "PRAGMA journal_mode = WAL; BEGIN;"
+	script := []byte("PRAGMA journal_mode = WAL; BEGIN;")
 	succeeds(t, Inspect(t.Context(), dir, func(in *Inspection) error {
 		all, err := pendingMigrations(in.Tx)
 		for _, m := range all[:firstRelease] {
-			script += string(m.script)
+			script = append(script, m.script...)
 		}
 		return err
 	}))
@@ -102,7 +102,7 @@ func TestMigratingLeavesNoPlainTextAndLosesNothing(t *testing.T) {
 			got(tx.Confirmation(3)):           "approved qqheld qqheld qqheld qqheld",
 			got(tx.File("fil3")):              "qqpointer false qqfile3 qqtype 14000 [113 113 104 97 115 104]",
 			got(tx.Report(3)):                 "spam qqreport a",
-			got(tx.FeedbackOf(2)):             "qqfeedback",
+			got(tx.FeedbackOf(2)):             "qqtool qqfeedback",
 			got(tx.SignIns()):                 "qqactor",
 			got(tx.AuditEntriesAfter(0, 500)): "qqadmin sign-out qqtarget",
 			got(value[string](tx, `SELECT count(*) || ' broken' FROM pragma_foreign_key_check`)):                          "0 broken",

@@ -27,6 +27,10 @@ type churn struct {
 	live map[string][]string
 }
 
+func newChurn() *churn {
+	return &churn{Rand: rand.New(rand.NewPCG(16, 1)), live: map[string][]string{}} //nolint:gosec // seeded, so that a failure repeats
+}
+
 var churnValue = regexp.MustCompile(`<a value \d+>`)
 
 // value returns a new one. Some fill several pages, so that pages are split, merged and freed.
@@ -140,7 +144,7 @@ func (c *churn) write(t *testing.T, db *DB, steps int) {
 // SQLite does not promise that it makes no copy of a slot, so this must hold for every version of it that Sayso takes.
 func TestWhoeverHasTheDiskAndTheSecretRecoversAllThatIsLiveAndNothingElse(t *testing.T) {
 	dir := t.TempDir()
-	db, c := open(t, dir), &churn{Rand: rand.New(rand.NewPCG(16, 1)), live: map[string][]string{}}
+	db, c := open(t, dir), newChurn()
 	var everWritten []storetest.Row
 	recovered := func() (values []string, deadKeys int) {
 		seized := storetest.Seize(t, dir, testSecret.Key)
@@ -208,7 +212,7 @@ func TestEverySealedTableDestroysItsKeys(t *testing.T) {
 }
 
 func TestSlotsAreUsedAgain(t *testing.T) {
-	db, c := open(t, t.TempDir()), &churn{Rand: rand.New(rand.NewPCG(1, 1)), live: map[string][]string{}}
+	db, c := open(t, t.TempDir()), newChurn()
 	var slots int
 	succeeds(t, db.Write(t.Context(), func(tx *Tx) (err error) {
 		for range 50 {

@@ -60,3 +60,12 @@ func TestWritesThatWaitLongAreLogged(t *testing.T) {
 		t.Errorf("got %q", &log)
 	}
 }
+
+func TestACommandEmptiesTheLogThoughAnotherProcessHasTheFileOpen(t *testing.T) {
+	dir := t.TempDir()
+	other, command := open(t, dir), open(t, dir)
+	succeeds(t, errors.Join(command.Write(t.Context(), addKey("a")), command.Close()))
+	if log, err := os.Stat(other.path + "-wal"); err != nil || log.Size() != 0 {
+		t.Errorf("got %v, %v", log, err)
+	}
+}

@@ -41,6 +41,7 @@ type writer struct {
 	slowLine rate.Sometimes // all who waited together share one
 	heldUp   atomic.Bool    // as logIsHeldUp said after the last commit
 
+	wrote       bool
 	dataVersion int64
 	outdated    bool // a newer release has migrated the file
 }
@@ -105,6 +106,9 @@ func (w *writer) submit(ctx context.Context, queue chan<- *write, fn func(*Tx) e
 func (w *writer) stop() error {
 	close(w.stopping)
 	<-w.stopped
+	if w.wrote { // a command may have deleted something, with no server running to do this
+		_ = (&Tx{conn: w.conn}).emptyLog() // SQLite tries too, when the last process closes the file
+	}
 	return w.conn.close()
 }
 
@@ -132,6 +136,7 @@ func (w *writer) run() {
 func (w *writer) commit(first *write) {
 	tx := &Tx{conn: w.conn}
 	group := []*write{first}
+	w.wrote = true
 	// IMMEDIATE, because a read that turns into a write ignores the busy timeout.
 	err := tx.exec("BEGIN IMMEDIATE")
 	w.poll()

@@ -3,14 +3,12 @@ package cli
 import (
 	"context"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"sayso/app"
 	"sayso/app/disk"
 	"sayso/app/retention"
-	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -32,8 +30,9 @@ func (p *program) purge() *cobra.Command {
 			return err
 		}
 		if hold.Ahead > 0 {
+			ahead, _ := hold.Rounded()
 			p.tell("The clock has jumped %s ahead, or Sayso was stopped for that long, so what fell due in that time is kept for now.\n"+
-				"If %s is right, run sayso purge --trust-clock.", wire.Duration(hold.Ahead.Round(time.Hour)), when(p.Clock.Now()))
+				"If %s is right, run sayso purge --trust-clock.", ahead, when(p.Clock.Now()))
 		}
 		if opts.Shrink {
 			p.tell("The database went from %s to %s.", disk.Size(before), disk.Size(disk.SizeOf(database)))

@@ -55,7 +55,7 @@ func isOurs(name string) bool {
 	return database || name == keyring.FileName || filepath.Ext(name) == ".lock"
 }
 
-func (p Patient) database(ctx context.Context, c, secret, jobs, quotas check) {
+func (p Patient) database(ctx context.Context, c, secret, jobs, quotas, clock check) {
 	err := store.Inspect(ctx, p.Config.DataDir, func(in *store.Inspection) error {
 		outdated, err := in.Outdated()
 		if err == nil {
@@ -79,9 +79,10 @@ func (p Patient) database(ctx context.Context, c, secret, jobs, quotas check) {
 		}
 		if outdated {
 			quotas.skip("the database is still to be migrated")
+			clock.skip("the database is still to be migrated")
 			return nil
 		}
-		return p.quotas(quotas, in)
+		return errors.Join(p.quotas(quotas, in), p.clock(clock, in))
 	})
 	switch {
 	case errors.Is(err, store.ErrDamaged):

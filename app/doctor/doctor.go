@@ -56,7 +56,7 @@ func Examine(ctx context.Context, p Patient, found func(Finding)) {
 	if p.directory(of("data directory")) {
 		p.fileSystem(of("file system"))
 		p.space(of("free space"))
-		p.database(ctx, of("database"), of("secret"), of("jobs"), of("uploads"))
+		p.database(ctx, of("database"), of("secret"), of("jobs"), of("uploads"), of("clock"))
 	}
 	p.reach(ctx, of("server"), of("base_url"), of("certificate"))
 	p.mail(ctx, of("mail"))

@@ -31,10 +31,16 @@ func holdOf(jumps []store.ClockJump) (h Hold) {
 	return h
 }
 
-// HoldIn returns the hold that is on record.
-func HoldIn(tx *store.Tx) (Hold, error) {
+// Rounded returns Ahead and For as people are told them.
+func (h Hold) Rounded() (ahead, left wire.Duration) {
+	return wire.Duration(h.Ahead.Round(time.Hour)), wire.Duration(max(time.Minute, h.For.Round(time.Minute)))
+}
+
+// HoldAt returns the hold that a start at some time would find.
+func HoldAt(tx *store.Tx, now time.Time) (Hold, error) {
 	record, err := tx.ClockRecord()
-	return holdOf(record.Jumps), err
+	jumps, _ := jumpsAfter(record, now, 0)
+	return holdOf(jumps), err
 }
 
 // clockWatch is when this process last wrote the record.
@@ -108,8 +114,9 @@ func undone(jumps []store.ClockJump, back time.Duration) []store.ClockJump {
 func (s *Service) logHold(ctx context.Context, before, now Hold, news bool) {
 	switch {
 	case now.Ahead > 0 && news:
+		ahead, left := now.Rounded()
 		s.core.Log.WarnContext(ctx, "the clock has jumped ahead, or Sayso was stopped for long: check the date. What that makes due is not deleted yet",
-			"ahead", wire.Duration(now.Ahead.Round(time.Hour)).String(), "held_for", wire.Duration(now.For.Round(time.Minute)).String())
+			"ahead", ahead.String(), "held_for", left.String())
 	case now.Ahead == 0 && before.Ahead > 0:
 		s.core.Log.InfoContext(ctx, "deletions go by the clock again")
 	}

@@ -299,7 +299,6 @@ CREATE TABLE feedback (
     at      INTEGER NOT NULL,
     key_seq INTEGER NOT NULL REFERENCES keys,
     client  TEXT NOT NULL,
-    tool    TEXT NOT NULL,
     slot    INTEGER,
     sealed  BLOB
 ) STRICT;
