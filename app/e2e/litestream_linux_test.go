@@ -30,7 +30,7 @@ func newReplica(in *installation) replica {
 	text := string(must(os.ReadFile(filepath.Join(projectRoot, "assets/deploy/litestream.yml"))))
 	text = strings.NewReplacer("/var/lib/sayso", in.DataDir, "/mnt/backup/sayso", in.t.TempDir()).Replace(text)
 	r := replica{in, filepath.Join(in.t.TempDir(), "litestream.yml")}
-	must(0, os.WriteFile(r.config, []byte(text), 0o600))
+	must(0, os.WriteFile(r.config, []byte(text), 0o600)) //nolint:gosec // the test's own folder
 	return r
 }
 
