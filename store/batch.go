@@ -8,11 +8,6 @@ import (
 // WriteBatch is Write for one of many in a row. Afterwards it leaves the file free for a while:
 // another process only looks at the lock now and then, and would find it taken until its time ran out.
 func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
-	const (
-		longestPause = 50 * time.Millisecond
-		// While a long read holds up the WAL, every batch adds to it, and at full speed they would fill the disk.
-		heldUpPause = time.Second
-	)
 	var began time.Time
 	err := db.Write(ctx, func(tx *Tx) error {
 		began = time.Now()
@@ -21,9 +16,10 @@ func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 	if err != nil {
 		return err
 	}
-	pause := min(time.Since(began)/4, longestPause)
-	if db.writer.heldUp.Load() {
-		pause = heldUpPause
+	took := time.Since(began)
+	pause := min(took/4, 50*time.Millisecond)
+	if db.writer.heldUp.Load() { // then every batch adds to the WAL, and at full speed they would fill the disk
+		pause = min(took*50, time.Second)
 	}
 	select {
 	case <-time.After(pause):
