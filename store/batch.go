@@ -2,11 +2,12 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
 // WriteBatch is Write for one of many in a row. Afterwards it leaves the file free for a while:
-// another process only looks at the lock now and then, and would find it taken until its time ran out.
+// another process only looks at the lock now and then, and would always find it taken.
 func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 	var began time.Time
 	err := db.Write(ctx, func(tx *Tx) error {
@@ -17,8 +18,9 @@ func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 		return err
 	}
 	took := time.Since(began)
-	pause := min(took/4, 50*time.Millisecond)
-	if db.writer.heldUp.Load() { // then every batch adds to the WAL, and at full speed they would fill the disk
+	pause := min(max(took/4, 3*lockPoll), 50*time.Millisecond)
+	// While a long read holds up the WAL every batch adds to it, and at full speed they would fill the disk.
+	if errors.Is(db.writer.alone(ctx, (*Tx).boundLog), ErrLogInUse) {
 		pause = min(took*50, time.Second)
 	}
 	select {

@@ -10,7 +10,7 @@ type Content struct {
 	Reminders, Sections, Prefill, Schema string
 }
 
-// Heading is the part of a request's content that lists show and searches read. It is stored apart from the schema, which may be large.
+// Heading is the part of a request's content that lists show and searches read. It is stored a second time, away from the schema, which may be large.
 type Heading struct{ Title, Requester, Metadata string }
 
 type headingRow struct {
@@ -24,7 +24,6 @@ func (h *headingRow) secrets() secrets {
 	return secrets{rowName("headings", h.requestSeq), []any{&h.Title, &h.Requester, &h.Metadata}}
 }
 
-// contentRow is the rest.
 type contentRow struct {
 	requestSeq int64
 	Content
@@ -33,29 +32,26 @@ type contentRow struct {
 func (c *contentRow) fields() []any { return []any{&c.requestSeq, &c.Locale, &c.Accent} }
 
 func (c *contentRow) secrets() secrets {
-	return secrets{rowName("contents", c.requestSeq), []any{&c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema}}
+	return secrets{rowName("contents", c.requestSeq), []any{
+		&c.Title, &c.Requester, &c.Metadata, &c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema,
+	}}
 }
 
 // SetContent adds or replaces a request's content.
 func (tx *Tx) SetContent(requestSeq int64, c Content) error {
 	heading := headingRow{requestSeq, Heading{c.Title, c.Requester, c.Metadata}}
-	rest := contentRow{requestSeq, c}
+	whole := contentRow{requestSeq, c}
 	return errors.Join(
 		tx.execSealed(heading.secrets(), `INSERT INTO headings (slot, sealed, request_seq) VALUES (?1, ?2, ?3)
 			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2`, requestSeq),
-		tx.execSealed(rest.secrets(), `INSERT INTO contents (slot, sealed, request_seq, locale, accent) VALUES (?1, ?2, ?3, ?4, ?5)
-			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, locale = ?4, accent = ?5`, rest.fields()...),
+		tx.execSealed(whole.secrets(), `INSERT INTO contents (slot, sealed, request_seq, locale, accent) VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, locale = ?4, accent = ?5`, whole.fields()...),
 	)
 }
 
 // Content returns a request's content.
 func (tx *Tx) Content(requestSeq int64) (Content, error) {
-	heading, err := tx.Heading(requestSeq)
-	if err != nil {
-		return Content{}, err
-	}
 	row, err := one[contentRow](tx, `SELECT request_seq, locale, accent, `+sealedColumns+` FROM contents WHERE request_seq = ?`, requestSeq)
-	row.Title, row.Requester, row.Metadata = heading.Title, heading.Requester, heading.Metadata
 	return row.Content, err
 }
 

@@ -77,7 +77,7 @@ func (u upgrade) transact(ctx context.Context) error {
 // begin waits for as long as it takes, since the lock may be held by another process that is migrating.
 func (u upgrade) begin(ctx context.Context) error {
 	for ctx.Err() == nil {
-		if err := u.tx.exec("BEGIN IMMEDIATE"); code(err) != sqlite3.SQLITE_BUSY {
+		if err := u.tx.lock(); code(err) != sqlite3.SQLITE_BUSY {
 			return err
 		}
 	}

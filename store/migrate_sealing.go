@@ -30,7 +30,7 @@ func plainTables() []plainTable {
 		{name: "keys", identity: list("id"), secrets: list("owner webhook_url allow_recipients")},
 		{name: "requests", identity: list("id"), secrets: list("webhook_url body_hash"), hashFrom: "idempotency_hash", hashTo: "idempotency_hash"},
 		{name: "headings", identity: list("request_seq"), secrets: list("title requester metadata")},
-		{name: "contents", identity: list("request_seq"), secrets: list("description reason details reminders sections prefill schema")},
+		{name: "contents", identity: list("request_seq"), secrets: list("title requester metadata description reason details reminders sections prefill schema")},
 		{name: "revisions", identity: list("request_seq revision"), secrets: list("title description reason schema sections")},
 		{name: "recipients", identity: list("request_seq id"), secrets: list("name email locale time_zone prefill")},
 		{name: "responses", identity: list("request_seq number id"), secrets: list("comment changes data zone")},

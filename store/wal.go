@@ -35,13 +35,19 @@ func (tx *Tx) emptyLog() error {
 	if err == nil && state.blocked {
 		err = ErrLogInUse
 	}
-	return errors.Join(err, tx.setBusyTimeout(busyTimeout))
+	return errors.Join(err, tx.setBusyTimeout(lockPoll))
 }
 
-// logIsHeldUp reports whether a long read has kept the WAL from being moved into the database.
-func (tx *Tx) logIsHeldUp() (bool, error) {
+// boundLog empties the WAL if it is much too long. A commit starts it anew only if no read is under way, which in a busy process may be never.
+func (tx *Tx) boundLog() error {
 	state, err := one[checkpoint](tx, "PRAGMA wal_checkpoint(NOOP)")
-	return state.pages-state.moved > 2*logPages, err
+	switch {
+	case err != nil || state.pages < 2*logPages:
+		return err
+	case state.pages-state.moved > logPages: // commits have tried to move those, so waiting would not help
+		return ErrLogInUse
+	}
+	return tx.emptyLog()
 }
 
 // checkpoint is what SQLite says of one. That it was blocked shows only here, and is no error.

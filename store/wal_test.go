@@ -21,13 +21,22 @@ func TestALongReadPutsOffEmptyingTheLogButNoWrite(t *testing.T) {
 		return errors.Join(err, db.Write(t.Context(), addKey("b")))
 	}))
 	succeeds(t, db.EmptyLog(t.Context()))
-	log, err := os.Stat(db.path + "-wal")
-	if err != nil || log.Size() != 0 || keyNames(t, db) != "a b local" {
-		t.Errorf("after the read: got %v, %v", log, err)
+	wantEmptyLog(t, db)
+	if got := keyNames(t, db); got != "a b local" {
+		t.Errorf("got %q", got)
 	}
 }
 
-func TestBatchesSlowDownWhileALongReadLetsTheLogGrow(t *testing.T) {
+func wantEmptyLog(t *testing.T, db *DB) {
+	t.Helper()
+	log, err := os.Stat(db.path + "-wal")
+	succeeds(t, err)
+	if log.Size() != 0 {
+		t.Errorf("the WAL has %d bytes", log.Size())
+	}
+}
+
+func TestABatchNoticesALogThatALongReadLetsGrowAndEmptiesItAfterwards(t *testing.T) {
 	db := open(t, t.TempDir())
 	large := func(tx *Tx) error {
 		return tx.exec(`INSERT INTO chunks VALUES (1, random(), zeroblob(?))`, 3*logPages*4096)
@@ -35,15 +44,13 @@ func TestBatchesSlowDownWhileALongReadLetsTheLogGrow(t *testing.T) {
 	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
 		_, err := tx.Keys()
 		succeeds(t, db.Write(t.Context(), large))
-		if !db.writer.heldUp.Load() {
-			t.Error("it went unnoticed")
+		if err := db.writer.alone(t.Context(), (*Tx).boundLog); !errors.Is(err, ErrLogInUse) {
+			t.Errorf("during the read: got %v", err)
 		}
 		return err
 	}))
-	succeeds(t, db.Write(t.Context(), addKey("a")))
-	if db.writer.heldUp.Load() {
-		t.Error("batches stay slow after the read")
-	}
+	succeeds(t, db.WriteBatch(t.Context(), addKey("a")))
+	wantEmptyLog(t, db)
 }
 
 func TestWritesThatWaitLongAreLogged(t *testing.T) {
@@ -65,7 +72,5 @@ func TestACommandEmptiesTheLogThoughAnotherProcessHasTheFileOpen(t *testing.T) {
 	dir := t.TempDir()
 	other, command := open(t, dir), open(t, dir)
 	succeeds(t, errors.Join(command.Write(t.Context(), addKey("a")), command.Close()))
-	if log, err := os.Stat(other.path + "-wal"); err != nil || log.Size() != 0 {
-		t.Errorf("got %v, %v", log, err)
-	}
+	wantEmptyLog(t, other)
 }

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"runtime"
 	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -17,6 +16,7 @@ import (
 
 const (
 	defaultMaxGroup = 256
+	lockPoll        = time.Millisecond
 	slowWrite       = time.Second
 	pollInterval    = 50 * time.Millisecond
 	// Before it commits, the writer lets the goroutines run that are ready to. On a busy machine
@@ -39,7 +39,6 @@ type writer struct {
 
 	log      *slog.Logger
 	slowLine rate.Sometimes // all who waited together share one
-	heldUp   atomic.Bool    // as logIsHeldUp said after the last commit
 
 	wrote       bool
 	dataVersion int64
@@ -58,8 +57,9 @@ func startWriter(ctx context.Context, db *DB, secret Secret, opts Options) (*wri
 	if err != nil {
 		return nil, err
 	}
-	err = upgrade{tx: &Tx{conn: c}, path: db.path, secret: secret, progress: opts.Migrating}.run(ctx)
-	if err != nil {
+	tx := &Tx{conn: c}
+	err = upgrade{tx: tx, path: db.path, secret: secret, progress: opts.Migrating}.run(ctx)
+	if err := errors.Join(err, tx.setBusyTimeout(lockPoll)); err != nil {
 		return nil, errors.Join(err, c.close())
 	}
 	w := &writer{
@@ -137,8 +137,7 @@ func (w *writer) commit(first *write) {
 	tx := &Tx{conn: w.conn}
 	group := []*write{first}
 	w.wrote = true
-	// IMMEDIATE, because a read that turns into a write ignores the busy timeout.
-	err := tx.exec("BEGIN IMMEDIATE")
+	err := tx.lock()
 	w.poll()
 	if err == nil && w.outdated {
 		err = fmt.Errorf("%w: %w", ErrUnavailable, ErrNewer)
@@ -165,8 +164,6 @@ func (w *writer) commit(first *write) {
 	if err != nil {
 		_ = tx.exec("ROLLBACK") // it fails only if SQLite has already done so
 	}
-	heldUp, _ := tx.logIsHeldUp() // it only slows down batches
-	w.heldUp.Store(heldUp)
 	// Or each of those who waited behind a lock would wait out the busy timeout again, in turn.
 	if code(err) == sqlite3.SQLITE_BUSY {
 		for next := w.waiting(); next != nil; next = w.waiting() {
@@ -180,6 +177,18 @@ func (w *writer) commit(first *write) {
 			w.db.notify(job.tx.changed)
 		}
 		close(job.done)
+	}
+}
+
+// lock begins a write. It looks every lockPoll whether another process has let go. SQLite's own wait
+// backs off to 100 ms, and would miss the short gaps between that process's batches for a second on end.
+func (tx *Tx) lock() error {
+	for began := time.Now(); ; {
+		// IMMEDIATE, because a read that turns into a write would not wait.
+		err := tx.exec("BEGIN IMMEDIATE")
+		if code(err) != sqlite3.SQLITE_BUSY || time.Since(began) >= busyTimeout {
+			return err
+		}
 	}
 }
 
