@@ -36,7 +36,7 @@ func (tx *Tx) InsertAuditEntry(e AuditEntry) error {
 	tx.touch(AuditTopic())
 	return tx.execSealed(e.secrets(), `INSERT INTO audit (slot, sealed, at, action, target_hash, key_seq, recipient_id, email_hash, decision, verified, verdict, unverified)
 		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?)`,
-		millis(e.At), e.Action, tx.conn.keys.lookupHash([]byte(e.Target)), e.KeySeq, e.RecipientID, e.EmailHash, e.Decision, e.Verified, e.Verdict, e.Unverified)
+		millis(e.At), e.Action, tx.conn.master.lookupHash([]byte(e.Target)), e.KeySeq, e.RecipientID, e.EmailHash, e.Decision, e.Verified, e.Verdict, e.Unverified)
 }
 
 // AuditEntriesBetween returns the entries after one seq and before another, the newest first.
@@ -56,7 +56,7 @@ func (tx *Tx) AuditSeqBefore(at time.Time) (int64, error) {
 
 // EachAuditEntryOf visits the entries about one target, the newest first, until visit returns false.
 func (tx *Tx) EachAuditEntryOf(target string, visit func(AuditEntry) bool) error {
-	return each(tx, visit, selectAudit+`WHERE target_hash = ? ORDER BY a.seq DESC`, tx.conn.keys.lookupHash([]byte(target)))
+	return each(tx, visit, selectAudit+`WHERE target_hash = ? ORDER BY a.seq DESC`, tx.conn.master.lookupHash([]byte(target)))
 }
 
 // AuditEntriesByEmail returns the entries whose address has this hash, the oldest first.

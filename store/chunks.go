@@ -44,7 +44,7 @@ func (tx *Tx) fileKey(fileSeq int64) (cipher.AEAD, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tx.conn.keys.unwrap(wrapped)
+	return tx.conn.master.unwrap(wrapped)
 }
 
 // HasDroppedChunks reports whether deleted files have left chunks behind.

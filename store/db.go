@@ -29,7 +29,7 @@ const busyTimeout = 10 * time.Second
 type DB struct {
 	path    string
 	pool    *sql.DB
-	keys    *masterKeys
+	master  *masterKeys
 	readers chan *conn // nil for one that has not been opened yet
 	writer  *writer
 	watchers
@@ -48,7 +48,7 @@ type Options struct {
 
 // Open opens the database in dir, creating and migrating it as needed.
 func Open(ctx context.Context, dir string, secret Secret, opts Options) (*DB, error) {
-	keys, err := secret.masterKeys()
+	master, err := secret.masterKeys()
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func Open(ctx context.Context, dir string, secret Secret, opts Options) (*DB, er
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{path: path, pool: pool, keys: keys, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
+	db := &DB{path: path, pool: pool, master: master, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
 	for range cap(db.readers) {
 		db.readers <- nil
 	}
@@ -104,7 +104,7 @@ func (db *DB) openConn(setUp string) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.keys = db.keys
+	c.master = db.master
 	return c, nil
 }
 

@@ -100,7 +100,7 @@ func (s *sealing) sealTable(ctx context.Context, t plainTable) error {
 		if err != nil {
 			return err
 		}
-		return s.tx.execSealed(row.secrets(t.name), insert, row.rowid, s.tx.conn.keys.lookupHash(guessable))
+		return s.tx.execSealed(row.secrets(t.name), insert, row.rowid, s.tx.conn.master.lookupHash(guessable))
 	})
 }
 
@@ -110,7 +110,7 @@ func (s *sealing) sealChunk(row plainRow) error {
 	if err != nil {
 		return err
 	}
-	key, err := s.tx.conn.keys.unwrap(wrapped)
+	key, err := s.tx.conn.master.unwrap(wrapped)
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 		send_email, notify_email, link_hash, idempotency_hash)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
-		r.SendEmail, r.NotifyEmail, h.Link, tx.conn.keys.lookupHash(h.Idempotency))
+		r.SendEmail, r.NotifyEmail, h.Link, tx.conn.master.lookupHash(h.Idempotency))
 	return err
 }
 
@@ -136,7 +136,7 @@ func (r *Repeatable) secrets() secrets {
 
 // RequestByIdempotency returns the request that a key made under an idempotency key.
 func (tx *Tx) RequestByIdempotency(keySeq int64, hash []byte) (Repeatable, error) {
-	return one[Repeatable](tx, selectRequests+`WHERE key_seq = ? AND idempotency_hash = ?`, keySeq, tx.conn.keys.lookupHash(hash))
+	return one[Repeatable](tx, selectRequests+`WHERE key_seq = ? AND idempotency_hash = ?`, keySeq, tx.conn.master.lookupHash(hash))
 }
 
 // OverdueRequests returns requests whose time is up but whose end is not recorded.

@@ -10,7 +10,7 @@ import (
 )
 
 // sealedColumns end the SELECT of a sealedRecord.
-const sealedColumns = `(SELECT key FROM slots WHERE slots.seq = slot), sealed`
+const sealedColumns = `CASE WHEN slot IS NOT NULL THEN (SELECT key FROM slots WHERE slots.seq = slot) END AS key, sealed`
 
 // sealedRecord is a record of which some values are stored encrypted.
 type sealedRecord interface{ secrets() secrets }
@@ -25,7 +25,7 @@ type secrets struct {
 
 // rowName names a row by its table, and columns that never change.
 func rowName(table string, identity ...any) []byte {
-	return fmt.Appendln(nil, append([]any{table}, identity...)...)
+	return fmt.Appendln([]byte(table+" "), identity...)
 }
 
 // execSealed runs a statement that writes one row, and whose first two parameters are that row's slot and sealed.
@@ -50,7 +50,7 @@ func (tx *Tx) insertSealed(s secrets, query string, args ...any) (seq int64, err
 	if err != nil {
 		return 0, err
 	}
-	if written, _ := result.RowsAffected(); written == 0 && slot.Valid { // this driver always knows
+	if slot.Valid && !wroteAny(result) {
 		return 0, tx.freeSlot(slot.V)
 	}
 	return result.LastInsertId()
@@ -58,9 +58,6 @@ func (tx *Tx) insertSealed(s secrets, query string, args ...any) (seq int64, err
 
 // open sets the values from a row's sealedColumns.
 func (k *masterKeys) open(s secrets, wrapped, sealed []byte) error {
-	if sealed == nil {
-		return nil
-	}
 	key, err := k.unwrap(wrapped)
 	if err != nil {
 		return err

@@ -21,15 +21,19 @@ func (tx *Tx) takeSlot() (slot int64, key cipher.AEAD, err error) {
 	if err != nil {
 		return 0, nil, err
 	}
-	wrapped := tx.conn.keys.wrapping.Seal(nil, nil, random, nil)
+	wrapped := tx.conn.master.wrapping.Seal(nil, nil, random, nil)
 
-	slot, err = value[int64](tx, `SELECT coalesce(min(slot), 0) FROM free_slots`)
+	appended, err := tx.run(`INSERT INTO slots (key) SELECT ? WHERE (SELECT min(slot) FROM free_slots) IS NULL`, wrapped)
 	if err != nil {
 		return 0, nil, err
 	}
-	if slot == 0 {
-		slot, err = tx.insert(`INSERT INTO slots (key) VALUES (?)`, wrapped)
+	if wroteAny(appended) {
+		slot, err = appended.LastInsertId()
 		return slot, key, err
+	}
+	slot, err = value[int64](tx, `SELECT min(slot) FROM free_slots`)
+	if err != nil {
+		return 0, nil, err
 	}
 	return slot, key, errors.Join(
 		tx.exec(`DELETE FROM free_slots WHERE slot = ?`, slot),

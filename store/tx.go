@@ -14,7 +14,8 @@ import (
 type conn struct {
 	sql        *sql.Conn
 	statements map[string]*sql.Stmt
-	keys       *masterKeys // nil in an Inspection, which reads no sealed row
+	master     *masterKeys        // nil in an Inspection, which reads no sealed row
+	knownKeys  map[int64]knownKey // API keys, by seq
 }
 
 func openConn(pool *sql.DB, setUp string) (*conn, error) {
@@ -25,7 +26,7 @@ func openConn(pool *sql.DB, setUp string) (*conn, error) {
 	if _, err := c.ExecContext(context.Background(), setUp); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	return &conn{sql: c, statements: map[string]*sql.Stmt{}}, nil
+	return &conn{sql: c, statements: map[string]*sql.Stmt{}, knownKeys: map[int64]knownKey{}}, nil
 }
 
 func (c *conn) prepare(query string) (*sql.Stmt, error) {
@@ -90,6 +91,11 @@ func (tx *Tx) count(query string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
+func wroteAny(result sql.Result) bool {
+	rows, _ := result.RowsAffected() // this driver always knows
+	return rows > 0
+}
+
 // record is a pointer to a struct that knows where its columns go.
 type record[T any] interface {
 	*T
@@ -103,10 +109,10 @@ func scanRecord[T any, P record[T]](tx *Tx, row P, scan func(...any) error) erro
 		return scan(row.fields()...)
 	}
 	var wrapped, sealed []byte
-	if err := scan(append(row.fields(), &wrapped, &sealed)...); err != nil {
+	if err := scan(append(row.fields(), &wrapped, &sealed)...); err != nil || sealed == nil {
 		return err
 	}
-	return tx.conn.keys.open(record.secrets(), wrapped, sealed)
+	return tx.conn.master.open(record.secrets(), wrapped, sealed)
 }
 
 // each calls visit for every row, until that returns false.

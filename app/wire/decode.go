@@ -208,15 +208,6 @@ func isLeftBlank(member JSON, field reflect.StructField) bool {
 	return string(member) == `""` && field.Tag.Get("blank") != "value"
 }
 
-func fieldsOf(t reflect.Type) (names []string, fields [][]int) {
-	for _, f := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
-			names, fields = append(names, name), append(fields, f.Index)
-		}
-	}
-	return names, fields
-}
-
 // sentence turns an error's text into a sentence.
 func sentence(err error) string {
 	text := []rune(err.Error())

@@ -59,6 +59,7 @@ CREATE TABLE keys (
     upload_bytes     INTEGER NOT NULL DEFAULT 0,
     created_at       INTEGER NOT NULL,
     revoked_at       INTEGER,
+    stamp            INTEGER NOT NULL DEFAULT 0,  -- new at every change but one of upload_bytes
     slot             INTEGER,
     sealed           BLOB
 ) STRICT;
