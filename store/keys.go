@@ -75,32 +75,6 @@ func (tx *Tx) SetKeyHash(seq int64, hash []byte) error {
 	return tx.exec(`UPDATE keys SET hash = ? WHERE seq = ?`, hash, seq)
 }
 
-// knownKey is a key as a connection last read it. Every UpdateKey gives the row a new random stamp, which
-// unlike a count cannot come again after a rollback or a restore.
-type knownKey struct {
-	Key
-	stamp int64
-}
-
-// Key returns a key, even a revoked one. Every answer asks twice, so the whole row is read and decrypted only once it has changed.
-func (tx *Tx) Key(seq int64) (Key, error) {
-	var stamp, uploadBytes int64
-	if err := tx.scan([]any{&stamp, &uploadBytes}, `SELECT stamp, upload_bytes FROM keys WHERE seq = ?`, seq); err != nil {
-		return Key{}, err
-	}
-	known, ok := tx.conn.knownKeys[seq]
-	if !ok || known.stamp != stamp {
-		key, err := one[Key](tx, selectKeys+`WHERE seq = ?`, seq)
-		if err != nil {
-			return Key{}, err
-		}
-		known = knownKey{key, stamp}
-		tx.conn.knownKeys[seq] = known
-	}
-	known.UploadBytes = uploadBytes // which triggers keep
-	return known.Key, nil
-}
-
 // KeyByHash returns the key whose secret has this hash, even a revoked one.
 func (tx *Tx) KeyByHash(hash []byte) (Key, error) {
 	return one[Key](tx, selectKeys+`WHERE hash = ?`, hash)

@@ -80,7 +80,7 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 func (tx *Tx) UpdateRequest(r *Request) error {
 	tx.touch(DeadlinesTopic())
 	tx.touch(RequestTopic(r.Seq))
-	return tx.exec(`UPDATE requests SET revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?,
+	return tx.exec(`UPDATE requests SET stamp = random(), revision = ?, asked = ?, answered = ?, declined = ?, expires_at = ?, ended = ?, ended_at = ?, delete_at = ?,
 		notify_email = ?, verdict = ?, unverified = ?, retention = ? WHERE seq = ?`,
 		r.Revision, r.Asked, r.Answered, r.Declined, millis(r.ExpiresAt), r.Ended, millis(r.EndedAt), millis(r.DeleteAt),
 		r.NotifyEmail, r.Verdict, r.Unverified, r.Retention, r.Seq)
@@ -114,12 +114,6 @@ func (tx *Tx) Request(seq int64) (Request, error) {
 // RequestByID returns a request that is no preview.
 func (tx *Tx) RequestByID(id string) (Request, error) {
 	return one[Request](tx, selectRequests+`WHERE id = ? AND NOT preview`, id)
-}
-
-// RequestByLink returns the request whose open link, or whose recipient's, has this hash.
-func (tx *Tx) RequestByLink(hash []byte) (Request, error) {
-	return one[Request](tx, selectRequests+`WHERE seq = coalesce(
-		(SELECT seq FROM requests WHERE link_hash = ?1), (SELECT request_seq FROM recipients WHERE link_hash = ?1))`, hash)
 }
 
 // Repeatable is a request that was made with an idempotency key.

@@ -14,8 +14,8 @@ import (
 type conn struct {
 	sql        *sql.Conn
 	statements map[string]*sql.Stmt
-	master     *masterKeys        // nil in an Inspection, which reads no sealed row
-	knownKeys  map[int64]knownKey // API keys, by seq
+	master     *masterKeys // nil in an Inspection, which reads no sealed row
+	known      knownRows
 }
 
 func openConn(pool *sql.DB, setUp string) (*conn, error) {
@@ -26,7 +26,7 @@ func openConn(pool *sql.DB, setUp string) (*conn, error) {
 	if _, err := c.ExecContext(context.Background(), setUp); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	return &conn{sql: c, statements: map[string]*sql.Stmt{}, knownKeys: map[int64]knownKey{}}, nil
+	return &conn{sql: c, statements: map[string]*sql.Stmt{}}, nil
 }
 
 func (c *conn) prepare(query string) (*sql.Stmt, error) {

@@ -59,7 +59,7 @@ CREATE TABLE keys (
     upload_bytes     INTEGER NOT NULL DEFAULT 0,
     created_at       INTEGER NOT NULL,
     revoked_at       INTEGER,
-    stamp            INTEGER NOT NULL DEFAULT 0,  -- new at every change but one of upload_bytes
+    stamp            INTEGER NOT NULL DEFAULT 0,  -- random, and new at every change but one of a count
     slot             INTEGER,
     sealed           BLOB
 ) STRICT;
@@ -91,6 +91,7 @@ CREATE TABLE requests (
     retention        INTEGER NOT NULL,  -- nanoseconds
     delete_at        INTEGER NOT NULL,
     idempotency_hash BLOB,  -- keyed
+    stamp            INTEGER NOT NULL DEFAULT 0,  -- as in keys
     slot             INTEGER,
     sealed           BLOB,
     CHECK (answered + declined <= asked)

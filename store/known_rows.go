@@ -1,0 +1,64 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+)
+
+// Every answer reads its request and that one's API key twice, and the driver's work goes by the columns. So a connection
+// remembers the last of each, and reads only its stamp and its counts. Any other change gives a row a new stamp. That
+// is random, since a counter would come round again after a rollback.
+type knownRows struct {
+	key      Key
+	keyStamp int64
+
+	openLink     []byte // its hash
+	request      Request
+	requestStamp int64
+}
+
+// Key returns a key, even a revoked one.
+func (tx *Tx) Key(seq int64) (Key, error) {
+	var stamp, uploadBytes int64
+	if err := tx.scan([]any{&stamp, &uploadBytes}, `SELECT stamp, upload_bytes FROM keys WHERE seq = ?`, seq); err != nil {
+		return Key{}, err
+	}
+	known := &tx.conn.known
+	if known.key.Seq != seq || known.keyStamp != stamp {
+		key, err := one[Key](tx, selectKeys+`WHERE seq = ?`, seq)
+		if err != nil {
+			return Key{}, err
+		}
+		known.key, known.keyStamp = key, stamp
+	}
+	known.key.UploadBytes = uploadBytes
+	return known.key, nil
+}
+
+// RequestByLink returns the request whose open link, or whose recipient's, has this hash.
+func (tx *Tx) RequestByLink(hash []byte) (Request, error) {
+	known := &tx.conn.known
+	if known.openLink != nil && bytes.Equal(known.openLink, hash) {
+		r, stamp, err := tx.withCounts(known.request, hash)
+		if !errors.Is(err, ErrNotFound) && stamp == known.requestStamp {
+			return r, err
+		}
+		*known = knownRows{}
+	}
+	r, err := one[Request](tx, selectRequests+`WHERE seq = coalesce(
+		(SELECT seq FROM requests WHERE link_hash = ?1), (SELECT request_seq FROM recipients WHERE link_hash = ?1))`, hash)
+	if err != nil || !r.Open { // only an open link has a crowd
+		return r, err
+	}
+	r, stamp, err := tx.withCounts(r, hash)
+	if err == nil {
+		known.openLink, known.request, known.requestStamp = bytes.Clone(hash), r, stamp
+	}
+	return r, err
+}
+
+// withCounts returns an open link's request with the counts that it has now, and its stamp.
+func (tx *Tx) withCounts(r Request, openLink []byte) (_ Request, stamp int64, err error) {
+	err = tx.scan([]any{&stamp, &r.Answered, &r.Declined, &r.UploadBytes}, `SELECT stamp, answered, declined, upload_bytes FROM requests WHERE link_hash = ?`, openLink)
+	return r, stamp, err
+}
