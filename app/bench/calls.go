@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,7 +45,24 @@ func (b *bench) measureCalls(ctx context.Context, t *trial, answered request) (f
 		}
 		figures = append(figures, figure{name: c.name, time: r.quantile(0.5)})
 	}
-	return figures, nil
+	if !b.only.MatchString(besideSearches) {
+		return figures, nil
+	}
+	f, err := b.measureBesideSearches(ctx, t)
+	return append(figures, f), err
+}
+
+const besideSearches = "A person's page, while one key runs 16 searches that find nothing"
+
+func (b *bench) measureBesideSearches(ctx context.Context, t *trial) (figure, error) {
+	searching, stop := context.WithCancel(ctx)
+	searches := make(chan result)
+	go func() {
+		searches <- t.drive(searching, load{call: t.get("/v1/requests?query=nothing-has-this"), connections: 16})
+	}()
+	r, err := t.driveFor(ctx, b.each/5, load{call: t.bystander.visit(), connections: 1, pause: time.Millisecond})
+	stop()
+	return figure{name: besideSearches, time: r.quantile(0.5)}, cmp.Or(err, (<-searches).err)
 }
 
 // signIn spends an admin's link, and returns the header with its cookie.
