@@ -103,9 +103,9 @@ func TestPurgeSaysWhatAJumpHoldsAndCanBeToldThatTheClockIsRight(t *testing.T) {
 	s.clock.Advance(40 * day)
 	report, _ := s.shell().exits(1, "doctor") // since nothing serves
 	contains(t, report, "it has jumped 40d ahead")
-	contains(t, s.shell().tells("purge"), "The clock has jumped 40d ahead")
+	contains(t, s.shell().prints("purge"), "Purged in part. The clock has jumped 40d ahead")
 	equal(t, s.stored(answered), true)
-	lacks(t, s.shell().tells("purge", "--trust-clock"), "jumped")
+	lacks(t, s.shell().prints("purge", "--trust-clock"), "jumped")
 	equal(t, s.stored(answered), false)
 }
 
@@ -119,4 +119,43 @@ func TestAnEndThatIsAnnouncedLateCanStillBeRead(t *testing.T) {
 	equal(t, len(s.events()), 1)
 	s.run(time.Hour)
 	equal(t, s.stored(c), false)
+}
+
+func TestWhatIsHeldCanBeExportedAndErased(t *testing.T) {
+	s := start(t)
+	clock := s.useWallClock()
+	erased, foreign := s.answered(`,"audience":{"recipients":[{"email":"`+kim+`"}]}`), s.answered("")
+	s.sweep()
+	clock.jump(40 * day)
+	s.sweep()
+	equal(t, len(must(s.Retention.ExportPerson(t.Context(), operator, kim))(t).Requests), 1)
+	s.close(erased, "?erase=true").fails(fault.NotFound)
+	s.as(s.newKey("other", wire.KeyInput{})).close(foreign, "?erase=true").fails(fault.NotFound)
+	clock.jump(-40 * day)
+	s.sweep()
+	equal(t, s.stored(erased), false)
+	equal(t, len(s.status(foreign).Responses), 1)
+}
+
+func TestASaysoThatRunsForMomentsStillDeletes(t *testing.T) {
+	s := start(t)
+	answered := s.answered("")
+	for week := 1; week <= 6; week++ {
+		s.stopFor(7 * day)
+		s.sweep()
+		equal(t, s.stored(answered), week < 6) // it is due in the fifth
+	}
+}
+
+func TestFrequentPurgesDoNotKeepAHoldFromEnding(t *testing.T) {
+	s := start(t)
+	answered := s.answered("")
+	s.stopFor(40 * day)
+	s.sweep()
+	for range 4 {
+		s.clock.Advance(5 * time.Minute)
+		s.shell().prints("purge")
+		s.run(6 * time.Hour)
+	}
+	equal(t, s.stored(answered), false)
 }

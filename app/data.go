@@ -11,7 +11,9 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"sayso/app/disk"
 	"sayso/app/keyring"
+	"sayso/app/leader"
 	"sayso/store"
 )
 
@@ -38,10 +40,16 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 		return err
 	}
 	a.keyring, err = keyring.Load(a.config.SecretKeyPath())
+	if errors.Is(err, fs.ErrPermission) && a.config.SecretKeyFile != "" {
+		return fmt.Errorf("secret_key_file: %s\nLet the user that Sayso runs as read it", err.Error())
+	}
 	if err != nil {
 		return err
 	}
-	a.db, err = store.Open(ctx, a.config.DataDir, StoreSecret(a.keyring), store.Options{Log: a.log, Migrating: a.logMigration(ctx)})
+	migration := store.Migration{
+		Permit: a.permitMigration, Progress: a.logMigration(ctx), Free: func() (int64, error) { return disk.Free(a.config.DataDir) },
+	}
+	a.db, err = store.Open(ctx, a.config.DataDir, StoreSecret(a.keyring), store.Options{Log: a.log, Migration: migration})
 	switch {
 	case errors.Is(err, store.ErrDamaged):
 		return fmt.Errorf("%w\nMove the directory away, and run sayso restore on the latest backup", err)
@@ -57,10 +65,32 @@ func (a *App) beginData() error {
 		return fmt.Errorf("%w: %w", errUnusable, err)
 	}
 	err := keyring.Create(a.config.SecretKeyPath())
-	if err != nil && a.config.SecretKeyFile == "" {
+	switch {
+	case err == nil:
+		return nil
+	case a.config.SecretKeyFile == "":
 		return fmt.Errorf("%w: %w", errUnusable, err)
 	}
-	return err
+	// Not wrapped, or it would be taken for the data directory's fault.
+	return fmt.Errorf("secret_key_file: there is no %s, and it cannot be made (%s)\nWrite one there with sayso secret-key", a.config.SecretKeyFile, err.Error())
+}
+
+// permitMigration keeps an earlier release from being left to serve data that it can no longer read.
+func (a *App) permitMigration() error {
+	if leader.InUse(a.config.DataDir) {
+		return fmt.Errorf("an earlier release is serving %s, and this one would migrate the data from under it. "+
+			"Stop that sayso serve and every agent's sayso mcp first. Nothing was changed", a.config.DataDir)
+	}
+	return nil
+}
+
+// IsOutdated reports whether opening a data directory would migrate it.
+func IsOutdated(ctx context.Context, dir string) (outdated bool, err error) {
+	err = store.Inspect(ctx, dir, func(in *store.Inspection) (err error) {
+		outdated, err = in.Outdated()
+		return err
+	})
+	return outdated, err
 }
 
 // StoreSecret returns what a keyring's database is encrypted under.

@@ -17,7 +17,7 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 	p := doctor.Patient{Served: leader.Exists(c.DataDir), SendTo: sendTo, Now: opts.Clock.Now()}
 	// If this fails, the check of the database says why.
 	_ = store.Inspect(ctx, c.DataDir, func(in *store.Inspection) (err error) {
-		p.Outdated, _ = in.Outdated()
+		p.RoomToMigrate, _ = in.RoomToMigrate()
 		p.Site, err = in.Site()
 		return err
 	})

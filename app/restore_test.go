@@ -100,6 +100,28 @@ func TestCursorsSkipNothingAndRepeatNothingAfterRestores(t *testing.T) {
 	f.hears("h i j k l")
 }
 
+func TestCursorsSkipNothingWhenTheWrongBackupWasRestoredFirst(t *testing.T) {
+	s := start(t)
+	f := &follower{s: s, c: s.create(openToAll)}
+	f.say("a b")
+	f.hears("a b")
+	older := s.backUp()
+	f.say("c d")
+	newer := s.backUp()
+
+	s.restoreFrom(older)
+	f.say("lost")
+	f.hears("lost")
+	twiceRemoved := *f
+	s.restoreFrom(s.backUp())
+	f.say("lost")
+	twiceRemoved.hears("lost")
+
+	s.restoreFrom(newer)
+	contains(t, f.hears("c d").Warnings[0], "numbered above 2")
+	twiceRemoved.hears("c d")
+}
+
 func TestCursorsHoldThroughRestoresWithAWrongClock(t *testing.T) {
 	s := start(t)
 	f := &follower{s: s, c: s.create(openToAll)}

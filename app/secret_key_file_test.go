@@ -121,3 +121,25 @@ func TestABareDatabaseIsRestoredOnlyIfItIsWhole(t *testing.T) {
 	contains(t, sh.prints("audit"), "a database whose last entry is of 2027-03-01T15:00:00Z")
 	contains(t, sh.prints("requests", "show", c.RequestID), "closed")
 }
+
+func TestANewDataDirectoryTakesASecretFromAFolderThatItCannotWriteTo(t *testing.T) {
+	folder := t.TempDir()
+	secret := filepath.Join(folder, "secret.key")
+	sh := shellIn(t, filepath.Join(t.TempDir(), "data"), "SAYSO_SECRET_KEY_FILE="+secret)
+	writeFile(t, secret, sh.prints("secret-key"))
+	untouched := time.Unix(1, 0) // root may write anywhere, so the test goes by the folder's time
+	must(0, os.Chtimes(folder, untouched, untouched))(t)
+	sh.prints("keys", "create", "a")
+	equal(t, must(os.Stat(folder))(t).ModTime().Equal(untouched), true)
+
+	nowhere := shellIn(t, filepath.Join(t.TempDir(), "data"), "SAYSO_SECRET_KEY_FILE="+filepath.Join(folder, "no", "secret.key"))
+	contains(t, nowhere.complains("keys", "create", "a"), "secret_key_file: there is no")
+}
+
+func TestDoctorWarnsOfASecretThatWasCopiedAndNotMoved(t *testing.T) {
+	s := start(t)
+	copied := filepath.Join(t.TempDir(), "secret.key")
+	writeFile(t, copied, readFile(t, s.config.SecretKeyPath()))
+	contains(t, s.shell("SAYSO_SECRET_KEY_FILE="+copied).prints("doctor"), "is still there")
+	lacks(t, s.shell("SAYSO_SECRET_KEY_FILE="+s.config.SecretKeyPath()).prints("doctor"), "is still there")
+}

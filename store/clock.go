@@ -9,9 +9,12 @@ type ClockRecord struct {
 }
 
 // ClockJump is how far the clock went ahead, and how much longer Sayso must run before it goes by that.
-type ClockJump struct{ Ahead, HeldFor time.Duration }
+type ClockJump struct {
+	SeenAt         time.Time
+	Ahead, HeldFor time.Duration
+}
 
-func (j *ClockJump) fields() []any { return []any{&j.Ahead, &j.HeldFor} }
+func (j *ClockJump) fields() []any { return []any{(*millis)(&j.SeenAt), &j.Ahead, &j.HeldFor} }
 
 // ClockRecord returns the record. RanAt is zero in a new database.
 func (tx *Tx) ClockRecord() (ClockRecord, error) {
@@ -19,7 +22,7 @@ func (tx *Tx) ClockRecord() (ClockRecord, error) {
 	if err != nil {
 		return ClockRecord{}, err
 	}
-	jumps, err := all[ClockJump](tx, `SELECT ahead, held_for FROM clock_jumps ORDER BY seq`)
+	jumps, err := all[ClockJump](tx, `SELECT seen_at, ahead, held_for FROM clock_jumps ORDER BY seq`)
 	return ClockRecord{time.Time(ranAt), jumps}, err
 }
 
@@ -29,7 +32,7 @@ func (tx *Tx) SetClockRecord(r ClockRecord) error {
 		return err
 	}
 	for _, j := range r.Jumps {
-		if err := tx.exec(`INSERT INTO clock_jumps (ahead, held_for) VALUES (?, ?)`, j.fields()...); err != nil {
+		if err := tx.exec(`INSERT INTO clock_jumps (seen_at, ahead, held_for) VALUES (?, ?, ?)`, j.fields()...); err != nil {
 			return err
 		}
 	}

@@ -42,8 +42,17 @@ type Options struct {
 	MaxGroup int
 	// Log is told when writes wait long.
 	Log *slog.Logger
-	// Migrating is told now and then how far a migration of much data is.
-	Migrating func(done, total int64)
+	Migration
+}
+
+// Migration is what a migration of stored data asks of its program.
+type Migration struct {
+	// Permit may refuse it.
+	Permit func() error
+	// Free returns how many bytes the disk has left.
+	Free func() (int64, error)
+	// Progress is told now and then how far it is, if there is much data.
+	Progress func(done, total int64)
 }
 
 // Open opens the database in dir, creating and migrating it as needed.
@@ -78,8 +87,8 @@ func Open(ctx context.Context, dir string, secret Secret, opts Options) (*DB, er
 func openPool(path string) (*sql.DB, error) {
 	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"mode": {"rw"}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
-		"fullfsync(ON)", // on macOS a plain fsync leaves the data in the drive's cache
-		"temp_store(MEMORY)", fmt.Sprintf("wal_autocheckpoint(%d)", logPages),
+		"fullfsync(ON)",                               // on macOS a plain fsync leaves the data in the drive's cache
+		"temp_store(MEMORY)", "wal_autocheckpoint(0)", // see tendLog
 		"journal_size_limit(16000000)", // just above logPages
 	}}.Encode()}
 	return sql.Open("sqlite", dsn.String())
@@ -109,7 +118,18 @@ func (db *DB) openConn(setUp string) (*conn, error) {
 }
 
 // Read runs fn on a consistent view of the data.
-func (db *DB) Read(ctx context.Context, fn func(*Tx) error) (err error) {
+func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
+	return classify(db.withReader(ctx, func(tx *Tx) error {
+		if err := tx.exec("BEGIN"); err != nil {
+			return err
+		}
+		defer func() { _ = tx.exec("ROLLBACK") }() // it fails only if SQLite has already done so
+		return fn(tx)
+	}))
+}
+
+// withReader lends fn one of the connections that cannot write, outside any transaction.
+func (db *DB) withReader(ctx context.Context, fn func(*Tx) error) (err error) {
 	var c *conn
 	select {
 	case c = <-db.readers:
@@ -120,15 +140,10 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) (err error) {
 	if c == nil {
 		c, err = db.openConn("PRAGMA query_only = ON")
 		if err != nil {
-			return classify(err)
+			return err
 		}
 	}
-	tx := &Tx{conn: c}
-	if err := tx.exec("BEGIN"); err != nil {
-		return classify(err)
-	}
-	defer func() { _ = tx.exec("ROLLBACK") }() // it fails only if SQLite has already done so
-	return classify(fn(tx))
+	return fn(&Tx{conn: c})
 }
 
 // Write runs fn in a transaction, and returns once that is on disk. If fn

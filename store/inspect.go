@@ -59,26 +59,21 @@ func (in *Inspection) AtOneMoment(fn func() error) error {
 	if err := in.exec("BEGIN"); err != nil {
 		return err
 	}
-	err := fn()
-	// Otherwise the server's next commit would move all that has piled up in the WAL, while answers wait.
-	_, _ = in.conn.sql.ExecContext(context.Background(), "ROLLBACK; PRAGMA wal_checkpoint(PASSIVE)") // that commit is still the fallback
-	return err
+	return errors.Join(fn(), in.exec("ROLLBACK"))
 }
 
 // awaitShortLog gives a server a second to begin its WAL anew, so that one long read does not add to what another left.
 func (in *Inspection) awaitShortLog() {
-	for range 20 {
-		state, err := one[checkpoint](in.Tx, "PRAGMA wal_checkpoint(NOOP)")
-		if err != nil || state.pages <= logPages {
+	for began := time.Now(); time.Since(began) < time.Second; time.Sleep(readersPatience) {
+		if state, err := in.logState(); err != nil || state.pages <= logPages {
 			return
 		}
-		time.Sleep(50 * time.Millisecond)
 	}
 }
 
-// Bytes returns how much WritePages writes.
-func (in *Inspection) Bytes() (int64, error) {
-	return value[int64](in.Tx, `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)
+// Bytes returns the database's size, which is how much WritePages writes.
+func (tx *Tx) Bytes() (int64, error) {
+	return value[int64](tx, `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)
 }
 
 // WritePages writes the database as a file that needs no WAL. It copies whole pages, with whatever lies unused in them.

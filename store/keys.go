@@ -54,7 +54,7 @@ func (k *Key) Revoked() bool { return !k.RevokedAt.IsZero() }
 // InsertKey adds a key whose secret has this hash, and sets its Seq. Opt-out links hold that, so it is no lower than the epoch.
 func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 	k.Seq, err = tx.insert(`INSERT INTO keys (seq, id, name, hash, created_at)
-		VALUES ((SELECT max(epoch, (SELECT max(seq) FROM keys) + 1) FROM site), ?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
+		VALUES ((SELECT max(coalesce(max(epoch), 0), (SELECT max(seq) FROM keys) + 1) FROM epochs), ?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
 	if err != nil {
 		return err
 	}

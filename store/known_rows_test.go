@@ -57,8 +57,8 @@ func TestARememberedRowShowsEveryChangeAndNoneThatWasRolledBack(t *testing.T) {
 }
 
 func TestEveryChangeToARememberedRowStampsIt(t *testing.T) {
-	// These are read anew each time, are in no record, or change only along with link_hash, by which the row is found.
-	unstamped := []string{"answered", "declined", "unsent_left", "idempotency_hash", "hash", "link_hash", "link_counter"}
+	// These are read anew each time, or are in no record.
+	unstamped := []string{"answered", "declined", "unsent_left", "idempotency_hash", "hash"}
 	for _, s := range statementsInSource(t) {
 		set := regexp.MustCompile(`(?s)^UPDATE (?:requests|keys) SET (.*?) WHERE`).FindStringSubmatch(s.sql)
 		if set == nil || strings.Contains(set[1], "stamp = random()") {

@@ -17,13 +17,15 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// firstRelease is the version of release 1's data.
+const firstRelease = 6
+
 // upgrade is a database on its way to this release's format.
 type upgrade struct {
 	tx     *Tx
 	path   string
 	secret Secret
-	// progress is told how far a long step is. It may be nil.
-	progress func(done, total int64)
+	Migration
 }
 
 // run brings the file up to date in one transaction, so that a failure, a kill or a full disk leaves it as it was.
@@ -57,19 +59,17 @@ func (u upgrade) transact(ctx context.Context) error {
 	if err := u.begin(ctx); err != nil {
 		return err
 	}
-	err := u.apply(ctx)
-	if err == nil {
-		err = u.tx.exec("COMMIT")
+	if err := u.admit(); err != nil {
+		return errors.Join(err, u.tx.exec("ROLLBACK"))
 	}
+	err := u.apply(ctx)
 	if err == nil {
 		return nil
 	}
 	_ = u.tx.exec("ROLLBACK") // it fails only if SQLite has already done so
-	if errors.Is(err, ErrWrongSecret) || errors.Is(err, ErrNewer) {
-		return err
-	}
 	if code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR {
-		err = fmt.Errorf("it needs free space of about the database's size and a fifth: %w", err)
+		needed, _ := u.tx.RoomToMigrate() // without it, the cause still shows
+		err = &RoomError{max(needed, cacheBytes), err}
 	}
 	return fmt.Errorf("the migration failed, so the data is as it was, and the release before can still use it: %w", err)
 }
@@ -84,13 +84,22 @@ func (u upgrade) begin(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// apply looks again at what is to be done, since another process may have been first.
-func (u upgrade) apply(ctx context.Context) error {
+// admit looks again at the file, now that it is locked, since another process may have been first.
+func (u upgrade) admit() error {
 	pending, err := pendingMigrations(u.tx)
 	if err != nil {
 		return err
 	}
-	if _, err := u.tx.checkSecret(u.secret); err != nil {
+	hasData, err := u.tx.checkSecret(u.secret)
+	if err != nil || !hasData || len(pending) == 0 || u.Permit == nil {
+		return err
+	}
+	return u.Permit()
+}
+
+func (u upgrade) apply(ctx context.Context) error {
+	pending, err := pendingMigrations(u.tx)
+	if err != nil {
 		return err
 	}
 	for _, m := range pending {
@@ -98,14 +107,17 @@ func (u upgrade) apply(ctx context.Context) error {
 			return fmt.Errorf("step %d: %w", m.version, err)
 		}
 	}
-	return u.tx.exec(`UPDATE site SET fingerprint = ?`, u.secret.Fingerprint)
+	if err := errors.Join(u.tx.exec(`UPDATE site SET fingerprint = ?`, u.secret.Fingerprint), u.checkRoom()); err != nil {
+		return err
+	}
+	return u.tx.exec("COMMIT")
 }
 
 func (u upgrade) step(ctx context.Context, m migration) error {
 	if err := u.tx.script(fmt.Sprintf("%s\nPRAGMA user_version = %d", m.script, m.version)); err != nil {
 		return err
 	}
-	if m.file == sealingMigration {
+	if m.version == sealingVersion {
 		return u.sealPlainTables(ctx)
 	}
 	return nil
@@ -130,7 +142,6 @@ func useWAL(tx *Tx) (err error) {
 
 type migration struct {
 	version int
-	file    string
 	script  []byte
 }
 
@@ -154,7 +165,7 @@ func pendingMigrations(tx *Tx) ([]migration, error) {
 		if err != nil {
 			return nil, err
 		}
-		pending = append(pending, migration{i + 1, files[i], script})
+		pending = append(pending, migration{i + 1, script})
 	}
 	return pending, nil
 }

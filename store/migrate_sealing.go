@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// sealingMigration has renamed each table that held plain text to plain_…, and made its successor. This
+// The migration to sealingVersion has renamed each table that held plain text to plain_…, and made its successor. This
 // file is the rest of that migration: once released it is never edited, so it uses none of the records.
 //
 // Rows move a few at a time, so new ones fill the pages that old ones leave. SQLite zeroes each page that it
 // frees, and in the end it has freed every page of the plain tables, with whatever stale copies lay in it.
-const sealingMigration = "migrations/0012_sealed_tables.sql"
+const sealingVersion = 12
 
 // plainTable says how a table's rows are sealed. Every column that its successor has too is copied.
 type plainTable struct {
@@ -88,19 +88,21 @@ func (s *sealing) sealTable(ctx context.Context, t plainTable) error {
 	if err != nil {
 		return err
 	}
-	insert := fmt.Sprintf("INSERT INTO %[1]s (slot, sealed, %[2]s) SELECT ?1, ?2, %[2]s FROM plain_%[1]s WHERE rowid = ?3", t.name, copied)
-	if t.hashTo == "" {
-		return s.drain(ctx, t.name, t.identity, t.secrets, func(row plainRow) error {
-			return s.tx.execSealed(row.secrets(t.name), insert, row.rowid)
-		})
+	into, from := copied, copied
+	if t.hashTo != "" {
+		into, from = copied+", "+t.hashTo, copied+", ?4"
 	}
-	insert = fmt.Sprintf("INSERT INTO %[1]s (slot, sealed, %[3]s, %[2]s) SELECT ?1, ?2, ?4, %[2]s FROM plain_%[1]s WHERE rowid = ?3", t.name, copied, t.hashTo)
+	insert := fmt.Sprintf("INSERT INTO %[1]s (slot, sealed, %[2]s) SELECT ?1, ?2, %[3]s FROM plain_%[1]s WHERE rowid = ?3", t.name, into, from)
 	return s.drain(ctx, t.name, t.identity, t.secrets, func(row plainRow) error {
-		guessable, err := value[[]byte](s.tx, fmt.Sprintf("SELECT %s FROM plain_%s WHERE rowid = ?", t.hashFrom, t.name), row.rowid)
-		if err != nil {
-			return err
+		args := []any{row.rowid}
+		if t.hashTo != "" {
+			guessable, err := value[[]byte](s.tx, fmt.Sprintf("SELECT %s FROM plain_%s WHERE rowid = ?", t.hashFrom, t.name), row.rowid)
+			if err != nil {
+				return err
+			}
+			args = append(args, s.tx.conn.master.lookupHash(guessable))
 		}
-		return s.tx.execSealed(row.secrets(t.name), insert, row.rowid, s.tx.conn.master.lookupHash(guessable))
+		return s.tx.execSealed(row.secrets(t.name), insert, args...)
 	})
 }
 
@@ -166,8 +168,8 @@ func (s *sealing) drain(ctx context.Context, table string, identity, values []st
 		if err := s.tx.exec(fmt.Sprintf("DELETE FROM plain_%s WHERE rowid <= ?", table), row.rowid); err != nil {
 			return err
 		}
-		if s.progress != nil {
-			s.progress(s.done, s.total)
+		if s.Progress != nil {
+			s.Progress(s.done, s.total)
 		}
 	}
 	return ctx.Err()

@@ -14,9 +14,6 @@ import (
 	"sayso/store/storetest"
 )
 
-// firstRelease is how many migrations release 1 has.
-const firstRelease = 6
-
 // plainData has rows that were rewritten and deleted too, as those leave stale copies in pages that are still in use.
 const plainData = `
 	UPDATE site SET fingerprint = CAST('test' AS BLOB);
@@ -73,7 +70,7 @@ func plainDir(t *testing.T) string {
 func TestMigratingLeavesNoPlainTextAndLosesNothing(t *testing.T) {
 	dir := plainDir(t)
 	var shares []int64
-	db, err := Open(t.Context(), dir, testSecret, Options{Migrating: func(done, total int64) { shares = append(shares, 100*done/total) }})
+	db, err := Open(t.Context(), dir, testSecret, Options{Migration: Migration{Progress: func(done, total int64) { shares = append(shares, 100*done/total) }}})
 	succeeds(t, err)
 	defer db.Close()
 	if len(shares) < 3 || !slices.IsSorted(shares) || shares[len(shares)-1] > 100 {
@@ -133,13 +130,23 @@ func TestAMigrationThatIsStoppedLeavesTheDataAsItWas(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Open(ctx, dir, testSecret, Options{Migrating: func(done, total int64) {
+	_, err := Open(ctx, dir, testSecret, Options{Migration: Migration{Progress: func(done, total int64) {
 		if done > total/2 {
 			cancel()
 		}
-	}})
+	}}})
 	if !errors.Is(err, context.Canceled) || inspectSQL(t, dir, "SELECT 1", state) != before {
 		t.Errorf("halfway: got %v, or other data", err)
+	}
+	refused := errors.New("refused")
+	_, err = Open(t.Context(), dir, testSecret, Options{Migration: Migration{Permit: func() error { return refused }}})
+	if !errors.Is(err, refused) || inspectSQL(t, dir, "SELECT 1", state) != before {
+		t.Errorf("without a permit: got %v, or other data", err)
+	}
+	// The WAL has fitted, and the file could not grow to take it.
+	_, err = Open(t.Context(), dir, testSecret, Options{Migration: Migration{Free: func() (int64, error) { return 100_000, nil }}})
+	if _, tight := errors.AsType[*RoomError](err); !tight || inspectSQL(t, dir, "SELECT 1", state) != before {
+		t.Errorf("without room: got %v, or other data", err)
 	}
 	_, err = Open(t.Context(), dir, Secret{Key: testSecret.Key, Fingerprint: []byte("another")}, Options{})
 	if !errors.Is(err, ErrWrongSecret) || inspectSQL(t, dir, "SELECT 1", state) != before {
@@ -148,4 +155,24 @@ func TestAMigrationThatIsStoppedLeavesTheDataAsItWas(t *testing.T) {
 	if got := keyNames(t, open(t, dir)); got != "a local" {
 		t.Errorf("got %q", got)
 	}
+}
+
+// Approvals gain the most, and without their files the plain data is nearly all that.
+func TestTheEstimateOfAMigrationsRoomIsEnough(t *testing.T) {
+	dir := plainDir(t)
+	inspectSQL(t, dir, "DELETE FROM files; DELETE FROM confirmations; DELETE FROM reports; DELETE FROM feedback; VACUUM", "SELECT 1")
+	var before, estimate int64
+	succeeds(t, Inspect(t.Context(), dir, func(in *Inspection) (err error) {
+		before, _ = in.Bytes()
+		estimate, err = in.RoomToMigrate()
+		return err
+	}))
+	succeeds(t, open(t, dir).Read(t.Context(), func(tx *Tx) error {
+		after, err := tx.Bytes()
+		// At its most the WAL has every page, and the file has grown to take them.
+		if needed := after + after - before; needed > estimate-cacheBytes+200_000 {
+			t.Errorf("%d bytes became %d, which needs %d; the estimate was %d", before, after, needed, estimate-cacheBytes)
+		}
+		return err
+	}))
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // smallTables stay small however many requests and responses there are.
-var smallTables = []string{"site", "keys", "sign_ins", "clock_jumps", "sqlite_master", "sqlite_sequence"}
+var smallTables = []string{"site", "keys", "sign_ins", "clock_jumps", "epochs", "sqlite_master", "sqlite_sequence"}
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
@@ -124,7 +124,9 @@ func statementsInSource(t *testing.T) (statements []statement) {
 	paths, _ := filepath.Glob("*.go")
 	constants := texts{}
 	var functions []*ast.FuncDecl
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") || path == "migrate_sealing.go" }) {
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool {
+		return strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "migrate_")
+	}) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)

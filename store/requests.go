@@ -94,7 +94,7 @@ func (tx *Tx) UpdateCounts(r *Request) error {
 
 // ReissueOpenLink saves a request's new open link.
 func (tx *Tx) ReissueOpenLink(r *Request, linkHash []byte) error {
-	return tx.exec(`UPDATE requests SET link_hash = ?, link_counter = ? WHERE seq = ?`, linkHash, r.LinkCounter, r.Seq)
+	return tx.exec(`UPDATE requests SET stamp = random(), link_hash = ?, link_counter = ? WHERE seq = ?`, linkHash, r.LinkCounter, r.Seq)
 }
 
 // DeleteRequest deletes a request with all that belongs to it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -38,18 +39,18 @@ func wantEmptyLog(t *testing.T, db *DB) {
 
 func TestABatchNoticesALogThatALongReadLetsGrowAndEmptiesItAfterwards(t *testing.T) {
 	db := open(t, t.TempDir())
-	large := func(tx *Tx) error {
-		return tx.exec(`INSERT INTO chunks VALUES (1, random(), zeroblob(?))`, 3*logPages*4096)
-	}
 	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
 		_, err := tx.Keys()
-		succeeds(t, db.Write(t.Context(), large))
+		succeeds(t, db.Write(t.Context(), fillLog))
 		if err := db.writer.alone(t.Context(), (*Tx).boundLog); !errors.Is(err, ErrLogInUse) {
 			t.Errorf("during the read: got %v", err)
 		}
 		return err
 	}))
-	succeeds(t, db.WriteBatch(t.Context(), addKey("a")))
+	for db.writer.catchingUp.Load() {
+		runtime.Gosched()
+	}
+	succeeds(t, errors.Join(db.catchUp(t.Context()), db.writer.alone(t.Context(), (*Tx).boundLog)))
 	wantEmptyLog(t, db)
 }
 
@@ -73,4 +74,41 @@ func TestACommandEmptiesTheLogThoughAnotherProcessHasTheFileOpen(t *testing.T) {
 	other, command := open(t, dir), open(t, dir)
 	succeeds(t, errors.Join(command.Write(t.Context(), addKey("a")), command.Close()))
 	wantEmptyLog(t, other)
+}
+
+func TestWhatPiledUpBehindALongReadIsMovedBesideTheWrites(t *testing.T) {
+	dir := t.TempDir()
+	db, backup := open(t, dir), open(t, dir)
+	// With every reader's connection taken, only the writer could move it.
+	var readers []*conn
+	for range cap(db.readers) {
+		readers = append(readers, <-db.readers)
+	}
+	succeeds(t, backup.Read(t.Context(), func(tx *Tx) error {
+		_, err := tx.Keys()
+		return errors.Join(err, db.Write(t.Context(), fillLog))
+	}))
+	behind := func() (pages int) {
+		succeeds(t, db.writer.alone(t.Context(), func(tx *Tx) error {
+			state, err := tx.logState()
+			pages = state.behind()
+			return err
+		}))
+		return pages
+	}
+	succeeds(t, db.Write(t.Context(), addKey("a")))
+	piledUp := behind()
+	for _, c := range readers {
+		db.readers <- c
+	}
+	for tries := 0; behind() > logPages && tries < 10_000; tries++ {
+		succeeds(t, db.Write(t.Context(), func(tx *Tx) error { return tx.WriteTrial() }))
+	}
+	if left := behind(); piledUp <= mostBehind || left > logPages {
+		t.Errorf("the writer left %d pages, and in the end %d were left", piledUp, left)
+	}
+}
+
+func fillLog(tx *Tx) error {
+	return tx.exec(`INSERT INTO chunks VALUES (1, 0, zeroblob(?))`, (mostBehind+100)*4096)
 }

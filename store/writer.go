@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -16,6 +17,7 @@ import (
 
 const (
 	defaultMaxGroup = 256
+	cacheBytes      = 8 << 20
 	lockPoll        = time.Millisecond
 	slowWrite       = time.Second
 	pollInterval    = 50 * time.Millisecond
@@ -40,6 +42,8 @@ type writer struct {
 	log      *slog.Logger
 	slowLine rate.Sometimes // all who waited together share one
 
+	catchingUp atomic.Bool // a reader's connection is moving the WAL
+
 	wrote       bool
 	dataVersion int64
 	outdated    bool // a newer release has migrated the file
@@ -53,12 +57,12 @@ type write struct {
 }
 
 func startWriter(ctx context.Context, db *DB, secret Secret, opts Options) (*writer, error) {
-	c, err := db.openConn("PRAGMA cache_size = -8000")
+	c, err := db.openConn(fmt.Sprint("PRAGMA cache_size = ", -cacheBytes/1024))
 	if err != nil {
 		return nil, err
 	}
 	tx := &Tx{conn: c}
-	err = upgrade{tx: tx, path: db.path, secret: secret, progress: opts.Migrating}.run(ctx)
+	err = upgrade{tx: tx, path: db.path, secret: secret, Migration: opts.Migration}.run(ctx)
 	if err := errors.Join(err, tx.setBusyTimeout(lockPoll)); err != nil {
 		return nil, errors.Join(err, c.close())
 	}
@@ -107,7 +111,7 @@ func (w *writer) stop() error {
 	close(w.stopping)
 	<-w.stopped
 	if w.wrote { // a command may have deleted something, with no server running to do this
-		_ = (&Tx{conn: w.conn}).emptyLog() // SQLite tries too, when the last process closes the file
+		_ = (&Tx{conn: w.conn}).emptyShortLog() // SQLite tries too, when the last process closes the file
 	}
 	return w.conn.close()
 }
@@ -120,6 +124,7 @@ func (w *writer) run() {
 		select {
 		case first := <-w.queue:
 			w.commit(first)
+			w.tendLog()
 		case job := <-w.solos:
 			job.err = job.call()
 			w.db.notify(job.tx.changed)

@@ -1,8 +1,8 @@
 package ask
 
 import (
+	"cmp"
 	"context"
-	"time"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
@@ -70,11 +70,13 @@ func (s *Service) erase(ctx context.Context, p identity.Principal, id string) (r
 		}
 		act.OnRecord = act.OnRecord || r.Approval != nil
 		act.Done(r.ID)
-		// From here on it is gone, wherever the clock may go and however long deleting takes.
-		r.DeleteAt = time.UnixMilli(1)
+		r.DeleteAt = retention.ErasedAt()
 		row = r.Request
 		return act.Tx.UpdateRequest(&row)
 	})
+	if fault.Is(err, fault.NotFound) {
+		return row, cmp.Or(retention.EraseHeld(ctx, s.core, p, id), err)
+	}
 	if err == nil {
 		s.core.Log.InfoContext(ctx, "request erased", "request", id)
 	}

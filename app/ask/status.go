@@ -65,7 +65,7 @@ func (s *Service) status(ctx context.Context, p identity.Principal, id string, f
 			return err
 		}
 		out, err = s.describe(act, r, results.Page{After: reached, Limit: limit})
-		if reached < from.Number {
+		if int64(reached) < from.Number {
 			out.Warnings = append(out.Warnings, fmt.Sprintf(responsesLost, reached))
 		}
 		return err
@@ -81,14 +81,14 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	heading, headingErr := act.Tx.Heading(r.Seq)
 	webhook, webhookErr := notify.WebhookState(act.Tx, r.Seq)
 	responses, last, responsesErr := page.Read(s.core, act.Tx, &r.Request)
-	epoch, epochErr := act.Tx.EpochOfResponse(r.Seq, last)
+	branch, branchErr := act.Tx.BranchOfResponse(r.Seq, int64(last))
 	restored, restoredErr := r.ClosedAsRestored()
-	if err := errors.Join(siteErr, headingErr, webhookErr, responsesErr, epochErr, restoredErr); err != nil {
+	if err := errors.Join(siteErr, headingErr, webhookErr, responsesErr, branchErr, restoredErr); err != nil {
 		return out, err
 	}
 	out = wire.Status{
 		Overview: results.Overview(&r.Request, heading, r.Now), Now: r.Now, Webhook: webhook,
-		Responses: responses, Cursor: paging.Place{Number: last, Epoch: epoch}.Cursor(), More: last < r.Responses(),
+		Responses: responses, Cursor: paging.Responses.PlaceCursor(paging.Place{Number: int64(last), Branch: branch}), More: last < r.Responses(),
 	}
 	if act.ByAdmin() {
 		out.Key = r.Key.Name

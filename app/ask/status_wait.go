@@ -30,7 +30,7 @@ type StatusQuery struct {
 func ReadStatusInput(in wire.StatusInput) (StatusQuery, error) {
 	faults := in.Faults()
 	q := StatusQuery{
-		place: paging.ReadPlace(&faults, in.Cursor), limit: paging.Limit(&faults, in.Limit, paging.MaxItems),
+		place: paging.Responses.Place(&faults, in.Cursor), limit: paging.Limit(&faults, in.Limit, paging.MaxItems),
 		hasCursor: in.Cursor != "", afterPending: paging.Pending.Position(&faults, in.PendingCursor), untilEnd: in.Until == wire.UntilEnd,
 	}
 	if in.Until != "" && in.Until != wire.UntilAnswer && in.Until != wire.UntilEnd {

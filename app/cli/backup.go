@@ -29,7 +29,12 @@ func (p *program) backup() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// Only now is the data opened, and so migrated: a backup must work on a full disk, and before an upgrade.
+			if outdated, _ := app.IsOutdated(cmd.Context(), data.Dir); outdated { // opening it says what else is wrong
+				p.tell("Backed up to %s, and checked. The data is of an earlier release and stays so: this is not in its audit log.\n"+
+					"Release 1's data is not encrypted, with or without secret.key, so keep the backup private.", target)
+				return nil
+			}
+			// Only now is the data opened, since a backup must work on a full disk.
 			note := func(ctx context.Context, a *app.App, _ []string) error {
 				return a.Operator.Note(ctx, p.admin(), identity.Backup, target)
 			}

@@ -29,13 +29,13 @@ func (p *program) purge() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if hold.Ahead > 0 {
-			ahead, _ := hold.Rounded()
-			p.tell("The clock has jumped %s ahead, or Sayso was stopped for that long, so what fell due in that time is kept for now.\n"+
-				"If %s is right, run sayso purge --trust-clock.", ahead, when(p.Clock.Now()))
-		}
 		if opts.Shrink {
 			p.tell("The database went from %s to %s.", disk.Size(before), disk.Size(disk.SizeOf(database)))
+		}
+		if hold.Ahead > 0 {
+			ahead, _ := hold.Rounded()
+			return p.print("Purged in part. The clock has jumped %s ahead, or Sayso was not in use for that long, so what fell due in that time is still stored.\n"+
+				"If %s is right, run sayso purge --trust-clock.", ahead, when(p.Clock.Now()))
 		}
 		return p.print("Purged: nothing that has been deleted can be read from the files.")
 	})

@@ -67,7 +67,7 @@ func (p Patient) database(ctx context.Context, c, secret, jobs, quotas, clock ch
 		c.ok("every page and index is sound")
 		if outdated {
 			c.warn("it is of an earlier release, and the next start will migrate it",
-				fmt.Sprintf("Run sayso backup FILE, see that about %s is free for migrating, then restart Sayso.", disk.Size(roomToMigrate(p.databaseSize()))))
+				fmt.Sprintf("Run sayso backup FILE, see that about %s is free for migrating, stop every Sayso on this data, and start this one.", disk.Size(p.RoomToMigrate)))
 		}
 		fingerprint, err := in.Fingerprint()
 		if err != nil {
@@ -104,4 +104,14 @@ func (p Patient) secret(c check, fingerprint []byte) {
 		return
 	}
 	c.ok("%s belongs with the database", keyring.FileName)
+	beside := filepath.Join(p.Config.DataDir, keyring.FileName)
+	if _, err := os.Stat(beside); err == nil && p.Config.SecretKeyFile != "" && !sameFile(beside, p.Config.SecretKeyFile) {
+		c.warn(beside+" is still there, though secret_key_file names another place", "Delete it, or a copy of the data directory can be read.")
+	}
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

@@ -38,8 +38,8 @@ type Patient struct {
 	Faults []error
 	// Served says whether some process holds the leader's lock.
 	Served bool
-	// Outdated says that the next start will migrate the database.
-	Outdated bool
+	// RoomToMigrate is the free space that the next start needs, if it will migrate much.
+	RoomToMigrate int64
 	// Site is what that process, or the last, recorded.
 	Site  store.Site
 	Roots *x509.CertPool // nil for the system's

@@ -40,22 +40,19 @@ func (p Patient) space(c check) {
 		c.skip(err.Error())
 		return
 	}
-	judgeSpace(c, free, p.databaseSize(), p.Outdated)
+	judgeSpace(c, free, p.databaseSize(), p.RoomToMigrate)
 }
 
 func (p Patient) databaseSize() int64 {
 	return disk.SizeOf(filepath.Join(p.Config.DataDir, store.FileName))
 }
 
-// roomToMigrate is about what the upgrade from an earlier release needs, which writes the data anew.
-func roomToMigrate(database int64) int64 { return database + database/5 }
-
-func judgeSpace(c check, free, database int64, outdated bool) {
+func judgeSpace(c check, free, database, toMigrate int64) {
 	detail := fmt.Sprintf("%s free, and the database takes %s", disk.Size(free), disk.Size(database))
 	wanted := max(ampleFree, database/10)
 	switch {
-	case outdated && free < roomToMigrate(database):
-		c.fail(detail, fmt.Sprintf("Make about %s free before the next start: migrating needs that once.", disk.Size(roomToMigrate(database))))
+	case free < toMigrate:
+		c.fail(detail, fmt.Sprintf("Make about %s free before the next start: migrating needs that once.", disk.Size(toMigrate)))
 	case free < leastFree:
 		c.fail(detail, "Make room on that disk now: once it is full, answers are refused.")
 	case free < wanted:

@@ -9,21 +9,20 @@ import (
 
 func TestFreeSpaceIsATenthOfTheDatabaseAndMoreForAMigration(t *testing.T) {
 	for _, c := range []struct {
-		free, database int64
-		outdated       bool
-		want           Status
-		mend           string
+		free, database, toMigrate int64
+		want                      Status
+		mend                      string
 	}{
-		{10e6, 1e6, false, Fail, "now"},
-		{400e6, 1e6, false, Warn, "500 MB"},
-		{600e6, 2e9, false, OK, ""},
-		{1.9e9, 20e9, false, Warn, "2.0 GB"},
-		{2e9, 20e9, false, OK, ""},
-		{2.3e9, 2e9, true, Fail, "2.4 GB"},
-		{2.4e9, 2e9, true, OK, ""},
+		{10e6, 1e6, 0, Fail, "now"},
+		{400e6, 1e6, 0, Warn, "500 MB"},
+		{600e6, 2e9, 0, OK, ""},
+		{1.9e9, 20e9, 0, Warn, "2.0 GB"},
+		{2e9, 20e9, 0, OK, ""},
+		{2.3e9, 2e9, 2.4e9, Fail, "2.4 GB"},
+		{2.4e9, 2e9, 2.4e9, OK, ""},
 	} {
 		var got Finding
-		judgeSpace(check{found: func(f Finding) { got = f }}, c.free, c.database, c.outdated)
+		judgeSpace(check{found: func(f Finding) { got = f }}, c.free, c.database, c.toMigrate)
 		if got.Status != c.want || !strings.Contains(got.Mend, c.mend) {
 			t.Errorf("%+v: got %+v", c, got)
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 
 	"sayso/app/disk"
@@ -80,6 +81,16 @@ func TestFaultUpgradeKilledAndOnAFullDisk(t *testing.T) {
 	database := filepath.Join(in.DataDir, store.FileName)
 	before := disk.SizeOf(database)
 
+	// Release 1 would answer everything with 500 from then on. A backup needs no migration.
+	serving := flock.New(filepath.Join(in.DataDir, "leader.lock"))
+	must(0, serving.Lock())
+	if told := in.fails("keys", "list"); !strings.Contains(told, "an earlier release is serving") {
+		t.Errorf("beside a server it said %s", told)
+	}
+	must(0, serving.Close())
+	in.run("backup", filepath.Join(t.TempDir(), "before.tar.gz"))
+	in.wantFirstRelease(responses)
+
 	// By how far its WAL has come, which is the same on any machine.
 	for _, part := range []int64{20, shortOrLong[int64](10, 2)} {
 		p := in.start("keys", "list")
@@ -92,7 +103,7 @@ func TestFaultUpgradeKilledAndOnAFullDisk(t *testing.T) {
 
 	p := in.start("keys", "list")
 	p.limit(unix.RLIMIT_FSIZE, uint64(before/2)) //nolint:gosec // a size is not negative
-	if code := p.wait(); code != 1 || !strings.Contains(p.Stderr.String(), "the data is as it was") || !strings.Contains(p.Stderr.String(), "needs free space") {
+	if code := p.wait(); code != 1 || !strings.Contains(p.Stderr.String(), "the data is as it was") || !strings.Contains(p.Stderr.String(), "MB of free space") {
 		t.Fatalf("on a full disk it ended with %d: %s", code, &p.Stderr)
 	}
 	if log := disk.SizeOf(database + "-wal"); log > 0 {

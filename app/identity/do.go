@@ -88,8 +88,11 @@ func LinkActor(recipientID string) string { return recipientID + " (link)" }
 
 // Sees reports whether a request exists as far as the principal is concerned.
 func (a *Act) Sees(r *store.Request) bool {
-	return (a.ByAdmin() || r.KeySeq == a.Key.Seq) && !r.Gone(a.Now)
+	return a.Owns(r) && !r.Gone(a.Now)
 }
+
+// Owns reports whether a request is the principal's to act on, or was.
+func (a *Act) Owns(r *store.Request) bool { return a.ByAdmin() || r.KeySeq == a.Key.Seq }
 
 // Request returns a request that the principal Sees.
 func (a *Act) Request(id string) (store.Request, error) {

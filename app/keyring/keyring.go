@@ -19,6 +19,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"sayso/app/disk"
 )
 
 // FileName is the secret's name in the data directory.
@@ -65,6 +67,9 @@ func NewSecret() string {
 // Create makes a secret at path, unless there is one. Of several processes that
 // try at once, all end up with the same, and none sees half a file.
 func Create(path string) error {
+	if _, err := os.Stat(path); err == nil { // its folder may be read-only
+		return nil
+	}
 	draft, err := os.CreateTemp(filepath.Dir(path), FileName+".*")
 	if err != nil {
 		return err
@@ -77,7 +82,7 @@ func Create(path string) error {
 	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return nil
+	return disk.SyncDir(filepath.Dir(path))
 }
 
 func (k *Keyring) derive(length int, purpose, id string, counter int64) []byte {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"sayso/app/fault"
+	"sayso/store"
 )
 
 // FuzzCursor holds that each position has one cursor, which no other list takes.
@@ -30,22 +31,22 @@ func FuzzCursor(f *testing.F) {
 
 // FuzzPlace holds that each place has one cursor, and that before any restore it is the one that release 1 gave.
 func FuzzPlace(f *testing.F) {
-	f.Add(300, int64(1_800_000_000_000_000), "cgIA")
-	f.Add(1, int64(0), "cv____________________8")
-	f.Fuzz(func(t *testing.T, number int, epoch int64, text string) {
+	f.Add(int64(300), int64(1_800_000_000_000_000), "cgIA")
+	f.Add(int64(1), int64(0), "cv____________________8")
+	f.Fuzz(func(t *testing.T, number, epoch int64, text string) {
 		read := func(cursor string) (Place, bool) {
 			var faults fault.List
-			place := ReadPlace(&faults, cursor)
+			place := Responses.Place(&faults, cursor)
 			return place, faults.Err() == nil
 		}
-		place := Place{number, epoch}
-		if got, ok := read(place.Cursor()); ok != (number >= 0 && epoch >= 0) || ok && got != place {
+		place := Place{number, store.Branch{Epoch: epoch, From: epoch / 3, FromEpoch: epoch / 2}}
+		if got, ok := read(Responses.PlaceCursor(place)); ok != (number >= 0 && epoch >= 0) || ok && got != place {
 			t.Fatalf("got %v, %v", got, ok)
 		}
-		if (Place{Number: number}).Cursor() != Responses.Cursor(int64(number)) {
+		if Responses.PlaceCursor(Place{Number: number}) != Responses.Cursor(number) {
 			t.Fatal("the cursor has changed")
 		}
-		if got, ok := read(text); ok && text != "" && got.Cursor() != text {
+		if got, ok := read(text); ok && text != "" && Responses.PlaceCursor(got) != text {
 			t.Fatalf("%q is taken as %v", text, got)
 		}
 	})

@@ -17,7 +17,7 @@ const defaultEvents = 100
 // Events returns a page of a key's events, after waiting for one if the input says so.
 func (s *Service) Events(ctx context.Context, p identity.Principal, in wire.EventsInput) (out wire.Events, err error) {
 	faults := in.Faults()
-	after, limit := paging.Events.Position(&faults, in.Cursor), paging.Limit(&faults, in.Limit, defaultEvents)
+	after, limit := paging.Events.Place(&faults, in.Cursor), paging.Limit(&faults, in.Limit, defaultEvents)
 	deadline := s.core.Clock.Now().Add(paging.Wait(&faults, in.Wait))
 	if err := faults.Err(); err != nil {
 		return out, err
@@ -46,13 +46,13 @@ func (s *Service) Events(ctx context.Context, p identity.Principal, in wire.Even
 	return out, err
 }
 
-// events returns a page, and the seq that it ends with.
-func (s *Service) events(act *identity.Act, after int64, limit int) (out wire.Events, last int64, err error) {
-	after, err = eventsReached(act.Tx, after)
+// events returns a page, and the place that it ends at.
+func (s *Service) events(act *identity.Act, after paging.Place, limit int) (out wire.Events, last paging.Place, err error) {
+	after, err = after.Within(act.Tx)
 	if err != nil {
 		return out, after, err
 	}
-	events, err := act.Tx.Events(act.Key.Seq, after, limit+1)
+	events, err := act.Tx.Events(act.Key.Seq, after.Number, limit+1)
 	if err != nil {
 		return out, after, err
 	}
@@ -62,7 +62,7 @@ func (s *Service) events(act *identity.Act, after int64, limit int) (out wire.Ev
 			out.More = true
 			break
 		}
-		last = event.Seq
+		last.Number = event.Seq
 		r, err := act.Tx.Request(event.RequestSeq)
 		if err != nil {
 			return out, last, err
@@ -81,22 +81,9 @@ func (s *Service) events(act *identity.Act, after int64, limit int) (out wire.Ev
 		}
 		out.Events = append(out.Events, item)
 	}
-	out.Cursor = paging.Events.Cursor(last)
-	return out, last, nil
-}
-
-// eventsReached takes a cursor that lies ahead of all events back to the last restore.
-// It is from an earlier restore whose clock was ahead, and all that followed that one is lost.
-func eventsReached(tx *store.Tx, after int64) (int64, error) {
-	epoch, err := tx.Epoch()
-	if err != nil || epoch == 0 {
-		return after, err
-	}
-	last, err := tx.LastEventSeq()
-	if after > last {
-		return epoch, err
-	}
-	return after, err
+	last.Branch, err = act.Tx.BranchOfEvent(last.Number)
+	out.Cursor = paging.Events.PlaceCursor(last)
+	return out, last, err
 }
 
 // DescribeEvent gives the same body each time, as a request's words are fixed before its first event.

@@ -42,18 +42,15 @@ func (page Page) Read(c *core.Core, tx *store.Tx, r *store.Request) (list []wire
 // Reached returns how many of a request's responses a caller has read who has come to a place. That
 // is fewer than its number if some have since been lost in a restore, and others have their numbers.
 func Reached(tx *store.Tx, r *store.Request, place paging.Place) (int, error) {
-	if place.Number == 0 {
-		return 0, nil
-	}
-	epoch, err := tx.Epoch()
-	if err != nil || epoch == place.Epoch {
-		return place.Number, err
+	place, err := place.Within(tx)
+	if err != nil || place.Number == 0 {
+		return 0, err
 	}
 	kept, err := tx.ResponsesKeptSince(r.Seq, place.Epoch)
 	if err != nil {
-		return place.Number, store.IgnoreMissing(err)
+		return int(place.Number), store.IgnoreMissing(err)
 	}
-	return min(place.Number, kept), nil
+	return min(int(place.Number), kept), nil
 }
 
 // withFiles describes responses that are one request's and in order.

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jonboulle/clockwork"
+
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -16,6 +18,8 @@ import (
 const (
 	leastJump = 24 * time.Hour
 	holdFor   = 24 * time.Hour
+	// standsAfter ends a jump's hold by the date, or a Sayso that only ever runs for minutes would delete nothing.
+	standsAfter = 7 * 24 * time.Hour
 	// noteEvery is how often running is written down. A kill loses that much of a hold's day.
 	noteEvery = 10 * time.Minute
 )
@@ -50,6 +54,19 @@ type clockWatch struct {
 	noted, ranAt time.Time
 }
 
+// ranSince returns how long this process has run since it wrote the record. Another
+// may have written it since, as a purge does. That counts for nothing unless it saw a jump.
+func (w *clockWatch) ranSince(recorded time.Time, clock clockwork.Clock) (ran time.Duration, ours bool) {
+	if w.noted.IsZero() {
+		return 0, false
+	}
+	ran = clock.Since(w.noted)
+	if later := recorded.Sub(w.ranAt); later < 0 || later > ran+time.Minute {
+		return 0, false
+	}
+	return ran, true
+}
+
 // watchClock returns the time, and the hold that goes with it.
 func (s *Service) watchClock(ctx context.Context) (now time.Time, hold Hold, err error) {
 	s.clock.Lock()
@@ -64,10 +81,9 @@ func (s *Service) watchClock(ctx context.Context) (now time.Time, hold Hold, err
 	}
 	reading := s.core.Clock.Now()
 	now = reading.UTC().Truncate(time.Millisecond)
-	var ran time.Duration
-	ours := !s.clock.noted.IsZero() && s.clock.ranAt.Equal(before.RanAt)
+	ran, ours := s.clock.ranSince(before.RanAt, s.core.Clock)
 	if ours {
-		ran = s.core.Clock.Since(s.clock.noted)
+		before.RanAt = s.clock.ranAt
 	}
 	jumps, jumped := jumpsAfter(before, now, ran)
 	hold = holdOf(jumps)
@@ -87,7 +103,7 @@ func (s *Service) watchClock(ctx context.Context) (now time.Time, hold Hold, err
 func jumpsAfter(before store.ClockRecord, now time.Time, ran time.Duration) (jumps []store.ClockJump, jumped time.Duration) {
 	for _, j := range before.Jumps {
 		j.HeldFor -= ran
-		if j.HeldFor > 0 {
+		if j.HeldFor > 0 && now.Sub(j.SeenAt) < standsAfter {
 			jumps = append(jumps, j)
 		}
 	}
@@ -96,7 +112,7 @@ func jumpsAfter(before store.ClockRecord, now time.Time, ran time.Duration) (jum
 	case before.RanAt.IsZero(), jumped.Abs() < leastJump/2, jumped > 0 && jumped < leastJump:
 		return jumps, 0
 	case jumped > 0:
-		return append(jumps, store.ClockJump{Ahead: jumped, HeldFor: holdFor}), jumped
+		return append(jumps, store.ClockJump{SeenAt: now, Ahead: jumped, HeldFor: holdFor}), jumped
 	}
 	return undone(jumps, -jumped), jumped
 }
@@ -115,7 +131,7 @@ func (s *Service) logHold(ctx context.Context, before, now Hold, news bool) {
 	switch {
 	case now.Ahead > 0 && news:
 		ahead, left := now.Rounded()
-		s.core.Log.WarnContext(ctx, "the clock has jumped ahead, or Sayso was stopped for long: check the date. What that makes due is not deleted yet",
+		s.core.Log.WarnContext(ctx, "the clock has jumped ahead, or Sayso was not in use for long: check the date. What that makes due is not deleted yet",
 			"ahead", ahead.String(), "held_for", left.String())
 	case now.Ahead == 0 && before.Ahead > 0:
 		s.core.Log.InfoContext(ctx, "deletions go by the clock again")

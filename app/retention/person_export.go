@@ -66,14 +66,11 @@ func (s *Service) addRecords(act *identity.Act, places []Place, person *wire.Per
 	return nil
 }
 
-// recordAt returns ErrNotFound for a place that has been deleted.
+// recordAt returns ErrNotFound for a place that has been deleted. One that is only past its time is still held, and so is returned.
 func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err error) {
 	r, err := act.Tx.Request(at.requestSeq)
 	if err != nil {
 		return out, err
-	}
-	if !act.Sees(&r) {
-		return out, store.ErrNotFound
 	}
 	key, keyErr := act.Tx.Key(r.KeySeq)
 	content, contentErr := act.Tx.Content(r.Seq)

@@ -49,11 +49,12 @@ func (s *Service) Purge(ctx context.Context, p identity.Principal, opts PurgeOpt
 
 // emptyLog gives other processes' reads some seconds to end, by the real clock.
 func (s *Service) emptyLog(ctx context.Context) error {
-	for range 20 {
+	const patience, retry = 5 * time.Second, 200 * time.Millisecond
+	for range patience / retry {
 		if err := s.core.DB.EmptyLog(ctx); !errors.Is(err, store.ErrLogInUse) {
 			return core.Translate(err)
 		}
-		time.Sleep(200 * time.Millisecond)
+		time.Sleep(retry)
 	}
 	return errors.New("all that was due is deleted, but its keys stay in the WAL while a long read goes on, such as a backup's or Litestream's")
 }

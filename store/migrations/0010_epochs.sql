@@ -1,5 +1,9 @@
 -- A restore begins an epoch: a number above all that were given out before, from which counting goes on.
-ALTER TABLE site ADD COLUMN epoch INTEGER NOT NULL DEFAULT 0;
+-- These are the epochs that the data has been through, each with the last event from before it.
+CREATE TABLE epochs (
+    epoch      INTEGER PRIMARY KEY,
+    last_event INTEGER NOT NULL
+) STRICT;
 
 -- Rotations jump to the epoch, so the webhook secret that overlaps is no longer the one with a count of one less.
 ALTER TABLE keys ADD COLUMN rotations_before INTEGER NOT NULL DEFAULT 0;
