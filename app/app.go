@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"sync/atomic"
 
 	"sayso/app/config"
 	"sayso/app/core"
@@ -36,7 +37,8 @@ type App struct {
 	log     *slog.Logger
 
 	metrics  *metrics.Metrics // nil unless this process leads and metrics.listen is set
-	instance string           // tells this process from others
+	leading  atomic.Bool
+	instance string // tells this process from others
 }
 
 // Options are what an App needs besides its settings.
@@ -56,13 +58,15 @@ func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 		}
 		return nil, err
 	}
-	a.core = core.New(core.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c})
+	a.core = core.New(core.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c, AnotherServes: a.anotherServes})
 	a.Services, a.Election = newServices(a.core), leader.NewElection(a.core, a.lead)
 	return a, nil
 }
 
 // CanMail reports whether this process has a mail server to use.
 func (a *App) CanMail() bool { return a.config.CanMail() }
+
+func (a *App) anotherServes() bool { return !a.leading.Load() && leader.Exists(a.config.DataDir) }
 
 // DataDir returns the data directory.
 func (a *App) DataDir() string { return a.config.DataDir }

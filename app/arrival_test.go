@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jonboulle/clockwork"
+
 	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/receipt"
@@ -184,4 +186,21 @@ func TestAPostThatIsBegunInTimeAndFinishedLateIsLate(t *testing.T) {
 	must(fmt.Fprint(conn, approve))(t)
 	equal(t, status(), 410)
 	equal(t, s.status(c).Verdict, wire.VerdictExpired)
+}
+
+func TestAnAgentInAnotherProcessDoesNotExpireAnApprovalOverItsDecision(t *testing.T) {
+	s := start(t)
+	c := s.create(`{"title":"a","approval":{},"expiresIn":"1h"}`)
+	// To the agent the time is up, and the server is about to record a decision that came before that.
+	agent := s.open()
+	defer agent.Close()
+	agent.Core().Clock = clockwork.NewFakeClockAt(s.clock.Now().Add(time.Hour))
+	anotherServes, decided := agent.Core().AnotherServes, func() reply { return reply{} }
+	agent.Core().AnotherServes = func() bool {
+		decided = background(func() reply { return s.answer(c.Links[0].URL, `{"decision":"approved"}`) })
+		return anotherServes()
+	}
+	told := must(agent.Presenter().Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: c.RequestID}}))(t)
+	equal(t, told.Verdict, "approved")
+	decided().is(201)
 }

@@ -60,6 +60,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	}
 	failed := make(chan error, 1)
 	ctx, stopJobs := context.WithCancel(context.WithoutCancel(ctx))
+	a.leading.Store(true)
 	var work sync.WaitGroup
 	work.Go(func() { failed <- server.Serve(listener) })
 	work.Go(func() { a.runJobs(ctx, sender) })
@@ -71,6 +72,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		stopJobs()
 		shutDown(server, grace)
 		work.Wait()
+		a.leading.Store(false)
 		stopMetrics()
 	}}, nil
 }

@@ -25,6 +25,8 @@ type Parts struct {
 	Clock   clockwork.Clock
 	Log     *slog.Logger
 	Config  config.Config
+	// AnotherServes reports whether another process takes the answers. It may be nil if none can.
+	AnotherServes func() bool
 }
 
 // Core is shared by all operations on one data directory. No door holds it.

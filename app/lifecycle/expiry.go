@@ -59,9 +59,41 @@ func writeExpiry(ctx context.Context, c *core.Core, overdue *store.Request, writ
 	if err := c.AwaitArrivals(ctx, overdue.Seq, overdue.ExpiresAt); err != nil {
 		return err
 	}
-	err := c.Write(ctx, write)
+	err := letServerGoFirst(ctx, c, overdue.Seq)
+	if err == nil {
+		err = c.Write(ctx, write)
+	}
 	if store.Locked(err) {
 		return errEndUnknown
+	}
+	return err
+}
+
+// letServerGoFirst gives another process that serves the links a moment to end a request, since only that one knows of the
+// answers that are on their way. The moment begins when nothing holds up its writes, and so goes by the real clock.
+func letServerGoFirst(ctx context.Context, c *core.Core, seq int64) error {
+	const moment = 2 * time.Second
+	if c.AnotherServes == nil || !c.AnotherServes() {
+		return nil
+	}
+	changed, stop := c.DB.Watch(store.RequestTopic(seq))
+	defer stop()
+	open := true
+	look := func(tx *store.Tx) error {
+		row, err := tx.Request(seq)
+		open = err == nil && row.Ended == ""
+		return store.IgnoreMissing(err)
+	}
+	err := c.Write(ctx, look) // which waits for the lock
+	for over := time.After(moment); err == nil && open; {
+		select {
+		case <-changed:
+			err = c.Read(ctx, look)
+		case <-over:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
 	return err
 }
