@@ -14,7 +14,7 @@ import (
 const (
 	neil, ann  = "neil@example.com", "ann@example.com"
 	complaints = `{"title":"Complaints","audience":{"kind":"open"},
-		"schema":{"properties":{"from":{"type":"string"},"about":{"type":"string"},"text":{"type":"string"},"to":{"enum":["boss@example.com"]}}}}`
+		"schema":{"properties":{"from":{"type":"string"},"about":{"type":"string"},"text":{"type":"string"}}}}`
 )
 
 // complain answers an open link, and returns the response's id.
@@ -34,7 +34,7 @@ func (s *site) responseIDs(c wire.Created) (ids string) {
 func TestOnlyAPersonsOwnAnswersAreExportedAndErased(t *testing.T) {
 	s := start(t)
 	c := s.create(complaints)
-	own := s.complain(c, `"from":" Neil@Example.com ","text":"qq-own","to":"boss@example.com"`)
+	own := s.complain(c, `"from":" Neil@Example.com ","text":"qq-own"`)
 	namesake := s.complain(c, `"from":"o'neil@example.com","text":"qq-namesake"`)
 	inText := s.complain(c, `"from":"`+ann+`","text":"qq-complaint: `+neil+` shouts"`)
 	both := s.complain(c, `"from":"`+ann+`","about":"`+neil+`","text":"qq-both"`)
@@ -43,9 +43,8 @@ func TestOnlyAPersonsOwnAnswersAreExportedAndErased(t *testing.T) {
 	a.call("sendFeedback", `{"message":"Nor did neil@example.com."}`).is(200)
 
 	for address, want := range map[string]string{
-		neil:               own + inText + "inText" + both + "severalAddresses",
-		ann:                inText + both + "severalAddresses",
-		"boss@example.com": own + "offered",
+		neil: own + inText + "inText" + both + "severalAddresses",
+		ann:  inText + "severalAddresses" + both + "severalAddresses",
 	} {
 		person, got := must(s.Retention.ExportPerson(t.Context(), operator, address))(t), ""
 		for _, record := range person.Requests {
@@ -70,6 +69,42 @@ func TestOnlyAPersonsOwnAnswersAreExportedAndErased(t *testing.T) {
 	contains(t, s.shell().prints("people", "erase", neil, "--yes"), inText+"  within a text")
 	equal(t, s.responseIDs(c), namesake+inText+both)
 	equal(t, fmt.Sprint(len(s.stats(2).Feedback), s.stats(2).Feedback[0].Message), "1o'neil@example.com never got it.")
+}
+
+func TestAnAddressIsNotEnoughWhereTheFormAsksForAnother(t *testing.T) {
+	const email, shared, staff = `{"type":"string","format":"email"}`, `{"$ref":"#/$defs/email"}`, `{"enum":["` + ann + `","bo@example.com"]}`
+	for _, c := range []struct{ about, you, want string }{
+		{email, `{"type":"string"}`, "2 0"},
+		{email, email, "0 2"},
+		{shared, shared, "0 2"},
+		{`{"type":"string"}`, staff, "0 2"},
+		{email, `{"type":"array","items":` + email + `}`, "0 2"},
+	} {
+		s := start(t)
+		form := s.create(`{"title":"a",` + toAnyone + `,"schema":{"$defs":{"email":` + email + `},"properties":{"about":` + c.about + `,"you":` + c.you + `}}}`)
+		s.complain(form, `"about":"`+neil+`"`)
+		page := s.visit(form.URL).page()
+		post := page.Press(saveLater)
+		post.Set(page.Name("About"), neil)
+		s.post(form.URL, post).is(303)
+		person := must(s.Retention.ExportPerson(t.Context(), operator, neil))(t)
+		equal(t, fmt.Sprint(len(person.Requests), len(person.Mentions)), c.want)
+	}
+}
+
+func TestAMentionInARequestThatIsHeldPastItsTimeIsInReach(t *testing.T) {
+	s := start(t)
+	c := s.create(complaints)
+	id := s.complain(c, `"text":"qq, ask `+neil+`"`)
+	s.close(c, "").is(200)
+	s.stopFor(400 * day)
+	s.api("GET", "/v1/requests/"+c.RequestID+"/status", "").is(404)
+
+	mentions := func() []wire.Mention { return must(s.Retention.ExportPerson(t.Context(), operator, neil))(t).Mentions }
+	equal(t, fmt.Sprint(mentions()), fmt.Sprint([]wire.Mention{{RequestID: c.RequestID, ID: id, Why: wire.DoubtInText}}))
+	contains(t, s.shell().prints("people", "mention", "show", c.RequestID, id), "qq, ask")
+	s.shell().prints("people", "mention", "delete", c.RequestID, id, "--yes")
+	equal(t, len(mentions()), 0)
 }
 
 func TestAnAdminReadsAndDeletesOneMention(t *testing.T) {

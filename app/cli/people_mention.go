@@ -73,7 +73,7 @@ func (p *program) printMentions(fate string, mentions []wire.Mention) error {
 func shownDoubt(why wire.Doubt) string {
 	switch why {
 	case wire.DoubtSeveral:
-		return "one of several addresses"
+		return "one of several addresses that are given or asked for"
 	case wire.DoubtOffered:
 		return "a choice or a starting value of the form"
 	default:

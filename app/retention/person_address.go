@@ -4,12 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"sayso/app/wire"
-	"sayso/render/jsontree"
-	"sayso/store"
 )
 
 // address is a person's, as it is looked for in what others may have written.
@@ -30,49 +26,39 @@ func (a address) mentionedIn(values []string) bool {
 }
 
 // doubtAbout says why an answer that has the address may be someone else's, or returns "" if it is this person's.
-// An open link does not know who answers, so the one address that was given as a whole value is all there is to go by.
-func (a address) doubtAbout(values, offered []string) wire.Doubt {
-	given := wholeAddresses(values)
-	ofAnother := func(other string) bool {
-		return wire.Mailbox(other) != wire.Mailbox(a.text) && !slices.Contains(offered, other)
-	}
+// An open link does not know who answers, so all there is to go by is an address that has no rival.
+func (a address) doubtAbout(values []string, asked addressesAsked) wire.Doubt {
 	switch {
-	case !slices.Contains(given, a.text):
+	case !slices.Contains(wholeAddresses(values), a.text):
 		return wire.DoubtInText
-	case slices.Contains(offered, a.text):
+	case slices.Contains(asked.offered, a.text):
 		return wire.DoubtOffered
-	case slices.ContainsFunc(given, ofAnother):
+	case asked.several, slices.ContainsFunc(values, a.hasAnother):
 		return wire.DoubtSeveral
 	}
 	return ""
 }
 
-// offeredBy returns the addresses that a request's form holds as choices or starting values.
-func offeredBy(content store.Content) []string {
-	return wholeAddresses(slices.Concat(jsontree.Stored(content.Schema).Strings(), jsontree.Stored(content.Prefill).Strings()))
+// anyAddress errs towards finding one, in any script, since that only has an answer listed.
+var anyAddress = regexp.MustCompile(`([\p{Latin}\d._%+'’-]+|[\pL\pM"])[@＠]([\p{Latin}\d.-]+|\pL)`)
+
+// hasAnother reports whether a value is, or has in its text, an address of another mailbox.
+func (a address) hasAnother(value string) bool {
+	found := wholeAddresses([]string{value})
+	if found == nil {
+		found = anyAddress.FindAllString(value, -1)
+	}
+	return slices.ContainsFunc(found, func(other string) bool { return wire.Mailbox(strings.Trim(other, ".'’")) != wire.Mailbox(a.text) })
 }
 
 // wholeAddresses returns the values that are an address and no more, as addresses are stored.
+// "Kim <kim@example.com>" is none: in a script without spaces, nothing tells a name from a sentence.
 func wholeAddresses(values []string) (addresses []string) {
 	for _, value := range values {
-		name, text, ok := wire.ParseAddress(value)
-		if ok && isName(name) {
+		_, text, ok := wire.ParseAddress(value)
+		if ok && !strings.Contains(value, "<") {
 			addresses = append(addresses, text)
 		}
 	}
 	return addresses
-}
-
-// isName tells "Kim Lee <kim@example.com>" from a sentence that ends in an address. It errs towards the sentence, which is only listed.
-func isName(text string) bool {
-	const mostWords, mostLetters = 4, 40
-	words := strings.Fields(text)
-	inLowerCase := func(word string) bool {
-		first, _ := utf8.DecodeRuneInString(word)
-		return unicode.IsLower(first)
-	}
-	if len(words) > mostWords || utf8.RuneCountInString(text) > mostLetters {
-		return false
-	}
-	return len(words) < 2 || !slices.ContainsFunc(words, inLowerCase)
 }

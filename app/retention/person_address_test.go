@@ -15,10 +15,15 @@ func TestWhoseAnAnswerIs(t *testing.T) {
 		{values: []string{"hello", neil}, want: theirs},
 		{values: []string{" NEIL@Example.com\n"}, want: theirs},
 		{values: []string{"mailto:" + neil}, want: theirs},
-		{values: []string{"Lee, Neil <" + neil + ">"}, want: theirs},
+		{values: []string{"Lee, Neil <" + neil + ">"}, want: wire.DoubtInText},
 		{values: []string{neil, neil, "neil+work@example.com"}, want: theirs},
-		{values: []string{neil, "Ask " + ann + " too"}, want: theirs},
-		{values: []string{neil, ann}, offered: []string{ann}, want: theirs},
+		{values: []string{neil, "Ask " + ann + " too"}, want: wire.DoubtSeveral},
+		{values: []string{neil, "Write to '" + neil + "', or " + neil + ". We meet @ 5, says @kim"}, want: theirs},
+		{values: []string{neil, "Ann van Berg <" + ann + ">"}, want: wire.DoubtSeveral},
+		{values: []string{neil, ann + " (work)"}, want: wire.DoubtSeveral},
+		{values: []string{neil, "я анна@пример.рф"}, want: wire.DoubtSeveral},
+		{values: []string{"加害者はニール<" + neil + ">"}, want: wire.DoubtInText},
+		{values: []string{neil, ann}, offered: []string{ann}, want: wire.DoubtSeveral},
 		{values: []string{neil, ann}, want: wire.DoubtSeveral},
 		{values: []string{neil, "o'neil@example.com"}, want: wire.DoubtSeveral},
 		{values: []string{neil}, offered: []string{ann, neil}, want: wire.DoubtOffered},
@@ -34,7 +39,7 @@ func TestWhoseAnAnswerIs(t *testing.T) {
 	} {
 		got := unrelated
 		if a := newAddress(neil); a.mentionedIn(c.values) {
-			got = a.doubtAbout(c.values, c.offered)
+			got = a.doubtAbout(c.values, addressesAsked{offered: c.offered})
 		}
 		if got != c.want {
 			t.Errorf("%q, with %q offered: got %q, want %q", c.values, c.offered, got, c.want)

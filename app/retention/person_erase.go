@@ -90,7 +90,7 @@ func (e *erasure) erasePlaces(ctx context.Context) error {
 // eraseForAStint returns the places that it did not get to.
 func (e *erasure) eraseForAStint(act *identity.Act, places []Place) (left []Place, err error) {
 	for began := time.Now(); len(places) > 0 && time.Since(began) < stint; places = places[1:] {
-		err := places[0].check(act.Tx, e.found.Email)
+		err := e.check(act.Tx, places[0], e.found.Email)
 		if errors.Is(err, store.ErrNotFound) {
 			continue
 		}
@@ -143,14 +143,14 @@ func (e *erasure) deleteFeedback(ctx context.Context) error {
 
 // deleteAnswer deletes a response or a draft of an open link, with its files.
 func deleteAnswer(tx *store.Tx, at Place) error {
-	if at.draftSeq != 0 {
+	if at.Kind == PlaceDraft {
 		return tx.DeleteDraft(at.draftSeq)
 	}
 	return tx.DeleteResponse(at.requestSeq, at.number)
 }
 
 func (s *Service) erasePlace(act *identity.Act, at Place, address string, out *Erased) error {
-	if at.number != 0 || at.draftSeq != 0 {
+	if at.Kind == PlaceResponse || at.Kind == PlaceDraft {
 		return deleteAnswer(act.Tx, at)
 	}
 	r, err := lifecycle.LoadBySeq(s.core, act.Tx, at.requestSeq)

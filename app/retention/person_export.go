@@ -52,7 +52,7 @@ func (s *Service) ExportPerson(ctx context.Context, p identity.Principal, given 
 func (s *Service) addRecords(act *identity.Act, places []Place, person *wire.Person) error {
 	for _, at := range places {
 		var record wire.Record
-		err := at.check(act.Tx, person.Email)
+		err := s.check(act.Tx, at, person.Email)
 		if err == nil {
 			record, err = s.recordAt(act, at)
 		}
@@ -79,12 +79,13 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 	}
 	out = wire.Record{RequestID: r.ID, Title: content.Title, Requester: content.Requester, Key: key.Name, CreatedAt: r.CreatedAt, DeleteAt: r.DeleteAt}
 	number := at.number
-	switch {
-	case at.formerSeat != nil:
+	switch at.Kind {
+	case PlaceResponse: // it has its number
+	case PlaceFormerSeat:
 		out.Recipient, out.Left = &wire.Recipient{Name: at.formerSeat.Name, Email: at.formerSeat.Email}, at.formerSeat.Vacancy
-	case at.recipientSeq != 0:
+	case PlaceRecipient:
 		number, err = describeRecipient(act.Tx, at.recipientSeq, content, &out)
-	case at.draftSeq != 0:
+	case PlaceDraft:
 		err = describeOpenDraft(act.Tx, at.draftSeq, &out)
 	}
 	if err != nil || number == 0 {

@@ -38,7 +38,7 @@ func (s *Service) FindMention(ctx context.Context, p identity.Principal, request
 // DeleteMention deletes what FindMention returned, with its files. A response stays counted.
 func (s *Service) DeleteMention(ctx context.Context, p identity.Principal, at Place) error {
 	return identity.Do(ctx, s.core, p, identity.MentionDelete, func(act *identity.Act) error {
-		r, err := act.Request(at.RequestID)
+		r, err := storedRequest(act, at.RequestID)
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func (s *Service) DeleteMention(ctx context.Context, p identity.Principal, at Pl
 
 // findAnswer may walk all of a request's responses, so it belongs in no write.
 func findAnswer(act *identity.Act, requestID, id string) (Place, error) {
-	r, err := act.Request(requestID)
+	r, err := storedRequest(act, requestID)
 	if err != nil {
 		return Place{}, err
 	}

@@ -54,7 +54,7 @@ const (
 )
 
 // check returns store.ErrNotFound for a place that has gone since it was found, and for a draft that has been sent or become someone else's.
-func (at Place) check(tx *store.Tx, email string) error {
+func (s *Service) check(tx *store.Tx, at Place, email string) error {
 	r, err := tx.Request(at.requestSeq)
 	switch {
 	case err != nil:
@@ -73,7 +73,11 @@ func (at Place) check(tx *store.Tx, email string) error {
 	if err := errors.Join(draftErr, valuesErr, contentErr); err != nil {
 		return err
 	}
-	if draft.ID != at.ID || newAddress(email).doubtAbout(values, offeredBy(content)) != "" {
+	asked, err := s.addressesAskedBy(content)
+	if err != nil {
+		return err
+	}
+	if draft.ID != at.ID || newAddress(email).doubtAbout(values, asked) != "" {
 		return store.ErrNotFound
 	}
 	return nil
@@ -107,9 +111,9 @@ type search struct {
 // requestFacts is what a search needs of a request in which it has found something.
 type requestFacts struct {
 	id, title string
-	offered   []string
-	// gone is for one that counts as deleted, and whose rows are still there.
-	gone bool
+	asked     addressesAsked
+	// erased is for one whose rows are on their way out. One that is only past its time may be held for long.
+	erased bool
 }
 
 func (f *search) read(ctx context.Context, look func(*identity.Act) error) error {
@@ -125,8 +129,16 @@ func (f *search) request(act *identity.Act, seq int64) (requestFacts, error) {
 	if err := errors.Join(requestErr, contentErr); err != nil {
 		return requestFacts{}, err
 	}
-	f.requests[seq] = requestFacts{id: r.ID, title: content.Title, offered: offeredBy(content), gone: !act.Sees(&r)}
-	return f.requests[seq], nil
+	facts := requestFacts{id: r.ID, title: content.Title, erased: isErased(&r)}
+	if r.Open {
+		var err error
+		facts.asked, err = f.addressesAskedBy(content)
+		if err != nil {
+			return requestFacts{}, err
+		}
+	}
+	f.requests[seq] = facts
+	return facts, nil
 }
 
 // add notes a place as the person's.
@@ -146,11 +158,11 @@ func (f *search) judge(act *identity.Act, at Place, values []string) error {
 	if err != nil {
 		return err
 	}
-	doubt := f.address.doubtAbout(values, r.offered)
+	doubt := f.address.doubtAbout(values, r.asked)
 	if doubt == "" {
 		return f.add(act, at)
 	}
-	if !r.gone {
+	if !r.erased {
 		f.found.Mentions = append(f.found.Mentions, wire.Mention{RequestID: r.id, ID: at.ID, Why: doubt})
 	}
 	return nil

@@ -60,7 +60,7 @@ const (
 	DoubtInText Doubt = "inText"
 	// DoubtOffered is for an address that the form itself held, as a choice or a starting value.
 	DoubtOffered Doubt = "offered"
-	// DoubtSeveral is for an answer in which another person's address is a whole value too.
+	// DoubtSeveral is for an answer that has another person's address too, or whose form asks for more than one.
 	DoubtSeveral Doubt = "severalAddresses"
 )
 

@@ -13,8 +13,8 @@ type Question struct {
 	Key, Label string
 	// Whole says that an answer may hold something here that no member accounts for.
 	Whole bool
-	// Numeric says that it may hold a number, and Upload a file.
-	Numeric, Upload bool
+	// Numeric says that it may hold a number, Upload a file, and Email an address that is typed in.
+	Numeric, Upload, Email bool
 	// Choices are the values that are offered. Worldwide ones are a list such as that of all countries.
 	Choices   []Choice
 	Worldwide bool
