@@ -53,7 +53,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	server := a.httpServer(guard.NewBodies(a.config.Limits.BodyMemory, clients).Meter(routes))
 	if a.config.Limits.Enabled {
 		connections := guard.LimitConnections(listener, a.config.Limits, clients)
-		listener, server.ConnState, server.Handler = connections, connections.Track, connections.LimitStreams(server.Handler)
+		listener, server.ConnState, server.Handler = connections, connections.Track, connections.LimitRequests(server.Handler)
 	}
 	if secure != nil {
 		listener = tls.NewListener(listener, secure)

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"cmp"
-	"context"
 	"hash/maphash"
 	"net/http"
 	"slices"
@@ -19,20 +18,6 @@ const (
 	requestBytes = 16_000
 	// A byte that is kept counts twice, as it arrived and as it is decoded.
 	copies = 2
-	// A request of up to tinyBytes is parsed at once, since that takes little more than its connection does.
-	tinyBytes  = 4000
-	smallBytes = 64_000
-
-	// Parsing multiplies a body: a page that shows it again by about growth, and a schema by a hundred.
-	// So small bodies are parsed up to smallLane bytes at once, and large ones up to largeLane, each as at least leastLarge.
-	smallLane  = 1_000_000
-	largeLane  = 4_000_000
-	leastLarge = 1_000_000
-	growth     = 8
-
-	// turnLength keeps a call that waits, or a caller who does not read the reply, from holding up the others.
-	turnLength   = 2 * time.Second
-	turnPatience = 10 * time.Second
 )
 
 var errCrowded = &fault.Error{
@@ -48,6 +33,7 @@ type Bodies struct {
 	clients *Clients
 	seed    maphash.Seed
 	warn    rate.Sometimes
+	unread  *rate.Limiter
 
 	mu           sync.Mutex
 	held         int64
@@ -63,26 +49,20 @@ type share struct {
 	claims int
 }
 
-// lane bounds how many bytes are parsed at once.
-type lane struct {
-	room, taken int64
-	waiting     []*claim
-}
-
 // claim is one request's part of the budget.
 type claim struct {
 	address, target *share
 	began           time.Time
 	held            int64
 	// interrupt ends the request from outside. It is called with the budget locked, and so never after the handler has returned.
-	interrupt func(arrived bool)
+	interrupt func(hadTurn bool)
 	// wake is closed when a wait for a turn is over, either way.
 	wake chan struct{}
 
-	lane            *lane
-	weight          int64
-	inTurn, arrived bool
-	turnEnd         *time.Timer
+	lane    *lane
+	weight  int64
+	stage   stage
+	turnEnd *time.Timer
 }
 
 // NewBodies returns a budget of so many bytes.
@@ -90,10 +70,11 @@ func NewBodies(budget int64, clients *Clients) *Bodies {
 	return &Bodies{
 		budget: budget, clients: clients, seed: maphash.MakeSeed(), claims: map[*claim]struct{}{}, shares: map[uint64]*share{},
 		small: lane{room: smallLane}, large: lane{room: largeLane}, warn: rate.Sometimes{Interval: warnEvery},
+		unread: rate.NewLimiter(unreadPerSecond, unreadPerSecond),
 	}
 }
 
-func (b *Bodies) open(r *http.Request, interrupt func(arrived bool)) *claim {
+func (b *Bodies) open(r *http.Request, interrupt func(hadTurn bool)) *claim {
 	address := b.clients.Address(r)
 	byAddress := maphash.String(b.seed, address)
 	byTarget := maphash.Comparable(b.seed, [3]string{address, r.URL.Path, r.Header.Get("Authorization")})
@@ -140,7 +121,7 @@ func (b *Bodies) resize(c *claim, bytes int64) bool {
 			b.clients.Log.Warn("the bodies under way have reached limits.body_memory, so the largest senders are refused")
 		})
 		b.drop(heaviest)
-		heaviest.interrupt(heaviest.arrived)
+		heaviest.interrupt(heaviest.stage == pastTurn)
 	}
 	return b.stands(c)
 }
@@ -157,7 +138,7 @@ func (b *Bodies) count(c *claim, bytes int64) {
 func (b *Bodies) heaviest() (heaviest *claim) {
 	now := time.Now()
 	for c := range b.claims {
-		if !c.inTurn && (heaviest == nil || cmp.Or(compareShares(c, heaviest), cmp.Compare(c.burden(now), heaviest.burden(now))) > 0) {
+		if c.stage != inTurn && (heaviest == nil || cmp.Or(compareShares(c, heaviest), cmp.Compare(c.burden(now), heaviest.burden(now))) > 0) {
 			heaviest = c
 		}
 	}
@@ -193,86 +174,12 @@ func (b *Bodies) drop(c *claim) {
 			delete(b.shares, s.name)
 		}
 	}
-	switch {
-	case c.inTurn:
+	switch c.stage {
+	case arriving, pastTurn:
+	case inTurn:
 		b.endTurn(c)
-	case c.lane != nil && !c.arrived:
+	case queued:
 		c.lane.waiting = slices.DeleteFunc(c.lane.waiting, func(other *claim) bool { return other == c })
 		close(c.wake)
-	}
-}
-
-// awaitTurn is for a request of so many bytes that has arrived whole. It reports whether that may now be parsed.
-func (b *Bodies) awaitTurn(ctx context.Context, c *claim, bytes int64) bool {
-	if !b.queue(c, bytes) {
-		return false
-	}
-	if c.wake == nil {
-		return true
-	}
-	ctx, cancel := context.WithTimeout(ctx, turnPatience)
-	defer cancel()
-	select {
-	case <-c.wake:
-	case <-ctx.Done():
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !c.arrived {
-		b.drop(c)
-	}
-	return b.stands(c)
-}
-
-func (b *Bodies) queue(c *claim, bytes int64) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !b.resize(c, copies*bytes) {
-		return false
-	}
-	switch {
-	case bytes <= tinyBytes:
-		b.drop(c)
-		return true
-	case bytes <= smallBytes:
-		c.lane, c.weight = &b.small, bytes
-	default:
-		c.lane, c.weight = &b.large, min(max(bytes, leastLarge), largeLane)
-	}
-	c.wake = make(chan struct{})
-	c.lane.waiting = append(c.lane.waiting, c)
-	b.admit(c.lane)
-	return true
-}
-
-// admit gives turns while the lane has room, first to whoever holds the least.
-func (b *Bodies) admit(l *lane) {
-	for len(l.waiting) > 0 {
-		c := slices.MinFunc(l.waiting, compareShares)
-		if l.taken+c.weight > l.room {
-			return
-		}
-		l.waiting = slices.DeleteFunc(l.waiting, func(other *claim) bool { return other == c })
-		l.taken += c.weight
-		c.inTurn, c.arrived = true, true
-		c.turnEnd = time.AfterFunc(turnLength, func() { b.outlast(c) })
-		close(c.wake)
-	}
-}
-
-func (b *Bodies) endTurn(c *claim) {
-	c.turnEnd.Stop()
-	c.inTurn = false
-	c.lane.taken -= c.weight
-	b.admit(c.lane)
-}
-
-// outlast is for a request that is still under way when its turn ends. From then on it counts for what it may have grown to.
-func (b *Bodies) outlast(c *claim) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if c.inTurn {
-		b.endTurn(c)
-		b.resize(c, c.held/copies*growth)
 	}
 }

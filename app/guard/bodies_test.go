@@ -79,6 +79,9 @@ func TestLargeBodiesAreParsedInTurnAndTheLightestCallerIsNext(t *testing.T) {
 		long := l.post(person, "/own", 900_000, 900_000)
 		l.want("200:2", l.post(person, "/own", 300, 300), l.post(person, "/own", 30_000, 30_000))
 		l.want("nothing:1", long)
+		if whole := l.whole.Load(); whole != 9 {
+			l.t.Errorf("%d are known to have arrived, which leaves out those that wait", whole)
+		}
 		time.Sleep(turnLength)
 		l.want("200:1", long)
 

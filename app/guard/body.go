@@ -21,7 +21,10 @@ const (
 	// ReplyPatience is for a file on its way to a slow phone. It counts from about when the body has arrived.
 	ReplyPatience = 11 * time.Minute
 	// unreadPatience is how long net/http may wait for the rest of a body that nobody wants, to keep its connection.
-	unreadPatience = 5 * time.Second
+	// No address counts for that time, so only unreadPerSecond get it, and a flood gets unreadInFlood: enough for what is already here.
+	unreadPatience  = 5 * time.Second
+	unreadInFlood   = 20 * time.Millisecond
+	unreadPerSecond = 50
 
 	// A parsed header takes fieldBytes beside its text, so thousands of short ones multiply.
 	mostFields = 200
@@ -87,6 +90,7 @@ type body struct {
 	r         *http.Request
 	deadlines *http.ResponseController
 	cancel    context.CancelFunc
+	whenWhole func()
 
 	claim       *claim // nil until the first read
 	interrupted atomic.Bool
@@ -112,11 +116,26 @@ func (m *body) Read(p []byte) (int, error) {
 		return 0, m.refuse(errCrowded)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return 0, m.refuse(errSlow)
-	case errors.Is(err, io.EOF) && !m.bodies.awaitTurn(m.r.Context(), m.claim, m.kept):
+	case errors.Is(err, io.EOF) && !m.arrive():
 		return 0, m.refuse(errCrowded)
 	}
 	m.end = err
 	return n, err
+}
+
+// arrive reports whether the body, which is whole, may now be parsed.
+func (m *body) arrive() bool {
+	if m.whenWhole != nil {
+		m.whenWhole()
+	}
+	return m.bodies.awaitTurn(m.r.Context(), m.claim, m.kept)
+}
+
+// WhenWhole has the read that reaches the end of r's body call do, before it waits for a turn.
+func WhenWhole(r *http.Request, do func()) {
+	if m, metered := r.Context().Value(bodyKey{}).(*body); metered {
+		m.whenWhole = do
+	}
 }
 
 func (m *body) account() bool { return m.bodies.hold(m.claim, requestBytes+copies*m.kept+m.buffered) }
@@ -139,9 +158,9 @@ func (m *body) readInTime(p []byte) (int, error) {
 }
 
 // interrupt runs on another request's goroutine.
-func (m *body) interrupt(arrived bool) {
+func (m *body) interrupt(hadTurn bool) {
 	m.interrupted.Store(true)
-	if !arrived {
+	if !hadTurn {
 		_ = m.deadlines.SetReadDeadline(past())
 		return
 	}
@@ -164,8 +183,11 @@ func (m *body) finish() {
 	case m.end != nil:
 	case m.interrupted.Load():
 		hangUp(m.w, m.r)
-	case m.r.ProtoMajor == 1:
+	case m.r.ProtoMajor != 1:
+	case m.bodies.unread.Allow():
 		_ = m.deadlines.SetReadDeadline(time.Now().Add(unreadPatience))
+	default:
+		_ = m.deadlines.SetReadDeadline(time.Now().Add(unreadInFlood))
 	}
 }
 

@@ -3,7 +3,6 @@ package guard
 import (
 	"container/list"
 	"crypto/tls"
-	"errors"
 	"net"
 	"net/http"
 	"sync"
@@ -41,6 +40,7 @@ type Connections struct {
 	mu        sync.Mutex
 	open      int
 	peers     map[string]*peer
+	requests  map[string]int // under way, by client
 	longHeads list.List
 	excess    int
 }
@@ -50,7 +50,6 @@ type peer struct {
 	name       string
 	proxy      bool
 	idle, busy list.List
-	streams    int // requests under way over HTTP/2
 }
 
 func (p *peer) count() int { return p.idle.Len() + p.busy.Len() }
@@ -73,44 +72,8 @@ func LimitConnections(l net.Listener, limits config.Limits, clients *Clients) *C
 	forOthers := min(descriptors/4, 500) // the database, webhooks and mail
 	return &Connections{
 		Listener: l, most: min(limits.Connections, descriptors-forOthers), perAddress: limits.ConnectionsPerAddress, clients: clients,
-		freed: make(chan struct{}, 1), closed: make(chan struct{}), peers: map[string]*peer{},
+		freed: make(chan struct{}, 1), closed: make(chan struct{}), peers: map[string]*peer{}, requests: map[string]int{},
 		warnOfAll: rate.Sometimes{Interval: warnEvery}, warnOfAddress: rate.Sometimes{Interval: warnEvery},
-	}
-}
-
-// Accept returns the next connection that there is room for.
-func (l *Connections) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		if admitted := l.await(conn); admitted != nil {
-			return admitted, nil
-		}
-		_ = conn.Close() // it is refused either way
-	}
-}
-
-// Close also ends an Accept that waits for room.
-func (l *Connections) Close() error {
-	l.closeOnce.Do(func() { close(l.closed) })
-	return l.Listener.Close()
-}
-
-// await returns nil for a connection that is refused.
-func (l *Connections) await(conn net.Conn) *connection {
-	for {
-		admitted, queues := l.admit(conn)
-		if !queues {
-			return admitted
-		}
-		select {
-		case <-l.freed:
-		case <-time.After(idleGrace / 5):
-		case <-l.closed:
-			return nil
-		}
 	}
 }
 
@@ -125,9 +88,7 @@ func (l *Connections) admit(conn net.Conn) (admitted *connection, queues bool) {
 	}
 	switch {
 	case !p.proxy && p.count() >= l.perAddress:
-		l.warnOfAddress.Do(func() {
-			l.clients.Log.Warn("one address has reached limits.connections_per_address; if it is a proxy's, put it in trusted_proxies")
-		})
+		l.warnOfClient()
 		if p.idle.Len() == 0 {
 			return nil, false
 		}
@@ -145,6 +106,12 @@ func (l *Connections) admit(conn net.Conn) (admitted *connection, queues bool) {
 	l.peers[name] = p
 	l.open++
 	return c, false
+}
+
+func (l *Connections) warnOfClient() {
+	l.warnOfAddress.Do(func() {
+		l.clients.Log.Warn("one address has reached limits.connections_per_address; if it is a proxy's, put it in trusted_proxies")
+	})
 }
 
 func connectionAt(e *list.Element) *connection { return e.Value.(*connection) }
@@ -230,14 +197,6 @@ func (l *Connections) Track(conn net.Conn, state http.ConnState) {
 	c.place, c.since = c.list().PushBack(c), time.Now()
 }
 
-func (c *connection) Read(p []byte) (int, error) {
-	n, err := c.Conn.Read(p)
-	if !c.busy.Load() && c.head.Add(int64(n)) > longHead {
-		c.owner.countLongHead(c, n)
-	}
-	return n, err
-}
-
 func (l *Connections) countLongHead(c *connection, more int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -252,54 +211,4 @@ func (l *Connections) countLongHead(c *connection, more int) {
 	for l.excess > mostExcess {
 		l.evict(connectionAt(l.longHeads.Front()))
 	}
-}
-
-func (c *connection) Close() error {
-	c.owner.mu.Lock()
-	c.owner.forget(c)
-	c.owner.mu.Unlock()
-	return c.Conn.Close()
-}
-
-// CloseWrite lets net/http get a refusal to a caller who is still sending.
-func (c *connection) CloseWrite() error {
-	if tcp, ok := c.Conn.(*net.TCPConn); ok {
-		return tcp.CloseWrite()
-	}
-	return errors.ErrUnsupported
-}
-
-// LimitStreams gives an address no more requests at once over HTTP/2 than it may have connections.
-func (l *Connections) LimitStreams(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ProtoMajor == 1 {
-			next.ServeHTTP(w, r)
-			return
-		}
-		p := l.beginStream(nameOf(parseAddr(r.RemoteAddr)))
-		if p == nil {
-			w.Header().Set("Retry-After", "5")
-			w.WriteHeader(http.StatusTooManyRequests) // with no body, which a caller could leave unread
-			return
-		}
-		defer l.endStream(p)
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (l *Connections) beginStream(name string) *peer {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	p := l.peers[name]
-	if p == nil || !p.proxy && p.streams >= l.perAddress {
-		return nil
-	}
-	p.streams++
-	return p
-}
-
-func (l *Connections) endStream(p *peer) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	p.streams--
 }

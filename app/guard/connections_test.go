@@ -84,3 +84,23 @@ func TestOnlyAFewConnectionsMayLingerInLongHeaders(t *testing.T) {
 		l.want("200:1", l.dial(person).write(cookie+"\r\n\r\n"))
 	})
 }
+
+func TestAClientBehindAProxyHasOnlySoManyRequestsUnderWay(t *testing.T) {
+	inLab(t, fiveEachOf(20), func(l *lab) {
+		post := func(client string, length int) *caller {
+			return l.dial(proxy).write(fmt.Sprintf("POST /a HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: %s\r\nContent-Length: %d\r\n\r\n", client, length))
+		}
+		l.want("429:45 nothing:5", many(50, func(int) *caller { return post(flooder, 1000) })...)
+		l.want("200:1", post(person, 0))
+	})
+}
+
+func TestOnlyAFewConnectionsMayLingerOverABodyThatNobodyReads(t *testing.T) {
+	inLab(t, config.Default().Limits, func(l *lab) {
+		flood := many(300, func(int) *caller { return l.post(proxy, "/refused", 1000, 0) })
+		time.Sleep(100 * time.Millisecond)
+		l.want("401:250 nothing:50", flood...)
+		time.Sleep(unreadPatience)
+		l.want("401:300", flood...)
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -27,6 +28,7 @@ type lab struct {
 	close    func()
 	// proceed ends the calls to /wait.
 	proceed chan struct{}
+	whole   atomic.Int64 // bodies that have come to their end
 }
 
 const proxy = "10.0.0.1"
@@ -37,7 +39,7 @@ func inLab(t *testing.T, limits config.Limits, test func(*lab)) {
 		l := &lab{t: t, bodies: NewBodies(limits.BodyMemory, clients), arriving: make(chan net.Conn, 100), closed: make(chan struct{}), proceed: make(chan struct{})}
 		l.close = sync.OnceFunc(func() { close(l.closed) })
 		connections := LimitConnections(l, limits, clients)
-		server := &http.Server{Handler: l.bodies.Meter(l), ConnState: connections.Track, ReadHeaderTimeout: time.Hour}
+		server := &http.Server{Handler: connections.LimitRequests(l.bodies.Meter(l)), ConnState: connections.Track, ReadHeaderTimeout: time.Hour}
 		go func() { _ = server.Serve(connections) }()
 		test(l)
 		_ = server.Close()
@@ -46,13 +48,18 @@ func inLab(t *testing.T, limits config.Limits, test func(*lab)) {
 		if b := l.bodies; b.held != 0 || len(b.claims)+len(b.shares) != 0 || b.small.taken+b.large.taken != 0 {
 			t.Errorf("the budget still has %d bytes, %d claims and %d shares", b.held, len(b.claims), len(b.shares))
 		}
-		if connections.open != 0 || len(connections.peers) != 0 || connections.excess != 0 {
+		if connections.open != 0 || len(connections.peers)+len(connections.requests) != 0 || connections.excess != 0 {
 			t.Errorf("%d connections of %d addresses still count", connections.open, len(connections.peers))
 		}
 	})
 }
 
 func (l *lab) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path == "/refused" {
+		w.WriteHeader(http.StatusUnauthorized)
+		return
+	}
+	WhenWhole(r, func() { l.whole.Add(1) })
 	var body io.Reader = r.Body
 	if r.URL.Path == "/file" {
 		body = Pass(r, r.Body, 256<<10)
