@@ -1,13 +1,16 @@
 package app_test
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
 	"testing"
 
 	"sayso/app/fault"
+	"sayso/app/keyring"
 	"sayso/app/wire"
+	"sayso/store"
 )
 
 // fill uploads files of a size until the link takes no more, and returns those that it took.
@@ -73,6 +76,7 @@ func TestALinkHasOnlySoManyUnsentFilesHoweverSmall(t *testing.T) {
 	c := s.create(withFile)
 	files := s.fill(c.Links[0].URL, 0)
 	equal(t, len(files), 200)
+	contains(t, s.upload(c.Links[0].URL, "a", nil).fails(fault.TooLarge, "").Detail, "has 200 files uploaded and not sent")
 	s.upload(c.Links[1].URL, "a", nil).is(201)
 
 	s.clock.Advance(day)
@@ -105,13 +109,13 @@ func TestAQuotaThatIsNearlyFullShows(t *testing.T) {
 	s.upload(c.Links[1].URL, "a", make([]byte, 1000)).is(201)
 	contains(t, warnings(), "80 KB of the 100 KB that uploads.max_per_request")
 	lacks(t, warnings(), "uploads.max_per_key")
-	s.examine().has("warn uploads", c.RequestID, "80 kB of its 100 kB")
-	contains(t, admin.get("").says("has 80.0 KB of its 100.0 KB").body, "/admin/requests/"+c.RequestID)
+	s.examine().has("warn uploads", c.RequestID, "80 KB of its 100 KB")
+	contains(t, admin.get("").says("has 80 KB of its 100 KB").body, "/admin/requests/"+c.RequestID)
 
 	s.upload(s.create(withFile).Links[0].URL, "a", make([]byte, 16_000)).is(201)
 	equal(t, strings.Count(warnings(), "96 KB of the 120 KB that uploads.max_per_key"), 2)
 	s.examine().has("warn uploads", "the key bot", "uploads.max_per_key")
-	admin.get("").says("The key bot has 96.0 KB of its 120.0 KB")
+	admin.get("").says("The key bot has 96 KB of its 120 KB")
 	lacks(t, fmt.Sprint(s.as(s.newKey("other", wire.KeyInput{})).create(withFile).Warnings), "uploads.")
 
 	s.close(c, "?erase=true").is(200)
@@ -128,14 +132,71 @@ func TestAPersonHasAtMostTwoAnswersWorthUnsent(t *testing.T) {
 	s.upload(c.Links[1].URL, "a", make([]byte, 10_000_000)).is(201)
 }
 
-func TestAnOpenLinkHasOnlySoManyUnsentFiles(t *testing.T) {
-	if !*long {
-		t.Skip("it uploads 10,000 files: run it with -long")
-	}
+// plant gives an open link unsent files of one byte, more quickly than uploads would.
+func (s *site) plant(c wire.Created, files int) {
+	s.t.Helper()
+	r := s.row(c)
+	must(0, s.Core().Write(s.t.Context(), func(tx *store.Tx) (err error) {
+		for i := 0; err == nil && i < files; i++ {
+			f := store.File{ID: keyring.NewID("fil"), KeySeq: r.KeySeq, RequestSeq: r.Seq, Name: "a", CreatedAt: s.clock.Now()}
+			err = errors.Join(tx.InsertFile(&f, f.CreatedAt.Add(day)), tx.AppendChunk(f.Seq, 0, []byte{1}, []byte{1}))
+		}
+		return err
+	}))(s.t)
+}
+
+func TestAnOpenLinkHasOnlySoManyUnsentFilesAndThatShows(t *testing.T) {
 	s := start(t)
-	link := s.create(`{` + trip + `,` + toAnyone + `}`).URL
-	for range 99 {
-		equal(t, together(100, func(int) reply { return s.upload(link, "a", nil) })[201], 100)
+	c := s.create(`{` + trip + `,` + toAnyone + `}`)
+	s.plant(c, 7999)
+	equal(t, len(s.status(c).Warnings), 0)
+	s.examine().has("ok uploads")
+
+	s.upload(c.URL, "a", nil).is(201)
+	contains(t, fmt.Sprint(s.status(c).Warnings), "8000 of the 10000 unsent files")
+	s.examine().has("warn uploads", c.RequestID, "8000 of its 10000 unsent files")
+	s.console().get("").says("has 8000 of its 10000 unsent files")
+
+	s.plant(c, 1999)
+	s.upload(c.URL, "a", nil).is(201)
+	detail := s.upload(c.URL, "a", nil).fails(fault.TooLarge, "").Detail
+	contains(t, detail, "has 10000 files uploaded and not sent")
+	lacks(t, detail, "uploads.")
+}
+
+func TestManyTinyOldFilesGiveWayAndLetNobodyPastTheQuota(t *testing.T) {
+	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=2KB")
+	c := s.create(`{` + trip + `,` + toAnyone + `}`)
+	s.plant(c, 1200)
+	s.clock.Advance(day)
+	s.upload(c.URL, "a", make([]byte, 1900)).is(201)
+	equal(t, s.row(c).UploadBytes, 2000)
+
+	c = s.create(`{` + trip + `,` + toAnyone + `}`)
+	s.plant(c, 600)
+	s.clock.Advance(day)
+	s.upload(c.URL, "a", make([]byte, 2001)).fails(fault.TooLarge, "")
+}
+
+func TestOnlyAFileThatAnAnswerCopiedOutlastsItsLink(t *testing.T) {
+	s := start(t)
+	for _, audience := range []string{toKim, toAnyone} {
+		c := s.create(`{"title":"a",` + audience + `,"schema":{"properties":{"scan":{"type":"string","format":"data-url"}}}}`)
+		link := c.URL
+		if link == "" {
+			link = c.Links[0].URL
+		}
+		page := s.visit(link).page()
+		upload := func(size int) string {
+			return decode[wire.File](s.postWithFile(link+"/files", nil, page.Name("Scan"), "a", make([]byte, size)).is(201)).FileID
+		}
+		post := url.Values{strings.TrimSuffix(page.Name("Scan"), "--inline"): {upload(1000)}, "other": {upload(1000), upload(300)}}
+		upload(20)
+		equal(t, s.post(link, post).status < 400, true)
+		s.close(c, "")
+		s.sweep()
+		equal(t, s.row(c).UploadBytes, 1000)
+		s.run(day)
+		equal(t, s.row(c).UploadBytes, 0)
 	}
-	equal(t, len(s.fill(link, 0)), 100)
 }

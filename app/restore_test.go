@@ -265,11 +265,12 @@ func TestARestoreClosesOpenApprovalsAndSaysSo(t *testing.T) {
 	}
 	for _, c := range []wire.Created{declined, half, brief} {
 		link := c.Links[len(c.Links)-1].URL
-		s.answer(link, approve).fails(fault.Closed)
+		contains(t, s.answer(link, approve).fails(fault.Closed).Detail, "may have been lost")
 		s.visit(link).says("restored from a backup", "may have been lost")
 		status := s.status(c)
 		equal(t, status.Verdict, wire.VerdictClosed)
 		contains(t, status.Warnings[0], "restored from a backup")
+		contains(t, status.Next, "any earlier outcome is unknown")
 	}
 	s.visit(half.Links[0].URL).says("any earlier outcome is unknown")
 	equal(t, s.status(decided).Verdict, wire.VerdictApproved)

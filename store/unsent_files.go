@@ -8,29 +8,26 @@ const (
 	spare   = waiting + ` AND NOT EXISTS (SELECT 1 FROM draft_files WHERE file_seq = files.seq)`
 )
 
-// Release says when files that can no longer be sent are deleted.
-type Release struct{ At, InlineAt time.Time }
-
 // ReleaseFilesOf sets the time at which a recipient's unsent files go.
-func (tx *Tx) ReleaseFilesOf(recipientSeq int64, r Release) error {
-	_, err := tx.release(`UPDATE files SET delete_at = iif(inline, ?, ?) WHERE recipient_seq = ? AND `+waiting, r, recipientSeq)
+func (tx *Tx) ReleaseFilesOf(recipientSeq int64, at time.Time) error {
+	_, err := tx.release(`UPDATE files SET delete_at = ? WHERE recipient_seq = ? AND `+waiting, at, recipientSeq)
 	return err
 }
 
 // ReleaseFile sets the time at which one of a request's files goes, if it is unsent.
-func (tx *Tx) ReleaseFile(requestSeq int64, id string, r Release) error {
-	_, err := tx.release(`UPDATE files SET delete_at = iif(inline, ?, ?) WHERE id = ? AND request_seq = ? AND `+waiting, r, id, requestSeq)
+func (tx *Tx) ReleaseFile(requestSeq int64, id string, at time.Time) error {
+	_, err := tx.release(`UPDATE files SET delete_at = ? WHERE id = ? AND request_seq = ? AND `+waiting, at, id, requestSeq)
 	return err
 }
 
 // ReleaseFiles sets the time at which some of a request's unsent files go, and returns how many.
-func (tx *Tx) ReleaseFiles(requestSeq int64, r Release, limit int) (int64, error) {
-	return tx.release(`UPDATE files SET delete_at = iif(inline, ?, ?) WHERE seq IN (
-		SELECT seq FROM files INDEXED BY files_waiting_by_request WHERE request_seq = ? AND `+waiting+` LIMIT ?)`, r, requestSeq, limit)
+func (tx *Tx) ReleaseFiles(requestSeq int64, at time.Time, limit int) (int64, error) {
+	return tx.release(`UPDATE files SET delete_at = ? WHERE seq IN (
+		SELECT seq FROM files INDEXED BY files_waiting_by_request WHERE request_seq = ? AND `+waiting+` LIMIT ?)`, at, requestSeq, limit)
 }
 
-func (tx *Tx) release(query string, r Release, args ...any) (int64, error) {
-	n, err := tx.count(query, append([]any{millis(r.InlineAt), millis(r.At)}, args...)...)
+func (tx *Tx) release(query string, at time.Time, args ...any) (int64, error) {
+	n, err := tx.count(query, append([]any{millis(at)}, args...)...)
 	if n > 0 {
 		tx.touch(DeadlinesTopic())
 	}
@@ -68,6 +65,11 @@ func (tx *Tx) OldestSpareFileOfRecipient(recipientSeq int64, by time.Time) (File
 // OldestSpareFileOfKey is OldestSpareFileOfRequest among all of a key's requests.
 func (tx *Tx) OldestSpareFileOfKey(keySeq int64, by time.Time) (File, error) {
 	return one[File](tx, selectFiles+`WHERE key_seq = ? AND created_at <= ? AND `+spare+` ORDER BY created_at LIMIT 1`, keySeq, millis(by))
+}
+
+// DeleteSpareFile deletes a file, if nothing has come to need it.
+func (tx *Tx) DeleteSpareFile(id string) error {
+	return tx.exec(`DELETE FROM files WHERE id = ? AND `+spare, id)
 }
 
 // MarkUnsentLeft has the sweep look at a request's drafts and unsent files, if it has any.

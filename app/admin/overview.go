@@ -34,6 +34,6 @@ func (v *visit) overview() error {
 func (v *visit) quotaViews(quotas []operator.Quota) ([]dashboard.Quota, error) {
 	titles, err := v.Operator.Titles(v.ctx, v.principal, each(quotas, func(q operator.Quota) string { return q.RequestID }))
 	return each(quotas, func(q operator.Quota) dashboard.Quota {
-		return dashboard.Quota{KeyID: q.KeyID, Key: q.KeyName, Request: dashboard.Ref{ID: q.RequestID, Title: titles[q.RequestID]}, Used: q.Bytes, Limit: q.Limit}
+		return dashboard.Quota{KeyID: q.KeyID, Key: q.KeyName, Request: dashboard.Ref{ID: q.RequestID, Title: titles[q.RequestID]}, Used: q.Bytes, Limit: q.Limit, Files: q.Files}
 	}), err
 }

@@ -37,6 +37,7 @@ type Link struct {
 
 	hash, ticket []byte
 	recorded     *store.Response // with nothing left out
+	post         *Post           // nil unless Expect returned it
 }
 
 // Seat is an approval as one of its people finds it.
@@ -74,6 +75,7 @@ func (s *Service) Link(ctx context.Context, token string) (*Link, error) {
 
 // Reread returns a link as it is now.
 func (s *Service) Reread(ctx context.Context, l *Link) (*Link, error) {
+	l.post.End() // or recording an expiry would wait for this very call
 	if l.Draft != nil {
 		return s.readDraftLink(ctx, l.Draft.hash, l.ticket)
 	}

@@ -50,7 +50,7 @@ func refusal(r *lifecycle.Request, p *store.Recipient) error {
 	case status == wire.StatusExpired:
 		return fault.New(fault.Expired, "This link has expired.")
 	case status == wire.StatusClosed:
-		return fault.New(fault.Closed, "This request has been closed.")
+		return whyClosed(r)
 	case status == wire.StatusComplete && r.Approval != nil:
 		return fault.New(fault.Decided, "This approval has been decided by others, and was %s.", verdictOf(r))
 	case status == wire.StatusComplete:
@@ -62,4 +62,15 @@ func refusal(r *lifecycle.Request, p *store.Recipient) error {
 		}
 	}
 	return nil
+}
+
+func whyClosed(r *lifecycle.Request) error {
+	restored, err := r.ClosedAsRestored()
+	switch {
+	case err != nil:
+		return err
+	case restored:
+		return fault.New(fault.Closed, "This approval was closed when Sayso was restored from a backup. A decision that was made before then may have been lost.")
+	}
+	return fault.New(fault.Closed, "This request has been closed.")
 }

@@ -1,9 +1,11 @@
 package ask
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
+	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/lifecycle"
 	"sayso/render/form"
@@ -17,9 +19,8 @@ var ErrNoRoom = fault.New(fault.TooLarge, "There is no room for this file: the l
 const (
 	// A person may have twice what an answer can hold, since they replace files.
 	mostUnsentBytes = 2 * form.MaxFiles * form.MaxFileBytes
-	// These bound files that are small or empty.
-	mostUnsentFiles       = 20 * form.MaxFiles
-	mostUnsentFilesOfOpen = 10_000
+	// This bounds files that are small or empty.
+	mostUnsentFiles = 20 * form.MaxFiles
 	// mostEvicted keeps one write short, however small the old files are.
 	mostEvicted = 500
 )
@@ -50,23 +51,64 @@ func (s *Service) makeRoom(tx *store.Tx, a addition) error {
 	if err != nil {
 		return err
 	}
-	for range mostEvicted {
+	var evicted []string
+	for {
 		if !a.overLink(left) && !a.overRequest(left) && !left.overKey() {
 			return nil
 		}
 		spare, err := a.oldestSpare(tx, left)
-		if errors.Is(err, store.ErrNotFound) {
-			return ErrNoRoom
-		}
-		if err != nil {
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			return a.noRoom(left)
+		case err != nil:
 			return err
+		case len(evicted) == mostEvicted:
+			return &evictFirstError{evicted}
 		}
 		if err := tx.DeleteUnsentFile(spare.Seq); err != nil {
 			return err
 		}
 		left.gain(a, spare)
+		evicted = append(evicted, spare.ID)
 	}
-	return nil // the next write goes on with it; a refusal would bring them all back, and so last for good
+}
+
+// evictFirstError undoes a write for which more files must go than one write may delete.
+type evictFirstError struct{ fileIDs []string }
+
+func (*evictFirstError) Error() string { return "old files must be deleted first" }
+
+// writeWithRoom runs a write that calls makeRoom, again after each batch of files that has to go first.
+func (s *Service) writeWithRoom(ctx context.Context, write func(*store.Tx) error) error {
+	for {
+		err := s.core.Write(ctx, write)
+		first, found := errors.AsType[*evictFirstError](err)
+		if !found {
+			return err
+		}
+		err = s.core.Write(ctx, func(tx *store.Tx) (err error) {
+			for i := 0; err == nil && i < len(first.fileIDs); i++ {
+				err = tx.DeleteSpareFile(first.fileIDs[i])
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// noRoom returns ErrNoRoom, in words of its own where no setting would help.
+func (a addition) noRoom(left room) error {
+	if !a.overLink(left) {
+		return ErrNoRoom
+	}
+	most := fmt.Sprint(left.unsent.Files, " files")
+	if !a.overFiles(left) {
+		most = form.SizeText(left.unsent.Bytes)
+	}
+	return &fault.Error{Code: fault.TooLarge, Cause: ErrNoRoom, Detail: "There is no room for this file: this link has " + most +
+		" uploaded and not sent, and takes no more. Files give way once they are a day old, unless a saved draft has them."}
 }
 
 func (s *Service) roomAfter(tx *store.Tx, a addition) (left room, err error) {
@@ -93,10 +135,14 @@ func (a addition) unsentOfOpenLink(tx *store.Tx, keyRoom int64) (unsent store.Un
 }
 
 func (a addition) overLink(left room) bool {
+	return a.overFiles(left) || a.recipient != nil && left.unsent.Bytes >= mostUnsentBytes
+}
+
+func (a addition) overFiles(left room) bool {
 	if a.recipient == nil {
-		return a.beginsFile && left.unsent.Files >= mostUnsentFilesOfOpen
+		return a.beginsFile && left.unsent.Files >= config.MostUnsentFiles
 	}
-	return a.beginsFile && left.unsent.Files >= mostUnsentFiles || left.unsent.Bytes >= mostUnsentBytes
+	return a.beginsFile && left.unsent.Files >= mostUnsentFiles
 }
 
 // overRequest lets a request's only link have all of its quota.
@@ -153,4 +199,17 @@ func (s *Service) quotaWarnings(r *lifecycle.Request) (warnings []string) {
 			"uploads.max_per_key", "Erase requests whose files are no longer needed, or have the operator raise the limit."))
 	}
 	return warnings
+}
+
+// fileCountWarnings does the same for an open link that has nearly as many unsent files as it takes.
+func fileCountWarnings(tx *store.Tx, r *lifecycle.Request) ([]string, error) {
+	if !r.Open {
+		return nil, nil
+	}
+	files, err := tx.UnsentFilesOfRequest(r.Seq)
+	if err != nil || files < config.NearlyMostUnsentFiles {
+		return nil, err
+	}
+	return []string{fmt.Sprintf("This request's link has %d of the %d unsent files that it takes. Past that, people can add no files until those are a day old. "+
+		"If it is being abused, close it and ask again.", files, config.MostUnsentFiles)}, nil
 }

@@ -71,7 +71,7 @@ func (s *Service) SaveDraft(ctx context.Context, l *Link, page UnsentPage) (toke
 		post.Set(render.InputNonce, l.NewNonce())
 	}
 	sv := &save{link: l, page: page, nonce: post.Get(render.InputNonce), post: post.Encode(), fileIDs: fileIDsIn(post)}
-	err = s.core.Write(ctx, func(tx *store.Tx) (err error) {
+	err = s.writeWithRoom(ctx, func(tx *store.Tx) (err error) {
 		sv.tx = tx
 		sv.request, sv.recipient, err = l.Reload(s.core, tx)
 		if err != nil {

@@ -1,10 +1,15 @@
 package ask
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"errors"
+	"slices"
+	"strings"
 
 	"sayso/app/lifecycle"
 	"sayso/render"
+	"sayso/render/jsontree"
 	"sayso/store"
 )
 
@@ -34,19 +39,75 @@ func (t *turn) dropUnsent() error {
 	if t.request.UploadBytes == 0 { // nobody has a draft or a file, which spares most answers the statements below
 		return nil
 	}
-	release := lifecycle.FileRelease(t.request.Now)
 	ids, err := t.markDraftSent()
+	if err != nil {
+		return err
+	}
+	if t.sub.Page != nil {
+		ids = append(fileIDsIn(t.sub.Page.Post), ids...)
+	}
+	if err := t.keepCopied(ids); err != nil {
+		return err
+	}
 	if t.recipient != nil {
-		return errors.Join(err, t.tx.DeleteDraftVersionsOf(t.recipient.Seq), t.tx.ReleaseFilesOf(t.recipient.Seq, release))
+		return errors.Join(t.tx.DeleteDraftVersionsOf(t.recipient.Seq), t.tx.ReleaseFilesOf(t.recipient.Seq, t.request.Now))
 	}
 	// On an open link, only their page tells which are theirs.
-	if t.sub.Page != nil {
-		ids = append(ids, fileIDsIn(t.sub.Page.Post)...)
-	}
 	for i := 0; err == nil && i < len(ids); i++ {
-		err = t.tx.ReleaseFile(t.request.Seq, ids[i], release)
+		err = t.tx.ReleaseFile(t.request.Seq, ids[i], t.request.Now)
 	}
 	return err
+}
+
+// keepCopied lets the uploads that the answer holds as data URLs stay a while, one for each, since a page
+// that is sent twice is known by that answer. ids are those that the page and its draft have.
+func (t *turn) keepCopied(ids []string) error {
+	left := copiesIn(t.Data)
+	if len(left) == 0 {
+		return nil
+	}
+	if t.recipient != nil { // a code's page names none
+		files, err := t.tx.UnsentFiles(t.recipient.Seq)
+		if err != nil {
+			return err
+		}
+		for _, f := range slices.Backward(files) {
+			ids = append(ids, f.ID)
+		}
+	}
+	seen := map[string]bool{}
+	for _, id := range ids {
+		f, err := t.tx.File(id)
+		if store.IgnoreMissing(err) != nil {
+			return err
+		}
+		i := slices.Index(left, string(f.SHA256))
+		if err != nil || i < 0 || !f.Inline || seen[id] {
+			continue
+		}
+		left, seen[id] = slices.Delete(left, i, i+1), true
+		if err := t.tx.ReleaseFile(t.request.Seq, id, t.request.Now.Add(lifecycle.UploadGrace)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// copiesIn returns the SHA-256 of each file that an answer holds as a data URL.
+func copiesIn(data string) (sums []string) {
+	const mark = ";base64,"
+	if !strings.Contains(data, mark) {
+		return nil
+	}
+	for _, text := range jsontree.Stored(data).Strings() {
+		_, encoded, found := strings.Cut(text, mark)
+		content, err := base64.StdEncoding.DecodeString(encoded)
+		if found && err == nil {
+			sum := sha256.Sum256(content)
+			sums = append(sums, string(sum[:]))
+		}
+	}
+	return sums
 }
 
 // markDraftSent returns the ids of the unsent files that the page's draft had, if it had a draft.

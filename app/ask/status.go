@@ -103,10 +103,15 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 		out.Warnings = []string{noMail + "the codes that this approval needs cannot be sent. Ask the operator to set it up."}
 	}
 	if restored {
+		out.ClosedAsRestored = true
 		out.Warnings = append(out.Warnings, closedAsRestored)
 	}
 	if !out.Ended() {
-		out.Warnings = append(out.Warnings, s.quotaWarnings(r)...)
+		ofFiles, err := fileCountWarnings(act.Tx, r)
+		if err != nil {
+			return out, err
+		}
+		out.Warnings = slices.Concat(out.Warnings, s.quotaWarnings(r), ofFiles)
 	}
 	out.Pending, err = s.pending(act.Tx, site, r, out.Ended())
 	return out, err

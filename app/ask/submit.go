@@ -35,7 +35,7 @@ type Submitted struct {
 // submission and whatever it races, exactly one wins. The same page again gets the first one's result,
 // or is refused if it has been changed since. The same idempotency key gets that result whatever comes with it.
 //
-// It counts by the time of this call, so a door calls once it has the whole of it.
+// It counts by when the link's Post arrived, or else by the time of this call.
 func (s *Service) Submit(ctx context.Context, l *Link, sub Submission) (Submitted, error) {
 	l = l.withTicket(sub.ticket())
 	out, err := s.submit(ctx, l, sub)
@@ -54,8 +54,12 @@ func (s *Service) Submit(ctx context.Context, l *Link, sub Submission) (Submitte
 }
 
 func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitted, error) {
-	arrival := s.core.Arrive(l.Request.Seq)
-	defer arrival.Done()
+	post := l.post
+	if post.arrived() == nil {
+		_, post = s.Expect(l)
+		post.Arrive()
+	}
+	defer post.End()
 	if sub.Revision != nil && *sub.Revision != l.Request.Revision && l.Refusal == nil { // before it is faulted by a schema that it never saw
 		return Submitted{}, ErrUpdated
 	}
@@ -68,7 +72,7 @@ func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitte
 		return Submitted{Response: e.Response, Sheet: e.sheet}, cmp.Or(l.Refusal, err)
 	}
 	t := &turn{entry: e, link: l, sub: sub}
-	err = s.takeInTurn(ctx, t, arrival)
+	err = s.takeInTurn(ctx, t, post.arrival)
 	if err := cmp.Or(err, t.wrongCode); err != nil {
 		return Submitted{Sheet: e.sheet}, err
 	}

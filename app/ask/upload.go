@@ -41,32 +41,33 @@ func (u Upload) Limit() int64 {
 // Stage stores a file for a later answer to refer to. It takes a chunk at a
 // time, so that neither memory nor the writer is held by a large or slow one.
 func (s *Service) Stage(ctx context.Context, l *Link, u Upload) (wire.File, error) {
-	if err := s.checkTakesFiles(l); err != nil {
+	asked, err := s.formForFiles(l)
+	if err != nil {
 		return wire.File{}, err
 	}
 	f := store.File{
 		ID: keyring.NewID("fil"), KeySeq: l.Request.KeySeq, RequestSeq: l.Request.Seq,
-		Inline: u.Inline, Name: fileName(u.Name), Type: mediaType(u.Type), CreatedAt: s.core.Now(),
+		Inline: u.Inline && asked.TakesDataURLs(), Name: fileName(u.Name), Type: mediaType(u.Type), CreatedAt: s.core.Now(),
 	}
 	if l.Recipient != nil {
 		f.RecipientSeq = l.Recipient.Seq
 	}
-	err := s.receive(ctx, l, &f, u)
+	err = s.receive(ctx, l, &f, u)
 	if err != nil && f.Seq != 0 { // if this fails too, the sweep finds it
 		_ = s.core.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
 	}
 	return results.DescribeFile(f), err
 }
 
-func (s *Service) checkTakesFiles(l *Link) error {
+func (s *Service) formForFiles(l *Link) (*form.Form, error) {
 	if l.Refusal != nil {
-		return l.Refusal
+		return nil, l.Refusal
 	}
 	f, err := s.Form(l)
 	if err == nil && !f.TakesFiles() {
-		return fault.New(fault.Conflict, "This form has no file field, so its link takes no uploads.")
+		return nil, fault.New(fault.Conflict, "This form has no file field, so its link takes no uploads.")
 	}
-	return err
+	return f, err
 }
 
 // SentCopy returns the id of the file in the link's response that is just like an upload, or "".
@@ -106,7 +107,7 @@ func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload)
 		if ended {
 			f.SHA256 = sum.Sum(nil)
 		}
-		if err := s.core.Write(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, chunk) }); err != nil {
+		if err := s.writeWithRoom(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, chunk) }); err != nil {
 			return err
 		}
 		f.Size += int64(len(chunk))
@@ -130,7 +131,7 @@ func readChunk(content io.Reader, chunk []byte) ([]byte, error) {
 }
 
 func (s *Service) storeChunk(tx *store.Tx, l *Link, f *store.File, chunk []byte) error {
-	r, p, err := l.Reload(s.core, tx)
+	r, p, err := l.reload(s.core, tx, l.post.arrived())
 	if err != nil {
 		return err
 	}

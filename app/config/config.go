@@ -131,6 +131,12 @@ type Audit struct{ Retention time.Duration }
 // Uploads holds the quotas, in bytes.
 type Uploads struct{ MaxPerRequest, MaxPerKey int64 }
 
+// An open link takes MostUnsentFiles, however small, and is warned of from NearlyMostUnsentFiles on.
+const (
+	MostUnsentFiles       = 10_000
+	NearlyMostUnsentFiles = MostUnsentFiles / 5 * 4
+)
+
 // NearlyFull returns from how many bytes on each quota is warned of.
 func (u Uploads) NearlyFull() Uploads {
 	return Uploads{MaxPerRequest: max(1, u.MaxPerRequest/5*4), MaxPerKey: max(1, u.MaxPerKey/5*4)}

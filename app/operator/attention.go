@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"sayso/app/config"
 	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/store"
@@ -40,7 +41,9 @@ type Attention struct {
 // Quota is a key's or an open request's, for uploads and saved drafts.
 type Quota struct {
 	store.QuotaUse
+	// Limit is in bytes, unless the quota is an open link's for a number of Files.
 	Limit int64
+	Files int
 }
 
 // Attention returns what needs it, with at most few of each kind.
@@ -106,11 +109,18 @@ func (s *Service) nearlyFull(ctx context.Context, p identity.Principal, out *Att
 	return s.inspect(ctx, p, func(act *identity.Act) error {
 		uses, err := act.Tx.QuotasFrom(from.MaxPerKey, from.MaxPerRequest, mostQuotasListed)
 		for _, use := range uses {
-			quota := Quota{use, limits.MaxPerKey}
+			quota := Quota{QuotaUse: use, Limit: limits.MaxPerKey}
 			if use.RequestID != "" {
 				quota.Limit = limits.MaxPerRequest
 			}
 			out.Quotas = append(out.Quotas, quota)
+		}
+		if err != nil {
+			return err
+		}
+		counts, err := act.Tx.FileCountsFrom(config.NearlyMostUnsentFiles, mostQuotasListed)
+		for _, count := range counts {
+			out.Quotas = append(out.Quotas, Quota{QuotaUse: store.QuotaUse{RequestID: count.RequestID}, Files: count.Files, Limit: config.MostUnsentFiles})
 		}
 		return err
 	})

@@ -93,6 +93,8 @@ func howToWait(s *wire.Status) string {
 func afterVerdict(s *wire.Status) string {
 	edited := slices.ContainsFunc(s.Responses, func(r wire.Response) bool { return r.Changes != nil || slices.Contains(r.Cut, partChanges) })
 	switch {
+	case s.ClosedAsRestored:
+		return "A restore from a backup closed it, and any earlier outcome is unknown: do not go ahead on it now, stop waiting, and tell your user."
 	case s.Verdict != wire.VerdictApproved:
 		return "It is not approved: do not go ahead, stop waiting, and tell your user."
 	case edited:

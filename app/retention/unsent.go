@@ -1,9 +1,6 @@
 package retention
 
-import (
-	"sayso/app/lifecycle"
-	"sayso/store"
-)
+import "sayso/store"
 
 // deleteUnsent takes on a batch of what can no longer be sent to a request, which has ended or has a new open link.
 func deleteUnsent(tx *store.Tx, seq int64) error {
@@ -20,7 +17,7 @@ func deleteUnsent(tx *store.Tx, seq int64) error {
 		return err
 	}
 	if r.Ended != "" {
-		released, err := tx.ReleaseFiles(seq, lifecycle.FileRelease(r.EndedAt), batch)
+		released, err := tx.ReleaseFiles(seq, r.EndedAt, batch)
 		if err != nil || released == batch {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 
 	"sayso/app/ask"
 	"sayso/app/fault"
+	"sayso/app/guard"
 	"sayso/app/wire"
 	"sayso/render"
 	"sayso/render/form"
@@ -27,6 +28,9 @@ type posting struct {
 
 // receive answers a POST.
 func (v *visit) receive() error {
+	v.link, v.incoming = v.Ask.Expect(v.link)
+	defer v.incoming.End()
+	guard.WhenWhole(v.r, v.incoming.Arrive)
 	if v.bodyType() == "application/json" {
 		return v.receiveJSON()
 	}
@@ -37,7 +41,7 @@ func (v *visit) receive() error {
 	form.SpreadFiles(post)
 	v.link = v.link.FromPage(post.Get(render.InputNonce))
 	action := post.Get(form.ActionName)
-	if action != "" && v.link.Request.Open { // the page may have been sent, and the reply lost
+	if action != "" { // the page may have been sent and the reply lost, or the link have ended while its files came
 		if err := v.reread(); err != nil {
 			return err
 		}
@@ -167,7 +171,9 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 		return rereadErr
 	case now.link.Response != nil:
 		return now.showAnswered(err)
-	case now.link.Refusal == nil && now.outdated(), e.Code == fault.Updated:
+	case now.link.Refusal != nil: // whatever else is wrong, sending again cannot work
+		return now.showEnded(now.link.Refusal)
+	case now.outdated(), e.Code == fault.Updated:
 		return now.showUpdated()
 	case e.Code == fault.LooksLikeSecret, e.Code == fault.InvalidAnswer:
 		return p.reject(sheet, e)

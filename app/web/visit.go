@@ -24,12 +24,13 @@ import (
 // visit is one HTTP request for a link.
 type visit struct {
 	*door
-	w      http.ResponseWriter
-	r      *http.Request
-	token  string
-	link   *ask.Link // nil until it is found
-	locale *locale.Locale
-	zone   *time.Location // nil where the person's is not known
+	w        http.ResponseWriter
+	r        *http.Request
+	token    string
+	link     *ask.Link // nil until it is found
+	incoming *ask.Post // nil unless an answer may be on its way
+	locale   *locale.Locale
+	zone     *time.Location // nil where the person's is not known
 }
 
 func (d *door) newVisit(w http.ResponseWriter, r *http.Request) *visit {
@@ -119,6 +120,7 @@ func (v *visit) page(status int, page templ.Component) error {
 }
 
 func (v *visit) html(status int, draw func(*bytes.Buffer) error) error {
+	v.incoming.End()                // a slow reader must not hold up the expiry
 	const worthCompressing = 10_000 // less fits the first round trip anyway
 	body, _ := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(body)

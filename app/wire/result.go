@@ -100,6 +100,8 @@ type Status struct {
 	Next     string   `json:"next"`
 	// JustClosed says that this very call closed it.
 	JustClosed bool `json:"-"`
+	// ClosedAsRestored says that a restore closed it, so it may have had a verdict that is lost.
+	ClosedAsRestored bool `json:"-"`
 }
 
 // Response is one person's answer or refusal.

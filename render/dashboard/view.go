@@ -74,6 +74,7 @@ type Quota struct {
 	KeyID, Key  string
 	Request     Ref
 	Used, Limit int64
+	Files       int // in the place of Used, where Limit is a number of files
 }
 
 // Delivery is a webhook or a mail.

@@ -121,10 +121,13 @@ func inlineName(dataURL string) string {
 
 // SizeText writes a number of bytes for a person.
 func SizeText(bytes int64) string {
+	if bytes >= 1e9 { // a whole gigabyte is too coarse for a quota
+		return strings.TrimSuffix(strconv.FormatFloat(float64(bytes)/1e9, 'f', 1, 64), ".0") + " GB"
+	}
 	for _, unit := range []struct {
 		name string
 		size int64
-	}{{"GB", 1e9}, {"MB", 1e6}, {"KB", 1e3}} {
+	}{{"MB", 1e6}, {"KB", 1e3}} {
 		if bytes >= unit.size {
 			return strconv.FormatInt((bytes+unit.size/2)/unit.size, 10) + " " + unit.name
 		}

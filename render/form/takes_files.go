@@ -12,4 +12,14 @@ func (f *Form) TakesFiles() bool {
 	return false
 }
 
+// TakesDataURLs reports whether one of those parts holds the file itself.
+func (f *Form) TakesDataURLs() bool {
+	for s := range f.graph.All() {
+		if s.Raw.Get("format").Str() == "data-url" {
+			return true
+		}
+	}
+	return false
+}
+
 func isFileFormat(format string) bool { return format == "binary" || format == "data-url" }
