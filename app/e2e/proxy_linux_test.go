@@ -98,7 +98,8 @@ func TestBehindAProxy(t *testing.T) {
 	for name, start := range map[string]func(front) *process{"nginx": front.nginx, "Caddy": front.caddy} {
 		t.Run(name, func(t *testing.T) {
 			f := newFront(t)
-			in := install(t, "SAYSO_BASE_URL=https://"+f.address+"/ask")
+			// The default trusts all of loopback, where this test has its clients too.
+			in := install(t, "SAYSO_BASE_URL=https://"+f.address+"/ask", "SAYSO_TRUSTED_PROXIES=127.0.0.1")
 			s := in.serve("team")
 			f.upstream = s.Listen
 			proxy := start(f)
