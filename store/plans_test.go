@@ -28,8 +28,10 @@ var knownScans = map[string]string{
 	"TrimClients: SCAN oauth_clients USING INDEX oauth_clients_ungranted":     "it is what keeps those few",
 	"BeginEpoch: SCAN requests USING INDEX requests_open":                     "only a restore does it, before anything is served",
 	"DeleteSignInsAndGrants: SCAN oauth_grants":                               "as for BeginEpoch",
-	"NewestJobs: SCAN tries":                   "it is no table, but the numbers of attempts",
-	"NewestJobs: USE TEMP B-TREE FOR ORDER BY": "it sorts the last few rows of each part of the index",
+	"FileCountsFrom: SCAN files USING INDEX files_waiting_by_request":         "that index has only the unsent files, of which each link has a limit",
+	"FileCountsFrom: SCAN counted":                                            "it is no table, but the few requests with that many",
+	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
+	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few rows of each part of the index",
 }
 
 // TestNoStatementScansATable asks SQLite for the plan of every statement in this package's source, so a new one is checked too.

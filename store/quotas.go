@@ -53,7 +53,7 @@ func (c *FileCount) fields() []any { return []any{&c.RequestID, &c.Files} }
 
 // FileCountsFrom returns up to limit of the open links that have at least so many unsent files, and still take answers.
 func (tx *Tx) FileCountsFrom(files, limit int) ([]FileCount, error) {
-	const count = `(SELECT count(*) FROM files INDEXED BY files_waiting_by_request WHERE request_seq = r.seq AND ` + waiting + `)`
-	return all[FileCount](tx, `SELECT r.id, `+count+` FROM keys CROSS JOIN requests r INDEXED BY requests_by_key_and_end
-		WHERE r.key_seq = keys.seq AND r.ended = '' AND r.link_hash IS NOT NULL AND `+count+` >= ? LIMIT ?`, files, limit)
+	return all[FileCount](tx, `SELECT id, files FROM (
+			SELECT request_seq, count(*) AS files FROM files INDEXED BY files_waiting_by_request WHERE `+waiting+` GROUP BY request_seq HAVING count(*) >= ?
+		) AS counted CROSS JOIN requests ON seq = request_seq WHERE ended = '' AND link_hash IS NOT NULL LIMIT ?`, files, limit)
 }
