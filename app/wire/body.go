@@ -64,7 +64,7 @@ func ReadAll(r io.Reader) ([]byte, error) {
 		last := read[len(read)-1]
 		n, err := r.Read(last[len(last):cap(last)])
 		read[len(read)-1] = last[:len(last)+n]
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
+		if err == io.EOF { // a wrapped EOF is a cut connection
 			return bytes.Join(read, nil), nil
 		}
 		if err != nil {

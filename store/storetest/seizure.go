@@ -58,7 +58,7 @@ func AllBytes(t testing.TB, dir string) []byte {
 	if _, err := exec.LookPath("cat"); err != nil {
 		t.Skip("this test reads the data directory with cat")
 	}
-	return must(exec.CommandContext(t.Context(), "cat", must(filepath.Glob(dir+"/*"))(t)...).Output())(t) //nolint:gosec // the test's own files
+	return must(exec.CommandContext(t.Context(), "cat", must(filepath.Glob(dir+"/*"))(t)...).Output())(t)
 }
 
 // Rows returns the ciphertexts that are in use now. A test that keeps them stands for a thief who finds every stale copy.
@@ -71,7 +71,7 @@ func Rows(t testing.TB, dir string) (rows []Row) {
 		|| ' UNION ALL SELECT key, c.sealed FROM chunks c JOIN files f ON f.seq = file_seq JOIN slots ON slots.seq = slot'
 		FROM sqlite_schema s, pragma_table_info(s.name) c WHERE s.type = 'table' AND c.name = 'slot' AND s.name != 'free_slots'`).Scan(&query)
 	must(0, err)(t)
-	found := must(db.QueryContext(t.Context(), query))(t) //nolint:rowserrcheck // it is checked below
+	found := must(db.QueryContext(t.Context(), query))(t)
 	defer found.Close()
 	for found.Next() {
 		var row Row
