@@ -12,7 +12,6 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
-	"sayso/app/disk"
 	"sayso/app/health"
 	"sayso/store"
 )
@@ -47,13 +46,18 @@ func TestReadyOnlyWhileAWriteWouldSucceed(t *testing.T) {
 
 func TestAskingForReadinessWritesOnceASecond(t *testing.T) {
 	s := start(t)
-	written := func() int64 { return disk.SizeOf(filepath.Join(s.config.DataDir, store.FileName+"-wal")) }
+	db := must(sql.Open("sqlite", filepath.Join(s.config.DataDir, store.FileName)+"?_pragma=busy_timeout(10000)"))(t)
+	defer db.Close()
+	written := func() (trial string) { // each one is different
+		must(0, db.QueryRowContext(t.Context(), `SELECT substr(filler, 1, 26) FROM readiness`).Scan(&trial))(t)
+		return trial
+	}
 	s.visit("/readyz").is(200)
 	before := written()
 	equal(t, fmt.Sprint(together(200, func(int) reply { return s.visit("/readyz") })), "map[200:200]")
-	equal(t, written() < before+60_000, true) // the sweep may write a little
+	equal(t, written(), before)
 	s.readyASecondLater().is(200)
-	equal(t, written() > before+60_000, true)
+	equal(t, written() == before, false)
 }
 
 func TestAServerThatIsStoppingIsNotReady(t *testing.T) {
