@@ -22,6 +22,12 @@ func succeeds(t *testing.T, err error) {
 	}
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it writes much data, one thing at a time, which takes a minute under the race detector")
+	}
+}
+
 func open(t *testing.T, dir string) *DB {
 	t.Helper()
 	db, err := Open(t.Context(), dir, testSecret, Options{})

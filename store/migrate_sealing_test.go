@@ -53,6 +53,7 @@ func inspectSQL(t *testing.T, dir, script, query string) (result string) {
 }
 
 func plainDir(t *testing.T) string {
+	skipIfShort(t)
 	dir := t.TempDir()
 	succeeds(t, createPrivate(filepath.Join(dir, FileName)))
 	script := []byte("PRAGMA journal_mode = WAL; BEGIN;")

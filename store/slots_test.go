@@ -143,6 +143,7 @@ func (c *churn) write(t *testing.T, db *DB, steps int) {
 
 // SQLite does not promise that it makes no copy of a slot, so this must hold for every version of it that Sayso takes.
 func TestWhoeverHasTheDiskAndTheSecretRecoversAllThatIsLiveAndNothingElse(t *testing.T) {
+	skipIfShort(t)
 	dir := t.TempDir()
 	db, c := open(t, dir), newChurn()
 	var everWritten []storetest.Row
