@@ -44,6 +44,11 @@ func (tx *Tx) DraftByTicket(requestSeq int64, originHash, ticket []byte) (Draft,
 	return one[Draft](tx, selectDrafts+`WHERE request_seq = ? AND origin_hash = ? AND ticket = ? AND response_number = 0`, requestSeq, originHash, ticket)
 }
 
+// UnsentDraftByID returns one of a request's drafts that has not become a response. It walks that request's drafts, as it is rare.
+func (tx *Tx) UnsentDraftByID(requestSeq int64, id string) (Draft, error) {
+	return one[Draft](tx, selectDrafts+`WHERE request_seq = ? AND id = ? AND response_number = 0`, requestSeq, id)
+}
+
 // CountDrafts returns how many drafts a recipient has begun through a link.
 func (tx *Tx) CountDrafts(recipientSeq int64, originHash []byte) (int, error) {
 	return value[int](tx, `SELECT count(*) FROM drafts WHERE recipient_seq = ? AND origin_hash = ?`, recipientSeq, originHash)

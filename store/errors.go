@@ -30,6 +30,9 @@ func IgnoreMissing(err error) error {
 	return err
 }
 
+// Locked reports whether a write failed because another process held the lock for too long. That one may yet commit.
+func Locked(err error) bool { return code(err) == sqlite3.SQLITE_BUSY }
+
 func classify(err error) error {
 	if errors.Is(err, ErrUnavailable) || errors.Is(err, ErrDamaged) {
 		return err

@@ -91,6 +91,5 @@ func (p *program) reportBackup(file, target string, data backup.Data) error {
 	if !data.SecretApart {
 		return nil
 	}
-	_, err := fmt.Fprintln(p.Stderr, "Backed up to stdout.", holds)
-	return err
+	return p.onStderr().print("Backed up to stdout. %s", holds)
 }

@@ -48,7 +48,7 @@ func (r *Request) NeedsCode(p *store.Recipient) bool {
 
 // tighten makes an open request as strict as its key's policy is now.
 func (r *Request) tighten() error {
-	if r.Retention < r.Key.MinRetention && !r.Gone(r.Now) {
+	if r.Retention < r.Key.MinRetention {
 		r.Retention, r.tightened = r.Key.MinRetention, true
 		ExpireAt(&r.Request, r.ExpiresAt)
 	}
