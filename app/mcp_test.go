@@ -52,7 +52,7 @@ func TestTheToolListIsSmallAndFlat(t *testing.T) {
 		names, size = append(names, tool.Name), size+len(tool.Name)+len(tool.Description)+len(schema)
 		contains(t, tool.Description, "Smallest call: {")
 		equal(t, tool.Title != "" && tool.Annotations != nil && tool.OutputSchema != nil, true)
-		equal(t, len(schema) < 7000, true) // past that a client drops its descriptions
+		equal(t, len(schema) < 4900, true) // Codex drops the descriptions of one past 5,000
 		for _, dropped := range []string{`"$ref"`, `"oneOf"`, `"anyOf"`} {
 			lacks(t, schema, dropped)
 		}

@@ -10,10 +10,12 @@ import (
 
 // Approval is what makes a request one.
 type Approval struct {
-	Reason  string       `json:"reason,omitzero"`
-	Details JSON         `json:"details,omitzero"`
-	Policy  Policy       `json:"policy,omitzero"`
-	Verify  Verification `json:"verify,omitzero" only:"none,email"`
+	Reason  string `json:"reason,omitzero"`
+	Details JSON   `json:"details,omitzero"`
+	Policy  Policy `json:"policy,omitzero"`
+	// StagePolicies has one for each stage, in place of Policy.
+	StagePolicies []Policy     `json:"stagePolicies,omitzero"`
+	Verify        Verification `json:"verify,omitzero" only:"none,email"`
 }
 
 // Policy says how many must approve: one of the names, or a number in digits.

@@ -3,25 +3,28 @@ package wire
 // CreateInput describes a request. Only Title is required.
 type CreateInput struct {
 	Input          `json:"-"`
-	Title          string     `json:"title"`
-	Mode           Mode       `json:"mode,omitzero"`
-	Requester      string     `json:"requester,omitzero"`
-	Description    string     `json:"description,omitzero"`
-	Audience       *Audience  `json:"audience,omitzero"`
-	Schema         JSON       `json:"schema,omitzero"`
-	Sections       []Section  `json:"sections,omitzero"`
-	Prefill        JSON       `json:"prefill,omitzero"`
-	Approval       *Approval  `json:"approval,omitzero"`
-	SendEmail      bool       `json:"sendEmail,omitzero"`
-	Reminders      []Duration `json:"reminders,omitzero"`
-	ExpiresIn      Expiry     `json:"expiresIn,omitzero"`
-	Retention      Duration   `json:"retention,omitzero"`
-	WebhookURL     string     `json:"webhookUrl,omitzero"`
-	NotifyEmail    NotifyWhen `json:"notifyEmail,omitzero"`
-	Locale         string     `json:"locale,omitzero"`
-	Theme          JSON       `json:"theme,omitzero" holds:"theme"`
-	Metadata       JSON       `json:"metadata,omitzero" holds:"object"`
-	IdempotencyKey string     `json:"idempotencyKey,omitzero"`
+	Title          string            `json:"title"`
+	Mode           Mode              `json:"mode,omitzero"`
+	Requester      string            `json:"requester,omitzero"`
+	Description    string            `json:"description,omitzero"`
+	Audience       *Audience         `json:"audience,omitzero"`
+	Schema         JSON              `json:"schema,omitzero"`
+	Sections       []Section         `json:"sections,omitzero"`
+	Prefill        JSON              `json:"prefill,omitzero"`
+	Approval       *Approval         `json:"approval,omitzero"`
+	Attachments    []AttachmentInput `json:"attachments,omitzero"`
+	Revises        string            `json:"revises,omitzero"`
+	Editable       []string          `json:"editable,omitzero"`
+	SendEmail      bool              `json:"sendEmail,omitzero"`
+	Reminders      []Duration        `json:"reminders,omitzero"`
+	ExpiresIn      Expiry            `json:"expiresIn,omitzero"`
+	Retention      Duration          `json:"retention,omitzero"`
+	WebhookURL     string            `json:"webhookUrl,omitzero"`
+	NotifyEmail    NotifyWhen        `json:"notifyEmail,omitzero"`
+	Locale         string            `json:"locale,omitzero"`
+	Theme          JSON              `json:"theme,omitzero" holds:"theme"`
+	Metadata       JSON              `json:"metadata,omitzero" holds:"object"`
+	IdempotencyKey string            `json:"idempotencyKey,omitzero"`
 }
 
 // InChat reports whether the request is for the agent's own user.
@@ -64,6 +67,11 @@ type Recipient struct {
 	Locale   string `json:"locale,omitzero"`
 	TimeZone string `json:"timeZone,omitzero"`
 	Prefill  JSON   `json:"prefill,omitzero"`
+	// Group stands for its members, in place of a name and an address.
+	Group string `json:"group,omitzero"`
+	// In an approval: the stage, where none is the first, and for a stand-in how long after it began they are asked.
+	Stage int      `json:"stage,omitzero"`
+	After Duration `json:"after,omitzero"`
 }
 
 // Section groups top-level fields under a heading.
