@@ -14,25 +14,49 @@ import (
 // isUnseen is true of a character that draws nothing, passes for a space, or
 // reorders its neighbours. In what is approved, none may go unnoticed.
 func isUnseen(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r != '\n' && unicode.IsControl(r)
+	}
 	blank := r == '\u2800' || r == '\ufffc'
-	return r != ' ' && r != '\n' && (blank || !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector))
+	return blank || !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 func codePoint(r rune) string { return fmt.Sprintf("⟨%U⟩", r) }
 
-// mark calls plain for the stretches of a text that can be seen, and marked with the name of each character between them.
-// Spaces and line breaks at either end are marked too.
-func mark(text string, plain, marked func(string)) {
-	first, last := len(text)-len(strings.TrimLeft(text, " \n")), len(strings.TrimRight(text, " \n"))
+// markUnseen calls plain for the stretches of a text that can be seen, and marked with the name of each character between them.
+// It also marks bytes that are not UTF-8, and the bracket of a text that spells out such a name.
+func markUnseen(text string, plain, marked func(string)) {
 	start := 0
-	for i, r := range text {
-		if isUnseen(r) || i < first || i >= last {
-			plain(text[start:i])
-			marked(codePoint(r))
-			start = i + utf8.RuneLen(r)
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		name := ""
+		switch {
+		case r == utf8.RuneError && size == 1:
+			name = fmt.Sprintf("⟨0x%X⟩", text[i])
+		case isUnseen(r), strings.HasPrefix(text[i:], "⟨U+"):
+			name = codePoint(r)
 		}
+		if name != "" {
+			plain(text[start:i])
+			marked(name)
+			start = i + size
+		}
+		i += size
 	}
 	plain(text[start:])
+}
+
+// mark is markUnseen for a value that stands by itself: spaces and line breaks at either end are marked too.
+func mark(text string, plain, marked func(string)) {
+	rest := strings.TrimLeft(text, " \n")
+	middle := strings.TrimRight(rest, " \n")
+	for _, r := range text[:len(text)-len(rest)] {
+		marked(codePoint(r))
+	}
+	markUnseen(middle, plain, marked)
+	for _, r := range rest[len(middle):] {
+		marked(codePoint(r))
+	}
 }
 
 // exactly draws a text with every character accounted for.
