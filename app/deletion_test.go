@@ -39,6 +39,7 @@ func (s *site) markEverything(server *mailtest.Server, hooks *receiver) (made []
 	long := strings.Repeat("qqperson-long ", 2000)
 	create := func(rest string) wire.Created {
 		c := s.create(`{"title":"qqrequest-title","requester":"qqrequest-asker","description":"qqrequest-text","metadata":{"qqrequest-key":1},"retention":"1d",
+			"attachments":[{"name":"qqrequest-name.txt","text":"qqrequest-attached"}],
 			"idempotencyKey":"qqrequest-` + fmt.Sprint(len(made)) + `","webhookUrl":"` + hooks.url + `/qqrequest-hook",` + schema + `,` + rest + `}`)
 		s.update(c, `{"title":"qqrequest-new title","description":"qqrequest-new text, which is longer"}`).is(200)
 		made = append(made, c)

@@ -19,7 +19,7 @@ func (s *site) sendFile(link string, file wire.File) reply {
 	return s.answer(link, `{"data":{"scan":"`+file.FileID+`"}}`)
 }
 
-func TestAFileComesBackAsAnAttachment(t *testing.T) {
+func TestAFileComesBackAsADownload(t *testing.T) {
 	s := start(t)
 	c := s.create(withFile)
 	content := "<script>" + strings.Repeat("x", 600_000)

@@ -22,7 +22,7 @@ func (tx *Tx) AppendChunk(fileSeq, start int64, data, sha256 []byte) error {
 		}
 	}
 	f.SHA256 = sha256
-	return tx.exec(`UPDATE files SET size = ?1, finished = ?2, delete_at = iif(?2, NULL, delete_at), sealed = ?3 WHERE seq = ?4`,
+	return tx.exec(`UPDATE files SET size = ?1, finished = ?2, delete_at = iif(?2 AND request_seq IS NOT NULL, NULL, delete_at), sealed = ?3 WHERE seq = ?4`,
 		start+int64(len(data)), sha256 != nil, f.secrets().seal(key), fileSeq)
 }
 

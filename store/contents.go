@@ -2,16 +2,17 @@ package store
 
 import "errors"
 
-// Content is what a request says. Metadata, Details, Reminders, Sections, Prefill and Schema are JSON, or empty.
+// Content is what a request says. Metadata, Details, Reminders, Sections, Prefill, Schema and Attachments are JSON, or empty.
 type Content struct {
 	Title, Requester, Locale, Accent     string
 	Metadata, Description                string
 	Reason, Details                      string
 	Reminders, Sections, Prefill, Schema string
+	Attachments                          string
 }
 
-// Heading is the part of a request's content that lists show and searches read. It is stored a second time, away from the schema, which may be large.
-type Heading struct{ Title, Requester, Metadata string }
+// Heading is the part of a request's content that lists and statuses show and searches read. It is stored a second time, away from the schema, which may be large.
+type Heading struct{ Title, Requester, Metadata, Attachments string }
 
 type headingRow struct {
 	requestSeq int64
@@ -21,7 +22,7 @@ type headingRow struct {
 func (h *headingRow) fields() []any { return []any{&h.requestSeq} }
 
 func (h *headingRow) secrets() secrets {
-	return secrets{rowName("headings", h.requestSeq), []any{&h.Title, &h.Requester, &h.Metadata}}
+	return secrets{rowName("headings", h.requestSeq), []any{&h.Title, &h.Requester, &h.Metadata, &h.Attachments}}
 }
 
 type contentRow struct {
@@ -33,13 +34,13 @@ func (c *contentRow) fields() []any { return []any{&c.requestSeq, &c.Locale, &c.
 
 func (c *contentRow) secrets() secrets {
 	return secrets{rowName("contents", c.requestSeq), []any{
-		&c.Title, &c.Requester, &c.Metadata, &c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema,
+		&c.Title, &c.Requester, &c.Metadata, &c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema, &c.Attachments,
 	}}
 }
 
 // SetContent adds or replaces a request's content.
 func (tx *Tx) SetContent(requestSeq int64, c Content) error {
-	heading := headingRow{requestSeq, Heading{c.Title, c.Requester, c.Metadata}}
+	heading := headingRow{requestSeq, Heading{c.Title, c.Requester, c.Metadata, c.Attachments}}
 	whole := contentRow{requestSeq, c}
 	return errors.Join(
 		tx.execSealed(heading.secrets(), `INSERT INTO headings (slot, sealed, request_seq) VALUES (?1, ?2, ?3)

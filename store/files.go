@@ -2,12 +2,13 @@ package store
 
 import "time"
 
-// File is an upload. Its content is in chunks.
+// File is an upload. Its content is in chunks. One without a RequestSeq is its key's own, for attachments.
 type File struct {
 	Seq                              int64
 	ID                               string
 	KeySeq, RequestSeq, RecipientSeq int64
-	ResponseNumber                   int // 0 until it is sent with an answer
+	ResponseNumber                   int  // 0 until it is sent with an answer
+	Held                             bool // for a decision that waits for its code, or as an attachment
 	Pointer                          string
 	Inline                           bool
 	Name, Type                       string
@@ -16,11 +17,11 @@ type File struct {
 	CreatedAt                        time.Time
 }
 
-const selectFiles = `SELECT seq, id, key_seq, request_seq, ifnull(recipient_seq, 0), ifnull(response_number, 0),
-	inline, size, created_at, ` + sealedColumns + ` FROM files `
+const selectFiles = `SELECT seq, id, key_seq, ifnull(request_seq, 0), ifnull(recipient_seq, 0), ifnull(response_number, 0),
+	held, inline, size, created_at, ` + sealedColumns + ` FROM files `
 
 func (f *File) fields() []any {
-	return []any{&f.Seq, &f.ID, &f.KeySeq, &f.RequestSeq, &f.RecipientSeq, &f.ResponseNumber, &f.Inline, &f.Size, (*millis)(&f.CreatedAt)}
+	return []any{&f.Seq, &f.ID, &f.KeySeq, &f.RequestSeq, &f.RecipientSeq, &f.ResponseNumber, &f.Held, &f.Inline, &f.Size, (*millis)(&f.CreatedAt)}
 }
 
 // A file keeps its key for life, since its chunks are under it too. Its secrets are only ever added to.
@@ -28,11 +29,11 @@ func (f *File) secrets() secrets {
 	return secrets{rowName("files", f.ID), []any{&f.Name, &f.Type, &f.Pointer, &f.SHA256}}
 }
 
-// InsertFile adds an empty, unfinished file that goes at deleteAt unless it is finished, and sets its Seq.
+// InsertFile adds an empty, unfinished file that goes at deleteAt, and sets its Seq. A request's stays once it is finished, and a key's own once it is attached.
 func (tx *Tx) InsertFile(f *File, deleteAt time.Time) (err error) {
 	tx.touch(DeadlinesTopic())
 	f.Seq, err = tx.insertSealed(f.secrets(), `INSERT INTO files (slot, sealed, id, key_seq, request_seq, recipient_seq, inline, created_at, delete_at)
-		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?)`, f.ID, f.KeySeq, f.RequestSeq, f.RecipientSeq, f.Inline, millis(f.CreatedAt), millis(deleteAt))
+		VALUES (?, ?, ?, ?, nullif(?, 0), nullif(?, 0), ?, ?, ?)`, f.ID, f.KeySeq, f.RequestSeq, f.RecipientSeq, f.Inline, millis(f.CreatedAt), millis(deleteAt))
 	return err
 }
 
@@ -41,8 +42,8 @@ func (tx *Tx) File(id string) (File, error) {
 	return one[File](tx, selectFiles+`WHERE id = ? AND finished`, id)
 }
 
-// AttachFile makes an unsent file part of a response, or returns ErrNotFound.
-func (tx *Tx) AttachFile(id string, r *Response, pointer string) error {
+// AddFileToResponse makes an unsent file part of a response, or returns ErrNotFound.
+func (tx *Tx) AddFileToResponse(id string, r *Response, pointer string) error {
 	f, err := one[File](tx, selectFiles+`WHERE id = ? AND request_seq = ? AND response_number IS NULL`, id, r.RequestSeq)
 	if err != nil {
 		return err

@@ -13,7 +13,7 @@ func (v *visit) export() error {
 	if err != nil {
 		return err
 	}
-	wire.SetAttachment(v.w, export.Name, export.MediaType)
+	wire.SetDownload(v.w, export.Name, export.MediaType)
 	if err := export.Copy(v.w, nil); err != nil {
 		// The status has gone out, so only a broken connection can tell the browser that the file is not whole.
 		if http.NewResponseController(v.w).Flush() == nil {

@@ -11,7 +11,7 @@ func (v *visit) file() error {
 	if err != nil {
 		return err
 	}
-	wire.SetAttachment(v.w, download.Name, "application/octet-stream")
+	wire.SetDownload(v.w, download.Name, "application/octet-stream")
 	v.w.Header().Set("Content-Length", strconv.FormatInt(download.Size, 10))
 	_ = download.Copy(v.w) // a short body tells the browser
 	return nil

@@ -12,7 +12,7 @@ func (v *visit) receipt() error {
 	if err != nil {
 		return err
 	}
-	wire.SetAttachment(v.w, v.id()+".jws", "application/jose")
+	wire.SetDownload(v.w, v.id()+".jws", "application/jose")
 	_, _ = io.WriteString(v.w, signed.Receipt+"\n") // the browser has gone
 	return nil
 }

@@ -119,7 +119,7 @@ func fromBody[In any](w http.ResponseWriter, r *http.Request, in *In) error {
 
 func withIdempotencyHeader(w http.ResponseWriter, r *http.Request, in *wire.CreateInput) error {
 	if err := fromBody(w, r, in); err != nil {
-		return err
+		return wire.AdviseUpload(err)
 	}
 	header := wire.IdempotencyKey(r)
 	if header != "" && in.IdempotencyKey != "" && header != in.IdempotencyKey {

@@ -18,7 +18,7 @@ func (d door) export(w http.ResponseWriter, r *http.Request, p identity.Principa
 	if err != nil {
 		return err
 	}
-	wire.SetAttachment(w, export.Name, export.MediaType)
+	wire.SetDownload(w, export.Name, export.MediaType)
 	if r.Method == http.MethodHead {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 func (d door) file(w http.ResponseWriter, r *http.Request, p identity.Principal) error {
 	download, err := d.Results.File(r.Context(), p, r.PathValue("id"))
 	if err == nil {
-		attachment(w, download)
+		sendFile(w, download)
 	}
 	return err
 }
@@ -26,12 +26,12 @@ func (d door) signedFile(w http.ResponseWriter, r *http.Request) {
 		wire.RespondProblem(w, fault.Explain(r.Context(), d.Log, err))
 		return
 	}
-	attachment(w, download)
+	sendFile(w, download)
 }
 
-// attachment sends a stranger's file so that no browser will show or run it.
-func attachment(w http.ResponseWriter, d results.Download) {
-	wire.SetAttachment(w, d.Name, "application/octet-stream")
+// sendFile sends a stranger's file so that no browser will show or run it.
+func sendFile(w http.ResponseWriter, d results.Download) {
+	wire.SetDownload(w, d.Name, "application/octet-stream")
 	w.Header().Set("Content-Length", strconv.FormatInt(d.Size, 10))
 	_ = d.Copy(w) // a short body tells the client
 }

@@ -82,9 +82,11 @@ func openAPI(routes []route, p Parts) *document {
 	answer.Parameters = append(answer.Parameters, idempotencyKey)
 	answer.Responses["200"] = body{Description: "The link is a preview, and nothing was recorded", Content: answer.Responses["201"].Content}
 	upload := doc.add(route{"POST /r/{token}/files", "uploadFile", "Upload a file, whose fileId then goes in an answer", shaped[struct{}, wire.File](http.StatusCreated)})
-	upload.Security, upload.RequestBody = noKey, &body{Required: true, Content: map[string]media{"multipart/form-data": {
+	oneFile := &body{Required: true, Content: map[string]media{"multipart/form-data": {
 		wire.JSON(`{"type":"object","required":["file"],"properties":{"file":{"contentMediaType":"application/octet-stream"}}}`),
 	}}}
+	upload.Security, upload.RequestBody = noKey, oneFile
+	doc.Paths["/v1/files"]["post"].RequestBody = oneFile
 
 	doc.Webhooks = map[string]pathItem{"event": {"post": {
 		OperationID: "event", Summary: "A response or a request's end, signed as Standard Webhooks has it", Security: noKey,

@@ -27,6 +27,7 @@ func (d door) routes() []route {
 		{"GET /v1/requests/{id}/deliveries", "listDeliveries", "List a request's webhooks and mails, with their attempts", operation(ok, fromEither, d.Notify.Deliveries)},
 		{"POST /v1/deliveries/{id}/retry", "retryDelivery", "Send a delivery again", operation(ok, fromEither, d.Notify.Retry)},
 		{"GET /v1/events", "listEvents", "Read the key's events in order, or wait for them", operation(ok, fromEither, d.Results.Events)},
-		{"GET /v1/files/{id}", "getFile", "Download a file that came with a response", download[struct{}](d.file, "application/octet-stream")},
+		{"POST /v1/files", "uploadAttachment", "Upload a file, whose fileId then goes in a request's attachments", d.uploadEndpoint()},
+		{"GET /v1/files/{id}", "getFile", "Download a file that came with a response, or an attachment", download[struct{}](d.file, "application/octet-stream")},
 	}
 }

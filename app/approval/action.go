@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"sayso/app/wire"
 	"sayso/render/jsontree"
 )
 
@@ -11,6 +12,7 @@ import (
 type Action struct {
 	Title, Description, Reason                  string
 	Details, Schema, Sections, Prefill, Changes *jsontree.Value
+	Attachments                                 []wire.ReceiptAttachment
 }
 
 // Digest is an Action's SHA-256, in hexadecimal.
@@ -30,6 +32,9 @@ func (a Action) Digest() Digest {
 		if value != nil {
 			object.Set(name, value)
 		}
+	}
+	if len(a.Attachments) > 0 {
+		object.Set("attachments", jsontree.Stored(string(wire.Encode(a.Attachments))))
 	}
 	return Digest(fmt.Sprintf("%x", sha256.Sum256([]byte(object.Canonical()))))
 }

@@ -3,74 +3,67 @@ package ask
 import (
 	"bytes"
 	"context"
-	"errors"
-	"net/url"
+	"encoding/hex"
+	"slices"
 
-	"sayso/app/fault"
-	"sayso/render/form"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
-// TextsOf returns all the values that a page posted.
-func TextsOf(post url.Values) (texts []string) {
-	for _, values := range post {
-		texts = append(texts, values...)
+// TakeOverAttachments returns the input that gives a new request of the same key another's attachments. They outlast that one.
+func TakeOverAttachments(earlier store.Content) (inputs []wire.AttachmentInput) {
+	for _, a := range lifecycle.Attachments(earlier) {
+		inputs = append(inputs, wire.AttachmentInput{FileID: a.FileID, Name: a.Name})
 	}
-	return texts
+	return inputs
 }
 
-// Uploads returns the link's unsent files whose ids are among texts.
-func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[string]form.Attachment, error) {
-	uploads := map[string]form.Attachment{}
-	looked := 0
-	for _, id := range texts {
-		if !form.IsUploadID(id) || looked > 2*form.MaxFiles {
-			continue
-		}
-		looked++
-		err := s.core.Read(ctx, func(tx *store.Tx) error {
-			f, err := tx.File(id)
-			if err != nil || f.RequestSeq != l.Request.Seq || l.Recipient != nil && f.RecipientSeq != l.Recipient.Seq || !l.mayUse(tx, f) {
-				return store.IgnoreMissing(err)
-			}
-			upload := form.Attachment{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size}
-			for err == nil && f.Inline && int64(len(upload.Content)) < f.Size {
-				var chunk []byte
-				chunk, err = tx.Chunk(f.Seq, int64(len(upload.Content)))
-				upload.Content = append(upload.Content, chunk...)
-			}
-			uploads[id] = upload
+// insertAttachments gives a request that has just been inserted its candidate's files.
+func (s *Service) insertAttachments(act *identity.Act, r *lifecycle.Request, attachments []newAttachment) error {
+	for _, a := range attachments {
+		f, err := s.fileOf(act, a)
+		if err != nil {
 			return err
-		})
-		if err != nil {
-			return nil, err
 		}
-	}
-	return uploads, nil
-}
-
-// mayUse lets a sent file through to its sender, for a page that is sent twice and for
-// its receipt. Attaching it to another response fails.
-func (l *Link) mayUse(tx *store.Tx, f store.File) bool {
-	if f.ResponseNumber == 0 || l.Recipient != nil {
-		return true
-	}
-	response, err := tx.Response(f.RequestSeq, f.ResponseNumber)
-	return err == nil && l.ticket != nil && bytes.Equal(response.Ticket, l.ticket)
-}
-
-// attachment is a file in an answer.
-type attachment struct{ ID, Pointer string }
-
-func attach(tx *store.Tx, response *store.Response, files []attachment) error {
-	for _, file := range files {
-		err := tx.AttachFile(file.ID, response, file.Pointer)
-		if errors.Is(err, store.ErrNotFound) {
-			return fault.At(fault.InvalidAnswer, file.Pointer, "This file is no longer there. Upload it again.")
-		}
-		if err != nil {
+		if err := r.Attach(f); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// fileOf finds an attachment's upload again, or stores the bytes that came in the input. Those are few enough for one write.
+func (s *Service) fileOf(act *identity.Act, a newAttachment) (store.File, error) {
+	if a.content == nil {
+		return keyFile(act, a.pointer, a.FileID)
+	}
+	f := store.File{ID: a.FileID, Name: a.Name, CreatedAt: act.Now}
+	err := receive(&f, Upload{Content: bytes.NewReader(a.content)}, func(chunk []byte) error {
+		return s.storeKeyChunk(act, &f, chunk, act.Now)
+	})
+	return f, err
+}
+
+// withUploadsByContent returns an input as it is compared with an earlier call's: an upload counts by its name and bytes, not by its id.
+// A caller that repeats itself from the start sends its files anew. An id that names nothing stays, for the review to refuse.
+func (s *Service) withUploadsByContent(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.CreateInput, error) {
+	if in.IdempotencyKey == "" || len(in.Attachments) == 0 {
+		return in, nil
+	}
+	in.Attachments = slices.Clone(in.Attachments)
+	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) error {
+		for i, given := range in.Attachments {
+			f, err := act.Tx.File(given.FileID)
+			if store.IgnoreMissing(err) != nil {
+				return err
+			}
+			if err == nil && f.KeySeq == act.Key.Seq {
+				in.Attachments[i].FileID = hex.EncodeToString(f.SHA256) + " " + f.Name
+			}
+		}
+		return nil
+	})
+	return in, err
 }

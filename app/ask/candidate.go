@@ -24,11 +24,12 @@ type candidate struct {
 	// firstCall is when the same call made its request, if it repeats one.
 	firstCall time.Time
 
-	request    store.Request
-	content    store.Content
-	recipients []store.Recipient
-	form       *form.Form
-	warnings   []string
+	request     store.Request
+	content     store.Content
+	recipients  []store.Recipient
+	attachments []newAttachment
+	form        *form.Form
+	warnings    []string
 
 	// Of an approval:
 	policy  wire.Policy
@@ -64,6 +65,9 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 		return nil, err
 	}
 	v := s.newReview(in.Faults(), c.key, c.site)
+	if err := s.reviewAttachments(ctx, p, v, c, in); err != nil {
+		return nil, err
+	}
 	v.fill(c, in)
 	if err := v.err(""); err != nil {
 		return nil, identity.LogRefusal(ctx, s.core, identity.KeyActor(c.key), err)
@@ -81,6 +85,7 @@ func (v *requestReview) fill(c *candidate, in wire.CreateInput) {
 		Accent:      v.accent(in.Theme),
 		Metadata:    string(v.object("/metadata", in.Metadata).JSON()),
 		Schema:      schemaText(in.Schema),
+		Attachments: storedAttachments(c.attachments),
 	}
 	v.checkMode(in)
 	c.form = v.form(lifecycle.Schema(c.content, in.IsApproval()))

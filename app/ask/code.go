@@ -137,7 +137,7 @@ func (t *turn) confirm(c *store.Confirmation, rightCode string) error {
 		return t.countWrongCode(c, guess)
 	}
 	t.Decision, t.Comment, t.Changes, t.Data = c.Decision, c.Comment, c.Changes, c.Data
-	t.files, t.action = wire.StoredList[attachment](c.Files), t.heldAction()
+	t.files, t.action = wire.StoredList[answerFile](c.Files), t.heldAction()
 	c.Held = store.Held{}
 	if err := errors.Join(t.tx.SetConfirmation(c), t.tx.HoldFiles(t.recipient.Seq, nil)); err != nil {
 		return err

@@ -19,7 +19,11 @@ import (
 
 // Create stores a request and returns its links.
 func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (out wire.Created, err error) {
-	hashes := idempotencyHashes(in)
+	compared, err := s.withUploadsByContent(ctx, p, in)
+	if err != nil {
+		return wire.Created{}, err
+	}
+	hashes := idempotencyHashes(compared)
 	var c *candidate
 	err = untilFresh(func() (err error) {
 		c, err = s.newCandidate(ctx, p, in, hashes)
@@ -113,6 +117,9 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 	}
 	r, err := lifecycle.Insert(s.core, act, c.request, c.content, hashes)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.insertAttachments(act, r, c.attachments); err != nil {
 		return nil, err
 	}
 	if c.isApproval() {

@@ -90,6 +90,7 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 		Overview: results.Overview(&r.Request, heading, r.Now), Now: r.Now, Webhook: webhook,
 		Responses: responses, Cursor: paging.Responses.PlaceCursor(paging.Place{Number: int64(last), Branch: branch}), More: last < r.Responses(),
 	}
+	out.Attachments = results.Attachments(s.core, site, heading)
 	if act.ByAdmin() {
 		out.Key = r.Key.Name
 	}

@@ -68,7 +68,7 @@ func TidyComment(comment string) string {
 // entry is a response on its way into the store.
 type entry struct {
 	store.Response
-	files []attachment
+	files []answerFile
 	// sheet is a page as it was read, if its answer was.
 	sheet *form.Sheet
 
@@ -186,7 +186,7 @@ func (e *entry) fill(l *Link, sub Submission, answer *form.Answer) error {
 	case answer != nil:
 		e.Data = string(answer.Data.JSON())
 		for _, file := range answer.Files {
-			e.files = append(e.files, attachment{file.ID, file.Pointer})
+			e.files = append(e.files, answerFile{file.ID, file.Pointer})
 		}
 	case sub.Decision != wire.DecisionDeclined:
 		faults.AddAs(fault.InvalidAnswer, DecisionPointer, `Use %q or "declined".`, l.Agreement())

@@ -187,7 +187,7 @@ func (t *turn) record() error {
 	if err := t.request.Respond(&t.Response); err != nil {
 		return err
 	}
-	if err := attach(t.tx, &t.Response, t.files); err != nil {
+	if err := addAnswerFiles(t.tx, &t.Response, t.files); err != nil {
 		return err
 	}
 	return t.dropUnsent()

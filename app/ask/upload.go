@@ -52,11 +52,20 @@ func (s *Service) Stage(ctx context.Context, l *Link, u Upload) (wire.File, erro
 	if l.Recipient != nil {
 		f.RecipientSeq = l.Recipient.Seq
 	}
-	err = s.receive(ctx, l, &f, u)
-	if err != nil && f.Seq != 0 { // if this fails too, the sweep finds it
-		_ = s.core.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
+	err = receive(&f, u, func(chunk []byte) error {
+		return s.writeWithRoom(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, &f, chunk) })
+	})
+	if err != nil {
+		s.discard(ctx, f)
 	}
 	return results.DescribeFile(f), err
+}
+
+// discard deletes what was stored of a file that was not taken. If that fails too, the sweep finds it.
+func (s *Service) discard(ctx context.Context, f store.File) {
+	if f.Seq != 0 {
+		_ = s.core.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error { return tx.DeleteUnsentFile(f.Seq) })
+	}
 }
 
 func (s *Service) formForFiles(l *Link) (*form.Form, error) {
@@ -90,7 +99,8 @@ func (s *Service) SentCopy(ctx context.Context, l *Link, u Upload) (id string) {
 	return id
 }
 
-func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload) error {
+// receive hands an upload to keep, a chunk at a time. By then f has the size of those before it and, at the last, its hash.
+func receive(f *store.File, u Upload, keep func(chunk []byte) error) error {
 	sum := sha256.New()
 	var chunk []byte
 	for f.SHA256 == nil {
@@ -107,7 +117,7 @@ func (s *Service) receive(ctx context.Context, l *Link, f *store.File, u Upload)
 		if ended {
 			f.SHA256 = sum.Sum(nil)
 		}
-		if err := s.writeWithRoom(ctx, func(tx *store.Tx) error { return s.storeChunk(tx, l, f, chunk) }); err != nil {
+		if err := keep(chunk); err != nil {
 			return err
 		}
 		f.Size += int64(len(chunk))

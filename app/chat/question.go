@@ -56,7 +56,8 @@ func newConversation(l *ask.Link, token string, f *form.Form, words *locale.Loca
 			EnumNames: []string{words.T("approval.approved"), words.T("approval.declined")},
 		}, form.ElicitationField{Key: commentKey, Type: "string", Title: words.T("approval.comment"), MaxLength: ask.MaxComment})
 	}
-	c.flat = c.flat && len(c.fields) > 0 && len(c.message(nil)) <= longestQuestion
+	// Only the page shows attachments.
+	c.flat = c.flat && l.Content.Attachments == "" && len(c.fields) > 0 && len(c.message(nil)) <= longestQuestion
 	return c
 }
 

@@ -16,6 +16,7 @@ const (
 	RequestsExport   Action = "requests export"
 	RequestsReceipt  Action = "requests receipt"
 	RequestsDownload Action = "requests download"
+	FilesUpload      Action = "files upload"
 	DeliveriesRetry  Action = "deliveries retry"
 	EventsRead       Action = "events read"
 	TasksChange      Action = "tasks change"
@@ -61,7 +62,7 @@ func (a Action) permission() (role, effect) {
 		return roleKey | roleAdmin, changes
 	case RequestsDraft, EventsRead:
 		return roleKey, reads
-	case RequestsCreate, TasksChange, UsageAdd:
+	case RequestsCreate, FilesUpload, TasksChange, UsageAdd:
 		return roleKey, changes
 	case Inspect:
 		return roleAdmin, reads

@@ -61,7 +61,7 @@ func Action(content store.Content, own string) approval.Action {
 	return approval.Action{
 		Title: content.Title, Description: content.Description, Reason: content.Reason,
 		Details: jsontree.Stored(content.Details), Schema: jsontree.Stored(content.Schema), Sections: jsontree.Stored(content.Sections),
-		Prefill: Prefill(content, own),
+		Prefill: Prefill(content, own), Attachments: AttachmentsOnRecord(content),
 	}
 }
 

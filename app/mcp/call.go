@@ -49,6 +49,9 @@ func arguments[In any](req *sdk.CallToolRequest) (in In, err error) {
 		raw = []byte("{}")
 	}
 	err = wire.DecodeLoosely(raw, &in, hostArguments...)
+	if _, creates := any(in).(wire.CreateInput); creates {
+		return in, wire.AdviseUpload(err)
+	}
 	return in, err
 }
 

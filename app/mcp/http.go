@@ -46,7 +46,7 @@ func (s *Server) Handler(site auth.Site, signIn *auth.OAuth) http.Handler {
 // readAhead reads the body for the SDK, which would name its own limit, and not say why a body was refused.
 func readAhead(w http.ResponseWriter, r *http.Request) error {
 	if r.ContentLength > maxBodyBytes {
-		return wire.ErrBodyTooLarge
+		return wire.AdviseUpload(wire.ErrBodyTooLarge)
 	}
-	return wire.ReadAhead(w, r, maxBodyBytes)
+	return wire.AdviseUpload(wire.ReadAhead(w, r, maxBodyBytes))
 }

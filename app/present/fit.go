@@ -13,10 +13,11 @@ import (
 
 // A model reads a result whole, so a caller with a Room gets what fits, and a way to the rest.
 const (
-	titleRoom    = 600
-	metadataRoom = 2000
-	warningsRoom = 2000
-	nextRoom     = 750 // next, the cursors and the marks, which are written last
+	titleRoom       = 600
+	metadataRoom    = 2000
+	warningsRoom    = 2000
+	attachmentsRoom = 4000
+	nextRoom        = 750 // next, the cursors and the marks, which are written last
 	// peopleRoom holds one response and one pending person, whatever their names.
 	peopleRoom = 4000
 )
@@ -67,6 +68,9 @@ func (pr Presenter) fitStatus(s *wire.Status) {
 		return
 	}
 	fitOverview(&s.Overview)
+	if sizeOf(s.Attachments) > attachmentsRoom {
+		s.Attachments, s.Cut = nil, append(s.Cut, partAttachments)
+	}
 	whole := *s
 	s.Responses, s.Pending, s.Links, s.Summary, s.Receipt, s.Warnings = nil, nil, nil, nil, "", fitWarnings(s.Warnings)
 	left := func() int { return pr.Room - nextRoom - sizeOf(s) }

@@ -18,10 +18,11 @@ const (
 	partChanges = "changes"
 	partFiles   = "files"
 
-	partTitle    = "title"
-	partMetadata = "metadata"
-	partReceipt  = "receipt"
-	partSummary  = "summary"
+	partTitle       = "title"
+	partMetadata    = "metadata"
+	partReceipt     = "receipt"
+	partSummary     = "summary"
+	partAttachments = "attachments"
 )
 
 // part returns a status with a stretch of one value in place of its people.
@@ -69,6 +70,8 @@ func (pr Presenter) valueOfStatus(ctx context.Context, p identity.Principal, sta
 		return jsontree.NewString(status.Title), nil
 	case name == partMetadata && status.Metadata != nil:
 		return jsontree.Stored(string(status.Metadata)), nil
+	case name == partAttachments && status.Attachments != nil:
+		return jsontree.Stored(string(wire.Encode(status.Attachments))), nil
 	case name == partReceipt:
 		signed, err := pr.Results.Receipt(ctx, p, wire.Target{RequestID: status.RequestID})
 		return jsontree.NewString(signed.Receipt), err

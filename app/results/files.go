@@ -13,6 +13,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/keyring"
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -21,7 +22,7 @@ const fileURLLife = 15 * time.Minute
 
 var errNoFile = fault.New(fault.NotFound, "There is no such file, or its url has run out. Get the request's status for a new one.")
 
-// Download is a file that was sent with an answer.
+// Download is a file that was sent with an answer, or attached to a request.
 type Download struct {
 	wire.File
 	// Copy writes the content, a chunk at a time.
@@ -33,7 +34,7 @@ func (s *Service) File(ctx context.Context, p identity.Principal, id string) (Do
 	var f store.File
 	err := identity.Do(ctx, s.core, p, identity.RequestsDownload, func(act *identity.Act) (err error) {
 		var r store.Request
-		f, r, err = sentFile(act.Tx, id)
+		f, r, err = fileInUse(act.Tx, id, act.Now)
 		if err == nil && !act.Sees(&r) {
 			return errNoFile
 		}
@@ -51,7 +52,7 @@ func (s *Service) SignedFile(ctx context.Context, id string, until int64, token 
 	var f store.File
 	err := s.core.Read(ctx, func(tx *store.Tx) (err error) {
 		var r store.Request
-		f, r, err = sentFile(tx, id)
+		f, r, err = fileInUse(tx, id, s.core.Now())
 		if err == nil && r.Gone(s.core.Now()) {
 			return errNoFile
 		}
@@ -60,36 +61,41 @@ func (s *Service) SignedFile(ctx context.Context, id string, until int64, token 
 	return s.download(ctx, f), err
 }
 
-func sentFile(tx *store.Tx, id string) (store.File, store.Request, error) {
-	f, err := tx.File(id)
-	if errors.Is(err, store.ErrNotFound) || err == nil && f.ResponseNumber == 0 {
+// fileInUse returns a response's file or an attachment, with a request that has it.
+func fileInUse(tx *store.Tx, id string, now time.Time) (f store.File, r store.Request, err error) {
+	f, err = tx.File(id)
+	switch {
+	case err != nil:
+	case f.ResponseNumber != 0:
+		r, err = tx.Request(f.RequestSeq)
+	default:
+		r, err = lifecycle.RequestWith(tx, f, now)
+	}
+	if errors.Is(err, store.ErrNotFound) {
 		return store.File{}, store.Request{}, errNoFile
 	}
-	if err != nil {
-		return store.File{}, store.Request{}, err
-	}
-	r, err := tx.Request(f.RequestSeq)
 	return f, r, err
 }
 
 func (s *Service) download(ctx context.Context, f store.File) Download {
 	return Download{DescribeFile(f), func(w io.Writer) error {
-		for start := int64(0); start < f.Size; {
-			var chunk []byte
-			err := s.core.Read(ctx, func(tx *store.Tx) (err error) {
-				chunk, err = tx.Chunk(f.Seq, start)
-				return err
-			})
-			if err != nil {
-				return err
-			}
-			if _, err := w.Write(chunk); err != nil {
-				return err
-			}
-			start += int64(len(chunk))
-		}
-		return nil
+		_, err := io.Copy(w, ReadFile(ctx, s.core, f))
+		return err
 	}}
+}
+
+// Attachments returns a request's, each with a url that lasts a short while.
+func Attachments(c *core.Core, site store.Site, h store.Heading) []wire.Attachment {
+	list := wire.StoredList[wire.Attachment](h.Attachments)
+	for i := range list {
+		list[i].URL = fileURL(c, site, list[i].FileID)
+	}
+	return list
+}
+
+func fileURL(c *core.Core, site store.Site, id string) string {
+	until := c.Now().Add(fileURLLife).Unix()
+	return fmt.Sprintf("%s/files/%s/%d/%s", site.BaseURL, id, until, c.Keyring.FileToken(id, until))
 }
 
 func addFileURLs(c *core.Core, tx *store.Tx, responses []wire.Response) error {
@@ -97,10 +103,9 @@ func addFileURLs(c *core.Core, tx *store.Tx, responses []wire.Response) error {
 		return nil
 	}
 	site, err := tx.Site()
-	until := c.Now().Add(fileURLLife).Unix()
 	for _, response := range responses {
 		for i, f := range response.Files {
-			response.Files[i].URL = fmt.Sprintf("%s/files/%s/%d/%s", site.BaseURL, f.FileID, until, c.Keyring.FileToken(f.FileID, until))
+			response.Files[i].URL = fileURL(c, site, f.FileID)
 		}
 	}
 	return err

@@ -67,6 +67,7 @@ func SignReceipt(c *core.Core, tx *store.Tx, row *store.Request) (string, error)
 		Title: content.Title, Reason: content.Reason, Details: wire.Stored(content.Details), Policy: r.Approval.Policy(),
 		Verdict: lifecycle.VerdictAt(row, lifecycle.StatusOf(row, r.Now)), Unverified: r.Unverified, ActionSHA256: string(r.Approval.Action),
 		Decisions: decisionsOf(r.Approval, responses), Asked: askedOf(r.Approval),
+		Attachments: lifecycle.AttachmentsOnRecord(content),
 	})
 }
 

@@ -5,8 +5,8 @@ import (
 	"net/http"
 )
 
-// SetAttachment makes a response a file to save, which no browser will show or run.
-func SetAttachment(w http.ResponseWriter, name, mediaType string) {
+// SetDownload makes a response a file to save, which no browser will show or run.
+func SetDownload(w http.ResponseWriter, name, mediaType string) {
 	h := w.Header()
 	h.Set("Content-Type", mediaType)
 	h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))

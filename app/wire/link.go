@@ -4,22 +4,23 @@ import "time"
 
 // Page is what a link shows, for a custom interface.
 type Page struct {
-	Status       LinkStatus `json:"status"`
-	Mode         Mode       `json:"mode"`
-	Title        string     `json:"title"`
-	Requester    string     `json:"requester"`
-	Organization string     `json:"organization,omitzero"`
-	Description  string     `json:"description,omitzero"`
-	Name         string     `json:"name,omitzero"`
-	Locale       string     `json:"locale,omitzero"`
-	TimeZone     string     `json:"timeZone,omitzero"`
-	Theme        Theme      `json:"theme,omitzero"`
-	ExpiresAt    time.Time  `json:"expiresAt"`
-	Revision     int        `json:"revision"`
-	Schema       JSON       `json:"schema,omitzero"`
-	Sections     JSON       `json:"sections,omitzero" holds:"sections"`
-	Prefill      JSON       `json:"prefill,omitzero"`
-	Approval     *Approval  `json:"approval,omitzero"`
+	Status       LinkStatus   `json:"status"`
+	Mode         Mode         `json:"mode"`
+	Title        string       `json:"title"`
+	Requester    string       `json:"requester"`
+	Organization string       `json:"organization,omitzero"`
+	Description  string       `json:"description,omitzero"`
+	Name         string       `json:"name,omitzero"`
+	Locale       string       `json:"locale,omitzero"`
+	TimeZone     string       `json:"timeZone,omitzero"`
+	Theme        Theme        `json:"theme,omitzero"`
+	ExpiresAt    time.Time    `json:"expiresAt"`
+	Revision     int          `json:"revision"`
+	Schema       JSON         `json:"schema,omitzero"`
+	Sections     JSON         `json:"sections,omitzero" holds:"sections"`
+	Prefill      JSON         `json:"prefill,omitzero"`
+	Attachments  []Attachment `json:"attachments,omitempty"`
+	Approval     *Approval    `json:"approval,omitzero"`
 	// On an approval: the name of the key that asks, how many must approve, and how it stands.
 	Key             string        `json:"key,omitzero"`
 	ApprovalsNeeded int           `json:"approvalsNeeded,omitzero"`

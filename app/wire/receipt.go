@@ -19,7 +19,8 @@ type Receipt struct {
 	Policy    Policy  `json:"policy"`
 	Verdict   Verdict `json:"verdict"`
 	// Unverified says that the verdict rests on a link that the caller held, and on no code.
-	Unverified bool `json:"unverified,omitzero"`
+	Unverified  bool                `json:"unverified,omitzero"`
+	Attachments []ReceiptAttachment `json:"attachments,omitempty"`
 	// ActionSHA256 is that of the verdict in the audit log.
 	ActionSHA256 string            `json:"actionSha256,omitzero"`
 	Decisions    []ReceiptDecision `json:"decisions"`

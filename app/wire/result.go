@@ -81,19 +81,20 @@ type Places struct {
 // Status is a request with a page of its responses.
 type Status struct {
 	Overview
-	Now           time.Time  `json:"now"`
-	URL           string     `json:"url,omitzero"`
-	Note          string     `json:"note,omitzero"`
-	Summary       Summary    `json:"summary,omitzero" doc:"Tallies over all responses, by each field's pointer."`
-	Part          *Part      `json:"part,omitzero"`
-	Responses     []Response `json:"responses"`
-	Pending       []Pending  `json:"pending,omitempty" doc:"Who has not responded."`
-	PendingCursor string     `json:"pendingCursor,omitzero"`
-	Webhook       *Webhook   `json:"webhook,omitzero"`
-	Cursor        string     `json:"cursor"`
-	More          bool       `json:"more"`
-	Receipt       string     `json:"receipt,omitzero"`
-	Erased        bool       `json:"erased,omitzero"`
+	Now           time.Time    `json:"now"`
+	URL           string       `json:"url,omitzero"`
+	Attachments   []Attachment `json:"attachments,omitempty"`
+	Note          string       `json:"note,omitzero"`
+	Summary       Summary      `json:"summary,omitzero" doc:"Tallies over all responses, by each field's pointer."`
+	Part          *Part        `json:"part,omitzero"`
+	Responses     []Response   `json:"responses"`
+	Pending       []Pending    `json:"pending,omitempty" doc:"Who has not responded."`
+	PendingCursor string       `json:"pendingCursor,omitzero"`
+	Webhook       *Webhook     `json:"webhook,omitzero"`
+	Cursor        string       `json:"cursor"`
+	More          bool         `json:"more"`
+	Receipt       string       `json:"receipt,omitzero"`
+	Erased        bool         `json:"erased,omitzero"`
 	// After an update: the links that it added or replaced, and its warnings.
 	Links    []Link   `json:"links,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -144,7 +145,7 @@ const (
 	PartJSON PartFormat = "json"
 )
 
-// File is an upload that came with a response.
+// File is an upload: one that came with a response, or one that is yet to be used.
 type File struct {
 	FileID  string `json:"fileId"`
 	Pointer string `json:"pointer,omitzero"`

@@ -25,7 +25,7 @@ type Env struct {
 	Sections      []SectionSpec
 	// DrawnZone is the zone of the page that was posted, if the person has now picked another.
 	DrawnZone *time.Location
-	Uploads   map[string]Attachment // those that the post refers to, by id
+	Uploads   map[string]UploadedFile // those that the post refers to, by id
 
 	added map[*jsontree.Value]bool // what in Prefill is an answer's own, and so is never locked
 }

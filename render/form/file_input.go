@@ -27,8 +27,8 @@ const (
 // keptFile is posted in place of an id where the field still holds its prefill.
 const keptFile = "kept"
 
-// Attachment is an uploaded file that an answer may refer to.
-type Attachment struct {
+// UploadedFile is one that an answer may refer to.
+type UploadedFile struct {
 	ID, Name, Type string
 	Size           int64
 	Content        []byte // only if it was uploaded for a data-url field
@@ -58,7 +58,7 @@ func (b *binder) file(n *Node, p position) {
 		n.LostFile = lostName
 		b.lose(n, loss)
 	default:
-		b.attach(n, n.postedFile)
+		b.bindUpload(n, n.postedFile)
 	}
 	// A file that is too large can never be sent. Once Send has stopped to say so, it is forgotten.
 	if b.exact || p.readOnly || b.sending && loss == LossLarge {
@@ -84,7 +84,7 @@ func (b *binder) fileID(n *Node, p position) string {
 	return ""
 }
 
-func (b *binder) attach(n *Node, id string) {
+func (b *binder) bindUpload(n *Node, id string) {
 	upload, known := b.Uploads[id]
 	n.touched = true
 	switch {

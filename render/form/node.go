@@ -58,7 +58,7 @@ type Node struct {
 	strays    []string // keys of a given object that it has no field for
 	fresh     bool     // the last answers brought it up
 	dependent bool     // a fork brought it up
-	upload    *Attachment
+	upload    *UploadedFile
 	oversized bool // it holds a data URL past the limit
 	pointer   string
 

@@ -27,7 +27,7 @@ type Sheet struct {
 // Answer is a valid answer.
 type Answer struct {
 	Data  *jsontree.Value
-	Files []Attachment
+	Files []UploadedFile
 }
 
 // Draw returns the form with its prefill and defaults if post is nil.
@@ -117,7 +117,7 @@ func (b *binder) answer(root *Node) (*Answer, []Fault) {
 		if n.upload == nil || root.value.Find(n.pointer).Str() != n.upload.ID {
 			continue
 		}
-		if slices.ContainsFunc(answer.Files, func(a Attachment) bool { return a.ID == n.upload.ID }) {
+		if slices.ContainsFunc(answer.Files, func(a UploadedFile) bool { return a.ID == n.upload.ID }) {
 			return nil, blame(n, b.Locale.T("error.unique"))
 		}
 		if len(answer.Files) == MaxFiles {

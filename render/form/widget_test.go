@@ -152,10 +152,10 @@ func TestControlWithoutAHint(t *testing.T) {
 
 func withUploads(count int) setting {
 	return func(_ testing.TB, env *form.Env) {
-		env.Uploads = map[string]form.Attachment{}
+		env.Uploads = map[string]form.UploadedFile{}
 		for i := range count {
 			id := fmt.Sprint("fil_", i)
-			env.Uploads[id] = form.Attachment{ID: id, Name: "my cv.txt", Type: "text/plain", Size: 2, Content: []byte("hi")}
+			env.Uploads[id] = form.UploadedFile{ID: id, Name: "my cv.txt", Type: "text/plain", Size: 2, Content: []byte("hi")}
 		}
 	}
 }

@@ -1,0 +1,20 @@
+package attachment
+
+import (
+	"encoding/base64"
+	"strings"
+)
+
+// DecodeBase64 reads base64 in either alphabet, with or without padding, line breaks and the start of a data: URL.
+func DecodeBase64(text string) (content []byte, ok bool) {
+	text = strings.Join(strings.Fields(text), "")
+	if start, rest, found := strings.Cut(text, ";base64,"); found && strings.HasPrefix(start, "data:") {
+		text = rest
+	}
+	encoding := base64.RawStdEncoding
+	if strings.ContainsAny(text, "-_") {
+		encoding = base64.RawURLEncoding
+	}
+	content, err := encoding.DecodeString(strings.TrimRight(text, "="))
+	return content, err == nil
+}
