@@ -9,6 +9,11 @@ type Content struct {
 	Reason, Details                      string
 	Reminders, Sections, Prefill, Schema string
 	Attachments                          string
+
+	// Verify and AudienceKind are as the agent gave them, for a revision to take over.
+	Verify, AudienceKind string
+	// Editable is a JSON list of pointers to what a correction may change, or empty for all.
+	Editable string
 }
 
 // Heading is the part of a request's content that lists and statuses show and searches read. It is stored a second time, away from the schema, which may be large.
@@ -35,6 +40,7 @@ func (c *contentRow) fields() []any { return []any{&c.requestSeq, &c.Locale, &c.
 func (c *contentRow) secrets() secrets {
 	return secrets{rowName("contents", c.requestSeq), []any{
 		&c.Title, &c.Requester, &c.Metadata, &c.Description, &c.Reason, &c.Details, &c.Reminders, &c.Sections, &c.Prefill, &c.Schema, &c.Attachments,
+		&c.Verify, &c.AudienceKind, &c.Editable,
 	}}
 }
 

@@ -93,7 +93,7 @@ func TestMigratingLeavesNoPlainTextAndLosesNothing(t *testing.T) {
 		for text, want := range map[string]string{
 			got(tx.Key(2)): "qqowner qqhook {qqallowed",
 			got(tx.RequestByIdempotency(2, []byte("qqonce3"))): "off qqhook3 1 1 0 0 14000",
-			got(tx.Content(3)):                "{qqtitle3 qqasker de  qqmeta qqtext qqreason qqdetails  qqsections qqprefill qqschema }",
+			got(tx.Content(3)):                "{qqtitle3 qqasker de  qqmeta qqtext qqreason qqdetails  qqsections qqprefill qqschema ",
 			got(tx.Recipient(3)):              "qqname3 qqmail3  qqzone qqprefill",
 			got(tx.Seats(3)):                  "rcp3 3 qqname3 qqmail3",
 			got(tx.Response(3, 1)):            "approved link qqcomment qqchanges qqdata3  rcp3 qqname3 qqmail3",

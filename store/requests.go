@@ -29,11 +29,15 @@ type Request struct {
 	// From DeleteAt on it counts as deleted. That is Retention after its end, unless it is erased.
 	Retention time.Duration
 	DeleteAt  time.Time
+
+	// Revises and RevisedBy are the ids of the requests before and after it, or empty. Superseded says that the latter closed it.
+	Revises, RevisedBy string
+	Superseded         bool
 }
 
 const selectRequests = `SELECT seq, id, key_seq, mode, preview, link_hash IS NOT NULL, link_counter, send_email, notify_email,
 	revision, asked, answered, declined, upload_bytes, created_at, expires_at, ended, ended_at, verdict, unverified, retention, delete_at,
-	` + sealedColumns + ` FROM requests `
+	revises, revised_by, superseded, ` + sealedColumns + ` FROM requests `
 
 func (r *Request) fields() []any {
 	return []any{
@@ -42,6 +46,7 @@ func (r *Request) fields() []any {
 		&r.Revision, &r.Asked, &r.Answered, &r.Declined,
 		&r.UploadBytes, (*millis)(&r.CreatedAt), (*millis)(&r.ExpiresAt), &r.Ended, (*millis)(&r.EndedAt),
 		&r.Verdict, &r.Unverified, &r.Retention, (*millis)(&r.DeleteAt),
+		&r.Revises, &r.RevisedBy, &r.Superseded,
 	}
 }
 
@@ -69,10 +74,10 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 	row := Repeatable{*r, h.Body}
 	r.Seq, err = tx.insertSealed(row.secrets(), `INSERT INTO requests
 		(slot, sealed, id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
-		send_email, notify_email, link_hash, idempotency_hash)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		send_email, notify_email, link_hash, idempotency_hash, revises)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
-		r.SendEmail, r.NotifyEmail, h.Link, tx.conn.master.lookupHash(h.Idempotency))
+		r.SendEmail, r.NotifyEmail, h.Link, tx.conn.master.lookupHash(h.Idempotency), r.Revises)
 	return err
 }
 
@@ -95,6 +100,11 @@ func (tx *Tx) UpdateCounts(r *Request) error {
 // ReissueOpenLink saves a request's new open link.
 func (tx *Tx) ReissueOpenLink(r *Request, linkHash []byte) error {
 	return tx.exec(`UPDATE requests SET stamp = random(), link_hash = ?, link_counter = ? WHERE seq = ?`, linkHash, r.LinkCounter, r.Seq)
+}
+
+// SetSuccessor saves which request revises this one.
+func (tx *Tx) SetSuccessor(r *Request) error {
+	return tx.exec(`UPDATE requests SET stamp = random(), revised_by = ?, superseded = ? WHERE seq = ?`, r.RevisedBy, r.Superseded, r.Seq)
 }
 
 // DeleteRequest deletes a request with all that belongs to it.

@@ -22,6 +22,7 @@ func (v *requestReview) checkMode(in wire.CreateInput) {
 func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 	given := cmp.Or(in.Approval, &wire.Approval{})
 	c.request.Mode, c.policy = string(wire.ModeApproval), cmp.Or(given.Policy, wire.PolicyAll)
+	c.content.Verify = string(given.Verify)
 	c.content.Reason = v.prose("/approval/reason", given.Reason)
 	c.content.Details = string(v.json("/approval/details", given.Details).JSON())
 	c.actions = lifecycle.ActionsOf(c.content, c.recipients)

@@ -23,6 +23,8 @@ type candidate struct {
 	site store.Site
 	// firstCall is when the same call made its request, if it repeats one.
 	firstCall time.Time
+	// predecessor is nil unless it revises a request.
+	predecessor *predecessor
 
 	request     store.Request
 	content     store.Content
@@ -59,12 +61,21 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 			c.key.Policy = store.Policy{}
 		}
 		c.site, err = act.Tx.Site()
+		if err == nil && in.Revises != "" && !c.isRepeat() {
+			c.predecessor, err = s.findPredecessor(act, in.Revises)
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	if in.Revises != "" && c.isRepeat() { // what it revised has given way since, and may be gone
+		return c, nil
+	}
 	v := s.newReview(in.Faults(), c.key, c.site)
+	if c.predecessor != nil {
+		in = v.takeOver(in, c.predecessor)
+	}
 	if err := s.reviewAttachments(ctx, p, v, c, in); err != nil {
 		return nil, err
 	}
@@ -86,6 +97,9 @@ func (v *requestReview) fill(c *candidate, in wire.CreateInput) {
 		Metadata:    string(v.object("/metadata", in.Metadata).JSON()),
 		Schema:      schemaText(in.Schema),
 		Attachments: storedAttachments(c.attachments),
+	}
+	if in.InChat() {
+		c.content.AudienceKind = string(wire.AudienceChat)
 	}
 	v.checkMode(in)
 	c.form = v.form(lifecycle.Schema(c.content, in.IsApproval()))

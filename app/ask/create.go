@@ -86,7 +86,7 @@ func firstCall(act *identity.Act, hashes store.RequestHashes) time.Time {
 	return first.CreatedAt
 }
 
-// findRepeated returns the request that an idempotency key has already made, or nil. Its recipients take the place of the candidate's.
+// findRepeated returns the request that an idempotency key has already made, or nil. Its content and recipients take the place of the candidate's.
 func (s *Service) findRepeated(act *identity.Act, c *candidate, hashes store.RequestHashes) (*lifecycle.Request, error) {
 	if hashes.Idempotency == nil {
 		return nil, nil
@@ -101,6 +101,10 @@ func (s *Service) findRepeated(act *identity.Act, c *candidate, hashes store.Req
 		return nil, fault.New(fault.IdempotencyConflict,
 			"This idempotencyKey made %s, with another body. Send that body again, or use a new key for a new request.", first.ID)
 	}
+	c.content, err = act.Tx.Content(first.Seq)
+	if err != nil {
+		return nil, err
+	}
 	c.recipients, err = act.Tx.Recipients(first.Seq)
 	if err != nil {
 		return nil, err
@@ -114,6 +118,12 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 	}
 	if c.request.Open {
 		hashes.Link = s.core.LinkHash(c.request.ID, 0)
+	}
+	if c.predecessor != nil {
+		c.request.Revises = c.predecessor.ID
+		if err := s.supersede(act, c); err != nil {
+			return nil, err
+		}
 	}
 	r, err := lifecycle.Insert(s.core, act, c.request, c.content, hashes)
 	if err != nil {
@@ -164,6 +174,7 @@ func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 		RequestID: r.ID, Status: r.Status(), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
 		Warnings: slices.Concat(c.warnings, notify.MailWarnings(c.recipients, r.SendEmail), reachWarnings(c.site), s.quotaWarnings(r)),
 		Loopback: config.IsLoopbackURL(c.site.BaseURL),
+		Mode:     wire.Mode(r.Mode), InChat: wire.AudienceKind(c.content.AudienceKind) == wire.AudienceChat,
 	}
 	if r.Open {
 		out.URL = s.core.LinkURL(c.site, r.ID, r.LinkCounter)

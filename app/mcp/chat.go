@@ -43,7 +43,7 @@ func (s *Server) createOrReply(ctx context.Context, req *sdk.CallToolRequest) (o
 	if err == nil {
 		out, err = s.presenter(ctx).Create(ctx, principalOf(ctx), in)
 	}
-	if err == nil && in.InChat() && showsForms(req.ClientCapabilities()) {
+	if err == nil && out.InChat && showsForms(req.ClientCapabilities()) {
 		question, err = s.Chat.Question(ctx, out, req.ProtocolVersion() >= listsProtocol)
 	}
 	return out, question, err

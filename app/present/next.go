@@ -10,15 +10,15 @@ import (
 // The sentences for a result's next. No person's words ever enter them, since
 // an agent takes them as instructions.
 
-func nextAfterCreate(c *wire.Created, in wire.CreateInput) string {
+func nextAfterCreate(c *wire.Created) string {
 	if c.Status != wire.StatusPending {
 		return "This request already exists: call getStatus to see how it stands."
 	}
-	next := howToShare(c, in)
+	next := howToShare(c)
 	if c.Verify == wire.VerifyEmail {
 		next += " Approvers with an address confirm with a code that is mailed to them."
 	}
-	if c.Loopback && !in.InChat() {
+	if c.Loopback && !c.InChat {
 		next += " Tell your user that the links open only on this machine: see the warning."
 	}
 	return next
@@ -32,9 +32,9 @@ func (pr Presenter) howLongLinksWork() string {
 	return " Links work only while sayso mcp runs: for answers after this session, tell your user to run sayso serve."
 }
 
-func howToShare(c *wire.Created, in wire.CreateInput) string {
+func howToShare(c *wire.Created) string {
 	then := ", then call getStatus with wait to get the answer."
-	if in.IsApproval() {
+	if c.Mode == wire.ModeApproval {
 		then = `, then call getStatus with wait, and go ahead only if the verdict is "approved".`
 	}
 	switch {
@@ -44,7 +44,7 @@ func howToShare(c *wire.Created, in wire.CreateInput) string {
 		return nextForStranded + then
 	case !slices.ContainsFunc(c.Links, isToPassOn):
 		return "Each link goes out by email, so give them time" + then
-	case in.InChat():
+	case c.InChat:
 		return "This could not be asked in the chat itself: show your user the link, which is for them" + then
 	case slices.ContainsFunc(c.Links, wire.Link.Mailed):
 		return "Pass on the links whose email is off, failed or no address" + then

@@ -54,6 +54,8 @@ func standing(s *wire.Status, trouble string) string {
 	switch {
 	case s.Erased:
 		return "The request and its responses are deleted; there is nothing more to do."
+	case s.RevisedBy != "":
+		return afterRevision(s)
 	case s.Ended() && s.Mode == wire.ModeApproval:
 		return afterVerdict(s)
 	case s.Ended():
@@ -101,6 +103,13 @@ func afterVerdict(s *wire.Status) string {
 		return "It is approved with edits: go ahead with the values in the response's data, not those that you proposed."
 	}
 	return "It is approved: go ahead with exactly the action that was approved, and any changes in its responses."
+}
+
+func afterRevision(s *wire.Status) string {
+	if s.Mode == wire.ModeApproval {
+		return fmt.Sprintf("A revision has taken its place: do not go ahead on this one, and call getStatus with the requestId %s for the verdict.", s.RevisedBy)
+	}
+	return fmt.Sprintf("A revision follows it: call getStatus with the requestId %s. A person's answer there replaces their answer here.", s.RevisedBy)
 }
 
 func afterEnd(s *wire.Status) string {

@@ -36,7 +36,7 @@ func (pr Presenter) Create(ctx context.Context, p identity.Principal, in wire.Cr
 	if err != nil {
 		return wire.Created{}, err
 	}
-	out.Next = nextAfterCreate(&out, in)
+	out.Next = nextAfterCreate(&out)
 	if !out.Status.Final() {
 		out.Next += pr.howLongLinksWork()
 	}

@@ -99,6 +99,10 @@ func DescribeEvent(c *core.Core, tx *store.Tx, r *store.Request, e store.Event) 
 		Counts: wire.Counts{Asked: e.Asked, Answered: e.Answered, Declined: e.Declined, Pending: e.Asked - e.Answered - e.Declined},
 	}}
 	out.Data.Places = places(r, out.Data.Counts)
+	out.Data.Revises = r.Revises
+	if r.Superseded && out.Type == wire.EventClosed {
+		out.Data.RevisedBy = r.RevisedBy
+	}
 	if lifecycle.IsApproval(r) && out.Type != wire.EventSubmitted {
 		out.Data.Receipt, err = SignReceipt(c, tx, r)
 	}

@@ -23,6 +23,7 @@ func Overview(r *store.Request, h store.Heading, now time.Time) wire.Overview {
 	return wire.Overview{
 		RequestID: r.ID, Mode: wire.Mode(r.Mode), Title: h.Title, Status: status, Verdict: lifecycle.VerdictAt(r, status), Unverified: r.Unverified,
 		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, Metadata: wire.Stored(h.Metadata), Counts: counts, Places: places(r, counts), Position: r.Seq,
+		Revises: r.Revises, RevisedBy: r.RevisedBy,
 	}
 }
 

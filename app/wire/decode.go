@@ -33,12 +33,18 @@ type JSON = jsontext.Value
 
 // Input is embedded in an operation's input whose decoding faults are kept for
 // the operation, so that it can report them together with its own.
-type Input struct{ faults fault.List }
+type Input struct {
+	faults fault.List
+	given  []string
+}
 
 // Faults returns what was wrong with the JSON that the input came from.
 func (in *Input) Faults() fault.List { return in.faults }
 
-func (in *Input) keep(faults fault.List) { in.faults = faults }
+// Gives reports whether that JSON had a value for a top-level field, which tells false from left out.
+func (in *Input) Gives(name string) bool { return slices.Contains(in.given, name) }
+
+func (in *Input) keep(d *decoder) { in.faults, in.given = d.faults, d.given }
 
 // Decode reads a JSON object into the struct that in points to. Unlike a JSON
 // library it goes on after a fault, to report them all.
@@ -70,8 +76,8 @@ func (d *decoder) decode(data []byte, in any) error {
 		return err
 	}
 	d.object(raw, reflect.ValueOf(in).Elem(), "")
-	if input, ok := in.(interface{ keep(fault.List) }); ok && raw.Kind() == '{' {
-		input.keep(d.faults)
+	if input, ok := in.(interface{ keep(*decoder) }); ok && raw.Kind() == '{' {
+		input.keep(d)
 		return nil
 	}
 	return d.faults.Err()
@@ -103,6 +109,7 @@ type decoder struct {
 	loose   bool
 	ignored []string
 	faults  fault.List
+	given   []string // the top-level fields that have a value
 }
 
 func (d *decoder) value(raw JSON, into reflect.Value, pointer string) {
@@ -195,8 +202,12 @@ func (d *decoder) object(raw JSON, into reflect.Value, pointer string) {
 			d.faults.Add(at, "This field is given twice.")
 		default:
 			given[i] = true
-			if !isLeftBlank(member, into.Type().FieldByIndex(fields[i])) {
-				d.value(member, into.FieldByIndex(fields[i]), at)
+			if isLeftBlank(member, into.Type().FieldByIndex(fields[i])) {
+				continue
+			}
+			d.value(member, into.FieldByIndex(fields[i]), at)
+			if pointer == "" && member.Kind() != 'n' {
+				d.given = append(d.given, name)
 			}
 		}
 	}

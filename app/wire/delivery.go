@@ -34,6 +34,9 @@ type EventData struct {
 	Metadata   JSON          `json:"metadata,omitzero" holds:"object"`
 	Response   *Response     `json:"response,omitzero"`
 	Receipt    string        `json:"receipt,omitzero"`
+
+	Revises   string `json:"revises,omitzero" doc:"The request that this one follows."`
+	RevisedBy string `json:"revisedBy,omitzero" doc:"On request.closed: the revision that closed it."`
 }
 
 // EventsInput asks for a page of a key's events.

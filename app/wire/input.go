@@ -1,6 +1,6 @@
 package wire
 
-// CreateInput describes a request. Only Title is required.
+// CreateInput describes a request. Only Title is required, and not even that where it Revises another.
 type CreateInput struct {
 	Input          `json:"-"`
 	Title          string            `json:"title"`

@@ -19,6 +19,9 @@ type Created struct {
 	Next          string        `json:"next"`
 	// Loopback says that the links open only on the machine that serves them.
 	Loopback bool `json:"-"`
+	// Mode and InChat are the request's, which a revision's input need not name.
+	Mode   Mode `json:"-"`
+	InChat bool `json:"-"`
 }
 
 // Link is one recipient's link. Email is what became of their mail.
@@ -57,6 +60,10 @@ type Overview struct {
 	Counts     Counts        `json:"counts"`
 	Places     *Places       `json:"places,omitzero" doc:"Only of an open link, whose counts.asked and counts.pending are these places, not people."`
 	Cut        []string      `json:"cut,omitempty" doc:"What did not fit. Each is a pointer for the status call."`
+
+	Revises   string `json:"revises,omitzero" doc:"The request that this one follows."`
+	RevisedBy string `json:"revisedBy,omitzero" doc:"The request that follows this one."`
+
 	// Key is the name of the key that made it. Only an admin is told.
 	Key string `json:"key,omitzero"`
 }

@@ -1,0 +1,81 @@
+package ask
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/store"
+)
+
+// longestChain bounds a walk from a request through its revisions.
+const longestChain = 100
+
+// predecessor is the request that a candidate revises, as its review found it.
+type predecessor struct {
+	*lifecycle.Request
+	content store.Content
+	people  []store.Recipient
+}
+
+// findPredecessor returns a request that the principal may revise.
+func (s *Service) findPredecessor(act *identity.Act, id string) (*predecessor, error) {
+	r, err := lifecycle.Find(s.core, act, strings.TrimSpace(id))
+	switch {
+	case fault.Is(err, fault.NotFound), fault.Is(err, fault.InvalidRequest):
+		return nil, fault.At(fault.InvalidRequest, "/revises",
+			"This key has no such request. Check the requestId, or list your requests. If it has been deleted, create a new one without revises.")
+	case err != nil:
+		return nil, err
+	case r.RevisedBy != "":
+		return nil, alreadyRevised(act, r.Request)
+	}
+	content, contentErr := act.Tx.Content(r.Seq)
+	people, peopleErr := act.Tx.Recipients(r.Seq)
+	return &predecessor{Request: r, content: content, people: people}, errors.Join(contentErr, peopleErr)
+}
+
+// alreadyRevised names the newest revision, which is also how a caller whose reply was lost finds its request.
+func alreadyRevised(act *identity.Act, r store.Request) error {
+	for range longestChain {
+		next, err := act.Request(r.RevisedBy)
+		if fault.Is(err, fault.NotFound) {
+			return fault.At(fault.Conflict, "/revises",
+				"This request has already been revised, and its revision %s has been deleted. Create a new request without revises.", r.RevisedBy)
+		}
+		if err != nil {
+			return err
+		}
+		r = next
+		if r.RevisedBy == "" {
+			break
+		}
+	}
+	return fault.At(fault.Conflict, "/revises",
+		"This request has already been revised, so nothing was made. Its newest revision is %s: read that one's status, or revise that one instead.", r.ID)
+}
+
+// sameAs reports whether the same would be taken over from both. Nothing is taken from an open link's responses.
+func (a *predecessor) sameAs(b *predecessor) bool {
+	samePerson := func(p, q store.Recipient) bool {
+		return p.Seq == q.Seq && p.LinkCounter == q.LinkCounter && p.Responded == q.Responded
+	}
+	return a.content == b.content && slices.EqualFunc(a.people, b.people, samePerson)
+}
+
+// supersede has a candidate's predecessor give way to it. A preview changes nothing about that request.
+func (s *Service) supersede(act *identity.Act, c *candidate) error {
+	now, err := s.findPredecessor(act, c.predecessor.ID)
+	switch {
+	case err != nil:
+		return err
+	case !now.sameAs(c.predecessor):
+		return errStale
+	case c.request.Preview:
+		return nil
+	}
+	return now.GiveWay(c.request.ID, act.Actor())
+}
