@@ -13,7 +13,7 @@ import (
 func (a *App) dashboard(mux *http.ServeMux, pages web.Parts) error {
 	parts := admin.Parts{
 		Ask: a.Ask, Keys: a.Keys, Notify: a.Notify, Operator: a.Operator, Results: a.Results, Usage: a.Usage, SignIns: a.SignIns,
-		Assets: pages.Assets, BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
+		Assets: pages.Assets, English: a.locales.Pick(), BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
 		Limits: a.limits, Clients: pages.Clients, Clock: a.clock, Log: a.log,
 	}
 	if a.CanMail() && len(a.config.Admin.Emails) > 0 {

@@ -169,7 +169,7 @@ func (w *lineWriter) characters(text string, drawSpaces bool) {
 		if end < 0 {
 			end = len(text)
 		}
-		markUnseen(text[:end], func(s string) { w.write(html.EscapeString(s)) }, func(name string) { w.write("<mark>", name, "</mark>") })
+		markUnseen(text[:end], w.seen, func(name string) { w.write("<mark>", name, "</mark>") })
 		text = text[end:]
 
 		rest := strings.TrimLeft(text, " ")
@@ -181,6 +181,23 @@ func (w *lineWriter) characters(text string, drawSpaces bool) {
 			rest = rest[1:]
 		}
 		text = rest
+	}
+}
+
+// spaceLookalikes are the dots that could pass for a drawn space.
+const spaceLookalikes = "·‧∙⋅⸱ꞏ"
+
+func (w *lineWriter) seen(text string) {
+	if !w.command {
+		w.write(html.EscapeString(text))
+		return
+	}
+	for _, r := range html.EscapeString(text) {
+		if strings.ContainsRune(spaceLookalikes, r) {
+			w.write("<mark>", codePoint(r), "</mark>")
+		} else {
+			w.html.WriteRune(r)
+		}
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
+
+	"sayso/render/listing"
 )
 
 // isUnseen is true of a character that draws nothing, passes for a space, or
@@ -46,16 +48,21 @@ func markUnseen(text string, plain, marked func(string)) {
 	plain(text[start:])
 }
 
-// mark is markUnseen for a value that stands by itself: spaces and line breaks at either end are marked too.
+// mark is markUnseen for a value that should be one line: line breaks, and spaces at either end, are marked too.
 func mark(text string, plain, marked func(string)) {
-	rest := strings.TrimLeft(text, " \n")
-	middle := strings.TrimRight(rest, " \n")
-	for _, r := range text[:len(text)-len(rest)] {
-		marked(codePoint(r))
+	rest := strings.TrimLeft(text, " ")
+	middle := strings.TrimRight(rest, " ")
+	for range len(text) - len(rest) {
+		marked(codePoint(' '))
 	}
-	markUnseen(middle, plain, marked)
-	for _, r := range rest[len(middle):] {
-		marked(codePoint(r))
+	for i, line := range strings.Split(middle, "\n") {
+		if i > 0 {
+			marked(codePoint('\n'))
+		}
+		markUnseen(line, plain, marked)
+	}
+	for range len(rest) - len(middle) {
+		marked(codePoint(' '))
 	}
 }
 
@@ -66,12 +73,23 @@ func exactly(text string) templ.Component {
 	return templ.Raw("<bdi>" + out.String() + "</bdi>")
 }
 
-// visible is exactly for plain text.
+// visible is exactly for plain text, which may have several lines.
 func visible(text string) string {
+	if strings.Contains(text, "\n") {
+		return visibleLines(text)
+	}
 	var out strings.Builder
 	write := func(s string) { out.WriteString(s) }
 	mark(text, write, write)
 	return out.String()
+}
+
+func visibleLines(text string) string {
+	var lines []string
+	for _, line := range listing.Verbatim(text).Lines {
+		lines = append(lines, plainLine(line.Text)+plainEnd(line))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // reveal is visible for prose, which may keep its spaces and emoji.

@@ -21,6 +21,7 @@ import (
 	"sayso/app/usage"
 	"sayso/app/wire"
 	"sayso/render"
+	"sayso/render/locale"
 )
 
 // Parts are what the door works with.
@@ -35,6 +36,7 @@ type Parts struct {
 	// MailSignIn is nil where no link can be mailed.
 	MailSignIn   func(ctx context.Context, address, link string, life time.Duration) error
 	Assets       *render.Assets
+	English      *locale.Locale
 	BaseURL      *url.URL
 	Organization string
 	Limits       guard.Limits

@@ -46,7 +46,7 @@ func (v *visit) pageInput() wire.PageInput {
 
 func (v *visit) frame() dashboard.Frame {
 	return dashboard.Frame{
-		Assets: v.Assets, Root: v.root(), Organization: v.Organization, Who: v.signIn.Who, Now: v.Clock.Now(), Done: dashboard.Done(v.r.URL.Query().Get("done")),
+		Assets: v.Assets, English: v.English, Root: v.root(), Organization: v.Organization, Who: v.signIn.Who, Now: v.Clock.Now(), Done: dashboard.Done(v.r.URL.Query().Get("done")),
 	}
 }
 

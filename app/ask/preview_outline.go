@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sayso/render"
 	"sayso/render/jsontree"
 )
 
@@ -32,12 +33,12 @@ func approvalOutline(c *candidate) string {
 // outlineDetail writes a line for each row of the page's table. Values are JSON, so that 120 and "120" differ and each keeps to its line.
 func outlineDetail(out *strings.Builder, indent, label string, v *jsontree.Value) {
 	if len(v.Members())+len(v.List()) == 0 {
-		fmt.Fprintf(out, "%s%s: %s\n", indent, label, abridge(string(v.JSON()), outlinedDetail))
+		fmt.Fprintf(out, "%s%s: %s\n", indent, label, abridge(render.PlainJSON(v), outlinedDetail))
 		return
 	}
 	fmt.Fprintf(out, "%s%s:\n", indent, label)
 	for _, m := range v.Members() {
-		outlineDetail(out, indent+"  ", strings.Join(strings.Fields(m.Key), " "), m.Value)
+		outlineDetail(out, indent+"  ", render.Revealed(strings.Join(strings.Fields(m.Key), " ")), m.Value)
 	}
 	for i, item := range v.List() {
 		outlineDetail(out, indent+"  ", strconv.Itoa(i+1), item)

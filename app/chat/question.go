@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/wire"
+	"sayso/render"
 	"sayso/render/form"
 	"sayso/render/jsontree"
 	"sayso/render/locale"
@@ -57,7 +56,7 @@ func newConversation(l *ask.Link, token string, f *form.Form, words *locale.Loca
 		}, form.ElicitationField{Key: commentKey, Type: "string", Title: words.T("approval.comment"), MaxLength: ask.MaxComment})
 	}
 	// Only the page shows attachments.
-	c.flat = c.flat && l.Content.Attachments == "" && len(c.fields) > 0 && len(c.message(nil)) <= longestQuestion
+	c.flat = c.flat && l.Content.Attachments == "" && len(c.fields) > 0 && len(l.Content.Details) <= longestQuestion && len(c.message(nil)) <= longestQuestion
 	return c
 }
 
@@ -80,8 +79,13 @@ func (c *conversation) question(round int, refusal *fault.Error) *Question {
 func (c *conversation) message(refusal *fault.Error) string {
 	t := c.words.T
 	paragraphs := []string{c.Content.Title, c.Content.Description, c.Content.Reason}
-	if details := wire.Stored(c.Content.Details); details.Indent(jsontext.WithIndent("  ")) == nil {
-		paragraphs = append(paragraphs, t("approval.details")+t("page.colon")+"\n"+string(details))
+	if c.Approval != nil {
+		for i, text := range paragraphs {
+			paragraphs[i] = render.Revealed(text)
+		}
+	}
+	if c.Content.Details != "" {
+		paragraphs = append(paragraphs, t("approval.details")+t("page.colon")+"\n"+render.PlainValue(jsontree.Stored(c.Content.Details)))
 	}
 	if refusal != nil {
 		notice := t("page.checkAgain")

@@ -19,6 +19,9 @@ import (
 
 func (s *Sender) compose(ctx context.Context, l *letter, job store.Job) (mail.Message, error) {
 	message := mail.Message{ID: job.ID, Date: s.Core.Clock.Now()}
+	if lifecycle.IsApproval(&l.request) { // the title reads as on the page
+		l.content.Title = render.Revealed(l.content.Title)
+	}
 	var view render.Mail
 	switch job.Purpose {
 	case outbox.OwnerNotice:

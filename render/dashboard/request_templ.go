@@ -467,7 +467,7 @@ func asked(p RequestPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = render.Value(p.Details).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = render.Value(p.pages(), p.Details).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -993,7 +993,7 @@ func about(p RequestPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = render.Value(p.Metadata).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = render.Value(p.pages(), p.Metadata).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -5,17 +5,22 @@ import (
 	"time"
 
 	"sayso/render"
+	"sayso/render/locale"
 )
 
 // Frame is what every page has around it.
 type Frame struct {
 	Assets       *render.Assets
-	Root         string // the path of the dashboard
+	English      *locale.Locale // for what is drawn as on people's pages
+	Root         string         // the path of the dashboard
 	Organization string
 	Who          string // "" before signing in
 	Now          time.Time
 	Done         Done
 }
+
+// pages returns the frame for the parts that the dashboard shares with people's pages.
+func (f Frame) pages() render.Frame { return render.Frame{Locale: f.English, Assets: f.Assets} }
 
 // Done names an action whose outcome the page begins with.
 type Done string

@@ -147,7 +147,7 @@ func (a Attempt) words() string {
 
 // changed words an approver's edit of a prefilled value.
 func changed(e form.Edit) string {
-	return "From " + render.Isolate(cmp.Or(e.From, "nothing")) + " to " + render.Isolate(cmp.Or(e.To, "nothing"))
+	return "From " + render.Isolate(cmp.Or(render.Revealed(e.From), "nothing")) + " to " + render.Isolate(cmp.Or(render.Revealed(e.To), "nothing"))
 }
 
 // options are a filter's.

@@ -45,15 +45,21 @@ type Listing struct {
 	AllCRLF bool
 }
 
-// Of returns the lines of a text. If the text is a patch, they have the kinds of a diff.
-func Of(text string) Listing {
+// Verbatim returns the lines of a text, all of them Plain.
+func Verbatim(text string) Listing {
 	lines := split(text)
 	showLastEnd(lines)
-	if isPatch(lines) {
-		readPatch(lines)
-		findEdits(lines)
-	}
 	return newListing(lines, allCRLF(text))
+}
+
+// Of is Verbatim, except that the lines of a patch have the kinds of a diff.
+func Of(text string) Listing {
+	l := Verbatim(text)
+	if isPatch(l.Lines) {
+		readPatch(l.Lines)
+		findEdits(l.Lines)
+	}
+	return l
 }
 
 // Count returns how many lines are of a kind.

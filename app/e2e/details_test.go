@@ -1,0 +1,73 @@
+package e2e
+
+import (
+	_ "embed"
+	"fmt"
+	"testing"
+
+	"sayso/render/jsontree"
+)
+
+//go:embed testdata/details.json
+var sampleDetails string
+
+func (s *server) askToApprove(details []byte) request {
+	return s.create(fmt.Sprintf(`{"title":"Go ahead?","approval":{"details":%s}}`, details))
+}
+
+// wantDetailsInView holds that every piece of text in the details lies within the screen's width, and that nothing scrolls or is clipped.
+func (p *tab) wantDetailsInView() {
+	p.t.Helper()
+	want(p, "", `[...document.querySelectorAll(".details :not(link, .offstage, .tab)")].filter((element) => {
+		const box = element.getBoundingClientRect();
+		const clipped = getComputedStyle(element).overflow !== "visible" || element.scrollWidth > element.clientWidth + 1;
+		return !element.checkVisibility() || clipped || box.left < 0 || box.right > document.documentElement.clientWidth;
+	}).map((element) => element.outerHTML).join("\n")`)
+}
+
+func TestDetailsCanBeJudgedOnAPhone(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	for _, sample := range jsontree.Stored(sampleDetails).Members() {
+		t.Run(sample.Key, func(t *testing.T) {
+			p := device{Width: 360, Density: 2}.open(t, s.askToApprove(sample.Value.JSON()).Link)
+			p.wantDetailsInView()
+			p.miss("U+000")
+			want(p, true, `[...document.querySelectorAll("pre")].every((pre) => getComputedStyle(pre).fontFamily.includes("monospace"))`)
+			p.photograph("details-" + sample.Key + "-light")
+			p.wantNoViolations() // it leaves the page dark
+			p.photograph("details-" + sample.Key + "-dark")
+			p.become(device{Width: 320})
+			p.wantDetailsInView()
+		})
+	}
+}
+
+func TestEveryCellOfAFoldedTableIsUnderItsHeading(t *testing.T) {
+	t.Parallel()
+	link := serve(t).askToApprove(jsontree.Stored(sampleDetails).Get("claim").JSON()).Link
+	p := device{Width: 360, NoScript: true}.open(t, link)
+	const layouts = `new Set([...document.querySelector(".records").rows].map((row) =>
+		[...row.cells].map((cell) => [cell.offsetLeft, cell.offsetWidth]).join())).size`
+	want(p, 1, layouts)
+	want(p, true, `[...document.querySelectorAll("td[data-figures] code")].every((figure) => figure.getClientRects().length === 1)`)
+	want(p, 0.0, `(document.querySelector(".records").rows[4].scrollIntoView(), document.querySelector("thead").getBoundingClientRect().top)`)
+
+	p.become(device{Width: 1360})
+	want(p, 1, layouts)
+	p.photograph("details-claim-desktop")
+}
+
+func TestTheDashboardShowsDetailsAsThePageDoes(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t)
+	r := o.askToApprove([]byte(sampleDetails))
+	const drawn = `document.querySelector(".details > table").outerHTML`
+	onThePage := read[string](open(t, r.Link), drawn)
+
+	p := o.signIn(device{Width: 360})
+	p.visit(o.URL + "/admin" + r.adminPath())
+	want(p, onThePage, drawn)
+	p.wantDetailsInView()
+	p.inspect("details-dashboard")
+}
