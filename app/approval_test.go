@@ -117,7 +117,7 @@ func TestThePageShowsAllAndDecidesNothingByItself(t *testing.T) {
 	link := c.Links[0].URL
 	page := s.visit(link).says("The CEO", "Sent with the API key bot", "Due ⟨U+202E⟩today", "ac ⟨U+200B⟩ me ⟨U+202E⟩ ⟨U+0020⟩", `<b> 1.50 2 null 3 ""`, long, "1 of 2").page()
 	page = s.post(link, page.Submit()).is(422).page()
-	equal(t, page.Error("Your decision"), "Choose Approve or Decline")
+	equal(t, page.Error("Your decision"), "Choose your decision")
 	s.answer(link, `{}`).fails(fault.InvalidAnswer, "/decision")
 	equal(t, s.status(c).Status, "pending")
 

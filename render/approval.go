@@ -29,6 +29,7 @@ type Approval struct {
 	Details        *jsontree.Value
 	Needed, Asked  int
 	AuditRetention time.Duration
+	Standing       Standing
 }
 
 // CodePage asks for the code that confirms a decision.
@@ -42,11 +43,12 @@ type CodePage struct {
 	// The mail with the code has been Sent, has Failed, or is still on its way.
 	Sent, Failed bool
 	// AtLimit is true where no further code can be sent for now.
-	AtLimit           bool
-	Decision, Comment string
-	Edits             []form.Edit
-	Answer            *form.Sheet
-	Notice, Error     string
+	AtLimit         bool
+	Choice, Comment string
+	DelegateTo      string
+	Edits           []form.Edit
+	Answer          *form.Sheet
+	Notice, Error   string
 }
 
 func (p CodePage) headline() string {
@@ -71,11 +73,11 @@ func (p CodePage) lead() string {
 // DecisionNode is an approval's choice. Nothing is chosen at first, so that a mail scanner decides nothing.
 func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
 	n := &form.Node{
-		Kind: form.One, Widget: form.YesNo, ID: InputDecision, Name: InputDecision, Label: l.T("approval.decision"), Missing: l.T("approval.choose"),
+		Kind: form.One, Widget: form.Radio, ID: InputDecision, Name: InputDecision, Label: l.T("approval.decision"), Missing: l.T("approval.choose"),
 		Input: form.Attributes{Autocomplete: "off"}, // or a browser would tick it again on reloading a page that has changed
 	}
-	for _, decision := range []string{"approved", "declined"} {
-		n.Options = append(n.Options, form.Option{Value: decision, Label: l.T("approval." + decision), Chosen: decision == chosen})
+	for _, choice := range []string{ChoiceApprove, ChoiceChanges, ChoiceDecline} {
+		n.Options = append(n.Options, form.Option{Value: choice, Label: l.T("approval." + choice), Chosen: choice == chosen})
 	}
 	if needsCode {
 		n.Note = l.T("approval.codeFollows")

@@ -94,6 +94,8 @@ type FormPage struct {
 	NewestVersion, NewerDraftURL string
 	// Decline is nil where the person cannot.
 	Decline *Decline
+	// Delegate is nil except for an approver who may pass their seat on.
+	Delegate *Delegate
 }
 
 // Decline is the form for saying no.

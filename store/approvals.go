@@ -1,14 +1,22 @@
 package store
 
+import "time"
+
 // Approval is what a request has for being one. Action is empty until its verdict.
 type Approval struct {
 	RequestSeq   int64
 	Proof        string
 	MinApprovals int
 	Action       string
+	// NextCallAt is when a stand-in is to be asked, or zero.
+	NextCallAt time.Time
 }
 
-func (a *Approval) fields() []any { return []any{&a.RequestSeq, &a.Proof, &a.MinApprovals} }
+const selectApprovals = `SELECT request_seq, proof, min_approvals, next_call_at, ` + sealedColumns + ` FROM approvals `
+
+func (a *Approval) fields() []any {
+	return []any{&a.RequestSeq, &a.Proof, &a.MinApprovals, (*millis)(&a.NextCallAt)}
+}
 
 func (a *Approval) secrets() secrets {
 	return secrets{rowName("approvals", a.RequestSeq), []any{&a.Action}}
@@ -16,13 +24,21 @@ func (a *Approval) secrets() secrets {
 
 // SetApproval adds or saves a request's approval.
 func (tx *Tx) SetApproval(a Approval) error {
-	return tx.execSealed(a.secrets(), `INSERT INTO approvals (slot, sealed, request_seq, proof, min_approvals) VALUES (?1, ?2, ?3, ?4, ?5)
-		ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, proof = ?4, min_approvals = ?5`, a.fields()...)
+	if !a.NextCallAt.IsZero() {
+		tx.touch(DeadlinesTopic())
+	}
+	return tx.execSealed(a.secrets(), `INSERT INTO approvals (slot, sealed, request_seq, proof, min_approvals, next_call_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+		ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, proof = ?4, min_approvals = ?5, next_call_at = ?6`, a.fields()...)
 }
 
 // Approval returns a request's approval.
 func (tx *Tx) Approval(requestSeq int64) (Approval, error) {
-	return one[Approval](tx, `SELECT request_seq, proof, min_approvals, `+sealedColumns+` FROM approvals WHERE request_seq = ?`, requestSeq)
+	return one[Approval](tx, selectApprovals+`WHERE request_seq = ?`, requestSeq)
+}
+
+// NextToCall returns the approval whose stand-in is to be asked first.
+func (tx *Tx) NextToCall() (Approval, error) {
+	return one[Approval](tx, selectApprovals+`WHERE next_call_at IS NOT NULL ORDER BY next_call_at LIMIT 1`)
 }
 
 // Stage is a round of an approval.

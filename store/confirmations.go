@@ -26,22 +26,25 @@ type Held struct {
 	EmailStatus          string // of the code
 	Ticket               []byte
 	Decision, Comment    string
+	ChangesRequested     bool
 	Changes, Data, Files string
+	// DelegateName and DelegateEmail are those to whom the seat is to go, in place of a decision.
+	DelegateName, DelegateEmail string
 	// Post is all that its page held, URL-encoded. It is empty where the decision came as JSON.
 	Post string
 }
 
-const confirmationColumns = `recipient_seq, id, expires_at, email_status, ticket, decision, codes, codes_since, tries, last_try, lockouts, locked_until`
+const confirmationColumns = `recipient_seq, id, expires_at, email_status, ticket, decision, changes_requested, codes, codes_since, tries, last_try, lockouts, locked_until`
 
 func (c *Confirmation) fields() []any {
 	return []any{
-		&c.RecipientSeq, &c.ID, (*millis)(&c.ExpiresAt), &c.EmailStatus, &c.Ticket, &c.Decision,
+		&c.RecipientSeq, &c.ID, (*millis)(&c.ExpiresAt), &c.EmailStatus, &c.Ticket, &c.Decision, &c.ChangesRequested,
 		&c.Codes, (*millis)(&c.CodesSince), &c.Tries, &c.LastTry, &c.Lockouts, (*millis)(&c.LockedUntil),
 	}
 }
 
 func (c *Confirmation) secrets() secrets {
-	return secrets{rowName("confirmations", c.RecipientSeq), []any{&c.Comment, &c.Changes, &c.Data, &c.Files, &c.Post}}
+	return secrets{rowName("confirmations", c.RecipientSeq), []any{&c.Comment, &c.Changes, &c.Data, &c.Files, &c.Post, &c.DelegateName, &c.DelegateEmail}}
 }
 
 // Confirmation returns a recipient's, which is blank if they never needed a code.
@@ -59,7 +62,7 @@ func (tx *Tx) SetConfirmation(c *Confirmation) error {
 	if err := tx.exec(`DELETE FROM confirmations WHERE recipient_seq = ?`, c.RecipientSeq); err != nil {
 		return err
 	}
-	return tx.execSealed(c.secrets(), `INSERT INTO confirmations (slot, sealed, `+confirmationColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.fields()...)
+	return tx.execSealed(c.secrets(), `INSERT INTO confirmations (slot, sealed, `+confirmationColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, c.fields()...)
 }
 
 // SetCodeStatus saves what became of the mail with a code, unless there is a newer code.

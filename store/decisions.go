@@ -6,11 +6,12 @@ import "time"
 type Decision struct {
 	SeatSeq                  int64
 	Choice, Evidence, Action string
+	ChangesRequested         bool
 	At                       time.Time
 }
 
 func (d *Decision) fields() []any {
-	return []any{&d.SeatSeq, &d.Choice, &d.Evidence, (*millis)(&d.At)}
+	return []any{&d.SeatSeq, &d.Choice, &d.Evidence, &d.ChangesRequested, (*millis)(&d.At)}
 }
 
 func (d *Decision) secrets() secrets {
@@ -19,11 +20,11 @@ func (d *Decision) secrets() secrets {
 
 // InsertDecision adds a decision to an approval.
 func (tx *Tx) InsertDecision(requestSeq int64, d Decision) error {
-	return tx.execSealed(d.secrets(), `INSERT INTO decisions (slot, sealed, seat_seq, choice, evidence, at, request_seq) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	return tx.execSealed(d.secrets(), `INSERT INTO decisions (slot, sealed, seat_seq, choice, evidence, changes_requested, at, request_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 		append(d.fields(), requestSeq)...)
 }
 
 // Decisions returns an approval's decisions in the order that they were sent.
 func (tx *Tx) Decisions(requestSeq int64) ([]Decision, error) {
-	return all[Decision](tx, `SELECT seat_seq, choice, evidence, at, `+sealedColumns+` FROM decisions WHERE request_seq = ? ORDER BY seq`, requestSeq)
+	return all[Decision](tx, `SELECT seat_seq, choice, evidence, changes_requested, at, `+sealedColumns+` FROM decisions WHERE request_seq = ? ORDER BY seq`, requestSeq)
 }

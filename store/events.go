@@ -12,19 +12,20 @@ type Event struct {
 	ResponseNumber            int // of the response that caused it, or 0
 	Status                    string
 	Asked, Answered, Declined int
+	Stage                     int // 0 unless it has stages or stand-ins
 }
 
-const eventColumns = `id, key_seq, request_seq, type, at, response_number, status, asked, answered, declined`
+const eventColumns = `id, key_seq, request_seq, type, at, response_number, status, asked, answered, declined, stage`
 
 func (e *Event) fields() []any {
-	return []any{&e.Seq, &e.ID, &e.KeySeq, &e.RequestSeq, &e.Type, (*millis)(&e.At), &e.ResponseNumber, &e.Status, &e.Asked, &e.Answered, &e.Declined}
+	return []any{&e.Seq, &e.ID, &e.KeySeq, &e.RequestSeq, &e.Type, (*millis)(&e.At), &e.ResponseNumber, &e.Status, &e.Asked, &e.Answered, &e.Declined, &e.Stage}
 }
 
 // InsertEvent adds an event, and sets its Seq.
 func (tx *Tx) InsertEvent(e *Event) (err error) {
 	tx.touch(EventsTopic(e.KeySeq))
-	e.Seq, err = tx.insert(`INSERT INTO events (`+eventColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		e.ID, e.KeySeq, e.RequestSeq, e.Type, millis(e.At), e.ResponseNumber, e.Status, e.Asked, e.Answered, e.Declined)
+	e.Seq, err = tx.insert(`INSERT INTO events (`+eventColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		e.ID, e.KeySeq, e.RequestSeq, e.Type, millis(e.At), e.ResponseNumber, e.Status, e.Asked, e.Answered, e.Declined, e.Stage)
 	return err
 }
 

@@ -26,7 +26,8 @@ type Key struct {
 
 // Policy is what the operator lets a key do.
 type Policy struct {
-	AllowRecipients string // addresses and @domains, comma-separated
+	AllowRecipients string // addresses, @domains and groups, comma-separated
+	GroupMembers    string // the addresses in those groups, likewise
 	AllowEdition    int    // counts the times that those were narrowed
 	RequireVerify   bool
 	MinApprovals    int
@@ -45,7 +46,7 @@ func (k *Key) fields() []any {
 }
 
 func (k *Key) secrets() secrets {
-	return secrets{rowName("keys", k.ID), []any{&k.Owner, &k.WebhookURL, &k.AllowRecipients}}
+	return secrets{rowName("keys", k.ID), []any{&k.Owner, &k.WebhookURL, &k.AllowRecipients, &k.GroupMembers}}
 }
 
 // Revoked reports whether the key has been ended.

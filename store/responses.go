@@ -8,27 +8,28 @@ import (
 
 // Response is one person's answer or refusal.
 type Response struct {
-	ID            string
-	RequestSeq    int64
-	Number        int   // from 1 within the request
-	RecipientSeq  int64 // 0 on an open link
-	Ticket        []byte
-	Proof         []byte // only written
-	SubmittedAt   time.Time
-	Decision      string
-	Verified      string
-	Comment       string
-	Changes, Data string // JSON, or empty
-	Zone          string // the person's time zone, or empty
+	ID               string
+	RequestSeq       int64
+	Number           int   // from 1 within the request
+	RecipientSeq     int64 // 0 on an open link
+	Ticket           []byte
+	Proof            []byte // only written
+	SubmittedAt      time.Time
+	Decision         string
+	ChangesRequested bool // with an approver's refusal
+	Verified         string
+	Comment          string
+	Changes, Data    string // JSON, or empty
+	Zone             string // the person's time zone, or empty
 
 	// The recipient's, if there is one. They are only read.
 	RecipientID, Name, Email string
 }
 
-const selectResponses = `SELECT id, request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, verified, ` + sealedColumns + ` FROM responses r `
+const selectResponses = `SELECT id, request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, changes_requested, verified, ` + sealedColumns + ` FROM responses r `
 
 func (r *Response) fields() []any {
-	return []any{&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.Verified}
+	return []any{&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.ChangesRequested, &r.Verified}
 }
 
 func (r *Response) secrets() secrets {
@@ -37,9 +38,9 @@ func (r *Response) secrets() secrets {
 
 // InsertResponse adds a response.
 func (tx *Tx) InsertResponse(r *Response) error {
-	return tx.execSealed(r.secrets(), `INSERT INTO responses (slot, sealed, id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, verified)
-		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
-		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.Verified)
+	return tx.execSealed(r.secrets(), `INSERT INTO responses (slot, sealed, id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, changes_requested, verified)
+		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?)`,
+		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.ChangesRequested, r.Verified)
 }
 
 // addRecipient says whose a response is.

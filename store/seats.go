@@ -14,32 +14,41 @@ type Seat struct {
 	PassedFrom      int64
 	Vacancy         string
 	ErasedUnder     int
+	// AskedAt is zero until their turn.
+	AskedAt, LeftAt time.Time
+	// Of a seat that its holder delegated: the evidence that it was they, and their words.
+	LeftBy, Comment string
 
 	Lockouts int // of its recipient; only read
 }
 
 const selectSeats = `SELECT seq, request_seq, stage, recipient_id, coalesce(recipient_seq, 0), stand_in_after, passed_from, vacancy, erased_under,
+	asked_at, left_at, left_by,
 	coalesce((SELECT lockouts FROM confirmations c WHERE c.recipient_seq = seats.recipient_seq), 0), ` + sealedColumns + ` FROM seats `
 
 func (s *Seat) fields() []any {
-	return []any{&s.Seq, &s.RequestSeq, &s.Stage, &s.RecipientID, &s.RecipientSeq, &s.StandInAfter, &s.PassedFrom, &s.Vacancy, &s.ErasedUnder, &s.Lockouts}
+	return []any{
+		&s.Seq, &s.RequestSeq, &s.Stage, &s.RecipientID, &s.RecipientSeq, &s.StandInAfter, &s.PassedFrom, &s.Vacancy, &s.ErasedUnder,
+		(*millis)(&s.AskedAt), (*millis)(&s.LeftAt), &s.LeftBy, &s.Lockouts,
+	}
 }
 
 func (s *Seat) secrets() secrets {
-	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action}}
+	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action, &s.Comment}}
 }
 
 // InsertSeat adds a seat, and sets its Seq.
 func (tx *Tx) InsertSeat(s *Seat, emailHash []byte) (err error) {
-	s.Seq, err = tx.insertSealed(s.secrets(), `INSERT INTO seats (slot, sealed, request_seq, stage, recipient_id, recipient_seq, email_hash, stand_in_after, passed_from)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.RequestSeq, s.Stage, s.RecipientID, s.RecipientSeq, emailHash, s.StandInAfter, s.PassedFrom)
+	s.Seq, err = tx.insertSealed(s.secrets(), `INSERT INTO seats (slot, sealed, request_seq, stage, recipient_id, recipient_seq, email_hash, stand_in_after, passed_from, asked_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, s.RequestSeq, s.Stage, s.RecipientID, s.RecipientSeq, emailHash, s.StandInAfter, s.PassedFrom, millis(s.AskedAt))
 	return err
 }
 
 // UpdateSeat saves who holds a seat, and what they are asked. Its name and address may have been blanked, but not changed.
 func (tx *Tx) UpdateSeat(s *Seat) error {
 	return tx.execSealed(s.secrets(), `UPDATE seats SET slot = ?, sealed = ?, recipient_seq = nullif(?, 0), vacancy = ?, erased_under = ?,
-		email_hash = iif(?, NULL, email_hash) WHERE seq = ?`, s.RecipientSeq, s.Vacancy, s.ErasedUnder, s.Email == "", s.Seq)
+		asked_at = ?, left_at = ?, left_by = ?, email_hash = iif(?, NULL, email_hash) WHERE seq = ?`,
+		s.RecipientSeq, s.Vacancy, s.ErasedUnder, millis(s.AskedAt), millis(s.LeftAt), s.LeftBy, s.Email == "", s.Seq)
 }
 
 // Seats returns an approval's seats in the order that they were added.

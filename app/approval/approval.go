@@ -11,9 +11,9 @@ import (
 // Approval is all that a verdict depends on, besides the key's policy and the time.
 type Approval struct {
 	Terms
-	// Stages decide in turn. A seat's Stage counts them from 1.
+	// Stages decide in turn.
 	Stages []Stage
-	// Seats are everyone who was ever asked.
+	// Seats are everyone who ever had one.
 	Seats []Seat
 	// Decisions are in the order that they were sent, and are only ever added.
 	Decisions          []Decision
@@ -32,15 +32,14 @@ type SeatID int64
 
 // Seat is one person's place in a stage.
 type Seat struct {
-	ID      SeatID
-	Stage   int
+	ID SeatID
+	Turn
+	// Asked says that their turn has come, and they have been told.
+	Asked   bool
 	Address string // "" for someone without one, and once they have been erased
 	// Action is what they are asked to approve.
 	Action Digest
-	// StandInAfter makes them a stand-in, who is asked once the stage has been open this long.
-	// They fill a silent person's seat, so they change neither the approvals needed nor the refusals that end it.
-	StandInAfter time.Duration
-	// PassedFrom is the seat whose holder delegated to them, or 0.
+	// PassedFrom is the seat that was delegated or reassigned to them, or 0.
 	PassedFrom SeatID
 	Vacancy    wire.Vacancy
 	// ErasedUnder is the key's AllowEdition when their address was erased.
@@ -49,17 +48,20 @@ type Seat struct {
 	LockedOut bool
 }
 
-// raisesTheBar reports whether a policy such as "all" counts the seat. An erased
+// counts reports whether the seat is still one of the approval's. An erased
 // one stays counted, or erasing someone would make an approval easier to pass.
-func (s Seat) raisesTheBar() bool {
-	return s.StandInAfter == 0 && (s.Vacancy == "" || s.Vacancy == wire.SeatErased)
-}
+func (s Seat) counts() bool { return s.Vacancy == "" || s.Vacancy == wire.SeatErased }
+
+// RaisesTheBar reports whether a policy such as "all" counts the seat.
+func (s Seat) RaisesTheBar() bool { return s.counts() && !s.IsStandIn() }
 
 // Decision is what was sent from a seat.
 type Decision struct {
-	Seat     SeatID
-	Choice   wire.Decision
-	Evidence Evidence
+	Seat   SeatID
+	Choice wire.Decision
+	// ChangesRequested goes with a refusal, and counts as any other.
+	ChangesRequested bool
+	Evidence         Evidence
 	// Action is what was decided on, with the person's edits. It is empty where that was not recorded.
 	Action Digest
 	At     time.Time

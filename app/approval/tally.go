@@ -16,6 +16,8 @@ type tally struct {
 	able []Seat
 }
 
+func (t tally) progress() Progress { return Progress{t.size, t.needed, len(t.approvals)} }
+
 func (t tally) passed() bool { return len(t.approvals) >= t.needed }
 
 // refused reports whether the refusals end the stage by its own policy, whatever else has happened.
@@ -34,7 +36,7 @@ func (a Approval) tallies(key KeyPolicy) []tally {
 	seats := map[SeatID]Seat{}
 	for _, seat := range a.Seats {
 		seats[seat.ID] = seat
-		if seat.raisesTheBar() {
+		if seat.RaisesTheBar() {
 			tallies[seat.Stage-1].size++
 		}
 	}

@@ -17,13 +17,22 @@ type Outcome struct {
 	// Obstacle says why it is closed, unless it was withdrawn.
 	Obstacle Obstacle
 
-	// Stage is the first that has not passed, or else the last. Of its Size people, Needed must approve.
-	Stage, Size, Needed int
+	// Stage is the first that has not passed, or else the last.
+	Stage int
+	Progress
+	// Stages has each one's, in order.
+	Stages []Progress
+	// ChangesRequested says that one of the stage's refusals asks for changes.
+	ChangesRequested bool
 	// LocksValues is true where several people must approve, and so must approve the same values.
 	LocksValues bool
 	// Deciders are the seats that can decide now.
 	Deciders []SeatID
+	Calls    []Call
 }
+
+// Progress is how far a stage has come: of its Size people, Needed must approve.
+type Progress struct{ Size, Needed, Approvals int }
 
 // Obstacle is why an approval can no longer pass, though nobody's refusal has ended it.
 type Obstacle string
@@ -47,7 +56,11 @@ func Judge(a Approval, key KeyPolicy, now time.Time) Outcome {
 		current = len(tallies) - 1
 	}
 	stage := tallies[current]
-	out := Outcome{Stage: current + 1, Size: stage.size, Needed: stage.needed, LocksValues: len(tallies) > 1 || stage.needed > 1}
+	out := Outcome{Stage: current + 1, Progress: stage.progress(), LocksValues: len(tallies) > 1 || stage.needed > 1}
+	out.ChangesRequested = slices.ContainsFunc(stage.refusals, func(d Decision) bool { return d.ChangesRequested })
+	for _, t := range tallies {
+		out.Stages = append(out.Stages, t.progress())
+	}
 	obstacle := a.obstacle(key, tallies, out.LocksValues)
 	justRefused := slices.ContainsFunc(stage.refusals, func(d Decision) bool { return d.Fresh })
 
@@ -63,7 +76,8 @@ func Judge(a Approval, key KeyPolicy, now time.Time) Outcome {
 	case obstacle != "":
 		out.Verdict, out.Obstacle = wire.VerdictClosed, obstacle
 	default:
-		out.Verdict, out.Deciders = wire.VerdictPending, a.deciders(tallies, current, now)
+		out.Verdict = wire.VerdictPending
+		a.noteTurns(&out, tallies)
 	}
 	return out
 }
@@ -115,17 +129,4 @@ func (a Approval) actionsDiffer(tallies []tally) bool {
 	}
 	delete(actions, "")
 	return len(actions) > 1
-}
-
-func (a Approval) deciders(tallies []tally, current int, now time.Time) (deciders []SeatID) {
-	began := a.AskedAt
-	if current > 0 {
-		began = tallies[current-1].passedAt()
-	}
-	for _, seat := range tallies[current].able {
-		if seat.StandInAfter == 0 || !now.Before(began.Add(seat.StandInAfter)) {
-			deciders = append(deciders, seat.ID)
-		}
-	}
-	return deciders
 }

@@ -25,7 +25,7 @@ func build(stages string) *trial {
 		policy, names, _ := strings.Cut(strings.TrimSpace(stage), ":")
 		t.Stages = append(t.Stages, Stage{wire.Policy(policy)})
 		for name := range strings.FieldsSeq(names) {
-			t.Seats = append(t.Seats, Seat{ID: SeatID(name[0]), Stage: len(t.Stages), Address: name + "@acme.example", Action: "same"})
+			t.Seats = append(t.Seats, Seat{ID: SeatID(name[0]), Turn: Turn{Stage: len(t.Stages)}, Address: name + "@acme.example", Action: "same"})
 		}
 	}
 	return t
@@ -58,7 +58,16 @@ func (t *trial) decide(decisions string) {
 }
 
 func (t *trial) outcome() string {
-	out := Judge(t.Approval, t.key, asked.Add(t.after))
+	now := asked.Add(t.after)
+	for i := range t.Seats {
+		t.Seats[i].Asked = t.Seats[i].IsFirst()
+	}
+	out := Judge(t.Approval, t.key, now)
+	for _, call := range out.Calls {
+		if !call.At.After(now) || !t.Seat(call.Seat).IsStandIn() {
+			out.Deciders = append(out.Deciders, call.Seat)
+		}
+	}
 	switch {
 	case out.Verdict == wire.VerdictPending:
 		return fmt.Sprintf("stage %d needs %d of %c", out.Stage, out.Needed, out.Deciders)

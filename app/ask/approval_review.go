@@ -21,7 +21,7 @@ func (v *requestReview) checkMode(in wire.CreateInput) {
 // approval makes a candidate one.
 func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 	given := cmp.Or(in.Approval, &wire.Approval{})
-	c.request.Mode, c.policy = string(wire.ModeApproval), cmp.Or(given.Policy, wire.PolicyAll)
+	c.request.Mode = string(wire.ModeApproval)
 	c.content.Verify = string(given.Verify)
 	c.content.Reason = v.prose("/approval/reason", given.Reason)
 	c.content.Details = string(v.json("/approval/details", given.Details).JSON())
@@ -39,18 +39,12 @@ func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 	}
 	if c.request.Open {
 		v.Faults.Add("/audience/kind", `An approval needs named people. Use "named", with recipients.`)
-	} else if c.request.Asked > 0 {
-		v.quorum("/approval/policy", c.needed(), c.request.Asked)
 	}
-}
-
-// quorum checks that so many people can give the approvals needed, and that those meet the key's minimum.
-func (v *requestReview) quorum(pointer string, needed, people int) {
-	switch least := v.key.MinApprovals; {
-	case needed > people:
-		v.Faults.Add(pointer, "The policy needs %d approvals, and the people asked can give only %d. Ask more people, or need fewer.", needed, people)
-	case needed < least:
-		v.breach(identity.Breach{Rule: identity.MinApprovals}, pointer,
-			`This key's approvals must need at least %d people, and this one would pass with %d. Ask more, with "all" or {"n":%d}.`, least, needed, least)
+	if len(c.recipients) == 0 {
+		return
 	}
+	c.stages = v.stages(c.recipients)
+	policies, pointer := v.stagePolicies(given, len(c.stages))
+	c.policies, c.needed = policies, v.quorum(policies, c.stages, pointer)
+	v.laterPeople(c.recipients, &c.request)
 }

@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"fmt"
 	"strings"
 
 	"sayso/app/keyring"
@@ -41,16 +40,17 @@ func (v *requestReview) audience(a *wire.Audience, f *form.Form, prefill *jsontr
 		if a.MaxSubmissions != nil && *a.MaxSubmissions != 0 {
 			v.Faults.Add("/audience/maxSubmissions", `This is for an open link. Add "kind":"open", or leave it out.`)
 		}
-		if a.Kind == wire.AudienceChat && len(a.Recipients) > 1 {
-			v.Faults.Add("/audience/recipients", `The chat has one person. List only them, or use "kind":"named".`)
-		}
 		if a.Recipients == nil {
-			return []store.Recipient{{ID: keyring.NewID("rcp")}}, 0
+			return v.recipients("/audience/recipients", []wire.Recipient{{}}, nil, f, prefill), 0
 		}
 		if len(a.Recipients) == 0 {
 			v.Faults.Add("/audience/recipients", "List at least one person, or leave the audience out for a single link.")
 		}
-		return v.recipients("/audience/recipients", a.Recipients, nil, f, prefill), 0
+		recipients = v.recipients("/audience/recipients", a.Recipients, nil, f, prefill)
+		if a.Kind == wire.AudienceChat && len(recipients) > 1 {
+			v.Faults.Add("/audience/recipients", `The chat has one person. List only them, or use "kind":"named".`)
+		}
+		return recipients, 0
 	default:
 		v.Faults.Add("/audience/kind", `Use "named", "open" or "chat".`)
 	}
@@ -58,15 +58,17 @@ func (v *requestReview) audience(a *wire.Audience, f *form.Form, prefill *jsontr
 }
 
 // recipients checks people who are to join others.
-func (v *requestReview) recipients(pointer string, given []wire.Recipient, others []store.Recipient, f *form.Form, prefill *jsontree.Value) []store.Recipient {
+func (v *requestReview) recipients(pointer string, entries []wire.Recipient, others []store.Recipient, f *form.Form, prefill *jsontree.Value) []store.Recipient {
+	given := v.expandGroups(pointer, entries, others)
 	if total := len(given) + len(others); total > maxRecipients {
 		v.Faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", total, maxRecipients)
 		return nil
 	}
 	taken := addressesOf(others)
 	var recipients []store.Recipient
-	for i, in := range given {
-		at := fmt.Sprintf("%s/%d", pointer, i)
+	for _, in := range given {
+		at, id := in.pointer, keyring.NewID("rcp")
+		v.turns[id], v.pointers[id] = v.turn(in), at
 		name, email := v.uniqueAddress(at+"/email", in.Email, taken)
 		if strings.TrimSpace(in.Name) != "" {
 			name = in.Name
@@ -74,7 +76,7 @@ func (v *requestReview) recipients(pointer string, given []wire.Recipient, other
 		own := v.json(at+"/prefill", in.Prefill)
 		v.prefill(at+"/prefill", f, prefill, own)
 		recipients = append(recipients, store.Recipient{
-			ID: keyring.NewID("rcp"), Name: v.name(at+"/name", name), Email: email,
+			ID: id, Name: v.name(at+"/name", name), Email: email,
 			Locale: v.locale(at+"/locale", in.Locale), TimeZone: v.timeZone(at+"/timeZone", in.TimeZone), Prefill: string(own.JSON()),
 		})
 	}

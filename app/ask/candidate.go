@@ -3,7 +3,6 @@ package ask
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"time"
 
 	"sayso/app/approval"
@@ -34,7 +33,11 @@ type candidate struct {
 	warnings    []string
 
 	// Of an approval:
-	policy  wire.Policy
+	policies []wire.Policy
+	stages   []stageCount
+	turns    lifecycle.Turns
+	// needed is how many must approve, in all stages together.
+	needed  int
 	terms   approval.Terms
 	actions lifecycle.Actions
 }
@@ -43,22 +46,21 @@ func (c *candidate) isApproval() bool { return lifecycle.IsApproval(&c.request) 
 
 func (c *candidate) isRepeat() bool { return !c.firstCall.IsZero() }
 
-// needed returns how many must approve, which for a form is none.
-func (c *candidate) needed() int {
-	if !c.isApproval() {
-		return 0
-	}
-	return c.policy.Needs(c.request.Asked)
-}
-
 // newCandidate reviews an input for the principal's key. hashes are empty unless it may repeat an earlier call.
 func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wire.CreateInput, hashes store.RequestHashes) (*candidate, error) {
 	c := &candidate{}
+	var groups wire.Groups
 	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) (err error) {
 		c.key = act.Key
 		c.firstCall = firstCall(act, hashes)
 		if c.isRepeat() { // it makes nothing, and a policy that came since must not hide what the first call made
 			c.key.Policy = store.Policy{}
+		}
+		if in.Audience != nil {
+			groups, err = groupsFor(act.Tx, in.Audience.Recipients)
+		}
+		if err != nil {
+			return err
 		}
 		c.site, err = act.Tx.Site()
 		if err == nil && in.Revises != "" && !c.isRepeat() {
@@ -76,14 +78,15 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 	if c.predecessor != nil {
 		in = v.takeOver(in, c.predecessor)
 	}
+	v.isApproval, v.groups = in.IsApproval(), groups
 	if err := s.reviewAttachments(ctx, p, v, c, in); err != nil {
 		return nil, err
 	}
 	v.fill(c, in)
-	if err := v.err(""); err != nil {
+	if err := v.err(""); err != nil && !c.isRepeat() { // nor must a group or a setting that has changed since
 		return nil, identity.LogRefusal(ctx, s.core, identity.KeyActor(c.key), err)
 	}
-	c.warnings = v.Warnings
+	c.turns, c.warnings = v.turns, v.Warnings
 	return c, nil
 }
 
@@ -120,13 +123,13 @@ func (v *requestReview) fill(c *candidate, in wire.CreateInput) {
 	if in.IsApproval() {
 		v.approval(c, in)
 	}
-	v.locksPrefill = c.needed() > 1
+	v.locksPrefill = c.needed > 1
 	if v.locksPrefill { // it is known only now, and has rules of its own
 		v.prefill("/prefill", c.form, nil, prefill)
 	}
 	if c.request.Open && v.key.NoOpenLinks {
 		v.breach(identity.Breach{Rule: identity.NoOpenLinks}, "/audience/kind", `This key may not make open links. Use "named", with recipients.`)
 	}
-	v.admit(roster{people: c.recipients, proof: c.terms.Proof, actions: c.actions, pointer: func(i int) string { return "/audience/recipients/" + strconv.Itoa(i) }})
+	v.admit(roster{people: c.recipients, proof: c.terms.Proof, actions: c.actions, pointer: func(i int) string { return v.pointers[c.recipients[i].ID] }})
 	v.delivery(c, in)
 }

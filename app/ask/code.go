@@ -85,19 +85,25 @@ func lockedOut(r *lifecycle.Request, until time.Time) error {
 // hold keeps a decision until its code is entered, and mails that code. It replaces any decision that was waiting.
 func (t *turn) hold(c *store.Confirmation) error {
 	t.held = &c.Held
-	if t.Ticket != nil && bytes.Equal(c.Ticket, t.Ticket) && t.says(c.Decision, c.Data, c.Comment) && t.request.AwaitsCode(&c.Held) { // a double tap
+	if t.Ticket != nil && bytes.Equal(c.Ticket, t.Ticket) && t.saysAsHeld(&c.Held) && t.request.AwaitsCode(c) { // a double tap
 		return nil
+	}
+	if t.delegates() {
+		if err := t.checkDelegate(); err != nil {
+			return err
+		}
 	}
 	c.Held = store.Held{
 		Ticket: t.Ticket, Decision: t.Decision, Comment: t.Comment, Changes: t.Changes, Data: t.Data, Files: string(wire.Encode(t.files)), Post: t.post,
+		ChangesRequested: t.ChangesRequested, DelegateName: t.delegate.Name, DelegateEmail: t.delegate.Email,
 	}
 	if err := t.sendCode(c); err != nil {
 		return err
 	}
-	return errors.Join(
-		t.tx.HoldFiles(t.recipient.Seq, t.uploads),
-		t.request.Decide(t.recipient, wire.Decision(t.Decision), approval.Unconfirmed, t.action),
-	)
+	if err := t.tx.HoldFiles(t.recipient.Seq, t.uploads); err != nil || t.delegates() { // passing a seat on says nothing of the action
+		return err
+	}
+	return t.request.Decide(t.recipient, t.decision(approval.Unconfirmed))
 }
 
 // sendCode gives a held decision a new code, which ends the one before, and saves it.
@@ -127,9 +133,9 @@ func (t *turn) sendCode(c *store.Confirmation) error {
 // confirm records the held decision if the code is right. Writes take turns, so parallel guesses are counted one by one.
 func (t *turn) confirm(c *store.Confirmation, rightCode string) error {
 	switch guess := digitsOf(t.sub.Code); {
-	case c.ID == t.sub.ConfirmationID && t.request.Outdates(&c.Held):
+	case c.ID == t.sub.ConfirmationID && t.request.Outdates(c):
 		return ErrUpdated
-	case c.ID != t.sub.ConfirmationID || !t.request.AwaitsCode(&c.Held):
+	case c.ID != t.sub.ConfirmationID || !t.request.AwaitsCode(c):
 		return ErrCodeOver
 	case guess == "": // no guess, so no try
 		return ErrNoCode
@@ -137,6 +143,7 @@ func (t *turn) confirm(c *store.Confirmation, rightCode string) error {
 		return t.countWrongCode(c, guess)
 	}
 	t.Decision, t.Comment, t.Changes, t.Data = c.Decision, c.Comment, c.Changes, c.Data
+	t.ChangesRequested, t.delegate = c.ChangesRequested, lifecycle.Successor{Name: c.DelegateName, Email: c.DelegateEmail}
 	t.files, t.action = wire.StoredList[answerFile](c.Files), t.heldAction()
 	c.Held = store.Held{}
 	if err := errors.Join(t.tx.SetConfirmation(c), t.tx.HoldFiles(t.recipient.Seq, nil)); err != nil {

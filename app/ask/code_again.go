@@ -17,7 +17,7 @@ func (s *Service) Resend(ctx context.Context, l *Link, confirmationID string) er
 		t.held = &c.Held
 		justSent := t.request.Now.Before(c.ExpiresAt.Add(doubleTapWithin - lifecycle.CodeLife))
 		switch {
-		case t.request.Outdates(&c.Held):
+		case t.request.Outdates(c):
 			return ErrUpdated
 		case c.ID == confirmationID:
 			return t.sendCode(c)

@@ -133,27 +133,43 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 		return nil, err
 	}
 	if c.isApproval() {
-		if err := r.BeginApproval(c.policy, c.terms); err != nil {
+		if err := r.BeginApproval(c.policies, c.terms); err != nil {
 			return nil, err
 		}
 	}
-	return r, addRecipients(act, c.site, r, c.content, c.recipients, c.actions, r.SendEmail)
+	added := newcomers{people: c.recipients, turns: c.turns, actions: c.actions, sendEmail: r.SendEmail}
+	if err := addRecipients(act, c.site, r, c.content, added); err != nil || r.Stage() == 0 {
+		return r, err
+	}
+	return r, r.Settle(act.Actor()) // which notes when the first stand-in is due
+}
+
+// newcomers are people who join a request. turns and actions are those of an approval.
+type newcomers struct {
+	people    []store.Recipient
+	turns     lifecycle.Turns
+	actions   lifecycle.Actions
+	sendEmail bool
 }
 
 // addRecipients gives people their links, their seats in an approval, and their invitations.
-func addRecipients(act *identity.Act, site store.Site, r *lifecycle.Request, content store.Content, people []store.Recipient, actions lifecycle.Actions, sendEmail bool) error {
-	for i := range people {
-		if err := r.InsertRecipient(&people[i]); err != nil {
-			return err
-		}
-		if err := notify.Invite(act.Tx, site, r, content, &people[i], sendEmail); err != nil {
+func addRecipients(act *identity.Act, site store.Site, r *lifecycle.Request, content store.Content, added newcomers) error {
+	for i := range added.people {
+		if err := r.InsertRecipient(&added.people[i]); err != nil {
 			return err
 		}
 	}
-	if r.Approval == nil {
-		return nil
+	if r.Approval != nil {
+		if err := r.AddSeats(added.people, added.turns, added.actions, act.Actor()); err != nil {
+			return err
+		}
 	}
-	return r.AddSeats(people, actions, act.Actor())
+	for i := range added.people {
+		if err := r.Invite(site, content, &added.people[i], added.sendEmail); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // reread returns recipients as they are now, without those who have been removed since.
@@ -187,8 +203,14 @@ func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 
 func (s *Service) links(site store.Site, r *lifecycle.Request, recipients []store.Recipient) []wire.Link {
 	var links []wire.Link
+	hasTurns := r.Stage() > 0
 	for _, p := range recipients {
-		links = append(links, wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, URL: s.shownURL(site, r, &p), Email: wire.EmailStatus(p.EmailStatus)})
+		link := wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, URL: s.shownURL(site, r, &p), Email: wire.EmailStatus(p.EmailStatus)}
+		if hasTurns {
+			turn := r.Approval.TurnOf(&p)
+			link.Stage, link.After = turn.Stage, wire.Duration(turn.StandInAfter)
+		}
+		links = append(links, link)
 	}
 	return links
 }

@@ -19,6 +19,9 @@ const noMail = "This server has no mail set up (smtp.host), so "
 func (v *requestReview) delivery(c *candidate, in wire.CreateInput) {
 	r := &c.request
 	r.SendEmail = in.SendEmail || c.terms.Proof == approval.CodeAndLinkByMail
+	if v.hasLaterPeople() && v.site.CanMail && !r.SendEmail {
+		v.Faults.Add("/sendEmail", `With stages or stand-ins, Sayso mails each person when their turn comes. Add "sendEmail":true.`)
+	}
 	r.NotifyEmail = string(cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff))
 	r.WebhookURL = v.WebhookURL("/webhookUrl", in.WebhookURL)
 	v.reachable("/webhookUrl", r.WebhookURL)

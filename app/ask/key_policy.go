@@ -24,6 +24,15 @@ func (v *requestReview) breach(b identity.Breach, pointer, format string, args .
 	}
 }
 
+func (v *requestReview) breachGroup(pointer, name string) {
+	v.breach(identity.Breach{Rule: identity.AllowRecipients}, pointer, "This key may ask only %s, and the group %q has others. %s", allowedIn(v.key), name, v.usableGroups())
+}
+
+// allowedIn names a key's groups, and not their members.
+func allowedIn(key store.Key) string {
+	return strings.Join(wire.AllowList(key.AllowRecipients).Entries(), ", ")
+}
+
 // err returns all the faults. If the key's policy found any, it is an identity.Refusal.
 func (v *requestReview) err(requestID string) error {
 	if v.breaches == nil {
@@ -71,7 +80,7 @@ func (v *requestReview) admit(r roster) {
 		switch at := r.pointer(i) + "/email"; {
 		case !lifecycle.MayAsk(v.key, isApproval, p.Email):
 			v.breach(identity.Breach{Rule: identity.AllowRecipients, Address: p.Email}, at,
-				"This key may ask only %s. Give such an address.", strings.Join(wire.AllowList(v.key.AllowRecipients).Entries(), ", "))
+				"This key may ask only %s. Give such an address.", allowedIn(v.key))
 		case p.Email == "" && r.proof.NeedsAddress():
 			v.Faults.Add(at, "Give an address: each approver confirms with a code that is mailed to them.")
 		case isApproval && p.Email != "" && taken[wire.Mailbox(p.Email)]:

@@ -9,6 +9,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/app/lifecycle"
+	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -43,9 +44,17 @@ type Link struct {
 // Seat is an approval as one of its people finds it.
 type Seat struct {
 	KeyName string
-	Policy  wire.Policy
-	Verdict wire.Verdict
-	Needed  int
+	// Policies has one for each stage.
+	Policies []wire.Policy
+	Verdict  wire.Verdict
+	// ChangesRequested says that it is declined as it stands, and might pass with changes.
+	ChangesRequested bool
+	// Of the current stage's People, Needed must approve.
+	Needed, People int
+	Standing
+	// Delegation is how the seat came to them, or nil.
+	Delegation  *wire.EarlierDecision
+	CanDelegate bool
 	// Restored says that a restore has closed it, so it may have had a verdict that is lost.
 	Restored bool
 	// LocksValues is true where several people must approve, and so must approve the same values.
@@ -54,7 +63,7 @@ type Seat struct {
 	// Held is the decision that they last sent for a code, or nil. AwaitsCode says whether one would still confirm it.
 	Held       *store.Held
 	AwaitsCode bool
-	// Outdated says that it has edits, and the values have been locked since.
+	// Outdated says that it can no longer be taken: its edits are to values that are locked now, or its delegate may not have the seat.
 	Outdated  bool
 	TriesLeft int
 	// CodeWait is how long it is until another code may be sent, or 0.
@@ -160,21 +169,24 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	if r.Approval == nil {
 		return nil, nil
 	}
-	restored, err := r.ClosedAsRestored()
-	if err != nil {
+	outcome := r.Outcome()
+	restored, restoredErr := r.ClosedAsRestored()
+	standing, standingErr := standingOf(tx, r, p, outcome)
+	site, siteErr := tx.Site()
+	if err := errors.Join(restoredErr, standingErr, siteErr); err != nil {
 		return nil, err
 	}
-	outcome := r.Outcome()
 	seat := &Seat{
-		KeyName: r.Key.Name, Policy: r.Approval.Policy(), Verdict: verdictOf(r), Restored: restored,
-		Needed: outcome.Needed, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
+		KeyName: r.Key.Name, Policies: r.Approval.Policies(), Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
+		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
+		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: whyNoDelegation(site, r, p) == "",
 	}
 	if !seat.NeedsCode {
 		return seat, nil
 	}
 	c, err := tx.Confirmation(p.Seq)
 	if c.Decision != "" {
-		seat.Held, seat.AwaitsCode, seat.Outdated = &c.Held, r.AwaitsCode(&c.Held), r.Outdates(&c.Held)
+		seat.Held, seat.AwaitsCode, seat.Outdated = &c.Held, r.AwaitsCode(&c), r.Outdates(&c)
 	}
 	seat.CodeWait = codeWait(&c, r.Now)
 	seat.TriesLeft, seat.LockedUntil, seat.LockedForGood = MaxTries-c.Tries, r.LockedUntil(&c), lifecycle.LockedForGood(&c)

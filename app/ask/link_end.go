@@ -3,6 +3,7 @@ package ask
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 
 	"sayso/app/fault"
 )
@@ -14,8 +15,8 @@ func (l *Link) Fingerprint() string { return hex.EncodeToString(l.hash) }
 func (s *Service) LinkEnded(ctx context.Context, fingerprint string) (bool, error) {
 	hash, _ := hex.DecodeString(fingerprint) // what is no fingerprint finds no link
 	l, err := s.readLink(ctx, hash, nil)
-	if fault.Is(err, fault.NotFound) {
+	if _, retired := errors.AsType[*RetiredError](err); retired || fault.Is(err, fault.NotFound) {
 		return true, nil
 	}
-	return err == nil && l.Refusal != nil, err
+	return err == nil && l.Refusal != nil && !errors.Is(l.Refusal, ErrNotYet), err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"sayso/app/approval"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
@@ -11,21 +12,35 @@ import (
 	"sayso/store"
 )
 
+// Why an approver's link takes no decision, although the approval is open.
+var (
+	ErrNotYet     = fault.New(fault.Conflict, "It is not this link's turn yet. Its holder is mailed when that comes.")
+	ErrPassedOver = fault.New(fault.Decided, "Others have approved this link's stage, so its decision is no longer needed.")
+)
+
 // RetiredError is for a link that once worked. It tells nothing of the request, since the link may have been replaced for having leaked.
 type RetiredError struct {
 	Why lifecycle.Retirement
 	// Locale is its recipient's language, or "".
 	Locale string
+	// Delegation is what its holder sent, where that passed the seat on. Once it is no longer recent, it says only when.
+	Delegation *wire.Sent
 }
 
 func (e *RetiredError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap returns what a program is told.
 func (e *RetiredError) Unwrap() error {
-	if e.Why == lifecycle.LinkRemoved {
+	switch e.Why {
+	case lifecycle.LinkRemoved:
 		return fault.New(fault.NotFound, "This link no longer works: its recipient was removed from the request.")
+	case lifecycle.LinkReassigned:
+		return fault.New(fault.NotFound, "This link no longer works: an admin has given its seat to someone else.")
+	case lifecycle.LinkDelegated:
+		return fault.New(fault.AlreadyAnswered, "This link has passed its seat on, and takes nothing more.")
+	default:
+		return fault.New(fault.NotFound, "This link no longer works: it was replaced by a new one.")
 	}
-	return fault.New(fault.NotFound, "This link no longer works: it was replaced by a new one.")
 }
 
 // whyUnknown returns the error for a link that leads to no request.
@@ -39,7 +54,26 @@ func whyUnknown(tx *store.Tx, hash []byte, now time.Time) error {
 	if err := cmp.Or(requestErr, contentErr); err != nil || r.Gone(now) {
 		return cmp.Or[error](err, errNoLink)
 	}
-	return &RetiredError{Why: lifecycle.Retirement(retired.Reason), Locale: cmp.Or(retired.Locale, content.Locale)}
+	why := &RetiredError{Why: lifecycle.Retirement(retired.Reason), Locale: cmp.Or(retired.Locale, content.Locale)}
+	if retired.SeatSeq == 0 {
+		return why
+	}
+	why.Delegation, err = delegationOf(tx, retired, now)
+	return cmp.Or[error](err, why)
+}
+
+func delegationOf(tx *store.Tx, retired store.RetiredLink, now time.Time) (*wire.Sent, error) {
+	seats, err := tx.Seats(retired.RequestSeq)
+	if err != nil {
+		return nil, err
+	}
+	a := lifecycle.ApprovalOfSeats(seats)
+	seat := a.Row(approval.SeatID(retired.SeatSeq))
+	sent := &wire.Sent{SubmittedAt: seat.LeftAt, Decision: wire.DecisionDelegated}
+	if now.Sub(seat.LeftAt) < showAnswerFor {
+		sent.DelegateTo, sent.Comment = a.Successor(seat).Email, seat.Comment
+	}
+	return sent, nil
 }
 
 // refusal says why a link takes no answer, or returns nil.
@@ -55,11 +89,15 @@ func refusal(r *lifecycle.Request, p *store.Recipient) error {
 		return fault.New(fault.Decided, "This approval has been decided by others, and was %s.", verdictOf(r))
 	case status == wire.StatusComplete:
 		return fault.New(fault.Full, "This request has all the answers that it needs.")
+	case p != nil && r.IsPassedOver(p):
+		return ErrPassedOver
 	case p != nil && !r.Preview && r.Bars(p) != "":
 		return &identity.Refusal{
 			KeySeq: r.KeySeq, RequestID: r.ID, Breaches: []identity.Breach{{Rule: r.Bars(p), Address: p.Email}},
 			Fault: fault.New(fault.Forbidden, "The operator's rules no longer allow a response through this link. Ask whoever sent it for a new request."),
 		}
+	case p != nil && r.IsUpcoming(p):
+		return ErrNotYet
 	}
 	return nil
 }

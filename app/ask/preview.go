@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"sayso/app/identity"
@@ -21,8 +22,9 @@ func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.Cre
 		if err != nil {
 			return err
 		}
-		// It keeps only the first person, so an approval's need cannot be worked out from its seats.
-		c.terms.MinApprovals, c.recipients = c.needed(), c.recipients[:min(1, len(c.recipients))]
+		if !c.isApproval() { // an approval's page shows how many are asked, and in which stages
+			c.recipients = c.recipients[:min(1, len(c.recipients))]
+		}
 		c.request.Preview, c.request.DeleteAt = true, c.request.CreatedAt.Add(previewLife)
 		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) error {
 			_, err := s.insert(act, c, store.RequestHashes{})
@@ -34,7 +36,8 @@ func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.Cre
 	}
 	linkOwner, ownPrefill := c.request.ID, ""
 	if !c.request.Open {
-		linkOwner, ownPrefill = c.recipients[0].ID, c.recipients[0].Prefill
+		first := c.recipients[slices.IndexFunc(c.recipients, func(p store.Recipient) bool { return c.turns[p.ID].IsFirst() })]
+		linkOwner, ownPrefill = first.ID, first.Prefill
 	}
 	env := form.Env{
 		Locale: s.core.Locales.Pick(), Zone: time.UTC, Now: s.core.Now(), Prefill: lifecycle.Prefill(c.content, ownPrefill), Sections: lifecycle.Sections(c.content),

@@ -18,7 +18,7 @@ const (
 
 // approvalOutline describes what an approval's page has above its form.
 func approvalOutline(c *candidate) string {
-	outline := fmt.Sprintf("Approve or decline: %d of %d must approve.\n", c.needed(), c.request.Asked)
+	outline := stagesOutline(c)
 	if c.content.Reason != "" {
 		outline += "Reason: " + strings.ReplaceAll(abridge(c.content.Reason, outlinedReason), "\n", "\n  ") + "\n"
 	}
@@ -28,6 +28,22 @@ func approvalOutline(c *candidate) string {
 		outline += abridge(strings.TrimSuffix(details.String(), "\n"), outlinedDetails) + "\n"
 	}
 	return outline
+}
+
+// stagesOutline says how many must approve, and in which order.
+func stagesOutline(c *candidate) string {
+	var stages []string
+	for i, count := range c.stages {
+		stage := fmt.Sprintf("%d of %d must approve", c.policies[i].Needs(count.counted), count.counted)
+		if count.standIns > 0 {
+			stage += fmt.Sprintf(" (stand-ins: %d)", count.standIns)
+		}
+		if len(c.stages) > 1 {
+			stage = fmt.Sprintf("in stage %d, %s", i+1, stage)
+		}
+		stages = append(stages, stage)
+	}
+	return "Approve or decline: " + strings.Join(stages, "; then ") + ".\n"
 }
 
 // outlineDetail writes a line for each row of the page's table. Values are JSON, so that 120 and "120" differ and each keeps to its line.

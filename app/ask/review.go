@@ -11,6 +11,7 @@ import (
 	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/identity"
+	"sayso/app/lifecycle"
 	"sayso/app/review"
 	"sayso/app/wire"
 	"sayso/render/form"
@@ -36,10 +37,18 @@ type requestReview struct {
 	breaches []identity.Breach
 	// locksPrefill says that prefilled values will not be the person's to mend.
 	locksPrefill bool
+
+	isApproval bool
+	groups     wire.Groups
+	// Of the input's new people, by their ids: when they are asked, and the pointer to their entry.
+	turns    lifecycle.Turns
+	pointers map[string]string
+	// incomplete says that a fault leaves open who is in which stage, so that counting them would only add false ones.
+	incomplete bool
 }
 
 func (s *Service) newReview(decoding fault.List, key store.Key, site store.Site) *requestReview {
-	return &requestReview{Review: review.Review{Faults: decoding}, core: s.core, key: key, site: site}
+	return &requestReview{Review: review.Review{Faults: decoding}, core: s.core, key: key, site: site, turns: lifecycle.Turns{}, pointers: map[string]string{}}
 }
 
 func (v *requestReview) title(text string) string {

@@ -38,7 +38,8 @@ func (s *Service) Status(ctx context.Context, p identity.Principal, in wire.Stat
 		return wire.Status{}, err
 	}
 	if in.PendingCursor != "" {
-		out.Pending = slices.DeleteFunc(out.Pending, func(person wire.Pending) bool { return person.Position <= q.afterPending })
+		listed := func(person wire.Pending) bool { return person.Position <= q.afterPending }
+		out.Pending, out.Upcoming = slices.DeleteFunc(out.Pending, listed), slices.DeleteFunc(out.Upcoming, listed)
 	}
 	if in.PendingCursor != "" && !q.hasCursor {
 		out.Responses, out.Note, out.Cursor, out.More = nil, "", paging.Responses.Cursor(0), len(out.Responses) > 0
@@ -91,6 +92,7 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 		Responses: responses, Cursor: paging.Responses.PlaceCursor(paging.Place{Number: int64(last), Branch: branch}), More: last < r.Responses(),
 	}
 	out.Attachments = results.Attachments(s.core, site, heading)
+	out.Stage, out.ChangesRequested = r.Stage(), r.ChangesRequested()
 	if act.ByAdmin() {
 		out.Key = r.Key.Name
 	}
@@ -114,50 +116,6 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 		}
 		out.Warnings = slices.Concat(out.Warnings, s.quotaWarnings(r), ofFiles)
 	}
-	out.Pending, err = s.pending(act.Tx, site, r, out.Ended())
+	out.Pending, out.Upcoming, err = s.silentPeople(act.Tx, site, r, out.Ended())
 	return out, err
-}
-
-func (s *Service) pending(tx *store.Tx, site store.Site, r *lifecycle.Request, ended bool) (pending []wire.Pending, err error) {
-	if r.Open || r.Responses() == r.Asked {
-		return nil, nil
-	}
-	recipients, err := tx.Recipients(r.Seq)
-	if err != nil {
-		return nil, err
-	}
-	remindersDue, err := notify.RemindersDue(s.core, tx, site, r, recipients)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range recipients {
-		if p.Responded {
-			continue
-		}
-		entry := wire.Pending{
-			Position: p.Seq, RecipientID: p.ID, Name: p.Name, Email: p.Email,
-			EmailStatus: wire.EmailStatus(p.EmailStatus), RemindedAt: p.RemindedAt, RemindersDue: remindersDue[p.Seq], OptedOut: p.OptedOut,
-		}
-		if !ended {
-			entry.URL, entry.Barred = s.shownURL(site, r, &p), r.Bars(&p) != ""
-		}
-		if r.NeedsCode(&p) {
-			c, err := tx.Confirmation(p.Seq)
-			if err != nil {
-				return nil, err
-			}
-			describeCode(&entry, r, &c, ended)
-		}
-		pending = append(pending, entry)
-	}
-	return pending, nil
-}
-
-func describeCode(entry *wire.Pending, r *lifecycle.Request, c *store.Confirmation, ended bool) {
-	if !ended || lifecycle.LockedForGood(c) { // that may be why it has ended
-		entry.LockedUntil = r.LockedUntil(c)
-	}
-	if status := wire.EmailStatus(c.EmailStatus); !ended && (status == wire.EmailFailed || r.AwaitsCode(&c.Held)) {
-		entry.CodeStatus = status
-	}
 }

@@ -26,12 +26,16 @@ const MaxComment = 10_000
 const (
 	CommentPointer  = "/comment"
 	DecisionPointer = "/decision"
+	changesPointer  = "/changesRequested"
 )
 
 // Submission is what a person sends.
 type Submission struct {
 	Decision wire.Decision
 	Comment  string
+	// On an approval: ChangesRequested goes with a refusal, and DelegateTo, an address as it was typed, with the decision delegated.
+	ChangesRequested bool
+	DelegateTo       string
 	// The answer is in Page if a page was posted, and otherwise in Data.
 	Page *Page
 	Data wire.JSON
@@ -76,6 +80,8 @@ type entry struct {
 	action  approval.Digest
 	post    string
 	uploads []string
+	// delegate is who the seat is to go to, in place of a response.
+	delegate lifecycle.Successor
 }
 
 // errUnfinished is for a page whose sheet shows what is wrong.
@@ -85,7 +91,7 @@ var errUnfinished = fault.New(fault.InvalidAnswer, "The form has faults, or ques
 func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry, error) {
 	e := &entry{Response: store.Response{
 		ID: keyring.NewID("rsp"), SubmittedAt: l.Now, Decision: string(sub.Decision), Verified: string(wire.VerifyLink), Ticket: l.ticket,
-		Comment: TidyComment(sub.Comment),
+		Comment: TidyComment(sub.Comment), ChangesRequested: sub.ChangesRequested,
 	}}
 	if sub.Zone != nil {
 		e.Zone = sub.Zone.String()
@@ -95,6 +101,9 @@ func (s *Service) newEntry(ctx context.Context, l *Link, sub Submission) (*entry
 			e.Ticket = keyring.Hash(sub.ConfirmationID + "\x00" + digitsOf(sub.Code))[:16]
 		}
 		return e, nil
+	}
+	if err := e.readDelegate(l, sub); err != nil {
+		return e, err
 	}
 	env, err := s.envOf(ctx, l, sub)
 	if err != nil {
@@ -188,10 +197,17 @@ func (e *entry) fill(l *Link, sub Submission, answer *form.Answer) error {
 		for _, file := range answer.Files {
 			e.files = append(e.files, answerFile{file.ID, file.Pointer})
 		}
-	case sub.Decision != wire.DecisionDeclined:
+	case sub.Decision != wire.DecisionDeclined && sub.Decision != wire.DecisionDelegated:
 		faults.AddAs(fault.InvalidAnswer, DecisionPointer, `Use %q or "declined".`, l.Agreement())
 	case l.Recipient == nil:
 		faults.AddAs(fault.InvalidAnswer, DecisionPointer, "An open link cannot be declined: just leave it unanswered.")
+	}
+	switch {
+	case !sub.ChangesRequested:
+	case l.Approval == nil || sub.Decision != wire.DecisionDeclined:
+		faults.AddAs(fault.InvalidAnswer, changesPointer, `This goes only with "decision":"declined", on an approval.`)
+	case e.Comment == "":
+		faults.AddAs(fault.InvalidAnswer, CommentPointer, "Say in the comment what is to change.")
 	}
 	if l.Approval != nil {
 		e.noteEdits(l, answer, &faults)

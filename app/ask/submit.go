@@ -24,6 +24,8 @@ var ErrUpdated = fault.New(fault.Updated, "The request was updated after you loa
 type Submitted struct {
 	// Response is what was recorded or, on a preview, would have been.
 	Response store.Response
+	// DelegateTo is the address that the seat has gone to, where the decision was to pass it on. The response is then not stored.
+	DelegateTo string
 	// Held is set in its place where the decision waits for a code.
 	Held *store.Held
 	// Sheet is a page as it was read, if it was. It comes with an error too, to show that on.
@@ -69,7 +71,7 @@ func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitte
 	e, err := s.newEntry(ctx, l, sub)
 	if err != nil || l.Request.Preview {
 		// A link's refusal does not stop a sound submission yet: that may be the one that was recorded, sent twice.
-		return Submitted{Response: e.Response, Sheet: e.sheet}, cmp.Or(l.Refusal, err)
+		return Submitted{Response: e.Response, DelegateTo: e.delegate.Email, Sheet: e.sheet}, cmp.Or(l.Refusal, err)
 	}
 	t := &turn{entry: e, link: l, sub: sub}
 	err = s.takeInTurn(ctx, t, post.arrival)
@@ -80,7 +82,7 @@ func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitte
 		return Submitted{Held: t.held}, nil
 	}
 	s.core.Log.DebugContext(ctx, "response recorded", "request", l.Request.ID, "response", e.ID)
-	return Submitted{Response: e.Response}, nil
+	return Submitted{Response: e.Response, DelegateTo: e.delegate.Email}, nil
 }
 
 // turn is a submission in its transaction.
@@ -132,7 +134,7 @@ func (s *Service) take(t *turn) error {
 
 // repeat gives a submission that has been sent before its first result.
 func (t *turn) repeat(first *store.Response) error {
-	if t.sub.ConfirmationID == "" && !t.says(first.Decision, first.Data, first.Comment) {
+	if t.sub.ConfirmationID == "" && !t.says(first) {
 		return errChangedSinceSent
 	}
 	t.Response = *first
@@ -172,11 +174,18 @@ func (t *turn) spendProof() error {
 
 // decide records an approver's decision, which counts.
 func (t *turn) decide(evidence approval.Evidence) error {
+	if t.delegates() {
+		return t.passOn(evidence)
+	}
 	t.Verified = string(evidence.Verification())
-	if err := t.request.Decide(t.recipient, wire.Decision(t.Decision), evidence, t.action); err != nil {
+	if err := t.request.Decide(t.recipient, t.decision(evidence)); err != nil {
 		return err
 	}
 	return t.record()
+}
+
+func (t *turn) decision(evidence approval.Evidence) approval.Decision {
+	return approval.Decision{Choice: wire.Decision(t.Decision), ChangesRequested: t.ChangesRequested, Evidence: evidence, Action: t.action}
 }
 
 func (t *turn) record() error {

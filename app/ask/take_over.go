@@ -83,7 +83,7 @@ func (v *requestReview) takeOverMode(in *wire.CreateInput, from *predecessor) {
 func (v *requestReview) takeOverApproval(a wire.Approval, from *predecessor) *wire.Approval {
 	a.Reason = cmp.Or(a.Reason, from.content.Reason)
 	a.Details = orStored(a.Details, from.content.Details)
-	a.Policy = cmp.Or(a.Policy, from.Approval.Policy())
+	a.Policy = cmp.Or(a.Policy, from.Approval.Policies()[0])
 	switch {
 	case a.Verify != "":
 	case from.Approval.Proof.NeedsAddress():

@@ -70,9 +70,15 @@ func pageTicket(nonce string) []byte {
 	return append([]byte(stamp), keyring.Hash(nonce)[:ticketHashBytes]...)
 }
 
-// says reports whether an entry holds just what was sent before.
-func (e *entry) says(decision, data, comment string) bool {
-	return e.Decision == decision && e.Data == data && e.Comment == comment
+// says reports whether an entry holds just what a response does.
+func (e *entry) says(r *store.Response) bool {
+	return e.Decision == r.Decision && e.ChangesRequested == r.ChangesRequested && e.Data == r.Data && e.Comment == r.Comment
+}
+
+// saysAsHeld is says for a decision that waits for its code.
+func (e *entry) saysAsHeld(h *store.Held) bool {
+	held := store.Response{Decision: h.Decision, ChangesRequested: h.ChangesRequested, Data: h.Data, Comment: h.Comment}
+	return e.says(&held) && e.delegate.Email == h.DelegateEmail
 }
 
 // firstResponse returns what was recorded under an idempotency key, for a post that does not repeat it, or nil.

@@ -121,17 +121,19 @@ func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
 		if err := r.ReplaceLink(&re.Recipient, re.was.Email); err != nil {
 			return err
 		}
-		if err := notify.Invite(act.Tx, now.site, r, ch.content, &re.Recipient, re.sendEmail); err != nil {
+	}
+	if r.Approval == nil {
+		r.Asked += len(ch.added) - len(ch.removed)
+	} else if err := reseat(r, ch, act.Actor()); err != nil {
+		return err
+	}
+	for i := range ch.reissued {
+		re := &ch.reissued[i]
+		if err := r.Invite(now.site, ch.content, &re.Recipient, re.sendEmail); err != nil {
 			return err
 		}
 	}
-	r.Asked += len(ch.added) - len(ch.removed)
-	if r.Approval != nil {
-		if err := reseat(r, ch, act.Actor()); err != nil {
-			return err
-		}
-	}
-	return addRecipients(act, now.site, r, ch.content, ch.added, ch.actions, ch.sendEmail)
+	return addRecipients(act, now.site, r, ch.content, newcomers{people: ch.added, turns: ch.turns, actions: ch.actions, sendEmail: ch.sendEmail})
 }
 
 // reseat makes an approval's seats follow those of its people who stay, leave or are replaced.
@@ -145,7 +147,8 @@ func reseat(r *lifecycle.Request, ch *change, actor string) error {
 		if !re.changesPerson() {
 			continue
 		}
-		if err := errors.Join(r.Vacate(&re.was, wire.SeatReplaced, actor), r.AddSeats([]store.Recipient{re.Recipient}, ch.actions, actor)); err != nil {
+		turns := lifecycle.Turns{re.ID: r.Approval.TurnOf(&re.was)}
+		if err := errors.Join(r.Vacate(&re.was, wire.SeatReplaced, actor), r.AddSeats([]store.Recipient{re.Recipient}, turns, ch.actions, actor)); err != nil {
 			return err
 		}
 	}

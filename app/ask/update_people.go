@@ -58,7 +58,7 @@ func (v *requestReview) changePeople(ch *change, in wire.UpdateInput, f *form.Fo
 		v.Faults.Add("/removeRecipientIds", "That would leave nobody to ask. Close the request instead, or add someone in the same update.")
 	}
 
-	people := roster{people: slices.Concat(ch.staying, ch.added), pointer: func(i int) string { return ch.pointerTo(i, in) }}
+	people := roster{people: slices.Concat(ch.staying, ch.added), pointer: func(i int) string { return v.pointerTo(ch, i, in) }}
 	if a := ch.before.Approval; a != nil {
 		ch.actions = lifecycle.ActionsOf(ch.content, people.people)
 		people.proof, people.actions = a.Proof, ch.actions
@@ -105,9 +105,9 @@ func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) 
 }
 
 // pointerTo returns the place in the input of one of those who stay or are added, or "" if they are not in it.
-func (ch *change) pointerTo(i int, in wire.UpdateInput) string {
+func (v *requestReview) pointerTo(ch *change, i int, in wire.UpdateInput) string {
 	if i >= len(ch.staying) {
-		return fmt.Sprintf("/addRecipients/%d", i-len(ch.staying))
+		return v.pointers[ch.added[i-len(ch.staying)].ID]
 	}
 	if n := slices.IndexFunc(in.Reissue, func(re wire.Reissue) bool { return re.RecipientID == ch.staying[i].ID }); n >= 0 {
 		return fmt.Sprintf("/reissue/%d", n)
@@ -134,8 +134,7 @@ func (v *requestReview) mayReseat(ch *change, f *form.Form) bool {
 		pointer = "/removeRecipientIds"
 	}
 	people := slices.Concat(ch.staying, ch.added)
-	needed := a.Policy().Needs(ch.before.Asked + len(ch.added) - len(ch.removed)) // someone who was erased still raises the bar
-	v.quorum(pointer, needed, len(people))
+	needed := v.quorum(a.Policies(), v.stagesAfter(ch), func(int) string { return pointer })
 	v.locksPrefill = needed > 1
 	if !v.locksPrefill || f == nil {
 		return true
@@ -144,6 +143,30 @@ func (v *requestReview) mayReseat(ch *change, f *form.Form) bool {
 		v.Faults.Add(pointer, "Several would have to approve, which locks the prefilled value at %s, and its schema refuses that. Create a new request instead.", at)
 	}
 	return true
+}
+
+// stagesAfter counts the people that each stage is to have.
+func (v *requestReview) stagesAfter(ch *change) []stageCount {
+	a := ch.before.Approval
+	counts := make([]stageCount, len(a.Stages))
+	for _, seat := range a.Seats {
+		if seat.Vacancy == wire.SeatErased && seat.RaisesTheBar() {
+			counts[seat.Stage-1].counted++
+		}
+	}
+	for _, p := range ch.staying {
+		turn := a.TurnOf(&p)
+		counts[turn.Stage-1].add(turn)
+	}
+	for _, p := range ch.added {
+		turn := v.turns[p.ID]
+		if turn.Stage > len(counts) {
+			v.Faults.Add(v.pointers[p.ID]+"/stage", "This approval ends with stage %d, and an update adds none. Use createRequest with revises.", len(counts))
+			continue
+		}
+		counts[turn.Stage-1].add(turn)
+	}
+	return counts
 }
 
 func (ch *change) onlyPassesOnLockedOut() bool {

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -24,28 +25,36 @@ type change struct {
 	reissued                []reissue
 	sendEmail               bool              // to those who are added
 	actions                 lifecycle.Actions // of an approval
+	turns                   lifecycle.Turns   // of those who are added
 	warnings                []string
 }
 
 func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wire.UpdateInput) (*change, error) {
 	var before *snapshot
+	var groups wire.Groups
 	var actor string
 	err := identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
 		actor = act.Actor()
 		before, err = s.snapshot(act, in.RequestID)
+		if err != nil {
+			return err
+		}
+		groups, err = groupsFor(act.Tx, in.AddRecipients)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	v := s.newReview(in.Faults(), before.Key, before.site)
-	ch := &change{before: before, content: before.content, notifyEmail: v.notifyEmail(in.NotifyEmail)}
+	v.isApproval, v.groups = before.Approval != nil, groups
+	ch := &change{before: before, turns: v.turns, content: before.content, notifyEmail: v.notifyEmail(in.NotifyEmail)}
 	v.reword(ch, in)
 	v.changePeople(ch, in, v.reshape(ch, in))
 	v.mailNewLinks(ch, in.SendEmail)
 	if !in.ExpiresIn.IsZero() {
 		ch.expiresAt = v.expiry(in.ExpiresIn, before.CreatedAt, s.core.Now())
 	}
+	v.changeTurns(ch)
 	if err := v.err(before.ID); err != nil {
 		return nil, identity.LogRefusal(ctx, s.core, actor, err)
 	}
@@ -54,6 +63,22 @@ func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wir
 	}
 	ch.warnings = v.Warnings
 	return ch, nil
+}
+
+// changeTurns checks that those whose turn is still to come can be asked, once the change is made.
+func (v *requestReview) changeTurns(ch *change) {
+	a := ch.before.Approval
+	if a == nil {
+		return
+	}
+	after := ch.before.Request.Request
+	after.ExpiresAt = cmp.Or(ch.expiresAt, after.ExpiresAt)
+	v.laterPeople(ch.added, &after)
+	for _, call := range ch.before.Outcome().Calls {
+		if !call.At.Before(after.ExpiresAt) {
+			v.Warn("/expiresIn", "The request now expires before a stand-in is due, so they will not be asked.")
+		}
+	}
 }
 
 func errFixed(r *snapshot) error {

@@ -10,6 +10,7 @@ const (
 	RequestsCreate   Action = "requests create"
 	RequestsUpdate   Action = "requests update"
 	RequestsExtend   Action = "requests extend"
+	RequestsReassign Action = "requests reassign"
 	RequestsRemind   Action = "requests remind"
 	RequestsClose    Action = "requests close"
 	RequestsDelete   Action = "requests delete"
@@ -66,7 +67,7 @@ func (a Action) permission() (role, effect) {
 		return roleKey, changes
 	case Inspect:
 		return roleAdmin, reads
-	case RequestsExtend, KeysCreate, KeysUpdate, KeysRotate, KeysRotateLeaked, KeysRevoke, PeopleExport, PeopleErase, ReportsRead,
+	case RequestsExtend, RequestsReassign, KeysCreate, KeysUpdate, KeysRotate, KeysRotateLeaked, KeysRevoke, PeopleExport, PeopleErase, ReportsRead,
 		MentionShow, MentionDelete, AdminLink, AdminSignOut, Backup, Restore, Purge:
 		return roleAdmin, changes
 	}

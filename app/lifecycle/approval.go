@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"sayso/app/approval"
 	"sayso/app/wire"
@@ -17,6 +18,8 @@ type Approval struct {
 	// Action is the digest that the verdict is on, once there is one.
 	Action approval.Digest
 
+	// nextCall is when a stand-in is to be asked, or zero.
+	nextCall time.Time
 	// superseded is the revision that the key's policy has ended, until that is saved.
 	superseded *store.Revision
 }
@@ -29,14 +32,15 @@ func (r *Request) loadApproval() error {
 	if err := errors.Join(rowErr, stagesErr, seatsErr, decisionsErr); err != nil {
 		return err
 	}
-	a := &Approval{SeatRows: seats, Action: approval.Digest(row.Action)}
+	a := &Approval{SeatRows: seats, Action: approval.Digest(row.Action), nextCall: row.NextCallAt}
 	a.Terms = approval.Terms{Proof: approval.Proof(row.Proof), MinApprovals: row.MinApprovals}
 	for _, stage := range stages {
 		a.Stages = append(a.Stages, approval.Stage{Policy: wire.Policy(stage.Policy)})
 	}
 	for _, d := range decisions {
 		a.Decisions = append(a.Decisions, approval.Decision{
-			Seat: approval.SeatID(d.SeatSeq), Choice: wire.Decision(d.Choice), Evidence: approval.Evidence(d.Evidence), Action: approval.Digest(d.Action), At: d.At,
+			Seat: approval.SeatID(d.SeatSeq), Choice: wire.Decision(d.Choice), ChangesRequested: d.ChangesRequested,
+			Evidence: approval.Evidence(d.Evidence), Action: approval.Digest(d.Action), At: d.At,
 		})
 	}
 	r.Approval = a
@@ -62,12 +66,20 @@ func (r *Request) fillActions() error {
 	return errors.Join(contentErr, peopleErr)
 }
 
+// ApprovalOfSeats returns an approval of which only the seats are known.
+func ApprovalOfSeats(rows []store.Seat) *Approval {
+	a := &Approval{SeatRows: rows}
+	a.readSeats()
+	return a
+}
+
 // readSeats makes the model's seats from their rows.
 func (a *Approval) readSeats() {
 	a.Seats = a.Seats[:0]
 	for _, s := range a.SeatRows {
 		a.Seats = append(a.Seats, approval.Seat{
-			ID: approval.SeatID(s.Seq), Stage: s.Stage, Address: s.Email, Action: approval.Digest(s.Action), StandInAfter: s.StandInAfter,
+			ID: approval.SeatID(s.Seq), Turn: approval.Turn{Stage: s.Stage, StandInAfter: s.StandInAfter}, Asked: !s.AskedAt.IsZero(),
+			Address: s.Email, Action: approval.Digest(s.Action),
 			PassedFrom: approval.SeatID(s.PassedFrom), Vacancy: wire.Vacancy(s.Vacancy), ErasedUnder: s.ErasedUnder, LockedOut: s.Lockouts >= lastLockout,
 		})
 	}
@@ -78,13 +90,31 @@ func (a *Approval) seatOf(recipientSeq int64) *store.Seat {
 	return &a.SeatRows[slices.IndexFunc(a.SeatRows, func(s store.Seat) bool { return s.RecipientSeq == recipientSeq })]
 }
 
+// RowOf is seatOf, for reading.
+func (a *Approval) RowOf(p *store.Recipient) *store.Seat { return a.seatOf(p.Seq) }
+
+// Row returns that of a seat.
+func (a *Approval) Row(id approval.SeatID) *store.Seat {
+	return &a.SeatRows[slices.IndexFunc(a.SeatRows, func(s store.Seat) bool { return s.Seq == int64(id) })]
+}
+
 // SeatOf returns the seat that a recipient has.
 func (a *Approval) SeatOf(p *store.Recipient) approval.SeatID {
 	return approval.SeatID(a.seatOf(p.Seq).Seq)
 }
 
-// Policy returns how many must approve, as the request gave it.
-func (a *Approval) Policy() wire.Policy { return a.Stages[0].Policy }
+// Policies returns how many must approve in each stage, as the request gave it.
+func (a *Approval) Policies() (policies []wire.Policy) {
+	for _, stage := range a.Stages {
+		policies = append(policies, stage.Policy)
+	}
+	return policies
+}
+
+// ChangesRequested reports whether an approval was declined as it stands, and might pass with changes.
+func (r *Request) ChangesRequested() bool {
+	return wire.Verdict(r.Verdict) == wire.VerdictDeclined && r.Outcome().ChangesRequested
+}
 
 // Outcome judges an approval as it stands. Of one that has ended, the recorded verdict holds.
 func (r *Request) Outcome() approval.Outcome { return r.judge(KeyPolicy(r.Key)) }
@@ -98,10 +128,16 @@ func (r *Request) judge(key approval.KeyPolicy) approval.Outcome {
 	return approval.Judge(a, key, r.asOf)
 }
 
-// BeginApproval makes a new request one, with a single stage and no seats yet.
-func (r *Request) BeginApproval(policy wire.Policy, terms approval.Terms) error {
-	r.Approval = &Approval{Approval: approval.Approval{Terms: terms, Stages: []approval.Stage{{Policy: policy}}}}
-	return errors.Join(r.saveApproval(), r.tx.InsertStage(r.Seq, store.Stage{Number: 1, Policy: string(policy)}))
+// BeginApproval makes a new request one, with a stage for each policy and no seats yet.
+func (r *Request) BeginApproval(policies []wire.Policy, terms approval.Terms) error {
+	r.Approval = &Approval{Approval: approval.Approval{Terms: terms}}
+	for i, policy := range policies {
+		r.Approval.Stages = append(r.Approval.Stages, approval.Stage{Policy: policy})
+		if err := r.tx.InsertStage(r.Seq, store.Stage{Number: i + 1, Policy: string(policy)}); err != nil {
+			return err
+		}
+	}
+	return r.saveApproval()
 }
 
 func (r *Request) saveApproval() error {
@@ -112,5 +148,5 @@ func (r *Request) saveApproval() error {
 		}
 		a.superseded = nil
 	}
-	return r.tx.SetApproval(store.Approval{RequestSeq: r.Seq, Proof: string(a.Proof), MinApprovals: a.MinApprovals, Action: string(a.Action)})
+	return r.tx.SetApproval(store.Approval{RequestSeq: r.Seq, Proof: string(a.Proof), MinApprovals: a.MinApprovals, Action: string(a.Action), NextCallAt: a.nextCall})
 }

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"time"
 
+	"sayso/app/approval"
 	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/store"
@@ -18,18 +19,26 @@ const (
 )
 
 // AwaitsCode reports whether a code would confirm a held decision now.
-func (r *Request) AwaitsCode(held *store.Held) bool {
-	return held.ID != "" && r.asOf.Before(held.ExpiresAt) && !r.Outdates(held)
+func (r *Request) AwaitsCode(c *store.Confirmation) bool {
+	return c.ID != "" && r.asOf.Before(c.ExpiresAt) && !r.Outdates(c)
 }
 
-// Outdates reports whether a held decision has edits, and the values have been locked since.
-func (r *Request) Outdates(held *store.Held) bool {
-	return held.Changes != "" && r.Outcome().LocksValues
+// Outdates reports whether a held decision can no longer be taken: its edits are to values
+// that have been locked since, or the address that it passes the seat to may no longer have it.
+func (r *Request) Outdates(c *store.Confirmation) bool {
+	if c.DelegateEmail != "" {
+		seat := approval.SeatID(r.Approval.seatOf(c.RecipientSeq).Seq)
+		return r.Approval.WhyNotDelegate(KeyPolicy(r.Key), seat, c.DelegateEmail) != ""
+	}
+	return c.Changes != "" && r.Outcome().LocksValues
 }
 
 // DescribeHeld returns a held decision as its sender sees it.
 func DescribeHeld(held *store.Held) *wire.Sent {
-	return &wire.Sent{SubmittedAt: held.ExpiresAt.Add(-CodeLife), Decision: wire.Decision(held.Decision), Comment: held.Comment, Data: wire.Stored(held.Data)}
+	return &wire.Sent{
+		SubmittedAt: held.ExpiresAt.Add(-CodeLife), Decision: wire.Decision(held.Decision), ChangesRequested: held.ChangesRequested,
+		DelegateTo: held.DelegateEmail, Comment: held.Comment, Data: wire.Stored(held.Data),
+	}
 }
 
 // LockedForGood reports whether a recipient gets no more tries.

@@ -25,6 +25,7 @@ func eventOf(end wire.RequestStatus) wire.EventType {
 func (r *Request) announce(at time.Time, cause *store.Response, types ...wire.EventType) error {
 	event := store.Event{
 		KeySeq: r.KeySeq, RequestSeq: r.Seq, At: at, Status: string(StatusOf(&r.Request, at)), Asked: r.Asked, Answered: r.Answered, Declined: r.Declined,
+		Stage: r.Stage(),
 	}
 	if cause != nil {
 		event.ResponseNumber = cause.Number
@@ -40,7 +41,8 @@ func (r *Request) announce(at time.Time, cause *store.Response, types ...wire.Ev
 	}
 	// One mail, even where a response also ends the request. Whoever closes one knows of it, but a restore is not the owner's doing.
 	when := wire.NotifyWhen(r.NotifyEmail)
-	wanted := when == wire.NotifyEach || when == wire.NotifyComplete && r.Ended != ""
+	ended := r.Ended != ""
+	wanted := when == wire.NotifyEach && (ended || cause != nil) || when == wire.NotifyComplete && ended
 	if !wanted || r.Key.Owner == "" || event.Type == string(wire.EventClosed) && r.Obstacle != Restored {
 		return nil
 	}

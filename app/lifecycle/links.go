@@ -14,8 +14,10 @@ type Retirement string
 
 // The retirements.
 const (
-	LinkReplaced Retirement = "replaced"
-	LinkRemoved  Retirement = "removed"
+	LinkReplaced   Retirement = "replaced"
+	LinkRemoved    Retirement = "removed"
+	LinkDelegated  Retirement = "delegated"
+	LinkReassigned Retirement = "reassigned"
 )
 
 // InsertRecipient adds a recipient with their first link.
@@ -63,14 +65,15 @@ func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
 		return err
 	}
 	p.LinkCounter = counter
-	p.ReplacesLink = IsSamePerson(formerAddress, p.Email)
+	samePerson := IsSamePerson(formerAddress, p.Email)
+	p.ReplacesLink = samePerson && wire.EmailStatus(p.EmailStatus) != wire.EmailLater
 	confirmation, err := r.tx.Confirmation(p.Seq)
 	if err != nil {
 		return err
 	}
 	// Nothing that the old link's holder entered may pass to the new one's. Wrong codes and reminders count against one mailbox.
 	confirmation.Held = store.Held{}
-	if !p.ReplacesLink {
+	if !samePerson {
 		confirmation = store.Confirmation{RecipientSeq: p.Seq}
 		p.Reminders, p.RemindedAt = 0, time.Time{}
 	}

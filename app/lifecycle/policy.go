@@ -12,9 +12,17 @@ import (
 // KeyPolicy returns the part of a key that a verdict depends on.
 func KeyPolicy(key store.Key) approval.KeyPolicy {
 	return approval.KeyPolicy{
-		Allow: wire.AllowList(key.AllowRecipients), AllowEdition: key.AllowEdition,
+		Allow: AllowList(key), AllowEdition: key.AllowEdition,
 		RequireCode: key.RequireVerify, MinApprovals: key.MinApprovals, Revoked: key.Revoked(),
 	}
+}
+
+// AllowList returns whom a key may ask. Its groups stay beside their members, so that an empty one does not allow all.
+func AllowList(key store.Key) wire.AllowList {
+	if key.GroupMembers == "" {
+		return wire.AllowList(key.AllowRecipients)
+	}
+	return wire.AllowList(key.AllowRecipients + "," + key.GroupMembers)
 }
 
 // MayAsk reports whether a key's list of recipients allows someone with this address, or with none.
@@ -22,7 +30,7 @@ func MayAsk(key store.Key, isApproval bool, address string) bool {
 	if address == "" && !isApproval && !key.NoOpenLinks { // a link for nobody in particular is as good as an open one
 		return true
 	}
-	return wire.AllowList(key.AllowRecipients).Allows(address)
+	return AllowList(key).Allows(address)
 }
 
 // Bars returns the rule of the key's policy that keeps a recipient from responding, or "".

@@ -10,22 +10,24 @@ import (
 	"sayso/store"
 )
 
-// Decide adds a recipient's decision to an approval. A confirmed one goes on to Respond.
-func (r *Request) Decide(p *store.Recipient, choice wire.Decision, evidence approval.Evidence, action approval.Digest) error {
+// Decide adds a recipient's decision to an approval, with its choice, its evidence and any action of its own. A confirmed one goes on to Respond.
+func (r *Request) Decide(p *store.Recipient, d approval.Decision) error {
 	seat := r.Approval.seatOf(p.Seq)
-	d := approval.Decision{
-		Seat: approval.SeatID(seat.Seq), Choice: choice, Evidence: evidence, Action: cmp.Or(action, approval.Digest(seat.Action)), At: r.Now, Fresh: true,
-	}
+	d.Seat, d.Action, d.At, d.Fresh = approval.SeatID(seat.Seq), cmp.Or(d.Action, approval.Digest(seat.Action)), r.Now, true
 	r.Approval.Decisions = append(r.Approval.Decisions, d)
-
 	entry, auditAs := entryAbout(seat), auditDecide
-	entry.Decision, entry.Verified, entry.ActionSHA256 = string(choice), string(evidence.Verification()), string(d.Action)
-	entry.Unverified = evidence == approval.BySharedLink
+	entry.Decision, entry.Verified, entry.ActionSHA256 = string(d.Choice), string(d.Evidence.Verification()), string(d.Action)
+	entry.Unverified = d.Evidence == approval.BySharedLink
+	if d.ChangesRequested {
+		entry.Cause = "changes requested"
+	}
 	if !d.Confirmed() {
 		auditAs = auditHold
 	}
 	return errors.Join(
-		r.tx.InsertDecision(r.Seq, store.Decision{SeatSeq: seat.Seq, Choice: string(choice), Evidence: string(evidence), Action: string(d.Action), At: d.At}),
+		r.tx.InsertDecision(r.Seq, store.Decision{
+			SeatSeq: seat.Seq, Choice: string(d.Choice), ChangesRequested: d.ChangesRequested, Evidence: string(d.Evidence), Action: string(d.Action), At: d.At,
+		}),
 		r.audit(identity.LinkActor(p.ID), auditAs, entry),
 	)
 }
@@ -48,13 +50,20 @@ func (r *Request) Respond(response *store.Response) error {
 	if end.status != "" {
 		return r.end(end, identity.System, response)
 	}
-	if r.tightened {
+	advanced, err := r.advance()
+	if err != nil {
+		return err
+	}
+	if r.tightened || r.hasTurns() {
 		err = r.save()
 	} else {
 		err = r.tx.UpdateCounts(&r.Request)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case advanced:
+		return r.announce(r.Now, response, wire.EventSubmitted, wire.EventAdvanced)
 	}
 	return r.announce(r.Now, response, wire.EventSubmitted)
 }

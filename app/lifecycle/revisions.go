@@ -29,6 +29,6 @@ func (r *Request) nextRevision() (err error) {
 func (r *Request) revision(content store.Content, outcome approval.Outcome) *store.Revision {
 	return &store.Revision{
 		Number: r.Revision, Title: content.Title, Description: content.Description, Reason: content.Reason, Schema: content.Schema,
-		Sections: content.Sections, Needed: outcome.Needed, People: r.Asked,
+		Sections: content.Sections, Needed: outcome.Needed, People: outcome.Size,
 	}
 }

@@ -2,7 +2,10 @@ package lifecycle
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
+	"sayso/app/approval"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -34,26 +37,67 @@ func entryAbout(seat *store.Seat) store.AuditEntry {
 	return store.AuditEntry{RecipientID: seat.RecipientID, Email: seat.Email, ActionSHA256: seat.Action}
 }
 
-// AddSeats asks recipients to approve.
-func (r *Request) AddSeats(people []store.Recipient, actions Actions, actor string) error {
+// AddSeats gives recipients their seats. Those whose turn is the first count as asked; Settle asks the others in time.
+func (r *Request) AddSeats(people []store.Recipient, turns Turns, actions Actions, actor string) error {
 	for _, p := range people {
-		seat := store.Seat{RequestSeq: r.Seq, Stage: 1, RecipientID: p.ID, RecipientSeq: p.Seq, Name: p.Name, Email: p.Email, Action: string(actions[p.Prefill])}
-		if err := errors.Join(r.tx.InsertSeat(&seat, r.core.Keyring.EmailHash(p.Email)), r.audit(actor, auditAsk, entryAbout(&seat))); err != nil {
+		turn := turns[p.ID]
+		seat := store.Seat{Stage: turn.Stage, StandInAfter: turn.StandInAfter, Action: string(actions[p.Prefill])}
+		if err := r.addSeat(seat, p, turn.IsFirst(), actor); err != nil {
 			return err
 		}
-		r.Approval.SeatRows = append(r.Approval.SeatRows, seat)
 	}
-	r.Approval.readSeats()
+	r.seatsChanged()
 	return nil
+}
+
+func (r *Request) addSeat(seat store.Seat, holder store.Recipient, asked bool, actor string) error {
+	seat.RequestSeq, seat.RecipientID, seat.RecipientSeq, seat.Name, seat.Email = r.Seq, holder.ID, holder.Seq, holder.Name, holder.Email
+	if asked {
+		seat.AskedAt = r.Now
+	}
+	if err := r.tx.InsertSeat(&seat, r.core.Keyring.EmailHash(holder.Email)); err != nil {
+		return err
+	}
+	r.Approval.SeatRows = append(r.Approval.SeatRows, seat)
+	if !asked {
+		return nil
+	}
+	return r.auditAsked(&seat, actor)
+}
+
+func (r *Request) auditAsked(seat *store.Seat, actor string) error {
+	var as []string
+	if len(r.Approval.Stages) > 1 {
+		as = append(as, fmt.Sprint("stage ", seat.Stage))
+	}
+	if seat.StandInAfter > 0 {
+		as = append(as, "stand-in")
+	}
+	if seat.PassedFrom != 0 {
+		as = append(as, "in place of "+r.Approval.Row(approval.SeatID(seat.PassedFrom)).RecipientID)
+	}
+	entry := entryAbout(seat)
+	entry.Cause = strings.Join(as, ", ")
+	return r.audit(actor, auditAsk, entry)
+}
+
+// seatsChanged brings the model and the count of those asked up to date with the rows.
+func (r *Request) seatsChanged() {
+	r.Approval.readSeats()
+	r.Asked = r.Approval.PeopleAsked()
 }
 
 // Vacate takes a recipient's seat from them. It stays in the receipt.
 func (r *Request) Vacate(p *store.Recipient, why wire.Vacancy, actor string) error {
 	seat := r.Approval.seatOf(p.Seq)
-	seat.RecipientSeq, seat.Vacancy = 0, string(why)
-	r.Approval.readSeats()
+	seat.RecipientSeq, seat.Vacancy, seat.LeftAt = 0, string(why), r.Now
+	r.seatsChanged()
 	entry := entryAbout(seat)
 	entry.Cause = string(why)
+	if why == wire.SeatDelegated {
+		evidence := approval.Evidence(seat.LeftBy)
+		entry.Verified, entry.Unverified = string(evidence.Verification()), evidence == approval.BySharedLink
+	}
 	return errors.Join(r.tx.UpdateSeat(seat), r.audit(actor, auditRemove, entry))
 }
 
@@ -73,7 +117,7 @@ func (r *Request) ChangeActions(people []store.Recipient, actions Actions, actor
 	return nil
 }
 
-// EraseSeats deletes an address, and the name with it, from every seat of its person. What was decided from them stands.
+// EraseSeats deletes an address, and the name and words with it, from every seat of its person. What was decided from them stands.
 func (r *Request) EraseSeats(address string) error {
 	theirs := map[string]bool{} // by recipient id, since they may have had a seat before they had the address
 	for _, seat := range r.Approval.SeatRows {
@@ -85,7 +129,7 @@ func (r *Request) EraseSeats(address string) error {
 		if seat.Email != address && !onlyNamed {
 			continue
 		}
-		seat.Name, seat.Email = "", ""
+		seat.Name, seat.Email, seat.Comment = "", "", ""
 		if seat.Vacancy == "" {
 			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(wire.SeatErased), r.Key.AllowEdition
 		}

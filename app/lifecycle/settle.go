@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"sayso/app/approval"
 	"sayso/app/identity"
@@ -25,7 +26,7 @@ type ending struct {
 	outcome  approval.Outcome
 }
 
-// Settle follows every change to an open request. It saves it, and ends it if nothing more can come of it.
+// Settle follows every change to an open request. It saves it, asks those whose turn has come, and ends it if nothing more can come of it.
 func (r *Request) Settle(actor string) error {
 	if r.Ended != "" {
 		return nil
@@ -34,16 +35,23 @@ func (r *Request) Settle(actor string) error {
 	switch {
 	case err != nil:
 		return err
-	case end.status == "":
-		return r.save()
+	case end.status != "":
+		return r.end(end, actor, nil)
 	}
-	return r.end(end, actor, nil)
+	advanced, err := r.advance()
+	if err != nil {
+		return err
+	}
+	if err := r.save(); err != nil || !advanced {
+		return err
+	}
+	return r.announce(r.Now, nil, wire.EventAdvanced)
 }
 
 // Enforce is Settle where only the key has changed. It spares the write for a request that this leaves as it was.
 func (r *Request) Enforce(actor string) error {
 	end, err := r.findEnding()
-	if err != nil || end.status == "" && !r.tightened {
+	if err != nil || end.status == "" && !r.tightened && !r.hasTurns() {
 		return err
 	}
 	return r.Settle(actor)
@@ -134,6 +142,7 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 
 func (r *Request) recordVerdict(outcome approval.Outcome, actor string) error {
 	r.Verdict, r.Unverified = string(outcome.Verdict), outcome.Unverified
+	r.Approval.nextCall = time.Time{}
 	r.Approval.Action = cmp.Or(outcome.Action, r.Approval.LastAsked())
 	return r.audit(actor, auditVerdict, store.AuditEntry{
 		Verdict: r.Verdict, Unverified: r.Unverified, Cause: string(outcome.Obstacle), ActionSHA256: string(r.Approval.Action),

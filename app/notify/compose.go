@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	netmail "net/mail"
+	"slices"
 	"strings"
 	"time"
 
@@ -66,16 +67,9 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 	p := &l.recipient
 	words := s.wordsFor(l)
 	zone, _ := locale.Zone(p.TimeZone)
-	lead := "mail.invitation"
-	if again {
-		lead = "mail.reminder"
-	}
-	if lifecycle.IsApproval(&l.request) {
-		lead += ".approval"
-	}
 	view := render.Mail{
 		Locale: words, Subject: l.content.Title, Title: l.content.Title,
-		Lead:   words.T(lead, "Requester", render.Isolate(l.content.Requester)),
+		Lead:   words.T(invitationLead(l, again), "Requester", render.Isolate(l.content.Requester), "Email", render.Isolate(l.turn.delegator)),
 		Facts:  []render.Fact{{Label: words.T("page.until"), Value: words.Moment(l.request.ExpiresAt.In(cmp.Or(zone, time.UTC)))}},
 		Action: words.T("mail.open"), URL: l.url, Fine: words.T("mail.personal"), OptOutURL: l.optOutURL,
 	}
@@ -88,14 +82,34 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 	if lifecycle.IsApproval(&l.request) { // the requester is only the agent's word
 		view.Facts = append(view.Facts, render.Fact{Label: words.T("approval.key"), Value: l.key.Name})
 	}
+	if l.turn.stages > 1 {
+		view.Facts = append(view.Facts, render.Fact{Label: words.T("mail.stage"), Value: words.T("mail.share", "Number", l.turn.stage, "Total", l.turn.stages)})
+	}
 	return view
+}
+
+// invitationLead returns the message that says why a person is written to.
+func invitationLead(l *letter, again bool) string {
+	switch isApproval := lifecycle.IsApproval(&l.request); {
+	case again && isApproval:
+		return "mail.reminder.approval"
+	case again:
+		return "mail.reminder"
+	case l.turn.delegator != "":
+		return "mail.invitation.delegated"
+	case l.turn.standIn:
+		return "mail.invitation.standIn"
+	case isApproval:
+		return "mail.invitation.approval"
+	}
+	return "mail.invitation"
 }
 
 // code says what it confirms, since someone else who holds the link may have made that decision.
 // It has no details or answers, which the mail provider has no business with.
 func (s *Sender) code(l *letter) render.Mail {
-	words, decision := s.wordsFor(l), l.held.Decision
-	return render.Mail{
+	words, decision := s.wordsFor(l), render.ChoiceOf(l.held.Decision, l.held.ChangesRequested)
+	view := render.Mail{
 		Locale: words, Subject: words.T("mail.code.subject."+decision, "Title", l.content.Title),
 		Lead: words.T("mail.code." + decision), Code: s.Core.Keyring.Code(l.held.ID), Title: l.content.Title, Fine: words.T("mail.code.fine"),
 		Facts: []render.Fact{
@@ -103,6 +117,10 @@ func (s *Sender) code(l *letter) render.Mail {
 			{Label: words.T("approval.key"), Value: l.key.Name},
 		},
 	}
+	if l.held.DelegateEmail != "" {
+		view.Facts = slices.Insert(view.Facts, 1, render.Fact{Label: words.T("delegate.to"), Value: l.held.DelegateEmail})
+	}
+	return view
 }
 
 // abuseReport is for the admins, whose commands are in English too.
@@ -127,7 +145,7 @@ func (s *Sender) ownerNotice(l *letter) render.Mail {
 		agreed = "mail.approved"
 	}
 	if verdict == wire.VerdictApproved || verdict == wire.VerdictDeclined {
-		lead = words.T("mail.notice." + string(verdict))
+		lead = words.T("mail.notice." + render.ChoiceOf(string(verdict), l.changesRequested))
 	}
 	answered := words.T("mail.share", "Number", e.Answered, "Total", e.Asked)
 	if l.request.Open { // its places would read as people who have not answered

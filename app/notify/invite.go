@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"sayso/app/core"
-	"sayso/app/lifecycle"
 	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/store"
@@ -21,52 +20,6 @@ func emailStatus(p *store.Recipient) wire.EmailStatus { return wire.EmailStatus(
 // MailsReplacement reports whether a link that replaces a recipient's is mailed, where the caller does not say.
 func MailsReplacement(r *store.Request, p *store.Recipient) bool {
 	return r.SendEmail || emailStatus(p) != wire.EmailOff
-}
-
-// Invite queues the mail for a link that is new: its invitation, if sendEmail or the approval's terms call for one, and the reminders still to come.
-func Invite(tx *store.Tx, site store.Site, r *lifecycle.Request, content store.Content, p *store.Recipient, sendEmail bool) error {
-	status := invitationStatus(site, r, p, sendEmail)
-	p.MailedAt, p.EmailStatus = time.Time{}, string(status)
-	if status == wire.EmailQueued {
-		if err := tx.InsertJob(outbox.Mail(r.Seq, outbox.Invitation, p.Seq, r.Now)); err != nil {
-			return err
-		}
-	}
-	exempt := r.SendEmail && status == wire.EmailOff // a reminder would be the very mail that the caller turned down
-	if p.Email != "" && site.CanMail && !r.Preview && !exempt {
-		if err := scheduleReminders(tx, r, content, p); err != nil {
-			return err
-		}
-	}
-	return tx.UpdateMailing(p)
-}
-
-func invitationStatus(site store.Site, r *lifecycle.Request, p *store.Recipient, sendEmail bool) wire.EmailStatus {
-	switch {
-	case r.Preview:
-		return wire.EmailOff
-	case p.Email != "" && r.HidesLink(p): // nothing else brings it to them, so it waits even for a mail server
-		return wire.EmailQueued
-	case !site.CanMail || !sendEmail:
-		return wire.EmailOff
-	case p.Email == "":
-		return wire.EmailNoAddress
-	}
-	return wire.EmailQueued
-}
-
-func scheduleReminders(tx *store.Tx, r *lifecycle.Request, content store.Content, p *store.Recipient) error {
-	for _, after := range wire.StoredList[wire.Duration](content.Reminders) {
-		job := outbox.Mail(r.Seq, outbox.ScheduledReminder, p.Seq, r.Now)
-		job.DueAt = r.CreatedAt.Add(time.Duration(after))
-		if !job.DueAt.After(r.Now) {
-			continue
-		}
-		if err := tx.InsertJob(job); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // AwaitInvitations waits briefly for the first attempts at recipients' mail.

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	skipBarred   = "the key's policy no longer allows them"
-	skipEnded    = "the request has ended"
-	skipOptedOut = "they have opted out of this key's mail"
+	skipBarred     = "the key's policy no longer allows them"
+	skipEnded      = "the request has ended"
+	skipPassedOver = "their stage has been approved"
+	skipOptedOut   = "they have opted out of this key's mail"
 )
 
 // letter is all that one mail is made from.
@@ -33,14 +34,33 @@ type letter struct {
 	recipient      store.Recipient
 	url, optOutURL string
 	held           store.Held  // the decision that a code confirms
+	turn           turn        // of an approver
 	draft          store.Draft // the one whose link is mailed
 	// To the key's owner:
-	event store.Event
+	event            store.Event
+	changesRequested bool
 	// To an admin:
 	admin  string
 	report store.Report
 	// dashboardURL is the request's page, where the mail is to an admin.
 	dashboardURL string
+}
+
+// turn says why an approver is asked now.
+type turn struct {
+	stage, stages int
+	standIn       bool
+	// delegator is the address of whoever passed the seat to them, or "".
+	delegator string
+}
+
+func turnOf(r *lifecycle.Request, p *store.Recipient) turn {
+	a := r.Approval
+	if a == nil {
+		return turn{}
+	}
+	seat := a.RowOf(p)
+	return turn{stage: seat.Stage, stages: len(a.Stages), standIn: seat.StandInAfter > 0, delegator: a.OnBehalfOf(seat)}
 }
 
 // letter gathers a job's mail, and holds it to the rules as things stand now.
@@ -64,6 +84,7 @@ func (s *Sender) letter(ctx context.Context, job store.Job) (*letter, error) {
 		case outbox.AbuseReport:
 			return s.toAdmin(tx, site, l, job)
 		case outbox.OwnerNotice:
+			l.changesRequested = r.ChangesRequested()
 			return s.toOwner(tx, site, l, job)
 		case outbox.DraftLink:
 			return s.toDraftHolder(tx, site, r, l, job)
@@ -109,6 +130,8 @@ func whyNoAnswer(r *lifecycle.Request, p *store.Recipient) string {
 		return SkipResponded
 	case r.Status().Final():
 		return skipEnded
+	case r.IsPassedOver(p):
+		return skipPassedOver
 	case r.Bars(p) != "":
 		return skipBarred
 	}
@@ -122,7 +145,7 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	}
 	p := &l.recipient
 	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
-	l.optOutURL = s.optOutURL(site, l)
+	l.optOutURL, l.turn = s.optOutURL(site, l), turnOf(r, p)
 	rules := newReminderRules(s.Core, r)
 	switch cannotAnswer := whyNoAnswer(r, p); {
 	case cannotAnswer != "":
@@ -130,7 +153,7 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	case job.Purpose == outbox.Code:
 		confirmation, err := tx.Confirmation(p.Seq)
 		l.held = confirmation.Held
-		if !r.AwaitsCode(&l.held) {
+		if !r.AwaitsCode(&confirmation) {
 			l.skip = "its code has run out"
 		}
 		return err

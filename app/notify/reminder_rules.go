@@ -38,6 +38,10 @@ func (rules reminderRules) whyNot(p *store.Recipient) (reason string, until time
 	switch next := p.MailedAt.Add(rules.MinGap); {
 	case p.Responded:
 		return SkipResponded, time.Time{}
+	case rules.request.IsUpcoming(p):
+		return "their turn has not come", time.Time{}
+	case rules.request.IsPassedOver(p):
+		return skipPassedOver, time.Time{}
 	case p.Email == "":
 		return "they have no address", time.Time{}
 	case rules.request.Bars(p) != "":

@@ -2,6 +2,7 @@ package present
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -72,11 +73,12 @@ func (pr Presenter) fitStatus(s *wire.Status) {
 		s.Attachments, s.Cut = nil, append(s.Cut, partAttachments)
 	}
 	whole := *s
-	s.Responses, s.Pending, s.Links, s.Summary, s.Receipt, s.Warnings = nil, nil, nil, nil, "", fitWarnings(s.Warnings)
+	silent := slices.SortedFunc(slices.Values(slices.Concat(s.Pending, s.Upcoming)), func(a, b wire.Pending) int { return cmp.Compare(a.Position, b.Position) })
+	s.Responses, s.Pending, s.Upcoming, s.Links, s.Summary, s.Receipt, s.Warnings = nil, nil, nil, nil, nil, "", fitWarnings(s.Warnings)
 	left := func() int { return pr.Room - nextRoom - sizeOf(s) }
 
 	// What the call asked for comes before the people, who can be paged.
-	spare := func() int { return left() - min(peopleRoom, sizeOf(whole.Responses)+sizeOf(whole.Pending)) }
+	spare := func() int { return left() - min(peopleRoom, sizeOf(whole.Responses)+sizeOf(silent)) }
 	s.Links = leading(whole.Links, spare())
 	if len(whole.Receipt) <= max(0, spare()) {
 		s.Receipt = whole.Receipt
@@ -89,7 +91,7 @@ func (pr Presenter) fitStatus(s *wire.Status) {
 		s.Cut = append(s.Cut, partSummary)
 	}
 
-	room := left() - sizeOf(leading(whole.Pending, left()/5))
+	room := left() - sizeOf(leading(silent, left()/5))
 	s.Responses = leading(whole.Responses, room)
 	if len(s.Responses) == 1 {
 		cutResponse(&s.Responses[0], room)
@@ -97,10 +99,15 @@ func (pr Presenter) fitStatus(s *wire.Status) {
 	if n := len(s.Responses); n < len(whole.Responses) {
 		s.Cursor, s.More = paging.Shorten(s.Cursor, s.Responses[n-1].Number), true
 	}
-	s.Pending = leading(whole.Pending, left())
-	if len(s.Pending) < len(whole.Pending) {
-		s.PendingCursor = paging.Pending.Cursor(s.Pending[len(s.Pending)-1].Position)
+	listed := leading(silent, left())
+	s.Pending, s.Upcoming = whole.Pending, whole.Upcoming
+	if len(listed) == len(silent) {
+		return
 	}
+	last := listed[len(listed)-1].Position
+	unlisted := func(p wire.Pending) bool { return p.Position > last }
+	s.Pending, s.Upcoming = slices.DeleteFunc(s.Pending, unlisted), slices.DeleteFunc(s.Upcoming, unlisted)
+	s.PendingCursor = paging.Pending.Cursor(last)
 }
 
 func (pr Presenter) fitCreated(out *wire.Created) {

@@ -15,6 +15,9 @@ func nextAfterCreate(c *wire.Created) string {
 		return "This request already exists: call getStatus to see how it stands."
 	}
 	next := howToShare(c)
+	if slices.ContainsFunc(c.Links, func(l wire.Link) bool { return l.Email == wire.EmailLater }) {
+		next += " Those whose email is later are asked by Sayso when their turn comes."
+	}
 	if c.Verify == wire.VerifyEmail {
 		next += " Approvers with an address confirm with a code that is mailed to them."
 	}

@@ -68,6 +68,8 @@ func standing(s *wire.Status, trouble string) string {
 		return "The new links go out by email, so give them time: " + howToWait(s)
 	case s.Mode == wire.ModeApproval && trouble != "":
 		return "There is no verdict yet, so do not go ahead. " + trouble
+	case len(s.Upcoming) > 0:
+		return "There is no verdict yet, so do not go ahead. Sayso asks those in upcoming by itself when their turn comes: " + howToWait(s)
 	case s.Mode == wire.ModeApproval:
 		return "There is no verdict yet, so do not go ahead: " + howToWait(s)
 	case trouble != "":
@@ -97,6 +99,9 @@ func afterVerdict(s *wire.Status) string {
 	switch {
 	case s.ClosedAsRestored:
 		return "A restore from a backup closed it, and any earlier outcome is unknown: do not go ahead on it now, stop waiting, and tell your user."
+	case s.ChangesRequested:
+		return "It is not approved as it stands, so do not go ahead: an approver asks for changes in their comment. " +
+			"If your task allows them, call createRequest with revises set to this requestId and only what changes; otherwise tell your user."
 	case s.Verdict != wire.VerdictApproved:
 		return "It is not approved: do not go ahead, stop waiting, and tell your user."
 	case edited:

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,6 +37,8 @@ type Cell struct {
 type Layout struct {
 	Questions       *form.Question
 	Named, Approval bool
+	// Turns says that the approval has stages or stand-ins.
+	Turns bool
 }
 
 // NewTable returns the table for a request.
@@ -59,6 +62,14 @@ func NewTable(l Layout) *Table {
 	}
 	if takesFiles(l.Questions) {
 		t.about("Files", fileNames)
+	}
+	if l.Approval {
+		t.about("Changes requested", func(r *wire.Response) string { return trueOrBlank(r.ChangesRequested) })
+		t.about("On behalf of", func(r *wire.Response) string { return r.OnBehalfOf })
+	}
+	if l.Turns {
+		t.about("Stage", func(r *wire.Response) string { return strconv.Itoa(r.Stage) })
+		t.about("Stand-in", func(r *wire.Response) string { return trueOrBlank(r.StandIn) })
 	}
 	t.tellApart()
 	return t
@@ -125,6 +136,13 @@ func withoutMembers(q *form.Question, v *jsontree.Value) *jsontree.Value {
 		return nil
 	}
 	return rest
+}
+
+func trueOrBlank(holds bool) string {
+	if holds {
+		return "true"
+	}
+	return ""
 }
 
 const itemSeparator = "; "

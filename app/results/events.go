@@ -103,8 +103,9 @@ func DescribeEvent(c *core.Core, tx *store.Tx, r *store.Request, e store.Event) 
 	if r.Superseded && out.Type == wire.EventClosed {
 		out.Data.RevisedBy = r.RevisedBy
 	}
-	if lifecycle.IsApproval(r) && out.Type != wire.EventSubmitted {
-		out.Data.Receipt, err = SignReceipt(c, tx, r)
+	out.Data.Stage = e.Stage
+	if lifecycle.IsApproval(r) && status.Final() {
+		err = addVerdict(c, tx, r, &out)
 	}
 	if err != nil || e.ResponseNumber == 0 {
 		return out, err
@@ -116,4 +117,17 @@ func DescribeEvent(c *core.Core, tx *store.Tx, r *store.Request, e store.Event) 
 	responses, err := withFiles(tx, []store.Response{row})
 	out.Data.Response = &responses[0]
 	return out, err
+}
+
+// addVerdict completes an event of an approval that has ended.
+func addVerdict(c *core.Core, tx *store.Tx, row *store.Request, event *wire.Event) error {
+	r, err := lifecycle.Load(c, tx, *row)
+	if err != nil {
+		return err
+	}
+	event.Data.ChangesRequested = r.ChangesRequested()
+	if event.Type != wire.EventSubmitted {
+		event.Data.Receipt, err = SignReceipt(c, tx, row)
+	}
+	return err
 }

@@ -15,9 +15,10 @@ import (
 
 // questionnaire is a request with its form, in English. That fits all its responses, since the first one fixes it.
 type questionnaire struct {
-	request store.Request
-	form    *form.Form
-	env     form.Env
+	request  store.Request
+	form     *form.Form
+	env      form.Env
+	hasTurns bool
 }
 
 func (s *Service) questionnaire(ctx context.Context, p identity.Principal, id string) (q questionnaire, err error) {
@@ -27,6 +28,11 @@ func (s *Service) questionnaire(ctx context.Context, p identity.Principal, id st
 		if err != nil {
 			return err
 		}
+		seats, err := act.Tx.Seats(q.request.Seq)
+		if err != nil {
+			return err
+		}
+		q.hasTurns = lifecycle.ApprovalOfSeats(seats).HasTurns()
 		content, err = act.Tx.Content(q.request.Seq)
 		return err
 	})
@@ -39,7 +45,7 @@ func (s *Service) questionnaire(ctx context.Context, p identity.Principal, id st
 }
 
 func (q questionnaire) layout() report.Layout {
-	return report.Layout{Questions: q.form.Questions(q.env), Named: !q.request.Open, Approval: lifecycle.IsApproval(&q.request)}
+	return report.Layout{Questions: q.form.Questions(q.env), Named: !q.request.Open, Approval: lifecycle.IsApproval(&q.request), Turns: q.hasTurns}
 }
 
 // Table returns the columns in which a request's responses are shown and exported.

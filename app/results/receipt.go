@@ -54,59 +54,82 @@ func SignReceipt(c *core.Core, tx *store.Tx, row *store.Request) (string, error)
 	r, loadErr := lifecycle.Load(c, tx, *row)
 	site, siteErr := tx.Site()
 	content, contentErr := tx.Content(row.Seq)
-	responses := map[int64]store.Response{} // by recipient
-	responsesErr := tx.EachResponse(row.Seq, 0, func(response store.Response) bool {
-		responses[response.RecipientSeq] = response
-		return true
-	})
-	if err := errors.Join(loadErr, siteErr, contentErr, responsesErr); err != nil {
+	if err := errors.Join(loadErr, siteErr, contentErr); err != nil {
 		return "", err
 	}
-	return receipt.NewSigner(c.Keyring.ReceiptKey()).Sign(wire.Receipt{
+	decisions, err := decisionsThatCount(tx, r)
+	if err != nil {
+		return "", err
+	}
+	policies := r.Approval.Policies()
+	claims := wire.Receipt{
 		Issuer: site.BaseURL, RequestID: r.ID, IssuedAt: cmp.Or(r.EndedAt, r.ExpiresAt).Unix(), KeyID: r.Key.ID,
-		Title: content.Title, Reason: content.Reason, Details: wire.Stored(content.Details), Policy: r.Approval.Policy(),
+		Title: content.Title, Reason: content.Reason, Details: wire.Stored(content.Details), Policy: policies[0],
 		Verdict: lifecycle.VerdictAt(row, lifecycle.StatusOf(row, r.Now)), Unverified: r.Unverified, ActionSHA256: string(r.Approval.Action),
-		Decisions: decisionsOf(r.Approval, responses), Asked: askedOf(r.Approval),
-		Attachments: lifecycle.AttachmentsOnRecord(content),
-	})
+		Attachments:      lifecycle.AttachmentsOnRecord(content),
+		ChangesRequested: r.ChangesRequested(), Decisions: receiptDecisions(r.Approval, decisions),
+	}
+	if len(policies) > 1 {
+		claims.StagePolicies = policies
+	}
+	claims.Asked, claims.NotAsked = receiptSeats(r.Approval)
+	return receipt.NewSigner(c.Keyring.ReceiptKey()).Sign(claims)
 }
 
-// decisionsOf returns those that count, with the words of their responses where those have not been erased.
-func decisionsOf(a *lifecycle.Approval, responses map[int64]store.Response) (list []wire.ReceiptDecision) {
-	recipientOf := map[approval.SeatID]int64{}
-	for _, seat := range a.SeatRows {
-		recipientOf[approval.SeatID(seat.Seq)] = seat.RecipientSeq
-	}
-	for _, d := range a.Decisions {
-		if !d.Confirmed() {
-			continue
+// receiptDecisions has the words of the responses that have not been erased.
+func receiptDecisions(a *lifecycle.Approval, decisions []decided) (list []wire.ReceiptDecision) {
+	hasTurns := a.HasTurns()
+	for _, d := range decisions {
+		response := describeResponse(d.response)
+		entry := wire.ReceiptDecision{
+			Email: response.Email, Decision: d.Choice, ChangesRequested: d.ChangesRequested, OnBehalfOf: a.OnBehalfOf(d.seat),
+			Verified: d.Evidence.Verification(), SubmittedAt: d.At,
+			Comment: response.Comment, Data: response.Data, Changes: response.Changes, Erased: d.response.ID == "",
 		}
-		row, kept := responses[recipientOf[d.Seat]]
-		response := describeResponse(row)
-		list = append(list, wire.ReceiptDecision{
-			Email: response.Email, Decision: d.Choice, Verified: d.Evidence.Verification(), SubmittedAt: d.At,
-			Comment: response.Comment, Data: response.Data, Changes: response.Changes, Erased: !kept,
-		})
+		if hasTurns {
+			entry.Stage, entry.StandIn = d.seat.Stage, d.seat.StandInAfter > 0
+		}
+		list = append(list, entry)
 	}
 	return list
 }
 
-// askedOf returns everyone who was ever asked, with what was sent from their seat.
-func askedOf(a *lifecycle.Approval) []wire.ReceiptSeat {
-	asked := make([]wire.ReceiptSeat, len(a.SeatRows))
-	bySeat := map[approval.SeatID]*wire.ReceiptSeat{}
-	for i, seat := range a.SeatRows {
-		asked[i] = wire.ReceiptSeat{RecipientID: seat.RecipientID, Name: seat.Name, Email: seat.Email, Left: wire.Vacancy(seat.Vacancy)}
-		bySeat[approval.SeatID(seat.Seq)] = &asked[i]
-	}
-	for _, d := range a.Decisions {
-		seat := bySeat[d.Seat]
-		seat.Unconfirmed = slices.DeleteFunc(seat.Unconfirmed, func(earlier wire.Decision) bool { return earlier == d.Choice })
-		if d.Confirmed() {
-			seat.Decision = d.Choice
+// receiptSeats returns everyone who ever had a seat, with what was sent from it: those who were asked, and those whose turn never came.
+func receiptSeats(a *lifecycle.Approval) (asked, notAsked []wire.ReceiptSeat) {
+	hasTurns := a.HasTurns()
+	for i := range a.SeatRows {
+		seat := &a.SeatRows[i]
+		entry := receiptSeat(a, seat)
+		if hasTurns {
+			entry.Stage, entry.After = seat.Stage, wire.Duration(seat.StandInAfter)
+		}
+		if seat.AskedAt.IsZero() {
+			notAsked = append(notAsked, entry)
 		} else {
-			seat.Unconfirmed = append(seat.Unconfirmed, d.Choice)
+			asked = append(asked, entry)
 		}
 	}
-	return asked
+	return asked, notAsked
+}
+
+func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
+	entry := wire.ReceiptSeat{RecipientID: seat.RecipientID, Name: seat.Name, Email: seat.Email, Left: wire.Vacancy(seat.Vacancy), OnBehalfOf: a.OnBehalfOf(seat)}
+	if next := a.Successor(seat); next != nil {
+		entry.PassedTo, entry.PassedAt = next.Email, seat.LeftAt
+	}
+	if entry.Left == wire.SeatDelegated {
+		entry.Verified, entry.Comment = approval.Evidence(seat.LeftBy).Verification(), seat.Comment
+	}
+	for _, d := range a.Decisions {
+		if int64(d.Seat) != seat.Seq {
+			continue
+		}
+		entry.Unconfirmed = slices.DeleteFunc(entry.Unconfirmed, func(earlier wire.Decision) bool { return earlier == d.Choice })
+		if d.Confirmed() {
+			entry.Decision = d.Choice
+		} else {
+			entry.Unconfirmed = append(entry.Unconfirmed, d.Choice)
+		}
+	}
+	return entry
 }

@@ -66,13 +66,16 @@ func withFiles(tx *store.Tx, rows []store.Response) (list []wire.Response, err e
 		}
 		list = append(list, response)
 	}
-	return list, err
+	if err != nil || rows[0].RecipientSeq == 0 { // an open link has no seats
+		return list, err
+	}
+	return list, addSeats(tx, rows[0].RequestSeq, list)
 }
 
 func describeResponse(r store.Response) wire.Response {
 	return wire.Response{
 		Number: r.Number, ResponseID: r.ID, RecipientID: r.RecipientID, Name: r.Name, Email: r.Email, SubmittedAt: r.SubmittedAt,
-		Decision: wire.Decision(r.Decision), Verified: wire.Verification(r.Verified), Comment: r.Comment,
+		Decision: wire.Decision(r.Decision), ChangesRequested: r.ChangesRequested, Verified: wire.Verification(r.Verified), Comment: r.Comment,
 		Changes: wire.Stored(r.Changes), Data: wire.JSON(cmp.Or(r.Data, "{}")),
 	}
 }

@@ -187,7 +187,7 @@ func eraseRecipient(act *identity.Act, r *lifecycle.Request, address string) err
 	if err := errors.Join(act.Tx.BlankReports(r.Seq, p.Seq), act.Tx.DeleteRecipient(p.Seq)); err != nil {
 		return err
 	}
-	if r.Asked == 1 { // then the request's prefill is theirs too
+	if r.Asked == 1 && len(people) == 1 { // then the request's prefill is theirs too
 		if err := erasePrefill(act.Tx, r.Seq); err != nil {
 			return err
 		}

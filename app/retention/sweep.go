@@ -3,6 +3,7 @@ package retention
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"sayso/app/lifecycle"
@@ -12,7 +13,7 @@ import (
 // Waking now and then catches new requests, and a clock that was set forward.
 const sweepAtMost = store.LookAhead
 
-// Sweep does what the clock has made due: it records expiries, and deletes all whose time is up. It returns when more will be due.
+// Sweep does what the clock has made due: it records expiries, asks stand-ins, and deletes all whose time is up. It returns when more will be due.
 func (s *Service) Sweep(ctx context.Context) (next time.Time, err error) {
 	for {
 		// One reading for both, or a jump in between would go unnoticed.
@@ -59,9 +60,14 @@ func (s *Service) chores(ctx context.Context, now time.Time, hold Hold) (chores 
 			chores = append(chores, chore{after(c.due, hold.Ahead), c.do})
 		}
 		expiry, expiryErr := tx.NextExpiry()
+		waiting, waitingErr := tx.NextToCall()
+		standIns := chore{waiting.NextCallAt, func(tx *store.Tx) error { return lifecycle.CallStandIns(s.core, tx, waiting.RequestSeq) }}
+		if !standIns.due.IsZero() && !now.Before(standIns.due) { // people wait on it, so it goes before a backlog of deletions
+			standIns.due = store.AtOnce()
+		}
 		tidying, tidyingErr := tidying(tx, now)
-		chores = append(append(chores, chore{due: expiry}), tidying...)
-		return errors.Join(deletionsErr, expiryErr, tidyingErr)
+		chores = slices.Concat([]chore{standIns, {due: expiry}}, chores, tidying)
+		return errors.Join(deletionsErr, expiryErr, store.IgnoreMissing(waitingErr), tidyingErr)
 	})
 	return chores, err
 }

@@ -89,7 +89,8 @@ func (v *visit) showCode() error {
 	page := render.CodePage{
 		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
 		Title: v.link.Content.Title, Description: v.link.Content.Description, Approval: v.approval(),
-		Email: v.link.Recipient.Email, Decision: held.Decision, Comment: held.Comment, Edits: edits, Answer: answer,
+		Email: v.link.Recipient.Email, Choice: render.ChoiceOf(held.Decision, held.ChangesRequested), DelegateTo: held.DelegateEmail,
+		Comment: held.Comment, Edits: edits, Answer: answer,
 		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed, AtLimit: wait > 0,
 	}
 	switch news := codeNews(v.r.URL.Query().Get(codeNewsParam)); {
@@ -126,6 +127,7 @@ func (v *visit) showUnconfirmed() error {
 		post.Del(name)
 	}
 	post.Set(render.InputComment, held.Comment)
+	post.Set(render.InputDelegate, held.DelegateEmail)
 	p, err := v.newPosting(post)
 	if err != nil {
 		return err
@@ -156,6 +158,8 @@ func (v *visit) showUnconfirmed() error {
 // whyUnconfirmed returns the message that says why no code confirms a held decision.
 func whyUnconfirmed(seat *ask.Seat) string {
 	switch held := seat.Held; {
+	case seat.Outdated && held.DelegateEmail != "":
+		return "code.outdated.delegated"
 	case seat.Outdated:
 		return "code.outdated"
 	case held.ID == "":

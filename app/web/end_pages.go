@@ -35,7 +35,14 @@ func (v *visit) outcome() string {
 	if v.link.Approval.Restored {
 		return v.locale.T("approval.outcome.restored")
 	}
-	return v.locale.T("approval.outcome." + string(v.link.Approval.Verdict))
+	switch seat := v.link.Approval; {
+	case seat.ChangesRequested:
+		return v.locale.T("decided.changes")
+	case seat.Verdict == wire.VerdictPending && len(seat.Stages) > 1:
+		return v.locale.T("approval.outcome.stage", "Number", seat.Stage, "Total", len(seat.Stages))
+	default:
+		return v.locale.T("approval.outcome." + string(seat.Verdict))
+	}
 }
 
 // receipt shows that a response was sent and, if it is recent, what it was.
@@ -52,6 +59,8 @@ func (v *visit) receiptWords(response *store.Response, recent bool) string {
 	switch decision := wire.Decision(response.Decision); {
 	case v.link.Request.Preview:
 		return "preview"
+	case response.ChangesRequested:
+		return "changes"
 	case decision == wire.DecisionDeclined && v.link.Approval != nil:
 		return "refused"
 	case recent || decision != wire.DecisionAnswered:
@@ -96,8 +105,17 @@ func (v *visit) review(storedData, storedChanges string, givenAt time.Time) (she
 // refusalPage says why a visit has come to nothing.
 func (v *visit) refusalPage(err error) render.EndPage {
 	if retired, ok := errors.AsType[*ask.RetiredError](err); ok {
-		v.link, v.locale = nil, v.Locales.Pick(retired.Locale, v.r.Header.Get("Accept-Language"))
-		return v.endPage(render.Over, string(retired.Why))
+		return v.retiredPage(retired)
+	}
+	if errors.Is(err, ask.ErrNotYet) {
+		page := v.endPage(render.Over, "notYet")
+		page.DraftKey, page.Path = "", "" // the link has not ended
+		return page
+	}
+	if errors.Is(err, ask.ErrPassedOver) {
+		page := v.endPage(render.Over, "passedOver")
+		page.Outcome = v.outcome()
+		return page
 	}
 	switch e := fault.From(err); e.Code {
 	case fault.NotFound:
@@ -130,6 +148,11 @@ func (v *visit) refusalPage(err error) render.EndPage {
 		}
 		return page
 	}
+}
+
+func (v *visit) retiredPage(retired *ask.RetiredError) render.EndPage {
+	v.link, v.locale = nil, v.Locales.Pick(retired.Locale, v.r.Header.Get("Accept-Language"))
+	return v.endPage(render.Over, string(retired.Why))
 }
 
 func (v *visit) endedPage(id string, at time.Time) render.EndPage {

@@ -19,7 +19,7 @@ func (v *visit) describe() wire.Page {
 		DeleteAt: l.Request.DeleteAt,
 	}
 	if l.Approval != nil {
-		page.Verdict = l.Approval.Verdict
+		page.Verdict, page.Stage, page.Stages = l.Approval.Verdict, l.Approval.Stage, l.Approval.Stages
 	}
 	if l.Response != nil {
 		page.Status, page.Response = wire.LinkAnswered, sent(l.Response)
@@ -39,7 +39,8 @@ func (v *visit) describe() wire.Page {
 func describeSeat(page *wire.Page, l *ask.Link) {
 	seat := l.Approval
 	page.Key, page.ApprovalsNeeded = seat.KeyName, seat.Needed
-	page.Approval = &wire.Approval{Reason: l.Content.Reason, Details: wire.Stored(l.Content.Details), Policy: seat.Policy, Verify: wire.VerifyNone}
+	page.Approval = &wire.Approval{Reason: l.Content.Reason, Details: wire.Stored(l.Content.Details), Policy: seat.Policies[max(0, seat.Stage-1)], Verify: wire.VerifyNone}
+	page.Decisions, page.StandIn, page.Delegation, page.CanDelegate = seat.Decisions, seat.StandIn, seat.Delegation, seat.CanDelegate
 	if seat.NeedsCode {
 		page.Approval.Verify = wire.VerifyEmail
 	}
@@ -54,12 +55,15 @@ func describeSeat(page *wire.Page, l *ask.Link) {
 func confirmation(held *store.Held) *wire.Confirmation {
 	return &wire.Confirmation{
 		ConfirmationID: held.ID, Decision: wire.Decision(held.Decision), Comment: held.Comment, Data: wire.Stored(held.Data),
-		ExpiresAt: held.ExpiresAt, EmailStatus: wire.EmailStatus(held.EmailStatus),
+		ChangesRequested: held.ChangesRequested, DelegateTo: held.DelegateEmail, ExpiresAt: held.ExpiresAt, EmailStatus: wire.EmailStatus(held.EmailStatus),
 	}
 }
 
 func sent(r *store.Response) *wire.Sent {
-	return &wire.Sent{ResponseID: r.ID, SubmittedAt: r.SubmittedAt, Decision: wire.Decision(r.Decision), Comment: r.Comment, Data: wire.Stored(r.Data)}
+	return &wire.Sent{
+		ResponseID: r.ID, SubmittedAt: r.SubmittedAt, Decision: wire.Decision(r.Decision), ChangesRequested: r.ChangesRequested,
+		Comment: r.Comment, Data: wire.Stored(r.Data),
+	}
 }
 
 func (v *visit) receiveJSON() error {
@@ -75,7 +79,10 @@ func (v *visit) receiveJSON() error {
 		// An approval refuses the default, so it takes no decision that was not spelt out.
 		Decision: cmp.Or(in.Decision, wire.DecisionAnswered), Comment: in.Comment, Data: in.Data, Locale: v.locale, Zone: v.zone,
 		Revision: in.Revision, NotSecret: in.NotSecret, ConfirmationID: in.ConfirmationID, Code: in.Code,
-		IdempotencyKey: wire.IdempotencyKey(v.r),
+		ChangesRequested: in.ChangesRequested, DelegateTo: in.DelegateTo, IdempotencyKey: wire.IdempotencyKey(v.r),
+	}
+	if in.DelegateTo != "" && in.Decision == "" {
+		sub.Decision = wire.DecisionDelegated
 	}
 	v.prove(&sub, in.Solution)
 	out, err := v.Ask.Submit(v.r.Context(), v.link, sub)
@@ -86,8 +93,12 @@ func (v *visit) receiveJSON() error {
 		wire.Respond(v.w, http.StatusAccepted, confirmation(out.Held))
 	case v.link.Request.Preview:
 		preview := sent(&out.Response)
-		preview.ResponseID, preview.Preview = "", true
+		preview.ResponseID, preview.DelegateTo, preview.Preview = "", out.DelegateTo, true
 		wire.Respond(v.w, http.StatusOK, preview)
+	case out.DelegateTo != "":
+		delegation := sent(&out.Response)
+		delegation.ResponseID, delegation.DelegateTo = "", out.DelegateTo
+		wire.Respond(v.w, http.StatusOK, delegation)
 	default:
 		wire.Respond(v.w, http.StatusCreated, sent(&out.Response))
 	}

@@ -128,7 +128,27 @@ func commentIn(post url.Values) string {
 	return strings.ToValidUTF8(post.Get(render.InputComment), "\uFFFD")
 }
 
-func (p *posting) decision() wire.Decision { return wire.Decision(p.post.Get(render.InputDecision)) }
+// choiceIn returns the last one, since a button's follows that of the radio buttons.
+func choiceIn(post url.Values) string {
+	choices := post[render.InputDecision]
+	if len(choices) == 0 {
+		return ""
+	}
+	return choices[len(choices)-1]
+}
+
+func (p *posting) choice() string { return choiceIn(p.post) }
+
+func (p *posting) decision() wire.Decision {
+	if p.requestsChanges() {
+		return wire.DecisionDeclined
+	}
+	return wire.Decision(p.choice())
+}
+
+func (p *posting) requestsChanges() bool {
+	return p.link.Approval != nil && p.choice() == render.ChoiceChanges
+}
 
 func (p *posting) declining() bool { return p.decision() == wire.DecisionDeclined }
 
@@ -139,6 +159,9 @@ func (p *posting) submit() error {
 	}
 	if p.link.Approval != nil || p.declining() {
 		sub.Decision, sub.Comment = p.decision(), p.comment()
+	}
+	if p.link.Approval != nil {
+		sub.ChangesRequested, sub.DelegateTo = p.requestsChanges(), delegateIn(p.post)
 	}
 	if revision := p.revision(); revision != 0 {
 		sub.Revision = &revision
@@ -165,6 +188,7 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 	if e.Code == fault.Unavailable || e.Code == fault.Internal {
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
 	}
+	notPassedOn, _ := errors.AsType[*ask.PassError](err)
 	now, rereadErr := p.current()
 	switch {
 	case rereadErr != nil:
@@ -175,6 +199,8 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 		return now.showEnded(now.link.Refusal)
 	case now.outdated(), e.Code == fault.Updated:
 		return now.showUpdated()
+	case notPassedOn != nil:
+		return p.refuseDelegate(notPassedOn)
 	case e.Code == fault.LooksLikeSecret, e.Code == fault.InvalidAnswer:
 		return p.reject(sheet, e)
 	case e.Code == fault.RateLimited:

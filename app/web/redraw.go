@@ -19,9 +19,12 @@ func (p *posting) formPage(sheet *form.Sheet) render.FormPage {
 	page.Asides = render.ReadAsides(p.post)
 	p.addSaved(&page)
 	if p.link.Approval != nil {
-		page.Extras = p.decisionNodes(p.decision(), p.comment())
+		page.Extras = p.decisionNodes(p.choice(), p.comment())
 	} else if page.Decline != nil {
 		page.Decline.Comment = p.comment()
+	}
+	if page.Delegate != nil {
+		page.Delegate.Address = delegateIn(p.post)
 	}
 	return page
 }
@@ -69,6 +72,8 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 		switch {
 		case e.Code == fault.LooksLikeSecret:
 			message = p.locale.T("secret.found")
+		case field.Pointer == ask.CommentPointer && ask.TidyComment(p.comment()) == "" && p.requestsChanges():
+			message = p.locale.T("approval.sayChanges")
 		case field.Pointer == ask.CommentPointer:
 			message = p.locale.T("error.length.max", "Count", ask.MaxComment)
 		case field.Pointer == ask.DecisionPointer:
@@ -79,12 +84,17 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 		switch {
 		case p.declining() && page.Decline != nil:
 			page.Decline.Error = message
-		case field.Pointer != ask.DecisionPointer && page.Sheet.Blame(field.Pointer, message):
+		case p.sendsAnswer() && field.Pointer != ask.DecisionPointer && page.Sheet.Blame(field.Pointer, message):
 		case extra >= 0:
 			n := page.Extras[extra]
 			n.Error, page.Faults = message, append(page.Faults, form.Fault{ID: n.ID, Label: n.Label, Message: message})
 		}
 	}
+}
+
+// sendsAnswer reports whether the post's fields are meant to be recorded.
+func (p *posting) sendsAnswer() bool {
+	return p.link.Approval == nil || p.choice() == render.ChoiceApprove
 }
 
 // offerNotSecret adds the box for saying that something is no secret. Once there, it stays.

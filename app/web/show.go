@@ -72,6 +72,9 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	if l.Approval != nil {
 		page.Approval = v.approval()
 		page.Decline, page.Extras = nil, v.decisionNodes("", "")
+		if l.Approval.CanDelegate {
+			page.Delegate = &render.Delegate{}
+		}
 	}
 	return page
 }
@@ -80,12 +83,18 @@ func (v *visit) approval() *render.Approval {
 	l := v.link
 	return &render.Approval{
 		Key: l.Approval.KeyName, Reason: l.Content.Reason, Details: jsontree.Stored(l.Content.Details),
-		Needed: l.Approval.Needed, Asked: l.Request.Asked, AuditRetention: v.Audit.Retention,
+		Needed: l.Approval.Needed, Asked: l.Approval.People, AuditRetention: v.Audit.Retention, Standing: v.standing(),
 	}
 }
 
-func (v *visit) decisionNodes(chosen wire.Decision, comment string) []*form.Node {
-	return []*form.Node{render.DecisionNode(v.locale, string(chosen), v.link.Approval.NeedsCode), render.CommentNode(v.locale.T("approval.comment"), comment)}
+func (v *visit) decisionNodes(chosen, comment string) []*form.Node {
+	seat := v.link.Approval
+	words := render.CommentNode(v.locale.T("approval.comment"), comment)
+	words.Hint = v.locale.T("approval.comment.hint")
+	if seat.Stage > 0 || seat.People > 1 {
+		words.Hint = v.locale.T("approval.comment.shared")
+	}
+	return []*form.Node{render.DecisionNode(v.locale, chosen, seat.NeedsCode), words}
 }
 
 // relabel puts the one field of a request without a schema in the person's language.

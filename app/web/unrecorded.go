@@ -84,11 +84,10 @@ func (p *posting) unrecorded(recorded *store.Response) (asides []form.Aside, omi
 		recorded = &store.Response{}
 	}
 	asides, omits, err = p.unrecordedFields(jsontree.Stored(recorded.Data))
-	if decision := p.decision(); p.link.Approval != nil && decision != "" && string(decision) != recorded.Decision {
-		label := map[wire.Decision]string{wire.DecisionApproved: "approval.approved", wire.DecisionDeclined: "approval.declined"}[decision]
-		if label != "" {
-			asides = append(asides, form.Aside{Label: p.locale.T("approval.decision"), Text: p.locale.T(label)})
-		}
+	choice := p.choice()
+	known := slices.Contains([]string{render.ChoiceApprove, render.ChoiceChanges, render.ChoiceDecline, render.ChoiceDelegate}, choice)
+	if p.link.Approval != nil && known && choice != render.ChoiceOf(recorded.Decision, recorded.ChangesRequested) {
+		asides = append(asides, form.Aside{Label: p.locale.T("approval.decision"), Text: p.locale.T("approval." + choice)})
 	}
 	comment := ask.TidyComment(p.comment())
 	if comment != "" && comment != recorded.Comment {

@@ -82,7 +82,7 @@ func (p *posting) carryOver(earlier *store.Revision) (unplaced []form.Aside, err
 // formOf returns the form that a revision showed, and what that was drawn with.
 func (p *posting) formOf(earlier *store.Revision) (*form.Form, form.Env, error) {
 	link, env := *p.link, p.env
-	link.Content.Schema, env.LockPrefill = earlier.Schema, earlier.Needed > 1
+	link.Content.Schema, env.LockPrefill = earlier.Schema, earlier.Needed > 1 || p.link.Approval != nil && len(p.link.Approval.Stages) > 1
 	f, err := p.Ask.Form(&link)
 	return f, env, err
 }
@@ -97,7 +97,7 @@ func (p *posting) updatesSince(earlier *store.Revision) (updates []render.Update
 		{Label: t("approval.update.title"), From: earlier.Title, To: now.Title},
 		{Label: t("approval.update.description"), From: earlier.Description, To: now.Description},
 		{Label: t("approval.update.reason"), From: earlier.Reason, To: now.Reason},
-		{Label: t("approval.needed"), From: share(earlier.Needed, earlier.People), To: share(p.link.Approval.Needed, p.link.Request.Asked)},
+		{Label: t("approval.needed"), From: share(earlier.Needed, earlier.People), To: share(p.link.Approval.Needed, p.link.Approval.People)},
 	} {
 		if u.From != u.To {
 			updates = append(updates, u)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
@@ -93,16 +94,23 @@ func (v *visit) fail(err error) {
 		return
 	}
 	wire.SetRetryAfter(v.w, e)
+	if err := v.showFailure(err, e.Code); err != nil {
+		http.Error(v.w, fault.Explain(v.r.Context(), v.Log, err).Detail, fault.Internal.Status())
+	}
+}
+
+func (v *visit) showFailure(err error, code fault.Code) error {
+	if retired, ok := errors.AsType[*ask.RetiredError](err); ok && retired.Delegation != nil {
+		return v.showDelegated(retired)
+	}
 	page := v.refusalPage(err)
-	if e.Code == fault.NotFound {
+	if code == fault.NotFound {
 		page.Unrecorded = v.typedForNoLink()
 	}
 	if len(page.Unrecorded) > 0 {
 		page.Notice = page.T("end.notRecorded")
 	}
-	if err := v.page(e.Code.Status(), render.End(page)); err != nil {
-		http.Error(v.w, fault.Explain(v.r.Context(), v.Log, err).Detail, fault.Internal.Status())
-	}
+	return v.page(code.Status(), render.End(page))
 }
 
 var (

@@ -8,6 +8,12 @@ import (
 // AllowList is the addresses and @domains that a key may ask, comma-separated and in lower case. An empty one allows all.
 type AllowList string
 
+// DomainOf returns the list that allows an address's whole domain.
+func DomainOf(address string) AllowList {
+	_, domain, _ := strings.Cut(address, "@")
+	return AllowList("@" + domain)
+}
+
 // Entries returns the addresses and domains.
 func (l AllowList) Entries() []string {
 	return strings.FieldsFunc(string(l), func(r rune) bool { return r == ',' })

@@ -86,10 +86,11 @@ type Vacancy string
 
 // The vacancies.
 const (
-	SeatRemoved   Vacancy = "removed"
-	SeatReplaced  Vacancy = "replaced"
-	SeatDelegated Vacancy = "delegated"
-	SeatErased    Vacancy = "erased"
+	SeatRemoved    Vacancy = "removed"
+	SeatReplaced   Vacancy = "replaced"
+	SeatDelegated  Vacancy = "delegated"
+	SeatReassigned Vacancy = "reassigned"
+	SeatErased     Vacancy = "erased"
 )
 
 // Change is a prefilled value that an approver edited. To is left out where they cleared it.

@@ -8,6 +8,7 @@ type EventType string
 // The types of event.
 const (
 	EventSubmitted EventType = "response.submitted"
+	EventAdvanced  EventType = "request.advanced"
 	EventCompleted EventType = "request.completed"
 	EventExpired   EventType = "request.expired"
 	EventClosed    EventType = "request.closed"
@@ -23,17 +24,19 @@ type Event struct {
 
 // EventData is a request as it stood just after an event.
 type EventData struct {
-	RequestID  string        `json:"requestId"`
-	Mode       Mode          `json:"mode"`
-	Title      string        `json:"title"`
-	Status     RequestStatus `json:"status"`
-	Verdict    Verdict       `json:"verdict,omitzero"`
-	Unverified bool          `json:"unverified,omitzero"`
-	Counts     Counts        `json:"counts"`
-	Places     *Places       `json:"places,omitzero" doc:"Only of an open link."`
-	Metadata   JSON          `json:"metadata,omitzero" holds:"object"`
-	Response   *Response     `json:"response,omitzero"`
-	Receipt    string        `json:"receipt,omitzero"`
+	RequestID        string        `json:"requestId"`
+	Mode             Mode          `json:"mode"`
+	Title            string        `json:"title"`
+	Status           RequestStatus `json:"status"`
+	Verdict          Verdict       `json:"verdict,omitzero"`
+	Unverified       bool          `json:"unverified,omitzero"`
+	ChangesRequested bool          `json:"changesRequested,omitzero"`
+	Stage            int           `json:"stage,omitzero" doc:"Only with stages or stand-ins."`
+	Counts           Counts        `json:"counts"`
+	Places           *Places       `json:"places,omitzero" doc:"Only of an open link."`
+	Metadata         JSON          `json:"metadata,omitzero" holds:"object"`
+	Response         *Response     `json:"response,omitzero"`
+	Receipt          string        `json:"receipt,omitzero"`
 
 	Revises   string `json:"revises,omitzero" doc:"The request that this one follows."`
 	RevisedBy string `json:"revisedBy,omitzero" doc:"On request.closed: the revision that closed it."`

@@ -26,6 +26,14 @@ type Page struct {
 	ApprovalsNeeded int           `json:"approvalsNeeded,omitzero"`
 	Verdict         Verdict       `json:"verdict,omitzero"`
 	Confirmation    *Confirmation `json:"confirmation,omitzero"`
+	// With stages or stand-ins: the stage that it has reached, how each one stands, and what others have decided.
+	Stage     int               `json:"stage,omitzero"`
+	Stages    []StageProgress   `json:"stages,omitempty"`
+	Decisions []EarlierDecision `json:"decisions,omitempty"`
+	// Of the link's own seat.
+	StandIn     bool             `json:"standIn,omitzero"`
+	Delegation  *EarlierDecision `json:"delegation,omitzero" doc:"Who passed the seat to this link's holder."`
+	CanDelegate bool             `json:"canDelegate,omitzero"`
 	// Unconfirmed is the decision that was last sent, once no code confirms it any longer.
 	Unconfirmed *Sent `json:"unconfirmed,omitzero"`
 	Challenge   JSON  `json:"challenge,omitzero"`
@@ -33,6 +41,28 @@ type Page struct {
 	DeleteAt   time.Time `json:"deleteAt"`
 	CanDecline bool      `json:"canDecline"`
 	Response   *Sent     `json:"response,omitzero"`
+}
+
+// StageProgress is how far one stage of an approval has come.
+type StageProgress struct {
+	People          int `json:"people"`
+	ApprovalsNeeded int `json:"approvalsNeeded"`
+	Approvals       int `json:"approvals"`
+}
+
+// EarlierDecision is what one approver did, as the others are told. Of someone who has been erased, it has no name, address or comment.
+type EarlierDecision struct {
+	Stage            int       `json:"stage"`
+	Name             string    `json:"name,omitzero"`
+	Email            string    `json:"email,omitzero"`
+	StandIn          bool      `json:"standIn,omitzero"`
+	OnBehalfOf       string    `json:"onBehalfOf,omitzero"`
+	Decision         Decision  `json:"decision"`
+	ChangesRequested bool      `json:"changesRequested,omitzero"`
+	Comment          string    `json:"comment,omitzero"`
+	SubmittedAt      time.Time `json:"submittedAt"`
+	// Unverified says that it came through a link that the caller held too, with no code.
+	Unverified bool `json:"unverified,omitzero"`
 }
 
 // LinkStatus says whether a link's holder has responded.
@@ -55,6 +85,9 @@ type AnswerInput struct {
 	Decision Decision `json:"decision,omitzero"`
 	Comment  string   `json:"comment,omitzero"`
 	Revision *int     `json:"revision,omitzero"`
+	// On an approval: ChangesRequested goes with a refusal, and DelegateTo takes the place of a decision.
+	ChangesRequested bool   `json:"changesRequested,omitzero"`
+	DelegateTo       string `json:"delegateTo,omitzero"`
 	// Solution is that of the challenge. NotSecret says that what looked like a secret is none.
 	Solution  JSON `json:"solution,omitzero"`
 	NotSecret bool `json:"notSecret,omitzero"`
@@ -65,21 +98,25 @@ type AnswerInput struct {
 
 // Confirmation is a decision that waits for its code. EmailStatus says what became of the mail with that.
 type Confirmation struct {
-	ConfirmationID string      `json:"confirmationId"`
-	Decision       Decision    `json:"decision"`
-	Comment        string      `json:"comment,omitzero"`
-	Data           JSON        `json:"data,omitzero"`
-	ExpiresAt      time.Time   `json:"expiresAt"`
-	EmailStatus    EmailStatus `json:"emailStatus"`
+	ConfirmationID   string      `json:"confirmationId"`
+	Decision         Decision    `json:"decision"`
+	ChangesRequested bool        `json:"changesRequested,omitzero"`
+	DelegateTo       string      `json:"delegateTo,omitzero"`
+	Comment          string      `json:"comment,omitzero"`
+	Data             JSON        `json:"data,omitzero"`
+	ExpiresAt        time.Time   `json:"expiresAt"`
+	EmailStatus      EmailStatus `json:"emailStatus"`
 }
 
 // Sent is a response as its own sender sees it.
 type Sent struct {
-	ResponseID  string    `json:"responseId,omitzero"`
-	SubmittedAt time.Time `json:"submittedAt"`
-	Decision    Decision  `json:"decision"`
-	Comment     string    `json:"comment,omitzero"`
-	Data        JSON      `json:"data,omitzero"`
+	ResponseID       string    `json:"responseId,omitzero"`
+	SubmittedAt      time.Time `json:"submittedAt"`
+	Decision         Decision  `json:"decision"`
+	ChangesRequested bool      `json:"changesRequested,omitzero"`
+	DelegateTo       string    `json:"delegateTo,omitzero"`
+	Comment          string    `json:"comment,omitzero"`
+	Data             JSON      `json:"data,omitzero"`
 	// Preview is true where the answer was valid, and not recorded.
 	Preview bool `json:"preview,omitzero"`
 }

@@ -30,11 +30,15 @@ type Link struct {
 	RecipientID string      `json:"recipientId"`
 	Name        string      `json:"name,omitzero"`
 	URL         string      `json:"url,omitzero" doc:"Left out where only the approver gets it, by mail."`
-	Email       EmailStatus `json:"email" doc:"sent, queued, limit, failed, no address or off."`
+	Email       EmailStatus `json:"email" doc:"sent, queued, later, limit, failed, no address or off."`
+	Stage       int         `json:"stage,omitzero"`
+	After       Duration    `json:"after,omitzero"`
 }
 
 // Mailed reports whether the link has gone by mail, or will.
-func (l Link) Mailed() bool { return l.Email == EmailSent || l.Email.OnItsWay() }
+func (l Link) Mailed() bool {
+	return l.Email == EmailSent || l.Email == EmailLater || l.Email.OnItsWay()
+}
 
 // Preview shows what a request would look like.
 type Preview struct {
@@ -88,20 +92,23 @@ type Places struct {
 // Status is a request with a page of its responses.
 type Status struct {
 	Overview
-	Now           time.Time    `json:"now"`
-	URL           string       `json:"url,omitzero"`
-	Attachments   []Attachment `json:"attachments,omitempty"`
-	Note          string       `json:"note,omitzero"`
-	Summary       Summary      `json:"summary,omitzero" doc:"Tallies over all responses, by each field's pointer."`
-	Part          *Part        `json:"part,omitzero"`
-	Responses     []Response   `json:"responses"`
-	Pending       []Pending    `json:"pending,omitempty" doc:"Who has not responded."`
-	PendingCursor string       `json:"pendingCursor,omitzero"`
-	Webhook       *Webhook     `json:"webhook,omitzero"`
-	Cursor        string       `json:"cursor"`
-	More          bool         `json:"more"`
-	Receipt       string       `json:"receipt,omitzero"`
-	Erased        bool         `json:"erased,omitzero"`
+	ChangesRequested bool         `json:"changesRequested,omitzero" doc:"It is declined as it stands, and an approver asks for changes."`
+	Stage            int          `json:"stage,omitzero" doc:"The one that it has reached. Only with stages or stand-ins."`
+	Now              time.Time    `json:"now"`
+	URL              string       `json:"url,omitzero"`
+	Attachments      []Attachment `json:"attachments,omitempty"`
+	Note             string       `json:"note,omitzero"`
+	Summary          Summary      `json:"summary,omitzero" doc:"Tallies over all responses, by each field's pointer."`
+	Part             *Part        `json:"part,omitzero"`
+	Responses        []Response   `json:"responses"`
+	Pending          []Pending    `json:"pending,omitempty" doc:"Who has not responded."`
+	Upcoming         []Pending    `json:"upcoming,omitempty" doc:"Approvers whose turn has not come."`
+	PendingCursor    string       `json:"pendingCursor,omitzero"`
+	Webhook          *Webhook     `json:"webhook,omitzero"`
+	Cursor           string       `json:"cursor"`
+	More             bool         `json:"more"`
+	Receipt          string       `json:"receipt,omitzero"`
+	Erased           bool         `json:"erased,omitzero"`
 	// After an update: the links that it added or replaced, and its warnings.
 	Links    []Link   `json:"links,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -114,19 +121,23 @@ type Status struct {
 
 // Response is one person's answer or refusal.
 type Response struct {
-	Number      int          `json:"-"`
-	ResponseID  string       `json:"responseId"`
-	RecipientID string       `json:"recipientId,omitzero"`
-	Name        string       `json:"name,omitzero"`
-	Email       string       `json:"email,omitzero"`
-	SubmittedAt time.Time    `json:"submittedAt"`
-	Decision    Decision     `json:"decision" doc:"answered, approved or declined."`
-	Verified    Verification `json:"verified" doc:"link, or email where a mailed code confirmed it."`
-	Comment     string       `json:"comment,omitzero"`
-	Data        JSON         `json:"data" doc:"The answer, valid under the request's schema unless it is cut."`
-	Changes     JSON         `json:"changes,omitzero" holds:"changes" doc:"An approver's edits, each with pointer, from and to."`
-	Files       []File       `json:"files,omitempty"`
-	Cut         []string     `json:"cut,omitempty" doc:"What did not fit: pointers into data, or data, comment, changes or files."`
+	Number           int          `json:"-"`
+	ResponseID       string       `json:"responseId"`
+	RecipientID      string       `json:"recipientId,omitzero"`
+	Name             string       `json:"name,omitzero"`
+	Email            string       `json:"email,omitzero"`
+	SubmittedAt      time.Time    `json:"submittedAt"`
+	Decision         Decision     `json:"decision" doc:"answered, approved or declined."`
+	ChangesRequested bool         `json:"changesRequested,omitzero" doc:"They declined it as it stands, and the comment says what to change."`
+	Stage            int          `json:"stage,omitzero"`
+	StandIn          bool         `json:"standIn,omitzero"`
+	OnBehalfOf       string       `json:"onBehalfOf,omitzero" doc:"The address of the approver who delegated to them."`
+	Verified         Verification `json:"verified" doc:"link, or email where a mailed code confirmed it."`
+	Comment          string       `json:"comment,omitzero"`
+	Data             JSON         `json:"data" doc:"The answer, valid under the request's schema unless it is cut."`
+	Changes          JSON         `json:"changes,omitzero" holds:"changes" doc:"An approver's edits, each with pointer, from and to."`
+	Files            []File       `json:"files,omitempty"`
+	Cut              []string     `json:"cut,omitempty" doc:"What did not fit: pointers into data, or data, comment, changes or files."`
 }
 
 // ThirdPartyNote stands before people's words.
@@ -169,6 +180,10 @@ type Pending struct {
 	RecipientID  string      `json:"recipientId"`
 	Name         string      `json:"name,omitzero"`
 	Email        string      `json:"email,omitzero"`
+	Stage        int         `json:"stage,omitzero"`
+	After        Duration    `json:"after,omitzero"`
+	AskAt        time.Time   `json:"askAt,omitzero" doc:"When a stand-in will be asked, if their stage is still open."`
+	OnBehalfOf   string      `json:"onBehalfOf,omitzero"`
 	URL          string      `json:"url,omitzero"`
 	EmailStatus  EmailStatus `json:"emailStatus"`
 	RemindedAt   time.Time   `json:"remindedAt,omitzero"`

@@ -45,10 +45,12 @@ const (
 type Decision string
 
 // The decisions. A form is answered and an approval approved; either can be declined.
+// Passing a seat on is confirmed like a decision, but makes no response.
 const (
-	DecisionAnswered Decision = "answered"
-	DecisionApproved Decision = "approved"
-	DecisionDeclined Decision = "declined"
+	DecisionAnswered  Decision = "answered"
+	DecisionApproved  Decision = "approved"
+	DecisionDeclined  Decision = "declined"
+	DecisionDelegated Decision = "delegated"
 )
 
 // Verification is how a decision is to be verified, or how a response was.
@@ -68,6 +70,7 @@ type EmailStatus string
 const (
 	EmailOff       EmailStatus = "off"
 	EmailNoAddress EmailStatus = "no address"
+	EmailLater     EmailStatus = "later" // once their turn has come
 	EmailQueued    EmailStatus = "queued"
 	EmailSent      EmailStatus = "sent"
 	EmailLimit     EmailStatus = "limit"

@@ -1,0 +1,89 @@
+package ask
+
+import (
+	"context"
+	"slices"
+
+	"sayso/app/approval"
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/lifecycle"
+	"sayso/app/notify"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// Reassign gives the seat of someone who has not decided to another address, whatever others have decided. from is their
+// recipient id or their address. Only an admin may, since an agent would pick its own approvers. It returns the new holder.
+func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID, from, to string) (wire.Pending, error) {
+	successor, ok := parseSuccessor(to)
+	if !ok {
+		return wire.Pending{}, fault.New(fault.InvalidRequest, "%q is no email address. Write one address, such as max@example.com.", to)
+	}
+	var holders []store.Recipient
+	err := identity.Do(ctx, s.core, p, identity.RequestsReassign, func(act *identity.Act) error {
+		now, err := s.snapshot(act, requestID)
+		if err != nil {
+			return err
+		}
+		silent, err := now.silentApprover(from)
+		if err != nil {
+			return err
+		}
+		if err := now.checkReassignment(successor); err != nil {
+			return err
+		}
+		act.Done(now.ID)
+		holder, err := now.Reassign(silent, successor, act.Actor())
+		holders = []store.Recipient{holder}
+		return err
+	})
+	if err != nil {
+		return wire.Pending{}, err
+	}
+	holder := holders[0]
+	notify.AwaitInvitations(ctx, s.core, holders)
+	_ = s.core.Read(ctx, func(tx *store.Tx) error { // a failure only leaves the mail showing as queued
+		current, err := tx.Recipient(holder.Seq)
+		if err == nil {
+			holder = current
+		}
+		return err
+	})
+	return wire.Pending{RecipientID: holder.ID, Name: holder.Name, Email: holder.Email, EmailStatus: wire.EmailStatus(holder.EmailStatus)}, nil
+}
+
+// silentApprover finds someone whose decision is still wanted, by their recipient id or their address.
+func (a *snapshot) silentApprover(idOrAddress string) (*store.Recipient, error) {
+	if a.Approval == nil {
+		return nil, fault.New(fault.Conflict, "This request is a form, and only an approval has seats. Its key can change who is asked.")
+	}
+	_, address, _ := wire.ParseAddress(idOrAddress)
+	i := slices.IndexFunc(a.recipients, func(p store.Recipient) bool { return p.ID == idOrAddress || address != "" && p.Email == address })
+	switch {
+	case i < 0:
+		return nil, fault.New(fault.NotFound, "%q has no seat in this approval. It may have been passed on already.", idOrAddress)
+	case a.recipients[i].Responded:
+		return nil, fault.New(fault.Conflict, "This person has already decided, and that stands.")
+	case a.IsPassedOver(&a.recipients[i]):
+		return nil, fault.New(fault.Conflict, "This person's stage has been approved, so their decision is no longer needed.")
+	}
+	return &a.recipients[i], nil
+}
+
+func (a *snapshot) checkReassignment(to lifecycle.Successor) error {
+	if !a.site.CanMail {
+		return fault.New(fault.Conflict, noMail+"the new approver could not be told.")
+	}
+	if len(a.Approval.Seats) >= maxSeats {
+		return fault.New(fault.Conflict, "An approval can ask %d people in all, those who have left included.", maxSeats)
+	}
+	switch why := a.Approval.WhyNotReassign(lifecycle.KeyPolicy(a.Key), to.Email); why {
+	case "":
+		return nil
+	case approval.NotAllowed:
+		return fault.New(fault.Forbidden, "The key %q may ask only %s. Give such an address, or widen the key's list first.", a.Key.Name, allowedIn(a.Key))
+	default:
+		return fault.New(fault.Conflict, "%s", (&PassError{Why: why}).reason())
+	}
+}
