@@ -40,6 +40,7 @@ type CodePage struct {
 	Title, Email         string
 	Description          string // Markdown
 	Approval             *Approval
+	Attachments          []Attachment
 	// The mail with the code has been Sent, has Failed, or is still on its way.
 	Sent, Failed bool
 	// AtLimit is true where no further code can be sent for now.

@@ -57,6 +57,7 @@ type Heading struct {
 	Deadline         Moment
 	Preview          bool
 	Approval         *Approval // nil on a form
+	Attachments      []Attachment
 }
 
 // FormPage asks for an answer.

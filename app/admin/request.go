@@ -28,6 +28,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanMail: d.CanMail,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
+	page.Attachments = each(d.Attachments, attachmentView)
 	if d.Webhook != nil {
 		page.Webhook = string(d.Webhook.State)
 	}
@@ -44,4 +45,8 @@ func silentView(p wire.Pending) dashboard.Silent {
 		Person: dashboard.Person{Name: p.Name, Email: p.Email}, ID: p.RecipientID, URL: p.URL, Mail: string(p.EmailStatus),
 		OptedOut: p.OptedOut, Barred: p.Barred, CodeFailed: p.CodeStatus == wire.EmailFailed, RemindedAt: p.RemindedAt, LockedUntil: p.LockedUntil,
 	}
+}
+
+func attachmentView(a wire.Attachment) dashboard.Attachment {
+	return dashboard.Attachment{File: dashboard.File{ID: a.FileID, Name: a.Name, Size: a.Size}, SHA256: a.SHA256}
 }

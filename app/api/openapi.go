@@ -87,6 +87,11 @@ func openAPI(routes []route, p Parts) *document {
 	}}}
 	upload.Security, upload.RequestBody = noKey, oneFile
 	doc.Paths["/v1/files"]["post"].RequestBody = oneFile
+	attachment := doc.add(route{
+		"GET /r/{token}/attachments/{number}", "getLinkAttachment", "Download an attachment that a link shows, counting from 1", download[struct{}](nil, "*/*"),
+	})
+	attachment.Security = noKey
+	attachment.Parameters = append(attachment.Parameters, parameter{Name: "number", In: "path", Required: true, Schema: wire.JSON(`{"type":"integer","minimum":1}`)})
 
 	doc.Webhooks = map[string]pathItem{"event": {"post": {
 		OperationID: "event", Summary: "A response or a request's end, signed as Standard Webhooks has it", Security: noKey,

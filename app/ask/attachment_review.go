@@ -106,7 +106,7 @@ func (s *Service) contentOf(ctx context.Context, a newAttachment) io.Reader {
 }
 
 func (v *requestReview) attachmentName(pointer, given string) string {
-	name := v.Text(pointer, attachment.Name(given), review.MaxName)
+	name := v.Line(pointer, attachment.Name(given), review.MaxName)
 	if name == "" {
 		v.Faults.Add(pointer, "Give the attachment a file name, such as invoice.pdf.")
 	}
@@ -115,9 +115,9 @@ func (v *requestReview) attachmentName(pointer, given string) string {
 
 // harmlessFile is harmless for a text of any length.
 func (v *requestReview) harmlessFile(pointer string, text io.Reader) error {
-	kind, err := secretcheck.InLongText(text)
+	kind, line, err := secretcheck.InLongText(text)
 	if kind != "" {
-		v.Faults.AddAs(fault.AsksForSecret, pointer, secretAdvice, kind)
+		v.Faults.AddAs(fault.AsksForSecret, pointer, "See line %d of the file. "+secretAdvice, line, kind)
 	}
 	return err
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"fmt"
 	"slices"
+	"strings"
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
@@ -18,6 +20,15 @@ func TakeOverAttachments(earlier store.Content) (inputs []wire.AttachmentInput) 
 		inputs = append(inputs, wire.AttachmentInput{FileID: a.FileID, Name: a.Name})
 	}
 	return inputs
+}
+
+// attachmentsOutline has a line for each attachment.
+func attachmentsOutline(attachments []newAttachment) string {
+	var outline strings.Builder
+	for _, a := range attachments {
+		fmt.Fprintf(&outline, "Attachment: %q, %s, %d bytes, sha256 %s\n", a.Name, a.Type, a.Size, a.SHA256)
+	}
+	return outline.String()
 }
 
 // insertAttachments gives a request that has just been inserted its candidate's files.

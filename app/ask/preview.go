@@ -46,6 +46,7 @@ func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.Cre
 	if c.isApproval() {
 		outline += approvalOutline(c)
 	}
+	outline += attachmentsOutline(c.attachments)
 	return wire.Preview{
 		URL: s.core.LinkURL(c.site, linkOwner, 0), ExpiresAt: c.request.DeleteAt,
 		Outline: outline + c.form.Draw(env, nil).Outline(), Warnings: append(c.warnings, reachWarnings(c.site)...),

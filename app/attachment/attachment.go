@@ -24,11 +24,13 @@ const Most = 10
 // TypeText is the type of all text, HTML and SVG included.
 const TypeText = "text/plain"
 
+const typePDF = "application/pdf"
+
 // TypeOf returns the media type of a file that begins with head.
 func TypeOf(head []byte) string {
 	sniffed, _, _ := strings.Cut(http.DetectContentType(head), ";")
 	switch {
-	case isImage(sniffed), sniffed == "application/pdf":
+	case isImage(sniffed), sniffed == typePDF:
 		return sniffed
 	// Some signatures are ordinary letters: a list that begins with "BMW" is no bitmap.
 	case strings.HasPrefix(sniffed, "text/"), utf8.Valid(wholeRunes(head)) && bytes.IndexByte(head, 0) < 0:
@@ -40,6 +42,14 @@ func TypeOf(head []byte) string {
 // isImage reports whether every browser draws a type, and none can run anything in it.
 func isImage(mediaType string) bool {
 	return mediaType == "image/png" || mediaType == "image/jpeg" || mediaType == "image/gif" || mediaType == "image/webp"
+}
+
+// DownloadType returns the type under which to send a file of some type. It helps a phone to open an image or a PDF, and says nothing of any other.
+func DownloadType(mediaType string) string {
+	if isImage(mediaType) || mediaType == typePDF {
+		return mediaType
+	}
+	return "application/octet-stream"
 }
 
 // wholeRunes drops the start of a character that the end of head has cut.
@@ -64,10 +74,16 @@ func ImageSize(mediaType string, content io.Reader) (width, height int) {
 	return header.Width, header.Height
 }
 
+// IsDrawable reports whether an image has a size that a phone can draw. A file of a few kilobytes can unpack to gigabytes.
+func IsDrawable(width, height int) bool {
+	const mostPixels = 64_000_000
+	return width > 0 && height > 0 && width <= mostPixels/height
+}
+
 // Text reads a text file as UTF-8, also where it has a byte order mark or is UTF-16, as Windows saves it.
-// A byte that is part of no character becomes U+FFFD.
+// A byte that is part of no character stays, for the page to mark.
 func Text(content io.Reader) io.Reader {
-	return transform.NewReader(content, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	return transform.NewReader(content, unicode.BOMOverride(transform.Nop))
 }
 
 // Name returns a file's name without its folders, or "" if that leaves none. Deceptive characters stay, for the page to mark.

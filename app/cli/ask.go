@@ -27,6 +27,8 @@ type asking struct {
 	schema, expiresIn string
 	url               string
 	wait              bool
+	attach            []string
+	attached          []attachedFile
 
 	approving                bool
 	approval                 wire.Approval
@@ -49,6 +51,7 @@ func (p *program) ask() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&a.to, "to", nil, "a `person` to ask, as 'Name <address>', an address or a name; repeat it for more")
 	flags.StringVar(&a.schema, "schema", "", "a `file` with the answer's JSON Schema, or - for stdin (default one free-text field)")
+	flags.StringArrayVar(&a.attach, "attach", nil, "a `file` to show with the request, or - for stdin; repeat it for up to 10 of 10 MB each")
 	flags.StringVar(&a.in.Description, "description", "", "why you ask, in `Markdown`")
 	flags.StringVar(&a.in.Requester, "requester", "", "the `name` that people see as who asks (default the key's)")
 	flags.StringVar(&a.expiresIn, "expires-in", "", "how long the links last, such as 48h, or until when, such as 2035-03-05T17:00:00+01:00 (default 7d)")
@@ -67,6 +70,9 @@ func (p *program) ask() *cobra.Command {
 			}
 		}
 		if err := a.compose(args[0]); err != nil {
+			return err
+		}
+		if err := a.readAttachments(); err != nil {
 			return err
 		}
 		if a.url == "" {
@@ -164,7 +170,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 }
 
 func (a *asking) run(ctx context.Context, b backend) error {
-	created, err := b.Create(ctx, a.in)
+	created, err := a.create(ctx, b)
 	if err != nil {
 		return err
 	}

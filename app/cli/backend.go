@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 
+	"sayso/app/ask"
 	"sayso/app/identity"
 	"sayso/app/present"
 	"sayso/app/wire"
@@ -10,6 +12,7 @@ import (
 
 // backend is where a request lives: in the data directory, or on a server.
 type backend interface {
+	Upload(ctx context.Context, name string, content []byte) (wire.File, error)
 	Create(context.Context, wire.CreateInput) (wire.Created, error)
 	Status(context.Context, wire.StatusInput) (wire.Status, error)
 	Close(context.Context, wire.CloseInput) (wire.Status, error)
@@ -18,6 +21,10 @@ type backend interface {
 type local struct {
 	presenter present.Presenter
 	principal identity.Principal
+}
+
+func (l local) Upload(ctx context.Context, name string, content []byte) (wire.File, error) {
+	return l.presenter.Ask.UploadAttachment(ctx, l.principal, ask.Upload{Name: name, Content: bytes.NewReader(content)})
 }
 
 func (l local) Create(ctx context.Context, in wire.CreateInput) (wire.Created, error) {

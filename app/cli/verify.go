@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +30,7 @@ func (p *program) verify() *cobra.Command {
 	jwks := flags.String("jwks", "", "the `file` of the server's public keys, from /.well-known/jwks.json (required)")
 	approvers := flags.StringSlice("approver", nil, "an `address` whose approval counts; repeat it for more (required)")
 	details := flags.String("details", "", "a JSON `file` with the action about to be done (required if the receipt has details)")
+	attachments := flags.StringArray("attachment", nil, "a `file` that must be one of the receipt's attachments, byte for byte; repeat it for more")
 	maxAge := flags.String("max-age", "24h", "how old the verdict may be")
 	flags.IntVar(&d.MinApprovals, "min-approvals", 1, "how many of the approvers must have approved")
 	flags.BoolVar(&d.AllowUnverified, "allow-unverified", false, "count approvals that were not confirmed by email code")
@@ -54,6 +59,13 @@ func (p *program) verify() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, path := range *attachments {
+			file, err := hashFile(path)
+			if err != nil {
+				return fmt.Errorf("--attachment: %w", err)
+			}
+			d.Attachments = append(d.Attachments, file)
+		}
 		signed, err := p.readFile(args[0])
 		if err != nil {
 			return err
@@ -62,7 +74,21 @@ func (p *program) verify() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, a := range d.Unchecked(verified) {
+			p.tell("The approval came with %q, which no --attachment has checked.", a.Name)
+		}
 		return p.print("%s", verified.RequestID)
 	}
 	return cmd
+}
+
+func hashFile(path string) (receipt.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return receipt.File{}, err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return receipt.File{Path: path, SHA256: hex.EncodeToString(sum.Sum(nil))}, err
 }

@@ -3,6 +3,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,7 +85,7 @@ func (c *Client) send(ctx context.Context, method, path string, header http.Head
 	}
 	request.Header = header
 	request.Header.Set("Authorization", "Bearer "+c.key)
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", cmp.Or(header.Get("Content-Type"), "application/json"))
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, c.unreachable(err)

@@ -27,6 +27,8 @@ type Dossier struct {
 	// Of an approval: how many must approve, and whether any of its people need a code or have a link that is theirs alone.
 	Needed                int
 	NeedsCode, HidesLinks bool
+
+	Attachments []wire.Attachment
 }
 
 // Inspect returns a request's dossier. Its cost does not grow with the responses.
@@ -36,6 +38,7 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id string) 
 		return out, err
 	}
 	out = Dossier{Overview: status.Overview, URL: status.URL, Pending: status.Pending, Webhook: status.Webhook}
+	out.Attachments = status.Attachments
 	err = s.inspect(ctx, p, func(act *identity.Act) error {
 		r, err := lifecycle.Find(s.core, act, id)
 		if err != nil {

@@ -31,6 +31,8 @@ type Demands struct {
 	Now                          time.Time
 	MaxAge                       time.Duration
 	AllowUnverified, AllowEdited bool
+	// Attachments must each be one of the receipt's.
+	Attachments []File
 }
 
 // Verify returns what a receipt says if it meets every demand. Otherwise it says which it fails.
@@ -45,7 +47,7 @@ func Verify(saved string, d Demands) (r wire.Receipt, err error) {
 	if r.Verdict != wire.VerdictApproved {
 		return r, fmt.Errorf("the verdict is %s, not approved", r.Verdict)
 	}
-	return r, errors.Join(d.checkAge(r), d.checkDetails(r), d.checkPeople(r))
+	return r, errors.Join(d.checkAge(r), d.checkDetails(r), d.checkAttachments(r), d.checkPeople(r))
 }
 
 // unwrap returns the JWS in what was saved: that alone, or the body of a receipt, a status or an event.

@@ -69,12 +69,27 @@ func fileInUse(tx *store.Tx, id string, now time.Time) (f store.File, r store.Re
 	case f.ResponseNumber != 0:
 		r, err = tx.Request(f.RequestSeq)
 	default:
-		r, err = lifecycle.RequestWith(tx, f, now)
+		r, f.Name, err = attachedAs(tx, f, now)
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		return store.File{}, store.Request{}, errNoFile
 	}
 	return f, r, err
+}
+
+// attachedAs returns the newest request that has a file attached, and its name there, which need not be the upload's.
+func attachedAs(tx *store.Tx, f store.File, now time.Time) (r store.Request, name string, err error) {
+	r, err = lifecycle.RequestWith(tx, f, now)
+	if err != nil {
+		return r, "", err
+	}
+	heading, err := tx.Heading(r.Seq)
+	for _, a := range wire.StoredList[wire.Attachment](heading.Attachments) {
+		if a.FileID == f.ID {
+			return r, a.Name, nil
+		}
+	}
+	return r, f.Name, err
 }
 
 func (s *Service) download(ctx context.Context, f store.File) Download {

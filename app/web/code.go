@@ -93,6 +93,7 @@ func (v *visit) showCode() error {
 		Comment: held.Comment, Edits: edits, Answer: answer,
 		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed, AtLimit: wait > 0,
 	}
+	page.Attachments = v.attachments()
 	switch news := codeNews(v.r.URL.Query().Get(codeNewsParam)); {
 	case news == codeWrong && seat.TriesLeft < ask.MaxTries:
 		page.Error = page.T("code.wrong", "Count", seat.TriesLeft)

@@ -27,6 +27,7 @@ func (v *visit) describe() wire.Page {
 	}
 	page.Description, page.Schema, page.Prefill = l.Content.Description, wire.JSON(l.Schema()), l.Prefill().JSON()
 	page.Sections, page.Challenge = wire.Stored(l.Content.Sections), v.challenge()
+	page.Attachments = v.describeAttachments()
 	if p := l.Recipient; p != nil {
 		page.Name, page.Locale, page.TimeZone, page.CanDecline = p.Name, cmp.Or(p.Locale, page.Locale), p.TimeZone, true
 	}

@@ -66,6 +66,7 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	// A zone that only the script told leaves the deadline to it, or its wording would change with the first redrawing.
 	page.Deadline.ZoneKnown = v.zone != nil && (sheet.Zoned || l.Recipient != nil && l.Recipient.TimeZone != "")
 	page.Challenge, page.DeleteAt = string(v.challenge()), v.moment(l.Request.DeleteAt).Time
+	page.Attachments = v.attachments()
 	if l.Recipient != nil {
 		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
 	}

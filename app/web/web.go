@@ -52,6 +52,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.Handle("GET /r/{token}/{$}", d.withLink((*visit).show))
 	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
 	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
+	mux.Handle("GET /r/{token}/attachments/{number}", d.withLink((*visit).sendAttachment))
 	mux.HandleFunc("GET /r/{fingerprint}/ended", d.probe)
 	mux.HandleFunc("OPTIONS /r/", d.preflight)
 	mux.Handle("GET /r/{token}/report", d.withLink((*visit).showReport))
@@ -71,7 +72,8 @@ func Register(mux *http.ServeMux, p Parts) error {
 func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := d.newVisit(w, r)
-		shared := (v.speaksJSON() || strings.HasSuffix(r.Pattern, "/files")) && d.share(w, r)
+		carriesFile := strings.HasSuffix(r.Pattern, "/files") || strings.Contains(r.Pattern, "/attachments/")
+		shared := (v.speaksJSON() || carriesFile) && d.share(w, r)
 		err := v.admit()
 		if err == nil && !shared && d.origins.Check(r) != nil {
 			err = fault.New(fault.Forbidden, "This link takes no answers from pages of another site.")

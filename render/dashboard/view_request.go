@@ -46,6 +46,7 @@ type RequestPage struct {
 	KeyID, Requester    string
 	Description, Reason string // Markdown
 	Details, Metadata   *jsontree.Value
+	Attachments         []Attachment
 	// An approval Needs so many people. If it is Sealed, links go only by mail.
 	Needs             int
 	Verify, Sealed    bool
@@ -121,6 +122,12 @@ type Response struct {
 type File struct {
 	ID, Name string
 	Size     int64
+}
+
+// Attachment is a file that came with a request.
+type Attachment struct {
+	File
+	SHA256 string
 }
 
 // ResponsePage shows one response whole.
