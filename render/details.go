@@ -13,10 +13,16 @@ import (
 	"sayso/render/listing"
 )
 
+// Value draws JSON as an approval's details are drawn. It belongs in an element of the class "details".
+// Of the frame it needs only the Locale and the Assets.
+func Value(f Frame, v *jsontree.Value) templ.Component {
+	return orDense(f, func() templ.Component { return detail(f, v, false) }, v)
+}
+
 // ValueDifference draws how two JSON values differ: two strings as Difference does, and others by their indented JSON.
 // Either may be nil.
 func ValueDifference(f Frame, before, after *jsontree.Value) templ.Component {
-	return listed(f, compareValues(before, after))
+	return orDense(f, func() templ.Component { return listed(f, compareValues(before, after)) }, before, after)
 }
 
 func compareValues(before, after *jsontree.Value) textView {

@@ -17,11 +17,12 @@ func PlainValue(v *jsontree.Value) string {
 	return out.String()
 }
 
-// PlainJSON returns a value's encoding, with an escape for each character that cannot be seen.
+// PlainJSON returns a value's encoding, with an escape for each character that cannot be seen,
+// and for the bracket with which such a character is named elsewhere.
 func PlainJSON(v *jsontree.Value) string {
 	var out strings.Builder
 	for _, r := range string(v.JSON()) {
-		if !isUnseen(r) {
+		if !isUnseen(r) && r != '⟨' {
 			out.WriteRune(r)
 			continue
 		}

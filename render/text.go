@@ -10,19 +10,20 @@ import (
 
 	"github.com/a-h/templ"
 
+	"sayso/render/jsontree"
 	"sayso/render/listing"
 )
 
 // Text draws a text line by line in monospace, with every character accounted for. A patch is drawn as a diff.
 // Of the frame it needs only the Locale and the Assets.
 func Text(f Frame, text string) templ.Component {
-	return listed(f, textView{Listing: listing.Of(text)})
+	return orDense(f, func() templ.Component { return listed(f, textView{Listing: listing.Of(text)}) }, jsontree.NewString(text))
 }
 
 // Difference draws all lines of two texts, and shows which were removed and which added.
 // Of the frame it needs only the Locale and the Assets.
 func Difference(f Frame, before, after string) templ.Component {
-	return listed(f, textView{Listing: listing.Compare(before, after)})
+	return ValueDifference(f, jsontree.NewString(before), jsontree.NewString(after))
 }
 
 // textView is a listing, and how it is to be drawn.
@@ -32,6 +33,8 @@ type textView struct {
 	Command bool
 	// JSON is true where the lines are those of a value's encoding, and not of a string.
 	JSON bool
+	// Dense is true where there was too much to lay out, so that each line is the JSON of a whole value.
+	Dense bool
 }
 
 func (v textView) isDiff() bool { return len(v.Lines) > 0 && v.Lines[0].Kind != listing.Plain }
@@ -49,6 +52,9 @@ func (v textView) gutter() string {
 
 // notes says what the lines do not show by themselves.
 func (v textView) notes(f Frame) []string {
+	if v.Dense {
+		return []string{f.T("text.dense")}
+	}
 	var notes []string
 	removed, added := v.Count(listing.Removed), v.Count(listing.Added)
 	if removed > 0 {

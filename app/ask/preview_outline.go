@@ -20,7 +20,7 @@ const (
 func approvalOutline(c *candidate) string {
 	outline := stagesOutline(c)
 	if c.content.Reason != "" {
-		outline += "Reason: " + strings.ReplaceAll(abridge(c.content.Reason, outlinedReason), "\n", "\n  ") + "\n"
+		outline += "Reason: " + strings.ReplaceAll(abridge(render.Revealed(c.content.Reason), outlinedReason), "\n", "\n  ") + "\n"
 	}
 	if c.content.Details != "" {
 		var details strings.Builder

@@ -6,6 +6,9 @@ import (
 	"unicode/utf8"
 )
 
+// longestCompared bounds, in bytes, a change that is compared word by word: that takes many times its size in memory.
+const longestCompared = 100_000
+
 // findEdits finds the words that differ wherever removed lines are followed by added ones.
 func findEdits(lines []Line) {
 	for len(lines) > 0 {
@@ -33,12 +36,23 @@ func leading(lines []Line, kind Kind) []Line {
 
 // compareWords sets the Edits of lines that are alike. In others nearly every word would be one.
 func compareWords(removed, added []Line) {
+	if sizeOf(removed)+sizeOf(added) > longestCompared {
+		return
+	}
 	old, next := wordsOf(removed), wordsOf(added)
 	inOld, inNext := shared(old.texts, next.texts)
 	if old.mostly(inOld) || next.mostly(inNext) {
 		old.setEdits(inOld)
 		next.setEdits(inNext)
 	}
+}
+
+func sizeOf(lines []Line) int {
+	size := 0
+	for _, line := range lines {
+		size += len(line.Text)
+	}
+	return size
 }
 
 // words is the text of some lines, cut into words, runs of spaces and single other characters.
