@@ -53,6 +53,11 @@ admin:
   # They can sign in to the dashboard by mail, and get people's reports of abuse.
   emails: []
 
+# Lists of people that an agent can ask by name, without choosing who that is. Wherever a list of
+# addresses is taken, group:finance is too. In the environment: SAYSO_GROUPS_FINANCE=a@example.org,b@example.org
+groups:
+  # finance: [kim@example.org, "Bo Lind <bo@example.org>"]
+
 # Sayso speaks plain HTTP unless it has a certificate: from two files, or by ACME.
 tls:
   # PEM files: the certificate with its chain, and its key. Renewed ones are used at once.

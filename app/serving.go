@@ -43,6 +43,9 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	readiness := health.NewReadiness(a.db, a.config.DataDir, a.clock, a.log)
 	routes, err := a.routes(site.BaseURL, clients, readiness)
 	if err == nil {
+		err = a.leadGroups(ctx)
+	}
+	if err == nil {
 		err = a.Record(ctx, site)
 	}
 	if err != nil {

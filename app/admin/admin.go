@@ -75,6 +75,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 		"GET /admin/requests/{id}/charts":             (*visit).charts,
 		"GET /admin/requests/{id}/responses/{number}": (*visit).response,
 		"POST /admin/requests/{id}/remind":            (*visit).remind,
+		"POST /admin/requests/{id}/reassign":          (*visit).reassign,
 		"POST /admin/requests/{id}/extend":            (*visit).extend,
 		"GET /admin/requests/{id}/close":              (*visit).askToClose,
 		"POST /admin/requests/{id}/close":             (*visit).close,

@@ -24,7 +24,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 	page = dashboard.RequestPage{
 		Frame: v.frame(), Request: requestView(d.Overview), KeyID: d.KeyID, Requester: c.Requester,
 		Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(c.Details), Metadata: jsontree.Stored(c.Metadata),
-		Needs: d.Needed, Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
+		Needs: d.Needed, Stage: d.Stage, Upcoming: each(d.Upcoming, silentView), Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
 		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanMail: d.CanMail,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
@@ -44,9 +44,17 @@ func silentView(p wire.Pending) dashboard.Silent {
 	return dashboard.Silent{
 		Person: dashboard.Person{Name: p.Name, Email: p.Email}, ID: p.RecipientID, URL: p.URL, Mail: string(p.EmailStatus),
 		OptedOut: p.OptedOut, Barred: p.Barred, CodeFailed: p.CodeStatus == wire.EmailFailed, RemindedAt: p.RemindedAt, LockedUntil: p.LockedUntil,
+		Stage: p.Stage, StandInAfter: shownDuration(p.After), AskAt: p.AskAt, OnBehalfOf: p.OnBehalfOf,
 	}
 }
 
 func attachmentView(a wire.Attachment) dashboard.Attachment {
 	return dashboard.Attachment{File: dashboard.File{ID: a.FileID, Name: a.Name, Size: a.Size}, SHA256: a.SHA256}
+}
+
+func shownDuration(d wire.Duration) string {
+	if d == 0 {
+		return ""
+	}
+	return d.String()
 }

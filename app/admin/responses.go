@@ -64,6 +64,10 @@ func (v *visit) responses(first, last int) (labels []string, views []dashboard.R
 		view := dashboard.Response{
 			Person: dashboard.Person{Name: r.Name, Email: r.Email}, Number: r.Number, At: r.SubmittedAt,
 			Decision: string(r.Decision), Verified: string(r.Verified), Cells: cells(table, &r), Comment: r.Comment,
+			Stage: r.Stage, StandIn: r.StandIn, OnBehalfOf: r.OnBehalfOf,
+		}
+		if r.ChangesRequested {
+			view.Decision = "changes requested"
 		}
 		if first == last && r.Changes != nil {
 			view.Edits, err = v.Results.Edits(v.ctx, v.principal, v.id(), &r)

@@ -23,7 +23,7 @@ import (
 type asking struct {
 	*program
 	in                wire.CreateInput
-	to                []string
+	lineup            lineup
 	schema, expiresIn string
 	url               string
 	wait              bool
@@ -41,15 +41,16 @@ func (p *program) ask() *cobra.Command {
 		Short: "Ask people something, and print their answers",
 		Long: "Ask people something. Links go to stderr, and the request's status to stdout as JSON.\n" +
 			"An interrupt while waiting closes the request.\n\n" +
-			"Exit codes: 0 answered or approved (or created, without --wait), 3 declined, 4 expired or closed, 1 error.",
+			"Exit codes: 0 answered or approved (or created, without --wait), 3 declined or changes requested, 4 expired or closed, 1 error.",
 		Example: "  sayso ask \"Where should we ship it?\" --wait\n" +
 			"  sayso ask \"Your details\" --to 'Jordan <jordan@example.com>' --schema form.json --expires-in 2d\n" +
-			"  sayso ask \"Deploy 4.2?\" --approval --to ops@example.com --verify email --url https://ask.example.org && ./deploy",
+			"  sayso ask \"Deploy 4.2?\" --approval --to ops@example.com --verify email --url https://ask.example.org && ./deploy\n" +
+			"  sayso ask \"Buy 12 laptops?\" --approval --to kim@example.com --stand-in 4h=lee@example.com --then group:finance --policy any,2",
 		Args: needs,
 	}
 	a := &asking{program: p}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&a.to, "to", nil, "a `person` to ask, as 'Name <address>', an address or a name; repeat it for more")
+	a.lineup.addFlags(flags)
 	flags.StringVar(&a.schema, "schema", "", "a `file` with the answer's JSON Schema, or - for stdin (default one free-text field)")
 	flags.StringArrayVar(&a.attach, "attach", nil, "a `file` to show with the request, or - for stdin; repeat it for up to 10 of 10 MB each")
 	flags.StringVar(&a.in.Description, "description", "", "why you ask, in `Markdown`")
@@ -60,11 +61,11 @@ func (p *program) ask() *cobra.Command {
 	flags.BoolVar(&a.approving, "approval", false, "ask for an approval, and wait for the verdict")
 	flags.StringVar(&a.approval.Reason, "reason", "", "why it should be approved, in `Markdown`")
 	flags.StringVar(&a.details, "details", "", "a JSON `file` with the exact action, or - for stdin")
-	flags.StringVar(&a.policy, "policy", "", "who must approve: all (the default), any, majority or a number")
+	flags.StringVar(&a.policy, "policy", "", "who must approve: all (the default), any, majority or a number; or one for each stage, comma-separated")
 	flags.StringVar((*string)(&a.approval.Verify), "verify", "", "email, to have each decision confirmed by a code; or none, to print the links even of those who are mailed")
 	flags.StringVar(&a.receipt, "receipt", "", "write the signed receipt to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		for _, name := range []string{"reason", "details", "policy", "verify", "receipt"} {
+		for _, name := range []string{"reason", "details", "policy", "verify", "receipt", "then", "stand-in"} {
 			if flags.Changed(name) && !a.approving { // or a gate would open for any answer
 				return fmt.Errorf("--%s is for an approval: add --approval", name)
 			}
@@ -108,16 +109,7 @@ func (a *asking) compose(title string) (err error) {
 			return fmt.Errorf("--expires-in: %w", err)
 		}
 	}
-	if len(a.to) > 0 {
-		a.in.Audience = &wire.Audience{Kind: wire.AudienceNamed}
-	}
-	for _, person := range a.to {
-		recipient := wire.Recipient{Name: person}
-		if strings.ContainsAny(person, "@<") {
-			recipient, a.in.SendEmail = wire.Recipient{Email: person}, true
-		}
-		a.in.Audience.Recipients = append(a.in.Audience.Recipients, recipient)
-	}
+	a.lineup.compose(&a.in)
 	a.in.Schema, err = a.readJSON("--schema", a.schema)
 	if err != nil || !a.approving {
 		return err
@@ -129,9 +121,8 @@ func (a *asking) compose(title string) (err error) {
 		}
 	}
 	if a.policy != "" {
-		a.approval.Policy, err = wire.ParsePolicy(a.policy)
-		if err != nil {
-			return fmt.Errorf("--policy: %w", err)
+		if err := readPolicies(a.policy, &a.approval); err != nil {
+			return err
 		}
 	}
 	a.approval.Details, err = a.readJSON("--details", a.details)
@@ -152,6 +143,9 @@ func probe(path string) error {
 }
 
 func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) error {
+	if err := sayso.OfferGroups(ctx); err != nil {
+		return err
+	}
 	if !a.wait {
 		if served, err := sayso.Served(ctx); err != nil {
 			return err

@@ -18,10 +18,7 @@ func (a *asking) announce(created wire.Created) {
 		a.tell("Warning: %s", harmless(warning))
 	}
 	for i, link := range created.Links {
-		name := link.Name
-		if name == "" && i < len(a.to) {
-			name = a.to[i]
-		}
+		name := a.lineup.label(created.Links, i)
 		switch {
 		case link.Mailed() || link.URL == "":
 			a.tell("%s: link by mail (%s)", harmless(name), link.Email)
@@ -61,7 +58,7 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		responses = append(responses, status.Responses...)
 		for _, r := range status.Responses {
 			if watched {
-				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), r.Decision, responded(status.Overview))
+				a.tell("%s %s (%s).", harmless(who(r.Name, r.Email, "Someone")), shownDecision(r), responded(status.Overview))
 			}
 		}
 		a.tellOfFailedCodes(status.Pending, told)

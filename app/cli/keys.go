@@ -24,7 +24,7 @@ func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
 	flags := cmd.Flags()
 	owner := flags.String("owner", "", "the `address` that notifyEmail writes to")
 	webhookURL := flags.String("webhook-url", "", "the `URL` that gets the events of the key's requests")
-	allow := flags.StringSlice("allow-recipients", nil, "the only `addresses` and @domains that it may ask, comma-separated")
+	allow := flags.StringSlice("allow-recipients", nil, "the only `addresses`, @domains and group:NAMEs that it may ask, comma-separated")
 	verify := flags.Bool("require-verify", false, "its approvals are confirmed by email code, and it never sees their links")
 	approvals := flags.Int("min-approvals", 0, "each of its approvals needs at least this many `people`")
 	noOpen := flags.Bool("no-open-links", false, "it may not make links that anybody can answer")
@@ -105,6 +105,9 @@ func (p *program) keysCreate() *cobra.Command {
 	}
 	settings, asJSON := keyFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = p.with(true, slog.LevelWarn, func(ctx context.Context, a *app.App, args []string) error {
+		if err := a.OfferGroups(ctx); err != nil {
+			return err
+		}
 		key, err := a.Keys.Create(ctx, p.admin(), args[0], settings())
 		if err != nil {
 			return err
@@ -125,6 +128,9 @@ func (p *program) keysUpdate() *cobra.Command {
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
 		if settings() == (wire.KeyInput{}) {
 			return errors.New("give a setting to change; see sayso keys update --help")
+		}
+		if err := a.OfferGroups(ctx); err != nil { // this may be the very change that lets the groups be recorded
+			p.tell("Warning: %v", err)
 		}
 		key, err := a.Keys.Update(ctx, p.admin(), args[0], settings())
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"sayso/app"
@@ -13,7 +14,8 @@ import (
 )
 
 func (p *program) requests() *cobra.Command {
-	return group("requests", "See and manage the requests of all keys", p.requestsList(), p.requestsShow(), p.requestsRemind(), p.requestsClose(), p.requestsDelete(), p.requestsExport())
+	return group("requests", "See and manage the requests of all keys",
+		p.requestsList(), p.requestsShow(), p.requestsRemind(), p.requestsReassign(), p.requestsClose(), p.requestsDelete(), p.requestsExport())
 }
 
 func (p *program) requestsList() *cobra.Command {
@@ -86,7 +88,7 @@ func (p *program) printStatus(s wire.Status) error {
 		{"Created", when(s.CreatedAt)},
 		{"Expires", when(s.ExpiresAt)},
 	}
-	for _, extra := range [][]string{{"Verdict", shownVerdict(s.Overview)}, {"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
+	for _, extra := range [][]string{{"Verdict", shownVerdict(s.Overview)}, {"Stage", shownStage(s.Stage)}, {"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
 		if extra[1] != "" {
 			rows = append(rows, extra)
 		}
@@ -96,7 +98,7 @@ func (p *program) printStatus(s wire.Status) error {
 	}
 	for _, r := range s.Responses {
 		answer := strings.TrimSpace(strings.TrimPrefix(string(r.Data), "{}") + " " + r.Comment)
-		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), string(r.Decision), when(r.SubmittedAt), answer})
+		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), shownDecision(r), when(r.SubmittedAt), answer})
 	}
 	if len(s.Pending) > 0 {
 		rows = append(rows, nil, []string{"WAITING FOR", "MAIL", "LINK", "REMINDERS DUE"})
@@ -108,7 +110,40 @@ func (p *program) printStatus(s wire.Status) error {
 		}
 		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), string(r.EmailStatus), r.URL, strings.Join(due, ", ")})
 	}
+	if len(s.Upcoming) > 0 {
+		rows = append(rows, nil, []string{"NOT ASKED YET", "STAGE", "STAND-IN AFTER", "ASKED AT"})
+	}
+	for _, r := range s.Upcoming {
+		var after string
+		if r.After > 0 {
+			after = r.After.String()
+		}
+		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), shownStage(r.Stage), after, when(r.AskAt)})
+	}
 	return p.printTable(rows...)
+}
+
+// shownStage is empty for a request without stages or stand-ins.
+func shownStage(stage int) string {
+	if stage == 0 {
+		return ""
+	}
+	return strconv.Itoa(stage)
+}
+
+// shownDecision says what someone did, and in whose place.
+func shownDecision(r wire.Response) string {
+	decision := string(r.Decision)
+	if r.ChangesRequested {
+		decision = "requested changes"
+	}
+	if r.StandIn {
+		decision += " as a stand-in"
+	}
+	if r.OnBehalfOf != "" {
+		decision += " for " + r.OnBehalfOf
+	}
+	return decision
 }
 
 func who(name, email, id string) string {

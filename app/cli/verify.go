@@ -28,24 +28,22 @@ func (p *program) verify() *cobra.Command {
 	var d receipt.Demands
 	flags := cmd.Flags()
 	jwks := flags.String("jwks", "", "the `file` of the server's public keys, from /.well-known/jwks.json (required)")
-	approvers := flags.StringSlice("approver", nil, "an `address` whose approval counts; repeat it for more (required)")
+	approvers := flags.StringSlice("approver", nil, "an `address` whose approval counts, or group:NAME from the setting groups; repeat it for more (required)")
 	details := flags.String("details", "", "a JSON `file` with the action about to be done (required if the receipt has details)")
 	attachments := flags.StringArray("attachment", nil, "a `file` that must be one of the receipt's attachments, byte for byte; repeat it for more")
 	maxAge := flags.String("max-age", "24h", "how old the verdict may be")
 	flags.IntVar(&d.MinApprovals, "min-approvals", 1, "how many of the approvers must have approved")
 	flags.BoolVar(&d.AllowUnverified, "allow-unverified", false, "count approvals that were not confirmed by email code")
 	flags.BoolVar(&d.AllowEdited, "allow-edited", false, "accept an approval that changed prefilled values")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *jwks == "" || len(*approvers) == 0 || d.MinApprovals < 1 {
 			return errors.New("give --jwks, at least one --approver, and a --min-approvals of 1 or more")
 		}
-		for _, approver := range *approvers {
-			_, address, ok := wire.ParseAddress(approver)
-			if !ok {
-				return fmt.Errorf("--approver: %q is no email address", approver)
-			}
-			d.Approvers = append(d.Approvers, address)
+		addresses, err := p.approversIn(cmd.Context(), *approvers)
+		if err != nil {
+			return err
 		}
+		d.Approvers = addresses
 		age, err := wire.ParseDuration(*maxAge)
 		if err != nil {
 			return fmt.Errorf("--max-age: %w", err)

@@ -28,6 +28,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 		l.fail("%s is the same as listen: give it a port of its own", l.named("metrics.listen"))
 	}
 	l.finishProxies(c, env)
+	l.finishGroups(c)
 	l.finishLimits(&c.Limits)
 	l.checkTLS(c.TLS)
 	l.finishSMTP(&c.SMTP)

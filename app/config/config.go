@@ -27,6 +27,7 @@ type Config struct {
 	TrustedProxies []netip.Prefix // nil unless it was given; see Proxies
 	AllowedOrigins []string
 	Admin          Admin
+	Groups         wire.Groups
 	OAuth          OAuth
 	Limits         Limits
 	TLS            TLS

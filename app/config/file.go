@@ -68,6 +68,10 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 		source := fmt.Sprintf("%s, line %d", file, pair[0].Line)
 		known := slices.Contains(l.paths(), path)
 		switch _, twice := l.values[path]; {
+		case path == groupsPath:
+			l.readGroups(file, value)
+		case strings.HasPrefix(path, groupsPath+"."):
+			l.readGroup(source, strings.TrimPrefix(path, groupsPath+"."), value)
 		case twice:
 			l.fail("%s: %s is given twice", source, path)
 		case known && (value.Kind == yaml.MappingNode || slices.ContainsFunc(value.Content, isNested)):
@@ -78,7 +82,7 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 			slices.ContainsFunc(l.paths(), func(p string) bool { return strings.HasPrefix(p, path+".") }):
 			l.readSection(file, path+".", value)
 		default:
-			nearest, _ := fault.Nearest(path, l.paths())
+			nearest, _ := fault.Nearest(path, append(l.paths(), groupsPath))
 			l.fail("%s: there is no setting %s; the nearest is %s", source, path, nearest)
 		}
 	}

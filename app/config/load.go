@@ -32,7 +32,7 @@ type given struct {
 // Load returns the settings. Flags win over the environment, and that over the file.
 func Load(from Sources) (Config, error) {
 	c := Default()
-	l := loader{settings: c.settings(), values: map[string]given{}}
+	l := loader{settings: c.settings(), values: map[string]given{}, groups: map[string]givenGroup{}}
 	c.File = findFile(from)
 	l.readFile(c.File)
 	l.readEnv(from.Env)
@@ -61,6 +61,7 @@ func FlagName(path string) string { return strings.NewReplacer(".", "-", "_", "-
 type loader struct {
 	settings []setting
 	values   map[string]given
+	groups   map[string]givenGroup // by name
 	errs     []error
 	warnings []string
 }
@@ -90,6 +91,10 @@ func (l *loader) readEnv(env map[string]string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if group, isGroup := strings.CutPrefix(name, groupsVariable); isGroup {
+			l.readGroupVariable(name, group, env[name])
+			continue
+		}
 		if !strings.HasPrefix(name, "SAYSO_") || slices.Contains(variables, name) || name == "SAYSO_CORPUS" || name == "SAYSO_REAL_SCHEMAS" { // those are the tests'
 			continue
 		}

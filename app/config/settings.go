@@ -25,7 +25,7 @@ func (c *Config) settings() []setting {
 		{"organization.logo", into(&c.Organization.Logo, asIs)},
 		{"organization.contact", into(&c.Organization.Contact, asIs)},
 		{"organization.privacy_url", into(&c.Organization.PrivacyURL, parseWebURL)},
-		{"admin.emails", into(&c.Admin.Emails, listOf(parseAddress))},
+		{"admin.emails", into(&c.Admin.Emails, listOf(parseAddressOrGroup))},
 		{"oauth.redirect_hosts", into(&c.OAuth.RedirectHosts, listOf(parseHost))},
 		{"tls.cert_file", into(&c.TLS.CertFile, asIs)},
 		{"tls.key_file", into(&c.TLS.KeyFile, asIs)},

@@ -4,11 +4,13 @@ package keys
 import (
 	"context"
 	"errors"
+	"time"
 
 	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/keyring"
+	"sayso/app/lifecycle"
 	"sayso/app/review"
 	"sayso/app/wire"
 	"sayso/store"
@@ -37,6 +39,9 @@ func (s *Service) Create(ctx context.Context, p identity.Principal, name string,
 		} else if store.IgnoreMissing(err) != nil {
 			return err
 		}
+		if err := bind(act.Tx, &key); err != nil {
+			return err
+		}
 		act.Done(key.Name)
 		return act.Tx.InsertKey(&key, keyring.Hash(secret))
 	})
@@ -59,12 +64,10 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, nameOrID str
 		if err := s.configure(&review.Review{}, &key, in); err != nil || key == before {
 			return err
 		}
-		if !wire.AllowList(key.AllowRecipients).Covers(wire.AllowList(before.AllowRecipients)) {
-			key.AllowEdition++
+		if err := bind(act.Tx, &key); err != nil {
+			return err
 		}
-		if key.Policy != before.Policy {
-			key.UnenforcedSince = act.Now
-		}
+		notePolicyChange(&key, before, act.Now)
 		act.Done(key.Name)
 		return act.Tx.UpdateKey(&key)
 	})
@@ -74,6 +77,16 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, nameOrID str
 	out := describe(key)
 	out.Closed, err = s.enforce(ctx, key, actor)
 	return out, err
+}
+
+// notePolicyChange marks a key whose open requests are to be held to its new policy.
+func notePolicyChange(key *store.Key, before store.Key, now time.Time) {
+	if !lifecycle.AllowList(*key).Covers(lifecycle.AllowList(before)) {
+		key.AllowEdition++
+	}
+	if key.Policy != before.Policy {
+		key.UnenforcedSince = now
+	}
 }
 
 // Revoke ends a key and closes its open requests. It returns those.

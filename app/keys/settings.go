@@ -57,13 +57,17 @@ func allowList(v *review.Review, entries []string) string {
 		if entry == "" {
 			continue
 		}
+		if name, isGroup := wire.NamedGroup(entry); isGroup {
+			list = append(list, wire.GroupPrefix+name)
+			continue
+		}
 		isDomain := !strings.Contains(entry[1:], "@")
 		if isDomain {
 			entry = anyone + "@" + strings.TrimPrefix(entry, "@")
 		}
 		_, address, ok := wire.ParseAddress(entry)
 		if !ok || strings.Contains(address, "*") {
-			v.Faults.Add("--allow-recipients", "Use addresses and whole domains, such as kim@example.com,@acme.com.")
+			v.Faults.Add("--allow-recipients", "Use addresses, whole domains and groups, such as kim@example.com,@acme.com,group:finance.")
 		}
 		if isDomain {
 			address = strings.TrimPrefix(address, anyone)

@@ -15,17 +15,18 @@ import (
 // those of a status, so it holds none that go only by mail.
 type Dossier struct {
 	wire.Overview
-	URL      string
-	Pending  []wire.Pending
-	Webhook  *wire.Webhook
-	Request  store.Request
-	Content  store.Content
-	KeyID    string
-	CanMail  bool
-	Timeline []Step
+	URL               string
+	Pending, Upcoming []wire.Pending
+	Webhook           *wire.Webhook
+	Request           store.Request
+	Content           store.Content
+	KeyID             string
+	CanMail           bool
+	Timeline          []Step
 
-	// Of an approval: how many must approve, and whether any of its people need a code or have a link that is theirs alone.
-	Needed                int
+	// Of an approval: how many must approve in each stage, and whether any of its people need a code or have a link that is theirs alone.
+	Needed                []int
+	Stage                 int // 0 unless it has stages or stand-ins
 	NeedsCode, HidesLinks bool
 
 	Attachments []wire.Attachment
@@ -37,7 +38,7 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id string) 
 	if err != nil {
 		return out, err
 	}
-	out = Dossier{Overview: status.Overview, URL: status.URL, Pending: status.Pending, Webhook: status.Webhook}
+	out = Dossier{Overview: status.Overview, URL: status.URL, Pending: status.Pending, Upcoming: status.Upcoming, Stage: status.Stage, Webhook: status.Webhook}
 	out.Attachments = status.Attachments
 	err = s.inspect(ctx, p, func(act *identity.Act) error {
 		r, err := lifecycle.Find(s.core, act, id)
@@ -46,10 +47,12 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id string) 
 		}
 		site, siteErr := act.Tx.Site()
 		content, contentErr := act.Tx.Content(r.Seq)
-		steps, stepsErr := timeline(act.Tx, &r.Request, r.Key.Name)
+		steps, stepsErr := timeline(act.Tx, r)
 		out.Request, out.Content, out.KeyID, out.CanMail, out.Timeline = r.Request, content, r.Key.ID, site.CanMail, steps
 		if a := r.Approval; a != nil {
-			out.Needed = r.Outcome().Needed
+			for _, stage := range r.Outcome().Stages {
+				out.Needed = append(out.Needed, stage.Needed)
+			}
 			out.NeedsCode = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.NeedsCode(seat.Email) })
 			out.HidesLinks = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.HidesLink(seat.Email) })
 		}

@@ -25,20 +25,23 @@ const (
 	stepReported = "reported"
 )
 
-// Step is something that happened to a request. Count is how many mails or responses it stands for.
+// Step is something that happened to a request. Count is how many mails or responses it stands for, or the number of a stage.
 type Step struct {
 	At        time.Time
 	What, Who string
-	Count     int
+	// Whom is who a seat went to.
+	Whom  string
+	Count int
 }
 
 // timeline returns the latest steps, the newest first.
-func timeline(tx *store.Tx, r *store.Request, keyName string) ([]Step, error) {
+func timeline(tx *store.Tx, request *lifecycle.Request) ([]Step, error) {
+	r := &request.Request
 	mailed, mailErr := mailSteps(tx, r)
 	responded, responseErr := responseSteps(tx, r)
 	reports, reportErr := tx.ReportsOf(r.Seq, timelineEach)
 	actions, err := adminActions(tx, r)
-	steps := slices.Concat([]Step{{At: r.CreatedAt, What: stepCreated, Who: keyName}}, mailed, responded)
+	steps := slices.Concat([]Step{{At: r.CreatedAt, What: stepCreated, Who: request.Key.Name}}, responded, seatSteps(request.Approval), mailed)
 	for _, report := range reports {
 		steps = append(steps, Step{At: report.At, What: stepReported, Who: report.Reason})
 	}
@@ -89,7 +92,11 @@ func responseSteps(tx *store.Tx, r *store.Request) (steps []Step, err error) {
 		if earlier > 0 && steps == nil {
 			steps = append(steps, Step{At: response.SubmittedAt, What: stepEarlier, Count: earlier})
 		}
-		steps = append(steps, Step{At: response.SubmittedAt, What: response.Decision, Who: cmp.Or(response.Name, response.Email)})
+		step := Step{At: response.SubmittedAt, What: response.Decision, Who: cmp.Or(response.Name, response.Email)}
+		if response.ChangesRequested {
+			step.What = stepChanges
+		}
+		steps = append(steps, step)
 		return true
 	})
 	return steps, err

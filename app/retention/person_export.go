@@ -83,6 +83,7 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 	case PlaceResponse: // it has its number
 	case PlaceFormerSeat:
 		out.Recipient, out.Left = &wire.Recipient{Name: at.formerSeat.Name, Email: at.formerSeat.Email}, at.formerSeat.Vacancy
+		out.DelegationComment = at.formerSeat.Comment
 	case PlaceRecipient:
 		number, err = describeRecipient(act.Tx, at.recipientSeq, content, &out)
 	case PlaceDraft:

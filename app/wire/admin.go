@@ -82,8 +82,10 @@ type Record struct {
 	// Unconfirmed is a decision that no code has confirmed, and Typed all that its page held.
 	Unconfirmed *Sent               `json:"unconfirmed,omitzero"`
 	Typed       map[string][]string `json:"typed,omitempty"`
-	// Left is removed or replaced, where they had a seat in an approval and no longer have.
+	// Left is removed, replaced, delegated or reassigned, where they had a seat in an approval and no longer have.
 	Left string `json:"left,omitzero"`
+	// DelegationComment is what they said on passing their seat on.
+	DelegationComment string `json:"delegationComment,omitzero"`
 	// Unsent are uploads that are not part of a response.
 	Unsent []File `json:"unsent,omitempty"`
 	// Drafts are the pages that they saved to finish later, the newest first.

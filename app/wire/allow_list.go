@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// AllowList is the addresses and @domains that a key may ask, comma-separated and in lower case. An empty one allows all.
+// AllowList is the addresses, @domains and groups that a key may ask, comma-separated and in lower case. An empty one allows all.
 type AllowList string
 
 // DomainOf returns the list that allows an address's whole domain.
@@ -34,5 +34,8 @@ func (l AllowList) Covers(other AllowList) bool {
 	if other == "" {
 		return l == ""
 	}
-	return !slices.ContainsFunc(other.Entries(), func(entry string) bool { return !l.Allows(entry) })
+	return !slices.ContainsFunc(other.Entries(), func(entry string) bool {
+		_, isGroup := NamedGroup(entry) // its members are entries of their own
+		return !isGroup && !l.Allows(entry)
+	})
 }

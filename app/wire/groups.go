@@ -53,3 +53,40 @@ func NamedGroup(entry string) (name string, ok bool) {
 	}
 	return GroupName(entry), true
 }
+
+// Listing says, in a sentence, which groups there are.
+func (groups Groups) Listing() string {
+	if len(groups) == 0 {
+		return "There are none."
+	}
+	return "There are: " + strings.Join(groups.Names(), ", ") + "."
+}
+
+// AddressesOf returns those of members.
+func AddressesOf(members []Member) (addresses []string) {
+	for _, m := range members {
+		addresses = append(addresses, m.Email)
+	}
+	return addresses
+}
+
+// SplitAddresses returns the entries of a comma-separated list. The comma in "Lee, Jordan <jordan@example.com>" separates nothing.
+func SplitAddresses(list string) (entries []string) {
+	var entry string
+	for piece := range strings.SplitSeq(list, ",") {
+		entry += piece
+		_, isGroup := NamedGroup(entry)
+		switch {
+		case strings.TrimSpace(entry) == "":
+			entry = ""
+		case isGroup || strings.Contains(entry, "@"):
+			entries, entry = append(entries, strings.TrimSpace(entry)), ""
+		default:
+			entry += ","
+		}
+	}
+	if entry != "" {
+		entries = append(entries, strings.TrimSpace(strings.TrimSuffix(entry, ",")))
+	}
+	return entries
+}

@@ -47,8 +47,9 @@ type RequestPage struct {
 	Description, Reason string // Markdown
 	Details, Metadata   *jsontree.Value
 	Attachments         []Attachment
-	// An approval Needs so many people. If it is Sealed, links go only by mail.
-	Needs             int
+	// An approval Needs so many people in each stage. If it is Sealed, links go only by mail.
+	Needs             []int
+	Stage             int // 0 unless it has stages or stand-ins
 	Verify, Sealed    bool
 	Unverified        bool
 	URL               string // of an open link
@@ -57,6 +58,7 @@ type RequestPage struct {
 	CanMail           bool
 	Reminded          *Reminded // just now
 	Silent            []Silent
+	Upcoming          []Silent // approvers whose turn has not come
 	Answers           Answers
 	Charts            []Chart
 	ChartsApart       bool // there is too much to draw them here
@@ -85,16 +87,22 @@ type Silent struct {
 	OptedOut, Barred        bool
 	CodeFailed              bool // the mail with their code
 	RemindedAt, LockedUntil time.Time
+
+	// Of an approver:
+	Stage                    int
+	StandInAfter, OnBehalfOf string
+	AskAt                    time.Time
 }
 
 func (s Silent) reachable() bool {
-	return s.Email != "" && !s.OptedOut && !s.Barred && s.Mail != "failed"
+	return s.Email != "" && !s.OptedOut && !s.Barred && s.Mail != "failed" && s.Mail != "later"
 }
 
 // Step is something that happened to a request. Count is how many mails or responses it stands for.
 type Step struct {
 	At        time.Time
 	What, Who string
+	Whom      string
 	Count     int
 }
 
@@ -112,6 +120,9 @@ type Response struct {
 	Number             int
 	At                 time.Time
 	Decision, Verified string
+	Stage              int
+	StandIn            bool
+	OnBehalfOf         string
 	Cells              []string
 	Comment            string
 	Edits              []form.Edit // only on its own page

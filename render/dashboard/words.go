@@ -101,6 +101,16 @@ func (s Step) words() string {
 		return capital(s.What) + " mailed to " + people
 	case "answered", "approved", "declined":
 		return who + " " + s.What
+	case "changes requested":
+		return who + " requested changes"
+	case "stage":
+		return "Stage " + number(s.Count) + " began"
+	case "stand-in":
+		return who + " was asked as a stand-in"
+	case "delegated":
+		return who + " passed their seat to " + render.Isolate(cmp.Or(s.Whom, "someone"))
+	case "reassigned":
+		return "The seat of " + who + " went to " + render.Isolate(cmp.Or(s.Whom, "someone"))
 	case "first response":
 		return capital(s.What)
 	case "latest response":
@@ -115,6 +125,7 @@ func (s Step) words() string {
 	did := map[string]string{
 		"requests remind": "asked for a reminder", "requests extend": "extended it", "requests update": "changed it", "requests close": "closed it",
 		"requests export": "exported the answers", "requests receipt": "downloaded the receipt", "requests download": "downloaded a file",
+		"requests reassign": "reassigned a seat",
 	}
 	return who + " " + cmp.Or(did[s.What], "ran "+s.What)
 }
@@ -128,7 +139,46 @@ func (s Silent) mail() string {
 	}
 	return map[string]string{
 		"off": "Not mailed", "no address": "No address", "queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed",
+		"later": "Mailed when their turn comes",
 	}[s.Mail]
+}
+
+// seatWords says in which stage an approver is, and in whose place.
+func seatWords(stage int, standIn, onBehalfOf string) string {
+	var words []string
+	if stage > 0 {
+		words = append(words, "stage "+number(stage))
+	}
+	if standIn != "" {
+		words = append(words, standIn)
+	}
+	if onBehalfOf != "" {
+		words = append(words, "on behalf of "+render.Isolate(onBehalfOf))
+	}
+	return capital(strings.Join(words, ", "))
+}
+
+func (s Silent) seat() string {
+	if s.StandInAfter == "" {
+		return seatWords(s.Stage, "", s.OnBehalfOf)
+	}
+	return seatWords(s.Stage, "stand-in after "+s.StandInAfter, s.OnBehalfOf)
+}
+
+func (r Response) seat() string {
+	if !r.StandIn {
+		return seatWords(r.Stage, "", r.OnBehalfOf)
+	}
+	return seatWords(r.Stage, "stand-in", r.OnBehalfOf)
+}
+
+// needs words how many must approve, stage by stage.
+func (p RequestPage) needs() string {
+	var stages []string
+	for _, needed := range p.Needs {
+		stages = append(stages, several(needed, "approval", "approvals"))
+	}
+	return strings.Join(stages, ", then ")
 }
 
 func (d Delivery) title() string {

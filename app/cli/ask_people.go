@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"sayso/app/wire"
+
+	"github.com/spf13/pflag"
+)
+
+// lineup is who the flags of sayso ask name, in the order that they were given.
+type lineup struct {
+	people []wire.Recipient
+	// thens counts the stages after the first, and named is the stage of the person who was named last.
+	thens, named int
+}
+
+func (l *lineup) addFlags(flags *pflag.FlagSet) {
+	flags.Func("to", "a `person` to ask, as 'Name <address>', an address, a name or group:NAME; repeat it for more", l.to)
+	flags.Func("then", "the `people` of an approval's next stage, comma-separated; repeat it for more stages", l.then)
+	flags.Func("stand-in", "`4h=person`: who is asked too, if the stage named last is still open after that time", l.standIn)
+}
+
+func (l *lineup) to(person string) error {
+	l.named = 0
+	l.people = append(l.people, recipientOf(person))
+	return nil
+}
+
+func (l *lineup) then(people string) error {
+	l.thens++
+	l.named = l.thens + 1
+	l.addAll(people, 0)
+	return nil
+}
+
+func (l *lineup) standIn(value string) error {
+	wait, people, found := strings.Cut(value, "=")
+	if !found || strings.TrimSpace(people) == "" {
+		return errors.New("use a duration, = and a person, such as 4h=lee@example.com")
+	}
+	after, err := wire.ParseDuration(wait)
+	l.addAll(people, after)
+	return err
+}
+
+func (l *lineup) addAll(people string, after wire.Duration) {
+	for _, person := range wire.SplitAddresses(people) {
+		recipient := recipientOf(person)
+		recipient.Stage, recipient.After = l.named, after
+		l.people = append(l.people, recipient)
+	}
+}
+
+func recipientOf(person string) wire.Recipient {
+	if _, isGroup := wire.NamedGroup(person); isGroup || strings.ContainsAny(person, "@<") {
+		return wire.Recipient{Email: person}
+	}
+	return wire.Recipient{Name: person}
+}
+
+// compose gives a request its people, if the flags name any.
+func (l *lineup) compose(in *wire.CreateInput) {
+	if len(l.people) == 0 {
+		return
+	}
+	in.Audience = &wire.Audience{Kind: wire.AudienceNamed, Recipients: l.people}
+	for _, person := range l.people {
+		in.SendEmail = in.SendEmail || person.Email != ""
+	}
+}
+
+// label returns whose link one of a new request's is. A group's members have none but their ids, unless they have names.
+func (l *lineup) label(links []wire.Link, i int) string {
+	switch {
+	case links[i].Name != "" || len(l.people) == 0:
+		return links[i].Name
+	case len(links) == len(l.people):
+		return l.people[i].Email
+	}
+	return links[i].RecipientID
+}
+
+// readPolicies reads one policy for all stages, or one for each.
+func readPolicies(text string, into *wire.Approval) error {
+	var policies []wire.Policy
+	for item := range strings.SplitSeq(text, ",") {
+		policy, err := wire.ParsePolicy(item)
+		if err != nil {
+			return fmt.Errorf("--policy: %w", err)
+		}
+		policies = append(policies, policy)
+	}
+	if len(policies) == 1 {
+		into.Policy = policies[0]
+	} else {
+		into.StagePolicies = policies
+	}
+	return nil
+}
