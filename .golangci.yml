@@ -72,7 +72,7 @@ linters:
         operations:
           files:
             - "**/app/{ask,chat,keys,leader,notify,operator,present,results,retention,search,task,usage}/**"
-            - "**/app/{paging,receipt,report,review,secretcheck}/**"
+            - "**/app/{attachment,paging,receipt,report,review,secretcheck}/**"
             - "!$test"
           deny:
             - {pkg: "sayso/app/api", desc: "an operation knows no door"}

@@ -152,6 +152,7 @@ limits:
 # unsent ones take at most about half of what is left. From 80% on, Sayso warns.
 uploads:
   max_per_request: 1GB
+  # A key's attachments count too.
   max_per_key: 5GB
 
 # The log goes to stderr. It holds no keys, links, answers, names or addresses.

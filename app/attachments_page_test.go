@@ -184,3 +184,13 @@ func TestAnAdminDownloadsAnAttachment(t *testing.T) {
 	equal(t, file.body, invoice)
 	contains(t, s.auditTrail(), "requests download")
 }
+
+func TestALaterStageGetsAttachmentsInItsTurn(t *testing.T) {
+	s, _ := startWithMail(t)
+	const stages = `"approval":{"verify":"none"},"sendEmail":true,"audience":{"recipients":[{"email":"kim@acme.example"},{"email":"lee@acme.example","stage":2}]},`
+	c := s.create(attaching(stages, inText("note.txt", "qqnote")))
+	later := c.Links[1].URL
+	lacks(t, s.visit(later).body+s.visit(later+"/attachments/1").body, "qqnote")
+	s.answer(c.Links[0].URL, approve).is(201)
+	equal(t, s.visit(later+"/attachments/1").is(200).body, "qqnote")
+}

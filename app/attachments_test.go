@@ -48,7 +48,7 @@ func hashOf(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]by
 func TestTheStatusAndTheReceiptListAttachments(t *testing.T) {
 	s := start(t)
 	contents := []string{invoice, "Straße\r\n", strings.Repeat("\x00large", 100_000)}
-	c := s.create(attaching(`"mode":"approval",`,
+	c := s.create(attaching(asApproval,
 		inBase64(`C:\scans\invoice.pdf`, contents[0]), wire.AttachmentInput{Name: "note.txt", Text: contents[1]}, s.uploaded("dump.bin", contents[2])))
 	s.update(c, `{"title":"Pay it?"}`).is(200)
 	s.update(c, `{"attachments":[]}`).fails(fault.UnknownField, "/attachments")
@@ -69,7 +69,7 @@ func TestTheStatusAndTheReceiptListAttachments(t *testing.T) {
 func TestAnotherAttachmentIsAnotherAction(t *testing.T) {
 	s := start(t)
 	action := func(a wire.AttachmentInput) string {
-		c := s.create(attaching(`"mode":"approval",`, a))
+		c := s.create(attaching(asApproval, a))
 		s.answer(c.Links[0].URL, `{"decision":"approved"}`).is(201)
 		return s.claims(c).ActionSHA256
 	}
@@ -114,8 +114,8 @@ func TestAnUploadKeepsToItsLimitAndTheKeysQuota(t *testing.T) {
 	s.sendFiles("a", full).is(201) // those that were refused have left nothing behind
 	contains(t, s.sendFiles("b", full[:500_001]).fails(fault.TooLarge).Detail, "uploads.max_per_key")
 	half := wire.AttachmentInput{Name: "b", Text: full[:300_000]}
-	s.api("POST", "/v1/requests", attaching(`"mode":"approval",`, half, half)).fails(fault.TooLarge)
-	s.create(attaching(`"mode":"approval",`, half))
+	s.api("POST", "/v1/requests", attaching(asApproval, half, half)).fails(fault.TooLarge)
+	s.create(attaching(asApproval, half))
 }
 
 func TestAnUploadThatNoRequestHasGoesAfterADay(t *testing.T) {
@@ -151,7 +151,7 @@ func TestAnAttachmentGoesWithTheLastRequestThatHasIt(t *testing.T) {
 
 func TestAnAttachmentDoesNotGiveWayToPeoplesUploads(t *testing.T) {
 	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=10MB", "SAYSO_UPLOADS_MAX_PER_KEY=10MB")
-	c := s.create(attaching(`"mode":"approval",`, s.uploaded("a.txt", strings.Repeat("a", 6_000_000))))
+	c := s.create(attaching(asApproval, s.uploaded("a.txt", strings.Repeat("a", 6_000_000))))
 	s.run(2 * day)
 	s.upload(s.create(withFile).Links[0].URL, "b", make([]byte, 5_000_000)).fails(fault.TooLarge, "")
 	equal(t, len(s.visit(s.status(c).Attachments[0].URL).is(200).body), 6_000_000)
@@ -186,7 +186,7 @@ func TestAFormsTextAttachmentsMayNotAskForSecrets(t *testing.T) {
 	attachments := []wire.AttachmentInput{{Name: "a.txt", Text: asking}, inBase64("a.png", utf16), s.uploaded("a.pdf", late)}
 	s.api("POST", "/v1/requests", attaching("", attachments...)).
 		fails(fault.AsksForSecret, "/attachments/0/text", "/attachments/1/base64", "/attachments/2/fileId")
-	s.create(attaching(`"mode":"approval",`, attachments...))
+	s.create(attaching(asApproval, attachments...))
 }
 
 func TestAttachmentsThatDoNotFitAResultCanBeReadOn(t *testing.T) {

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"sayso/app/attachment"
 	"sayso/app/fault"
 	"sayso/app/identity"
@@ -51,7 +53,7 @@ func (s *Service) reviewAttachments(ctx context.Context, p identity.Principal, v
 		a.Name = v.attachmentName(at+"/name", cmp.Or(given.Name, a.Name))
 		a.Width, a.Height = attachment.ImageSize(a.Type, s.contentOf(ctx, a))
 		if a.Type == attachment.TypeText && !in.IsApproval() {
-			if err := v.harmlessFile(a.pointer, attachment.Text(s.contentOf(ctx, a))); err != nil {
+			if err := v.harmlessFile(ctx, a, s.contentOf(ctx, a)); err != nil {
 				return err
 			}
 		}
@@ -65,7 +67,7 @@ func (s *Service) readAttachment(ctx context.Context, p identity.Principal, at s
 	const ways = "its text, its bytes as base64, or a fileId from POST /v1/files"
 	switch {
 	case given.Text == "" && given.Base64 == "" && given.FileID == "":
-		return newAttachment{}, fault.At(fault.InvalidRequest, at, "This attachment is empty. Give %s.", ways)
+		return newAttachment{}, fault.At(fault.InvalidRequest, at, "This attachment has no content. Give %s.", ways)
 	case given.Base64 == "" && given.FileID == "":
 		return inlineAttachment(at+"/text", []byte(given.Text)), nil
 	case given.Text == "" && given.FileID == "":
@@ -113,11 +115,20 @@ func (v *requestReview) attachmentName(pointer, given string) string {
 	return v.harmlessValue(pointer, name)
 }
 
-// harmlessFile is harmless for a text of any length.
-func (v *requestReview) harmlessFile(pointer string, text io.Reader) error {
-	kind, line, err := secretcheck.InLongText(text)
+// longTextTurn is held while a long text is checked. That takes seconds, and a short call can name ten such files again and again.
+var longTextTurn = semaphore.NewWeighted(1)
+
+// harmlessFile is harmless for a text attachment.
+func (v *requestReview) harmlessFile(ctx context.Context, a newAttachment, content io.Reader) error {
+	if a.Size > ChunkBytes {
+		if err := longTextTurn.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer longTextTurn.Release(1)
+	}
+	kind, line, err := secretcheck.InLongText(attachment.Text(content))
 	if kind != "" {
-		v.Faults.AddAs(fault.AsksForSecret, pointer, "See line %d of the file. "+secretAdvice, line, kind)
+		v.Faults.AddAs(fault.AsksForSecret, a.pointer, "See line %d of the file. "+secretAdvice, line, kind)
 	}
 	return err
 }

@@ -15,6 +15,7 @@ func DecodeBase64(text string) (content []byte, ok bool) {
 	if strings.ContainsAny(text, "-_") {
 		encoding = base64.RawURLEncoding
 	}
-	content, err := encoding.DecodeString(strings.TrimRight(text, "="))
+	// Strict refuses last bits that no encoder leaves, and so most prose and most base64 that was cut short.
+	content, err := encoding.Strict().DecodeString(strings.TrimRight(text, "="))
 	return content, err == nil
 }

@@ -78,7 +78,8 @@ func (o office) busy() map[string]string {
 	named := o.create(`{"title":"Your address for the welcome parcel","expiresIn":"5h","sendEmail":true,"metadata":{"ticket":"HR-212"},"webhookUrl":"` + gone.URL + `",
 		"audience":{"recipients":[{"name":"Jordan Lee","email":"jordan@acme.example"},{"name":"Sam Okafor","email":"sam@acme.example"},{"email":"lee@acme.example"},{"name":"Robin"}]}}`)
 	named.answer(`{"data":{"answer":"Rua Augusta 24\n1100-053 Lisboa"}}`)
-	approval := o.create(strings.Replace(refund, `"verify":"email"`, `"verify":"none"`, 1))
+	const attached = `"attachments":[{"name":"The customer's note of 12 April.txt","text":"It is broken."},{"name":"order.csv","text":"4821"}],"sendEmail"`
+	approval := o.create(strings.NewReplacer(`"verify":"email"`, `"verify":"none"`, `"sendEmail"`, attached).Replace(refund))
 	approval.answer(`{"decision":"approved","comment":"Without the postage","data":{"amount":110}}`)
 	hostile := o.create(strings.ReplaceAll(`{"title":"X","requester":"X","description":"X","metadata":{"X":"X"},"audience":{"recipients":[{"name":"X"},{"name":"X"},{"name":"X"}]},
 		"schema":{"properties":{"X":{"enum":["X","b"]},"b":{"title":"X","type":"string"}}}}`, "X", markup))
