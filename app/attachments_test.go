@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"mime/multipart"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,8 +22,8 @@ func (s *site) sendFiles(pairs ...string) reply {
 	s.t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	for i := 0; i < len(pairs); i += 2 {
-		must(must(form.CreateFormFile("file", pairs[i]))(s.t).Write([]byte(pairs[i+1])))(s.t)
+	for pair := range slices.Chunk(pairs, 2) {
+		must(must(form.CreateFormFile("file", pair[0]))(s.t).Write([]byte(pair[1])))(s.t)
 	}
 	must(0, form.Close())(s.t)
 	return s.api("POST", "/v1/files", body.String(), "Content-Type", form.FormDataContentType())

@@ -45,7 +45,7 @@ type lastPart struct {
 
 func (l lastPart) Read(p []byte) (int, error) {
 	n, err := l.content.Read(p)
-	if err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
+	if err != io.EOF {
 		return n, err
 	}
 	_, err = l.parts.NextPart()
