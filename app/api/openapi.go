@@ -94,7 +94,7 @@ func openAPI(routes []route, p Parts) *document {
 	attachment.Parameters = append(attachment.Parameters, parameter{Name: "number", In: "path", Required: true, Schema: wire.JSON(`{"type":"integer","minimum":1}`)})
 
 	doc.Webhooks = map[string]pathItem{"event": {"post": {
-		OperationID: "event", Summary: "A response or a request's end, signed as Standard Webhooks has it", Security: noKey,
+		OperationID: "event", Summary: "A response, an approval's next turn or a request's end, signed as Standard Webhooks has it", Security: noKey,
 		RequestBody: &body{Required: true, Content: doc.content("application/json", reflect.TypeFor[wire.Event]())},
 		Responses:   map[string]body{"2XX": {Description: "Received. Any other status is retried, but for 410"}},
 	}}}

@@ -166,7 +166,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 func (a *asking) run(ctx context.Context, b backend) error {
 	created, err := a.create(ctx, b)
 	if err != nil {
-		return err
+		return a.lineup.blame(err)
 	}
 	a.announce(created)
 	if len(created.Links) > 0 && !slices.ContainsFunc(created.Links, func(l wire.Link) bool { return l.URL != "" || l.Mailed() }) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"sayso/app/fault"
 	"sayso/app/wire"
 
 	"github.com/spf13/pflag"
@@ -70,6 +71,25 @@ func (l *lineup) compose(in *wire.CreateInput) {
 	for _, person := range l.people {
 		in.SendEmail = in.SendEmail || person.Email != ""
 	}
+}
+
+// blame has the faults in a person name the flag that gave that person.
+func (l *lineup) blame(err error) error {
+	fields := fault.From(err).Fields
+	for i, person := range l.people {
+		flag := "--to"
+		if person.After > 0 {
+			flag = "--stand-in"
+		} else if person.Stage > 0 {
+			flag = "--then"
+		}
+		for j := range fields {
+			if strings.HasPrefix(fields[j].Pointer, fmt.Sprintf("/audience/recipients/%d/", i)) {
+				fields[j].Pointer = flag
+			}
+		}
+	}
+	return err
 }
 
 // label returns whose link one of a new request's is. A group's members have none but their ids, unless they have names.

@@ -28,7 +28,10 @@ func (p *program) report(err error) int {
 func flagOf(pointer string) string {
 	path, isPointer := strings.CutPrefix(strings.TrimPrefix(pointer, "/approval"), "/")
 	field, within, _ := strings.Cut(path, "/")
-	flag, renamed := map[string]string{"title": "TITLE", "requestId": "ID", "audience": "--to", "expiresIn": "--expires-in", "recipientIds": "--recipient"}[field]
+	flag, renamed := map[string]string{
+		"title": "TITLE", "requestId": "ID", "audience": "--to", "expiresIn": "--expires-in", "recipientIds": "--recipient",
+		"stagePolicies": "--policy", "sendEmail": "--to",
+	}[field]
 	switch {
 	case !isPointer:
 		return pointer

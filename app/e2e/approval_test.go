@@ -45,7 +45,7 @@ func TestAGateOpensOnceAPersonHasConfirmed(t *testing.T) {
 	p.see("Deploy 4.2?", "All green.", "shop", "deploys")
 	p.fill("Servers", "3")
 	p.tap("Send")
-	p.see("Choose Approve or Decline")
+	p.see("Choose your decision")
 	p.tap("Approve")
 	p.tap("Send")
 	p.see("Confirm your decision")

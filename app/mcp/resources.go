@@ -28,6 +28,7 @@ func examples() []example {
 		{"address", "Collect an address from one person"},
 		{"meeting", "Find a time that suits several people"},
 		{"approval", "Get a refund approved by two of three"},
+		{"stages", "Get a manager's approval, with a stand-in, and then that of two others"},
 		{"survey", "Run a survey on an open link"},
 		{"expenses", "Collect rows and files, with a field that depends on another"},
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/mail"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ func FuzzInput(f *testing.F) {
 		`{"title":"a","schema":{"a":[1]},"reminders":["1h",90],"approval":{"policy":{"n":2}},"audience":{"maxSubmissions":1,"recipients":[{"email":"a@b.c"}]}}`,
 		`{"audience":"{\"kind\":\"open\"}","sendEmail":"true","sections":[{"fields":["a"]}]}`,
 		"limit=5&wait=1.5&summary=true&cursor=a%20b", "1h30m", "P1DT1.5S", "3000000.5", `{"n":2}`, `"Lee, Jordan" <Jo@example.org>`,
-		"2027-03-05T17:00:00.5+01:00", "2027-03-05 17:00 UTC", "2.5e1",
+		"2027-03-05T17:00:00.5+01:00", "2027-03-05 17:00 UTC", "2.5e1", "Lee, Jo <jo@example.org>,, group:finance,kim",
 	} {
 		f.Add(seed)
 	}
@@ -31,6 +32,7 @@ func FuzzInput(f *testing.F) {
 		checkWholeNumber(t, text)
 		checkAddress(t, text)
 		checkPolicy(t, text)
+		checkAddressList(t, text)
 	})
 }
 
@@ -140,5 +142,15 @@ func checkPolicy(t *testing.T, text string) {
 	var again Policy
 	if err := json.Unmarshal(Encode(p), &again); err != nil || again != p || p.Needs(3) < 1 {
 		t.Fatalf("%q comes back as %q, %v", p, again, err)
+	}
+}
+
+// checkAddressList holds that splitting loses nothing but commas and spaces, and gives no empty entry.
+func checkAddressList(t *testing.T, text string) {
+	t.Helper()
+	bare := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, ",", " ")), " ") }
+	entries := SplitAddresses(text)
+	if slices.Contains(entries, "") || bare(strings.Join(entries, ",")) != bare(text) {
+		t.Fatalf("%q is split into %q", text, entries)
 	}
 }
