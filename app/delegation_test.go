@@ -49,6 +49,17 @@ func TestAnApproverPassesTheirSeatOn(t *testing.T) {
 	lacks(t, s.visit(kim).is(200).says("You passed it on").body, "max@")
 }
 
+func TestAnAgentCannotChangeWhatWasPassedOn(t *testing.T) {
+	s, server := startWithMail(t)
+	mailed, coded := s.create(staged("", "kim")), s.create(`{"title":"a","approval":{},`+approvers(1)+`}`)
+	s.answer(s.invitation(server, "kim").Link(), `{"delegateTo":"max@acme.example","comment":"Looks right"}`).is(200)
+	s.hold(server, approver, coded.Links[0].URL, delegateTo(atAcme("max")))
+	for _, c := range []wire.Created{mailed, coded} {
+		s.update(c, `{"title":"Another thing"}`).fails(fault.Conflict)
+		s.update(c, `{"reissue":[{"recipientId":"`+s.status(c).Pending[0].RecipientID+`","email":"eve@acme.example"}]}`).fails(fault.Conflict, "")
+	}
+}
+
 func TestTwoDelegationsAtOnceGiveOneSeat(t *testing.T) {
 	s, _ := startWithMail(t)
 	c := s.create(staged(`"verify":"none"`, "kim", "lee"))

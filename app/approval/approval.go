@@ -3,6 +3,7 @@
 package approval
 
 import (
+	"slices"
 	"time"
 
 	"sayso/app/wire"
@@ -52,10 +53,12 @@ type Seat struct {
 // one stays counted, or erasing someone would make an approval easier to pass.
 func (s Seat) counts() bool { return s.Vacancy == "" || s.Vacancy == wire.SeatErased }
 
+func (s Seat) isDelegated() bool { return s.Vacancy == wire.SeatDelegated }
+
 // RaisesTheBar reports whether a policy such as "all" counts the seat.
 func (s Seat) RaisesTheBar() bool { return s.counts() && !s.IsStandIn() }
 
-// Decision is what was sent from a seat.
+// Decision is what was sent from a seat. A delegation is one only while it waits for its code.
 type Decision struct {
 	Seat   SeatID
 	Choice wire.Decision
@@ -82,13 +85,18 @@ func (a Approval) Seat(id SeatID) Seat {
 	return Seat{}
 }
 
-// Fixed reports whether the people and the action can no longer change. A decision
-// that waits for its code fixes them too, or an agent could drop whoever is about to refuse.
-func (a Approval) Fixed() bool { return len(a.Decisions) > 0 }
+// Fixed reports whether the people and the action can no longer change. A decision that waits for its code fixes them too,
+// or an agent could drop whoever is about to refuse. So does a delegation, whose comment the delegate reads beside the action.
+func (a Approval) Fixed() bool {
+	return len(a.Decisions) > 0 || slices.ContainsFunc(a.Seats, Seat.isDelegated)
+}
 
 // MayPassOn reports whether a seat that is locked out may go to another address although the approval is Fixed.
 // That must lose nobody's word: all that was ever sent is that seat's own plain approvals, none confirmed. So it happens once.
 func (a Approval) MayPassOn(lockedOut SeatID) bool {
+	if slices.ContainsFunc(a.Seats, Seat.isDelegated) {
+		return false
+	}
 	asked := a.Seat(lockedOut).Action
 	for _, d := range a.Decisions {
 		if d.Seat != lockedOut || d.Confirmed() || d.Choice != wire.DecisionApproved || d.Action != asked {

@@ -100,10 +100,7 @@ func (t *turn) hold(c *store.Confirmation) error {
 	if err := t.sendCode(c); err != nil {
 		return err
 	}
-	if err := t.tx.HoldFiles(t.recipient.Seq, t.uploads); err != nil || t.delegates() { // passing a seat on says nothing of the action
-		return err
-	}
-	return t.request.Decide(t.recipient, t.decision(approval.Unconfirmed))
+	return errors.Join(t.tx.HoldFiles(t.recipient.Seq, t.uploads), t.request.Decide(t.recipient, t.decision(approval.Unconfirmed)))
 }
 
 // sendCode gives a held decision a new code, which ends the one before, and saves it.

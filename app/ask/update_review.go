@@ -83,7 +83,7 @@ func (v *requestReview) changeTurns(ch *change) {
 
 func errFixed(r *snapshot) error {
 	if r.Approval != nil {
-		return fault.New(fault.Conflict, "Someone has already sent a decision, confirmed or not, so what this approval says is fixed. Close it and create a new one.")
+		return fault.New(fault.Conflict, "Someone has already sent a decision or a delegation, confirmed or not, so what this approval says is fixed. Use createRequest with revises.")
 	}
 	return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request.")
 }

@@ -20,7 +20,8 @@ func (s *Server) addTools(server *sdk.Server) {
 			`To find a time, give the schema a field {"type":"array","items":{"enum":["2035-03-05T10:00:00+01:00",…]},"x-sayso":{"widget":"slots"}}; ` +
 			`each person sees the slots in their own zone. Say the length in the title, and let expiresIn end before the first slot. ` +
 			`A sign-off: {"title":"Refund order A7?","approval":{"details":{"amount":120}},"audience":{"recipients":[{"email":"kim@example.com"}]},"sendEmail":true}; ` +
-			`a mailed approval's link may be withheld. Go ahead only on the verdict "approved"; if unverified, it does not prove who decided. Forms that ask for passwords, codes or card numbers are refused.`,
+			`a mailed approval's link may be withheld. Go ahead only on the verdict "approved"; if unverified, it does not prove who decided. Forms that ask for passwords, codes or card numbers are refused. ` +
+			`Approvers in turn, or with a stand-in, take one request: see stage and after. To have an answer corrected, or to ask again with changes, give revises.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	}), s.create)
 	server.AddTool(offer(s, &sdk.Tool{
@@ -50,7 +51,7 @@ func (s *Server) addTools(server *sdk.Server) {
 	}, present.Presenter.Remind))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "updateRequest", Title: "Change a request",
-		Description: `Move the deadline of a request that is still open, add or remove people, or replace a lost or misaddressed link. What it says can change only until the first response. ` +
+		Description: `Move the deadline of a request that is still open, add or remove people, or replace a lost or misaddressed link. What it says can change only until the first response; then use createRequest with revises. ` +
 			`Smallest call: {"requestId":"req_…","expiresIn":"3d"}.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), OpenWorldHint: new(true)},
 	}, present.Presenter.Update))

@@ -43,7 +43,7 @@ func troubleOf(pending []wire.Pending) string {
 	case has(func(p wire.Pending) bool { return !p.LockedUntil.IsZero() }):
 		return "An approver has entered too many wrong codes, and cannot decide before lockedUntil. Tell your user; if that is too late, close this and create a new one."
 	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && p.URL == "" && !p.Barred }):
-		return nextForStranded + " or, if someone has already sent a decision, close this and create a new one."
+		return nextForStranded + " or, if someone has already sent a decision or a delegation, call createRequest with revises and the right addresses."
 	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && !p.Barred }):
 		return "Some mail failed, so not everyone has their link: pass it on yourself, or correct the address with reissue in updateRequest."
 	}

@@ -117,9 +117,6 @@ func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
 	if next := a.Successor(seat); next != nil {
 		entry.PassedTo, entry.PassedAt = next.Email, seat.LeftAt
 	}
-	if entry.Left == wire.SeatDelegated {
-		entry.Verified, entry.Comment = approval.Evidence(seat.LeftBy).Verification(), seat.Comment
-	}
 	for _, d := range a.Decisions {
 		if int64(d.Seat) != seat.Seq {
 			continue
@@ -130,6 +127,10 @@ func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
 		} else {
 			entry.Unconfirmed = append(entry.Unconfirmed, d.Choice)
 		}
+	}
+	if entry.Left == wire.SeatDelegated {
+		entry.Verified, entry.Comment = approval.Evidence(seat.LeftBy).Verification(), seat.Comment
+		entry.Unconfirmed = slices.DeleteFunc(entry.Unconfirmed, func(held wire.Decision) bool { return held == wire.DecisionDelegated })
 	}
 	return entry
 }
