@@ -21,7 +21,8 @@ func (s *Server) addTools(server *sdk.Server) {
 			`each person sees the slots in their own zone. Say the length in the title, and let expiresIn end before the first slot. ` +
 			`A sign-off: {"title":"Refund order A7?","approval":{"details":{"amount":120}},"audience":{"recipients":[{"email":"kim@example.com"}]},"sendEmail":true}; ` +
 			`a mailed approval's link may be withheld. Go ahead only on the verdict "approved"; if unverified, it does not prove who decided. Forms that ask for passwords, codes or card numbers are refused. ` +
-			`Approvers in turn, or with a stand-in, take one request: see stage and after. To have an answer corrected, or to ask again with changes, give revises.`,
+			`Approvers in turn, or with a stand-in, take one request: see stage and after. To have an answer corrected, or after changesRequested, give revises: ` +
+			`all that you leave out is taken over, the people, sendEmail and the other keys of approval too. With audience only those are asked, matched by email or name.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	}), s.create)
 	server.AddTool(offer(s, &sdk.Tool{
