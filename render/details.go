@@ -81,7 +81,11 @@ func isListed(v *jsontree.Value, command bool) bool {
 
 func viewOfText(text string, command bool) textView {
 	view := textView{Listing: listing.Of(text)}
-	view.Command = !view.isDiff() && (command || len(view.Lines) == 1 || commandStart.MatchString(text))
+	if view.isDiff() {
+		view.MayRun = command
+	} else {
+		view.Command = command || len(view.Lines) == 1 || commandStart.MatchString(text)
+	}
 	return view
 }
 

@@ -16,7 +16,7 @@ const mostColumns = 12
 
 // The widths of a column, in characters. Text wraps at proseWidth, and what cannot wrap gets a line to itself past widestColumn.
 const (
-	proseWidth   = 12
+	proseWidth   = 18
 	widestColumn = 24
 )
 
@@ -60,10 +60,25 @@ func columnsOf(list *jsontree.Value) []column {
 		}
 	}
 	isUnlike := func(row *jsontree.Value) bool { return 2*len(row.Members()) <= len(columns) }
-	if slices.ContainsFunc(rows, isUnlike) {
+	if slices.ContainsFunc(rows, isUnlike) || !makeATable(columns) {
 		return nil
 	}
 	return columns
+}
+
+// makeATable is false where the headings would fill the screen, or where half the columns need a line each:
+// values are then easier to tell apart with their keys beside them.
+func makeATable(columns []column) bool {
+	full := 0
+	for _, c := range columns {
+		if widthOf(c.Key) > 2*widestColumn {
+			return false
+		}
+		if c.width > widestColumn {
+			full++
+		}
+	}
+	return full <= 1 || 2*full < len(columns)
 }
 
 // fitsARow is true of an object that has no diff in it, and nothing deeper than a list or an object of plain values.

@@ -50,6 +50,7 @@ func TestHowAValueIsLaidOut(t *testing.T) {
 		`{"old_name":"a","new_price":"b"}`:                        "",
 		`[{"a":1,"b":2},{"b":3,"a":[4]}]`:                         "table",
 		`[{"a":1,"b":2,"c":3},{"a":1,"b":2}]`:                     "table",
+		`[{"a":[1],"b":[2]},{"a":[3],"b":[4]}]`:                   "",
 		`[{"a":1}]`:                                               "",
 		`[{"a":1},{"b":2}]`:                                       "",
 		`[{"a":1},2]`:                                             "",
@@ -115,6 +116,15 @@ func TestAnEditOfSeveralLinesIsADifference(t *testing.T) {
 	}
 	if got := visible("a\r\nb\r\n"); got != "a\nb↵CRLF" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPatchInPlaceOfACommandHasAWarning(t *testing.T) {
+	for key, want := range map[string]bool{"command": true, "patch": false} {
+		details := jsontree.Stored(`{"` + key + `":"*** Begin Patch\n-x; rm -rf ~\n*** End Patch"}`)
+		if got := strings.Contains(heard(t, Value(english, details)), "If a shell runs this"); got != want {
+			t.Errorf("under %s there is a warning: %t", key, got)
+		}
 	}
 }
 

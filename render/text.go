@@ -31,6 +31,8 @@ type textView struct {
 	listing.Listing
 	// Command is true where a single space can change what the text does, so that each is drawn.
 	Command bool
+	// MayRun is true of a patch that stands where a command would. A script can be dressed up as one.
+	MayRun bool
 	// JSON is true where the lines are those of a value's encoding, and not of a string.
 	JSON bool
 	// Dense is true where there was too much to lay out, so that each line is the JSON of a whole value.
@@ -73,6 +75,9 @@ func (v textView) notes(f Frame) []string {
 	}
 	if v.JSON {
 		notes = append(notes, f.T("text.json"))
+	}
+	if v.MayRun && removed > 0 {
+		notes = append(notes, f.T("text.mayRun"))
 	}
 	return notes
 }

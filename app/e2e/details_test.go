@@ -3,7 +3,10 @@ package e2e
 import (
 	_ "embed"
 	"fmt"
+	"strings"
 	"testing"
+
+	"github.com/chromedp/cdproto/accessibility"
 
 	"sayso/render/jsontree"
 )
@@ -54,8 +57,33 @@ func TestEveryCellOfAFoldedTableIsUnderItsHeading(t *testing.T) {
 	want(p, 0.0, `(document.querySelector(".records").rows[4].scrollIntoView(), document.querySelector("thead").getBoundingClientRect().top)`)
 
 	p.become(device{Width: 1360})
+	want(p, 0, "(scrollTo(0, 0), scrollY)")
 	want(p, 1, layouts)
 	p.photograph("details-claim-desktop")
+}
+
+func TestDetailsKeepTheirLookThroughAnErrorAndInAnotherLanguage(t *testing.T) {
+	t.Parallel()
+	r := serve(t).askToApprove(jsontree.Stored(sampleDetails).Get("edit").JSON())
+	p := device{Width: 360, Language: "de"}.open(t, r.Link)
+	p.tap("Senden")
+	want(p, "summary", "document.activeElement.id")
+	p.see("1 Zeile entfernt · 2 Zeilen hinzugefügt")
+	want(p, "break-spaces", `getComputedStyle(document.querySelector("ins")).whiteSpace`)
+}
+
+func TestAScreenReaderFindsATableAndADiff(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).askToApprove([]byte(`{"old":"a","new":"b","items":[{"sku":"x","count":1},{"sku":"y","count":2}]}`)).Link)
+	var roles []string
+	for _, node := range command(p, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{}).Nodes {
+		if !node.Ignored && node.Name != nil {
+			roles = append(roles, fmt.Sprintf("%s %s", node.Role.Value, node.Name.Value))
+		}
+	}
+	for _, role := range []string{`"table" "2 items"`, `"columnheader" "sku"`, `"cell" "y"`, `"deletion"`, `"insertion"`, "Removed:", "Added:"} {
+		wantIn(t, strings.Join(roles, "\n"), role)
+	}
 }
 
 func TestTheDashboardShowsDetailsAsThePageDoes(t *testing.T) {
