@@ -111,7 +111,7 @@ func readValue(cell *html.Node) *jsontree.Value {
 		return readSide(n, "")
 	case hasClass(n, "records"):
 		return readTable(n)
-	case hasClass(n, "list"):
+	case hasClass(n, "numbered"):
 		list := jsontree.NewArray()
 		for _, row := range childrenOf(childrenOf(n)[0]) {
 			list.Items = append(list.Items, readValue(childrenOf(row)[1]))
