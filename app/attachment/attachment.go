@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // as does this
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )

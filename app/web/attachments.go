@@ -98,7 +98,7 @@ func (v *visit) shownText(number int, size int64, room *textRoom) (text string, 
 	}
 	text, err := v.readText(number)
 	if err != nil { // the page still offers the download, and must be drawn, since it may hold what was typed
-		_ = fault.Explain(v.r.Context(), v.Log, err) // which logs it, if it is the server's
+		fault.Log(v.r.Context(), v.Log, err)
 		return "", false
 	}
 	lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
