@@ -17,11 +17,11 @@ func staged(approval string, people ...string) string {
 	var recipients []string
 	for _, person := range people {
 		words := strings.Fields(person)
-		recipient := fmt.Sprintf(`"email":%q`, atAcme(words[0]))
+		members := []string{fmt.Sprintf(`"email":%q`, atAcme(words[0]))}
 		for pair := range slices.Chunk(words[1:], 2) {
-			recipient += fmt.Sprintf(map[string]string{"after": `,"after":%q`, "in": `,"stage":%s`}[pair[0]], pair[1])
+			members = append(members, fmt.Sprintf(map[string]string{"after": `"after":%q`, "in": `"stage":%s`}[pair[0]], pair[1]))
 		}
-		recipients = append(recipients, "{"+recipient+"}")
+		recipients = append(recipients, "{"+strings.Join(members, ",")+"}")
 	}
 	return `{"title":"Buy 12 laptops?","sendEmail":true,"approval":{` + approval + `},"audience":{"recipients":[` + strings.Join(recipients, ",") + `]}}`
 }
