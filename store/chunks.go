@@ -32,6 +32,10 @@ func (tx *Tx) Chunk(fileSeq, start int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	fileSeq, err = value[int64](tx, `SELECT coalesce(copy_of, seq) FROM files WHERE seq = ?`, fileSeq)
+	if err != nil {
+		return nil, err
+	}
 	sealed, err := value[[]byte](tx, `SELECT sealed FROM chunks WHERE file_seq = ? AND start = ?`, fileSeq, start)
 	if err != nil {
 		return nil, err

@@ -75,9 +75,9 @@ func (tx *Tx) HoldFiles(recipientSeq int64, ids []string) error {
 	return err
 }
 
-// DeleteUnsentFiles deletes a recipient's files that are part of no response.
+// DeleteUnsentFiles deletes what a recipient has uploaded that is part of no response.
 func (tx *Tx) DeleteUnsentFiles(recipientSeq int64) error {
-	return tx.exec(`DELETE FROM files WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
+	return tx.exec(`DELETE FROM files WHERE recipient_seq = ? AND response_number IS NULL AND copy_of IS NULL`, recipientSeq)
 }
 
 // DeleteUnsentFile deletes a file, unless it has become part of a response or is held.

@@ -12,7 +12,7 @@ func (u *Unsent) fields() []any { return []any{&u.Bytes, &u.Files} }
 func (tx *Tx) UnsentOfRecipient(recipientSeq int64) (Unsent, error) {
 	return one[Unsent](tx, `SELECT ifnull(sum(size), 0) + (
 			SELECT ifnull(sum(v.size), 0) FROM drafts d JOIN draft_versions v ON v.draft_seq = d.seq WHERE d.recipient_seq = ?1),
-		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE recipient_seq = ?1 AND response_number IS NULL`, recipientSeq)
+		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE recipient_seq = ?1 AND response_number IS NULL AND copy_of IS NULL`, recipientSeq)
 }
 
 // UnsentBytesOfRequest returns the Bytes of an open link.

@@ -20,6 +20,8 @@ type Env struct {
 	Prefill *jsontree.Value
 	// LockPrefill makes every prefilled value readOnly. An object's other members stay open.
 	LockPrefill bool
+	// Correction is nil unless Prefill is an earlier answer.
+	Correction *Correction
 	// ResetUnposted draws as they were given the prefilled values that the post has no input for, as when their controls were locked.
 	ResetUnposted bool
 	Sections      []SectionSpec
@@ -71,6 +73,8 @@ type position struct {
 	newRow   bool // a list's row that no prefill or default gave, and so no item until it is touched
 	tag      bool // the chosen branch gives its value
 	inTree   bool // its object is a prefilled one that contains itself, to whose every level defaults would add
+	answered bool // its object is from an earlier answer, which defaults would change
+	lock     *lock
 }
 
 // below returns the place of a child, with what it inherits.
@@ -91,7 +95,7 @@ func (f *Form) bind(b *binder, start *jsontree.Value) *Node {
 	b.verb, b.target, _ = strings.Cut(b.post.Get(ActionName), ":")
 	root := b.bind(position{
 		set: setOf(f.graph.Root), id: rootID,
-		start: start, prefilled: start != nil, fresh: b.post == nil, required: true, firm: true,
+		start: start, prefilled: start != nil, fresh: b.post == nil, required: true, firm: true, lock: b.rootLock(),
 	})
 	if root.Kind == Group && root.Widget != Location {
 		root.Widget, root.Optional = Bare, false
@@ -109,6 +113,8 @@ func (b *binder) bind(p position) *Node {
 	}
 	p.start = b.startOf(p, fl)
 	p.firm = p.firm && fl.blank == nil
+	lock, state := p.lock, p.stateAt(fl)
+	p = b.underLock(p, state)
 	given := p.prefilled && !b.exact && !p.start.Is(jsontree.Object) && !b.added[p.start]
 	if fl.readOnly && p.start != nil || b.LockPrefill && given {
 		p.readOnly, p.fresh = true, true
@@ -126,6 +132,7 @@ func (b *binder) bind(p position) *Node {
 	default:
 		n = b.forked(p, fl)
 	}
+	n.lock, n.lockState = lock, state
 	b.describe(n, p, fl)
 	b.decideValue(n, p, fl)
 	b.countBytes(n)
@@ -160,7 +167,7 @@ func (b *binder) startOf(p position, fl *field) *jsontree.Value {
 		return p.start
 	case fl.widget == Checkbox && !p.readOnly: // consent is the person's to give
 		return nil
-	case p.start != nil || p.readOnly || p.inTree && !p.required:
+	case p.start != nil || p.readOnly || (p.inTree || p.answered) && !p.required:
 		return p.start
 	case p.newRow && !fl.readOnly && (fl.kind != Group || fl.asks()): // left as shown it would be no item, so it could never be sent
 		return nil

@@ -42,6 +42,9 @@ func (b *binder) choose(p position, k *fork) chooser {
 			picked = -1
 		}
 	}
+	if held := p.lockedBranch(k); held >= 0 {
+		picked, n.ReadOnly = held, true
+	}
 	for i, label := range b.outcomeLabels(k) {
 		n.Options = append(n.Options, Option{Value: strconv.Itoa(i), Label: label, Chosen: i == picked})
 		if o := k.outcomes[i]; o.value == nil {

@@ -111,13 +111,12 @@ func lostAt(pointer string, start, typed, kept *jsontree.Value) (lost []Change) 
 	return lost
 }
 
-// restore returns a value with another put at a pointer into it.
+// restore returns a value with another put at a pointer into it. Putting nil takes a member away.
 func restore(into *jsontree.Value, pointer string, value *jsontree.Value) *jsontree.Value {
 	if pointer == "" {
 		return value
 	}
-	token, _, _ := strings.Cut(pointer[1:], "/")
-	rest := pointer[1+len(token):]
+	token, rest := firstToken(pointer)
 	if i, err := strconv.Atoi(token); err == nil && into.At(i) != nil {
 		into.Items[i] = restore(into.Items[i], rest, value)
 		return into
@@ -125,7 +124,11 @@ func restore(into *jsontree.Value, pointer string, value *jsontree.Value) *jsont
 	if !into.Is(jsontree.Object) {
 		into = &jsontree.Value{Kind: jsontree.Object}
 	}
-	into.Set(unescapeToken(token), restore(into.Get(unescapeToken(token)), rest, value))
+	if restored := restore(into.Get(token), rest, value); restored != nil {
+		into.Set(token, restored)
+	} else {
+		into.Delete(token)
+	}
 	return into
 }
 

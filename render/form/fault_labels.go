@@ -11,24 +11,30 @@ func (s *Sheet) labelFaults() {
 	if len(s.Faults) == 0 {
 		return
 	}
-	labels := map[string]string{s.Root.ID: s.Root.Label}
+	labels := s.Root.fullLabels(func(n *Node) bool { return n.Error != "" })
+	for i, fault := range s.Faults {
+		s.Faults[i].Label = labels[fault.ID]
+	}
+}
+
+// fullLabels returns those names, by their ids, for the root n and the wanted nodes below it.
+func (n *Node) fullLabels(wanted func(*Node) bool) map[string]string {
+	labels := map[string]string{n.ID: n.Label}
 	var visit func(n *Node, around []string)
 	visit = func(n *Node, around []string) {
 		repeats := n.role == helper && len(around) > 0 && around[len(around)-1] == n.Label // a question has the label of the group that it leads
 		if n.Label != "" && !repeats {
 			around = append(slices.Clip(around), n.Label)
 		}
-		if n.Error != "" {
+		if wanted(n) {
 			labels[n.ID] = strings.Join(around, " › ")
 		}
 		for _, child := range n.Children {
 			visit(child, around)
 		}
 	}
-	for _, n := range s.Root.Children {
-		visit(n, nil)
+	for _, child := range n.Children {
+		visit(child, nil)
 	}
-	for i, fault := range s.Faults {
-		s.Faults[i].Label = labels[fault.ID]
-	}
+	return labels
 }

@@ -78,7 +78,7 @@ func (b *binder) fileID(n *Node, p position) string {
 		return b.post.Get(n.Name)
 	case n.field.inline() && p.start.Str() != "":
 		return keptFile
-	case b.exact:
+	case b.exact, b.Correction != nil && p.prefilled:
 		return p.start.Str()
 	}
 	return ""

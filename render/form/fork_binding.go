@@ -72,6 +72,7 @@ func (b *binder) branch(n *Node, p position, s shaping) {
 	at := p.below(s.set, "--b"+picked.Value, start).require(true, p)
 	first := s.isNew(at.id)
 	at.depth, at.purpose, at.fresh = p.depth, p.purpose, at.fresh || first
+	at.lock = p.lock
 	inner := b.plain(at, s.field)
 	inner.Label, inner.role, inner.fresh, inner.needed, inner.start = picked.Label, asWhole, first, true, at.start
 	b.countBytes(inner)

@@ -8,11 +8,10 @@ import (
 )
 
 // Check validates an answer that came as JSON, exactly as it is. It adds the
-// readOnly values that data leaves out.
+// readOnly and locked values that data leaves out.
 func (f *Form) Check(env Env, data *jsontree.Value) (answer *Answer, faults []Fault) {
 	f.exclusive(func() {
-		b := &binder{Env: env, exact: true}
-		root := f.bind(b, data)
+		b, root := f.bindCorrected(env, data)
 		if faults = b.check(root); len(faults) > 0 {
 			return
 		}

@@ -12,8 +12,8 @@ func (b *binder) list(n *Node, p position) {
 	fl := n.field
 	n.Kind, n.value = List, &jsontree.Value{Kind: jsontree.Array}
 	for i, s := range fl.prefix {
-		at := p.below(s, "--"+strconv.Itoa(i), p.start.At(i)).require(i < fl.minItems, p)
-		at.label = b.Locale.T("form.item", "Number", i+1)
+		at := p.below(s, "--"+strconv.Itoa(i), p.start.At(i)).require(i < fl.minItems || p.lock != nil && p.start.At(i) != nil, p)
+		at.label, at.lock = b.Locale.T("form.item", "Number", i+1), p.lock.below(strconv.Itoa(i))
 		if n.Widget == DateRange {
 			at.label = b.Locale.T([]string{"range.from", "range.to"}[i])
 		}
@@ -66,10 +66,11 @@ func (b *binder) itemRows(n *Node, p position) {
 	for i, r := range rows {
 		at := p.below(*fl.item, r.suffix, p.start.At(skip+r.id))
 		at.row, at.fresh, at.label = true, r.fresh, b.itemLabel(item, skip+i+1)
-		at.newRow = r.id >= given
+		at.newRow, at.lock = r.id >= given, p.lock.below(strconv.Itoa(skip+r.id))
+		at.required = p.lock != nil // left empty it would be no item, and the locked ones would move
 		c := b.bind(at)
-		c.role, c.Input.Multiple = asItem, c.Kind == File && fl.maxItems != 1
-		if !p.readOnly {
+		c.role, c.Input.Multiple = asItem, c.Kind == File && fl.maxItems != 1 && p.lock == nil
+		if !p.keepsShape() {
 			c.Row = append(c.Row, b.rowButtons(c, p.id, rows, i)...)
 		}
 		// Where a row takes no input, adding it is the answer.
@@ -88,7 +89,7 @@ func (b *binder) itemRows(n *Node, p position) {
 func (b *binder) starters(p position, fl, item *field) int {
 	typed := item.kind == Input || item.kind == File
 	switch {
-	case b.exact || p.readOnly || item.recursive || len(p.start.List()) > 0:
+	case b.exact || p.keepsShape() || item.recursive || len(p.start.List()) > 0:
 		return 0
 	case (p.required || p.row) && fl.blank == nil && fl.minItems > len(fl.prefix):
 		return fl.minItems - len(fl.prefix)

@@ -11,7 +11,7 @@ import (
 func (b *binder) entries(n *Node, p position, given []jsontree.Member) {
 	fl := n.field
 	starters := 0
-	if len(fl.members) == 0 && p.required && !b.exact && !b.form.field(b.form.entry(fl, "")).recursive {
+	if len(fl.members) == 0 && p.required && !b.exact && p.lock == nil && !b.form.field(b.form.entry(fl, "")).recursive {
 		starters = 1
 	}
 	rows := b.rows(n, p, len(given), starters)
@@ -22,7 +22,7 @@ func (b *binder) entries(n *Node, p position, given []jsontree.Member) {
 		}
 		entry := b.entry(n, p, r, key, value)
 		entry.Label = b.Locale.T("form.item", "Number", i+1)
-		if !p.readOnly {
+		if !p.keepsShape() {
 			entry.Row = []Button{b.removeButton(entry, p.id, rows, i)}
 		}
 		n.Children, n.touched = append(n.Children, entry), n.touched || entry.touched
@@ -36,14 +36,19 @@ func (b *binder) entries(n *Node, p position, given []jsontree.Member) {
 
 func (b *binder) entry(object *Node, p position, r row, startKey, startValue *jsontree.Value) *Node {
 	fl := object.field
-	bind := func(s set, part string, start *jsontree.Value) *Node {
+	bind := func(s set, part string, start *jsontree.Value, l *lock) *Node {
 		at := p.below(s, r.suffix+"--"+part, start)
 		at.label, at.fresh, at.row, at.required = b.Locale.T("form."+part), r.fresh, true, true
+		at.lock = l
 		return b.bind(at)
 	}
-	key := bind(fl.keys, "key", startKey)
+	var keyLock *lock
+	if p.lock != nil {
+		keyLock = &lock{earlier: startKey}
+	}
+	key := bind(fl.keys, "key", startKey, keyLock)
 	key.Reshapes = slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return len(p.Patterned) > 0 })
-	value := bind(b.form.entry(fl, key.value.Str()), "value", startValue)
+	value := bind(b.form.entry(fl, key.value.Str()), "value", startValue, p.lock.below(startKey.Str()))
 	if value.key = key.value.Str(); key.value != nil {
 		b.addEntry(object, key, value)
 	}

@@ -61,6 +61,8 @@ type Node struct {
 	upload    *UploadedFile
 	oversized bool // it holds a data URL past the limit
 	pointer   string
+	lock      *lock
+	lockState lockState
 
 	postedFile string // what a File node posts
 }

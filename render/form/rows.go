@@ -37,7 +37,7 @@ func rowIDs(listed string) []int {
 func (b *binder) rows(n *Node, p position, given, starters int) []row {
 	state := p.id + rowsSuffix
 	var ids []int
-	if b.post.Has(state) && !p.fresh {
+	if b.post.Has(state) && !p.fresh && p.lock == nil {
 		ids = rowIDs(b.post.Get(state))
 	} else {
 		for id := range min(max(given, starters), maxRows+1) {
@@ -45,7 +45,7 @@ func (b *binder) rows(n *Node, p position, given, starters int) []row {
 		}
 	}
 	added := -1
-	if !p.readOnly {
+	if !p.keepsShape() {
 		ids, added = b.act(p.id, ids, given)
 	}
 	if len(ids) > maxRows {
@@ -100,7 +100,7 @@ func (b *binder) removeButton(n *Node, list string, rows []row, i int) Button {
 }
 
 func (b *binder) offerRow(n *Node, p position, rows []row, given, most int) {
-	if p.readOnly || len(rows) >= maxRows || most >= 0 && len(rows) >= most || p.depth >= jsontree.MaxDepth-2 || b.nodes > maxNodes-maxFields {
+	if p.keepsShape() || len(rows) >= maxRows || most >= 0 && len(rows) >= most || p.depth >= jsontree.MaxDepth-2 || b.nodes > maxNodes-maxFields {
 		return
 	}
 	label := "form.add"

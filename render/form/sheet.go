@@ -22,6 +22,8 @@ type Sheet struct {
 	// Revealed says that the answers so far brought up fields that the person has not seen.
 	Revealed bool
 	Faults   []Fault
+	// Openings are what can be changed in a correction that locks the rest.
+	Openings []Opening
 }
 
 // Answer is a valid answer.
@@ -141,6 +143,11 @@ func (b *binder) sheet(root *Node) *Sheet {
 	}
 	if forked && b.post != nil {
 		s.HiddenInputs = b.hiddenInputs(root)
+	}
+	if root.lock != nil {
+		b.newChecker(root) // for the pointers
+		s.Openings = openings(root)
+		b.showLocks(root)
 	}
 	if len(b.Sections) > 0 && root.Kind == Group {
 		root.Children = inSections(root.Children, b.Sections)

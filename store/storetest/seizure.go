@@ -68,7 +68,7 @@ func Rows(t testing.TB, dir string) (rows []Row) {
 	defer db.Close()
 	var query string
 	err := db.QueryRowContext(t.Context(), `SELECT group_concat('SELECT key, sealed FROM ' || s.name || ' JOIN slots ON slots.seq = slot', ' UNION ALL ')
-		|| ' UNION ALL SELECT key, c.sealed FROM chunks c JOIN files f ON f.seq = file_seq JOIN slots ON slots.seq = slot'
+		|| ' UNION ALL SELECT key, c.sealed FROM chunks c JOIN files f ON coalesce(f.copy_of, f.seq) = file_seq JOIN slots ON slots.seq = slot'
 		FROM sqlite_schema s, pragma_table_info(s.name) c WHERE s.type = 'table' AND c.name = 'slot' AND s.name != 'free_slots'`).Scan(&query)
 	must(0, err)(t)
 	found := must(db.QueryContext(t.Context(), query))(t)
