@@ -29,6 +29,7 @@ type Approval struct {
 	Details        *jsontree.Value
 	Needed, Asked  int
 	AuditRetention time.Duration
+	History        *History // nil unless it is a revision
 	Standing       Standing
 }
 

@@ -73,8 +73,10 @@ type FormPage struct {
 	Nonce     string
 	Zone      string // "" where it is not known
 	// Fresh is true where nothing was posted, so that a draft may take its place.
-	Fresh  bool
-	Notice string
+	Fresh bool
+	// Corrects says that the fields began from the person's earlier answer.
+	Corrects bool
+	Notice   string
 	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed that it no longer takes.
 	Updates      []Update
 	DroppedEdits []form.Edit

@@ -19,9 +19,9 @@ func TextsOf(post url.Values) (texts []string) {
 	return texts
 }
 
-// Uploads returns the link's unsent files whose ids are among texts.
+// Uploads returns the link's unsent files whose ids are among texts, and those of an answer that it corrects.
 func (s *Service) Uploads(ctx context.Context, l *Link, texts []string) (map[string]form.UploadedFile, error) {
-	uploads := map[string]form.UploadedFile{}
+	uploads := l.Correction.uploads()
 	looked := 0
 	for _, id := range texts {
 		if !form.IsUploadID(id) || looked > 2*form.MaxFiles {

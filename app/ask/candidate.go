@@ -24,6 +24,7 @@ type candidate struct {
 	firstCall time.Time
 	// predecessor is nil unless it revises a request.
 	predecessor *predecessor
+	inheritance
 
 	request     store.Request
 	content     store.Content
@@ -64,7 +65,7 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 		}
 		c.site, err = act.Tx.Site()
 		if err == nil && in.Revises != "" && !c.isRepeat() {
-			c.predecessor, err = s.findPredecessor(act, in.Revises)
+			c.predecessor, err = s.predecessorOf(act, in)
 		}
 		return err
 	})
@@ -75,6 +76,7 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 		return c, nil
 	}
 	v := s.newReview(in.Faults(), c.key, c.site)
+	given := in
 	if c.predecessor != nil {
 		in = v.takeOver(in, c.predecessor)
 	}
@@ -83,6 +85,9 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 		return nil, err
 	}
 	v.fill(c, in)
+	if err := s.reviewRevision(ctx, p, v, c, given, in); err != nil {
+		return nil, err
+	}
 	if err := v.err(""); err != nil && !c.isRepeat() { // nor must a group or a setting that has changed since
 		return nil, identity.LogRefusal(ctx, s.core, identity.KeyActor(c.key), err)
 	}

@@ -138,7 +138,10 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 		}
 	}
 	added := newcomers{people: c.recipients, turns: c.turns, actions: c.actions, sendEmail: r.SendEmail}
-	if err := addRecipients(act, c.site, r, c.content, added); err != nil || r.Stage() == 0 {
+	if err := addRecipients(act, c.site, r, c.content, added); err != nil {
+		return nil, err
+	}
+	if err := s.insertInheritance(act.Tx, r.Seq, c); err != nil || r.Stage() == 0 {
 		return r, err
 	}
 	return r, r.Settle(act.Actor()) // which notes when the first stand-in is due

@@ -32,6 +32,11 @@ type Link struct {
 	Recent   bool
 	Approval *Seat       // nil on a form
 	Draft    *SavedDraft // nil unless this is the link of one
+	// Where the request revises another: a form's Correction, if they had answered, or an open approval's History. Each may be nil.
+	Correction *Correction
+	History    *History
+	// Onward is nil unless they are asked again in a revision of this request.
+	Onward *Onward
 	// Refusal says why the link takes no answer, or is nil.
 	Refusal error
 	Now     time.Time
@@ -116,8 +121,11 @@ func (s *Service) readStoredLink(ctx context.Context, hash, ticket []byte) (*Lin
 		seat, seatErr := seatOf(tx, r, p)
 		l.Request, l.Recipient, l.Content, l.Response, l.Approval = r.Request, p, content, response, seat
 		l.Refusal, l.Now = refusal(r, p), r.Now
-		return errors.Join(contentErr, responseErr, seatErr)
+		return errors.Join(contentErr, responseErr, seatErr, s.readRevisions(tx, l, r))
 	})
+	if err == nil {
+		err = s.fitCorrection(l)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -230,7 +238,12 @@ func (s *Service) Form(l *Link) (*form.Form, error) { return s.core.Forms.Stored
 func (l *Link) Schema() string { return lifecycle.Schema(l.Content, l.Approval != nil) }
 
 // Prefill returns the starting values for the link's holder.
-func (l *Link) Prefill() *jsontree.Value { return lifecycle.Prefill(l.Content, l.ownPrefill()) }
+func (l *Link) Prefill() *jsontree.Value {
+	if l.Correction != nil {
+		return l.Correction.start
+	}
+	return lifecycle.Prefill(l.Content, l.ownPrefill())
+}
 
 func (l *Link) ownPrefill() string {
 	if l.Recipient == nil {
@@ -241,10 +254,14 @@ func (l *Link) ownPrefill() string {
 
 // Env returns what the link's form is drawn and read with, for someone with a language and a time zone.
 func (l *Link) Env(words *locale.Locale, zone *time.Location) form.Env {
-	return form.Env{
+	env := form.Env{
 		Locale: words, Zone: zone, Now: l.Now, Prefill: l.Prefill(), Sections: lifecycle.Sections(l.Content),
 		LockPrefill: l.Approval != nil && l.Approval.LocksValues,
 	}
+	if l.Correction != nil {
+		return l.Correction.applyTo(env)
+	}
+	return env
 }
 
 // EarlierRevision returns what the link's page showed in a revision that is over, or nil if that is no longer known.

@@ -107,6 +107,8 @@ func whyClosed(r *lifecycle.Request) error {
 	switch {
 	case err != nil:
 		return err
+	case r.Superseded:
+		return fault.New(fault.Closed, "This request has been closed, since a revision has taken its place. Where this link leads on to that, the header Link has the address.")
 	case restored:
 		return fault.New(fault.Closed, "This approval was closed when Sayso was restored from a backup. A decision that was made before then may have been lost.")
 	}

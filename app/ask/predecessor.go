@@ -8,6 +8,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -19,6 +20,19 @@ type predecessor struct {
 	*lifecycle.Request
 	content store.Content
 	people  []store.Recipient
+	// leftBehind are people of the requests before it. They are read only for an input that names its people.
+	leftBehind []store.Recipient
+	// fitted returns as much of a stored prefill as the revision's form can show.
+	fitted func(prefill string) string
+}
+
+// predecessorOf returns the request that an input revises.
+func (s *Service) predecessorOf(act *identity.Act, in wire.CreateInput) (*predecessor, error) {
+	from, err := s.findPredecessor(act, in.Revises)
+	if err == nil && namesPeople(in.Audience) {
+		from.leftBehind, err = peopleLeftBehind(act, from.Request.Request)
+	}
+	return from, err
 }
 
 // findPredecessor returns a request that the principal may revise.

@@ -39,6 +39,11 @@ func (t *turn) dropUnsent() error {
 	if t.request.UploadBytes == 0 { // nobody has a draft or a file, which spares most answers the statements below
 		return nil
 	}
+	if t.link.Correction != nil && t.Data != "" { // the earlier files that it does not keep; a refusal leaves them for the next revision
+		if err := t.tx.HoldFiles(t.recipient.Seq, nil); err != nil {
+			return err
+		}
+	}
 	ids, err := t.markDraftSent()
 	if err != nil {
 		return err

@@ -209,6 +209,9 @@ func (e *entry) fill(l *Link, sub Submission, answer *form.Answer) error {
 	case e.Comment == "":
 		faults.AddAs(fault.InvalidAnswer, CommentPointer, "Say in the comment what is to change.")
 	}
+	if l.Correction != nil && answer != nil {
+		e.noteCorrections(l.Correction, answer)
+	}
 	if l.Approval != nil {
 		e.noteEdits(l, answer, &faults)
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/render/jsontree"
 	"sayso/store"
 )
 
@@ -17,19 +19,64 @@ func (v *requestReview) takeOver(in wire.CreateInput, from *predecessor) wire.Cr
 	in.Requester = cmp.Or(in.Requester, was.Requester)
 	in.Description = cmp.Or(in.Description, was.Description)
 	in.Locale = cmp.Or(in.Locale, was.Locale)
-	in.Schema = orStored(in.Schema, was.Schema)
-	in.Prefill = orStored(in.Prefill, was.Prefill)
+	v.takeOverForm(&in, from)
 	in.Metadata = orStored(in.Metadata, was.Metadata)
 	in.Theme = orStored(in.Theme, string(wire.Encode(wire.Theme{Accent: was.Accent})))
-	if in.Sections == nil {
-		in.Sections = wire.StoredList[wire.Section](was.Sections)
+	if in.Attachments == nil {
+		in.Attachments = TakeOverAttachments(was)
 	}
-	if in.Audience == nil {
-		in.Audience = from.audience()
-	}
+	in.Audience = from.audience(in.Audience)
 	v.takeOverDelivery(&in, from)
 	v.takeOverMode(&in, from)
 	return in
+}
+
+// takenOver returns pointers to those parts of an input that are taken over, and that today's review may refuse.
+func takenOver(given wire.CreateInput) (pointers []string) {
+	a := cmp.Or(given.Approval, &wire.Approval{})
+	givesPolicy := a.Policy != "" || len(a.StagePolicies) > 0
+	for pointer, gives := range map[string]bool{
+		"/audience": namesPeople(given.Audience), "/schema": isGiven(given.Schema), "/prefill": isGiven(given.Prefill),
+		"/sections": given.Sections != nil, "/editable": given.Editable != nil, "/webhookUrl": given.WebhookURL != "",
+		"/approval/policy": givesPolicy, "/approval/stagePolicies": givesPolicy, "/approval/verify": a.Verify != "",
+	} {
+		if !gives {
+			pointers = append(pointers, pointer)
+		}
+	}
+	return pointers
+}
+
+// takeOverForm drops from a form's prefills and sections what a new schema has no place for. An approval's
+// prefill is part of what is approved, so there a misfit is left for the review to refuse.
+func (v *requestReview) takeOverForm(in *wire.CreateInput, from *predecessor) {
+	was := from.content
+	sections := wire.StoredList[wire.Section](was.Sections)
+	from.fitted = func(prefill string) string { return prefill }
+	if isGiven(in.Schema) && from.Approval == nil {
+		if f, err := v.core.Forms.Compile(string(in.Schema)); err == nil { // the review reports the error
+			sections = sectionsWithin(f, sections)
+			from.fitted = func(prefill string) string { return string(f.Fit(plainEnv(v.core), jsontree.Stored(prefill)).JSON()) }
+		}
+	}
+	in.Schema = orStored(in.Schema, was.Schema)
+	in.Prefill = orStored(in.Prefill, from.fitted(was.Prefill))
+	if in.Sections == nil {
+		in.Sections = sections
+	}
+	if in.Editable == nil {
+		in.Editable = wire.StoredList[string](was.Editable)
+	}
+}
+
+func sectionsWithin(f *form.Form, sections []wire.Section) (kept []wire.Section) {
+	for _, section := range sections {
+		section.Fields = slices.DeleteFunc(section.Fields, func(key string) bool { return !f.HasField(key) })
+		if len(section.Fields) > 0 {
+			kept = append(kept, section)
+		}
+	}
+	return kept
 }
 
 func isGiven(value wire.JSON) bool { return len(value) > 0 && value.Kind() != 'n' }
@@ -83,7 +130,13 @@ func (v *requestReview) takeOverMode(in *wire.CreateInput, from *predecessor) {
 func (v *requestReview) takeOverApproval(a wire.Approval, from *predecessor) *wire.Approval {
 	a.Reason = cmp.Or(a.Reason, from.content.Reason)
 	a.Details = orStored(a.Details, from.content.Details)
-	a.Policy = cmp.Or(a.Policy, from.Approval.Policies()[0])
+	switch policies := from.Approval.Policies(); {
+	case a.Policy != "" || len(a.StagePolicies) > 0:
+	case len(slices.Compact(slices.Clone(policies))) == 1: // it then fits any number of stages
+		a.Policy = policies[0]
+	default:
+		a.StagePolicies = policies
+	}
 	switch {
 	case a.Verify != "":
 	case from.Approval.Proof.NeedsAddress():
@@ -94,21 +147,33 @@ func (v *requestReview) takeOverApproval(a wire.Approval, from *predecessor) *wi
 	return &a
 }
 
-// audience returns those whom the request asks now, in their order.
-func (from *predecessor) audience() *wire.Audience {
-	if from.Open {
-		return &wire.Audience{Kind: wire.AudienceOpen, MaxSubmissions: new(from.Asked)}
+func namesPeople(a *wire.Audience) bool { return a != nil && len(a.Recipients) > 0 }
+
+// audience completes the one that an input gives, which may be nil. Unless that names its people, they are those who have the links now.
+func (from *predecessor) audience(given *wire.Audience) *wire.Audience {
+	a := *cmp.Or(given, &wire.Audience{})
+	switch {
+	case namesPeople(given):
+		a.Recipients = from.completed(a.Recipients)
+	case from.Open && cmp.Or(a.Kind, wire.AudienceOpen) == wire.AudienceOpen:
+		a.Kind, a.MaxSubmissions = wire.AudienceOpen, cmp.Or(a.MaxSubmissions, new(from.Asked))
+	case !from.Open && a.Kind != wire.AudienceOpen:
+		a.Recipients = []wire.Recipient{} // nil would be one link for anybody
+		for _, p := range from.people {
+			a.Recipients = append(a.Recipients, from.entryOf(p))
+		}
+		if len(from.people) == 1 {
+			a.Kind = cmp.Or(a.Kind, wire.AudienceKind(from.content.AudienceKind))
+		}
 	}
-	a := &wire.Audience{Kind: wire.AudienceNamed, Recipients: []wire.Recipient{}}
-	if len(from.people) == 1 {
-		a.Kind = cmp.Or(wire.AudienceKind(from.content.AudienceKind), a.Kind)
-	}
-	for _, p := range from.people {
-		a.Recipients = append(a.Recipients, asGiven(p))
-	}
-	return a
+	return &a
 }
 
-func asGiven(p store.Recipient) wire.Recipient {
-	return wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: wire.Stored(p.Prefill)}
+func (from *predecessor) entryOf(p store.Recipient) wire.Recipient {
+	entry := wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: wire.Stored(from.fitted(p.Prefill))}
+	if from.Approval != nil {
+		turn := from.Approval.TurnOf(&p)
+		entry.Stage, entry.After = turn.Stage, wire.Duration(turn.StandInAfter)
+	}
+	return entry
 }

@@ -121,6 +121,11 @@ func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
 		if err := r.ReplaceLink(&re.Recipient, re.was.Email); err != nil {
 			return err
 		}
+		if re.mayBeAnother() {
+			if err := act.Tx.DeleteCarryover(re.Seq); err != nil {
+				return err
+			}
+		}
 	}
 	if r.Approval == nil {
 		r.Asked += len(ch.added) - len(ch.removed)

@@ -26,6 +26,11 @@ type reissue struct {
 
 func (re reissue) changesPerson() bool { return re.Email != re.was.Email || re.Name != re.was.Name }
 
+// mayBeAnother reports whether the new link may go to someone else, who must not be shown an earlier answer. Without an address, the name tells.
+func (re reissue) mayBeAnother() bool {
+	return !lifecycle.IsSamePerson(re.was.Email, re.Email) || re.was.Email == "" && re.Name != re.was.Name
+}
+
 func (ch *change) changesPeople() bool {
 	return len(ch.added)+len(ch.removed) > 0 || slices.ContainsFunc(ch.reissued, reissue.changesPerson)
 }

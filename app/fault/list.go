@@ -95,3 +95,12 @@ func Nearest(name string, known []string) (nearest string, edits int) {
 	}
 	return nearest, edits
 }
+
+// Remark adds a sentence to the faults at and below some pointers.
+func (l *List) Remark(pointers []string, sentence string) {
+	for i, f := range l.fields {
+		if slices.ContainsFunc(pointers, func(outer string) bool { return strings.HasPrefix(f.Pointer+"/", outer+"/") }) {
+			l.fields[i].Detail += " " + sentence
+		}
+	}
+}

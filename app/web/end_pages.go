@@ -75,6 +75,7 @@ func (v *visit) receiptPage(response *store.Response, id string) (page render.En
 	v.useZone(response.Zone)
 	page = v.endPage(render.Done, id)
 	page.At, page.AtLabel, page.Comment, page.Outcome = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment, v.outcome()
+	v.leadOn(&page)
 	page.OwnReceipt = v.link.Request.Open && !v.link.Request.Preview
 	page.Answer, page.Edits, err = v.review(response.Data, response.Changes, response.SubmittedAt)
 	return page, err
@@ -163,6 +164,7 @@ func (v *visit) endedPage(id string, at time.Time) render.EndPage {
 	if !at.IsZero() {
 		page.At, page.AtLabel = v.moment(at), page.T("end.endedAt")
 	}
+	v.leadOn(&page)
 	return page
 }
 

@@ -31,6 +31,7 @@ func (v *visit) describe() wire.Page {
 	if p := l.Recipient; p != nil {
 		page.Name, page.Locale, page.TimeZone, page.CanDecline = p.Name, cmp.Or(p.Locale, page.Locale), p.TimeZone, true
 	}
+	v.describeRevision(&page)
 	if l.Approval != nil {
 		describeSeat(&page, l)
 	}

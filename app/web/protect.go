@@ -58,7 +58,7 @@ func (d *door) share(w http.ResponseWriter, r *http.Request) bool {
 	}
 	h := w.Header()
 	h.Set("Access-Control-Allow-Origin", origin)
-	h.Set("Access-Control-Expose-Headers", "Retry-After")
+	h.Set("Access-Control-Expose-Headers", "Retry-After, Link")
 	h.Set("Vary", "Origin")
 	return true
 }

@@ -16,7 +16,7 @@ func (v *visit) show() error {
 	// A lock-out for good may be why the request is closed, and tells the person more.
 	lockedOut := seat != nil && !seat.LockedUntil.IsZero() && (l.Refusal == nil || seat.LockedForGood && fault.Is(l.Refusal, fault.Closed))
 	switch {
-	case lockedOut && !v.speaksJSON():
+	case lockedOut && !v.speaksJSON() && l.Onward == nil:
 		return v.page(http.StatusOK, render.End(v.lockedPage(seat.LockedUntil)))
 	case l.Response == nil && l.Refusal != nil:
 		return l.Refusal
@@ -67,6 +67,7 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	page.Deadline.ZoneKnown = v.zone != nil && (sheet.Zoned || l.Recipient != nil && l.Recipient.TimeZone != "")
 	page.Challenge, page.DeleteAt = string(v.challenge()), v.moment(l.Request.DeleteAt).Time
 	page.Attachments = v.attachments()
+	page.Corrects = l.Correction != nil
 	if l.Recipient != nil {
 		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
 	}
@@ -84,7 +85,7 @@ func (v *visit) approval() *render.Approval {
 	l := v.link
 	return &render.Approval{
 		Key: l.Approval.KeyName, Reason: l.Content.Reason, Details: jsontree.Stored(l.Content.Details),
-		Needed: l.Approval.Needed, Asked: l.Approval.People, AuditRetention: v.Audit.Retention, Standing: v.standing(),
+		Needed: l.Approval.Needed, Asked: l.Approval.People, AuditRetention: v.Audit.Retention, Standing: v.standing(), History: v.history(),
 	}
 }
 

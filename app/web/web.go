@@ -97,6 +97,7 @@ func (v *visit) open() (err error) {
 	if err != nil {
 		return err
 	}
+	v.announceSuccessor()
 	var own string
 	if p := v.link.Recipient; p != nil {
 		own = p.Locale

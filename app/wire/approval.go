@@ -93,9 +93,10 @@ const (
 	SeatErased     Vacancy = "erased"
 )
 
-// Change is a prefilled value that an approver edited. To is left out where they cleared it.
+// Change is a prefilled value that an approver edited, or a place in which a correction differs from the earlier answer.
+// To is left out where they cleared it, and From where they added it.
 type Change struct {
 	Pointer string `json:"pointer"`
-	From    JSON   `json:"from"`
+	From    JSON   `json:"from,omitzero"`
 	To      JSON   `json:"to,omitzero"`
 }

@@ -37,6 +37,11 @@ type Page struct {
 	// Unconfirmed is the decision that was last sent, once no code confirms it any longer.
 	Unconfirmed *Sent `json:"unconfirmed,omitzero"`
 	Challenge   JSON  `json:"challenge,omitzero"`
+	// Of a revision. In a correction, Prefill is the person's earlier answer.
+	Correction      bool              `json:"correction,omitzero" doc:"prefill is the holder's earlier answer."`
+	Editable        []string          `json:"editable,omitempty" doc:"Pointers to what a correction may change. All else is locked, and may be left out."`
+	Earlier         *EarlierVersion   `json:"earlier,omitzero" doc:"The version that a revised approval is to be compared with."`
+	EarlierComments []EarlierDecision `json:"earlierComments,omitempty"`
 	// DeleteAt is when the answer will be deleted at the latest, unless the request is extended.
 	DeleteAt   time.Time `json:"deleteAt"`
 	CanDecline bool      `json:"canDecline"`

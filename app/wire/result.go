@@ -135,7 +135,7 @@ type Response struct {
 	Verified         Verification `json:"verified" doc:"link, or email where a mailed code confirmed it."`
 	Comment          string       `json:"comment,omitzero"`
 	Data             JSON         `json:"data" doc:"The answer, valid under the request's schema unless it is cut."`
-	Changes          JSON         `json:"changes,omitzero" holds:"changes" doc:"An approver's edits, each with pointer, from and to."`
+	Changes          JSON         `json:"changes,omitzero" holds:"changes" doc:"An approver's edits or a correction's, each with pointer, from and to."`
 	Files            []File       `json:"files,omitempty"`
 	Cut              []string     `json:"cut,omitempty" doc:"What did not fit: pointers into data, or data, comment, changes or files."`
 }

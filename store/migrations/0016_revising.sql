@@ -24,9 +24,8 @@ CREATE TABLE earlier_versions (
 ) STRICT;
 
 CREATE TABLE earlier_comments (
-    seq               INTEGER PRIMARY KEY,
     request_seq       INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,
-    response_id       TEXT NOT NULL,
+    number            INTEGER NOT NULL,
     email_hash        BLOB,
     stage             INTEGER NOT NULL,
     decision          TEXT NOT NULL,
@@ -34,9 +33,9 @@ CREATE TABLE earlier_comments (
     unverified        INTEGER NOT NULL,
     submitted_at      INTEGER NOT NULL,
     slot              INTEGER,
-    sealed            BLOB
+    sealed            BLOB,
+    PRIMARY KEY (request_seq, number)
 ) STRICT;
-CREATE INDEX earlier_comments_by_request ON earlier_comments (request_seq);
 CREATE INDEX earlier_comments_by_email ON earlier_comments (email_hash) WHERE email_hash IS NOT NULL;
 
 CREATE TRIGGER carryovers_deleted AFTER DELETE ON carryovers WHEN old.slot BEGIN INSERT INTO free_slots VALUES (old.slot); END;
