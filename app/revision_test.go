@@ -2,6 +2,8 @@ package app_test
 
 import (
 	"fmt"
+	"path"
+	"strings"
 	"testing"
 
 	"sayso/app/fault"
@@ -79,4 +81,112 @@ func TestARequestHasOneSuccessor(t *testing.T) {
 	again := s.revise(second, retried)
 	equal(t, again.Links[0].URL, third.Links[0].URL)
 	equal(t, again.Next, third.Next)
+}
+
+// onward returns where a link leads on to, or "". Its page and its JSON must agree.
+func (s *site) onward(link string) string {
+	s.t.Helper()
+	header := s.send("GET", link, "", "Accept", "application/json").header.Get("Link")
+	target := strings.TrimSuffix(strings.TrimPrefix(header, "<"), `>; rel="successor-version"`)
+	page := s.visit(link)
+	equal(s.t, strings.Contains(page.body, "Open the new version"), target != "")
+	if target != "" {
+		contains(s.t, page.body, `href="/r/`+path.Base(target)+`"`)
+	}
+	return target
+}
+
+func TestAnOldLinkLeadsOnlyItsOwnPersonOn(t *testing.T) {
+	s := start(t)
+	first := s.create(`{"title":"a",` + approvers(4) + `}`)
+	s.update(first, fmt.Sprintf(`{"removeRecipientIds":[%q]}`, first.Links[3].RecipientID)).is(200)
+	replacement := s.reissue(first, 2, "")
+	second := s.revise(first, `"audience":{"recipients":[{"email":"p3@acme.example"},{"email":"p2@acme.example"},{"email":"p0@acme.example"}]}`)
+
+	equal(t, s.onward(first.Links[0].URL), second.Links[2].URL)
+	equal(t, s.onward(replacement.URL), second.Links[1].URL)
+	for i, says := range map[int]string{1: "This request is closed", 2: "has been replaced", 3: "no longer asked"} {
+		equal(t, s.onward(first.Links[i].URL), "")
+		s.visit(first.Links[i].URL).says(says)
+	}
+
+	// A link is replaced because it has leaked, and then so may the one before it.
+	s.reissue(second, 1, "")
+	third := s.revise(second, "")
+	equal(t, s.onward(first.Links[0].URL), third.Links[2].URL)
+	equal(t, s.onward(replacement.URL), "")
+	s.visit(replacement.URL).says("a link of its own")
+	s.close(third, "?erase=true").is(200)
+	equal(t, s.onward(first.Links[0].URL), "")
+}
+
+func TestAPostToAnOldPageIsShownAndNeverCounts(t *testing.T) {
+	s := start(t)
+	first := s.create(`{"title":"a","approval":{}}`)
+	post := s.visit(first.Links[0].URL).page().Pick("Approve").Fill("Comment", "Fine by me").Submit()
+	second := s.revise(first, `"title":"b"`)
+	s.post(first.Links[0].URL, post).is(410).says("There is a newer version", "Open the new version", "was not recorded", "Fine by me")
+	equal(t, len(s.status(first).Responses)+len(s.status(second).Responses), 0)
+}
+
+func TestARevisedOpenLinkShowsNobodysAnswer(t *testing.T) {
+	s := start(t)
+	first := s.create(`{"title":"a","audience":{"kind":"open","maxSubmissions":7}}`)
+	s.answer(first.URL, hello).is(201)
+	s.tryRevising(first, `"editable":["/answer"]`).fails(fault.InvalidRequest, "/editable")
+	second := s.revise(first, "")
+	equal(t, s.status(second).Places.Left, 7)
+	equal(t, s.onward(first.URL), second.URL)
+	lacks(t, s.visit(second.URL).is(200).body, "hello")
+
+	named := s.revise(second, `"audience":{"kind":"named"}`)
+	equal(t, len(named.Links), 1)
+	equal(t, s.onward(first.URL)+s.onward(second.URL), "")
+}
+
+func TestBadRevisionsAreRefusedWithTheMend(t *testing.T) {
+	s := start(t)
+	form, _ := s.shipped()
+	approval, silent, erased := s.create(`{"title":"a","approval":{}}`), s.create(`{"title":"a"}`), s.create(`{"title":"a"}`)
+	s.close(erased, "?erase=true").is(200)
+	unknown := s.tryRevising(wire.Created{RequestID: "req_none"}, "").body
+	equal(t, s.as(s.newKey("other", wire.KeyInput{})).tryRevising(form, "").body, unknown)
+	equal(t, s.tryRevising(erased, "").body, unknown)
+
+	for _, c := range []struct{ body, pointer, mend string }{
+		{revision(erased, ""), "/revises", "without revises"},
+		{`{"description":"a"}`, "/title", "Give a title"},
+		{`{"title":"a","editable":["/a"]}`, "/editable", "Add revises"},
+		{revision(form, `"approval":{}`), "/approval", "is a form"},
+		{revision(form, `"mode":"approval"`), "/mode", "is a form"},
+		{revision(approval, `"mode":"form"`), "/mode", "is an approval"},
+		{revision(approval, `"editable":["/a"]`), "/editable", "readOnly"},
+		{revision(silent, `"editable":["/answer"]`), "/editable", "nothing to correct"},
+		{revision(form, `"editable":["/zip","/address/stret"]`), "/editable/1", `the nearest is "/street"`},
+		{revision(form, `"editable":["/"]`), "/editable/0", "no field"},
+		{revision(form, `"editable":["/zip"],"audience":{"recipients":[{"name":"Jo"}]}`), "/audience/recipients/0", "Give one of jordan@example.com, Kim, Lee"},
+	} {
+		contains(t, s.api("POST", "/v1/requests", c.body).fails(fault.InvalidRequest, c.pointer).Detail, c.mend)
+	}
+	equal(t, fmt.Sprint(s.status(form).Status, " ", s.status(approval).Status), "partial pending")
+
+	// Some clients fill in every field.
+	s.create(`{"title":"a","revises":"","editable":[]}`)
+	equal(t, len(s.revise(form, `"title":"","editable":[],"schema":null,"audience":{"kind":"named","recipients":[]}`).Links), 3)
+}
+
+func TestRevisingFromTheCommandLine(t *testing.T) {
+	s := start(t)
+	sh, form := s.shell("SAYSO_API_KEY="+s.key.Key), s.create(shippingForm)
+	s.answer(form.Links[1].URL, `{"data":{"name":"Kim K","street":"Ash 5"}}`).is(201)
+	approval := s.create(`{"title":"a","approval":{}}`)
+	contains(t, sh.complains("ask", "--url", s.url, "--revises", approval.RequestID), "add --approval")
+	contains(t, sh.complains("ask", "--url", s.url, "--revises", form.RequestID, "--approval"), "leave out --approval")
+	contains(t, sh.complains("ask", "a", "--editable", "/street"), "add --revises")
+	contains(t, sh.complains("ask"), "usage")
+
+	told := sh.tells("ask", "--url", s.url, "--revises", form.RequestID, "--to", "Kim", "--editable", "/street")
+	link := s.onward(form.Links[1].URL)
+	contains(t, told, "Kim: "+link)
+	s.visit(link).says("Where to?", "only this: Street")
 }

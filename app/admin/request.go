@@ -28,6 +28,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanMail: d.CanMail,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
+	page.Revises, page.RevisedBy = r.Revises, r.RevisedBy
 	page.Attachments = each(d.Attachments, attachmentView)
 	if d.Webhook != nil {
 		page.Webhook = string(d.Webhook.State)

@@ -42,6 +42,11 @@ func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.Cre
 	env := form.Env{
 		Locale: s.core.Locales.Pick(), Zone: time.UTC, Now: s.core.Now(), Prefill: lifecycle.Prefill(c.content, ownPrefill), Sections: lifecycle.Sections(c.content),
 	}
+	if len(c.carryovers) > 0 && c.carryovers[0].Answer != "" {
+		correction := newCorrection(c.carryovers[0], c.content)
+		correction.fit(c.form, env)
+		env = correction.applyTo(env)
+	}
 	outline := c.content.Title + "\n"
 	if c.isApproval() {
 		outline += approvalOutline(c)

@@ -85,7 +85,7 @@ func errFixed(r *snapshot) error {
 	if r.Approval != nil {
 		return fault.New(fault.Conflict, "Someone has already sent a decision or a delegation, confirmed or not, so what this approval says is fixed. Use createRequest with revises.")
 	}
-	return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request.")
+	return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request with revises.")
 }
 
 func (v *requestReview) reword(ch *change, in wire.UpdateInput) {

@@ -44,11 +44,12 @@ func (p *program) ask() *cobra.Command {
 			"Exit codes: 0 answered or approved (or created, without --wait), 3 declined or changes requested, 4 expired or closed, 1 error.",
 		Example: "  sayso ask \"Where should we ship it?\" --wait\n" +
 			"  sayso ask \"Your details\" --to 'Jordan <jordan@example.com>' --schema form.json --expires-in 2d\n" +
+			"  sayso ask --revises req_… --to Jordan --editable /street\n" +
 			"  sayso ask \"Deploy 4.2?\" --approval --to ops@example.com --verify email --url https://ask.example.org && ./deploy\n" +
 			"  sayso ask \"Buy 12 laptops?\" --approval --to kim@example.com --stand-in 4h=lee@example.com --then group:finance --policy any,2",
-		Args: needs,
 	}
 	a := &asking{program: p}
+	cmd.Args = a.needsTitle
 	flags := cmd.Flags()
 	a.lineup.addFlags(flags)
 	flags.StringVar(&a.schema, "schema", "", "a `file` with the answer's JSON Schema, or - for stdin (default one free-text field)")
@@ -56,6 +57,7 @@ func (p *program) ask() *cobra.Command {
 	flags.StringVar(&a.in.Description, "description", "", "why you ask, in `Markdown`")
 	flags.StringVar(&a.in.Requester, "requester", "", "the `name` that people see as who asks (default the key's)")
 	flags.StringVar(&a.expiresIn, "expires-in", "", "how long the links last, such as 48h, or until when, such as 2035-03-05T17:00:00+01:00 (default 7d)")
+	a.addRevisionFlags(flags)
 	flags.BoolVar(&a.wait, "wait", false, "wait until everyone has responded")
 	flags.StringVar(&a.url, "url", "", "ask through the server at this base `URL`, with the key in SAYSO_API_KEY")
 	flags.BoolVar(&a.approving, "approval", false, "ask for an approval, and wait for the verdict")
@@ -70,7 +72,7 @@ func (p *program) ask() *cobra.Command {
 				return fmt.Errorf("--%s is for an approval: add --approval", name)
 			}
 		}
-		if err := a.compose(args[0]); err != nil {
+		if err := a.compose(strings.Join(args, "")); err != nil {
 			return err
 		}
 		if err := a.readAttachments(); err != nil {
@@ -110,6 +112,9 @@ func (a *asking) compose(title string) (err error) {
 		}
 	}
 	a.lineup.compose(&a.in)
+	if err := a.composeRevision(); err != nil {
+		return err
+	}
 	a.in.Schema, err = a.readJSON("--schema", a.schema)
 	if err != nil || !a.approving {
 		return err
@@ -153,7 +158,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 			defer a.tell("Nothing serves the links just now: run sayso serve, or ask with --wait.")
 		}
 	}
-	if a.wait || a.in.SendEmail && sayso.CanMail() { // only a leader sends mail
+	if a.wait || (a.in.SendEmail || a.in.Revises != "") && sayso.CanMail() { // only a leader sends mail
 		stop, err := sayso.StandBy(ctx)
 		if err != nil {
 			return err
@@ -166,7 +171,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 func (a *asking) run(ctx context.Context, b backend) error {
 	created, err := a.create(ctx, b)
 	if err != nil {
-		return a.lineup.blame(err)
+		return a.lineup.blame(a.explainMode(err))
 	}
 	a.announce(created)
 	if len(created.Links) > 0 && !slices.ContainsFunc(created.Links, func(l wire.Link) bool { return l.URL != "" || l.Mailed() }) {

@@ -102,7 +102,7 @@ func FindOpen(c *core.Core, act *identity.Act, id string) (*Request, error) {
 	case r.Overdue(r.Now): // an answer that came in time may still end it otherwise than as expired
 		return nil, fault.New(fault.Conflict, "The request's time has run out, so it cannot be changed. Its status says how it ended.")
 	case r.Status().Final():
-		return nil, fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one.", r.Status())
+		return nil, fault.New(fault.Conflict, "The request has ended (%s), so it cannot be changed. Create a new one, with revises to start from this one.", r.Status())
 	}
 	return r, nil
 }

@@ -76,6 +76,9 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 	if p.ReplacesLink && !again {
 		view.Fine = words.T("mail.replaces") + " " + view.Fine
 	}
+	if l.request.Revises != "" {
+		view.Fine = words.T("mail.revised") + " " + view.Fine
+	}
 	if p.Name != "" {
 		view.Greeting = words.T("mail.greeting", "Name", render.Isolate(p.Name))
 	}

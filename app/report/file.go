@@ -22,10 +22,14 @@ type Format struct {
 
 const incomplete = "INCOMPLETE: this export broke off here. Take it again."
 
-// JSONLines has each response as a status has it, on a line of its own.
-func JSONLines() Format {
+// JSONLines has each response as a status has it, on a line of its own, with its request's chain.
+func JSONLines(chain Chain) Format {
+	type record struct {
+		*wire.Response
+		Chain
+	}
 	return Format{MediaType: "application/jsonl", BrokenOff: incomplete + "\n", Append: func(out []byte, r *wire.Response) []byte {
-		return append(append(out, wire.Encode(r)...), '\n')
+		return append(append(out, wire.Encode(record{r, chain})...), '\n')
 	}}
 }
 

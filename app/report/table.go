@@ -37,8 +37,15 @@ type Cell struct {
 type Layout struct {
 	Questions       *form.Question
 	Named, Approval bool
+	Chain           Chain
 	// Turns says that the approval has stages or stand-ins.
 	Turns bool
+}
+
+// Chain has the ids of the requests before and after one. Each record repeats them, so that files can be joined.
+type Chain struct {
+	Revises   string `json:"revises,omitzero"`
+	RevisedBy string `json:"revisedBy,omitzero"`
 }
 
 // NewTable returns the table for a request.
@@ -57,7 +64,7 @@ func NewTable(l Layout) *Table {
 	}
 	t.fields(l.Questions, place{})
 	t.about("Comment", func(r *wire.Response) string { return r.Comment })
-	if l.Approval {
+	if l.Approval || l.Named && l.Chain.Revises != "" {
 		t.about("Changes", func(r *wire.Response) string { return string(r.Changes) })
 	}
 	if takesFiles(l.Questions) {
@@ -70,6 +77,12 @@ func NewTable(l Layout) *Table {
 	if l.Turns {
 		t.about("Stage", func(r *wire.Response) string { return strconv.Itoa(r.Stage) })
 		t.about("Stand-in", func(r *wire.Response) string { return trueOrBlank(r.StandIn) })
+	}
+	if l.Chain.Revises != "" {
+		t.about("Revises", func(*wire.Response) string { return l.Chain.Revises })
+	}
+	if l.Chain.RevisedBy != "" {
+		t.about("Revised by", func(*wire.Response) string { return l.Chain.RevisedBy })
 	}
 	t.tellApart()
 	return t

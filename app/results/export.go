@@ -37,7 +37,7 @@ func (s *Service) Export(ctx context.Context, p identity.Principal, in wire.Expo
 	if err := identity.Note(ctx, s.core, p, identity.RequestsExport, q.request.ID); err != nil {
 		return Export{}, err
 	}
-	format := report.JSONLines()
+	format := report.JSONLines(q.chain())
 	if extension == wire.FormatCSV {
 		format = report.CSV(report.NewTable(q.layout()))
 	}

@@ -45,7 +45,11 @@ func (s *Service) questionnaire(ctx context.Context, p identity.Principal, id st
 }
 
 func (q questionnaire) layout() report.Layout {
-	return report.Layout{Questions: q.form.Questions(q.env), Named: !q.request.Open, Approval: lifecycle.IsApproval(&q.request), Turns: q.hasTurns}
+	return report.Layout{Questions: q.form.Questions(q.env), Named: !q.request.Open, Approval: lifecycle.IsApproval(&q.request), Chain: q.chain(), Turns: q.hasTurns}
+}
+
+func (q questionnaire) chain() report.Chain {
+	return report.Chain{Revises: q.request.Revises, RevisedBy: q.request.RevisedBy}
 }
 
 // Table returns the columns in which a request's responses are shown and exported.
@@ -57,7 +61,7 @@ func (s *Service) Table(ctx context.Context, p identity.Principal, requestID str
 	return report.NewTable(q.layout()), nil
 }
 
-// Edits returns an approver's changes as a person reads them.
+// Edits returns an approver's changes, or a correction's, as a person reads them.
 func (s *Service) Edits(ctx context.Context, p identity.Principal, requestID string, response *wire.Response) ([]form.Edit, error) {
 	q, err := s.questionnaire(ctx, p, requestID)
 	if err != nil {

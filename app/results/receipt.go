@@ -69,6 +69,7 @@ func SignReceipt(c *core.Core, tx *store.Tx, row *store.Request) (string, error)
 		Attachments:      lifecycle.AttachmentsOnRecord(content),
 		ChangesRequested: r.ChangesRequested(), Decisions: receiptDecisions(r.Approval, decisions),
 	}
+	claims.Revises = r.Revises
 	if len(policies) > 1 {
 		claims.StagePolicies = policies
 	}

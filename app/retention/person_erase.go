@@ -153,6 +153,9 @@ func (s *Service) erasePlace(act *identity.Act, at Place, address string, out *E
 	if at.Kind == PlaceResponse || at.Kind == PlaceDraft {
 		return deleteAnswer(act.Tx, at)
 	}
+	if at.Kind == PlaceEarlierComment {
+		return act.Tx.DeleteEarlierComments(at.requestSeq, s.core.Keyring.EmailHash(address))
+	}
 	r, err := lifecycle.LoadBySeq(s.core, act.Tx, at.requestSeq)
 	if err != nil {
 		return store.IgnoreMissing(err)
@@ -209,5 +212,5 @@ func erasePrefill(tx *store.Tx, requestSeq int64) error {
 		return err
 	}
 	content.Prefill = ""
-	return tx.SetContent(requestSeq, content)
+	return errors.Join(tx.SetContent(requestSeq, content), tx.DeleteEarlierVersions(requestSeq)) // those have it too
 }

@@ -78,6 +78,7 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 		return out, err
 	}
 	out = wire.Record{RequestID: r.ID, Title: content.Title, Requester: content.Requester, Key: key.Name, CreatedAt: r.CreatedAt, DeleteAt: r.DeleteAt}
+	out.Revises, out.RevisedBy = r.Revises, r.RevisedBy
 	number := at.number
 	switch at.Kind {
 	case PlaceResponse: // it has its number
@@ -86,6 +87,8 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 		out.DelegationComment = at.formerSeat.Comment
 	case PlaceRecipient:
 		number, err = describeRecipient(act.Tx, at.recipientSeq, content, &out)
+	case PlaceEarlierComment:
+		err = describeEarlierComments(act.Tx, at, &out)
 	case PlaceDraft:
 		err = describeOpenDraft(act.Tx, at.draftSeq, &out)
 	}
@@ -117,5 +120,6 @@ func describeRecipient(tx *store.Tx, seq int64, content store.Content, out *wire
 	for _, f := range files {
 		out.Unsent = append(out.Unsent, results.DescribeFile(f))
 	}
-	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, draftsErr, describeDrafts(tx, drafts, out), store.IgnoreMissing(responseErr))
+	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, draftsErr, describeDrafts(tx, drafts, out), describeCarryover(tx, seq, out),
+		store.IgnoreMissing(responseErr))
 }

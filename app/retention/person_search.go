@@ -38,6 +38,7 @@ type Place struct {
 	requestSeq   int64
 	recipientSeq int64
 	formerSeat   *store.Seat
+	commenter    string // the address on earlier comments
 	number       int
 	draftSeq     int64
 }
@@ -49,8 +50,10 @@ type PlaceKind string
 const (
 	PlaceRecipient  PlaceKind = "recipient"
 	PlaceFormerSeat PlaceKind = "former approver"
-	PlaceResponse   PlaceKind = "response"
-	PlaceDraft      PlaceKind = "saved draft"
+	// PlaceEarlierComment is a revised approval that shows what they said of a request before it.
+	PlaceEarlierComment PlaceKind = "earlier comment"
+	PlaceResponse       PlaceKind = "response"
+	PlaceDraft          PlaceKind = "saved draft"
 )
 
 // check returns store.ErrNotFound for a place that has gone since it was found, and for a draft that has been sent or become someone else's.
@@ -168,7 +171,7 @@ func (f *search) judge(act *identity.Act, at Place, values []string) error {
 	return nil
 }
 
-// searchByHash finds where the address is known to be theirs: on recipients, seats and audit entries.
+// searchByHash finds where the address is known to be theirs: on recipients, seats, earlier comments and audit entries.
 func (f *search) searchByHash(ctx context.Context) error {
 	var places []Place
 	err := f.read(ctx, func(act *identity.Act) error {
@@ -183,9 +186,11 @@ func (f *search) searchByHash(ctx context.Context) error {
 				places = append(places, Place{Kind: PlaceFormerSeat, ID: seat.RecipientID, requestSeq: seat.RequestSeq, formerSeat: &seat})
 			}
 		}
+		comments, commentsErr := placesOfEarlierComments(act.Tx, hash)
+		places = append(places, comments...)
 		entries, entriesErr := act.Tx.AuditEntriesByEmail(hash)
 		f.found.AuditEntries = len(entries)
-		return errors.Join(recipientsErr, seatsErr, entriesErr)
+		return errors.Join(recipientsErr, seatsErr, commentsErr, entriesErr)
 	})
 	for i := 0; err == nil && i < len(places); i++ {
 		err = f.read(ctx, func(act *identity.Act) error { return store.IgnoreMissing(f.add(act, places[i])) })

@@ -72,6 +72,8 @@ type Record struct {
 	Key       string    `json:"key"`
 	CreatedAt time.Time `json:"createdAt"`
 	DeleteAt  time.Time `json:"deleteAt"`
+	Revises   string    `json:"revises,omitzero"`
+	RevisedBy string    `json:"revisedBy,omitzero"`
 	// Recipient is left out for a response or a draft of an open link.
 	Recipient   *Recipient  `json:"recipient,omitzero"`
 	EmailStatus EmailStatus `json:"emailStatus,omitzero"`
@@ -86,6 +88,10 @@ type Record struct {
 	Left string `json:"left,omitzero"`
 	// DelegationComment is what they said on passing their seat on.
 	DelegationComment string `json:"delegationComment,omitzero"`
+	// A revision's copies of what they gave in the requests before it. The answer's files are in Unsent until it is sent again.
+	EarlierAnswer   JSON              `json:"earlierAnswer,omitzero"`
+	EarlierPrefill  JSON              `json:"earlierPrefill,omitzero"`
+	EarlierComments []EarlierDecision `json:"earlierComments,omitempty"`
 	// Unsent are uploads that are not part of a response.
 	Unsent []File `json:"unsent,omitempty"`
 	// Drafts are the pages that they saved to finish later, the newest first.

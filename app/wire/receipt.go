@@ -21,6 +21,7 @@ type Receipt struct {
 	StagePolicies    []Policy `json:"stagePolicies,omitempty"`
 	Verdict          Verdict  `json:"verdict"`
 	ChangesRequested bool     `json:"changesRequested,omitzero"`
+	Revises          string   `json:"revises,omitzero"`
 	// Unverified says that the verdict rests on a link that the caller held, and on no code.
 	Unverified  bool                `json:"unverified,omitzero"`
 	Attachments []ReceiptAttachment `json:"attachments,omitempty"`

@@ -44,6 +44,7 @@ type RequestPage struct {
 	Frame
 	Request
 	KeyID, Requester    string
+	Revises, RevisedBy  string // ids
 	Description, Reason string // Markdown
 	Details, Metadata   *jsontree.Value
 	Attachments         []Attachment
