@@ -56,7 +56,9 @@ func TestAPersonCorrectsOneFieldAndKeepsTheirFile(t *testing.T) {
 	contains(t, s.api("GET", "/v1/requests/"+second.RequestID+"/export?format=jsonl", "").is(200).body, `"revises":"`+first.RequestID)
 
 	s.close(second, "?erase=true").is(200)
-	s.eventually("the erasure", func() bool { return s.lacksMarker("zqscan") && s.lacksMarker("zqjordan") && !s.holdsChunks() })
+	s.forgets("zqscan")
+	s.forgets("zqjordan")
+	equal(t, s.holdsChunks(), false)
 }
 
 // holdsChunks reports whether any file's content is still in the store.
@@ -107,7 +109,7 @@ func TestAFileCanBeReplacedOrKeptThroughSeveralRevisions(t *testing.T) {
 	s.sendFile(fourth.Links[0].URL, other).is(201)
 	equal(t, string(s.status(fourth).Responses[0].Changes), fmt.Sprintf(`[{"pointer":"/scan","from":%q,"to":%q}]`, kept.Files[0].FileID, other.FileID))
 	s.visit(fourth.Links[0].URL).says("id.txt → b.txt")
-	s.eventually("the replaced file to go", func() bool { return s.lacksMarker("zqscan") })
+	s.forgets("zqscan")
 }
 
 func TestEachPersonStartsFromTheirOwnAnswerOrNone(t *testing.T) {
@@ -184,7 +186,8 @@ func TestAPersonsExportAndErasureCoverTheCopies(t *testing.T) {
 	equal(t, record.Unsent[0].Name, "id.txt")
 
 	must(s.Retention.ErasePerson(t.Context(), operator, "jordan@example.com"))(t)
-	s.eventually("the erasure", func() bool { return s.lacksMarker("zqscan") && s.lacksMarker("zqjordan") })
+	s.forgets("zqscan")
+	s.forgets("zqjordan")
 	equal(t, s.visit(second.Links[1].URL).page().Value("Name"), "Kim K")
 }
 

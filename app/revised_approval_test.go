@@ -136,5 +136,6 @@ func TestAPersonsCommentsGoFromRevisionsThatDoNotAskThem(t *testing.T) {
 	equal(t, fmt.Sprintln(len(records), records[0].Revises, records[0].EarlierComments[0].Comment), "1 "+first.RequestID+" zqwords\n")
 	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, "zqkim@example.com"))(t).Left.Empty(), true)
 	lacks(t, s.visit(second.Links[0].URL).is(200).body, "zqwords")
-	s.eventually("the erasure", func() bool { return s.lacksMarker("zqwords") && s.lacksMarker("zqkim") })
+	s.forgets("zqwords")
+	s.forgets("zqkim")
 }

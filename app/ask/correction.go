@@ -54,14 +54,16 @@ func (c *Correction) applyTo(env form.Env) form.Env {
 	return env
 }
 
-// uploads returns the earlier answer's files by their ids. Of a nil Correction it returns an empty map.
+// uploads returns the earlier answer's files by both their ids. Of a nil Correction it returns an empty map.
 func (c *Correction) uploads() map[string]form.UploadedFile {
 	uploads := map[string]form.UploadedFile{}
 	if c == nil {
 		return uploads
 	}
 	for _, f := range c.files {
-		uploads[f.ID] = form.UploadedFile{ID: f.ID, Name: f.Name, Type: f.Type, Size: f.Size}
+		for _, id := range []string{f.ID, f.CopyID} {
+			uploads[id] = form.UploadedFile{ID: id, Name: f.Name, Type: f.Type, Size: f.Size}
+		}
 	}
 	return uploads
 }
