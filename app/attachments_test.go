@@ -150,6 +150,24 @@ func TestAnAttachmentGoesWithTheLastRequestThatHasIt(t *testing.T) {
 	s.forgets("qqinvoice")
 }
 
+func TestARevisionTakesAttachmentsOverAndOutlastsTheirRequest(t *testing.T) {
+	s := start(t)
+	first := s.create(attaching(asApproval, inBase64("invoice.pdf", invoice)))
+	s.run(2 * day)
+	revising := `{"revises":"` + first.RequestID + `","title":"Pay half?","idempotencyKey":"k"}`
+	second := s.create(revising)
+	equal(t, s.create(revising).RequestID, second.RequestID)
+	s.close(first, "?erase=true").is(200)
+	s.purge()
+	equal(t, s.visit(second.Links[0].URL+"/attachments/1").is(200).body, invoice)
+
+	third := s.create(`{"revises":"` + second.RequestID + `","attachments":[]}`)
+	equal(t, len(s.status(third).Attachments), 0)
+	lacks(t, s.visit(second.Links[0].URL+"/attachments/1").body, "qqinvoice")
+	s.close(second, "?erase=true").is(200)
+	s.forgets("qqinvoice")
+}
+
 func TestAnAttachmentDoesNotGiveWayToPeoplesUploads(t *testing.T) {
 	s := start(t, "SAYSO_UPLOADS_MAX_PER_REQUEST=10MB", "SAYSO_UPLOADS_MAX_PER_KEY=10MB")
 	c := s.create(attaching(asApproval, s.uploaded("a.txt", strings.Repeat("a", 6_000_000))))
