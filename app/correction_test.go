@@ -33,7 +33,8 @@ func TestAPersonCorrectsOneFieldAndKeepsTheirFile(t *testing.T) {
 	first, _ := s.shipped()
 	second := s.revise(first, onlyJordan+`,"editable":["street"]`)
 	contains(t, strings.Join(second.Warnings, " "), "leaves out 1 of its people")
-	equal(t, s.status(second).Pending[0].Email, "jordan@example.com")
+	person := s.status(second).Pending[0]
+	equal(t, person.Name+" "+person.Email, "Jordan jordan@example.com")
 	s.close(first, "?erase=true").is(200)
 	s.sweep()
 

@@ -202,3 +202,7 @@ func TestPreviewRecordsNothing(t *testing.T) {
 	s.visit(p.URL).is(404)
 	equal(t, len(decode[wire.Events](s.api("GET", "/v1/events", "")).Events), 0)
 }
+
+func TestARepeatedKeyInAValueIsRefusedWithAnIdempotencyKeyToo(t *testing.T) {
+	start(t).api("POST", "/v1/requests", `{"title":"a","idempotencyKey":"k","metadata":{"x":1,"x":2}}`).fails(fault.InvalidRequest, "/metadata/x")
+}

@@ -190,3 +190,26 @@ func TestRevisingFromTheCommandLine(t *testing.T) {
 	contains(t, told, "Kim: "+link)
 	s.visit(link).says("Where to?", "only this: Street")
 }
+
+func TestTheDashboardLinksARevisionAndShowsItsChanges(t *testing.T) {
+	s := start(t)
+	first, _ := s.shipped()
+	second := s.revise(first, onlyJordan+`,"editable":["/street"]`)
+	s.answer(second.Links[0].URL, `{"data":{"street":"Oak 2"}}`).is(201)
+	admin := s.console()
+	contains(t, admin.get("/requests/"+first.RequestID).body, `/requests/`+second.RequestID+`">The newer request`)
+	contains(t, admin.get("/requests/"+second.RequestID).body, `/requests/`+first.RequestID+`">The earlier request`)
+	admin.get("/requests/"+second.RequestID+"/responses/1").says("Changed: Street", "Elm 1")
+}
+
+func TestARevisionPastItsLimitIsRefusedAndCanBeSplit(t *testing.T) {
+	s := start(t)
+	first := s.create(`{"title":"a",` + approvers(21) + `}`)
+	for _, link := range first.Links {
+		s.answer(link.URL, `{"data":{"answer":"`+strings.Repeat("word ", 195_000)+`"}}`).is(201)
+	}
+	contains(t, s.tryRevising(first, "").fails(fault.TooLarge, "/audience").Detail, "List fewer in audience")
+	second := s.revise(first, approvers(2))
+	third := s.revise(second, `"audience":{"recipients":[{"email":"p20@acme.example"}]}`)
+	equal(t, s.described(third.Links[0].URL).Correction, true)
+}

@@ -104,7 +104,10 @@ func (from *predecessor) completed(entries []wire.Recipient) []wire.Recipient {
 			continue
 		}
 		entry := named[i]
-		entry.Name = cmp.Or(people[i].name, former.Name)
+		entry.Name = people[i].name
+		if entry.Name == "" || strings.EqualFold(entry.Name, former.Name) {
+			entry.Name = former.Name
+		}
 		entry.Email = cmp.Or(strings.TrimSpace(entry.Email), former.Email)
 		entry.Locale = cmp.Or(entry.Locale, former.Locale)
 		entry.TimeZone = cmp.Or(entry.TimeZone, former.TimeZone)

@@ -88,7 +88,10 @@ func (p *program) printStatus(s wire.Status) error {
 		{"Created", when(s.CreatedAt)},
 		{"Expires", when(s.ExpiresAt)},
 	}
-	for _, extra := range [][]string{{"Verdict", shownVerdict(s.Overview)}, {"Stage", shownStage(s.Stage)}, {"Link", s.URL}, {"Metadata", string(s.Metadata)}} {
+	for _, extra := range [][]string{
+		{"Verdict", shownVerdict(s.Overview)}, {"Stage", shownStage(s.Stage)}, {"Revises", s.Revises}, {"Revised by", s.RevisedBy},
+		{"Link", s.URL}, {"Metadata", string(s.Metadata)},
+	} {
 		if extra[1] != "" {
 			rows = append(rows, extra)
 		}

@@ -107,6 +107,9 @@ func (v *visit) relabel(sheet *form.Sheet) *form.Sheet {
 	for _, n := range sheet.Root.Children {
 		n.Label = v.locale.T("form.answer")
 	}
+	for i := range sheet.Openings {
+		sheet.Openings[i].Label = v.locale.T("form.answer")
+	}
 	for i := range sheet.Faults {
 		sheet.Faults[i].Label = v.locale.T("form.answer")
 	}

@@ -228,7 +228,7 @@ func sentence(err error) string {
 
 // Encode writes one of this package's types as JSON.
 func Encode(v any) []byte {
-	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	data, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // an input is hashed before its review
 	if err != nil {
 		panic(err) // these types always encode
 	}

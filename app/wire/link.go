@@ -42,7 +42,7 @@ type Page struct {
 	Editable        []string          `json:"editable,omitempty" doc:"Pointers to what a correction may change. All else is locked, and may be left out."`
 	Earlier         *EarlierVersion   `json:"earlier,omitzero" doc:"The version that a revised approval is to be compared with."`
 	EarlierComments []EarlierDecision `json:"earlierComments,omitempty"`
-	// DeleteAt is when the answer will be deleted at the latest, unless the request is extended.
+	// DeleteAt is when the answer will be deleted at the latest, unless the request is extended or revised.
 	DeleteAt   time.Time `json:"deleteAt"`
 	CanDecline bool      `json:"canDecline"`
 	Response   *Sent     `json:"response,omitzero"`

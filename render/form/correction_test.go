@@ -175,7 +175,8 @@ func TestACorrectionChangesOnlyWhatIsEditable(t *testing.T) {
 				continue
 			}
 			for _, c := range form.Differences(env.Prefill, answer.Data) {
-				if !jsontree.Within(c.Pointer, pointer) && !(jsontree.Within(pointer, c.Pointer) && answer.Data.Find(pointer) == nil) {
+				emptiedItsObject := jsontree.Within(pointer, c.Pointer) && answer.Data.Find(pointer) == nil
+				if !jsontree.Within(c.Pointer, pointer) && !emptiedItsObject {
 					rt.Fatalf("by %s, %s changed %s beside %s", door, other, c.Pointer, pointer)
 				}
 			}
