@@ -43,6 +43,6 @@ func TestAnApprovalsMailNamesUnseenCharactersAndHasNoDetails(t *testing.T) {
 
 func TestOnlyAPageWithDetailsLoadsTheirStyle(t *testing.T) {
 	s := start(t)
-	contains(t, s.visit(s.create(`{`+deceptiveApproval+`}`).Links[0].URL).body, "details.css")
+	contains(t, s.visit(s.create(`{` + deceptiveApproval + `}`).Links[0].URL).body, "details.css")
 	lacks(t, s.visit(s.create(`{"title":"Where to?"}`).Links[0].URL).body, "details.css")
 }

@@ -138,19 +138,25 @@ func entriesOf(v *jsontree.Value) []entry {
 	return shown
 }
 
-var newWords = map[string]string{"old": "new", "before": "after"}
+// runWords are those with which before and after say when something runs: run_before, hookAfter.
+var runWords = strings.Fields(`command commands cmd script scripts sql run exec hook hooks`)
 
 // counterpart returns the words of the key that would hold the new state, or "" if these do not name an old one.
 func counterpart(words []string) string {
 	if slices.Contains(words, "new") || slices.Contains(words, "after") { // so that no member is in two pairs
 		return ""
 	}
-	for i, word := range words {
-		if newWord, found := newWords[word]; found {
-			return strings.Join(slices.Concat(words[:i], []string{newWord}, words[i+1:]), " ")
-		}
+	i := slices.Index(words, "old")
+	if i >= 0 {
+		return strings.Join(slices.Concat(words[:i], []string{"new"}, words[i+1:]), " ")
 	}
-	return ""
+	// Both before_script and after_script run, and a diff would say that the first is removed.
+	last := len(words) - 1
+	runs := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(runWords, word) })
+	if last < 0 || words[last] != "before" || runs {
+		return ""
+	}
+	return strings.Join(slices.Concat(words[:last], []string{"after"}), " ")
 }
 
 var loneDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ][\d:.Z+-]+)?$`)
