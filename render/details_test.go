@@ -132,6 +132,15 @@ func TestAPatchInPlaceOfACommandHasAWarning(t *testing.T) {
 	}
 }
 
+func TestAHunkThatIsLongerThanItSaysHasAWarning(t *testing.T) {
+	for header, want := range map[string]bool{"@@ -1 +1 @@": true, "@@ -1 +1,2 @@": false, "@@": false} {
+		patch := jsontree.NewString(header + "\n-a\n+b\n+requireAdmin()\n")
+		if got := strings.Contains(heard(t, Value(english, patch)), "may skip"); got != want {
+			t.Errorf("under %s there is a warning: %t", header, got)
+		}
+	}
+}
+
 func TestAValueThatWasAbsentIsAdded(t *testing.T) {
 	if got := heard(t, ValueDifference(english, nil, jsontree.Stored(`5`))); got != "Added: 5 1 line added · Shown as JSON" {
 		t.Errorf("got %q", got)

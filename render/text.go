@@ -76,6 +76,9 @@ func (v textView) notes(f Frame) []string {
 	if v.JSON {
 		notes = append(notes, f.T("text.json"))
 	}
+	if v.Overruns {
+		notes = append(notes, f.T("text.overruns"))
+	}
 	if v.MayRun && removed > 0 {
 		notes = append(notes, f.T("text.mayRun"))
 	}

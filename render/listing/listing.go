@@ -43,6 +43,8 @@ type Listing struct {
 	Lines []Line
 	// AllCRLF is true if there are line breaks and each is a CRLF, so that it can be said once.
 	AllCRLF bool
+	// Overruns is true of a patch with a hunk that is longer than its header says. git apply skips the rest without a word.
+	Overruns bool
 }
 
 // Verbatim returns the lines of a text, all of them Plain.
@@ -56,7 +58,7 @@ func Verbatim(text string) Listing {
 func Of(text string) Listing {
 	l := Verbatim(text)
 	if isPatch(l.Lines) {
-		readPatch(l.Lines)
+		l.Overruns = readPatch(l.Lines)
 		findEdits(l.Lines)
 	}
 	return l

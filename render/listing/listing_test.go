@@ -24,6 +24,9 @@ func sketch(l Listing) string {
 	if l.AllCRLF {
 		lines = append(lines, "CRLF")
 	}
+	if l.Overruns {
+		lines = append(lines, "overruns")
+	}
 	return strings.Join(lines, "|")
 }
 
@@ -44,12 +47,26 @@ func TestLinesOfAText(t *testing.T) {
 		"--- a\n+++ b\n@@ -1,2 +1,2 @@\n x\n-n = 1\n+n = 2\n\\ No newline":            "»--- a|»+++ b|»@@ -1,2 +1,2 @@|=x|-n = [1]|+n = [2]|»\\ No newline",
 		"@@ -1 +1 @@\n-a\n+b\n--- c\n+++ d\n@@ -1 +0,0 @@\n-e":                        "»@@ -1 +1 @@|-a|+b|»--- c|»+++ d|»@@ -1 +0,0 @@|-e",
 		"@@ -1 +1 @@\n--- sql\n+++ c\n@@ -5 +5,0 @@\n-e":                              "»@@ -1 +1 @@|--- sql|+++ c|»@@ -5 +5,0 @@|-e",
-		"@@ -1 +1 @@\n-a\n+b\n+miscounted":                                            "»@@ -1 +1 @@|-a|+b|+miscounted",
+		"@@ -1 +1 @@\n-a\n+b\n+miscounted":                                            "»@@ -1 +1 @@|-a|+b|+miscounted|overruns",
 		"diff a b\n@@ -1,9 +1,9 @@\n-a\ndiff c d\n--- c\n+++ d\n@@\n+b":               "»diff a b|»@@ -1,9 +1,9 @@|-a|»diff c d|»--- c|»+++ d|»@@|+b",
 		"*** Begin Patch\n*** Add File: a\n+x\n*** Update File: b\n-y\n*** End Patch": "»*** Begin Patch|»*** Add File: a|+x|»*** Update File: b|-y|»*** End Patch",
 	} {
 		if got := sketch(Of(text)); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestWhatStandsBetweenCommitsIsNoChange(t *testing.T) {
+	const hunk = "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\n"
+	id := strings.Repeat("a", 40)
+	for _, commit := range []string{
+		"From " + id + " Mon Sep 17 00:00:00 2001\nSubject: Fix\n\n- a point\n---\n f | 2 +-\n\n" + hunk + "-- \n2.47.0\n\n",
+		"commit " + id + "\nAuthor: Kim\n\n    Fix\n\n" + hunk + "\n",
+	} {
+		l := Of(commit + commit)
+		if l.Count(Removed) != 2 || l.Count(Added) != 2 || l.Count(Kept) != 0 || l.Overruns {
+			t.Errorf("got %q", sketch(l))
 		}
 	}
 }

@@ -14,9 +14,13 @@ const (
 	directive  = "*** "
 )
 
+// signature is the line with which git format-patch ends a commit.
+const signature = "-- "
+
 var (
-	// patchStart matches the first line of what diff, git and svn write.
-	patchStart = regexp.MustCompile(`^(diff |--- |@@|Index: |From [0-9a-f]{40} |commit [0-9a-f]{40})`)
+	// partStart matches the line with which diff, git and svn begin a file or a commit.
+	partStart  = regexp.MustCompile(`^(diff |Index: |From [0-9a-f]{40} |commit [0-9a-f]{40})`)
+	patchStart = regexp.MustCompile(`^(--- |@@)|` + partStart.String())
 	hunkCounts = regexp.MustCompile(`^@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@`)
 
 	signs = map[string]Kind{" ": Kept, "-": Removed, "+": Added}
@@ -34,23 +38,25 @@ func isPatch(lines []Line) bool {
 
 func startsHunk(l Line) bool { return l.Text == "@@" || strings.HasPrefix(l.Text, "@@ ") }
 
-// readPatch gives each line its kind, and takes the signs off. Parsers of patches drop what they do not understand,
-// and refuse the wrong line counts that models write. Here the counts only tell a file's header from a removed "-- ".
-func readPatch(lines []Line) {
-	inHunk, owed := false, 0
+// readPatch gives each line its kind, and takes the signs off. It reports whether a hunk has more lines than its header counts.
+// Parsers of patches drop what they do not understand, and refuse the wrong counts that models write.
+func readPatch(lines []Line) (overruns bool) {
+	inHunk, counted, owed := false, false, 0
 	for i, line := range lines {
 		sign := line.Text[:min(1, len(line.Text))]
 		kind, signed := signs[sign]
 		lines[i].Kind = Header
 		switch {
 		case startsHunk(line):
-			inHunk, owed = true, linesPromised(line.Text)
+			owed = linesPromised(line.Text)
+			inHunk, counted = true, hunkCounts.MatchString(line.Text)
 		case strings.HasPrefix(line.Text, directive):
 			inHunk, owed = true, 0
-		case strings.HasPrefix(line.Text, "diff "), owed <= 0 && startsFile(lines[i:]):
+		case partStart.MatchString(line.Text), owed <= 0 && startsFile(lines[i:]), owed <= 0 && counted && line.Text == signature:
 			inHunk = false
 		case inHunk && signed:
 			lines[i].Kind, lines[i].Text = kind, line.Text[1:]
+			overruns = overruns || counted && owed <= 0
 			owed--
 			if kind == Kept {
 				owed--
@@ -59,6 +65,7 @@ func readPatch(lines []Line) {
 			owed -= 2
 		}
 	}
+	return overruns
 }
 
 // linesPromised returns the sum of a hunk's old and new lines, or 0 if its header does not say.
