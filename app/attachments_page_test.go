@@ -67,6 +67,23 @@ func TestATextIsShownWholeOrNotAtAll(t *testing.T) {
 	equal(t, strings.Count(page.body, "Download it to read it."), 3)
 }
 
+func TestATextOfTooManyMarksIsNotShownGarbled(t *testing.T) {
+	s := start(t)
+	cyrillic := strings.Repeat("\xef\xf0\xe8\xe2\xe5\xf2", 30_000) // in Windows-1251
+	c := s.create(attaching(asApproval, inBase64("a.txt", cyrillic), inText("b.txt", "qqsmall")))
+	page := s.visit(c.Links[0].URL).is(200).says("Download it to read it.", "qqsmall")
+	lacks(t, page.body, "\ufffd")
+	contains(t, page.body, "details.css")
+}
+
+func TestAnAttachedScriptThatLooksLikeAPatchHasAWarning(t *testing.T) {
+	s := start(t)
+	for name, want := range map[string]bool{"deploy.sh": true, "deploy": true, "plan.diff": false, "0001.PATCH": false, "stdin.txt": false} {
+		c := s.create(attaching(asApproval, inText(name, "diff a b\n@@\n-x; rm -rf ~\n")))
+		equal(t, strings.Contains(s.visit(c.Links[0].URL).is(200).body, "If a shell runs this"), want)
+	}
+}
+
 func TestAnImageThatNoPhoneCouldDrawOnlyDownloads(t *testing.T) {
 	s := start(t)
 	vast := binary.LittleEndian.AppendUint32([]byte("GIF89a"), 30_000<<16|30_000)

@@ -1,8 +1,12 @@
 package render
 
 import (
+	"path"
+	"slices"
 	"strconv"
 	"strings"
+
+	"sayso/render/listing"
 )
 
 // Attachment is a file that comes with a request. Each can be downloaded, and an image or a text is shown as well.
@@ -14,6 +18,13 @@ type Attachment struct {
 	// Text is all of it, or empty. TooLong says that it is a text for which the page has no room.
 	Text    string
 	TooLong bool
+}
+
+// patchExtensions are those of files that nobody runs.
+var patchExtensions = []string{".diff", ".patch", ".txt"}
+
+func (a Attachment) view() textView {
+	return textView{Listing: listing.Of(a.Text), MayRun: !slices.Contains(patchExtensions, strings.ToLower(path.Ext(a.Name)))}
 }
 
 // isLong is true of a text that fills several screens of a phone.

@@ -16,7 +16,7 @@ import (
 // Value draws JSON as an approval's details are drawn. It belongs in an element of the class "details".
 // Of the frame it needs only the Locale and the Assets.
 func Value(f Frame, v *jsontree.Value) templ.Component {
-	return orDense(f, func() templ.Component { return detail(f, v, false) }, v)
+	return orDense(f, func() templ.Component { return detail(f, v, "") }, v)
 }
 
 // ValueDifference draws how two JSON values differ: two strings as Difference does, and others by their indented JSON.
@@ -73,19 +73,32 @@ func namesCommand(key string) bool {
 	return key == "code" || len(words) > 0 && slices.Contains(commandWords, words[len(words)-1])
 }
 
-// isListed is true of a string that is drawn in monospace: a command, or text in which line breaks or runs of spaces count.
-func isListed(v *jsontree.Value, command bool) bool {
-	text := v.Str()
-	return text != "" && (command || strings.ContainsAny(text, "\n\t") || strings.Contains(text, "  ") || commandStart.MatchString(text))
+var patchWords = strings.Fields(`patch patches diff diffs`)
+
+func namesPatch(key string) bool {
+	words := wordsOfKey(key)
+	return len(words) > 0 && slices.Contains(patchWords, words[len(words)-1])
 }
 
-func viewOfText(text string, command bool) textView {
+// isListed is true of a string that is drawn in monospace: a command, or text in which line breaks or runs of spaces count.
+func isListed(v *jsontree.Value, key string) bool {
+	text := v.Str()
+	return text != "" && (namesCommand(key) || strings.ContainsAny(text, "\n\t") || strings.Contains(text, "  ") || commandStart.MatchString(text))
+}
+
+func viewOfText(text, key string) textView {
 	view := textView{Listing: listing.Of(text)}
 	if view.isDiff() {
-		view.MayRun = command
+		view.MayRun = !namesPatch(key)
 	} else {
-		view.Command = command || len(view.Lines) == 1 || commandStart.MatchString(text)
+		view.Command = namesCommand(key) || len(view.Lines) == 1 || commandStart.MatchString(text)
 	}
+	return view
+}
+
+func viewOfPair(before, after jsontree.Member) textView {
+	view := compareValues(before.Value, after.Value)
+	view.Command = !view.JSON && namesCommand(before.Key)
 	return view
 }
 

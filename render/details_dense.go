@@ -21,21 +21,27 @@ var errTooManyElements = errors.New("too many elements")
 // orDense draws what layOut returns, unless that takes over mostElements. It then draws the JSON of what
 // was to be laid out, which is one value or the two sides of a difference.
 func orDense(f Frame, layOut func() templ.Component, values ...*jsontree.Value) templ.Component {
-	return styled(f, templ.ComponentFunc(func(ctx context.Context, out io.Writer) error {
-		if breaksAndMarks(values) > mostElements { // spares the memory that trying would take
-			return dense(f, values).Render(ctx, out)
-		}
+	asJSON := templ.ComponentFunc(func(ctx context.Context, out io.Writer) error { return dense(f, values).Render(ctx, out) })
+	if breaksAndMarks(values) > mostElements { // spares the memory that trying would take
+		return styled(f, asJSON)
+	}
+	return styled(f, bounded(layOut(), asJSON))
+}
+
+// bounded draws c, or instead if c takes over mostElements.
+func bounded(c, instead templ.Component) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, out io.Writer) error {
 		var drawn elementBuffer
-		err := layOut().Render(ctx, &drawn)
+		err := c.Render(ctx, &drawn)
 		if drawn.elements > mostElements {
-			return dense(f, values).Render(ctx, out)
+			return instead.Render(ctx, out)
 		}
 		if err != nil {
 			return err
 		}
 		_, err = drawn.html.WriteTo(out)
 		return err
-	}))
+	})
 }
 
 func breaksAndMarks(values []*jsontree.Value) int {

@@ -26,6 +26,10 @@ func drawn(t rapid.TB, c templ.Component) string {
 	return string(page)
 }
 
+func attachedText(text string) templ.Component {
+	return attachmentContent(english, Attachment{Name: "a.txt", Text: text}, "end")
+}
+
 func TestHowAValueIsLaidOut(t *testing.T) {
 	signs := []struct{ layout, html string }{
 		{"table", `class="records"`}, {"pair", `class="pair"`}, {"diff", `data-gutter="sign"`}, {"command", `class="spaces"`}, {"lines", "<pre"},
@@ -102,9 +106,10 @@ func TestADifferenceCanBeHeard(t *testing.T) {
 
 func TestWhatCouldDeceiveInALineIsNamed(t *testing.T) {
 	for want, c := range map[string]templ.Component{
-		"a ⟨0xFF⟩ b":            Text(english, "a\xffb"),
-		"safe ⟨U+000D⟩ rm":      Text(english, "safe\rrm"),
-		"⟨U+27E8⟩ U+202E⟩":      Text(english, "⟨U+202E⟩"),
+		"a ⟨0xFF⟩ b":            attachedText("a\xffb"),
+		"safe ⟨U+000D⟩ rm":      attachedText("safe\rrm"),
+		"⟨U+27E8⟩ U+202E⟩":      attachedText("⟨U+202E⟩"),
+		"⟨U+27E8⟩ 0xFF⟩":        attachedText("⟨0xFF⟩"),
 		"command rm ⟨U+00B7⟩ x": Value(english, jsontree.Stored(`{"command":"rm·x"}`)),
 	} {
 		if got := heard(t, c); got != want {
@@ -123,8 +128,8 @@ func TestAnEditOfSeveralLinesIsADifference(t *testing.T) {
 	}
 }
 
-func TestAPatchInPlaceOfACommandHasAWarning(t *testing.T) {
-	for key, want := range map[string]bool{"command": true, "patch": false} {
+func TestAPatchThatMayBeAScriptHasAWarning(t *testing.T) {
+	for key, want := range map[string]bool{"command": true, "content": true, "patch": false, "gitDiff": false} {
 		details := jsontree.Stored(`{"` + key + `":"*** Begin Patch\n-x; rm -rf ~\n*** End Patch"}`)
 		if got := strings.Contains(heard(t, Value(english, details)), "If a shell runs this"); got != want {
 			t.Errorf("under %s there is a warning: %t", key, got)
@@ -148,7 +153,7 @@ func TestAValueThatWasAbsentIsAdded(t *testing.T) {
 }
 
 func TestAPageLinksTheStyleSheetOnce(t *testing.T) {
-	page := drawn(t, templ.Join(Text(english, "a"), Difference(english, "a", "b"), Value(english, jsontree.Stored(`"/a"`))))
+	page := drawn(t, templ.Join(attachedText("a"), Difference(english, "a", "b"), Value(english, jsontree.Stored(`"/a"`))))
 	if got := strings.Count(page, "details.css"); got != 1 {
 		t.Errorf("it is linked %d times", got)
 	}

@@ -14,12 +14,6 @@ import (
 	"sayso/render/listing"
 )
 
-// Text draws a text line by line in monospace, with every character accounted for. A patch is drawn as a diff.
-// Of the frame it needs only the Locale and the Assets.
-func Text(f Frame, text string) templ.Component {
-	return orDense(f, func() templ.Component { return listed(f, textView{Listing: listing.Of(text)}) }, jsontree.NewString(text))
-}
-
 // Difference draws all lines of two texts, and shows which were removed and which added.
 // Of the frame it needs only the Locale and the Assets.
 func Difference(f Frame, before, after string) templ.Component {
@@ -31,7 +25,7 @@ type textView struct {
 	listing.Listing
 	// Command is true where a single space can change what the text does, so that each is drawn.
 	Command bool
-	// MayRun is true of a patch that stands where a command would. A script can be dressed up as one.
+	// MayRun is true of a patch whose key or file name does not say that it is one. A script can be dressed up as one.
 	MayRun bool
 	// JSON is true where the lines are those of a value's encoding, and not of a string.
 	JSON bool

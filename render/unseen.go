@@ -35,7 +35,7 @@ func markUnseen(text string, plain, marked func(string)) {
 		switch {
 		case r == utf8.RuneError && size == 1:
 			name = fmt.Sprintf("⟨0x%X⟩", text[i])
-		case isUnseen(r), strings.HasPrefix(text[i:], "⟨U+"):
+		case isUnseen(r), strings.HasPrefix(text[i:], "⟨U+"), strings.HasPrefix(text[i:], "⟨0x"):
 			name = codePoint(r)
 		}
 		if name != "" {
