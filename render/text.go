@@ -5,6 +5,7 @@ import (
 	"context"
 	"html"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -195,12 +196,16 @@ func (w *lineWriter) characters(text string, drawSpaces bool) {
 // spaceLookalikes are the dots that could pass for a drawn space.
 const spaceLookalikes = "·‧∙⋅⸱ꞏ"
 
+// rightToLeftWord matches a run from the blocks that Unicode keeps for scripts such as Hebrew and Arabic.
+var rightToLeftWord = regexp.MustCompile(`[\x{590}-\x{8FF}\x{FB1D}-\x{FDFF}\x{FE70}-\x{FEFE}\x{10800}-\x{10FFF}\x{1E800}-\x{1EFFF}]+`)
+
 func (w *lineWriter) seen(text string) {
 	if !w.command {
 		w.write(html.EscapeString(text))
 		return
 	}
-	for _, r := range html.EscapeString(text) {
+	// Each word is isolated, or a browser would reverse a command's arguments and a path's folders.
+	for _, r := range rightToLeftWord.ReplaceAllString(html.EscapeString(text), "<bdi>$0</bdi>") {
 		if strings.ContainsRune(spaceLookalikes, r) {
 			w.write("<mark>", codePoint(r), "</mark>")
 		} else {

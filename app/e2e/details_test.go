@@ -62,6 +62,25 @@ func TestEveryCellOfAFoldedTableIsUnderItsHeading(t *testing.T) {
 	p.photograph("details-claim-desktop")
 }
 
+func TestACommandKeepsItsOrderInAnyScript(t *testing.T) {
+	t.Parallel()
+	p := open(t, serve(t).askToApprove([]byte(`{"path":"/א/ב/1","command":"mv ا ب 2","old_command":"cp א>ב","new_command":"cp א>ג 3"}`)).Link)
+	want(p, "/א/ב/1 mvاب2 cpא>ב cpא>ג3", `[...document.querySelectorAll(".details pre > *")].map((line) => {
+		const texts = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+		const range = new Range();
+		const placed = [];
+		while (texts.nextNode()) {
+			const node = texts.currentNode;
+			for (let i = 0; i < node.length && !node.parentElement.closest("b, .offstage"); i++) {
+				range.setStart(node, i);
+				range.setEnd(node, i + 1);
+				placed.push({ character: node.data[i].trim(), left: range.getBoundingClientRect().left });
+			}
+		}
+		return placed.sort((a, b) => a.left - b.left).map((c) => c.character).join("");
+	}).join(" ")`)
+}
+
 func TestDetailsKeepTheirLookThroughAnErrorAndInAnotherLanguage(t *testing.T) {
 	t.Parallel()
 	r := serve(t).askToApprove(jsontree.Stored(sampleDetails).Get("edit").JSON())
