@@ -87,9 +87,10 @@ func TestAnAttachedScriptThatLooksLikeAPatchHasAWarning(t *testing.T) {
 func TestAnImageThatNoPhoneCouldDrawOnlyDownloads(t *testing.T) {
 	s := start(t)
 	vast := binary.LittleEndian.AppendUint32([]byte("GIF89a"), 30_000<<16|30_000)
-	c := s.create(attaching("", inBase64("cut.png", picture(t, 30, 20)[:20]), inBase64("vast.gif", string(vast)+"\x00\x00\x00")))
+	c := s.create(attaching("", inBase64("cut.png", picture(t, 30, 20)[:20]), inBase64("vast.gif", string(vast)+"\x00\x00\x00"),
+		inBase64("tall.png", picture(t, 1, 30_001))))
 	equal(t, s.status(c).Attachments[1].Width, 30_000)
-	lacks(t, s.visit(c.Links[0].URL).is(200).says("cut.png", "vast.gif").body, "<img")
+	lacks(t, s.visit(c.Links[0].URL).is(200).says("cut.png", "vast.gif", "tall.png").body, "<img")
 }
 
 func TestNoAttachmentCanRunOrPassForAnother(t *testing.T) {

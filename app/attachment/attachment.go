@@ -74,10 +74,11 @@ func ImageSize(mediaType string, content io.Reader) (width, height int) {
 	return header.Width, header.Height
 }
 
-// IsDrawable reports whether an image has a size that a phone can draw. A file of a few kilobytes can unpack to gigabytes.
+// IsDrawable reports whether an image has a size that a phone can draw. A file of a few kilobytes can unpack to gigabytes,
+// or be so tall that nobody could scroll past it.
 func IsDrawable(width, height int) bool {
-	const mostPixels = 64_000_000
-	return width > 0 && height > 0 && width <= mostPixels/height
+	const mostPixels, longestSide = 64_000_000, 30_000
+	return min(width, height) > 0 && max(width, height) <= longestSide && width*height <= mostPixels
 }
 
 // Text reads a text file as UTF-8, also where it has a byte order mark or is UTF-16, as Windows saves it.
