@@ -63,7 +63,7 @@ func TestBase64AsAgentsWriteIt(t *testing.T) {
 			t.Errorf("%q: got %q and %t", text, got, ok)
 		}
 	}
-	for _, text := range []string{"JVBERi0x...", "YQ==YQ==", "+/--", "YWJjZ", "data:text/plain,hello", "hello world", "JVBERi"} {
+	for _, text := range []string{"JVBERi0x...", "YQ==YQ==", "+/--", "YWJjZ", "data:text/plain,hello", "hello world", "JVBERi", "JVBEi0xLjQ=", "JVBERi0LjQK="} {
 		if got, ok := DecodeBase64(text); ok {
 			t.Errorf("%q was read as %q", text, got)
 		}

@@ -15,7 +15,10 @@ func DecodeBase64(text string) (content []byte, ok bool) {
 	if strings.ContainsAny(text, "-_") {
 		encoding = base64.RawURLEncoding
 	}
+	if strings.HasSuffix(text, "=") { // padding that does not fit shows that characters were lost, and all after them would be noise
+		encoding = encoding.WithPadding(base64.StdPadding)
+	}
 	// Strict refuses last bits that no encoder leaves, and so most prose and most base64 that was cut short.
-	content, err := encoding.Strict().DecodeString(strings.TrimRight(text, "="))
+	content, err := encoding.Strict().DecodeString(text)
 	return content, err == nil
 }
