@@ -62,6 +62,8 @@ func TestAskNamesTheFileThatItCannotAttach(t *testing.T) {
 			contains(t, complaint, want)
 		}
 		contains(t, sh.complains(append(ask, slices.Repeat([]string{"--attach", fine}, 11)...)...), "the limit is 10")
+		sh.stdin = `{"type":"string"}`
+		contains(t, sh.complains(append(ask, "--schema", "-", "--attach", "-")...), "stdin can be read only once")
 	})
 }
 

@@ -150,6 +150,13 @@ func TestAnAttachmentGoesWithTheLastRequestThatHasIt(t *testing.T) {
 	s.forgets("qqinvoice")
 }
 
+func TestAPreviewDoesNotRenameARequestsFile(t *testing.T) {
+	s := start(t)
+	file := s.status(s.create(attaching("", inBase64("invoice.pdf", invoice)))).Attachments[0]
+	s.api("POST", "/v1/requests/preview", attaching("", wire.AttachmentInput{FileID: file.FileID, Name: "draft.pdf"})).is(200)
+	contains(t, s.visit(file.URL).is(200).header.Get("Content-Disposition"), "invoice.pdf")
+}
+
 func TestARevisionTakesAttachmentsOverAndOutlastsTheirRequest(t *testing.T) {
 	s := start(t)
 	first := s.create(attaching(asApproval, inBase64("invoice.pdf", invoice)))

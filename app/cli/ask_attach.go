@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,10 @@ type attachedFile struct {
 func (a *asking) readAttachments() error {
 	if len(a.attach) > attachment.Most {
 		return fmt.Errorf("--attach: there are %d files, and the limit is %d; put some in one archive", len(a.attach), attachment.Most)
+	}
+	fromStdin := slices.DeleteFunc(slices.Concat(a.attach, []string{a.schema, a.details}), func(path string) bool { return path != "-" })
+	if len(fromStdin) > 1 {
+		return errors.New("--attach: stdin can be read only once, so give - to only one of --attach, --schema and --details")
 	}
 	for _, path := range a.attach {
 		file, err := a.readAttachment(path)

@@ -28,13 +28,14 @@ func (r *Request) Attach(f store.File) error {
 	return r.tx.Attach(r.Seq, f.Seq)
 }
 
-// RequestWith returns a request that has a file attached and does not count as deleted, or store.ErrNotFound.
+// RequestWith returns the newest request that has a file attached and does not count as deleted, or store.ErrNotFound.
+// It is a preview only if no other has the file.
 func RequestWith(tx *store.Tx, f store.File, now time.Time) (found store.Request, err error) {
 	err = tx.EachRequestWith(f.Seq, func(r store.Request) bool {
 		if !r.Gone(now) {
 			found = r
 		}
-		return found.Seq == 0
+		return found.Seq == 0 || found.Preview
 	})
 	if err == nil && found.Seq == 0 {
 		return found, store.ErrNotFound
