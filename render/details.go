@@ -16,7 +16,7 @@ import (
 // Value draws JSON as an approval's details are drawn. It belongs in an element of the class "details".
 // Of the frame it needs only the Locale and the Assets.
 func Value(f Frame, v *jsontree.Value) templ.Component {
-	return orDense(f, func() templ.Component { return detail(f, v, "") }, v)
+	return orDense(f, func() templ.Component { return detail(f, v, keyHint{}) }, v)
 }
 
 // ValueDifference draws how two JSON values differ: two strings as Difference does, and others by their indented JSON.
@@ -68,37 +68,39 @@ var commandWords = strings.Fields(`command commands cmd cmdline args argv script
 // commandStart matches the start of a path or of SQL, under whatever key.
 var commandStart = regexp.MustCompile(`^(\.{0,2}/\S|~/|[A-Za-z]:\\|(SELECT|INSERT|UPDATE|DELETE|DROP|ALTER|CREATE|TRUNCATE|GRANT|REVOKE) )`)
 
-func namesCommand(key string) bool {
-	words := wordsOfKey(key)
-	return key == "code" || len(words) > 0 && slices.Contains(commandWords, words[len(words)-1])
-}
-
 var patchWords = strings.Fields(`patch patches diff diffs`)
 
-func namesPatch(key string) bool {
+// keyHint is what a key says of the text under it.
+type keyHint struct{ command, patch bool }
+
+func hintOf(key string) keyHint {
 	words := wordsOfKey(key)
-	return len(words) > 0 && slices.Contains(patchWords, words[len(words)-1])
+	if len(words) == 0 {
+		return keyHint{}
+	}
+	last := words[len(words)-1]
+	return keyHint{command: key == "code" || slices.Contains(commandWords, last), patch: slices.Contains(patchWords, last)}
 }
 
 // isListed is true of a string that is drawn in monospace: a command, or text in which line breaks or runs of spaces count.
-func isListed(v *jsontree.Value, key string) bool {
+func isListed(v *jsontree.Value, hint keyHint) bool {
 	text := v.Str()
-	return text != "" && (namesCommand(key) || strings.ContainsAny(text, "\n\t") || strings.Contains(text, "  ") || commandStart.MatchString(text))
+	return text != "" && (hint.command || strings.ContainsAny(text, "\n\t") || strings.Contains(text, "  ") || commandStart.MatchString(text))
 }
 
-func viewOfText(text, key string) textView {
+func viewOfText(text string, hint keyHint) textView {
 	view := textView{Listing: listing.Of(text)}
 	if view.isDiff() {
-		view.MayRun = !namesPatch(key)
+		view.MayRun = !hint.patch
 	} else {
-		view.Command = namesCommand(key) || len(view.Lines) == 1 || commandStart.MatchString(text)
+		view.Command = hint.command || len(view.Lines) == 1 || commandStart.MatchString(text)
 	}
 	return view
 }
 
 func viewOfPair(before, after jsontree.Member) textView {
 	view := compareValues(before.Value, after.Value)
-	view.Command = !view.JSON && namesCommand(before.Key)
+	view.Command = !view.JSON && hintOf(before.Key).command
 	return view
 }
 

@@ -96,7 +96,7 @@ func (c *column) hold(v *jsontree.Value) {
 	switch {
 	case isNested(v) || hasLines(v):
 		needed = widestColumn + 1
-	case isListed(v, c.Key):
+	case isListed(v, hintOf(c.Key)):
 		needed = widthOf(v.Text) + frame
 	case v.Is(jsontree.Number):
 		needed += needed / 8 // it is bold

@@ -60,8 +60,8 @@ func approvalDetails(f Frame, details *jsontree.Value) templ.Component {
 	})
 }
 
-// detail draws a value. key is its own, or that of the list which it is in.
-func detail(f Frame, v *jsontree.Value, key string) templ.Component {
+// detail draws a value. hint is from its key, or from that of the list which it is in.
+func detail(f Frame, v *jsontree.Value, hint keyHint) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -86,7 +86,7 @@ func detail(f Frame, v *jsontree.Value, key string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case len(v.List()) > 0:
-			templ_7745c5c3_Err = detailItems(f, v.List(), key).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = detailItems(f, v.List(), hint).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -95,8 +95,8 @@ func detail(f Frame, v *jsontree.Value, key string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case isListed(v, key):
-			templ_7745c5c3_Err = listed(f, viewOfText(v.Text, key)).Render(ctx, templ_7745c5c3_Buffer)
+		case isListed(v, hint):
+			templ_7745c5c3_Err = listed(f, viewOfText(v.Text, hint)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -128,7 +128,7 @@ func detail(f Frame, v *jsontree.Value, key string) templ.Component {
 	})
 }
 
-func detailItems(f Frame, items []*jsontree.Value, key string) templ.Component {
+func detailItems(f Frame, items []*jsontree.Value, hint keyHint) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -177,7 +177,7 @@ func detailItems(f Frame, items []*jsontree.Value, key string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = detail(f, item, key).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = detail(f, item, hint).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -232,7 +232,7 @@ func detailMembers(f Frame, object *jsontree.Value) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				if isListed(e.Value, e.Key) || columnsOf(e.Value) != nil {
+				if isListed(e.Value, hintOf(e.Key)) || columnsOf(e.Value) != nil {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, " data-wide")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -250,7 +250,7 @@ func detailMembers(f Frame, object *jsontree.Value) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = detail(f, e.Value, e.Key).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = detail(f, e.Value, hintOf(e.Key)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -529,7 +529,7 @@ func detailTable(f Frame, columns []column, rows []*jsontree.Value) templ.Compon
 					return templ_7745c5c3_Err
 				}
 				if cell := row.Get(c.Key); cell != nil {
-					templ_7745c5c3_Err = detail(f, cell, c.Key).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = detail(f, cell, hintOf(c.Key)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

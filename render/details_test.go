@@ -197,7 +197,7 @@ func largestDetails() map[string]*jsontree.Value {
 		"pair":        jsontree.Stored(`{"old":"` + before.String() + `","new":"` + after.String() + `"}`),
 		"table":       jsontree.Stored(`[` + rows.String()[1:] + `]`),
 		"dense lines": jsontree.Stored(`{"old":"` + strings.Repeat(`a\n\n`, 100_000) + `","new":"` + strings.Repeat(`\na\na`, 80_000) + `"}`),
-		"dense items": jsontree.Stored(`{"` + strings.Repeat("k", 500_000) + `":[0` + strings.Repeat(",0", 240_000) + `]}`),
+		"dense items": jsontree.Stored(`{"` + strings.Repeat("k", 500_000) + `":[0` + strings.Repeat(`,"a"`, 120_000) + `]}`),
 		"dense marks": jsontree.NewString(strings.Repeat("\x7f", 990_000)),
 	}
 }
