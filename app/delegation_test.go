@@ -54,10 +54,68 @@ func TestAnAgentCannotChangeWhatWasPassedOn(t *testing.T) {
 	mailed, coded := s.create(staged("", "kim")), s.create(`{"title":"a","approval":{},`+approvers(1)+`}`)
 	s.answer(s.invitation(server, "kim").Link(), `{"delegateTo":"max@acme.example","comment":"Looks right"}`).is(200)
 	s.hold(server, approver, coded.Links[0].URL, delegateTo(atAcme("max")))
-	for _, c := range []wire.Created{mailed, coded} {
+	reassigned := s.create(staged("", "lee"))
+	must(s.Ask.Reassign(t.Context(), operator, reassigned.RequestID, atAcme("lee"), atAcme("max")))(t)
+	for _, c := range []wire.Created{mailed, coded, reassigned} {
 		s.update(c, `{"title":"Another thing"}`).fails(fault.Conflict)
 		s.update(c, `{"reissue":[{"recipientId":"`+s.status(c).Pending[0].RecipientID+`","email":"eve@acme.example"}]}`).fails(fault.Conflict, "")
 	}
+}
+
+func TestASeatComesBackFromAMistypedAddress(t *testing.T) {
+	s, server := startWithMail(t)
+	server.Refuse(atAcme("mxa"), 550)
+	c := s.create(staged("", "kim"))
+	kim := s.invitation(server, "kim").Link()
+	equal(t, decode[wire.Sent](s.answer(kim, `{"delegateTo":"mxa@acme.example","comment":"Yours"}`).is(200)).EmailStatus, wire.EmailFailed)
+	s.visit(kim).says("could not be delivered", "gone back to you", "mxa@acme.example", "Yours")
+	s.pass(0, c)
+	again := server.To(atAcme("kim"))[1]
+	contains(t, again.Text, "The email to mxa@acme.example could not be delivered")
+	lacks(t, s.visit(again.Link()).body, "passed on to you")
+	s.answer(again.Link(), approve).is(201)
+	claims := s.claims(c)
+	equal(t, fmt.Sprintln(claims.Verdict, claims.Asked[1].Left, claims.Decisions[0].OnBehalfOf), "approved undelivered \n")
+}
+
+func TestAVerdictIsOnlyAsSureAsTheDelegationsBehindIt(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(staged(`"verify":"none"`, "kim"))
+	s.answer(c.Links[0].URL, delegateTo(atAcme("pal"))).is(200)
+	lacks(t, s.invitation(server, "pal").Text, "kim@")
+	equal(t, fmt.Sprint(s.tighten(wire.KeyInput{RequireVerify: new(true)})), "["+c.RequestID+"]")
+	equal(t, s.claims(c).Asked[0].Unverified, true)
+}
+
+func TestASeatCanGoToItsOwnStandIn(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(staged("", "kim", "lee after 2d", "ana in 2", "bo in 2 after 1h"))
+	kim := s.invitation(server, "kim").Link()
+	s.answer(kim, delegateTo(atAcme("bo"))).fails(fault.InvalidAnswer, "/delegateTo")
+	s.answer(kim, delegateTo(atAcme("lee"))).is(200)
+	s.run(3 * day)
+	s.pass(0, c)
+	equal(t, s.turns(c), "pending in 1: [lee] then [ana bo]")
+	equal(t, len(server.To(atAcme("lee"))), 1)
+}
+
+func TestADelegationFromASavedDraftCanBeSentTwice(t *testing.T) {
+	s, server := startWithMail(t)
+	s.create(staged("", "kim"))
+	kim := s.invitation(server, "kim").Link()
+	draft := s.post(kim, s.visit(kim).page().Fill("Comment", "Yours").Press("Save and finish later")).is(303).header.Get("Location")
+	post := s.visit(draft).page().Fill(delegateField, atAcme("max")).Press(passItOn)
+	s.post(draft, post).is(303)
+	lacks(t, s.post(draft, post).is(200).says("You passed it on").body, "Not recorded")
+}
+
+func TestNobodyCountsTwiceByBeingErased(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(staged("", "kim", "lee in 2"))
+	s.answer(s.invitation(server, "kim").Link(), approve).is(201)
+	must(s.Retention.ErasePerson(t.Context(), operator, atAcme("kim")))(t)
+	s.answer(s.invitation(server, "lee").Link(), delegateTo(atAcme("kim"))).fails(fault.InvalidAnswer, "/delegateTo")
+	contains(t, s.shell().complains("requests", "reassign", c.RequestID, atAcme("lee"), atAcme("kim")), "has been erased")
 }
 
 func TestTwoDelegationsAtOnceGiveOneSeat(t *testing.T) {

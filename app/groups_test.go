@@ -29,7 +29,7 @@ func TestAGroupStandsForItsMembers(t *testing.T) {
 
 	c := s.create(asking(anApproval, `{"group":"finance","stage":2},{"email":"ANA+boss@acme.example"}`))
 	equal(t, s.turns(c), "pending in 1: [ana+boss] then [bo]")
-	contains(t, c.Warnings[0], `/audience/recipients/0/group: A person is asked once, so this entry stands for 1 of the 2 in "finance"`)
+	contains(t, c.Warnings[0], `/audience/recipients/0/group: A person has one seat, so this entry stands for 1 of the 2 in "finance"`)
 	s.update(c, `{"addRecipients":[{"group":"legal_eu","stage":2}]}`).is(200)
 	equal(t, s.turns(c), "pending in 1: [ana+boss] then [bo lex]")
 
@@ -37,10 +37,30 @@ func TestAGroupStandsForItsMembers(t *testing.T) {
 		`{"group":"finanse"}`:                                         {"/0/group", "This key may use: finance, legal-eu."},
 		`{"email":"group:x"}`:                                         {"/0/email", `There is no group "x"`},
 		`{"group":"finance","email":"kim@acme.example"}`:              {"/0/email", "in place of an address"},
-		`{"email":"lex@acme.example"},{"group":"legal-eu","stage":2}`: {"/1/group", "already asked"},
+		`{"email":"lex@acme.example"},{"group":"legal-eu","stage":2}`: {"/1/group", "has another seat"},
+		`{"email":"kim@acme.example"},{"email":"ana@acme.example","after":"4h"},{"group":"finance","stage":2}`: {"/2/group", "also a stand-in"},
 	} {
 		contains(t, s.api("POST", "/v1/requests", asking(anApproval, recipients)).fails(fault.InvalidRequest, "/audience/recipients"+want[0]).Detail, want[1])
 	}
+}
+
+func TestOfTwoGroupsTheOneThatIsAskedFirstHasAMember(t *testing.T) {
+	s, _ := startWithMail(t, finance, "SAYSO_GROUPS_LEADS=ana@acme.example,kim@acme.example", "SAYSO_GROUPS_DEPUTIES=bo@acme.example,lee@acme.example")
+	c := s.create(asking(anApproval, `{"group":"deputies","after":"1h"},{"group":"finance","stage":2},{"group":"leads"}`))
+	equal(t, s.turns(c), "pending in 1: [ana kim] then [lee bo]")
+	equal(t, c.Links[1].Address, atAcme("bo"))
+}
+
+func TestOnlyAServerReplacesAServersGroups(t *testing.T) {
+	s := start(t, finance)
+	s.tighten(allow("group:finance"))
+	c := s.create(asking(anApproval, `{"group":"finance"}`))
+	s.stop()
+	for _, stale := range []string{"SAYSO_GROUPS_FINANCE=ana@acme.example", legal} {
+		contains(t, s.shell(stale).tells("ask", "Lunch?", "--to", "group:finance"), "Bo Lind")
+	}
+	s.serve()
+	equal(t, s.status(c).Verdict, "pending")
 }
 
 func TestAKeyThatIsBoundToAGroupFollowsItsMembers(t *testing.T) {

@@ -250,20 +250,23 @@ func (b *books) choose(s *seat, choice, body string) {
 	b.settle(choice != "approved")
 }
 
-// successor picks an address, which may be one that has or had a seat, and reports whether it has none now.
-func (b *books) successor() (address string, free bool) {
+// newHolder picks an address, which may be one that has or had a seat, and reports whether a seat may go to it.
+func (b *books) newHolder(from *seat) (address string, free bool) {
 	address = b.newAddress()
 	if other := b.anyone(); b.IntN(3) == 0 && !other.erased {
 		address = other.address
 	}
-	return address, !slices.ContainsFunc(b.seats, func(s *seat) bool { return s.address == address && !s.erased })
+	inTheWay := func(s *seat) bool {
+		waitsToStandIn := s != from && s.stage == from.stage && s.after > 0 && !s.asked
+		return s.address == address && !s.erased && !waitsToStandIn || s.erased && s.choice != ""
+	}
+	return address, !slices.ContainsFunc(b.seats, inTheWay)
 }
 
 func (b *books) delegate(s *seat) {
-	to, free := b.successor()
+	to, free := b.newHolder(s)
 	ownDomain := strings.Split(to, "@")[1] == strings.Split(s.address, "@")[1]
-	erasedDecider := slices.ContainsFunc(b.seats, func(s *seat) bool { return s.erased && s.choice != "" })
-	can := b.canDecide(s) && free && ownDomain && s.passes < 5 && !erasedDecider
+	can := b.canDecide(s) && free && ownDomain && s.passes < 5
 	b.send(s, delegateTo(to), can)
 	if can {
 		b.pass(s, to)
@@ -271,7 +274,7 @@ func (b *books) delegate(s *seat) {
 }
 
 func (b *books) reassign(s *seat) {
-	to, free := b.successor()
+	to, free := b.newHolder(s)
 	can := b.verdict == wire.VerdictPending && slices.Contains(b.seats, s) && s.stage >= b.stage && s.choice == "" && !s.erased && free
 	_, err := b.Ask.Reassign(b.t.Context(), operator, b.created.RequestID, s.id, to)
 	b.note("the seat of %s is to go to %s: %v", s.address, to, err)
@@ -285,6 +288,10 @@ func (b *books) reassign(s *seat) {
 }
 
 func (b *books) pass(s *seat, to string) {
+	if i := slices.IndexFunc(b.seats, func(standIn *seat) bool { return standIn.address == to && !standIn.erased }); i >= 0 {
+		b.former = append(b.former, b.seats[i])
+		b.seats = slices.Delete(b.seats, i, i+1)
+	}
 	b.seats[slices.Index(b.seats, s)] = &seat{person: person{address: to}, stage: s.stage, after: s.after, passes: s.passes + 1}
 	b.former = append(b.former, s)
 	b.learnIDs()

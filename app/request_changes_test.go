@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"sayso/app/fault"
 	"sayso/app/wire"
@@ -31,6 +32,19 @@ func TestAnApproverRequestsChanges(t *testing.T) {
 	equal(t, claims.ChangesRequested && claims.Decisions[0].ChangesRequested && completed.ChangesRequested && completed.Response.ChangesRequested, true)
 	contains(t, story(s.auditOf(c.RequestID)), "changes requested")
 	s.console().get("/requests/" + c.RequestID).says("Someone requested changes")
+}
+
+func TestEditsBesideARequestForChangesAreInItsComment(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(`{"title":"a","approval":{},"prefill":{"amount":120,"payee":"Ana"},` + approvers(1) + `,
+		"schema":{"properties":{"amount":{"type":"integer"},"payee":{"type":"string"},"note":{"type":"string"},"days":{"type":"integer","default":3}}}}`)
+	link := c.Links[0].URL
+	s.post(link, s.visit(link).page().Fill("Amount", "50").Fill("Note", "No taxi").Pick("Request changes").Fill("Comment", "As above").Submit()).is(303)
+	s.clock.Advance(time.Hour)
+	page := s.visit(link).says("Your code has run out").page()
+	code, _ := s.mailedCode(server, approver, func() { s.post(link, page.Pick("Request changes").Submit()).is(303) })
+	s.post(link, s.visit(link).page().Fill("The 8-digit code", code).Submit()).is(303)
+	equal(t, s.status(c).Responses[0].Comment, "As above\nAmount: 50\nNote: No taxi")
 }
 
 func TestARequestForChangesIsARefusalWithAComment(t *testing.T) {

@@ -43,7 +43,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	readiness := health.NewReadiness(a.db, a.config.DataDir, a.clock, a.log)
 	routes, err := a.routes(site.BaseURL, clients, readiness)
 	if err == nil {
-		err = a.leadGroups(ctx)
+		err = a.Keys.RecordGroups(ctx, !a.OnlyStandbys())
 	}
 	if err == nil {
 		err = a.Record(ctx, site)

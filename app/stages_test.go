@@ -150,7 +150,9 @@ func TestAStandInIsAskedOnceTheRequestLastsLongEnough(t *testing.T) {
 	s, server := startWithMail(t)
 	c := s.create(staged("", "kim", "lee after 4h"))
 	contains(t, s.update(c, `{"expiresIn":"3h"}`).is(200).body, "expires before a stand-in is due")
+	contains(t, s.status(c).Next, "give it a later expiresIn")
 	s.update(c, `{"expiresIn":"1d"}`).is(200)
+	contains(t, s.status(c).Next, "Sayso asks those in upcoming")
 	s.run(4 * time.Hour)
 	s.answer(s.invitation(server, "lee").Link(), approve).is(201)
 }
@@ -198,6 +200,7 @@ func TestStagesThatCannotWorkAreRefusedWithTheMend(t *testing.T) {
 	for _, c := range []struct{ body, pointer, mend string }{
 		{staged("", "kim", "lee in 3"), second + "/stage", "Nobody is in stage 2"},
 		{staged("", "kim in 2"), "/audience/recipients/0/stage", "Nobody is in stage 1"},
+		{staged("", "kim in 0", "lee in 1"), "/audience/recipients/0/stage", "count from 1"},
 		{staged("", "kim", "lee in 11"), second + "/stage", "from 1 to 10"},
 		{staged("", "kim", "lee in -1"), second + "/stage", "from 1 to 10"},
 		{staged("", "kim", "lee in 2 after 1h"), second + "/after", "only stand-ins"},
@@ -282,6 +285,7 @@ func TestAskRunsStagesFromTheCommandLine(t *testing.T) {
 	}
 	contains(t, sh.complains(ask("--then", atAcme("lee"))...), "--then is for an approval")
 	contains(t, sh.complains(ask("--approval", "--stand-in", atAcme("lee"))...), "such as 4h=")
+	contains(t, sh.complains(ask("--approval", "--stand-in", "4h=,")...), "it names nobody")
 	contains(t, sh.complains(ask("--approval", "--stand-in", "30d="+atAcme("lee"))...), "sayso: --stand-in: The request expires")
 	contains(t, sh.complains(ask("--approval", "--then", "group:legal")...), "sayso: --then: There is no group")
 	contains(t, sh.complains(ask("--approval", "--then", atAcme("lee"), "--policy", "any,2")...), "sayso: --policy")

@@ -1,9 +1,13 @@
 package store
 
 // Group is a named list of people. Members is JSON.
-type Group struct{ Name, Members string }
+type Group struct {
+	Name, Members string
+	// ByServer says that sayso serve recorded it.
+	ByServer bool
+}
 
-func (g *Group) fields() []any { return []any{&g.Name} }
+func (g *Group) fields() []any { return []any{&g.Name, &g.ByServer} }
 
 func (g *Group) secrets() secrets {
 	return secrets{rowName("address_groups", g.Name), []any{&g.Members}}
@@ -11,7 +15,7 @@ func (g *Group) secrets() secrets {
 
 // Groups returns them all, by name.
 func (tx *Tx) Groups() ([]Group, error) {
-	return all[Group](tx, `SELECT name, `+sealedColumns+` FROM address_groups ORDER BY name`)
+	return all[Group](tx, `SELECT name, by_server, `+sealedColumns+` FROM address_groups ORDER BY name`)
 }
 
 // SetGroups replaces them all.
@@ -20,7 +24,7 @@ func (tx *Tx) SetGroups(groups []Group) error {
 		return err
 	}
 	for _, g := range groups {
-		if err := tx.execSealed(g.secrets(), `INSERT INTO address_groups (slot, sealed, name) VALUES (?, ?, ?)`, g.Name); err != nil {
+		if err := tx.execSealed(g.secrets(), `INSERT INTO address_groups (slot, sealed, name, by_server) VALUES (?, ?, ?, ?)`, g.fields()...); err != nil {
 			return err
 		}
 	}

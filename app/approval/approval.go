@@ -42,7 +42,9 @@ type Seat struct {
 	Action Digest
 	// PassedFrom is the seat that was delegated or reassigned to them, or 0.
 	PassedFrom SeatID
-	Vacancy    wire.Vacancy
+	// DelegatedBy shows, of a seat that was delegated, that its holder did so.
+	DelegatedBy Evidence
+	Vacancy     wire.Vacancy
 	// ErasedUnder is the key's AllowEdition when their address was erased.
 	ErasedUnder int
 	// LockedOut says that they have entered too many wrong codes, for good.
@@ -53,7 +55,7 @@ type Seat struct {
 // one stays counted, or erasing someone would make an approval easier to pass.
 func (s Seat) counts() bool { return s.Vacancy == "" || s.Vacancy == wire.SeatErased }
 
-func (s Seat) isDelegated() bool { return s.Vacancy == wire.SeatDelegated }
+func (s Seat) wasPassed() bool { return s.PassedFrom != 0 }
 
 // RaisesTheBar reports whether a policy such as "all" counts the seat.
 func (s Seat) RaisesTheBar() bool { return s.counts() && !s.IsStandIn() }
@@ -86,15 +88,16 @@ func (a Approval) Seat(id SeatID) Seat {
 }
 
 // Fixed reports whether the people and the action can no longer change. A decision that waits for its code fixes them too,
-// or an agent could drop whoever is about to refuse. So does a delegation, whose comment the delegate reads beside the action.
+// or an agent could drop whoever is about to refuse. So does a seat that was passed on: that is not the agent's
+// to undo, and a delegate reads a comment beside the action.
 func (a Approval) Fixed() bool {
-	return len(a.Decisions) > 0 || slices.ContainsFunc(a.Seats, Seat.isDelegated)
+	return len(a.Decisions) > 0 || slices.ContainsFunc(a.Seats, Seat.wasPassed)
 }
 
 // MayPassOn reports whether a seat that is locked out may go to another address although the approval is Fixed.
 // That must lose nobody's word: all that was ever sent is that seat's own plain approvals, none confirmed. So it happens once.
 func (a Approval) MayPassOn(lockedOut SeatID) bool {
-	if slices.ContainsFunc(a.Seats, Seat.isDelegated) {
+	if slices.ContainsFunc(a.Seats, Seat.wasPassed) {
 		return false
 	}
 	asked := a.Seat(lockedOut).Action

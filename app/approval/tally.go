@@ -57,7 +57,7 @@ func (a Approval) tallies(key KeyPolicy) []tally {
 		}
 	}
 	for _, seat := range a.Seats {
-		if seat.Vacancy == "" && !seat.LockedOut && a.Admits(key, seat.Address) && counted.add(seat) {
+		if seat.Vacancy == "" && !seat.LockedOut && a.AdmitsHolder(key, seat) && counted.add(seat) {
 			t := &tallies[seat.Stage-1]
 			t.able = append(t.able, seat)
 		}
@@ -105,6 +105,6 @@ func approvalsIn(tallies []tally) (approvals []Decision) {
 	return approvals
 }
 
-func restsOnSharedLink(decisions []Decision) bool {
-	return slices.ContainsFunc(decisions, func(d Decision) bool { return d.Evidence == BySharedLink })
+func (a Approval) restsOnSharedLink(decisions []Decision) bool {
+	return slices.ContainsFunc(decisions, func(d Decision) bool { return slices.Contains(a.evidenceOf(d), BySharedLink) })
 }

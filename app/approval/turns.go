@@ -3,8 +3,6 @@ package approval
 import (
 	"slices"
 	"time"
-
-	"sayso/app/wire"
 )
 
 // Turn says when a seat's holder is asked.
@@ -57,63 +55,4 @@ func (a Approval) noteTurns(out *Outcome, tallies []tally) {
 			out.Calls = append(out.Calls, Call{seat.ID, due})
 		}
 	}
-}
-
-// MostPasses bounds how often one seat is delegated, and so the mail that its holders can cause.
-const MostPasses = 5
-
-// PassRefusal is why a seat cannot go to an address.
-type PassRefusal string
-
-// The refusals.
-const (
-	NotAllowed     PassRefusal = "not allowed"
-	OtherDomain    PassRefusal = "other domain"
-	AlreadySeated  PassRefusal = "already seated"
-	PassedTooOften PassRefusal = "passed too often"
-	MaybeErased    PassRefusal = "maybe erased"
-)
-
-// WhyNotReassign says why an admin cannot give a seat to an address, or returns "".
-func (a Approval) WhyNotReassign(key KeyPolicy, to string) PassRefusal {
-	seated := func(s Seat) bool { return s.Vacancy == "" && wire.Mailbox(s.Address) == wire.Mailbox(to) }
-	switch {
-	case !key.Allow.Allows(to):
-		return NotAllowed
-	case slices.ContainsFunc(a.Seats, seated):
-		return AlreadySeated
-	}
-	return ""
-}
-
-// WhyNotDelegate says why a seat's holder cannot pass it to an address, or returns "".
-func (a Approval) WhyNotDelegate(key KeyPolicy, from SeatID, to string) PassRefusal {
-	if key.Allow == "" && !wire.DomainOf(a.Seat(from).Address).Allows(to) {
-		return OtherDomain
-	}
-	if why := a.WhyNotReassign(key, to); why != "" {
-		return why
-	}
-	return a.WhyNoDelegation(from)
-}
-
-// WhyNoDelegation says why a seat's holder cannot pass it to anyone, or returns "".
-func (a Approval) WhyNoDelegation(from SeatID) PassRefusal {
-	// An erased approver's address is gone, so they could be given a second seat and count twice.
-	byErased := func(d Decision) bool { return d.Confirmed() && a.Seat(d.Seat).Vacancy == wire.SeatErased }
-	switch {
-	case a.passes(from) >= MostPasses:
-		return PassedTooOften
-	case slices.ContainsFunc(a.Decisions, byErased):
-		return MaybeErased
-	}
-	return ""
-}
-
-// passes returns how many have held a seat before.
-func (a Approval) passes(id SeatID) (count int) {
-	for seat := a.Seat(id); seat.PassedFrom != 0; seat = a.Seat(seat.PassedFrom) {
-		count++
-	}
-	return count
 }

@@ -66,9 +66,9 @@ func Judge(a Approval, key KeyPolicy, now time.Time) Outcome {
 
 	switch {
 	case allPassed && obstacle == "":
-		out.decide(wire.VerdictApproved, approvalsIn(tallies))
+		out.decide(a, wire.VerdictApproved, approvalsIn(tallies))
 	case !allPassed && (stage.refused() || justRefused && stage.hopeless()):
-		out.decide(wire.VerdictDeclined, stage.refusals)
+		out.decide(a, wire.VerdictDeclined, stage.refusals)
 	case !now.Before(a.ExpiresAt):
 		out.Verdict = wire.VerdictExpired
 	case a.Withdrawn:
@@ -82,8 +82,8 @@ func Judge(a Approval, key KeyPolicy, now time.Time) Outcome {
 	return out
 }
 
-func (o *Outcome) decide(verdict wire.Verdict, basis []Decision) {
-	o.Verdict, o.Unverified, o.Action = verdict, restsOnSharedLink(basis), basis[len(basis)-1].Action
+func (o *Outcome) decide(a Approval, verdict wire.Verdict, basis []Decision) {
+	o.Verdict, o.Unverified, o.Action = verdict, a.restsOnSharedLink(basis), basis[len(basis)-1].Action
 }
 
 // obstacle returns what keeps the approval from passing, or "".
@@ -108,7 +108,7 @@ func (a Approval) obstacle(key KeyPolicy, tallies []tally, several bool) Obstacl
 func (a Approval) mayCount(key KeyPolicy, d Decision) bool {
 	seat := a.Seat(d.Seat)
 	switch {
-	case a.Proof.NeedsAddress() && d.Evidence != ByCode:
+	case a.Proof.NeedsAddress() && !allByCode(a.evidenceOf(d)):
 		return false
 	case seat.Vacancy == wire.SeatErased: // the address passed the list of that time, and cannot be held to another
 		return key.Allow == "" || seat.ErasedUnder == key.AllowEdition

@@ -86,6 +86,11 @@ func TestJudge(t *testing.T) {
 	standIn := func(name rune, since time.Duration) func(*trial) {
 		return func(t *trial) { t.seat(name).StandInAfter, t.after = 4*time.Hour, since }
 	}
+	delegated := func(by Evidence, key KeyPolicy) func(*trial) {
+		return func(t *trial) {
+			t.seat('b').Vacancy, t.seat('b').DelegatedBy, t.seat('c').PassedFrom, t.key = wire.SeatDelegated, by, 'b', key
+		}
+	}
 	key := func(policy KeyPolicy) func(*trial) { return func(t *trial) { t.key = policy } }
 	for name, c := range map[string]struct {
 		stages, decisions string
@@ -116,18 +121,21 @@ func TestJudge(t *testing.T) {
 		"locked out for good":     {"all: a b", "", func(t *trial) { t.seat('b').LockedOut = true }, string(TooFewLeft)},
 		"a delegate has the seat": {"all: a b c", "a+ c+", func(t *trial) { t.seat('b').Vacancy, t.seat('c').PassedFrom = wire.SeatDelegated, 'b' }, "approved"},
 
-		"a higher minimum":       {"any: a b", "a+", key(KeyPolicy{MinApprovals: 2}), "stage 1 needs 2 of [b]"},
-		"too high a minimum":     {"any: a b", "a-", key(KeyPolicy{MinApprovals: 2}), string(TooFewLeft)},
-		"someone is barred":      {"any: a b", "", key(KeyPolicy{Allow: "b@acme.example"}), "stage 1 needs 1 of [b]"},
-		"everyone is barred":     {"any: a b", "", key(KeyPolicy{Allow: "@other.example"}), string(TooFewLeft)},
-		"a barred approval":      {"2: a b c", "a+", key(KeyPolicy{Allow: "b@acme.example,c@acme.example"}), string(ForbiddenApproval)},
-		"an approval by link":    {"any: a", "a+", key(KeyPolicy{RequireCode: true}), string(ForbiddenApproval)},
-		"a revoked key":          {"any: a", "", key(KeyPolicy{Revoked: true}), string(KeyRevoked)},
-		"different values":       {"any: a b", "", func(t *trial) { t.seat('b').Action, t.key.MinApprovals = "other", 2 }, string(DifferentActions)},
-		"one approver's own":     {"any: a b", "b+", func(t *trial) { t.seat('b').Action = "other" }, "approved"},
-		"an edit among several":  {"all: a b", "a+ b+", func(t *trial) { t.Decisions[1].Action = "edited" }, string(DifferentActions)},
-		"erased under this list": {"all: a b", "a+ b+", func(t *trial) { erase('a')(t); t.key.Allow = "@acme.example" }, "approved"},
-		"erased under another":   {"all: a b", "a+", func(t *trial) { erase('a')(t); t.key = KeyPolicy{Allow: "@acme.example", AllowEdition: 1} }, string(ForbiddenApproval)},
+		"delegated by a shared link": {"any: b c", "c+", delegated(BySharedLink, KeyPolicy{}), "approved, unverified"},
+		"delegated without a code":   {"any: b c", "", delegated(ByMailedLink, KeyPolicy{RequireCode: true}), string(TooFewLeft)},
+		"delegated with a code":      {"any: b c", "", delegated(ByCode, KeyPolicy{RequireCode: true}), "stage 1 needs 1 of [c]"},
+		"a higher minimum":           {"any: a b", "a+", key(KeyPolicy{MinApprovals: 2}), "stage 1 needs 2 of [b]"},
+		"too high a minimum":         {"any: a b", "a-", key(KeyPolicy{MinApprovals: 2}), string(TooFewLeft)},
+		"someone is barred":          {"any: a b", "", key(KeyPolicy{Allow: "b@acme.example"}), "stage 1 needs 1 of [b]"},
+		"everyone is barred":         {"any: a b", "", key(KeyPolicy{Allow: "@other.example"}), string(TooFewLeft)},
+		"a barred approval":          {"2: a b c", "a+", key(KeyPolicy{Allow: "b@acme.example,c@acme.example"}), string(ForbiddenApproval)},
+		"an approval by link":        {"any: a", "a+", key(KeyPolicy{RequireCode: true}), string(ForbiddenApproval)},
+		"a revoked key":              {"any: a", "", key(KeyPolicy{Revoked: true}), string(KeyRevoked)},
+		"different values":           {"any: a b", "", func(t *trial) { t.seat('b').Action, t.key.MinApprovals = "other", 2 }, string(DifferentActions)},
+		"one approver's own":         {"any: a b", "b+", func(t *trial) { t.seat('b').Action = "other" }, "approved"},
+		"an edit among several":      {"all: a b", "a+ b+", func(t *trial) { t.Decisions[1].Action = "edited" }, string(DifferentActions)},
+		"erased under this list":     {"all: a b", "a+ b+", func(t *trial) { erase('a')(t); t.key.Allow = "@acme.example" }, "approved"},
+		"erased under another":       {"all: a b", "a+", func(t *trial) { erase('a')(t); t.key = KeyPolicy{Allow: "@acme.example", AllowEdition: 1} }, string(ForbiddenApproval)},
 
 		"stages go in turn":            {"any: a b | 2: c d e", "", nil, "stage 1 needs 1 of [a b]"},
 		"the second stage":             {"any: a b | 2: c d e", "a+ c+", nil, "stage 2 needs 2 of [d e]"},

@@ -64,11 +64,12 @@ func (v *requestReview) recipients(pointer string, entries []wire.Recipient, oth
 		v.Faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", total, maxRecipients)
 		return nil
 	}
+	v.countsFromOne(given)
 	taken := addressesOf(others)
 	var recipients []store.Recipient
 	for _, in := range given {
 		at, id := in.pointer, keyring.NewID("rcp")
-		v.turns[id], v.pointers[id] = v.turn(in), at
+		v.turns[id], v.pointers[id] = v.turnOf(in), at
 		name, email := v.uniqueAddress(at+"/email", in.Email, taken)
 		if strings.TrimSpace(in.Name) != "" {
 			name = in.Name

@@ -140,7 +140,7 @@ func (t *turn) confirm(c *store.Confirmation, rightCode string) error {
 		return t.countWrongCode(c, guess)
 	}
 	t.Decision, t.Comment, t.Changes, t.Data = c.Decision, c.Comment, c.Changes, c.Data
-	t.ChangesRequested, t.delegate = c.ChangesRequested, lifecycle.Successor{Name: c.DelegateName, Email: c.DelegateEmail}
+	t.ChangesRequested, t.delegate = c.ChangesRequested, lifecycle.NewHolder{Name: c.DelegateName, Email: c.DelegateEmail}
 	t.files, t.action = wire.StoredList[answerFile](c.Files), t.heldAction()
 	c.Held = store.Held{}
 	if err := errors.Join(t.tx.SetConfirmation(c), t.tx.HoldFiles(t.recipient.Seq, nil)); err != nil {

@@ -141,7 +141,7 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 	if err := addRecipients(act, c.site, r, c.content, added); err != nil {
 		return nil, err
 	}
-	if err := s.insertInheritance(act.Tx, r.Seq, c); err != nil || r.Stage() == 0 {
+	if err := s.insertInheritance(act.Tx, r.Seq, c); err != nil || !r.HasTurns() {
 		return r, err
 	}
 	return r, r.Settle(act.Actor()) // which notes when the first stand-in is due
@@ -206,9 +206,9 @@ func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 
 func (s *Service) links(site store.Site, r *lifecycle.Request, recipients []store.Recipient) []wire.Link {
 	var links []wire.Link
-	hasTurns := r.Stage() > 0
+	hasTurns := r.HasTurns()
 	for _, p := range recipients {
-		link := wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, URL: s.shownURL(site, r, &p), Email: wire.EmailStatus(p.EmailStatus)}
+		link := wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, Address: p.Email, URL: s.shownURL(site, r, &p), Email: wire.EmailStatus(p.EmailStatus)}
 		if hasTurns {
 			turn := r.Approval.TurnOf(&p)
 			link.Stage, link.After = turn.Stage, wire.Duration(turn.StandInAfter)

@@ -56,10 +56,10 @@ func (e *PassError) reason() string {
 	return "This seat cannot be passed on, since that takes mail and an address of its holder's."
 }
 
-// parseSuccessor reads an address, which may come with a name.
-func parseSuccessor(text string) (lifecycle.Successor, bool) {
+// parseNewHolder reads an address, which may come with a name.
+func parseNewHolder(text string) (lifecycle.NewHolder, bool) {
 	name, address, ok := wire.ParseAddress(strings.ToValidUTF8(text, "\uFFFD"))
-	return lifecycle.Successor{Name: fmt.Sprintf("%.*s", review.MaxName, name), Email: address}, ok
+	return lifecycle.NewHolder{Name: fmt.Sprintf("%.*s", review.MaxName, name), Email: address}, ok
 }
 
 // readDelegate notes whom a submission passes the seat to, if it does.
@@ -73,7 +73,7 @@ func (e *entry) readDelegate(l *Link, sub Submission) error {
 	case sub.Decision != wire.DecisionDelegated:
 		return &PassError{Why: WithDecision}
 	}
-	delegate, ok := parseSuccessor(sub.DelegateTo)
+	delegate, ok := parseNewHolder(sub.DelegateTo)
 	if !ok {
 		return &PassError{Why: NoAddress}
 	}
@@ -84,13 +84,8 @@ func (e *entry) readDelegate(l *Link, sub Submission) error {
 	return nil
 }
 
-// whyNoDelegation says why a recipient can pass their seat to nobody, or returns "".
-func whyNoDelegation(site store.Site, r *lifecycle.Request, p *store.Recipient) approval.PassRefusal {
-	if !site.CanMail || p.Email == "" {
-		return NotByMail
-	}
-	return r.Approval.WhyNoDelegation(r.Approval.SeatOf(p))
-}
+// reachesDelegates reports whether a recipient's delegate could be told, and told by whom.
+func reachesDelegates(site store.Site, p *store.Recipient) bool { return site.CanMail && p.Email != "" }
 
 func (t *turn) delegates() bool { return wire.Decision(t.Decision) == wire.DecisionDelegated }
 
@@ -100,10 +95,10 @@ func (t *turn) checkDelegate() error {
 	if err != nil {
 		return err
 	}
-	why := whyNoDelegation(site, t.request, t.recipient)
-	if why == "" {
-		why = t.request.WhyNotDelegate(t.recipient, t.delegate.Email)
+	if !reachesDelegates(site, t.recipient) {
+		return &PassError{Why: NotByMail}
 	}
+	why := t.request.WhyNotDelegate(t.recipient, t.delegate.Email)
 	if why == "" {
 		return nil
 	}
@@ -116,5 +111,11 @@ func (t *turn) passOn(evidence approval.Evidence) error {
 		return err
 	}
 	t.SubmittedAt = t.request.Now
-	return t.request.Delegate(t.recipient, t.delegate, t.Comment, evidence)
+	var draftHash []byte
+	if t.link.Draft != nil {
+		draftHash = t.link.Draft.hash
+	}
+	holder, err := t.request.Delegate(t.recipient, t.delegate, t.Comment, evidence, draftHash)
+	t.newHolder = &holder
+	return err
 }

@@ -32,30 +32,64 @@ func groupsFor(tx *store.Tx, entries []wire.Recipient) (wire.Groups, error) {
 	return lifecycle.Groups(tx)
 }
 
-// expandGroups returns everyone whom a list stands for. A member who is asked anyway is left out of
-// their group, since the caller cannot know who is in it.
+// expandGroups returns everyone whom a list stands for. A member who has another seat is left out of their group, since the caller
+// cannot know who is in it. Of two groups, the one that is asked first has them, and stand-ins come last.
 func (v *requestReview) expandGroups(pointer string, entries []wire.Recipient, others []store.Recipient) (people []listed) {
-	taken := map[string]bool{}
+	seats := map[string]seating{}
 	for _, p := range others {
-		taken[v.person(p.Email)] = true
+		seats[v.person(p.Email)] = v.seatingOf(&p)
 	}
-	for _, entry := range entries {
-		if _, address, ok := wire.ParseAddress(entry.Email); ok {
-			taken[v.person(address)] = true
+	var groups []int
+	for i, entry := range entries {
+		_, address, isAddress := wire.ParseAddress(entry.Email)
+		if groupOf(entry) != "" {
+			groups = append(groups, i)
+		} else if isAddress {
+			seats[v.person(address)] = seatingIn(entry)
 		}
+	}
+	slices.SortStableFunc(groups, func(a, b int) int {
+		return cmp.Or(cmp.Compare(seatingIn(entries[a]), seatingIn(entries[b])), cmp.Compare(stageOf(entries[a]), stageOf(entries[b])))
+	})
+	at := func(i int) string { return fmt.Sprintf("%s/%d", pointer, i) }
+	members := map[int][]wire.Member{}
+	for _, i := range groups {
+		members[i] = v.newMembers(at(i), entries[i], seats)
 	}
 	for i, entry := range entries {
-		at := fmt.Sprintf("%s/%d", pointer, i)
 		if groupOf(entry) == "" {
-			people = append(people, listed{Recipient: entry, pointer: at})
-			continue
+			people = append(people, listed{Recipient: entry, pointer: at(i)})
 		}
-		for _, member := range v.newMembers(at, entry, taken) {
+		for _, member := range members[i] {
 			entry.Name, entry.Email = member.Name, member.Email
-			people = append(people, listed{Recipient: entry, pointer: at})
+			people = append(people, listed{Recipient: entry, pointer: at(i)})
 		}
 	}
 	return people
+}
+
+// seating is the kind of seat that a person has.
+type seating int
+
+const (
+	unseated seating = iota
+	ownSeat
+	standInSeat
+)
+
+func seatingIn(entry wire.Recipient) seating {
+	if entry.After > 0 {
+		return standInSeat
+	}
+	return ownSeat
+}
+
+// seatingOf is for someone whom the request already has.
+func (v *requestReview) seatingOf(p *store.Recipient) seating {
+	if v.updated != nil && v.updated.TurnOf(p).IsStandIn() {
+		return standInSeat
+	}
+	return ownSeat
 }
 
 // person returns what tells one person's address from another's.
@@ -66,8 +100,8 @@ func (v *requestReview) person(address string) string {
 	return address
 }
 
-// newMembers returns those of an entry's group who are not taken, and takes them.
-func (v *requestReview) newMembers(at string, entry wire.Recipient, taken map[string]bool) (members []wire.Member) {
+// newMembers returns those of an entry's group who have no seat, and gives them one.
+func (v *requestReview) newMembers(at string, entry wire.Recipient, seats map[string]seating) (members []wire.Member) {
 	name, pointer := groupOf(entry), at+"/group"
 	if wire.GroupName(entry.Group) == "" {
 		pointer = at + "/email"
@@ -85,10 +119,12 @@ func (v *requestReview) newMembers(at string, entry wire.Recipient, taken map[st
 		v.breachGroup(pointer, name)
 	default:
 		for _, member := range group.Members {
-			if !taken[v.person(member.Email)] {
-				members = append(members, member)
+			switch person := v.person(member.Email); {
+			case seats[person] == unseated:
+				members, seats[person] = append(members, member), seatingIn(entry)
+			case seats[person] == standInSeat && seatingIn(entry) == ownSeat: // left out here, they might never be asked
+				v.Faults.Add(pointer, "%s is in %q and also a stand-in, and a person has one seat. Name another stand-in.", member.Email, name)
 			}
-			taken[v.person(member.Email)] = true
 		}
 		v.noteOverlap(pointer, group, len(members))
 		return members
@@ -101,10 +137,10 @@ func (v *requestReview) noteOverlap(pointer string, group wire.Group, left int) 
 	switch all := len(group.Members); left {
 	case all:
 	case 0:
-		v.Faults.Add(pointer, "Everyone in %q is already asked, and a person is asked once. Leave the group out, or ask others before it.", group.Name)
+		v.Faults.Add(pointer, "Everyone in %q has another seat in this request, and a person has one. Leave the group out, or ask others before it.", group.Name)
 		v.incomplete = true
 	default:
-		v.Warn(pointer, fmt.Sprintf("A person is asked once, so this entry stands for %d of the %d in %q. The others are already asked.", left, all, group.Name))
+		v.Warn(pointer, fmt.Sprintf("A person has one seat, so this entry stands for %d of the %d in %q. The others have theirs elsewhere in the request.", left, all, group.Name))
 	}
 }
 

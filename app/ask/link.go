@@ -187,7 +187,7 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	seat := &Seat{
 		KeyName: r.Key.Name, Policies: r.Approval.Policies(), Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
 		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
-		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: whyNoDelegation(site, r, p) == "",
+		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: reachesDelegates(site, p) && r.Approval.CanBeDelegated(r.Approval.SeatOf(p)),
 	}
 	if !seat.NeedsCode {
 		return seat, nil

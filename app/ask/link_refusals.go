@@ -25,6 +25,8 @@ type RetiredError struct {
 	Locale string
 	// Delegation is what its holder sent, where that passed the seat on. Once it is no longer recent, it says only when.
 	Delegation *wire.Sent
+	// Returned says that the seat has come back to them, with a new link.
+	Returned bool
 }
 
 func (e *RetiredError) Error() string { return e.Unwrap().Error() }
@@ -58,22 +60,24 @@ func whyUnknown(tx *store.Tx, hash []byte, now time.Time) error {
 	if retired.SeatSeq == 0 {
 		return why
 	}
-	why.Delegation, err = delegationOf(tx, retired, now)
-	return cmp.Or[error](err, why)
+	return cmp.Or[error](why.addDelegation(tx, retired, now), why)
 }
 
-func delegationOf(tx *store.Tx, retired store.RetiredLink, now time.Time) (*wire.Sent, error) {
+func (e *RetiredError) addDelegation(tx *store.Tx, retired store.RetiredLink, now time.Time) error {
 	seats, err := tx.Seats(retired.RequestSeq)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	a := lifecycle.ApprovalOfSeats(seats)
 	seat := a.Row(approval.SeatID(retired.SeatSeq))
-	sent := &wire.Sent{SubmittedAt: seat.LeftAt, Decision: wire.DecisionDelegated}
+	delegate := a.PassedTo(seat)
+	e.Delegation = &wire.Sent{SubmittedAt: seat.LeftAt, Decision: wire.DecisionDelegated}
+	e.Returned = wire.Vacancy(delegate.Vacancy) == wire.SeatUndelivered
 	if now.Sub(seat.LeftAt) < showAnswerFor {
-		sent.DelegateTo, sent.Comment = a.Successor(seat).Email, seat.Comment
+		e.Delegation.DelegateTo, e.Delegation.Comment = delegate.Email, seat.Comment
 	}
-	return sent, nil
+	e.Delegation.EmailStatus, err = invitationStatus(tx, delegate)
+	return err
 }
 
 // refusal says why a link takes no answer, or returns nil.

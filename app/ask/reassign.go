@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,11 +17,11 @@ import (
 // Reassign gives the seat of someone who has not decided to another address, whatever others have decided. from is their
 // recipient id or their address. Only an admin may, since an agent would pick its own approvers. It returns the new holder.
 func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID, from, to string) (wire.Pending, error) {
-	successor, ok := parseSuccessor(to)
+	newHolder, ok := parseNewHolder(to)
 	if !ok {
 		return wire.Pending{}, fault.New(fault.InvalidRequest, "%q is no email address. Write one address, such as max@example.com.", to)
 	}
-	var holders []store.Recipient
+	var holder store.Recipient
 	err := identity.Do(ctx, s.core, p, identity.RequestsReassign, func(act *identity.Act) error {
 		now, err := s.snapshot(act, requestID)
 		if err != nil {
@@ -30,27 +31,48 @@ func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID,
 		if err != nil {
 			return err
 		}
-		if err := now.checkReassignment(successor); err != nil {
+		if err := now.checkReassignment(silent, newHolder); err != nil {
 			return err
 		}
 		act.Done(now.ID)
-		holder, err := now.Reassign(silent, successor, act.Actor())
-		holders = []store.Recipient{holder}
+		holder, err = now.Reassign(silent, newHolder, act.Actor())
 		return err
 	})
 	if err != nil {
 		return wire.Pending{}, err
 	}
-	holder := holders[0]
-	notify.AwaitInvitations(ctx, s.core, holders)
+	return wire.Pending{RecipientID: holder.ID, Name: holder.Name, Email: holder.Email, EmailStatus: s.awaitInvitation(ctx, holder)}, nil
+}
+
+// awaitInvitation returns what became of the first attempt at the mail to a seat's new holder.
+func (s *Service) awaitInvitation(ctx context.Context, holder store.Recipient) wire.EmailStatus {
+	status := wire.EmailStatus(holder.EmailStatus)
+	notify.AwaitInvitations(ctx, s.core, []store.Recipient{holder})
 	_ = s.core.Read(ctx, func(tx *store.Tx) error { // a failure only leaves the mail showing as queued
-		current, err := tx.Recipient(holder.Seq)
-		if err == nil {
-			holder = current
+		seats, err := tx.Seats(holder.RequestSeq)
+		if err != nil {
+			return err
+		}
+		own := slices.IndexFunc(seats, func(seat store.Seat) bool { return seat.RecipientID == holder.ID })
+		if own >= 0 {
+			status, err = invitationStatus(tx, &seats[own])
 		}
 		return err
 	})
-	return wire.Pending{RecipientID: holder.ID, Name: holder.Name, Email: holder.Email, EmailStatus: wire.EmailStatus(holder.EmailStatus)}, nil
+	return status
+}
+
+// invitationStatus returns what became of the mail to a seat's holder. It is empty once they have left for another reason than its failure.
+func invitationStatus(tx *store.Tx, seat *store.Seat) (wire.EmailStatus, error) {
+	switch wire.Vacancy(seat.Vacancy) {
+	case wire.SeatUndelivered:
+		return wire.EmailFailed, nil
+	case "":
+		p, err := tx.Recipient(seat.RecipientSeq)
+		return cmp.Or(wire.EmailStatus(p.EmailStatus), wire.EmailQueued), err
+	default:
+		return "", nil
+	}
 }
 
 // silentApprover finds someone whose decision is still wanted, by their recipient id or their address.
@@ -71,14 +93,14 @@ func (a *snapshot) silentApprover(idOrAddress string) (*store.Recipient, error) 
 	return &a.recipients[i], nil
 }
 
-func (a *snapshot) checkReassignment(to lifecycle.Successor) error {
+func (a *snapshot) checkReassignment(from *store.Recipient, to lifecycle.NewHolder) error {
 	if !a.site.CanMail {
 		return fault.New(fault.Conflict, noMail+"the new approver could not be told.")
 	}
 	if len(a.Approval.Seats) >= maxSeats {
 		return fault.New(fault.Conflict, "An approval can ask %d people in all, those who have left included.", maxSeats)
 	}
-	switch why := a.Approval.WhyNotReassign(lifecycle.KeyPolicy(a.Key), to.Email); why {
+	switch why := a.WhyNotPass(from, to.Email); why {
 	case "":
 		return nil
 	case approval.NotAllowed:

@@ -39,7 +39,9 @@ type requestReview struct {
 	locksPrefill bool
 
 	isApproval bool
-	groups     wire.Groups
+	// updated is the approval that the input changes, or nil.
+	updated *lifecycle.Approval
+	groups  wire.Groups
 	// Of the input's new people, by their ids: when they are asked, and the pointer to their entry.
 	turns    lifecycle.Turns
 	pointers map[string]string

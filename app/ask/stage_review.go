@@ -14,9 +14,28 @@ import (
 
 const maxStages = 10
 
-// turn returns when someone is to be asked.
-func (v *requestReview) turn(p listed) approval.Turn {
-	turn := approval.Turn{Stage: cmp.Or(p.Stage, 1), StandInAfter: time.Duration(p.After)}
+// stageOf takes 0 for the first, since some models fill in every field.
+func stageOf(entry wire.Recipient) int {
+	if entry.Stage == nil {
+		return 1
+	}
+	return cmp.Or(*entry.Stage, 1)
+}
+
+// countsFromOne refuses stages 0 and 1 side by side, which would be asked at once.
+func (v *requestReview) countsFromOne(people []listed) {
+	in := func(stage int) func(listed) bool {
+		return func(p listed) bool { return p.Stage != nil && *p.Stage == stage }
+	}
+	if zero := slices.IndexFunc(people, in(0)); zero >= 0 && slices.ContainsFunc(people, in(1)) {
+		v.Faults.Add(people[zero].pointer+"/stage", "Stages count from 1. Give 1 to those who are asked first, and 2 to the next.")
+		v.incomplete = true
+	}
+}
+
+// turnOf returns when someone is to be asked.
+func (v *requestReview) turnOf(p listed) approval.Turn {
+	turn := approval.Turn{Stage: stageOf(p.Recipient), StandInAfter: time.Duration(p.After)}
 	switch {
 	case turn.Stage != 1 && !v.isApproval:
 		v.Faults.Add(p.pointer+"/stage", "Only an approval has stages. Add approval, or leave this out.")
@@ -132,7 +151,7 @@ func (v *requestReview) laterPeople(people []store.Recipient, r *store.Request) 
 		case !v.site.CanMail:
 			v.Faults.Add(field, noMail+"nobody can be asked later. Ask everyone at once, or make one request after another.")
 		case p.Email == "":
-			v.Faults.Add(at+"/email", "Give an address: Sayso mails this person when their turn comes.")
+			v.Faults.Add(at+"/email", "Give an address, or group:NAME: Sayso mails this person when their turn comes.")
 		case turn.StandInAfter >= lifetime && lifetime > 0:
 			v.Faults.Add(field, "The request expires after %s, so this stand-in would never be asked. Use a shorter time, or a later expiresIn.",
 				wire.Duration(lifetime.Round(time.Second)))

@@ -81,7 +81,7 @@ type entry struct {
 	post    string
 	uploads []string
 	// delegate is who the seat is to go to, in place of a response.
-	delegate lifecycle.Successor
+	delegate lifecycle.NewHolder
 }
 
 // errUnfinished is for a page whose sheet shows what is wrong.

@@ -26,6 +26,8 @@ type Submitted struct {
 	Response store.Response
 	// DelegateTo is the address that the seat has gone to, where the decision was to pass it on. The response is then not stored.
 	DelegateTo string
+	// DelegateMail says what became of their invitation.
+	DelegateMail wire.EmailStatus
 	// Held is set in its place where the decision waits for a code.
 	Held *store.Held
 	// Sheet is a page as it was read, if it was. It comes with an error too, to show that on.
@@ -81,8 +83,12 @@ func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitte
 	if t.held != nil {
 		return Submitted{Held: t.held}, nil
 	}
+	if t.newHolder != nil {
+		post.End() // this waits for a mail
+		return Submitted{Response: e.Response, DelegateTo: e.delegate.Email, DelegateMail: s.awaitInvitation(ctx, *t.newHolder)}, nil
+	}
 	s.core.Log.DebugContext(ctx, "response recorded", "request", l.Request.ID, "response", e.ID)
-	return Submitted{Response: e.Response, DelegateTo: e.delegate.Email}, nil
+	return Submitted{Response: e.Response}, nil
 }
 
 // turn is a submission in its transaction.
@@ -99,6 +105,8 @@ type turn struct {
 	expiryRecorded bool
 
 	held *store.Held
+	// newHolder is set where the seat has been passed on.
+	newHolder *store.Recipient
 	// wrongCode is kept apart from errors, which would undo the write that has counted the try.
 	wrongCode error
 }

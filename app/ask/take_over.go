@@ -173,7 +173,7 @@ func (from *predecessor) entryOf(p store.Recipient) wire.Recipient {
 	entry := wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: wire.Stored(from.fitted(p.Prefill))}
 	if from.Approval != nil {
 		turn := from.Approval.TurnOf(&p)
-		entry.Stage, entry.After = turn.Stage, wire.Duration(turn.StandInAfter)
+		entry.Stage, entry.After = &turn.Stage, wire.Duration(turn.StandInAfter)
 	}
 	return entry
 }

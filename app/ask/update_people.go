@@ -124,7 +124,7 @@ func (v *requestReview) pointerTo(ch *change, i int, in wire.UpdateInput) string
 func (v *requestReview) mayReseat(ch *change, f *form.Form) bool {
 	a := ch.before.Approval
 	if a.Fixed() && !ch.onlyPassesOnLockedOut() {
-		v.Faults.AddAs(fault.Conflict, "", "Someone has already sent a decision or a delegation, confirmed or not, so this approval's people and addresses are fixed. Use createRequest with revises.")
+		v.Faults.AddAs(fault.Conflict, "", "Someone has already sent a decision, confirmed or not, or a seat has been passed on, so this approval's people and addresses are fixed. Use createRequest with revises.")
 		return false
 	}
 	if len(a.Seats)+len(ch.linked()) > maxSeats {

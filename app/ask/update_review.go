@@ -46,7 +46,7 @@ func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wir
 		return nil, err
 	}
 	v := s.newReview(in.Faults(), before.Key, before.site)
-	v.isApproval, v.groups = before.Approval != nil, groups
+	v.isApproval, v.updated, v.groups = before.Approval != nil, before.Approval, groups
 	ch := &change{before: before, turns: v.turns, content: before.content, notifyEmail: v.notifyEmail(in.NotifyEmail)}
 	v.reword(ch, in)
 	v.changePeople(ch, in, v.reshape(ch, in))
@@ -83,7 +83,7 @@ func (v *requestReview) changeTurns(ch *change) {
 
 func errFixed(r *snapshot) error {
 	if r.Approval != nil {
-		return fault.New(fault.Conflict, "Someone has already sent a decision or a delegation, confirmed or not, so what this approval says is fixed. Use createRequest with revises.")
+		return fault.New(fault.Conflict, "Someone has already sent a decision, confirmed or not, or a seat has been passed on, so what this approval says is fixed. Use createRequest with revises.")
 	}
 	return fault.New(fault.Conflict, "Someone has already responded, so what the request says is fixed. You can still change its expiry and its people, or create a new request with revises.")
 }

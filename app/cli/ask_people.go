@@ -14,8 +14,9 @@ import (
 // lineup is who the flags of sayso ask name, in the order that they were given.
 type lineup struct {
 	people []wire.Recipient
-	// thens counts the stages after the first, and named is the stage of the person who was named last.
-	thens, named int
+	// laterStages counts those after the first. lastStage is that of whoever was named last, or nil for the first.
+	laterStages int
+	lastStage   *int
 }
 
 func (l *lineup) addFlags(flags *pflag.FlagSet) {
@@ -25,34 +26,40 @@ func (l *lineup) addFlags(flags *pflag.FlagSet) {
 }
 
 func (l *lineup) to(person string) error {
-	l.named = 0
+	l.lastStage = nil
 	l.people = append(l.people, recipientOf(person))
 	return nil
 }
 
 func (l *lineup) then(people string) error {
-	l.thens++
-	l.named = l.thens + 1
-	l.addAll(people, 0)
-	return nil
+	l.laterStages++
+	l.lastStage = new(l.laterStages + 1)
+	return l.addAll(people, 0)
 }
 
 func (l *lineup) standIn(value string) error {
 	wait, people, found := strings.Cut(value, "=")
-	if !found || strings.TrimSpace(people) == "" {
+	if !found {
 		return errors.New("use a duration, = and a person, such as 4h=lee@example.com")
 	}
 	after, err := wire.ParseDuration(wait)
-	l.addAll(people, after)
-	return err
+	if err != nil {
+		return err
+	}
+	return l.addAll(people, after)
 }
 
-func (l *lineup) addAll(people string, after wire.Duration) {
-	for _, person := range wire.SplitAddresses(people) {
+func (l *lineup) addAll(list string, after wire.Duration) error {
+	people := wire.SplitAddresses(list)
+	if len(people) == 0 {
+		return errors.New("it names nobody")
+	}
+	for _, person := range people {
 		recipient := recipientOf(person)
-		recipient.Stage, recipient.After = l.named, after
+		recipient.Stage, recipient.After = l.lastStage, after
 		l.people = append(l.people, recipient)
 	}
+	return nil
 }
 
 func recipientOf(person string) wire.Recipient {
@@ -80,7 +87,7 @@ func (l *lineup) blame(err error) error {
 		flag := "--to"
 		if person.After > 0 {
 			flag = "--stand-in"
-		} else if person.Stage > 0 {
+		} else if person.Stage != nil {
 			flag = "--then"
 		}
 		for j := range fields {
@@ -90,17 +97,6 @@ func (l *lineup) blame(err error) error {
 		}
 	}
 	return err
-}
-
-// label returns whose link one of a new request's is. A group's members have none but their ids, unless they have names.
-func (l *lineup) label(links []wire.Link, i int) string {
-	switch {
-	case links[i].Name != "" || len(l.people) == 0:
-		return links[i].Name
-	case len(links) == len(l.people):
-		return l.people[i].Email
-	}
-	return links[i].RecipientID
 }
 
 // readPolicies reads one policy for all stages, or one for each.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -17,8 +18,8 @@ func (a *asking) announce(created wire.Created) {
 	for _, warning := range created.Warnings {
 		a.tell("Warning: %s", harmless(warning))
 	}
-	for i, link := range created.Links {
-		name := a.lineup.label(created.Links, i)
+	for _, link := range created.Links {
+		name := cmp.Or(link.Name, link.Address)
 		switch {
 		case link.Mailed() || link.URL == "":
 			a.tell("%s: link by mail (%s)", harmless(name), link.Email)

@@ -114,7 +114,7 @@ func (p *program) printStatus(s wire.Status) error {
 		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), string(r.EmailStatus), r.URL, strings.Join(due, ", ")})
 	}
 	if len(s.Upcoming) > 0 {
-		rows = append(rows, nil, []string{"NOT ASKED YET", "STAGE", "STAND-IN AFTER", "ASKED AT"})
+		rows = append(rows, nil, []string{"NOT ASKED YET", "STAGE", "STAND-IN AFTER", "DUE"})
 	}
 	for _, r := range s.Upcoming {
 		var after string

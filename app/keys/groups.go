@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
+	"slices"
 	"strings"
 
 	"sayso/app/fault"
@@ -14,25 +14,35 @@ import (
 	"sayso/store"
 )
 
-// RecordGroups makes this process's groups those of every process on the data directory. The keys that are bound
-// to a group follow its members, and so do their open requests. It writes only a change, so that a full disk does not stop a start.
-func (s *Service) RecordGroups(ctx context.Context) error {
+// RecordGroups makes this process's groups those of every process on the data directory. The keys that are bound to a group follow its
+// members, and so do their open requests. Only a server replaces a server's, or a command with stale settings would close approvals.
+// It writes only a change, so that a full disk does not stop a start.
+func (s *Service) RecordGroups(ctx context.Context, byServer bool) error {
 	groups := s.core.Config.Groups
-	var recorded wire.Groups
+	rows := groupRows(groups, byServer)
+	isNews := func(tx *store.Tx) (bool, error) {
+		recorded, err := tx.Groups()
+		overruled := !byServer && (len(rows) == 0 || len(recorded) > 0 && recorded[0].ByServer)
+		return err == nil && !overruled && !slices.Equal(recorded, rows), err
+	}
+	var news bool
 	err := s.core.Read(ctx, func(tx *store.Tx) (err error) {
-		recorded, err = lifecycle.Groups(tx)
+		news, err = isNews(tx)
 		return err
 	})
-	if err != nil || reflect.DeepEqual(groupRows(recorded), groupRows(groups)) {
+	if !news {
 		return err
 	}
 	var changed []store.Key
 	err = s.core.Write(ctx, func(tx *store.Tx) (err error) {
+		if news, err := isNews(tx); !news {
+			return err
+		}
 		changed, err = s.rebind(tx, groups)
 		if err != nil {
 			return err
 		}
-		return tx.SetGroups(groupRows(groups))
+		return tx.SetGroups(rows)
 	})
 	if err != nil {
 		return err
@@ -49,9 +59,9 @@ func (s *Service) RecordGroups(ctx context.Context) error {
 	return nil
 }
 
-func groupRows(groups wire.Groups) (rows []store.Group) {
+func groupRows(groups wire.Groups, byServer bool) (rows []store.Group) {
 	for _, g := range groups {
-		rows = append(rows, store.Group{Name: g.Name, Members: string(wire.Encode(g.Members))})
+		rows = append(rows, store.Group{Name: g.Name, Members: string(wire.Encode(g.Members)), ByServer: byServer})
 	}
 	return rows
 }
@@ -105,7 +115,7 @@ func bind(tx *store.Tx, key *store.Key) error {
 	}
 	members, missing := membersOf(*key, groups)
 	if missing != "" {
-		return fault.At(fault.InvalidRequest, "--allow-recipients", "There is no group %q. %s Add it to the setting groups, and restart the server if it runs.", missing, groups.Listing())
+		return fault.At(fault.InvalidRequest, "--allow-recipients", "There is no group %q. %s Add it to the setting groups, and start the server again.", missing, groups.Listing())
 	}
 	key.GroupMembers = members
 	return nil

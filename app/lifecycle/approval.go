@@ -18,6 +18,8 @@ type Approval struct {
 	// Action is the digest that the verdict is on, once there is one.
 	Action approval.Digest
 
+	// stage is the current one, or 0 until that has been worked out from the seats and decisions as they are.
+	stage int
 	// nextCall is when a stand-in is to be asked, or zero.
 	nextCall time.Time
 	// superseded is the revision that the key's policy has ended, until that is saved.
@@ -75,11 +77,11 @@ func ApprovalOfSeats(rows []store.Seat) *Approval {
 
 // readSeats makes the model's seats from their rows.
 func (a *Approval) readSeats() {
-	a.Seats = a.Seats[:0]
+	a.Seats, a.stage = a.Seats[:0], 0
 	for _, s := range a.SeatRows {
 		a.Seats = append(a.Seats, approval.Seat{
 			ID: approval.SeatID(s.Seq), Turn: approval.Turn{Stage: s.Stage, StandInAfter: s.StandInAfter}, Asked: !s.AskedAt.IsZero(),
-			Address: s.Email, Action: approval.Digest(s.Action),
+			Address: s.Email, Action: approval.Digest(s.Action), DelegatedBy: approval.Evidence(s.LeftBy),
 			PassedFrom: approval.SeatID(s.PassedFrom), Vacancy: wire.Vacancy(s.Vacancy), ErasedUnder: s.ErasedUnder, LockedOut: s.Lockouts >= lastLockout,
 		})
 	}

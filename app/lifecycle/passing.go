@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"errors"
 
 	"sayso/app/approval"
@@ -11,41 +12,72 @@ import (
 	"sayso/store"
 )
 
-// Successor is who a seat goes to.
-type Successor struct{ Name, Email string }
+// NewHolder is who a seat goes to.
+type NewHolder struct{ Name, Email string }
 
 // WhyNotDelegate says why a recipient cannot pass their seat to an address, or returns "".
 func (r *Request) WhyNotDelegate(p *store.Recipient, to string) approval.PassRefusal {
 	return r.Approval.WhyNotDelegate(KeyPolicy(r.Key), r.Approval.SeatOf(p), to)
 }
 
-// Delegate passes a seat on at its holder's word, which evidence shows to be theirs.
-func (r *Request) Delegate(from *store.Recipient, to Successor, comment string, evidence approval.Evidence) error {
+// WhyNotPass is WhyNotDelegate for an admin.
+func (r *Request) WhyNotPass(p *store.Recipient, to string) approval.PassRefusal {
+	return r.Approval.WhyNotPass(KeyPolicy(r.Key), r.Approval.SeatOf(p), to)
+}
+
+// Delegate passes a seat on at its holder's word, which evidence shows to be theirs, and returns its new holder.
+// draftHash is that of the saved draft's link that they used, or nil.
+func (r *Request) Delegate(from *store.Recipient, to NewHolder, comment string, evidence approval.Evidence, draftHash []byte) (store.Recipient, error) {
 	seat := r.Approval.seatOf(from.Seq)
 	seat.Comment, seat.LeftBy = comment, string(evidence)
-	link := store.RetiredLink{Reason: string(LinkDelegated), SeatSeq: seat.Seq}
-	_, err := r.pass(from, to, link, wire.SeatDelegated, identity.LinkActor(from.ID))
-	return err
+	link := store.RetiredLink{RequestSeq: r.Seq, Reason: string(LinkDelegated), Locale: from.Locale, SeatSeq: seat.Seq}
+	err := r.tx.InsertRetiredLink(link, r.core.LinkHash(from.ID, from.LinkCounter))
+	if err == nil && draftHash != nil {
+		err = r.tx.InsertRetiredLink(link, draftHash)
+	}
+	if err != nil {
+		return store.Recipient{}, err
+	}
+	return r.pass(from, to, wire.SeatDelegated, identity.LinkActor(from.ID))
 }
 
 // Reassign passes a seat on at an admin's word, and returns its new holder.
-func (r *Request) Reassign(from *store.Recipient, to Successor, actor string) (store.Recipient, error) {
-	return r.pass(from, to, store.RetiredLink{Reason: string(LinkReassigned)}, wire.SeatReassigned, actor)
+func (r *Request) Reassign(from *store.Recipient, to NewHolder, actor string) (store.Recipient, error) {
+	if err := r.retire(from.ID, from.LinkCounter, LinkReassigned, from.Locale); err != nil {
+		return store.Recipient{}, err
+	}
+	return r.pass(from, to, wire.SeatReassigned, actor)
 }
 
-// pass ends one person's link, and asks another about the same action in the same turn.
-func (r *Request) pass(from *store.Recipient, to Successor, link store.RetiredLink, why wire.Vacancy, actor string) (store.Recipient, error) {
+// ReturnSeat gives a delegate's seat back, where their invitation cannot be delivered. Otherwise a mistyped address would strand it.
+func (r *Request) ReturnSeat(delegate *store.Recipient) error {
+	a := r.Approval
+	if a == nil || r.Ended != "" || delegate.Responded || delegate.LinkCounter != 0 || a.seatOf(delegate.Seq).PassedFrom == 0 {
+		return nil
+	}
+	from := a.Row(approval.SeatID(a.seatOf(delegate.Seq).PassedFrom))
+	if wire.Vacancy(from.Vacancy) != wire.SeatDelegated || from.Email == "" || r.IsPassedOver(delegate) || r.WhyNotPass(delegate, from.Email) != "" {
+		return nil
+	}
+	if err := r.retire(delegate.ID, delegate.LinkCounter, LinkRemoved, delegate.Locale); err != nil {
+		return err
+	}
+	_, err := r.pass(delegate, NewHolder{from.Name, from.Email}, wire.SeatUndelivered, identity.System)
+	return err
+}
+
+// pass asks another person in the place of one whose link has been retired: about the same action, and in the same turn.
+func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, actor string) (store.Recipient, error) {
 	was := *r.Approval.seatOf(from.Seq)
 	p := store.Recipient{ID: keyring.NewID("rcp"), Name: to.Name, Email: to.Email, Prefill: from.Prefill}
-	link.RequestSeq, link.Locale = r.Seq, from.Locale
 	site, siteErr := r.tx.Site()
 	content, contentErr := r.tx.Content(r.Seq)
 	err := errors.Join(
 		siteErr, contentErr,
-		r.tx.InsertRetiredLink(link, r.core.LinkHash(from.ID, from.LinkCounter)),
 		r.Vacate(from, why, actor),
 		r.tx.DropMail(from.Seq, outbox.RecipientPurposes()...),
 		r.tx.DeleteRecipient(from.Seq),
+		r.promoteStandIn(&p, actor),
 		r.InsertRecipient(&p),
 	)
 	if err != nil {
@@ -62,29 +94,47 @@ func (r *Request) pass(from *store.Recipient, to Successor, link store.RetiredLi
 	return p, r.Settle(actor)
 }
 
-// Delegator returns the seat whose holder delegated to this one, or nil.
-func (a *Approval) Delegator(seat *store.Seat) *store.Seat {
+// promoteStandIn ends the seat that a new holder has as a stand-in, if they have one, and keeps what was known of them.
+func (r *Request) promoteStandIn(holder *store.Recipient, actor string) error {
+	seat, seated := r.Approval.SeatOfMailbox(holder.Email)
+	if !seated {
+		return nil
+	}
+	standIn, err := r.tx.Recipient(r.Approval.Row(seat.ID).RecipientSeq)
+	if err != nil {
+		return err
+	}
+	holder.Name, holder.Locale, holder.TimeZone = cmp.Or(holder.Name, standIn.Name), standIn.Locale, standIn.TimeZone
+	return errors.Join(
+		r.Vacate(&standIn, wire.SeatReplaced, actor),
+		r.retire(standIn.ID, standIn.LinkCounter, LinkReplaced, standIn.Locale),
+		r.tx.DeleteRecipient(standIn.Seq),
+	)
+}
+
+// DelegatorOf returns the row of the seat whose holder delegated to this one, or nil.
+func (a *Approval) DelegatorOf(seat *store.Seat) *store.Seat {
 	if seat.PassedFrom == 0 {
 		return nil
 	}
-	from := a.Row(approval.SeatID(seat.PassedFrom))
-	if wire.Vacancy(from.Vacancy) != wire.SeatDelegated {
+	from, delegated := a.Delegator(a.Seat(approval.SeatID(seat.Seq)))
+	if !delegated {
 		return nil
 	}
-	return from
+	return a.Row(from.ID)
 }
 
 // OnBehalfOf returns the address of whoever delegated to a seat, or "".
 func (a *Approval) OnBehalfOf(seat *store.Seat) string {
-	from := a.Delegator(seat)
+	from := a.DelegatorOf(seat)
 	if from == nil {
 		return ""
 	}
 	return from.Email
 }
 
-// Successor returns the seat that took this one's place when it was passed on, or nil.
-func (a *Approval) Successor(seat *store.Seat) *store.Seat {
+// PassedTo returns the seat that took this one's place when it was passed on, or nil.
+func (a *Approval) PassedTo(seat *store.Seat) *store.Seat {
 	for i := range a.SeatRows {
 		if a.SeatRows[i].PassedFrom == seat.Seq {
 			return &a.SeatRows[i]

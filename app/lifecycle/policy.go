@@ -38,7 +38,7 @@ func (r *Request) Bars(p *store.Recipient) identity.Rule {
 	switch {
 	case !MayAsk(r.Key, r.Approval != nil, p.Email):
 		return identity.AllowRecipients
-	case r.Approval != nil && !r.Approval.Admits(KeyPolicy(r.Key), p.Email):
+	case r.Approval != nil && !r.Approval.AdmitsHolder(KeyPolicy(r.Key), r.Approval.Seat(r.Approval.SeatOf(p))):
 		return identity.RequireVerify
 	}
 	return ""

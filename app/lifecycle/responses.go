@@ -14,7 +14,7 @@ import (
 func (r *Request) Decide(p *store.Recipient, d approval.Decision) error {
 	seat := r.Approval.seatOf(p.Seq)
 	d.Seat, d.Action, d.At, d.Fresh = approval.SeatID(seat.Seq), cmp.Or(d.Action, approval.Digest(seat.Action)), r.Now, true
-	r.Approval.Decisions = append(r.Approval.Decisions, d)
+	r.Approval.Decisions, r.Approval.stage = append(r.Approval.Decisions, d), 0
 	entry, auditAs := entryAbout(seat), auditDecide
 	entry.Decision, entry.Verified, entry.ActionSHA256 = string(d.Choice), string(d.Evidence.Verification()), string(d.Action)
 	entry.Unverified = d.Evidence == approval.BySharedLink
@@ -54,7 +54,7 @@ func (r *Request) Respond(response *store.Response) error {
 	if err != nil {
 		return err
 	}
-	if r.tightened || r.hasTurns() {
+	if r.tightened || r.HasTurns() {
 		err = r.save()
 	} else {
 		err = r.tx.UpdateCounts(&r.Request)

@@ -51,7 +51,7 @@ func (r *Request) Settle(actor string) error {
 // Enforce is Settle where only the key has changed. It spares the write for a request that this leaves as it was.
 func (r *Request) Enforce(actor string) error {
 	end, err := r.findEnding()
-	if err != nil || end.status == "" && !r.tightened && !r.hasTurns() {
+	if err != nil || end.status == "" && !r.tightened && !r.HasTurns() {
 		return err
 	}
 	return r.Settle(actor)

@@ -23,20 +23,28 @@ func (r *Request) IsUpcoming(p *store.Recipient) bool {
 
 // IsPassedOver reports whether a recipient's stage has approved, and a later one has begun.
 func (r *Request) IsPassedOver(p *store.Recipient) bool {
-	return r.Approval != nil && len(r.Approval.Stages) > 1 && r.Approval.seatOf(p.Seq).Stage < r.Outcome().Stage
+	return r.Approval != nil && len(r.Approval.Stages) > 1 && r.Approval.seatOf(p.Seq).Stage < r.currentStage()
 }
 
 // Stage returns the stage that an approval with stages or stand-ins has reached. For any other request it is 0.
 func (r *Request) Stage() int {
-	if !r.hasTurns() {
+	if !r.HasTurns() {
 		return 0
 	}
-	return r.Outcome().Stage
+	return r.currentStage()
+}
+
+// currentStage judges once, since it is asked for each of up to 500 people.
+func (r *Request) currentStage() int {
+	if r.Approval.stage == 0 {
+		r.Approval.stage = r.Outcome().Stage
+	}
+	return r.Approval.stage
 }
 
 // Calls returns when the current stage's stand-ins are to be asked, by their recipients' seqs.
 func (r *Request) Calls() map[int64]time.Time {
-	if !r.hasTurns() || r.Ended != "" {
+	if !r.HasTurns() || r.Ended != "" {
 		return nil
 	}
 	calls := map[int64]time.Time{}
@@ -46,11 +54,12 @@ func (r *Request) Calls() map[int64]time.Time {
 	return calls
 }
 
-func (r *Request) hasTurns() bool { return r.Approval != nil && r.Approval.HasTurns() }
+// HasTurns reports whether it is an approval with stages or stand-ins.
+func (r *Request) HasTurns() bool { return r.Approval != nil && r.Approval.HasTurns() }
 
 // advance asks those whose turn has come, notes when the next one's will, and reports whether it asked anyone.
 func (r *Request) advance() (asked bool, err error) {
-	if !r.hasTurns() || r.Preview {
+	if !r.HasTurns() || r.Preview {
 		return false, nil
 	}
 	a := r.Approval

@@ -69,7 +69,7 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 	zone, _ := locale.Zone(p.TimeZone)
 	view := render.Mail{
 		Locale: words, Subject: l.content.Title, Title: l.content.Title,
-		Lead:   words.T(invitationLead(l, again), "Requester", render.Isolate(l.content.Requester), "Email", render.Isolate(l.turn.delegator)),
+		Lead:   words.T(invitationLead(l, again), "Requester", render.Isolate(l.content.Requester), "Email", render.Isolate(l.cause.address)),
 		Facts:  []render.Fact{{Label: words.T("page.until"), Value: words.Moment(l.request.ExpiresAt.In(cmp.Or(zone, time.UTC)))}},
 		Action: words.T("mail.open"), URL: l.url, Fine: words.T("mail.personal"), OptOutURL: l.optOutURL,
 	}
@@ -85,8 +85,8 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 	if lifecycle.IsApproval(&l.request) { // the requester is only the agent's word
 		view.Facts = append(view.Facts, render.Fact{Label: words.T("approval.key"), Value: l.key.Name})
 	}
-	if l.turn.stages > 1 {
-		view.Facts = append(view.Facts, render.Fact{Label: words.T("mail.stage"), Value: words.T("mail.share", "Number", l.turn.stage, "Total", l.turn.stages)})
+	if l.cause.stages > 1 {
+		view.Facts = append(view.Facts, render.Fact{Label: words.T("mail.stage"), Value: words.T("mail.share", "Number", l.cause.stage, "Total", l.cause.stages)})
 	}
 	return view
 }
@@ -98,14 +98,8 @@ func invitationLead(l *letter, again bool) string {
 		return "mail.reminder.approval"
 	case again:
 		return "mail.reminder"
-	case l.turn.delegator != "":
-		return "mail.invitation.delegated"
-	case l.turn.standIn:
-		return "mail.invitation.standIn"
-	case isApproval:
-		return "mail.invitation.approval"
 	}
-	return "mail.invitation"
+	return cmp.Or(l.cause.lead, "mail.invitation")
 }
 
 // code says what it confirms, since someone else who holds the link may have made that decision.

@@ -33,8 +33,8 @@ type letter struct {
 	// To a recipient:
 	recipient      store.Recipient
 	url, optOutURL string
-	held           store.Held  // the decision that a code confirms
-	turn           turn        // of an approver
+	held           store.Held // the decision that a code confirms
+	cause          cause
 	draft          store.Draft // the one whose link is mailed
 	// To the key's owner:
 	event            store.Event
@@ -44,23 +44,6 @@ type letter struct {
 	report store.Report
 	// dashboardURL is the request's page, where the mail is to an admin.
 	dashboardURL string
-}
-
-// turn says why an approver is asked now.
-type turn struct {
-	stage, stages int
-	standIn       bool
-	// delegator is the address of whoever passed the seat to them, or "".
-	delegator string
-}
-
-func turnOf(r *lifecycle.Request, p *store.Recipient) turn {
-	a := r.Approval
-	if a == nil {
-		return turn{}
-	}
-	seat := a.RowOf(p)
-	return turn{stage: seat.Stage, stages: len(a.Stages), standIn: seat.StandInAfter > 0, delegator: a.OnBehalfOf(seat)}
 }
 
 // letter gathers a job's mail, and holds it to the rules as things stand now.
@@ -145,7 +128,7 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	}
 	p := &l.recipient
 	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
-	l.optOutURL, l.turn = s.optOutURL(site, l), turnOf(r, p)
+	l.optOutURL, l.cause = s.optOutURL(site, l), causeOf(r, p)
 	rules := newReminderRules(s.Core, r)
 	switch cannotAnswer := whyNoAnswer(r, p); {
 	case cannotAnswer != "":

@@ -6,6 +6,7 @@ import (
 
 	"sayso/app/core"
 	"sayso/app/fault"
+	"sayso/app/lifecycle"
 	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/delivery"
@@ -46,8 +47,26 @@ func (s *Sender) mail(ctx context.Context, job store.Job) delivery.Outcome {
 	if err != nil {
 		return delivery.Outcome{Err: fault.Explain(ctx, s.Core.Log, err)}
 	}
-	outcome.Record = func(tx *store.Tx, job store.Job) error { return l.recordOutcome(tx, job, s.Core.Now()) }
+	outcome.Record = func(tx *store.Tx, job store.Job) error {
+		if err := l.recordOutcome(tx, job, s.Core.Now()); err != nil || job.Purpose != outbox.Invitation || job.State != store.JobFailed {
+			return err
+		}
+		return store.IgnoreMissing(s.returnSeat(tx, job))
+	}
 	return outcome
+}
+
+// returnSeat follows an invitation that has failed for good, in case it was a delegate's.
+func (s *Sender) returnSeat(tx *store.Tx, job store.Job) error {
+	r, err := lifecycle.LoadBySeq(s.Core, tx, job.RequestSeq)
+	if err != nil {
+		return err
+	}
+	p, err := tx.Recipient(job.SubjectSeq)
+	if err != nil {
+		return err
+	}
+	return r.ReturnSeat(&p)
 }
 
 func (s *Sender) send(ctx context.Context, l *letter, job store.Job) (delivery.Outcome, error) {

@@ -22,7 +22,7 @@ func seatSteps(a *lifecycle.Approval) (steps []Step) {
 	began := map[int]Step{}
 	for i := range a.SeatRows {
 		seat := &a.SeatRows[i]
-		if next := a.Successor(seat); next != nil {
+		if next := a.PassedTo(seat); next != nil {
 			steps = append(steps, Step{At: seat.LeftAt, What: seat.Vacancy, Who: holderOf(seat), Whom: holderOf(next)})
 		}
 		first, known := began[seat.Stage]

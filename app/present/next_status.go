@@ -50,6 +50,14 @@ func troubleOf(pending []wire.Pending) string {
 	return ""
 }
 
+// lateStandIn is troubleOf for a stand-in whose stage began so late that the request runs out first.
+func lateStandIn(s *wire.Status) string {
+	if !slices.ContainsFunc(s.Upcoming, func(p wire.Pending) bool { return p.Stage == s.Stage && p.AskAt.IsZero() && !p.Barred }) {
+		return ""
+	}
+	return "The request expires before a stand-in is due, so they will not be asked: give it a later expiresIn with updateRequest if you need them."
+}
+
 func standing(s *wire.Status, trouble string) string {
 	switch {
 	case s.Erased:

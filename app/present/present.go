@@ -2,6 +2,7 @@
 package present
 
 import (
+	"cmp"
 	"context"
 
 	"sayso/app/ask"
@@ -81,7 +82,7 @@ func (pr Presenter) finish(status wire.Status, err error) (wire.Status, error) {
 	if err != nil {
 		return wire.Status{}, err
 	}
-	trouble := troubleOf(status.Pending) // before some are cut
+	trouble := cmp.Or(troubleOf(status.Pending), lateStandIn(&status)) // before some are cut
 	pr.fitStatus(&status)
 	status.Next = nextAfterStatus(&status, trouble)
 	return status, nil

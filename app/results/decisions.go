@@ -45,7 +45,7 @@ func EarlierDecisions(tx *store.Tx, r *lifecycle.Request) (list []wire.EarlierDe
 
 // Delegation returns how a seat came to its holder from someone who delegated it, or nil.
 func Delegation(a *lifecycle.Approval, seat *store.Seat) *wire.EarlierDecision {
-	from := a.Delegator(seat)
+	from := a.DelegatorOf(seat)
 	if from == nil {
 		return nil
 	}

@@ -115,7 +115,7 @@ func receiptSeats(a *lifecycle.Approval) (asked, notAsked []wire.ReceiptSeat) {
 
 func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
 	entry := wire.ReceiptSeat{RecipientID: seat.RecipientID, Name: seat.Name, Email: seat.Email, Left: wire.Vacancy(seat.Vacancy), OnBehalfOf: a.OnBehalfOf(seat)}
-	if next := a.Successor(seat); next != nil {
+	if next := a.PassedTo(seat); next != nil {
 		entry.PassedTo, entry.PassedAt = next.Email, seat.LeftAt
 	}
 	for _, d := range a.Decisions {
@@ -131,6 +131,7 @@ func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
 	}
 	if entry.Left == wire.SeatDelegated {
 		entry.Verified, entry.Comment = approval.Evidence(seat.LeftBy).Verification(), seat.Comment
+		entry.Unverified = approval.Evidence(seat.LeftBy) == approval.BySharedLink
 		entry.Unconfirmed = slices.DeleteFunc(entry.Unconfirmed, func(held wire.Decision) bool { return held == wire.DecisionDelegated })
 	}
 	return entry

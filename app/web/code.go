@@ -127,7 +127,9 @@ func (v *visit) showUnconfirmed() error {
 	for _, name := range []string{render.InputDecision, render.InputNonce, render.InputCheck, form.ActionName} {
 		post.Del(name)
 	}
-	post.Set(render.InputComment, held.Comment)
+	if !post.Has(render.InputComment) { // the held one may have the edits in it, which are in their fields again
+		post.Set(render.InputComment, held.Comment)
+	}
 	post.Set(render.InputDelegate, held.DelegateEmail)
 	p, err := v.newPosting(post)
 	if err != nil {

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"sayso/app/approval"
@@ -10,6 +11,7 @@ import (
 	"sayso/app/wire"
 	"sayso/render"
 	"sayso/render/form"
+	"sayso/render/locale"
 )
 
 func delegateIn(post url.Values) string {
@@ -36,9 +38,18 @@ func (v *visit) showDelegated(retired *ask.RetiredError) error {
 	sent := retired.Delegation
 	v.useZone(v.r.URL.Query().Get(render.InputZone))
 	page := v.retiredPage(retired)
-	page.Tone = render.Done
-	if sent.DelegateTo != "" {
-		page.Text = page.T("end.delegated.to", "Email", render.Isolate(sent.DelegateTo))
+	switch {
+	case retired.Returned:
+		page.Tone, page.Headline, page.Text = render.Trouble, page.T("end.undelivered"), page.T("end.undelivered.returned")
+	case sent.EmailStatus == wire.EmailFailed:
+		page.Tone, page.Headline, page.Text = render.Trouble, page.T("end.undelivered"), page.T("end.undelivered.text")
+	case sent.DelegateTo != "":
+		page.Tone, page.Text = render.Done, page.T("end.delegated.to", "Email", render.Isolate(sent.DelegateTo))
+	default:
+		page.Tone = render.Done
+	}
+	if retired.Returned && sent.DelegateTo != "" { // they will want to check the one, and to use the other again
+		page.Unrecorded = delegationAsides(page.Locale, sent.DelegateTo, sent.Comment)
 	}
 	typed := v.typedForNoLink()
 	if !v.r.PostForm.Has(render.InputNonce) || repeatsDelegation(v.r.PostForm, sent) {
@@ -55,5 +66,10 @@ func repeatsDelegation(post url.Values, sent *wire.Sent) bool {
 		return true
 	}
 	_, address, _ := wire.ParseAddress(delegateIn(post))
-	return choiceIn(post) == render.ChoiceDelegate && address == sent.DelegateTo && ask.TidyComment(commentIn(post)) == sent.Comment
+	return choiceIn(post) == render.ChoiceDelegate && address == sent.DelegateTo && strings.HasPrefix(sent.Comment, ask.TidyComment(commentIn(post)))
+}
+
+func delegationAsides(words *locale.Locale, address, comment string) []form.Aside {
+	asides := []form.Aside{{Label: words.T("delegate.address"), Text: address}, {Label: words.T("end.comment"), Text: comment}}
+	return slices.DeleteFunc(asides, func(a form.Aside) bool { return a.Text == "" })
 }

@@ -99,7 +99,7 @@ func (v *visit) receiveJSON() error {
 		wire.Respond(v.w, http.StatusOK, preview)
 	case out.DelegateTo != "":
 		delegation := sent(&out.Response)
-		delegation.ResponseID, delegation.DelegateTo = "", out.DelegateTo
+		delegation.ResponseID, delegation.DelegateTo, delegation.EmailStatus = "", out.DelegateTo, out.DelegateMail
 		wire.Respond(v.w, http.StatusOK, delegation)
 	default:
 		wire.Respond(v.w, http.StatusCreated, sent(&out.Response))

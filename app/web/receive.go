@@ -152,6 +152,16 @@ func (p *posting) requestsChanges() bool {
 
 func (p *posting) declining() bool { return p.decision() == wire.DecisionDeclined }
 
+// commentWithEdits words what was typed in the fields too. Only an approval records those, yet beside a request for changes they say what is wanted.
+func (p *posting) commentWithEdits() string {
+	lines := []string{ask.TidyComment(p.comment())}
+	edits, _ := p.form.Unrecorded(p.env, p.post, nil)
+	for _, edit := range edits {
+		lines = append(lines, edit.Label+p.locale.T("page.colon")+" "+edit.Text)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (p *posting) submit() error {
 	sub := ask.Submission{
 		Decision: wire.DecisionAnswered, Page: &ask.Page{Post: p.post, DrawnZone: p.env.DrawnZone},
@@ -162,6 +172,9 @@ func (p *posting) submit() error {
 	}
 	if p.link.Approval != nil {
 		sub.ChangesRequested, sub.DelegateTo = p.requestsChanges(), delegateIn(p.post)
+	}
+	if sub.ChangesRequested || sub.Decision == wire.DecisionDelegated {
+		sub.Comment = p.commentWithEdits()
 	}
 	if revision := p.revision(); revision != 0 {
 		sub.Revision = &revision

@@ -89,6 +89,7 @@ func (p *posting) unrecorded(recorded *store.Response) (asides []form.Aside, omi
 	if p.link.Approval != nil && known && choice != render.ChoiceOf(recorded.Decision, recorded.ChangesRequested) {
 		asides = append(asides, form.Aside{Label: p.locale.T("approval.decision"), Text: p.locale.T("approval." + choice)})
 	}
+	asides = append(asides, delegationAsides(p.locale, delegateIn(p.post), "")...)
 	comment := ask.TidyComment(p.comment())
 	if comment != "" && comment != recorded.Comment {
 		asides = append(asides, form.Aside{Label: p.locale.T("end.comment"), Text: comment})
@@ -133,9 +134,5 @@ func (v *visit) typedForNoLink() []form.Aside {
 	if !post.Has(render.InputNonce) {
 		return nil
 	}
-	asides := append(form.PostedTexts(post), render.ReadAsides(post)...)
-	if comment := ask.TidyComment(commentIn(post)); comment != "" {
-		asides = append(asides, form.Aside{Label: v.locale.T("end.comment"), Text: comment})
-	}
-	return asides
+	return slices.Concat(form.PostedTexts(post), render.ReadAsides(post), delegationAsides(v.locale, delegateIn(post), ask.TidyComment(commentIn(post))))
 }

@@ -21,13 +21,16 @@ func (l AllowList) Entries() []string {
 
 // Allows reports whether an address may be asked. Only an empty list allows someone without one.
 func (l AllowList) Allows(address string) bool {
-	if l == "" || slices.Contains(l.Entries(), address) {
+	if l == "" || l.has(address) {
 		return true
 	}
 	local, domain, _ := strings.Cut(address, "@")
 	routed := strings.ContainsAny(local, "%!") // some servers pass eve%evil.example@acme.com on
-	return !routed && slices.Contains(l.Entries(), "@"+domain)
+	return !routed && l.has("@"+domain)
 }
+
+// has does not split the list, which may hold a large group and is asked once for each seat.
+func (l AllowList) has(entry string) bool { return strings.Contains(","+string(l)+",", ","+entry+",") }
 
 // Covers reports whether the list allows everyone whom another does.
 func (l AllowList) Covers(other AllowList) bool {

@@ -90,7 +90,9 @@ const (
 	SeatReplaced   Vacancy = "replaced"
 	SeatDelegated  Vacancy = "delegated"
 	SeatReassigned Vacancy = "reassigned"
-	SeatErased     Vacancy = "erased"
+	// SeatUndelivered is a delegate's whose invitation failed, so that it went back.
+	SeatUndelivered Vacancy = "undelivered"
+	SeatErased      Vacancy = "erased"
 )
 
 // Change is a prefilled value that an approver edited, or a place in which a correction differs from the earlier answer.

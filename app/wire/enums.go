@@ -15,7 +15,7 @@ func enums() []any {
 		[]Decision{DecisionAnswered, DecisionApproved, DecisionDeclined, DecisionDelegated},
 		[]Verification{VerifyNone, VerifyLink, VerifyEmail},
 		[]EmailStatus{EmailOff, EmailNoAddress, EmailLater, EmailQueued, EmailSent, EmailLimit, EmailFailed},
-		[]Vacancy{SeatRemoved, SeatReplaced, SeatDelegated, SeatReassigned, SeatErased},
+		[]Vacancy{SeatRemoved, SeatReplaced, SeatDelegated, SeatReassigned, SeatUndelivered, SeatErased},
 		[]LinkStatus{LinkOpen, LinkAnswered},
 		[]PartFormat{PartText, PartJSON},
 		[]EventType{EventSubmitted, EventAdvanced, EventCompleted, EventExpired, EventClosed},

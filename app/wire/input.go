@@ -70,7 +70,7 @@ type Recipient struct {
 	// Group stands for its members, in place of a name and an address.
 	Group string `json:"group,omitzero"`
 	// In an approval: the stage, where none is the first, and for a stand-in how long after it began they are asked.
-	Stage int      `json:"stage,omitzero"`
+	Stage *int     `json:"stage,omitzero"`
 	After Duration `json:"after,omitzero"`
 }
 

@@ -122,6 +122,8 @@ type Sent struct {
 	DelegateTo       string    `json:"delegateTo,omitzero"`
 	Comment          string    `json:"comment,omitzero"`
 	Data             JSON      `json:"data,omitzero"`
+	// EmailStatus says what became of a delegate's invitation.
+	EmailStatus EmailStatus `json:"emailStatus,omitzero"`
 	// Preview is true where the answer was valid, and not recorded.
 	Preview bool `json:"preview,omitzero"`
 }

@@ -68,4 +68,6 @@ type ReceiptSeat struct {
 	// Of a delegation: how its sender was verified, and their words.
 	Verified Verification `json:"verified,omitzero"`
 	Comment  string       `json:"comment,omitzero"`
+	// Unverified says that it came through a link that the caller held too, with no code.
+	Unverified bool `json:"unverified,omitzero"`
 }

@@ -30,6 +30,7 @@ type Link struct {
 	RecipientID string      `json:"recipientId"`
 	Name        string      `json:"name,omitzero"`
 	URL         string      `json:"url,omitzero" doc:"Left out where only the approver gets it, by mail."`
+	Address     string      `json:"address,omitzero"`
 	Email       EmailStatus `json:"email" doc:"sent, queued, later, limit, failed, no address or off."`
 	Stage       int         `json:"stage,omitzero"`
 	After       Duration    `json:"after,omitzero"`

@@ -76,6 +76,8 @@ func describe(t reflect.Type, member memberDescriber) *Schema {
 	switch {
 	case t == reflect.TypeFor[time.Time]():
 		return &Schema{Type: "string", Format: "date-time"}
+	case t == reflect.TypeFor[Duration]():
+		return &Schema{Type: "string"}
 	case t == reflect.TypeFor[Summary]():
 		return &Schema{Type: "object", AdditionalProperties: member(reflect.TypeFor[Tally](), "")}
 	case t == reflect.TypeFor[JSON](), t.Implements(reflect.TypeFor[json.Marshaler]()):

@@ -109,6 +109,8 @@ func (s Step) words() string {
 		return who + " was asked as a stand-in"
 	case "delegated":
 		return who + " passed their seat to " + render.Isolate(cmp.Or(s.Whom, "someone"))
+	case "undelivered":
+		return "The mail to " + who + " failed, so the seat went back"
 	case "reassigned":
 		return "The seat of " + who + " went to " + render.Isolate(cmp.Or(s.Whom, "someone"))
 	case "first response":

@@ -14,10 +14,11 @@ ALTER TABLE confirmations ADD COLUMN changes_requested INTEGER NOT NULL DEFAULT 
 ALTER TABLE events ADD COLUMN stage INTEGER NOT NULL DEFAULT 0;  -- 0 unless the request has stages or stand-ins
 ALTER TABLE retired_links ADD COLUMN seat_seq INTEGER NOT NULL DEFAULT 0;  -- the seat that its holder delegated
 
--- The setting groups, as the process that serves has it.
+-- The setting groups, for every process on the data directory.
 CREATE TABLE address_groups (
-    name   TEXT PRIMARY KEY,
-    slot   INTEGER,
-    sealed BLOB
+    name      TEXT PRIMARY KEY,
+    by_server INTEGER NOT NULL,  -- sayso serve recorded it, so no other process may replace it
+    slot      INTEGER,
+    sealed    BLOB
 ) STRICT, WITHOUT ROWID;
 CREATE TRIGGER address_groups_deleted AFTER DELETE ON address_groups WHEN old.slot BEGIN INSERT INTO free_slots VALUES (old.slot); END;
