@@ -65,7 +65,7 @@ func TestStagesDecideInTurn(t *testing.T) {
 	equal(t, len(server.To(atAcme("ana"))), 0)
 
 	kim, jo := s.invitation(server, "kim").Link(), s.invitation(server, "jo").Link()
-	josPage := s.visit(jo).says("Stage 1: Now. Approvals so far: 0 of 1 needed", "Stage 2: Later. Approvals needed: 2 of 3").page()
+	josPage := s.visit(jo).says("Stage 1: Now. Approvals so far: 0 of 1", "Stage 2: Later. Approvals needed: 2 of 3").page()
 	s.post(kim, s.visit(kim).page().Pick("Approve").Fill("Comment", "Within <budget>").Submit()).is(303)
 	s.visit(kim).says("You approved", "Waiting for others, in stage 2 of 2")
 	equal(t, s.turns(c), "pending in 2: [ana bo cy] then []")
@@ -75,7 +75,7 @@ func TestStagesDecideInTurn(t *testing.T) {
 	mail := s.invitation(server, "ana")
 	contains(t, mail.Text, "Stage: 2 of 2")
 	lacks(t, mail.Text, "budget")
-	s.visit(mail.Link()).says("Stage 1: Approved", "Approved: kim@acme.example", "Within <budget>", "Stage 2: Now. Approvals so far: 0 of 2 needed")
+	s.visit(mail.Link()).says("Stage 1: Approved", "Approved: kim@acme.example", "Within <budget>", "Stage 2: Now. Approvals so far: 0 of 2")
 	page := decode[wire.Page](s.send("GET", mail.Link(), "", "Accept", "application/json"))
 	equal(t, fmt.Sprint(page.Stage, page.Stages, page.Decisions[0].Comment, page.Approval.Policy), "2 [{2 1 1} {3 2 0}]Within <budget>2")
 

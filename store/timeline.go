@@ -11,10 +11,10 @@ type Mailing struct {
 
 func (m *Mailing) fields() []any { return []any{&m.Purpose, (*millis)(&m.At), &m.Count} }
 
-// Mailings returns the mail that a request has sent, by the hour, the newest first. It reads all of that mail.
+// Mailings returns the mail that a request has sent, by the minute, the newest first. It reads all of that mail.
 func (tx *Tx) Mailings(requestSeq int64) ([]Mailing, error) {
 	return all[Mailing](tx, `SELECT purpose, min(at), count(*) FROM jobs INDEXED BY jobs_by_request JOIN attempts ON job_seq = seq
-		WHERE request_seq = ? AND kind = 'mail' AND state = 'done' AND error = '' GROUP BY purpose, at / 3600000 ORDER BY 2 DESC`, requestSeq)
+		WHERE request_seq = ? AND kind = 'mail' AND state = 'done' AND error = '' GROUP BY purpose, at / 60000 ORDER BY 2 DESC`, requestSeq)
 }
 
 // ReportsOf returns a request's newest reports.

@@ -77,6 +77,7 @@ func TestAnExpenseClaimGoesThroughTheOrganisation(t *testing.T) {
 
 	lee := device{NoScript: true}.open(t, o.nextMail("lee", 1).Link())
 	lee.see("You are asked as a stand-in")
+	lee.photograph("claim-5-stand-in")
 	lee.tap("Approve")
 	lee.fill("Comment", "Kim is on holiday. This is what she asked for.")
 	lee.tap("Send")
@@ -104,7 +105,8 @@ func TestAnExpenseClaimGoesThroughTheOrganisation(t *testing.T) {
 	bo.tap("Approve")
 	bo.tap("Send")
 	bo.confirmWith(o.nextMail("bo", 2))
-	bo.see("You approved", "Outcome Approved")
+	bo.see("You approved")
+	bo.miss("Waiting for others")
 
 	dir := t.TempDir()
 	file := func(name string, content []byte) string {
