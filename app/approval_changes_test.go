@@ -107,15 +107,15 @@ func TestAnEditIsNotSwappedForTheAgentsValue(t *testing.T) {
 
 func TestAChangedActionClearsTheChoiceAndIsShown(t *testing.T) {
 	s := start(t)
-	filler := strings.Repeat("All is in order. ", 100)
-	c := s.create(`{"title":"Pay 100","approval":{"reason":"` + filler + `To Kim. ` + filler + `"},` + payment + `}`)
+	c := s.create(`{"title":"Pay 100","approval":{"reason":"In order.\nTo Kim."},` + payment + `}`)
 	link := c.Links[0].URL
 	typed := s.visit(link).page().Fill("Sum", "300").Pick("Approve").Submit()
 	s.update(c, `{"title":"Pay 500"}`).is(200)
-	s.update(c, `{"title":"Pay 9000","reason":"`+filler+`To Eve. `+filler+`"}`).is(200)
+	s.update(c, `{"title":"Pay 9000","reason":"In order.\nTo Eve."}`).is(200)
 	for _, action := range []string{"redraw", ""} { // as when a draft is brought back, and on sending
 		typed.Set("do", action)
-		changed := s.post(link, typed).is(409).says("Title Pay 100 → Pay 9000", "To Kim. All is in order. All is in order. All … → …")
+		changed := s.post(link, typed).is(409)
+		equal(t, changedLines(changed), "-Pay 100 +Pay 9000 -To Kim. +To Eve.")
 		equal(t, changed.page().Value("Approve")+changed.page().Value("Sum"), "300")
 	}
 	s.answer(link, `{"decision":"approved","revision":1}`).fails(fault.Updated)
@@ -133,7 +133,9 @@ func TestValuesThatAreUnlockedAreNotTakenAsCleared(t *testing.T) {
 	link := c.Links[0].URL
 	typed := s.visit(link).page().Pick("Approve").Submit()
 	s.update(c, `{"removeRecipientIds":["`+c.Links[1].RecipientID+`"]}`).is(200)
-	s.post(link, s.post(link, typed).is(409).says("2 of 2 → 1 of 1").page().Pick("Approve").Submit()).is(303)
+	changed := s.post(link, typed).is(409)
+	equal(t, changedLines(changed), "-2 of 2 +1 of 1")
+	s.post(link, changed.page().Pick("Approve").Submit()).is(303)
 	response := s.status(c).Responses[0]
 	equal(t, string(response.Data)+string(response.Changes), `{"amount":1200,"urgent":true}`)
 }
@@ -206,14 +208,8 @@ func TestASmallChangeDoesNotHideALaterOne(t *testing.T) {
 	c := s.create(`{"title":"Pay","approval":{"reason":"Helo. ` + filler + `Pay 100 to Kim."}}`)
 	link := c.Links[0].URL
 	typed := s.visit(link).page().Pick("Approve").Submit()
-	s.update(c, `{"title":"Pay now"}`).is(200)
-	lacks(t, s.post(link, typed).is(409).body, "shortened")
-
 	s.update(c, `{"reason":"Hello. `+filler+`Pay 9000 to Eve."}`).is(200)
-	_, changes, _ := strings.Cut(s.post(link, typed).is(409).page().Text(), "What has changed")
-	for _, words := range []string{"Helo.", "[…]", "Pay 100 to Kim. → Hello.", "Pay 9000 to Eve.", "more may have changed"} {
-		contains(t, changes, words)
-	}
+	equal(t, changedLines(s.post(link, typed).is(409)), "-Helo. "+filler+"Pay 100 to Kim. +Hello. "+filler+"Pay 9000 to Eve.")
 }
 
 func TestAHeldEditFromJSONIsExplainedWhenValuesAreLocked(t *testing.T) {

@@ -87,41 +87,6 @@ func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
 	return n
 }
 
-// Update is one thing that an agent has changed in an approval. From and To are both empty where it cannot be put in words.
-type Update struct{ Label, From, To string }
-
-// excerpts returns the stretch of each text in which they differ, with a little around it.
-// A stretch that is too long is shortened to its two ends.
-func (u Update) excerpts() (from, to string, shortened bool) {
-	const context, longest = 40, 600
-	a, b := []rune(u.From), []rune(u.To)
-	start, end := 0, 0
-	for start < min(len(a), len(b)) && a[start] == b[start] {
-		start++
-	}
-	for end < min(len(a), len(b))-start && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
-	}
-	excerpt := func(text []rune) string {
-		first, last := max(0, start-context), len(text)-max(0, end-context)
-		shown := string(text[first:last])
-		if last-first > longest {
-			shown = string(text[first:first+longest/2]) + " […] " + string(text[last-longest/2:last])
-			shortened = true
-		}
-		shown = reveal(shown)
-		if first > 0 {
-			shown = "…" + shown
-		}
-		if last < len(text) {
-			shown += "…"
-		}
-		return shown
-	}
-	from, to = excerpt(a), excerpt(b)
-	return from, to, shortened
-}
-
 // dropped words an edit that the form no longer takes.
 func (p FormPage) dropped(e form.Edit) string {
 	message, empty := "approval.dropped.value", p.T("approval.empty")

@@ -140,7 +140,7 @@ func Form(p FormPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if len(p.Updates)+len(p.DroppedEdits) > 0 {
+			if !p.Updates.isEmpty() || len(p.DroppedEdits) > 0 {
 				templ_7745c5c3_Err = updates(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

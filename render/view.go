@@ -78,7 +78,7 @@ type FormPage struct {
 	Corrects bool
 	Notice   string
 	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed that it no longer takes.
-	Updates      []Update
+	Updates      Changes
 	DroppedEdits []form.Edit
 	// EditsOfLink is true where the dropped edits came from no page, so that anyone with the link may have sent them.
 	EditsOfLink bool

@@ -105,7 +105,7 @@ var scenes = map[string]scene{
 		p.tap("Approve")
 		s.call(http.MethodPatch, r.path(), `{"title":"Pay 9000","addRecipients":[{}]}`)
 		p.tap("Send")
-		p.see("Pay 100 → Pay 9000", "You entered 300")
+		p.see("What has changed", "Pay 100", "You entered 300")
 		return p
 	},
 	"late approver": endScene("Approved", func(r request) string {

@@ -104,7 +104,7 @@ func TestAChangedApprovalIsChosenAgain(t *testing.T) {
 			p.tap("Approve")
 			r.server.call(http.MethodPatch, r.path(), `{"title":"Pay 9000"}`)
 			c.carryOn(p)
-			p.see("Pay 100 → Pay 9000")
+			p.see("What has changed", "Pay 100")
 			p.wantValue("Amount", "300")
 			p.wantValue("Comment", "Less the deposit")
 			p.tap("Send")

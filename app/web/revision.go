@@ -1,12 +1,9 @@
 package web
 
 import (
-	"slices"
-
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render"
-	"sayso/render/jsontree"
 )
 
 // leadOn makes the end page of a link tell that its holder is asked again, if they are.
@@ -36,54 +33,12 @@ func (v *visit) history() *render.History {
 	if h == nil {
 		return nil
 	}
-	was, now := h.Version, l.Content
-	out := &render.History{
-		Since: v.moment(h.MadeAt), Decided: h.Decided, QuestionsChanged: !sameJSON(was.Schema, now.Schema) || !sameJSON(was.Sections, now.Sections),
-		Attachments: v.attachmentChanges(lifecycle.AttachmentsOnRecord(was), lifecycle.AttachmentsOnRecord(now)),
-	}
-	text := jsontree.NewString
-	for _, part := range []render.RevisedPart{
-		{Label: v.locale.T("approval.update.title"), Before: text(was.Title), After: text(now.Title)},
-		{Label: v.locale.T("page.from"), Before: text(was.Requester), After: text(now.Requester)},
-		{Label: v.locale.T("approval.update.description"), Before: text(was.Description), After: text(now.Description)},
-		{Label: v.locale.T("approval.update.reason"), Before: text(was.Reason), After: text(now.Reason)},
-		{Label: v.locale.T("revision.details"), Before: jsontree.Stored(was.Details), After: jsontree.Stored(now.Details)},
-		{Label: v.locale.T("revision.values"), Before: lifecycle.Prefill(was, h.Prefill), After: l.Prefill()},
-	} {
-		if !part.Before.Equal(part.After) {
-			out.Parts = append(out.Parts, part)
-		}
-	}
+	out := &render.History{Since: v.moment(h.MadeAt), Decided: h.Decided, Changes: v.changesSince(h.Version)}
+	out.Changes.AddValue(v.locale.T("revision.values"), lifecycle.Prefill(h.Version, h.Prefill), l.Prefill())
 	for _, d := range h.Comments {
 		out.Comments = append(out.Comments, v.earlierDecision(d))
 	}
 	return out
-}
-
-func sameJSON(a, b string) bool { return jsontree.Stored(a).Equal(jsontree.Stored(b)) }
-
-// attachmentChanges words what became of each attachment that is not as it was.
-func (v *visit) attachmentChanges(before, after []wire.ReceiptAttachment) (changes []render.AttachmentChange) {
-	gone := slices.Clone(before)
-	var come []wire.ReceiptAttachment
-	for _, a := range after {
-		if i := slices.Index(gone, a); i >= 0 {
-			gone = slices.Delete(gone, i, i+1)
-		} else {
-			come = append(come, a)
-		}
-	}
-	for _, a := range come {
-		change := render.AttachmentChange{Name: a.Name, What: v.locale.T("revision.file.added")}
-		if i := slices.IndexFunc(gone, func(g wire.ReceiptAttachment) bool { return g.Name == a.Name }); i >= 0 {
-			gone, change.What = slices.Delete(gone, i, i+1), v.locale.T("revision.file.replaced")
-		}
-		changes = append(changes, change)
-	}
-	for _, a := range gone {
-		changes = append(changes, render.AttachmentChange{Name: a.Name, What: v.locale.T("revision.file.removed")})
-	}
-	return changes
 }
 
 // describeRevision adds to a link's JSON what its page shows of the requests before it.

@@ -87,24 +87,15 @@ func (p *posting) formOf(earlier *store.Revision) (*form.Form, form.Env, error) 
 	return f, env, err
 }
 
-func (p *posting) updatesSince(earlier *store.Revision) (updates []render.Update) {
+func (p *posting) updatesSince(earlier *store.Revision) (changes render.Changes) {
 	if earlier == nil {
-		return nil
+		return changes
 	}
-	t, now := p.locale.T, p.link.Content
-	share := func(needed, people int) string { return t("mail.share", "Number", needed, "Total", people) }
-	for _, u := range []render.Update{
-		{Label: t("approval.update.title"), From: earlier.Title, To: now.Title},
-		{Label: t("approval.update.description"), From: earlier.Description, To: now.Description},
-		{Label: t("approval.update.reason"), From: earlier.Reason, To: now.Reason},
-		{Label: t("approval.needed"), From: share(earlier.Needed, earlier.People), To: share(p.link.Approval.Needed, p.link.Approval.People)},
-	} {
-		if u.From != u.To {
-			updates = append(updates, u)
-		}
-	}
-	if earlier.Schema != now.Schema || earlier.Sections != now.Sections {
-		updates = append(updates, render.Update{Label: t("approval.update.questions")})
-	}
-	return updates
+	was := p.link.Content // an update changes only these
+	was.Title, was.Description, was.Reason = earlier.Title, earlier.Description, earlier.Reason
+	was.Schema, was.Sections = earlier.Schema, earlier.Sections
+	changes = p.changesSince(was)
+	share := func(needed, people int) string { return p.locale.T("mail.share", "Number", needed, "Total", people) }
+	changes.AddText(p.locale.T("approval.needed"), share(earlier.Needed, earlier.People), share(p.link.Approval.Needed, p.link.Approval.People))
+	return changes
 }
