@@ -213,3 +213,18 @@ func TestARevisionPastItsLimitIsRefusedAndCanBeSplit(t *testing.T) {
 	third := s.revise(second, `"audience":{"recipients":[{"email":"p20@acme.example"}]}`)
 	equal(t, s.described(third.Links[0].URL).Correction, true)
 }
+
+func TestALinkFromBeforeAKeyLeakedLeadsNowhere(t *testing.T) {
+	s := start(t)
+	answered, _ := s.shipped()
+	open := s.create(`{"title":"a","audience":{"kind":"open"}}`)
+	s.close(open, "").is(200)
+	s = s.as(must(s.Keys.Rotate(t.Context(), operator, "bot", true))(t))
+	s.clock.Advance(day)
+
+	second := s.revise(answered, "")
+	s.revise(open, "")
+	equal(t, s.onward(answered.Links[0].URL)+s.onward(open.URL), "")
+	third := s.revise(second, "")
+	equal(t, s.onward(second.Links[0].URL), third.Links[0].URL)
+}

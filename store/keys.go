@@ -18,8 +18,10 @@ type Key struct {
 	UnenforcedSince time.Time
 	Rotations       int
 	// Until OverlapEnds, webhooks are also signed with the secret that it had at RotationsBefore.
-	RotationsBefore      int
-	OverlapEnds          time.Time
+	RotationsBefore int
+	OverlapEnds     time.Time
+	// LeakedAt is when it was last rotated because it had leaked, or the zero time.
+	LeakedAt             time.Time
 	UploadBytes          int64
 	CreatedAt, RevokedAt time.Time
 }
@@ -36,12 +38,13 @@ type Policy struct {
 }
 
 const selectKeys = `SELECT seq, id, name, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
-	unenforced_since, rotations, rotations_before, overlap_ends, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
+	unenforced_since, rotations, rotations_before, overlap_ends, leaked_at, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
 		&k.Seq, &k.ID, &k.Name, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
-		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), &k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
+		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), (*millis)(&k.LeakedAt),
+		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
 }
 
@@ -66,9 +69,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
 	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
-		min_retention = ?, unenforced_since = ?, rotations = ?, rotations_before = ?, overlap_ends = ?, revoked_at = ? WHERE seq = ?`,
+		min_retention = ?, unenforced_since = ?, rotations = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
 		k.AllowEdition, k.RequireVerify, k.MinApprovals, k.NoOpenLinks,
-		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, k.RotationsBefore, millis(k.OverlapEnds), millis(k.RevokedAt), k.Seq)
+		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
 }
 
 // SetKeyHash replaces a key's secret.

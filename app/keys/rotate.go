@@ -37,7 +37,7 @@ func (s *Service) Rotate(ctx context.Context, p identity.Principal, nameOrID str
 		}
 		key.OverlapEnds = act.Now.Add(secretOverlap)
 		if leaked {
-			key.OverlapEnds = time.Time{}
+			key.OverlapEnds, key.LeakedAt = time.Time{}, act.Now
 		}
 		act.Done(key.Name)
 		if key.Seq == store.LocalKeySeq { // it has only the webhook secret

@@ -15,6 +15,8 @@ func (r *Request) GiveWay(successorID, actor string) error {
 // LeadsTo reports whether whoever holds a link may be given its follower's in a later request. Both recipients are nil on open links.
 func (r *Request) LeadsTo(p *store.Recipient, next *Request, follower *store.Recipient) bool {
 	switch {
+	case !r.CreatedAt.After(r.Key.LeakedAt): // whoever had the key may have its links, and a rotation replaces only those that are open
+		return false
 	case follower == nil:
 		return next.LinkCounter == 0
 	case follower.LinkCounter != 0: // it may have been replaced because the old link had leaked
