@@ -211,3 +211,20 @@ func TestAPreviewOfARevisionChangesNothing(t *testing.T) {
 	status := s.status(first)
 	equal(t, fmt.Sprint(status.Status, status.RevisedBy, s.onward(first.Links[0].URL)), "partial")
 }
+
+func TestAnAgentsValueIsNeverLockedInAsThePersons(t *testing.T) {
+	s := start(t)
+	first := s.create(`{"title":"a","schema":{"type":"object","properties":{"street":{"type":"string"},"zip":{"type":"string"},"iban":{"type":"string"},
+		"days":{"type":"array","uniqueItems":true,"items":{"enum":["Mon","Tue"]}}}}}`)
+	s.answer(first.Links[0].URL, `{"data":{"street":"Elm 1","zip":"1","iban":"DE11","days":["Mon"]}}`).is(201)
+	second := s.revise(first, `"editable":["/street"],"prefill":{"zip":"1","iban":"DE99","days":["Tue"]}`)
+	contains(t, strings.Join(second.Warnings, " "), "can also change /iban, /days/0.")
+
+	link := second.Links[0].URL
+	page := s.visit(link).says("only this: Street Iban Days", "bot has filled in these changes", "DE11 → DE99", "Mon → Tue").page()
+	equal(t, page.Has("Zip"), false)
+	s.post(link, page.Fill("Iban", "DE11").Submit()).is(303)
+	equal(t, string(s.status(second).Responses[0].Changes), `[{"pointer":"/days/0","from":"Mon","to":"Tue"}]`)
+
+	lacks(t, s.visit(s.revise(second, "").Links[0].URL).body, "has filled in")
+}

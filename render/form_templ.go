@@ -193,7 +193,7 @@ func Form(p FormPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.Corrects {
-				templ_7745c5c3_Err = correction(p.Frame, p.Sheet.Openings).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = correction(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -74,9 +74,10 @@ type FormPage struct {
 	Zone      string // "" where it is not known
 	// Fresh is true where nothing was posted, so that a draft may take its place.
 	Fresh bool
-	// Corrects says that the fields began from the person's earlier answer.
-	Corrects bool
-	Notice   string
+	// Corrects says that the fields began from the person's earlier answer, but for the agent's Suggestions.
+	Corrects    bool
+	Suggestions []form.Edit
+	Notice      string
 	// Updates are what has changed in an approval since the person's page was drawn, and DroppedEdits what they had typed that it no longer takes.
 	Updates      Changes
 	DroppedEdits []form.Edit

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,10 @@ type Correction struct {
 	// start is the earlier answer with what the agent has suggested since, as far as today's form can show that.
 	start *jsontree.Value
 	files []carriedFile
+
+	// Once it has been fitted to a form: where the start is the agent's and not the person's.
+	suggested []form.Change
+	form      *form.Form
 }
 
 // carriedFile is a file of an earlier answer. That answer and the page know it by its ID. A response gets the copy, which outlasts the original.
@@ -45,7 +50,31 @@ func newCorrection(carryover store.Carryover, content store.Content) *Correction
 
 // fit leaves out of the start what a form has no place for. It is done at each visit, since an update may change the schema.
 func (c *Correction) fit(f *form.Form, env form.Env) {
-	c.start = f.Fit(c.applyTo(env), c.start)
+	env = c.applyTo(env)
+	c.form, c.start = f, f.Fit(env, c.start)
+	if !env.Prefill.Equal(c.earlier) {
+		c.suggested = form.Differences(f.Fit(env, c.earlier), c.start)
+	}
+}
+
+// openSuggested makes editable what the agent has suggested, or its value would be sent as the person's with no way to refuse it.
+// It returns the pointers that it has added.
+func (c *Correction) openSuggested() (opened []string) {
+	if len(c.Editable) == 0 {
+		return nil
+	}
+	for _, change := range c.suggested {
+		if !slices.ContainsFunc(c.Editable, func(outer string) bool { return jsontree.Within(change.Pointer, outer) }) {
+			opened = append(opened, change.Pointer)
+		}
+	}
+	c.Editable = append(c.Editable, opened...)
+	return opened
+}
+
+// Suggestions words where the form starts with the agent's value in place of the person's.
+func (c *Correction) Suggestions(env form.Env) []form.Edit {
+	return c.form.Edits(env, c.start, c.suggested)
 }
 
 // applyTo returns what a form is drawn and read with, for the correction.
@@ -98,6 +127,7 @@ func (s *Service) fitCorrection(l *Link) error {
 	f, err := s.Form(l)
 	if err == nil {
 		l.Correction.fit(f, plainEnv(s.core))
+		l.Correction.openSuggested()
 	}
 	return err
 }

@@ -130,6 +130,9 @@ func (v *requestReview) correction(c *candidate, selves []*store.Recipient, edit
 		case editable != nil:
 			correction := newCorrection(carryover, c.content)
 			correction.fit(c.form, plainEnv(v.core))
+			if opened := correction.openSuggested(); opened != nil {
+				v.warnOfFew(at, "The prefill differs from this person's earlier answer, so they can also change "+strings.Join(opened, ", ")+".")
+			}
 			env := correction.applyTo(plainEnv(v.core))
 			if len(unreachable) > 0 {
 				unreachable, fields = c.form.Unreachable(env, unreachable)

@@ -40,7 +40,10 @@ func TestCorrectingOneFieldOnAPhone(t *testing.T) {
 	p.see("12 Elm Stret → 12 Elm Street", "badge.txt")
 	wantJSON(t, second.response().Changes, `[{"pointer":"/address/street","from":"12 Elm Stret","to":"12 Elm Street"}]`)
 
-	third := s.create(fmt.Sprintf(`{"revises":%q}`, second.ID))
+	third := s.create(fmt.Sprintf(`{"revises":%q,"prefill":{"layout":"US"}}`, second.ID))
+	p.visit(third.Link)
+	p.see("has filled in these changes", "UK → US")
+	p.photographInBothSchemes("suggestion")
 	p = device{NoScript: true}.open(t, third.Link)
 	p.fill("Street", "14 Elm Street")
 	p.send()

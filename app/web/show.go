@@ -67,7 +67,9 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	page.Deadline.ZoneKnown = v.zone != nil && (sheet.Zoned || l.Recipient != nil && l.Recipient.TimeZone != "")
 	page.Challenge, page.DeleteAt = string(v.challenge()), v.moment(l.Request.DeleteAt).Time
 	page.Attachments = v.attachments()
-	page.Corrects = l.Correction != nil
+	if l.Correction != nil {
+		page.Corrects, page.Suggestions = true, l.Correction.Suggestions(v.env())
+	}
 	if l.Recipient != nil {
 		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
 	}

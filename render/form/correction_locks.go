@@ -65,6 +65,8 @@ func (p position) stateAt(fl *field) lockState {
 		return editable
 	case len(l.editable) > 0 && hasParts:
 		return lockedAround
+	case len(l.editable) > 0 && !isScalar: // one control holds all of its parts
+		return editable
 	case l.earlier == nil && !p.required, l.earlier != nil && schema.Accepts(fl.schemas, l.earlier):
 		return locked
 	case l.earlier.Is(jsontree.Object) && hasParts && !fl.entries:
