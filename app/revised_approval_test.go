@@ -139,3 +139,43 @@ func TestAPersonsCommentsGoFromRevisionsThatDoNotAskThem(t *testing.T) {
 	s.forgets("zqwords")
 	s.forgets("zqkim")
 }
+
+func TestListingApproversAgainKeepsTheirTurns(t *testing.T) {
+	s, _ := startWithMail(t)
+	const lee, fin = `{"email":"lee@acme.example"`, `{"email":"fin@acme.example"`
+	for entries, want := range map[string]string{
+		`{"email":"kim@acme.example"},` + lee + `},` + fin + `}`:           "1 0s, 1 4h0m0s, 2 0s",
+		`{"email":"kim@acme.example","stage":0},` + fin + `,"after":""}`:   "1 0s, 2 0s",
+		`{"email":"kim@acme.example"},` + fin + `,"stage":1},` + lee + `}`: "0 0s, 0 0s, 0 0s",
+		lee + `},` + fin + `}`: "0 0s, 0 0s",
+	} {
+		first := s.create(`{"title":"a","sendEmail":true,"approval":{"policy":"any"},
+			"audience":{"recipients":[{"email":"kmi@acme.example"},` + lee + `,"after":"4h"},` + fin + `,"stage":2}]}}`)
+		var turns []string
+		for _, link := range s.revise(first, `"audience":{"recipients":[`+entries+`]}`).Links {
+			turns = append(turns, fmt.Sprint(link.Stage, " ", time.Duration(link.After)))
+		}
+		equal(t, strings.Join(turns, ", "), want)
+	}
+}
+
+func TestARevisionSaysWhatItGivesUp(t *testing.T) {
+	s, _ := startWithMail(t)
+	const staged = `{"title":"a","sendEmail":true,"approval":{"stagePolicies":["any","2"]},"attachments":[{"name":"bill.txt","text":"900"}],
+		"audience":{"recipients":[{"email":"kim@acme.example"},{"email":"a@acme.example","stage":2},{"email":"b@acme.example","stage":2}]}}`
+	warnings := func(c wire.Created) string { return strings.Join(c.Warnings, " ") }
+	for members, want := range map[string]string{
+		`"approval":{"policy":"any"}`:          "needed 3 approvals, and this needs only 2",
+		`"approval":{"policy":"all"},` + toKim: "had 2 stages, and this has only 1",
+		`"approval":{"verify":"none"}`:         "may be unverified",
+		`"attachments":[]`:                     "had attachments, and this has none",
+	} {
+		contains(t, warnings(s.revise(s.create(staged), members)), want)
+	}
+	same := s.create(staged)
+	lacks(t, warnings(s.revise(same, `"title":"b"`)), same.RequestID)
+
+	approved := s.create(`{"title":"a","approval":{}}`)
+	s.answer(approved.Links[0].URL, approve).is(201)
+	contains(t, warnings(s.revise(approved, "")), "is already approved")
+}

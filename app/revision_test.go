@@ -228,3 +228,18 @@ func TestALinkFromBeforeAKeyLeakedLeadsNowhere(t *testing.T) {
 	third := s.revise(second, "")
 	equal(t, s.onward(second.Links[0].URL), third.Links[0].URL)
 }
+
+func TestARevisionFromAClientThatFillsInEveryField(t *testing.T) {
+	s := start(t)
+	const blanks = `"title":"","schema":{},"metadata":{},"theme":{},"expiresIn":"","audience":{"kind":"","recipients":[],"maxSubmissions":0}`
+	form, _ := s.shipped()
+	equal(t, s.visit(s.revise(form, blanks).Links[0].URL).page().Value("Street"), "Elm 1")
+
+	open := s.create(`{"title":"a","audience":{"kind":"open","maxSubmissions":7}}`)
+	equal(t, s.status(s.revise(open, blanks)).Places.Left, 7)
+
+	approval := s.create(`{"title":"a","metadata":{"n":1},"theme":{"accent":"#112233"},"approval":{"details":{"total":9}}}`)
+	revised := s.revise(approval, blanks+`,"approval":{"reason":"","details":{ },"policy":"","stagePolicies":[],"verify":""}`)
+	page := s.described(revised.Links[0].URL)
+	equal(t, fmt.Sprintln(string(page.Approval.Details), page.Theme.Accent, string(s.status(revised).Metadata)), `{"total":9} #112233 {"n":1}`+"\n")
+}

@@ -76,9 +76,10 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 		return c, nil
 	}
 	v := s.newReview(in.Faults(), c.key, c.site)
-	given := in
+	var given wire.CreateInput
 	if c.predecessor != nil {
-		in = v.takeOver(in, c.predecessor)
+		given = withoutBlanks(in)
+		in = v.takeOver(given, c.predecessor)
 	}
 	v.isApproval, v.groups = in.IsApproval(), groups
 	if err := s.reviewAttachments(ctx, p, v, c, in); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"sayso/app/approval"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/wire"
@@ -99,7 +100,11 @@ func (from *predecessor) completed(entries []wire.Recipient) []wire.Recipient {
 			named, people = append(named, &entries[i]), append(people, knownOfEntry(entry))
 		}
 	}
-	for i, former := range from.match(people) {
+	formers := from.match(people)
+	if from.Approval != nil && !slices.ContainsFunc(entries, givesTurn) {
+		from.keepTurns(named, formers)
+	}
+	for i, former := range formers {
 		if former == nil {
 			continue
 		}
@@ -114,6 +119,27 @@ func (from *predecessor) completed(entries []wire.Recipient) []wire.Recipient {
 		entry.Prefill = orStored(entry.Prefill, from.fitted(former.Prefill))
 	}
 	return entries
+}
+
+func givesTurn(entry wire.Recipient) bool {
+	return entry.Stage != nil && *entry.Stage != 0 || entry.After != 0
+}
+
+// keepTurns gives entries the stage and the wait that they had, or a list that only mends an address would ask
+// everyone at once. It leaves them alone where nobody would then be asked first.
+func (from *predecessor) keepTurns(entries []*wire.Recipient, formers []*store.Recipient) {
+	turns := slices.Repeat([]approval.Turn{{Stage: 1}}, len(entries))
+	for i, former := range formers {
+		if former != nil && former.RequestSeq == from.Seq {
+			turns[i] = from.Approval.TurnOf(former)
+		}
+	}
+	if !slices.ContainsFunc(turns, approval.Turn.IsFirst) {
+		return
+	}
+	for i, turn := range turns {
+		entries[i].Stage, entries[i].After = &turn.Stage, wire.Duration(turn.StandInAfter)
+	}
 }
 
 // formerSelves returns who each of a revision's recipients was before, or nil.

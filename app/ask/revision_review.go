@@ -3,8 +3,6 @@ package ask
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
@@ -34,7 +32,13 @@ func (s *Service) reviewRevision(ctx context.Context, p identity.Principal, v *r
 		return nil
 	}
 	selves := from.formerSelves(c.recipients, !namesPeople(given.Audience) && !from.Open)
-	v.warnOfLeftOut(from, selves)
+	v.warnOfDroppedAttachments(c)
+	if c.isApproval() {
+		v.warnOfStandingApproval(from)
+		v.warnOfWeakerTerms(c)
+	} else {
+		v.warnOfLeftOut(from, selves)
+	}
 	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) error {
 		if c.isApproval() {
 			return c.inheritHistory(act.Tx, selves)
@@ -48,24 +52,6 @@ func (s *Service) reviewRevision(ctx context.Context, p identity.Principal, v *r
 		v.correction(c, selves, editable, namesPeople(given.Audience))
 	}
 	return err
-}
-
-// warnOfLeftOut tells of those whose links the revision ends, without asking them again.
-func (v *requestReview) warnOfLeftOut(from *predecessor, selves []*store.Recipient) {
-	if from.Status().Final() || from.Approval != nil {
-		return
-	}
-	silent := 0
-	for _, p := range from.people {
-		isSelf := func(self *store.Recipient) bool { return self != nil && self.Seq == p.Seq }
-		if !p.Responded && !slices.ContainsFunc(selves, isSelf) {
-			silent++
-		}
-	}
-	if silent > 0 {
-		v.Warn("/audience", fmt.Sprintf("This closes %s, and leaves out %d of its people who had not responded. They can no longer answer, unless a revision of this one asks them.",
-			from.ID, silent))
-	}
 }
 
 // insertInheritance follows the insertion of a candidate's recipients.

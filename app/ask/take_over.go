@@ -11,6 +11,25 @@ import (
 	"sayso/store"
 )
 
+// withoutBlanks leaves out what clients that fill in every field send for one that they have no use for, where it can mean nothing else.
+func withoutBlanks(in wire.CreateInput) wire.CreateInput {
+	unlessEmpty := func(value wire.JSON) wire.JSON {
+		if string(value) == "{}" {
+			return nil
+		}
+		return value
+	}
+	in.Schema, in.Metadata, in.Theme = unlessEmpty(in.Schema), unlessEmpty(in.Metadata), unlessEmpty(in.Theme)
+	if in.Approval != nil {
+		in.Approval = new(*in.Approval)
+		in.Approval.Details = unlessEmpty(in.Approval.Details)
+	}
+	if a := in.Audience; a != nil && a.MaxSubmissions != nil && *a.MaxSubmissions == 0 {
+		in.Audience = &wire.Audience{Kind: a.Kind, Recipients: a.Recipients}
+	}
+	return in
+}
+
 // takeOver returns an input with all that it leaves out filled in from the request that it revises.
 // The result is reviewed like any other input, so today's rules and policy hold for it.
 func (v *requestReview) takeOver(in wire.CreateInput, from *predecessor) wire.CreateInput {
