@@ -78,7 +78,7 @@ func TestARevisionKeepsStagesStandInsAndDelegates(t *testing.T) {
 	}
 	equal(t, strings.Join(turns, ", "), "max@acme.example 1 0s, lee@acme.example 1 4h0m0s, a@acme.example 2 0s, b@acme.example 2 0s")
 	invitation := mail.To("max@acme.example")[1]
-	contains(t, invitation.Text, "new version of an earlier request")
+	contains(t, invitation.Text, "new version of an earlier request. bot asks")
 	equal(t, fmt.Sprint(s.described(invitation.Link()).Stages), "[{1 1 0} {2 2 0}]")
 	equal(t, s.onward(maxs), invitation.Link())
 	equal(t, s.onward(kims), "")
@@ -127,6 +127,7 @@ func TestAnOldLinkGivesTheCallerNoLinkThatIsHiddenFromIt(t *testing.T) {
 func TestAPersonsCommentsGoFromRevisionsThatDoNotAskThem(t *testing.T) {
 	s := start(t)
 	first := s.create(`{"title":"a","approval":{},"audience":{"recipients":[{"name":"Zqkim","email":"zqkim@example.com"}]}}`)
+	s.visit(first.Links[0].URL).says("Whoever is asked about a later version sees it")
 	s.answer(first.Links[0].URL, askForChanges("zqwords")).is(201)
 	second := s.revise(first, approvers(1))
 	s.close(first, "?erase=true").is(200)

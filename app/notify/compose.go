@@ -77,7 +77,7 @@ func (s *Sender) invitation(l *letter, again bool) render.Mail {
 		view.Fine = words.T("mail.replaces") + " " + view.Fine
 	}
 	if l.request.Revises != "" {
-		view.Fine = words.T("mail.revised") + " " + view.Fine
+		view.Lead = words.T("mail.revised") + " " + view.Lead
 	}
 	if p.Name != "" {
 		view.Greeting = words.T("mail.greeting", "Name", render.Isolate(p.Name))
