@@ -28,7 +28,7 @@ func TestEveryExampleMakesARequestWithoutWarnings(t *testing.T) {
 			contains(t, introduction, input)
 		}
 	}
-	equal(t, examples, 5)
+	equal(t, examples, 6)
 }
 
 func TestARequestAndItsFileAreResourcesOfTheirKey(t *testing.T) {

@@ -157,12 +157,16 @@ func TestNoChoiceBreaksInsideAWord(t *testing.T) {
 		want(p, language, "document.documentElement.lang")
 		lines := read[[]int](p, `[...document.querySelectorAll("label:has([type=radio])")].map((label) => {
 			const texts = document.createTreeWalker(label, NodeFilter.SHOW_TEXT, (text) => +!!text.data.trim() || NodeFilter.FILTER_SKIP)
-			const word = new Range()
-			word.selectNodeContents(texts.nextNode())
-			return word.getClientRects().length
+			const text = texts.nextNode()
+			return Math.max(...[...text.data.matchAll(/\S+/g)].map((found) => {
+				const word = new Range()
+				word.setStart(text, found.index)
+				word.setEnd(text, found.index + found[0].length)
+				return word.getClientRects().length
+			}))
 		})`)
-		if !slices.Equal(lines, []int{1, 1}) {
-			t.Errorf("in %s the choices take %v lines", language, lines)
+		if !slices.Equal(lines, []int{1, 1, 1}) {
+			t.Errorf("in %s a word of the choices takes %v lines", language, lines)
 		}
 	}
 }
