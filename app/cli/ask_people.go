@@ -22,7 +22,7 @@ type lineup struct {
 func (l *lineup) addFlags(flags *pflag.FlagSet) {
 	flags.Func("to", "a `person` to ask, as 'Name <address>', an address, a name or group:NAME; repeat it for more", l.to)
 	flags.Func("then", "the `people` of an approval's next stage, comma-separated; repeat it for more stages", l.then)
-	flags.Func("stand-in", "`4h=person`: who is asked too, if the stage named last is still open after that time", l.standIn)
+	flags.Func("stand-in", "a time and a person, as `4h=PERSON`, who is asked too if the stage named last is still open after that time", l.standIn)
 }
 
 func (l *lineup) to(person string) error {

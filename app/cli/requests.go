@@ -103,8 +103,12 @@ func (p *program) printStatus(s wire.Status) error {
 		answer := strings.TrimSpace(strings.TrimPrefix(string(r.Data), "{}") + " " + r.Comment)
 		rows = append(rows, []string{who(r.Name, r.Email, cmp.Or(r.RecipientID, r.ResponseID)), shownDecision(r), when(r.SubmittedAt), answer})
 	}
+	silent := "WAITING FOR"
+	if s.Ended() {
+		silent = "DID NOT RESPOND"
+	}
 	if len(s.Pending) > 0 {
-		rows = append(rows, nil, []string{"WAITING FOR", "MAIL", "LINK", "REMINDERS DUE"})
+		rows = append(rows, nil, []string{silent, "MAIL", "LINK", "REMINDERS DUE"})
 	}
 	for _, r := range s.Pending {
 		var due []string
