@@ -215,16 +215,40 @@ func TestAPreviewOfARevisionChangesNothing(t *testing.T) {
 func TestAnAgentsValueIsNeverLockedInAsThePersons(t *testing.T) {
 	s := start(t)
 	first := s.create(`{"title":"a","schema":{"type":"object","properties":{"street":{"type":"string"},"zip":{"type":"string"},"iban":{"type":"string"},
-		"days":{"type":"array","uniqueItems":true,"items":{"enum":["Mon","Tue"]}}}}}`)
+		"order":{"type":"string","readOnly":true},		"days":{"type":"array","uniqueItems":true,"items":{"enum":["Mon","Tue"]}}}}}`)
 	s.answer(first.Links[0].URL, `{"data":{"street":"Elm 1","zip":"1","iban":"DE11","days":["Mon"]}}`).is(201)
-	second := s.revise(first, `"editable":["/street"],"prefill":{"zip":"1","iban":"DE99","days":["Tue"]}`)
-	contains(t, strings.Join(second.Warnings, " "), "can also change /iban, /days/0.")
+	second := s.revise(first, `"editable":["/street"],"prefill":{"zip":"1","iban":"DE99","order":"A2","days":["Tue"]}`)
+	contains(t, strings.Join(second.Warnings, " "), "can also change /iban, /days.")
 
 	link := second.Links[0].URL
 	page := s.visit(link).says("only this: Street Iban Days", "bot has filled in these changes", "DE11 → DE99", "Mon → Tue").page()
 	equal(t, page.Has("Zip"), false)
 	s.post(link, page.Fill("Iban", "DE11").Submit()).is(303)
-	equal(t, string(s.status(second).Responses[0].Changes), `[{"pointer":"/days/0","from":"Mon","to":"Tue"}]`)
+	equal(t, string(s.status(second).Responses[0].Changes), `[{"pointer":"/days/0","from":"Mon","to":"Tue"},{"pointer":"/order","to":"A2"}]`)
 
 	lacks(t, s.visit(s.revise(second, "").Links[0].URL).body, "has filled in")
+}
+
+func TestOnePersonsPrefillGoesToNobodyElse(t *testing.T) {
+	s := start(t)
+	const toZq = `{"title":"a","prefill":{"answer":"zqpersonal"},"audience":{"recipients":[{"email":"zq@example.com"}]}}`
+	both := s.revise(s.create(toZq), `"audience":{"recipients":[{"email":"max@example.com"},{"email":"zq@example.com"}]}`)
+	open := s.revise(s.create(toZq), `"audience":{"kind":"open"}`)
+	lacks(t, s.visit(both.Links[0].URL).body+s.visit(open.URL).body, "zqpersonal")
+	equal(t, s.visit(both.Links[1].URL).page().Value("Your answer"), "zqpersonal")
+
+	must(s.Retention.ErasePerson(t.Context(), operator, "zq@example.com"))(t)
+	s.forgets("zqpersonal")
+}
+
+func TestAnEditThatRequiresAFieldOpensIt(t *testing.T) {
+	s := start(t)
+	first := s.create(`{"title":"a","schema":{"type":"object","properties":{"kind":{"enum":["Car","Other"]}},
+		"if":{"properties":{"kind":{"const":"Other"}},"required":["kind"]},"then":{"properties":{"why":{"type":"string"}},"required":["why"]}}}`)
+	s.answer(first.Links[0].URL, `{"data":{"kind":"Car"}}`).is(201)
+	second := s.revise(first, `"editable":["/kind"]`)
+	link := second.Links[0].URL
+	page := s.post(link, s.visit(link).page().Pick("Other").Submit()).page()
+	s.post(link, page.Fill("Why", "A bike").Submit()).is(303)
+	equal(t, string(s.status(second).Responses[0].Data), `{"kind":"Other","why":"A bike"}`)
 }

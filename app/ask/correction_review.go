@@ -130,14 +130,12 @@ func (v *requestReview) correction(c *candidate, selves []*store.Recipient, edit
 		case editable != nil:
 			correction := newCorrection(carryover, c.content)
 			correction.fit(c.form, plainEnv(v.core))
-			if opened := correction.openSuggested(); opened != nil {
-				v.warnOfFew(at, "The prefill differs from this person's earlier answer, so they can also change "+strings.Join(opened, ", ")+".")
-			}
+			suggested := correction.openSuggested()
 			env := correction.applyTo(plainEnv(v.core))
 			if len(unreachable) > 0 {
 				unreachable, fields = c.form.Unreachable(env, unreachable)
 			}
-			v.warnOfForced(at, c.form.Draw(env, nil))
+			v.warnOfOpenings(at, c.form.Draw(env, nil).Openings, suggested)
 		}
 	}
 	switch {
@@ -157,12 +155,19 @@ func (v *requestReview) warnOfFew(pointer, text string) {
 	}
 }
 
-func (v *requestReview) warnOfForced(pointer string, sheet *form.Sheet) {
-	var forced []string
-	for _, opening := range sheet.Openings {
-		if opening.Forced {
+// warnOfOpenings tells of the fields that a person can change though the caller has not named them.
+func (v *requestReview) warnOfOpenings(pointer string, openings []form.Opening, suggested []string) {
+	var forced, prefilled []string
+	for _, opening := range openings {
+		switch {
+		case opening.Forced:
 			forced = append(forced, opening.Pointer)
+		case slices.ContainsFunc(suggested, func(at string) bool { return jsontree.Within(at, opening.Pointer) }):
+			prefilled = append(prefilled, opening.Pointer)
 		}
+	}
+	if prefilled != nil {
+		v.warnOfFew(pointer, "The prefill differs from this person's earlier answer, so they can also change "+strings.Join(prefilled, ", ")+".")
 	}
 	if forced != nil {
 		v.warnOfFew(pointer, "The schema needs a value that this person's earlier answer lacks or breaks, so they can also change "+strings.Join(forced, ", ")+".")

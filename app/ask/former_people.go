@@ -11,6 +11,8 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/wire"
+	"sayso/render/form"
+	"sayso/render/jsontree"
 	"sayso/store"
 )
 
@@ -116,9 +118,18 @@ func (from *predecessor) completed(entries []wire.Recipient) []wire.Recipient {
 		entry.Email = cmp.Or(strings.TrimSpace(entry.Email), former.Email)
 		entry.Locale = cmp.Or(entry.Locale, former.Locale)
 		entry.TimeZone = cmp.Or(entry.TimeZone, former.TimeZone)
-		entry.Prefill = orStored(entry.Prefill, from.fitted(former.Prefill))
+		entry.Prefill = orStored(entry.Prefill, from.prefillOf(former))
 	}
 	return entries
+}
+
+// prefillOf returns the prefill that goes on with a person.
+func (from *predecessor) prefillOf(p *store.Recipient) string {
+	own := from.fitted(p.Prefill)
+	if from.personalPrefill == "" || p.RequestSeq != from.Seq {
+		return own
+	}
+	return string(form.Overlay(jsontree.Stored(from.personalPrefill), jsontree.Stored(own)).JSON())
 }
 
 func givesTurn(entry wire.Recipient) bool {

@@ -24,6 +24,8 @@ type predecessor struct {
 	leftBehind []store.Recipient
 	// fitted returns as much of a stored prefill as the revision's form can show.
 	fitted func(prefill string) string
+	// personalPrefill is the request's, where that goes on with its only person and to nobody else.
+	personalPrefill string
 }
 
 // predecessorOf returns the request that an input revises.

@@ -79,7 +79,13 @@ func (v *requestReview) takeOverForm(in *wire.CreateInput, from *predecessor) {
 		}
 	}
 	in.Schema = orStored(in.Schema, was.Schema)
-	in.Prefill = orStored(in.Prefill, from.fitted(was.Prefill))
+	switch {
+	case isGiven(in.Prefill):
+	case from.isOnePersonsForm() && (namesPeople(in.Audience) || opensToAll(in.Audience)):
+		from.personalPrefill = from.fitted(was.Prefill)
+	default:
+		in.Prefill = wire.Stored(from.fitted(was.Prefill))
+	}
 	if in.Sections == nil {
 		in.Sections = sections
 	}
@@ -167,6 +173,13 @@ func (v *requestReview) takeOverApproval(a wire.Approval, from *predecessor) *wi
 }
 
 func namesPeople(a *wire.Audience) bool { return a != nil && len(a.Recipients) > 0 }
+
+func opensToAll(a *wire.Audience) bool { return a != nil && a.Kind == wire.AudienceOpen }
+
+// isOnePersonsForm reports whether even the request's own prefill is about someone, as their erasure takes it to be.
+func (from *predecessor) isOnePersonsForm() bool {
+	return from.Approval == nil && from.Asked == 1 && len(from.people) == 1 && knownOf(from.people[0]) != known{}
+}
 
 // audience completes the one that an input gives, which may be nil. Unless that names its people, they are those who have the links now.
 func (from *predecessor) audience(given *wire.Audience) *wire.Audience {
