@@ -256,3 +256,13 @@ func TestAnAdminReassignsASilentSeatAtAnyTime(t *testing.T) {
 	equal(t, len(server.To(atAcme("lee"))), 0)
 	contains(t, sh.complains("requests", "reassign", c.RequestID, atAcme("bo"), atAcme("cy")), "has ended")
 }
+
+func TestASeatDoesNotGoToAStandInWhoIsNeededBesideIt(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.create(staged("", "kim", "jo", "lee after 2d"))
+	s.tighten(allow(atAcme("kim"), atAcme("lee")))
+	s.answer(s.invitation(server, "kim").Link(), delegateTo(atAcme("lee"))).fails(fault.InvalidAnswer, "/delegateTo")
+	contains(t, s.shell().complains("requests", "reassign", c.RequestID, atAcme("kim"), atAcme("lee")), "already has a seat")
+	must(s.Ask.Reassign(t.Context(), operator, c.RequestID, atAcme("jo"), atAcme("lee")))(t)
+	equal(t, s.turns(c), "pending in 1: [kim lee] then []")
+}

@@ -27,7 +27,7 @@ func (a Approval) WhyNotPass(key KeyPolicy, from SeatID, to string) PassRefusal 
 	switch {
 	case !key.Allow.Allows(to):
 		return NotAllowed
-	case seated && !holder.waitsToStandInFor(a.Seat(from)):
+	case seated && (!holder.waitsToStandInFor(a.Seat(from)) || a.cannotSpare(key, a.Seat(from))):
 		return AlreadySeated
 	case a.hasErasedDecider():
 		return MaybeErased
@@ -63,6 +63,14 @@ func (a Approval) SeatOfMailbox(address string) (Seat, bool) {
 // waitsToStandInFor is true of the obvious deputy, who gives up waiting to take the other seat.
 func (s Seat) waitsToStandInFor(other Seat) bool {
 	return s.IsStandIn() && !s.Asked && s.Stage == other.Stage && s.ID != other.ID
+}
+
+// cannotSpare reports whether a seat's stage needs all who can still approve, its holder among them.
+// A stand-in who took that seat would leave it one short, and so close the approval.
+func (a Approval) cannotSpare(key KeyPolicy, seat Seat) bool {
+	a.Terms = a.Under(key)
+	t := a.tallies(key)[seat.Stage-1]
+	return slices.Contains(t.able, seat) && len(t.approvals)+len(t.able) <= t.needed
 }
 
 // hasErasedDecider reports whether the address of someone who decided is gone, so that they could be given a second seat and count twice.
