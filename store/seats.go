@@ -16,8 +16,9 @@ type Seat struct {
 	ErasedUnder     int
 	// AskedAt is zero until their turn.
 	AskedAt, LeftAt time.Time
-	// Of a seat that its holder delegated: the evidence that it was they, and their words.
-	LeftBy, Comment string
+	// Of a seat that its holder delegated: the evidence that it was they, their words, and how to write to them should it come back.
+	LeftBy, Comment  string
+	Locale, TimeZone string
 
 	Lockouts int // of its recipient; only read
 }
@@ -34,7 +35,7 @@ func (s *Seat) fields() []any {
 }
 
 func (s *Seat) secrets() secrets {
-	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action, &s.Comment}}
+	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action, &s.Comment, &s.Locale, &s.TimeZone}}
 }
 
 // InsertSeat adds a seat, and sets its Seq.

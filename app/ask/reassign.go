@@ -69,6 +69,9 @@ func invitationStatus(tx *store.Tx, seat *store.Seat) (wire.EmailStatus, error) 
 		return wire.EmailFailed, nil
 	case "":
 		p, err := tx.Recipient(seat.RecipientSeq)
+		if !p.MailedAt.IsZero() { // their status may be that of a reminder since
+			return wire.EmailSent, nil
+		}
 		return cmp.Or(wire.EmailStatus(p.EmailStatus), wire.EmailQueued), err
 	default:
 		return "", nil

@@ -12,8 +12,8 @@ import (
 	"sayso/store"
 )
 
-// NewHolder is who a seat goes to.
-type NewHolder struct{ Name, Email string }
+// NewHolder is who a seat goes to. Their Locale and TimeZone are known only if they have had it before.
+type NewHolder struct{ Name, Email, Locale, TimeZone string }
 
 // WhyNotDelegate says why a recipient cannot pass their seat to an address, or returns "".
 func (r *Request) WhyNotDelegate(p *store.Recipient, to string) approval.PassRefusal {
@@ -30,6 +30,7 @@ func (r *Request) WhyNotPass(p *store.Recipient, to string) approval.PassRefusal
 func (r *Request) Delegate(from *store.Recipient, to NewHolder, comment string, evidence approval.Evidence, draftHash []byte) (store.Recipient, error) {
 	seat := r.Approval.seatOf(from.Seq)
 	seat.Comment, seat.LeftBy = comment, string(evidence)
+	seat.Locale, seat.TimeZone = from.Locale, from.TimeZone
 	link := store.RetiredLink{RequestSeq: r.Seq, Reason: string(LinkDelegated), Locale: from.Locale, SeatSeq: seat.Seq}
 	err := r.tx.InsertRetiredLink(link, r.core.LinkHash(from.ID, from.LinkCounter))
 	if err == nil && draftHash != nil {
@@ -50,9 +51,10 @@ func (r *Request) Reassign(from *store.Recipient, to NewHolder, actor string) (s
 }
 
 // ReturnSeat gives a delegate's seat back, where their invitation cannot be delivered. Otherwise a mistyped address would strand it.
+// That holds for a reissued link too, or an agent could strand the seat by reissuing while the mail is being retried.
 func (r *Request) ReturnSeat(delegate *store.Recipient) error {
 	a := r.Approval
-	if a == nil || r.Ended != "" || delegate.Responded || delegate.LinkCounter != 0 || a.seatOf(delegate.Seq).PassedFrom == 0 {
+	if a == nil || r.Ended != "" || delegate.Responded || a.seatOf(delegate.Seq).PassedFrom == 0 {
 		return nil
 	}
 	from := a.Row(approval.SeatID(a.seatOf(delegate.Seq).PassedFrom))
@@ -62,14 +64,14 @@ func (r *Request) ReturnSeat(delegate *store.Recipient) error {
 	if err := r.retire(delegate.ID, delegate.LinkCounter, LinkRemoved, delegate.Locale); err != nil {
 		return err
 	}
-	_, err := r.pass(delegate, NewHolder{from.Name, from.Email}, wire.SeatUndelivered, identity.System)
+	_, err := r.pass(delegate, NewHolder{from.Name, from.Email, from.Locale, from.TimeZone}, wire.SeatUndelivered, identity.System)
 	return err
 }
 
 // pass asks another person in the place of one whose link has been retired: about the same action, and in the same turn.
 func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, actor string) (store.Recipient, error) {
 	was := *r.Approval.seatOf(from.Seq)
-	p := store.Recipient{ID: keyring.NewID("rcp"), Name: to.Name, Email: to.Email, Prefill: from.Prefill}
+	p := store.Recipient{ID: keyring.NewID("rcp"), Name: to.Name, Email: to.Email, Locale: to.Locale, TimeZone: to.TimeZone, Prefill: from.Prefill}
 	site, siteErr := r.tx.Site()
 	content, contentErr := r.tx.Content(r.Seq)
 	err := errors.Join(

@@ -129,7 +129,7 @@ func (r *Request) EraseSeats(address string) error {
 		if seat.Email != address && !onlyNamed {
 			continue
 		}
-		seat.Name, seat.Email, seat.Comment = "", "", ""
+		seat.Name, seat.Email, seat.Comment, seat.Locale, seat.TimeZone = "", "", "", "", ""
 		if seat.Vacancy == "" {
 			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(wire.SeatErased), r.Key.AllowEdition
 		}

@@ -53,6 +53,8 @@ func forgiveFailure(tx *store.Tx, job store.Job) error {
 	p, err := tx.Recipient(job.SubjectSeq)
 	status := wire.EmailSent
 	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return fault.New(fault.Conflict, "This mail's recipient is no longer in the request. Its status says who is asked now.")
 	case err != nil:
 		return err
 	case emailStatus(&p) != wire.EmailFailed:
