@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"sayso/delivery/mail/mailtest"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 // nextMail returns the nth mail to someone at acme.example, counting from 1.
@@ -139,6 +141,8 @@ func TestAnApproverPassesItOnInTheBrowser(t *testing.T) {
 			p.fill("Comment", "Max runs this budget.")
 			p.tap("Pass this to someone else")
 			p.fill("Their email address", "max@other.example")
+			p.press(kb.Enter)
+			p.see("There is a problem", "To decide yourself, empty this box")
 			p.tap("Pass it on")
 			p.wantError("Their email address", "Enter an address that ends in @acme.example")
 			look("refused")

@@ -89,6 +89,8 @@ export function checkFields() {
     if (picked && (control.hasAttribute("data-reshapes") || mayMendGroup)) void redraw("redraw");
   });
   onControl("focusout", (control) => isTyped(control) && void check(control));
+  // Sending checks the control that has the focus too, so what comes back about it must stay.
+  form.addEventListener("submit", () => changed.delete(document.activeElement ?? form));
   form.addEventListener("drawn", showFound);
   form.addEventListener("reset", () => {
     found.clear();
