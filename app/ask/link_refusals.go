@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"sayso/app/approval"
@@ -27,6 +28,15 @@ type RetiredError struct {
 	Delegation *wire.Sent
 	// Returned says that the seat has come back to them, with a new link.
 	Returned bool
+
+	// delegateTo and comment are the Delegation's, however long ago it was.
+	delegateTo, comment string
+}
+
+// Recorded reports whether the Delegation went to an address, and has a comment that was typed for it. Edits may follow that on lines of their own.
+func (e *RetiredError) Recorded(address, comment string) bool {
+	hasComment := comment == "" || strings.HasPrefix(e.comment+"\n", comment+"\n")
+	return address != "" && address == e.delegateTo && hasComment
 }
 
 func (e *RetiredError) Error() string { return e.Unwrap().Error() }
@@ -73,8 +83,9 @@ func (e *RetiredError) addDelegation(tx *store.Tx, retired store.RetiredLink, no
 	delegate := a.PassedTo(seat)
 	e.Delegation = &wire.Sent{SubmittedAt: seat.LeftAt, Decision: wire.DecisionDelegated}
 	e.Returned = wire.Vacancy(delegate.Vacancy) == wire.SeatUndelivered
+	e.delegateTo, e.comment = delegate.Email, seat.Comment
 	if now.Sub(seat.LeftAt) < showAnswerFor {
-		e.Delegation.DelegateTo, e.Delegation.Comment = delegate.Email, seat.Comment
+		e.Delegation.DelegateTo, e.Delegation.Comment = e.delegateTo, e.comment
 	}
 	e.Delegation.EmailStatus, err = invitationStatus(tx, delegate)
 	return err

@@ -52,7 +52,7 @@ func (v *visit) showDelegated(retired *ask.RetiredError) error {
 		page.Unrecorded = delegationAsides(page.Locale, sent.DelegateTo, sent.Comment)
 	}
 	typed := v.typedForNoLink()
-	if !v.r.PostForm.Has(render.InputNonce) || repeatsDelegation(v.r.PostForm, sent) {
+	if !v.r.PostForm.Has(render.InputNonce) || repeatsDelegation(v.r.PostForm, retired) {
 		return v.page(http.StatusOK, render.End(page))
 	}
 	page.Unrecorded = typed
@@ -61,12 +61,14 @@ func (v *visit) showDelegated(retired *ask.RetiredError) error {
 }
 
 // repeatsDelegation reports whether a post is the one that passed the seat on, or its code, sent twice.
-func repeatsDelegation(post url.Values, sent *wire.Sent) bool {
+// So is the device's draft of that page, which the script posts with an action after a lost reply.
+func repeatsDelegation(post url.Values, retired *ask.RetiredError) bool {
 	if post.Has(render.InputConfirmation) {
 		return true
 	}
 	_, address, _ := wire.ParseAddress(delegateIn(post))
-	return choiceIn(post) == render.ChoiceDelegate && address == sent.DelegateTo && strings.HasPrefix(sent.Comment, ask.TidyComment(commentIn(post)))
+	decides := choiceIn(post) != render.ChoiceDelegate && !post.Has(form.ActionName)
+	return !decides && retired.Recorded(address, ask.TidyComment(commentIn(post)))
 }
 
 func delegationAsides(words *locale.Locale, address, comment string) []form.Aside {

@@ -56,6 +56,8 @@ func (v *visit) receive() error {
 		return p.act(action)
 	case v.link.Refusal == nil && v.link.Request.Open && v.BotCheck != nil && post.Get(render.InputHoneypot) != "":
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("page.checkAgain"))
+	case p.wouldDropFile():
+		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("approval.fileNotSent"))
 	}
 	return p.submit() // even if the link is refused: it may be the answer that was recorded, sent twice
 }
@@ -159,7 +161,17 @@ func (p *posting) commentWithEdits() string {
 	for _, edit := range edits {
 		lines = append(lines, edit.Label+p.locale.T("page.colon")+" "+edit.Text)
 	}
-	return strings.Join(lines, "\n")
+	return ask.TidyComment(strings.Join(lines, "\n"))
+}
+
+// wordsEdits reports whether the post's comment is to be commentWithEdits.
+func (p *posting) wordsEdits() bool {
+	return p.requestsChanges() || p.link.Approval != nil && p.decision() == wire.DecisionDelegated
+}
+
+// wouldDropFile reports whether the post has a file, of which a comment could carry only the name.
+func (p *posting) wouldDropFile() bool {
+	return p.wordsEdits() && p.link.Refusal == nil && !p.outdated() && p.form.HoldsNewFile(p.env, p.post)
 }
 
 func (p *posting) submit() error {
@@ -173,7 +185,7 @@ func (p *posting) submit() error {
 	if p.link.Approval != nil {
 		sub.ChangesRequested, sub.DelegateTo = p.requestsChanges(), delegateIn(p.post)
 	}
-	if sub.ChangesRequested || sub.Decision == wire.DecisionDelegated {
+	if p.wordsEdits() {
 		sub.Comment = p.commentWithEdits()
 	}
 	if revision := p.revision(); revision != 0 {

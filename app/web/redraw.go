@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"sayso/app/ask"
 	"sayso/app/fault"
@@ -72,8 +73,10 @@ func (p *posting) blame(page *render.FormPage, e *fault.Error) {
 		switch {
 		case e.Code == fault.LooksLikeSecret:
 			message = p.locale.T("secret.found")
-		case field.Pointer == ask.CommentPointer && ask.TidyComment(p.comment()) == "" && p.requestsChanges():
+		case field.Pointer == ask.CommentPointer && p.requestsChanges() && p.commentWithEdits() == "":
 			message = p.locale.T("approval.sayChanges")
+		case field.Pointer == ask.CommentPointer && p.wordsEdits() && utf8.RuneCountInString(p.comment()) <= ask.MaxComment:
+			message = p.locale.T("approval.editsTooLong")
 		case field.Pointer == ask.CommentPointer:
 			message = p.locale.T("error.length.max", "Count", ask.MaxComment)
 		case field.Pointer == ask.DecisionPointer:

@@ -84,13 +84,16 @@ func (p *posting) unrecorded(recorded *store.Response) (asides []form.Aside, omi
 		recorded = &store.Response{}
 	}
 	asides, omits, err = p.unrecordedFields(jsontree.Stored(recorded.Data))
+	comment := ask.TidyComment(p.comment())
+	if recorded.ChangesRequested && p.commentWithEdits() == recorded.Comment {
+		asides, comment = nil, recorded.Comment
+	}
 	choice := p.choice()
 	known := slices.Contains([]string{render.ChoiceApprove, render.ChoiceChanges, render.ChoiceDecline, render.ChoiceDelegate}, choice)
 	if p.link.Approval != nil && known && choice != render.ChoiceOf(recorded.Decision, recorded.ChangesRequested) {
 		asides = append(asides, form.Aside{Label: p.locale.T("approval.decision"), Text: p.locale.T("approval." + choice)})
 	}
 	asides = append(asides, delegationAsides(p.locale, delegateIn(p.post), "")...)
-	comment := ask.TidyComment(p.comment())
 	if comment != "" && comment != recorded.Comment {
 		asides = append(asides, form.Aside{Label: p.locale.T("end.comment"), Text: comment})
 	}

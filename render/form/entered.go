@@ -137,6 +137,16 @@ func (f *Form) Unrecorded(env Env, post url.Values, recorded *jsontree.Value) (a
 	return asides, slices.ContainsFunc(slices.Collect(maps.Values(places)), func(left int) bool { return left > 0 })
 }
 
+// HoldsNewFile reports whether a file was chosen on a page, even one that has not arrived.
+func (f *Form) HoldsNewFile(env Env, post url.Values) (holds bool) {
+	f.exclusive(func() {
+		for n := range f.bind(&binder{Env: env, post: post}, env.Prefill).all() {
+			holds = holds || n.Kind == File && n.postedFile != "" && n.changed()
+		}
+	})
+	return holds
+}
+
 var rowNumbers = regexp.MustCompile(`\b-\d+`)
 
 // identity is the same for a piece on a page and in the answer that was made of it. There rows have
