@@ -3,6 +3,7 @@ package ask
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"sayso/app/approval"
@@ -18,8 +19,9 @@ import (
 // candidate is a request that has passed review and is not stored yet.
 type candidate struct {
 	// What it was reviewed against:
-	key  store.Key
-	site store.Site
+	key    store.Key
+	site   store.Site
+	groups wire.Groups // nil unless the input names one
 	// firstCall is when the same call made its request, if it repeats one.
 	firstCall time.Time
 	// predecessor is nil unless it revises a request.
@@ -50,25 +52,7 @@ func (c *candidate) isRepeat() bool { return !c.firstCall.IsZero() }
 // newCandidate reviews an input for the principal's key. hashes are empty unless it may repeat an earlier call.
 func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wire.CreateInput, hashes store.RequestHashes) (*candidate, error) {
 	c := &candidate{}
-	var groups wire.Groups
-	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) (err error) {
-		c.key = act.Key
-		c.firstCall = firstCall(act, hashes)
-		if c.isRepeat() { // it makes nothing, and a policy that came since must not hide what the first call made
-			c.key.Policy = store.Policy{}
-		}
-		if in.Audience != nil {
-			groups, err = groupsFor(act.Tx, in.Audience.Recipients)
-		}
-		if err != nil {
-			return err
-		}
-		c.site, err = act.Tx.Site()
-		if err == nil && in.Revises != "" && !c.isRepeat() {
-			c.predecessor, err = s.predecessorOf(act, in)
-		}
-		return err
-	})
+	err := identity.Do(ctx, s.core, p, identity.RequestsDraft, func(act *identity.Act) error { return s.readGrounds(act, c, in, hashes) })
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +65,7 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 		given = withoutBlanks(in)
 		in = v.takeOver(given, c.predecessor)
 	}
-	v.isApproval, v.groups = in.IsApproval(), groups
+	v.isApproval, v.groups = in.IsApproval(), c.groups
 	if err := s.reviewAttachments(ctx, p, v, c, in); err != nil {
 		return nil, err
 	}
@@ -89,11 +73,31 @@ func (s *Service) newCandidate(ctx context.Context, p identity.Principal, in wir
 	if err := s.reviewRevision(ctx, p, v, c, given, in); err != nil {
 		return nil, err
 	}
-	if err := v.err(""); err != nil && !c.isRepeat() { // nor must a group or a setting that has changed since
+	if err := v.err(""); err != nil && !c.isRepeat() { // a group or a setting that has changed since must not hide what the first call made
 		return nil, identity.LogRefusal(ctx, s.core, identity.KeyActor(c.key), err)
 	}
 	c.turns, c.warnings = v.turns, v.Warnings
 	return c, nil
+}
+
+// readGrounds gives a candidate all that it is to be reviewed against.
+func (s *Service) readGrounds(act *identity.Act, c *candidate, in wire.CreateInput, hashes store.RequestHashes) error {
+	site, siteErr := act.Tx.Site()
+	groups, groupsErr := groupsFor(act.Tx, cmp.Or(in.Audience, &wire.Audience{}).Recipients)
+	if err := errors.Join(siteErr, groupsErr); err != nil {
+		return err
+	}
+	c.key, c.site, c.groups, c.firstCall = act.Key, site, groups, firstCall(act, hashes)
+	if c.isRepeat() { // it makes nothing, so a policy that came since is nothing to it
+		c.key.Policy = store.Policy{}
+		return nil
+	}
+	if in.Revises == "" {
+		return nil
+	}
+	predecessor, err := s.predecessorOf(act, in)
+	c.predecessor = predecessor
+	return err
 }
 
 func (v *requestReview) fill(c *candidate, in wire.CreateInput) {

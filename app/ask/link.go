@@ -9,7 +9,6 @@ import (
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/app/lifecycle"
-	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -44,38 +43,6 @@ type Link struct {
 	hash, ticket []byte
 	recorded     *store.Response // with nothing left out
 	post         *Post           // nil unless Expect returned it
-}
-
-// Seat is an approval as one of its people finds it.
-type Seat struct {
-	KeyName string
-	// Policies has one for each stage.
-	Policies []wire.Policy
-	Verdict  wire.Verdict
-	// ChangesRequested says that it is declined as it stands, and might pass with changes.
-	ChangesRequested bool
-	// Of the current stage's People, Needed must approve.
-	Needed, People int
-	Standing
-	// Delegation is how the seat came to them, or nil.
-	Delegation  *wire.EarlierDecision
-	CanDelegate bool
-	// Restored says that a restore has closed it, so it may have had a verdict that is lost.
-	Restored bool
-	// LocksValues is true where several people must approve, and so must approve the same values.
-	LocksValues bool
-	NeedsCode   bool
-	// Held is the decision that they last sent for a code, or nil. AwaitsCode says whether one would still confirm it.
-	Held       *store.Held
-	AwaitsCode bool
-	// Outdated says that it can no longer be taken: its edits are to values that are locked now, or its delegate may not have the seat.
-	Outdated  bool
-	TriesLeft int
-	// CodeWait is how long it is until another code may be sent, or 0.
-	CodeWait time.Duration
-	// Too many wrong codes shut them out until LockedUntil, or for good.
-	LockedUntil   time.Time
-	LockedForGood bool
 }
 
 // Link looks up a link. It changes nothing that the clock has not, since mail scanners open links too.
@@ -170,43 +137,6 @@ func (l *Link) reload(c *core.Core, tx *store.Tx, arrival *core.Arrival) (*lifec
 	}
 	p, err := tx.RecipientByLink(l.hash)
 	return r, &p, err
-}
-
-// seatOf returns nil for a form.
-func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, error) {
-	if r.Approval == nil {
-		return nil, nil
-	}
-	outcome := r.Outcome()
-	restored, restoredErr := r.ClosedAsRestored()
-	standing, standingErr := standingOf(tx, r, p, outcome)
-	site, siteErr := tx.Site()
-	if err := errors.Join(restoredErr, standingErr, siteErr); err != nil {
-		return nil, err
-	}
-	seat := &Seat{
-		KeyName: r.Key.Name, Policies: r.Approval.Policies(), Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
-		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
-		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: reachesDelegates(site, p) && r.Approval.CanBeDelegated(r.Approval.SeatOf(p)),
-	}
-	if !seat.NeedsCode {
-		return seat, nil
-	}
-	c, err := tx.Confirmation(p.Seq)
-	if c.Decision != "" {
-		seat.Held, seat.AwaitsCode, seat.Outdated = &c.Held, r.AwaitsCode(&c), r.Outdates(&c)
-	}
-	seat.CodeWait = codeWait(&c, r.Now)
-	seat.TriesLeft, seat.LockedUntil, seat.LockedForGood = MaxTries-c.Tries, r.LockedUntil(&c), lifecycle.LockedForGood(&c)
-	return seat, err
-}
-
-// verdictOf knows of an end that is not recorded yet.
-func verdictOf(r *lifecycle.Request) wire.Verdict {
-	if r.Ended == "" && !r.Preview {
-		return r.Outcome().Verdict
-	}
-	return lifecycle.VerdictAt(&r.Request, r.Status())
 }
 
 // ownResponse returns the response of a link's holder, or nil.
