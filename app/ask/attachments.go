@@ -14,8 +14,8 @@ import (
 	"sayso/store"
 )
 
-// TakeOverAttachments returns the input that gives a new request of the same key another's attachments. They outlast that one.
-func TakeOverAttachments(earlier store.Content) (inputs []wire.AttachmentInput) {
+// takeOverAttachments returns the input that gives a new request of the same key another's attachments. They outlast that one.
+func takeOverAttachments(earlier store.Content) (inputs []wire.AttachmentInput) {
 	for _, a := range lifecycle.Attachments(earlier) {
 		inputs = append(inputs, wire.AttachmentInput{FileID: a.FileID, Name: a.Name})
 	}

@@ -3,9 +3,8 @@ package ask
 import (
 	"slices"
 	"strings"
-	"time"
 
-	"sayso/app/core"
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -114,11 +113,6 @@ func (e *entry) noteCorrections(c *Correction, answer *form.Answer) {
 	}
 }
 
-// plainEnv is for looking at a form on nobody's behalf.
-func plainEnv(c *core.Core) form.Env {
-	return form.Env{Locale: c.Locales.Pick(), Zone: time.UTC, Now: c.Now()}
-}
-
 // fitCorrection completes a link's correction, if it has one. Compiling the schema belongs in no transaction.
 func (s *Service) fitCorrection(l *Link) error {
 	if l.Correction == nil {
@@ -126,7 +120,7 @@ func (s *Service) fitCorrection(l *Link) error {
 	}
 	f, err := s.Form(l)
 	if err == nil {
-		l.Correction.fit(f, plainEnv(s.core))
+		l.Correction.fit(f, lifecycle.PlainEnv(s.core))
 		l.Correction.openSuggested()
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -129,9 +130,9 @@ func (v *requestReview) correction(c *candidate, selves []*store.Recipient, edit
 			unanswered++
 		case editable != nil:
 			correction := newCorrection(carryover, c.content)
-			correction.fit(c.form, plainEnv(v.core))
+			correction.fit(c.form, lifecycle.PlainEnv(v.core))
 			suggested := correction.openSuggested()
-			env := correction.applyTo(plainEnv(v.core))
+			env := correction.applyTo(lifecycle.PlainEnv(v.core))
 			if len(unreachable) > 0 {
 				unreachable, fields = c.form.Unreachable(env, unreachable)
 			}
@@ -146,12 +147,6 @@ func (v *requestReview) correction(c *candidate, selves []*store.Recipient, edit
 		v.refuseUnreachable(editable, unreachable, fields)
 	case unanswered > 0:
 		v.Warn("/editable", fmt.Sprintf("%d of these people had not answered, so they get the whole form.", unanswered))
-	}
-}
-
-func (v *requestReview) warnOfFew(pointer, text string) {
-	if len(v.Warnings) < mostWarnings {
-		v.Warn(pointer, text)
 	}
 }
 

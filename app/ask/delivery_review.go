@@ -68,12 +68,17 @@ func (v *requestReview) mailNewLinks(ch *change, sendEmail *bool) {
 	}
 }
 
+// defaultReminders is one, halfway through a request's lifetime.
+func defaultReminders(lifetime time.Duration) []wire.Duration {
+	return []wire.Duration{wire.Duration(max(lifetime/2, time.Second))}
+}
+
 // reminders returns those that can be sent, in order, and warns of the others that were asked for.
 func (v *requestReview) reminders(r *store.Request, asked []wire.Duration) []wire.Duration {
 	rules, lifetime := v.core.Config.Reminders, wire.Duration(r.ExpiresAt.Sub(r.CreatedAt))
 	times := slices.Sorted(slices.Values(asked))
 	if asked == nil {
-		times = []wire.Duration{max(lifetime/2, wire.Duration(time.Second))}
+		times = defaultReminders(time.Duration(lifetime))
 	}
 	var kept []wire.Duration
 	var last wire.Duration
@@ -90,8 +95,8 @@ func (v *requestReview) reminders(r *store.Request, asked []wire.Duration) []wir
 		default:
 			kept, last = append(kept, at), at
 		}
-		if why != "" && asked != nil && len(v.Warnings) < mostWarnings {
-			v.Warn(fmt.Sprintf("/reminders/%d", slices.Index(asked, at)), fmt.Sprintf("The reminder at %s will never be sent: %s.", at, why))
+		if why != "" && asked != nil {
+			v.warnOfFew(fmt.Sprintf("/reminders/%d", slices.Index(asked, at)), fmt.Sprintf("The reminder at %s will never be sent: %s.", at, why))
 		}
 	}
 	return kept

@@ -15,8 +15,8 @@ func (v *requestReview) pastSlots(pointer string, schema *jsontree.Value) {
 	for _, branch := range slices.Concat(schema.Get("oneOf").List(), schema.Get("anyOf").List()) {
 		options = append(slices.Clip(options), branch.Get("const"))
 	}
-	if i := slices.IndexFunc(options, v.isPast); i >= 0 && len(v.Warnings) < mostWarnings {
-		v.Warn(pointer, fmt.Sprintf("The option %s is in the past: today is %s. If you meant a time to come, correct the schema.",
+	if i := slices.IndexFunc(options, v.isPast); i >= 0 {
+		v.warnOfFew(pointer, fmt.Sprintf("The option %s is in the past: today is %s. If you meant a time to come, correct the schema.",
 			options[i].Text, v.core.Now().Format("Monday, 2006-01-02")))
 	}
 	for _, m := range schema.Members() {

@@ -8,7 +8,6 @@ import (
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
-	"sayso/render/form"
 	"sayso/store"
 )
 
@@ -39,9 +38,8 @@ func (s *Service) Preview(ctx context.Context, p identity.Principal, in wire.Cre
 		first := c.recipients[slices.IndexFunc(c.recipients, func(p store.Recipient) bool { return c.turns[p.ID].IsFirst() })]
 		linkOwner, ownPrefill = first.ID, first.Prefill
 	}
-	env := form.Env{
-		Locale: s.core.Locales.Pick(), Zone: time.UTC, Now: s.core.Now(), Prefill: lifecycle.Prefill(c.content, ownPrefill), Sections: lifecycle.Sections(c.content),
-	}
+	env := lifecycle.PlainEnv(s.core)
+	env.Prefill, env.Sections = lifecycle.Prefill(c.content, ownPrefill), lifecycle.Sections(c.content)
 	if len(c.carryovers) > 0 && c.carryovers[0].Answer != "" {
 		correction := newCorrection(c.carryovers[0], c.content)
 		correction.fit(c.form, env)

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"sayso/app/core"
 	"sayso/app/fault"
@@ -53,6 +52,13 @@ func (s *Service) newReview(decoding fault.List, key store.Key, site store.Site)
 	return &requestReview{Review: review.Review{Faults: decoding}, core: s.core, key: key, site: site, turns: lifecycle.Turns{}, pointers: map[string]string{}}
 }
 
+// warnOfFew is Warn for what a long input could cause without end.
+func (v *requestReview) warnOfFew(pointer, text string) {
+	if len(v.Warnings) < mostWarnings {
+		v.Warn(pointer, text)
+	}
+}
+
 func (v *requestReview) title(text string) string {
 	text = v.Line("/title", text, maxTitle)
 	if text == "" {
@@ -72,9 +78,12 @@ func (v *requestReview) locale(pointer, tag string) string {
 	return canonical
 }
 
+// isGiven is false for a value that is absent or null.
+func isGiven(value wire.JSON) bool { return len(value) > 0 && value.Kind() != 'n' }
+
 // json parses an optional value. It returns nil for one that is absent, null or faulty.
 func (v *requestReview) json(pointer string, raw wire.JSON) *jsontree.Value {
-	if len(raw) == 0 || raw.Kind() == 'n' {
+	if !isGiven(raw) {
 		return nil
 	}
 	value, err := jsontree.Parse(raw)
@@ -121,7 +130,7 @@ func (v *requestReview) accent(raw wire.JSON) string {
 
 // schemaText returns a schema as it is stored: "" where there is none.
 func schemaText(raw wire.JSON) string {
-	if raw.Kind() == 'n' {
+	if !isGiven(raw) {
 		return ""
 	}
 	return string(raw)
@@ -198,7 +207,9 @@ func (v *requestReview) prefill(pointer string, f *form.Form, base, own *jsontre
 	for _, text := range own.Strings() {
 		v.harmlessValue(pointer, text)
 	}
-	faults, warnings := f.CheckPrefill(form.Env{Locale: v.core.Locales.Pick(), Zone: time.UTC, Now: v.core.Now(), Prefill: form.Overlay(base, own), LockPrefill: v.locksPrefill})
+	env := lifecycle.PlainEnv(v.core)
+	env.Prefill, env.LockPrefill = form.Overlay(base, own), v.locksPrefill
+	faults, warnings := f.CheckPrefill(env)
 	for _, flaw := range faults {
 		if base != nil && own.Find(flaw.Pointer) == nil {
 			continue // reported for the request
@@ -206,8 +217,8 @@ func (v *requestReview) prefill(pointer string, f *form.Form, base, own *jsontre
 		addFormFault(&v.Faults, fault.InvalidRequest, pointer, flaw)
 	}
 	for _, issue := range warnings {
-		if own.Find(issue.Pointer) != nil && len(v.Warnings) < mostWarnings {
-			v.Warn(pointer+issue.Pointer, issue.Detail)
+		if own.Find(issue.Pointer) != nil {
+			v.warnOfFew(pointer+issue.Pointer, issue.Detail)
 		}
 	}
 }

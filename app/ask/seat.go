@@ -14,9 +14,9 @@ import (
 // Seat is an approval as one of its people finds it.
 type Seat struct {
 	KeyName string
-	// Policies has one for each stage.
-	Policies []wire.Policy
-	Verdict  wire.Verdict
+	// Policy is that of the current stage.
+	Policy  wire.Policy
+	Verdict wire.Verdict
 	// ChangesRequested says that it is declined as it stands, and might pass with changes.
 	ChangesRequested bool
 	// Of the current stage's People, Needed must approve.
@@ -48,9 +48,8 @@ type Standing struct {
 	Stage     int
 	Stages    []wire.StageProgress
 	Decisions []wire.EarlierDecision
-	// OwnStage is that of the link's holder, and StandIn says that they are one.
-	OwnStage int
-	StandIn  bool
+	// StandIn says that the link's holder is one.
+	StandIn bool
 }
 
 // seatOf returns nil for a form.
@@ -66,7 +65,7 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 		return nil, err
 	}
 	seat := &Seat{
-		KeyName: r.Key.Name, Policies: r.Approval.Policies(), Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
+		KeyName: r.Key.Name, Policy: r.Approval.Stages[outcome.Stage-1].Policy, Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
 		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
 		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: reachesDelegates(site, p) && r.Approval.CanBeDelegated(r.Approval.SeatOf(p)),
 	}
@@ -95,8 +94,7 @@ func standingOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient, outcome 
 	if !r.Approval.HasTurns() {
 		return Standing{}, nil
 	}
-	turn := r.Approval.TurnOf(p)
-	standing = Standing{Stage: outcome.Stage, OwnStage: turn.Stage, StandIn: turn.IsStandIn()}
+	standing = Standing{Stage: outcome.Stage, StandIn: r.Approval.TurnOf(p).IsStandIn()}
 	for _, stage := range outcome.Stages {
 		standing.Stages = append(standing.Stages, wire.StageProgress{People: stage.Size, ApprovalsNeeded: stage.Needed, Approvals: stage.Approvals})
 	}

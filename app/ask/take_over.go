@@ -3,8 +3,8 @@ package ask
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
@@ -42,7 +42,7 @@ func (v *requestReview) takeOver(in wire.CreateInput, from *predecessor) wire.Cr
 	in.Metadata = orStored(in.Metadata, was.Metadata)
 	in.Theme = orStored(in.Theme, string(wire.Encode(wire.Theme{Accent: was.Accent})))
 	if in.Attachments == nil {
-		in.Attachments = TakeOverAttachments(was)
+		in.Attachments = takeOverAttachments(was)
 	}
 	in.Audience = from.audience(in.Audience)
 	v.takeOverDelivery(&in, from)
@@ -75,7 +75,9 @@ func (v *requestReview) takeOverForm(in *wire.CreateInput, from *predecessor) {
 	if isGiven(in.Schema) && from.Approval == nil {
 		if f, err := v.core.Forms.Compile(string(in.Schema)); err == nil { // the review reports the error
 			sections = sectionsWithin(f, sections)
-			from.fitted = func(prefill string) string { return string(f.Fit(plainEnv(v.core), jsontree.Stored(prefill)).JSON()) }
+			from.fitted = func(prefill string) string {
+				return string(f.Fit(lifecycle.PlainEnv(v.core), jsontree.Stored(prefill)).JSON())
+			}
 		}
 	}
 	in.Schema = orStored(in.Schema, was.Schema)
@@ -104,8 +106,6 @@ func sectionsWithin(f *form.Form, sections []wire.Section) (kept []wire.Section)
 	return kept
 }
 
-func isGiven(value wire.JSON) bool { return len(value) > 0 && value.Kind() != 'n' }
-
 func orStored(given wire.JSON, stored string) wire.JSON {
 	if isGiven(given) {
 		return given
@@ -127,8 +127,7 @@ func (v *requestReview) takeOverDelivery(in *wire.CreateInput, from *predecessor
 		return
 	}
 	reminders := wire.StoredList[wire.Duration](from.content.Reminders)
-	halfway := []wire.Duration{wire.Duration(max(lifetime/2, time.Second))}
-	if !from.SendEmail || !slices.Equal(reminders, halfway) { // the default follows the new expiry
+	if !from.SendEmail || !slices.Equal(reminders, defaultReminders(lifetime)) { // the default follows the new expiry
 		in.Reminders = reminders
 	}
 }

@@ -95,7 +95,7 @@ func (v *requestReview) reword(ch *change, in wire.UpdateInput) {
 	if in.Description != nil {
 		ch.content.Description = v.prose("/description", *in.Description)
 	}
-	if len(in.Theme) > 0 && in.Theme.Kind() != 'n' {
+	if isGiven(in.Theme) {
 		ch.content.Accent = v.accent(in.Theme)
 	}
 	switch {

@@ -55,9 +55,9 @@ func newConversation(l *ask.Link, token string, f *form.Form, words *locale.Loca
 			EnumNames: []string{words.T("approval.approved"), words.T("approval.declined")},
 		}, form.ElicitationField{Key: commentKey, Type: "string", Title: words.T("approval.comment"), MaxLength: ask.MaxComment})
 	}
-	// Only the page shows attachments.
 	c.flat = c.flat && (l.Correction == nil || len(l.Correction.Editable) == 0) // a client cannot lock a field
-	c.flat = c.flat && l.Content.Attachments == "" && len(c.fields) > 0 && len(l.Content.Details) <= longestQuestion && len(c.message(nil)) <= longestQuestion
+	c.flat = c.flat && l.Content.Attachments == ""                              // only the page shows them
+	c.flat = c.flat && len(c.fields) > 0 && len(l.Content.Details) <= longestQuestion && len(c.message(nil)) <= longestQuestion
 	return c
 }
 

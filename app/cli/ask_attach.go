@@ -8,11 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"sayso/app/attachment"
-	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/render/form"
 )
@@ -74,21 +71,8 @@ func (a *asking) create(ctx context.Context, b backend) (wire.Created, error) {
 		in.Attachments = append(in.Attachments, wire.AttachmentInput{FileID: uploaded.FileID})
 	}
 	created, err := b.Create(ctx, in)
-	a.nameAttachments(err)
+	for i, file := range a.attached {
+		blameFlag(err, fmt.Sprint("/attachments/", i), "--attach "+file.path)
+	}
 	return created, err
-}
-
-// nameAttachments puts a file's path in place of the pointer to it, in each fault of an error.
-func (a *asking) nameAttachments(err error) {
-	refusal, ok := errors.AsType[*fault.Error](err)
-	if !ok {
-		return
-	}
-	for n, file := range a.attached {
-		for i, field := range refusal.Fields {
-			if strings.HasPrefix(field.Pointer+"/", "/attachments/"+strconv.Itoa(n)+"/") {
-				refusal.Fields[i].Pointer = "--attach " + file.path
-			}
-		}
-	}
 }

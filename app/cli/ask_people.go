@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"sayso/app/fault"
 	"sayso/app/wire"
 
 	"github.com/spf13/pflag"
@@ -82,7 +81,6 @@ func (l *lineup) compose(in *wire.CreateInput) {
 
 // blame has the faults in a person name the flag that gave that person.
 func (l *lineup) blame(err error) error {
-	fields := fault.From(err).Fields
 	for i, person := range l.people {
 		flag := "--to"
 		if person.After > 0 {
@@ -90,11 +88,7 @@ func (l *lineup) blame(err error) error {
 		} else if person.Stage != nil {
 			flag = "--then"
 		}
-		for j := range fields {
-			if strings.HasPrefix(fields[j].Pointer, fmt.Sprintf("/audience/recipients/%d/", i)) {
-				fields[j].Pointer = flag
-			}
-		}
+		blameFlag(err, fmt.Sprint("/audience/recipients/", i), flag)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sayso/app/fault"
+	"sayso/render/jsontree"
 )
 
 // report says what went wrong, and returns the exit code.
@@ -41,4 +42,14 @@ func flagOf(pointer string) string {
 		return "--" + field + ", at /" + within
 	}
 	return "--" + field
+}
+
+// blameFlag has an error's faults at and below a pointer name the flag that gave that part of the input.
+func blameFlag(err error, pointer, flag string) {
+	fields := fault.From(err).Fields
+	for i, field := range fields {
+		if jsontree.Within(field.Pointer, pointer) {
+			fields[i].Pointer = flag
+		}
+	}
 }

@@ -20,9 +20,12 @@ import (
 func (s *Service) RecordGroups(ctx context.Context, byServer bool) error {
 	groups := s.core.Config.Groups
 	rows := groupRows(groups, byServer)
+	if !byServer && len(rows) == 0 {
+		return nil
+	}
 	isNews := func(tx *store.Tx) (bool, error) {
 		recorded, err := tx.Groups()
-		overruled := !byServer && (len(rows) == 0 || len(recorded) > 0 && recorded[0].ByServer)
+		overruled := !byServer && len(recorded) > 0 && recorded[0].ByServer
 		return err == nil && !overruled && !slices.Equal(recorded, rows), err
 	}
 	var news bool

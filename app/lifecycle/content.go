@@ -30,7 +30,8 @@ func Prefill(content store.Content, own string) *jsontree.Value {
 
 // Misfit returns the pointer to a prefilled value that a form cannot show or, where values are locked, would refuse.
 func Misfit(c *core.Core, f *form.Form, content store.Content, people []store.Recipient, locked bool) (pointer string, found bool) {
-	env := form.Env{Locale: c.Locales.Pick(), Zone: time.UTC, Now: c.Now(), LockPrefill: locked}
+	env := PlainEnv(c)
+	env.LockPrefill = locked
 	prefills := []string{""}
 	for _, p := range people {
 		prefills = append(prefills, p.Prefill)
@@ -80,4 +81,9 @@ func ActionsOf(content store.Content, people []store.Recipient) Actions {
 		}
 	}
 	return actions
+}
+
+// PlainEnv is for looking at a form on nobody's behalf.
+func PlainEnv(c *core.Core) form.Env {
+	return form.Env{Locale: c.Locales.Pick(), Zone: time.UTC, Now: c.Now()}
 }

@@ -127,7 +127,7 @@ func addVerdict(c *core.Core, tx *store.Tx, row *store.Request, event *wire.Even
 	}
 	event.Data.ChangesRequested = r.ChangesRequested()
 	if event.Type != wire.EventSubmitted {
-		event.Data.Receipt, err = SignReceipt(c, tx, row)
+		event.Data.Receipt, err = signReceipt(c, tx, r)
 	}
 	return err
 }

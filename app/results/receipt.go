@@ -33,12 +33,12 @@ func (s *Service) Receipt(ctx context.Context, p identity.Principal, in wire.Tar
 		return out, err
 	}
 	err = identity.Do(ctx, s.core, p, identity.RequestsReceipt, func(act *identity.Act) error {
-		r, err := act.Request(in.RequestID)
+		r, err := lifecycle.Find(s.core, act, in.RequestID)
 		if err != nil {
 			return err
 		}
 		act.Done(r.ID)
-		out.Receipt, err = SignReceipt(s.core, act.Tx, &r)
+		out.Receipt, err = signReceipt(s.core, act.Tx, r)
 		return err
 	})
 	return out, err
@@ -49,12 +49,11 @@ func (s *Service) ReceiptKeys() jose.JSONWebKeySet {
 	return receipt.NewSigner(s.core.Keyring.ReceiptKey()).PublicKeys()
 }
 
-// SignReceipt returns the receipt of an approval that has ended.
-func SignReceipt(c *core.Core, tx *store.Tx, row *store.Request) (string, error) {
-	r, loadErr := lifecycle.Load(c, tx, *row)
+// signReceipt returns the receipt of an approval that has ended.
+func signReceipt(c *core.Core, tx *store.Tx, r *lifecycle.Request) (string, error) {
 	site, siteErr := tx.Site()
-	content, contentErr := tx.Content(row.Seq)
-	if err := errors.Join(loadErr, siteErr, contentErr); err != nil {
+	content, contentErr := tx.Content(r.Seq)
+	if err := errors.Join(siteErr, contentErr); err != nil {
 		return "", err
 	}
 	decisions, err := decisionsThatCount(tx, r)
@@ -65,7 +64,7 @@ func SignReceipt(c *core.Core, tx *store.Tx, row *store.Request) (string, error)
 	claims := wire.Receipt{
 		Issuer: site.BaseURL, RequestID: r.ID, IssuedAt: cmp.Or(r.EndedAt, r.ExpiresAt).Unix(), KeyID: r.Key.ID,
 		Title: content.Title, Reason: content.Reason, Details: wire.Stored(content.Details), Policy: policies[0],
-		Verdict: lifecycle.VerdictAt(row, lifecycle.StatusOf(row, r.Now)), Unverified: r.Unverified, ActionSHA256: string(r.Approval.Action),
+		Verdict: lifecycle.VerdictAt(&r.Request, lifecycle.StatusOf(&r.Request, r.Now)), Unverified: r.Unverified, ActionSHA256: string(r.Approval.Action),
 		Attachments:      lifecycle.AttachmentsOnRecord(content),
 		ChangesRequested: r.ChangesRequested(), Decisions: receiptDecisions(r.Approval, decisions),
 	}

@@ -66,7 +66,7 @@ func withFiles(tx *store.Tx, rows []store.Response) (list []wire.Response, err e
 		}
 		list = append(list, response)
 	}
-	if err != nil || rows[0].RecipientSeq == 0 { // an open link has no seats
+	if err != nil || wire.Decision(rows[0].Decision) == wire.DecisionAnswered { // a form has no seats
 		return list, err
 	}
 	return list, addSeats(tx, rows[0].RequestSeq, list)

@@ -63,7 +63,7 @@ func (v *visit) describeAttachments() []wire.Attachment {
 	list := v.link.Attachments()
 	for i := range list {
 		list[i].FileID = ""
-		list[i].URL = v.BaseURL.Scheme + "://" + v.BaseURL.Host + v.attachmentPath(i+1)
+		list[i].URL = v.origin() + v.attachmentPath(i+1)
 	}
 	return list
 }

@@ -23,7 +23,7 @@ func (v *visit) leadOn(page *render.EndPage) {
 // announceSuccessor is leadOn for a custom interface, in a header that both a page and a problem can have (RFC 5829).
 func (v *visit) announceSuccessor() {
 	if onward := v.link.Onward; onward != nil && onward.Token != "" {
-		v.w.Header().Set("Link", "<"+v.BaseURL.Scheme+"://"+v.BaseURL.Host+v.linkPath(onward.Token)+`>; rel="successor-version"`)
+		v.w.Header().Set("Link", "<"+v.origin()+v.linkPath(onward.Token)+`>; rel="successor-version"`)
 	}
 }
 

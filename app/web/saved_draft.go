@@ -121,7 +121,7 @@ func (p *posting) addSaved(page *render.FormPage) {
 		return
 	}
 	shown := max(0, slices.IndexFunc(draft.Versions, func(v store.DraftVersion) bool { return v.ID == page.SavedVersion }))
-	box := &render.SavedBox{URL: p.BaseURL.Scheme + "://" + p.BaseURL.Host + p.path(), At: p.moment(draft.Versions[shown].SavedAt)}
+	box := &render.SavedBox{URL: p.origin() + p.path(), At: p.moment(draft.Versions[shown].SavedAt)}
 	for i, v := range draft.Versions {
 		if i != shown {
 			box.Others = append(box.Others, render.SavedVersion{URL: p.path() + "?" + versionParam + "=" + v.ID, At: p.moment(v.SavedAt)})

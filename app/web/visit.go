@@ -51,6 +51,8 @@ func (v *visit) zoneName() string {
 	return v.zone.String()
 }
 
+func (d *door) origin() string { return d.BaseURL.Scheme + "://" + d.BaseURL.Host }
+
 func (d *door) linkPath(token string) string { return d.BaseURL.Path + "/r/" + token }
 
 func (v *visit) path() string { return v.linkPath(v.token) }

@@ -65,7 +65,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 		d.newVisit(w, r).fail(fault.New(fault.NotFound, "There is nothing at this address."))
 	})
 	// Behind a proxy that rewrites Host, only this tells our own posts from others.
-	return d.origins.AddTrustedOrigin(p.BaseURL.Scheme + "://" + p.BaseURL.Host)
+	return d.origins.AddTrustedOrigin(d.origin())
 }
 
 // withLink finds the link of a request, and hands over to action.
