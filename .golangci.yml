@@ -59,20 +59,21 @@ linters:
           deny:
             - {pkg: "sayso/render", desc: "they know no product rule"}
         doors:
-          files: ["**/app/api/**", "**/app/mcp/**", "**/app/web/**", "**/app/admin/**", "**/app/oauth/**", "!$test"]
+          files: ["**/app/api/**", "**/app/mcp/**", "**/app/web/**", "**/app/admin/**", "**/app/oauth/**", "**/app/gateway/**", "!$test"]
           deny:
             - {pkg: "sayso/app/api", desc: "no door imports another"}
             - {pkg: "sayso/app/mcp", desc: "no door imports another"}
             - {pkg: "sayso/app/web", desc: "no door imports another"}
             - {pkg: "sayso/app/admin", desc: "no door imports another"}
             - {pkg: "sayso/app/oauth", desc: "no door imports another"}
+            - {pkg: "sayso/app/gateway", desc: "no door imports another"}
             - {pkg: "sayso/app/core", desc: "a door reaches the data through an operation"}
             - {pkg: "sayso/app$", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
             - {pkg: "sayso/app/cli", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
         operations:
           files:
-            - "**/app/{ask,chat,keys,leader,notify,operator,present,results,retention,search,task,usage}/**"
-            - "**/app/{attachment,paging,receipt,report,review,secretcheck}/**"
+            - "**/app/{ask,chat,gate,keys,leader,notify,operator,present,results,retention,search,task,usage}/**"
+            - "**/app/{attachment,paging,receipt,report,review,secretcheck,upstream}/**"
             - "!$test"
           deny:
             - {pkg: "sayso/app/api", desc: "an operation knows no door"}
@@ -80,6 +81,7 @@ linters:
             - {pkg: "sayso/app/web", desc: "an operation knows no door"}
             - {pkg: "sayso/app/admin", desc: "an operation knows no door"}
             - {pkg: "sayso/app/oauth", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/gateway", desc: "an operation knows no door"}
             - {pkg: "sayso/app/auth", desc: "an operation knows no door"}
             - {pkg: "sayso/app/guard", desc: "an operation knows no door"}
             - {pkg: "sayso/app/cli", desc: "an operation knows no door"}
@@ -97,7 +99,7 @@ linters:
           deny:
             - {pkg: "sayso/", desc: "the verdict is a pure function"}
         leaves:
-          files: ["**/app/wire/**", "**/app/fault/**", "**/app/keyring/**", "!$test"]
+          files: ["**/app/wire/**", "**/app/fault/**", "**/app/keyring/**", "**/app/rpc/**", "!$test"]
           deny:
             - {pkg: "sayso/store", desc: "a leaf imports only leaves"}
             - {pkg: "sayso/render", desc: "a leaf imports only leaves"}

@@ -72,4 +72,7 @@ func (a *App) anotherServes() bool { return !a.leading.Load() && leader.Exists(a
 func (a *App) DataDir() string { return a.config.DataDir }
 
 // Close closes the database.
-func (a *App) Close() error { return a.db.Close() }
+func (a *App) Close() error {
+	a.Gates.SaveCounts(context.Background())
+	return a.db.Close()
+}

@@ -19,12 +19,18 @@ func TestAnEmptyValueOfAnyFlagIsAnError(t *testing.T) {
 		}
 		_, line, _ := strings.Cut(s.shell().prints(append(usage, "--help")...), "Usage:\n")
 		line = line[:strings.IndexAny(line, "[\n")]
+		line, _, _ = strings.Cut(line, " --")
+		exit := 1
+		if command == "hook" { // at any other code, its client would run the call
+			exit = 2
+		}
 		args := strings.Fields(line)[1:] // its placeholders do as arguments
 		for flag := range strings.FieldsSeq(flags) {
 			if command == "keys update" && slices.Contains(clears, flag) {
 				continue
 			}
-			contains(t, s.shell().complains(append(args, flag+"=")...), strings.TrimPrefix(flag, "--"))
+			_, complaint := s.shell().exits(exit, append(args, flag+"=")...)
+			contains(t, complaint, strings.TrimPrefix(flag, "--"))
 			tried++
 		}
 	}

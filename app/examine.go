@@ -7,6 +7,7 @@ import (
 
 	"sayso/app/config"
 	"sayso/app/doctor"
+	"sayso/app/gate"
 	"sayso/app/guard"
 	"sayso/app/leader"
 	"sayso/store"
@@ -29,10 +30,18 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 	_, logoErr := readLogo(c.Organization.Logo)
 	sender, carriersErr := a.sender()
 	_, _, tlsErr := a.serverTLS()
-	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr}, func(err error) bool { return err == nil })
+	_, gatesErr := checkGates(c)
+	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr, gatesErr}, func(err error) bool { return err == nil })
 	if carriersErr == nil {
 		p.Mail = sender.Mail
 		p.Roots, _ = readRoots(c.TLS.CAFile) // the carriers have just read it
+	}
+	for _, settings := range c.Gates {
+		g, rulesErr := gate.Compile(settings)
+		connecting, rootsErr := upstreamOf(c, opts.Clock, settings)
+		if rulesErr == nil && rootsErr == nil { // either is among the faults
+			p.Gates = append(p.Gates, doctor.Gate{Gate: g, Connecting: connecting})
+		}
 	}
 	doctor.Examine(ctx, p, found)
 }

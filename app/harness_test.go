@@ -59,7 +59,7 @@ func serveOn(t testing.TB, dataDir string, env ...string) *site {
 
 func (s *site) configure(env ...string) {
 	s.t.Helper()
-	sources := config.Sources{File: "/dev/null", Env: map[string]string{"SAYSO_LISTEN": "127.0.0.1:0", "SAYSO_DATA_DIR": s.config.DataDir, "SAYSO_LIMITS_ENABLED": "false"}}
+	sources := config.Sources{Env: map[string]string{"SAYSO_CONFIG": "/dev/null", "SAYSO_LISTEN": "127.0.0.1:0", "SAYSO_DATA_DIR": s.config.DataDir, "SAYSO_LIMITS_ENABLED": "false"}}
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		sources.Env[name] = value

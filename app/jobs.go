@@ -6,10 +6,10 @@ import (
 	"crypto/x509"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
+	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/leader"
@@ -36,15 +36,12 @@ func (a *App) sender() (*notify.Sender, error) {
 		return n, nil
 	}
 	n.Mail = &mail.Server{
-		Host: c.SMTP.Host, Port: c.SMTP.Port, TLS: c.SMTP.TLS, Username: c.SMTP.Username, Password: c.SMTP.Password, Roots: roots, From: *c.SMTP.From,
+		Host: c.SMTP.Host, Port: c.SMTP.Port, TLS: c.SMTP.TLS, Username: c.SMTP.Username, Roots: roots, From: *c.SMTP.From,
 	}
 	n.Mail.From.Name = cmp.Or(n.Mail.From.Name, c.Organization.Name)
-	if c.SMTP.PasswordFile != "" {
-		password, err := os.ReadFile(c.SMTP.PasswordFile)
-		if err != nil {
-			return nil, fmt.Errorf("smtp.password_file: %w", err)
-		}
-		n.Mail.Password = strings.Trim(string(password), "\ufeff\r\n")
+	n.Mail.Password, err = config.Secret{Text: c.SMTP.Password, File: c.SMTP.PasswordFile}.Read()
+	if err != nil {
+		return nil, fmt.Errorf("smtp.password_file: %w", err)
 	}
 	return n, nil
 }

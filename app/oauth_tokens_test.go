@@ -30,7 +30,7 @@ func TestAGrantActsAsItsKeyAndOnlyOverMCP(t *testing.T) {
 	a := signedIn.agent()
 	a.call("getStatus", `{"requestId":%q}`, own.RequestID).is(200)
 	a.call("getStatus", `{"requestId":%q}`, others.RequestID).fails(fault.NotFound)
-	contains(t, signedIn.api("GET", "/v1/requests", "").fails(fault.Unauthorized).Detail, "only for /mcp")
+	contains(t, signedIn.api("GET", "/v1/requests", "").fails(fault.Unauthorized).Detail, "only for an MCP endpoint")
 	s.ping(s.key.Key).is(200)
 
 	// No secret does the job of another.

@@ -11,6 +11,7 @@ import (
 
 	"sayso/app/api"
 	"sayso/app/auth"
+	"sayso/app/gateway"
 	"sayso/app/guard"
 	"sayso/app/mcp"
 	"sayso/app/oauth"
@@ -29,7 +30,7 @@ func (a *App) MCP() *mcp.Server {
 }
 
 // routes returns all the doors, under the path of baseURL.
-func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler) (http.Handler, error) {
+func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler, gates servedGates) (http.Handler, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil {
 		return nil, err
@@ -39,13 +40,21 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		return nil, err
 	}
 	keys := auth.Keys{DB: a.db, Limits: a.limits, Clients: clients}
-	signIn := &auth.OAuth{Keys: keys, BaseURL: base, RedirectHosts: a.config.OAuth.RedirectHosts, Clock: a.clock, Log: a.log}
+	signIn := &auth.OAuth{Keys: keys, Endpoints: []string{auth.MCPPath}, BaseURL: base, RedirectHosts: a.config.OAuth.RedirectHosts, Clock: a.clock, Log: a.log}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", a.health)
 	mux.Handle("GET /readyz", readiness)
-	mux.Handle("/mcp", a.MCP().Handler(auth.Site{BaseURL: base, Listen: a.config.Listen}, signIn))
+	site := auth.Site{BaseURL: base, Listen: a.config.Listen}
+	mux.Handle(auth.MCPPath, a.MCP().Handler(site, signIn))
+	mux.HandleFunc(gateway.Path("{name}"), gateway.NotFound)
+	for _, door := range gates.gateways {
+		signIn.Endpoints = append(signIn.Endpoints, gateway.Path(door.Gate.Name))
+		mux.Handle(gateway.Path(door.Gate.Name), door.Handler(site, signIn))
+	}
 	mux.Handle("GET /llms.txt", mcp.Introduction(baseURL))
-	api.Register(mux, api.Parts{Presenter: a.Presenter(), Results: a.Results, Notify: a.Notify, Log: a.log, Keys: keys, BaseURL: baseURL, Version: Version()})
+	api.Register(mux, api.Parts{
+		Presenter: a.Presenter(), Results: a.Results, Notify: a.Notify, Gates: a.Gates, Served: gates.all, Log: a.log, Keys: keys, BaseURL: baseURL, Version: Version(),
+	})
 	pages := web.Parts{
 		Ask: a.Ask, Notify: a.Notify, Operator: a.Operator, Log: a.log,
 		Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,

@@ -4,6 +4,7 @@ import (
 	"sayso/app/ask"
 	"sayso/app/chat"
 	"sayso/app/core"
+	"sayso/app/gate"
 	"sayso/app/identity"
 	"sayso/app/keys"
 	"sayso/app/notify"
@@ -20,6 +21,7 @@ import (
 type Services struct {
 	Ask       *ask.Service
 	Chat      *chat.Service
+	Gates     *gate.Service
 	Keys      *keys.Service
 	Notify    *notify.Service
 	Operator  *operator.Service
@@ -34,7 +36,7 @@ type Services struct {
 func newServices(c *core.Core) Services {
 	searches := search.New(c)
 	return Services{
-		Ask: ask.New(c), Chat: chat.New(c), Keys: keys.New(c), Notify: notify.New(c), Operator: operator.New(c, searches), Results: results.New(c),
+		Ask: ask.New(c), Chat: chat.New(c), Gates: gate.New(c), Keys: keys.New(c), Notify: notify.New(c), Operator: operator.New(c, searches), Results: results.New(c),
 		Retention: retention.New(c), Search: searches, SignIns: identity.NewSignIns(c), Tasks: task.New(c), Usage: usage.New(c),
 	}
 }

@@ -22,6 +22,10 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	if err := a.config.CheckServing(); err != nil {
 		return nil, err
 	}
+	gates, err := a.gatesToServe()
+	if err != nil {
+		return nil, err
+	}
 	sender, err := a.sender()
 	if err != nil {
 		return nil, err
@@ -41,14 +45,20 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	}
 	clients := &guard.Clients{TrustedProxies: a.config.Proxies(site.Listen), Log: a.log}
 	readiness := health.NewReadiness(a.db, a.config.DataDir, a.clock, a.log)
-	routes, err := a.routes(site.BaseURL, clients, readiness)
-	if err == nil {
-		err = a.Keys.RecordGroups(ctx, !a.OnlyStandbys())
-	}
+	var served servedGates
+	var routes http.Handler
+	err = a.Keys.RecordGroups(ctx, !a.OnlyStandbys())
 	if err == nil {
 		err = a.Record(ctx, site)
 	}
+	if err == nil {
+		served, err = a.openGates(ctx, gates)
+	}
+	if err == nil {
+		routes, err = a.routes(site.BaseURL, clients, readiness, served)
+	}
 	if err != nil {
+		served.close(0)
 		stopMetrics()
 		return nil, errors.Join(err, listener.Close())
 	}
@@ -73,6 +83,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	return &leader.Term{Site: site, Failed: failed, Stop: func(grace time.Duration) {
 		readiness.Drain()
 		stopJobs()
+		work.Go(func() { served.close(grace * 4 / 5) }) // so that an agent still hears of a call that is cut off
 		shutDown(server, grace)
 		work.Wait()
 		a.leading.Store(false)

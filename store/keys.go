@@ -2,16 +2,15 @@ package store
 
 import "time"
 
-// The key that commands on the data directory act as. The first migration makes it.
-const (
-	LocalKeySeq = 1
-	LocalKeyID  = "key_local"
-)
+// LocalKeySeq is that of the key which commands on the data directory act as. The first migration makes it.
+const LocalKeySeq = 1
 
 // Key is an API key, without its secret.
 type Key struct {
-	Seq               int64
-	ID, Name          string
+	Seq      int64
+	ID, Name string
+	// BuiltIn keys have no secret: the local one, and each gate's.
+	BuiltIn           bool
 	Owner, WebhookURL string
 	Policy
 	// UnenforcedSince is when its policy changed, until that has been applied to all its open requests.
@@ -37,12 +36,12 @@ type Policy struct {
 	MinRetention    time.Duration
 }
 
-const selectKeys = `SELECT seq, id, name, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
+const selectKeys = `SELECT seq, id, name, hash IS NULL, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
 	unenforced_since, rotations, rotations_before, overlap_ends, leaked_at, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
-		&k.Seq, &k.ID, &k.Name, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
+		&k.Seq, &k.ID, &k.Name, &k.BuiltIn, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
 		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), (*millis)(&k.LeakedAt),
 		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
@@ -55,7 +54,7 @@ func (k *Key) secrets() secrets {
 // Revoked reports whether the key has been ended.
 func (k *Key) Revoked() bool { return !k.RevokedAt.IsZero() }
 
-// InsertKey adds a key whose secret has this hash, and sets its Seq. Opt-out links hold that, so it is no lower than the epoch.
+// InsertKey adds a key whose secret has this hash, or a built-in one with none, and sets its Seq. Opt-out links hold that, so it is no lower than the epoch.
 func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 	k.Seq, err = tx.insert(`INSERT INTO keys (seq, id, name, hash, created_at)
 		VALUES ((SELECT max(coalesce(max(epoch), 0), (SELECT max(seq) FROM keys) + 1) FROM epochs), ?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
@@ -83,6 +82,9 @@ func (tx *Tx) SetKeyHash(seq int64, hash []byte) error {
 func (tx *Tx) KeyByHash(hash []byte) (Key, error) {
 	return one[Key](tx, selectKeys+`WHERE hash = ?`, hash)
 }
+
+// KeyByID returns a key, even a revoked one.
+func (tx *Tx) KeyByID(id string) (Key, error) { return one[Key](tx, selectKeys+`WHERE id = ?`, id) }
 
 // KeyByName returns the key with this id or name, preferring the one in force.
 func (tx *Tx) KeyByName(nameOrID string) (Key, error) {

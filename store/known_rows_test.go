@@ -12,12 +12,12 @@ func TestARememberedRowShowsEveryChangeAndNoneThatWasRolledBack(t *testing.T) {
 	dir, link := t.TempDir(), []byte("link")
 	db, other := open(t, dir), open(t, dir)
 	r := Request{ID: "req", KeySeq: LocalKeySeq, Asked: 9, CreatedAt: AtOnce(), ExpiresAt: AtOnce(), DeleteAt: AtOnce()}
-	key := Key{Seq: LocalKeySeq, ID: LocalKeyID}
+	key := Key{Seq: LocalKeySeq, ID: "key_local"}
 	agrees := func(tx *Tx) error {
 		known, knownErr := tx.RequestByLink(link)
 		stored, storedErr := one[Request](tx, selectRequests+`WHERE link_hash = ?`, link)
 		knownKey, knownKeyErr := tx.Key(LocalKeySeq)
-		storedKey, storedKeyErr := tx.KeyByName(LocalKeyID)
+		storedKey, storedKeyErr := tx.KeyByID(key.ID)
 		if known != stored || !errors.Is(knownErr, storedErr) || knownKey != storedKey {
 			t.Errorf("got %v, %v and %v\nwant %v, %v and %v", known, knownErr, knownKey, stored, storedErr, storedKey)
 		}

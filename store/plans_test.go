@@ -30,6 +30,8 @@ var knownScans = map[string]string{
 	"DeleteSignInsAndGrants: SCAN oauth_grants":                               "as for BeginEpoch",
 	"FileCountsFrom: SCAN files USING INDEX files_waiting_by_request":         "that index has only the unsent files, of which each link has a limit",
 	"FileCountsFrom: SCAN counted":                                            "it is no table, but the few requests with that many",
+	"LoseTrackOfGateCalls: SCAN gate_calls":                                   "as for BeginEpoch",
+	"GateCounts: SCAN gate_counts":                                            "each gate has counts of a limited number of tools",
 	"Groups: SCAN address_groups":                                             "the operator has a few",
 	"SetGroups: SCAN address_groups":                                          "as for Groups",
 	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",

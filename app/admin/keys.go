@@ -7,7 +7,6 @@ import (
 
 	"sayso/app/wire"
 	"sayso/render/dashboard"
-	"sayso/store"
 )
 
 func (v *visit) keys() error {
@@ -38,7 +37,7 @@ func (v *visit) key() (dashboard.Key, error) {
 func keyView(k wire.Key) dashboard.Key {
 	view := dashboard.Key{
 		ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, Allow: strings.Join(k.AllowRecipients, "\n"),
-		Verify: k.RequireVerify, NoOpenLinks: k.NoOpenLinks, BuiltIn: k.ID == store.LocalKeyID, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
+		Verify: k.RequireVerify, NoOpenLinks: k.NoOpenLinks, BuiltIn: k.BuiltIn, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
 	}
 	if k.MinApprovals > 0 {
 		view.MinApprovals = strconv.Itoa(k.MinApprovals)

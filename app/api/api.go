@@ -11,6 +11,7 @@ import (
 
 	"sayso/app/auth"
 	"sayso/app/fault"
+	"sayso/app/gate"
 	"sayso/app/identity"
 	"sayso/app/notify"
 	"sayso/app/present"
@@ -23,6 +24,8 @@ type Parts struct {
 	Presenter        present.Presenter
 	Results          *results.Service
 	Notify           *notify.Service
+	Gates            *gate.Service
+	Served           gate.Set
 	Log              *slog.Logger
 	Keys             auth.Keys
 	BaseURL, Version string

@@ -26,6 +26,7 @@ func (d door) routes() []route {
 		{"GET /v1/requests/{id}/receipt", "getReceipt", "Get the signed record of an approval's verdict", operation(ok, fromEither, d.Results.Receipt)},
 		{"GET /v1/requests/{id}/deliveries", "listDeliveries", "List a request's webhooks and mails, with their attempts", operation(ok, fromEither, d.Notify.Deliveries)},
 		{"POST /v1/deliveries/{id}/retry", "retryDelivery", "Send a delivery again", operation(ok, fromEither, d.Notify.Retry)},
+		{"POST /v1/gates/{id}/calls", "callGate", "Ask a gate, by its name, whether a tool call may run", operation(ok, fromBody, d.decide)},
 		{"GET /v1/events", "listEvents", "Read the key's events in order, or wait for them", operation(ok, fromEither, d.Results.Events)},
 		{"POST /v1/files", "uploadAttachment", "Upload a file, whose fileId then goes in a request's attachments", d.uploadEndpoint()},
 		{"GET /v1/files/{id}", "getFile", "Download a file that came with a response, or an attachment", download[struct{}](d.file, "application/octet-stream")},

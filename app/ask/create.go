@@ -18,7 +18,23 @@ import (
 )
 
 // Create stores a request and returns its links.
-func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (out wire.Created, err error) {
+func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Created, error) {
+	return s.CreateWith(ctx, p, in, func(*store.Tx, *store.Request) error { return nil })
+}
+
+// ApprovalsNeeded reviews an approval as Create would, and returns how many must approve it in all.
+func (s *Service) ApprovalsNeeded(ctx context.Context, p identity.Principal, in wire.CreateInput) (int, error) {
+	c, err := s.newCandidate(ctx, p, in, store.RequestHashes{})
+	if err != nil {
+		return 0, err
+	}
+	return c.needed, nil
+}
+
+// CreateWith is Create, and has also run in the same transaction. If that fails, no request is made.
+func (s *Service) CreateWith(
+	ctx context.Context, p identity.Principal, in wire.CreateInput, also func(*store.Tx, *store.Request) error,
+) (out wire.Created, err error) {
 	compared, err := s.withUploadsByContent(ctx, p, in)
 	if err != nil {
 		return wire.Created{}, err
@@ -35,10 +51,11 @@ func (s *Service) Create(ctx context.Context, p identity.Principal, in wire.Crea
 			if r == nil && err == nil {
 				r, err = s.insert(act, c, hashes)
 			}
-			if err == nil {
-				out = s.created(r, c)
+			if err != nil {
+				return err
 			}
-			return err
+			out = s.created(r, c)
+			return also(act.Tx, &r.Request)
 		})
 	})
 	if err != nil {

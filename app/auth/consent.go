@@ -43,7 +43,8 @@ func (o *OAuth) Check(c Consent) *fault.Error {
 	case c.params.Get("code_challenge_method") != "S256" || err != nil || len(challenge) != sha256.Size:
 		return fault.New(fault.InvalidRequest, "Use PKCE: a code_challenge of 43 characters, with code_challenge_method=S256.")
 	}
-	if err := cmp.Or(checkSingle(c.params), o.checkResource(c.params)); err != nil {
+	_, resourceErr := o.resourceOf(c.params)
+	if err := cmp.Or(checkSingle(c.params), resourceErr); err != nil {
 		return fault.From(err)
 	}
 	return nil
@@ -67,9 +68,13 @@ func (o *OAuth) Allow(r *http.Request, c Consent, entered string) (string, error
 	if err := o.count(r, key, err); err != nil {
 		return "", err
 	}
+	resource, err := o.resourceOf(c.params)
+	if err != nil {
+		return "", err
+	}
 	grant := store.Grant{
 		ClientSeq: c.Client.Seq, KeySeq: key.Seq, KeyRotations: key.Rotations,
-		Resource: o.Resource(), RedirectURI: c.Redirect.String(), Challenge: c.params.Get("code_challenge"),
+		Resource: cmp.Or(resource, o.Resource(MCPPath)), RedirectURI: c.Redirect.String(), Challenge: c.params.Get("code_challenge"),
 	}
 	var code string
 	err = o.write(r.Context(), func(tx *store.Tx) (err error) {

@@ -51,7 +51,7 @@ func (k Keys) lookUp(ctx context.Context, secret string) (p identity.Principal, 
 	case secret == "":
 		return p, key, fault.New(fault.Unauthorized, `Send an API key as "Authorization: Bearer KEY". The operator makes one with "sayso keys create NAME".`)
 	case isAccessToken(secret):
-		return p, key, fault.New(fault.Unauthorized, "This is an OAuth token, which is only for /mcp. Send an API key.")
+		return p, key, fault.New(fault.Unauthorized, "This is an OAuth token, which is only for an MCP endpoint. Send an API key.")
 	}
 	err = k.DB.Read(ctx, func(tx *store.Tx) (err error) {
 		p, key, err = identity.ByKey(tx, secret)

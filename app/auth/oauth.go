@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,53 +29,87 @@ const (
 	AccessDenied          fault.Code = "access_denied"
 )
 
-// ResourceMetadataPath is where, under base_url, a client that was refused learns how to sign in.
-const ResourceMetadataPath = "/.well-known/oauth-protected-resource/mcp"
+const (
+	// MCPPath is where, under base_url, Sayso's own tools are.
+	MCPPath = "/mcp"
+	// ResourceMetadataPath, followed by an endpoint's, is where a client that was refused there learns how to sign in.
+	ResourceMetadataPath = "/.well-known/oauth-protected-resource"
+)
 
-// OAuth holds the rules by which a client comes to act as a key at /mcp without being given the key.
+// OAuth holds the rules by which a client comes to act as a key at an MCP endpoint without being given the key.
 type OAuth struct {
 	Keys
+	// Endpoints are the paths of all that take tokens. A token is for one of them.
+	Endpoints     []string
 	BaseURL       *url.URL
 	RedirectHosts []string
 	Clock         clockwork.Clock
 	Log           *slog.Logger
 }
 
-// Resource returns the one audience of all tokens.
-func (o *OAuth) Resource() string { return o.BaseURL.String() + "/mcp" }
+// Resource returns the audience of an endpoint's tokens.
+func (o *OAuth) Resource(endpoint string) string { return o.BaseURL.String() + endpoint }
 
-// Authenticate is that of Keys, but also takes an access token.
-func (o *OAuth) Authenticate(r *http.Request) (p identity.Principal, err error) {
+// Admit returns the principal of a request to an MCP endpoint. If it has none, the response says how to sign in.
+func (o *OAuth) Admit(w http.ResponseWriter, r *http.Request, site Site, endpoint string) (identity.Principal, error) {
+	if err := site.Check(r); err != nil {
+		return identity.Principal{}, err
+	}
+	p, err := o.authenticate(r, endpoint)
+	if fault.Is(err, fault.Unauthorized) {
+		w.Header().Set("WWW-Authenticate", o.challenge(r, endpoint))
+	}
+	return p, err
+}
+
+// authenticate is that of Keys, but also takes an access token.
+func (o *OAuth) authenticate(r *http.Request, endpoint string) (p identity.Principal, err error) {
 	secret := bearer(r)
 	if !isAccessToken(secret) {
-		return o.Keys.Authenticate(r)
+		return o.Authenticate(r)
 	}
 	var key store.Key
 	err = o.DB.Read(r.Context(), func(tx *store.Tx) (err error) {
-		p, key, err = identity.ByAccessToken(tx, secret, o.Resource(), o.Clock.Now())
+		p, key, err = identity.ByAccessToken(tx, secret, o.Resource(endpoint), o.Clock.Now())
 		return err
 	})
 	return p, o.count(r, key, err)
 }
 
-// Challenge returns the WWW-Authenticate header for a request that Authenticate refused.
-func (o *OAuth) Challenge(r *http.Request) string {
-	challenge := `Bearer realm="sayso", resource_metadata="` + o.BaseURL.String() + ResourceMetadataPath + `"`
+func (o *OAuth) challenge(r *http.Request, endpoint string) string {
+	challenge := `Bearer realm="sayso", resource_metadata="` + o.BaseURL.String() + ResourceMetadataPath + endpoint + `"`
 	if bearer(r) != "" {
 		challenge += `, error="invalid_token"`
 	}
 	return challenge
 }
 
-// checkResource refuses a request for a token that is meant for anything else (RFC 8707). Older clients name nothing.
-func (o *OAuth) checkResource(params url.Values) error {
-	for _, resource := range params["resource"] {
-		u, err := url.Parse(resource)
-		if resource != "" && (err != nil || origin(u) != origin(o.BaseURL) || strings.TrimSuffix(u.Path, "/") != o.BaseURL.Path+"/mcp" || u.Fragment != "") {
-			return fault.New(InvalidTarget, "This server gives tokens only for the resource %s. Give the client that URL.", o.Resource())
+// resourceOf returns what a token is asked for (RFC 8707), or "" for an older client, which names nothing.
+func (o *OAuth) resourceOf(params url.Values) (resource string, err error) {
+	for _, given := range params["resource"] {
+		if given == "" {
+			continue
 		}
+		named := o.knownResource(given)
+		if named == "" || resource != "" && named != resource {
+			return "", fault.New(InvalidTarget, "This server gives a token only for the resource %s, or for one gate's. Give the client that URL.", o.Resource(MCPPath))
+		}
+		resource = named
 	}
-	return nil
+	return resource, nil
+}
+
+// knownResource returns the usual spelling of one of this server's resources, or "".
+func (o *OAuth) knownResource(given string) string {
+	u, err := url.Parse(given)
+	if err != nil || origin(u) != origin(o.BaseURL) || u.Fragment != "" {
+		return ""
+	}
+	endpoint, isBelow := strings.CutPrefix(strings.TrimSuffix(u.Path, "/"), o.BaseURL.Path)
+	if !isBelow || !slices.Contains(o.Endpoints, endpoint) {
+		return ""
+	}
+	return o.Resource(endpoint)
 }
 
 // origin is the same for every spelling of one.

@@ -39,7 +39,7 @@ func (o *OAuth) issue(tx *store.Tx, grant store.Grant, kind store.TokenKind, lif
 // token finds a token of a kind that was issued for this server.
 func (o *OAuth) token(tx *store.Tx, kind store.TokenKind, secret string) (store.Token, error) {
 	token, _, err := identity.TokenInForce(tx, secret, o.Clock.Now())
-	if err == nil && (token.Kind != kind || token.Resource != o.Resource()) {
+	if err == nil && (token.Kind != kind || o.knownResource(token.Resource) != token.Resource) {
 		err = store.ErrNotFound
 	}
 	return token, err
@@ -47,14 +47,23 @@ func (o *OAuth) token(tx *store.Tx, kind store.TokenKind, secret string) (store.
 
 // Exchange trades a code or a refresh token for new tokens.
 func (o *OAuth) Exchange(ctx context.Context, client store.Client, params url.Values) (wire.Tokens, error) {
-	if err := cmp.Or(checkSingle(params), o.checkResource(params)); err != nil {
+	resource, err := o.resourceOf(params)
+	if err := cmp.Or(checkSingle(params), err); err != nil {
 		return wire.Tokens{}, err
+	}
+	checkResource := func(grant store.Grant) error {
+		if resource != "" && resource != grant.Resource {
+			return fault.New(InvalidTarget, "This code or token is for the resource %s. Sign in again for another.", grant.Resource)
+		}
+		return nil
 	}
 	switch params.Get("grant_type") {
 	case "authorization_code":
-		return o.spend(ctx, client, store.AuthorizationCode, params.Get("code"), func(grant store.Grant) error { return checkProof(grant, params) })
+		return o.spend(ctx, client, store.AuthorizationCode, params.Get("code"), func(grant store.Grant) error {
+			return cmp.Or(checkProof(grant, params), checkResource(grant))
+		})
 	case "refresh_token":
-		return o.spend(ctx, client, store.RefreshToken, params.Get("refresh_token"), func(store.Grant) error { return nil })
+		return o.spend(ctx, client, store.RefreshToken, params.Get("refresh_token"), checkResource)
 	}
 	return wire.Tokens{}, fault.New(UnsupportedGrantType, "Use one of these as grant_type: %s.", strings.Join(GrantTypes(), ", "))
 }

@@ -25,7 +25,8 @@ func (p *program) doctor() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check this installation, and say how to mend what is wrong",
 		Long: "Check the settings, the data directory and its free space, the database, the jobs, that base_url reaches\n" +
-			"this very instance, its certificate, and the mail server. Run it beside the server, with the same settings.\n\n" +
+			"this very instance, its certificate, the mail server, and each gate's upstream.\n" +
+			"Run it beside the server, with the same settings.\n\n" +
 			"It changes no data. It exits 1 if a check fails, and 0 if there are only warnings.",
 		Example: "  sayso doctor\n  sayso doctor --send-to you@example.org",
 		Args:    needs,

@@ -55,6 +55,7 @@ func TestEveryCommandHasHelpWithAnExampleThatUsesItsFlags(t *testing.T) {
 		for line := range strings.Lines(examples) {
 			_, own, _ := strings.Cut(line, "sayso "+command)
 			own, _, _ = strings.Cut(own, " | ")
+			own, _, _ = strings.Cut(own, " -- ")
 			for word := range strings.FieldsSeq(own) {
 				if name, _, _ := strings.Cut(word, "="); strings.HasPrefix(name, "--") && !slices.Contains(flags, name) {
 					t.Errorf("an example of sayso %s uses %s, which it does not have", command, name)

@@ -62,7 +62,8 @@ func Run(ctx context.Context, process Process) int {
 	flags.String("log-format", "", "text or json")
 	flags.String("log-level", "", "debug, info, warn or error")
 	p.root.AddCommand(
-		p.serve(), p.mcp(), p.ask(), p.verify(), p.keys(), p.requests(), p.deliveries(), p.people(), p.purge(), p.reports(), p.audit(), p.stats(),
+		p.serve(), p.mcp(), p.ask(), p.verify(), p.gate(), p.hook(), p.gates(), p.keys(),
+		p.requests(), p.deliveries(), p.people(), p.purge(), p.reports(), p.audit(), p.stats(),
 		p.dashboard(), p.backup(), p.restore(), p.secretKey(), p.doctor(), p.healthcheck(), p.version(),
 	)
 	p.root.PersistentPreRunE = p.refuseEmptyFlags
@@ -73,7 +74,11 @@ func Run(ctx context.Context, process Process) int {
 	p.root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee %s --help", err, cmd.CommandPath())
 	})
-	return p.report(p.root.ExecuteContext(ctx))
+	ran, err := p.root.ExecuteContextC(ctx)
+	if err != nil && p.isHook(ran) {
+		return p.block(err)
+	}
+	return p.report(err)
 }
 
 // settings loads the settings and sets up the log. Commands with output of

@@ -59,23 +59,41 @@ func (c *Client) Close(ctx context.Context, in wire.CloseInput) (out wire.Status
 	return out, err
 }
 
-// call returns a fault with the code Unavailable where trying again may help.
+// CallGate asks a gate whether a tool call may run.
+func (c *Client) CallGate(ctx context.Context, in wire.GateCallInput) (out wire.GateReply, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err = c.fetch(ctx, http.MethodPost, "/v1/gates/"+url.PathEscape(in.Gate)+"/calls", http.Header{}, wire.Encode(in), func(reply []byte) bool {
+		return json.Unmarshal(reply, &out) == nil && out.Decision != "" && out.Next != ""
+	})
+	return out, err
+}
+
+// call is fetch for the routes of a request, whose every reply names it.
 func (c *Client) call(ctx context.Context, method, path string, body []byte, out any) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	response, err := c.send(ctx, method, path, http.Header{}, body)
+	return c.fetch(ctx, method, path, http.Header{}, body, func(reply []byte) bool {
+		var about wire.Target
+		return json.Unmarshal(reply, &about) == nil && about.RequestID != "" && json.Unmarshal(reply, out) == nil
+	})
+}
+
+// fetch returns a fault with the code Unavailable where trying again may help. read reports whether a reply is Sayso's, and not a proxy's page.
+func (c *Client) fetch(ctx context.Context, method, path string, header http.Header, body []byte, read func(reply []byte) bool) error {
+	response, err := c.send(ctx, method, path, header, body)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(response.Body); err != nil {
+	reply, err := io.ReadAll(response.Body)
+	if err != nil {
 		return c.unreachable(err)
 	}
-	var about wire.Target // every reply names its request, and a proxy's page does not
-	if response.StatusCode/100 == 2 && json.Unmarshal(body, &about) == nil && about.RequestID != "" && json.Unmarshal(body, out) == nil {
+	if response.StatusCode/100 == 2 && read(reply) {
 		return nil
 	}
-	return c.refusal(response, body)
+	return c.refusal(response, reply)
 }
 
 func (c *Client) send(ctx context.Context, method, path string, header http.Header, body []byte) (*http.Response, error) {

@@ -1,16 +1,16 @@
 package client
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
 
 	"sayso/app/fault"
+	"sayso/app/rpc"
 )
 
 // exchange posts a message to /mcp, and hands over those that come back. After an error, a call has had no answer.
@@ -27,7 +27,7 @@ func (c *Client) exchange(ctx context.Context, m message, header http.Header, bo
 		return err
 	}
 	defer response.Body.Close()
-	if mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")); mediaType == "text/event-stream" {
+	if rpc.IsStream(response) {
 		return c.follow(response.Body, receive)
 	}
 	if body, err = io.ReadAll(response.Body); err != nil {
@@ -46,25 +46,18 @@ func (c *Client) exchange(ctx context.Context, m message, header http.Header, bo
 
 // follow reads server-sent events to their end, by which one of them should have been the answer.
 func (c *Client) follow(stream io.Reader, receive func(message, []byte)) error {
-	var data []byte
-	answered := false
-	for reader := bufio.NewReader(stream); ; {
-		line, err := reader.ReadBytes('\n')
-		if err != nil && answered {
-			return nil
-		} else if err != nil {
-			return c.brokeOff(err)
-		}
-		if part, isData := bytes.CutPrefix(line, []byte("data:")); isData {
-			data = append(data, part...)
-		} else if len(bytes.TrimSpace(line)) == 0 {
-			if m, ok := parse(data); ok {
-				receive(m, data)
-				answered = answered || m.Method == ""
-			}
-			data = nil
+	answered, end := false, io.EOF
+	for data, err := range rpc.Events(stream) {
+		end = cmp.Or(err, end)
+		if m, ok := parse(data); ok {
+			receive(m, data)
+			answered = answered || m.Method == ""
 		}
 	}
+	if answered {
+		return nil
+	}
+	return c.brokeOff(end)
 }
 
 func (c *Client) brokeOff(cause error) error {

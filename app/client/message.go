@@ -2,11 +2,12 @@ package client
 
 import (
 	"cmp"
-	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"strings"
 	"unicode"
+
+	"sayso/app/rpc"
 )
 
 // JSON-RPC's error codes.
@@ -71,27 +72,18 @@ func (m message) header(h handshake) http.Header {
 		"User-Agent": {strings.Join(strings.FieldsFunc(client, unicode.IsControl), " ")},
 	}
 	if protocol := cmp.Or(m.Params.Meta.Protocol, h.protocol); protocol != "" {
-		header.Set("Mcp-Protocol-Version", headerValue(protocol))
+		header.Set(rpc.ProtocolHeader, rpc.HeaderValue(protocol))
 	}
 	if m.Method != "" {
-		header.Set("Mcp-Method", headerValue(m.Method))
+		header.Set(rpc.MethodHeader, rpc.HeaderValue(m.Method))
 	}
 	switch m.Method {
 	case "tools/call", "prompts/get":
-		header.Set("Mcp-Name", headerValue(m.Params.Name))
+		header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.Name))
 	case "resources/read":
-		header.Set("Mcp-Name", headerValue(m.Params.URI))
+		header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.URI))
 	case "tasks/get", "tasks/update", "tasks/cancel":
-		header.Set("Mcp-Name", headerValue(m.Params.TaskID))
+		header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.TaskID))
 	}
 	return header
-}
-
-// headerValue wraps what a header cannot carry, in MCP's way.
-func headerValue(text string) string {
-	const prefix, suffix = "=?base64?", "?="
-	if text == strings.TrimSpace(text) && !strings.HasPrefix(text, prefix) && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return text
-	}
-	return prefix + base64.StdEncoding.EncodeToString([]byte(text)) + suffix
 }

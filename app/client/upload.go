@@ -3,7 +3,6 @@ package client
 import (
 	"bytes"
 	"context"
-	"io"
 	"mime/multipart"
 	"net/http"
 	"time"
@@ -21,20 +20,11 @@ func (c *Client) Upload(ctx context.Context, name string, content []byte) (wire.
 	ctx, cancel := context.WithTimeout(ctx, uploadPatience)
 	defer cancel()
 	mediaType, body := oneFile(name, content)
-	response, err := c.send(ctx, http.MethodPost, "/v1/files", http.Header{"Content-Type": {mediaType}}, body)
-	if err != nil {
-		return wire.File{}, err
-	}
-	defer response.Body.Close()
-	reply, err := io.ReadAll(response.Body)
-	if err != nil {
-		return wire.File{}, c.unreachable(err)
-	}
 	var file wire.File
-	if response.StatusCode != http.StatusCreated || json.Unmarshal(reply, &file) != nil || file.FileID == "" {
-		return wire.File{}, c.refusal(response, reply)
-	}
-	return file, nil
+	err := c.fetch(ctx, http.MethodPost, "/v1/files", http.Header{"Content-Type": {mediaType}}, body, func(reply []byte) bool {
+		return json.Unmarshal(reply, &file) == nil && file.FileID != ""
+	})
+	return file, err
 }
 
 // oneFile returns a multipart body. Writing to a Buffer cannot fail.

@@ -28,6 +28,7 @@ type Config struct {
 	AllowedOrigins []string
 	Admin          Admin
 	Groups         wire.Groups
+	Gates          []Gate
 	OAuth          OAuth
 	Limits         Limits
 	TLS            TLS

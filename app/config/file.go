@@ -41,6 +41,7 @@ func (l *loader) readFile(path string) {
 		l.fail("cannot read the config file: %w\nRun this as a user who can read it, or name another with --config or SAYSO_CONFIG", err)
 		return
 	}
+	l.lines = strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n")
 	documents := yaml.NewDecoder(bytes.NewReader(text))
 	for first := true; ; first = false {
 		var doc yaml.Node
@@ -72,6 +73,8 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 			l.readGroups(file, value)
 		case strings.HasPrefix(path, groupsPath+"."):
 			l.readGroup(source, strings.TrimPrefix(path, groupsPath+"."), value)
+		case path == gatesPath:
+			l.readGates(node{Node: value, loader: l, file: file, path: path})
 		case twice:
 			l.fail("%s: %s is given twice", source, path)
 		case known && (value.Kind == yaml.MappingNode || slices.ContainsFunc(value.Content, isNested)):
@@ -82,7 +85,7 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 			slices.ContainsFunc(l.paths(), func(p string) bool { return strings.HasPrefix(p, path+".") }):
 			l.readSection(file, path+".", value)
 		default:
-			nearest, _ := fault.Nearest(path, append(l.paths(), groupsPath))
+			nearest, _ := fault.Nearest(path, append(l.paths(), groupsPath, gatesPath))
 			l.fail("%s: there is no setting %s; the nearest is %s", source, path, nearest)
 		}
 	}

@@ -59,11 +59,14 @@ var credentials = regexp.MustCompile(`//.*@`)
 func FlagName(path string) string { return strings.NewReplacer(".", "-", "_", "-").Replace(path) }
 
 type loader struct {
-	settings []setting
-	values   map[string]given
-	groups   map[string]givenGroup // by name
-	errs     []error
-	warnings []string
+	settings  []setting
+	values    map[string]given
+	groups    map[string]givenGroup // by name
+	gates     []Gate
+	approvers []givenApprover
+	lines     []string // of the file
+	errs      []error
+	warnings  []string
 }
 
 func (l *loader) fail(format string, args ...any) {

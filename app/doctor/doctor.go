@@ -44,6 +44,7 @@ type Patient struct {
 	Site  store.Site
 	Roots *x509.CertPool // nil for the system's
 	Mail  *mail.Server   // nil without one
+	Gates []Gate
 	// SendTo, if set, gets a test mail.
 	SendTo string
 	Now    time.Time
@@ -60,6 +61,7 @@ func Examine(ctx context.Context, p Patient, found func(Finding)) {
 	}
 	p.reach(ctx, of("server"), of("base_url"), of("certificate"))
 	p.mail(ctx, of("mail"))
+	p.gates(ctx, of("gates"))
 }
 
 // Unloadable is the finding for settings that cannot be loaded, which leaves nothing else to examine.

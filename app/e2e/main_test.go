@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"sayso/app/upstream/upstreamtest"
 )
 
 const (
@@ -25,6 +27,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	upstreamtest.ServeIfCommand()
 	var err error
 	if binDir, err = os.MkdirTemp("", "sayso-e2e-"); err != nil {
 		log.Fatal(err)

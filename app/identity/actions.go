@@ -22,6 +22,9 @@ const (
 	EventsRead       Action = "events read"
 	TasksChange      Action = "tasks change"
 	UsageAdd         Action = "usage add"
+	GatesRead        Action = "gates read"
+	GatesAsk         Action = "gates ask"
+	GatesRelease     Action = "gates release"
 
 	// Inspect is any look at what concerns all keys.
 	Inspect          Action = "inspect"
@@ -61,9 +64,9 @@ func (a Action) permission() (role, effect) {
 		return roleKey | roleAdmin, discloses
 	case RequestsUpdate, RequestsRemind, RequestsClose, RequestsDelete, DeliveriesRetry:
 		return roleKey | roleAdmin, changes
-	case RequestsDraft, EventsRead:
+	case RequestsDraft, EventsRead, GatesRead:
 		return roleKey, reads
-	case RequestsCreate, FilesUpload, TasksChange, UsageAdd:
+	case RequestsCreate, FilesUpload, TasksChange, UsageAdd, GatesRelease:
 		return roleKey, changes
 	case Inspect:
 		return roleAdmin, reads

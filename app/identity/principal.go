@@ -39,8 +39,17 @@ func (p Principal) Within(wait time.Duration, now time.Time) time.Duration {
 }
 
 // Local is the built-in key. Whoever can open the data directory may act as it.
-func Local() Principal {
-	return Principal{role: roleKey, check: func(tx *store.Tx, _ time.Time) (store.Key, error) { return tx.Key(store.LocalKeySeq) }}
+func Local() Principal { return BuiltIn(store.LocalKeySeq) }
+
+// BuiltIn is a key that has no secret, such as a gate's own. Only Sayso itself acts as it.
+func BuiltIn(keySeq int64) Principal {
+	return Principal{role: roleKey, check: func(tx *store.Tx, _ time.Time) (store.Key, error) {
+		key, err := tx.Key(keySeq)
+		if err == nil && !key.BuiltIn {
+			return store.Key{}, errNoKey
+		}
+		return key, err
+	}}
 }
 
 // SystemUser is an admin by virtue of being able to open the data directory.

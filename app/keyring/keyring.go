@@ -141,6 +141,9 @@ func (k *Keyring) EmailHash(address string) []byte {
 	return k.derive(emailHashBytes, "email", address, 0)
 }
 
+// CallHash stands for a tool call. Without the secret, likely arguments cannot be tried against it.
+func (k *Keyring) CallHash(call string) []byte { return k.derive(32, "call", string(Hash(call)), 0) }
+
 // StorageSecret returns what the store derives its own keys from.
 func (k *Keyring) StorageSecret() []byte { return k.derive(32, "storage", "", 0) }
 

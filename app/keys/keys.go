@@ -93,23 +93,51 @@ func notePolicyChange(key *store.Key, before store.Key, now time.Time) {
 func (s *Service) Revoke(ctx context.Context, p identity.Principal, nameOrID string) ([]wire.Closure, error) {
 	var key store.Key
 	var actor string
+	var atGates []wire.Closure
 	err := identity.Do(ctx, s.core, p, identity.KeysRevoke, func(act *identity.Act) (err error) {
 		actor = act.Actor()
 		key, err = Find(act.Tx, nameOrID)
 		switch {
 		case err != nil || key.Revoked():
 			return err
-		case key.Seq == store.LocalKeySeq:
+		case key.BuiltIn:
 			return fault.New(fault.Conflict, "The key %q is built in, has no secret and cannot be revoked.", key.Name)
 		}
 		key.RevokedAt, key.UnenforcedSince = act.Now, act.Now
 		act.Done(key.Name)
-		return act.Tx.UpdateKey(&key)
+		if err := act.Tx.UpdateKey(&key); err != nil {
+			return err
+		}
+		atGates, err = s.closeGateCalls(act, key)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.enforce(ctx, key, actor)
+	closed, err := s.enforce(ctx, key, actor)
+	return append(closed, atGates...), err
+}
+
+// closeGateCalls spares people the questions about a revoked key's calls, which could no longer run. Each gate bounds their number.
+func (s *Service) closeGateCalls(act *identity.Act, key store.Key) (closed []wire.Closure, err error) {
+	calls, err := act.Tx.OpenGateCalls(key.Seq)
+	if err != nil {
+		return nil, err
+	}
+	for _, call := range calls {
+		r, err := lifecycle.LoadBySeq(s.core, act.Tx, call.RequestSeq)
+		if err != nil {
+			return nil, err
+		}
+		wasOpen, err := r.Close(act.Actor())
+		if err != nil {
+			return nil, err
+		}
+		if wasOpen {
+			closed = append(closed, wire.Closure{RequestID: r.ID, Cause: "the key whose call it is about was revoked"})
+		}
+	}
+	return closed, nil
 }
 
 // List returns the keys, revoked ones too.
@@ -143,7 +171,7 @@ func findInForce(tx *store.Tx, nameOrID string) (store.Key, error) {
 
 func describe(k store.Key) wire.Key {
 	return wire.Key{
-		ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
+		ID: k.ID, Name: k.Name, BuiltIn: k.BuiltIn, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
 		AllowRecipients: wire.AllowList(k.AllowRecipients).Entries(), RequireVerify: k.RequireVerify, MinApprovals: k.MinApprovals,
 		NoOpenLinks: k.NoOpenLinks, MinRetention: wire.Duration(k.MinRetention),
 	}

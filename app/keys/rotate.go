@@ -40,7 +40,7 @@ func (s *Service) Rotate(ctx context.Context, p identity.Principal, nameOrID str
 			key.OverlapEnds, key.LeakedAt = time.Time{}, act.Now
 		}
 		act.Done(key.Name)
-		if key.Seq == store.LocalKeySeq { // it has only the webhook secret
+		if key.BuiltIn { // it has only the webhook secret
 			return act.Tx.UpdateKey(&key)
 		}
 		secret = keyring.NewID("sayso")

@@ -23,14 +23,7 @@ func (s *Server) Handler(site auth.Site, signIn *auth.OAuth) http.Handler {
 		MaxRequestBodyBytes:          maxBodyBytes,
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := site.Check(r); err != nil {
-			wire.RespondProblem(w, fault.From(err))
-			return
-		}
-		principal, err := signIn.Authenticate(r)
-		if fault.Is(err, fault.Unauthorized) {
-			w.Header().Set("WWW-Authenticate", signIn.Challenge(r))
-		}
+		principal, err := signIn.Admit(w, r, site, auth.MCPPath)
 		if err != nil {
 			wire.RespondProblem(w, fault.Explain(r.Context(), s.Log, err))
 			return

@@ -7,10 +7,7 @@ import (
 	"sayso/app/wire"
 )
 
-const (
-	resourcePath = "/.well-known/oauth-protected-resource"
-	serverPath   = "/.well-known/oauth-authorization-server"
-)
+const serverPath = "/.well-known/oauth-authorization-server"
 
 // resourceMetadata is RFC 9728's.
 type resourceMetadata struct {
@@ -44,8 +41,8 @@ type openIDMetadata struct {
 	IDTokenAlgorithms []string `json:"id_token_signing_alg_values_supported"`
 }
 
-func describeResource(o *auth.OAuth) resourceMetadata {
-	return resourceMetadata{Resource: o.Resource(), Name: "Sayso", Servers: []string{o.BaseURL.String()}, BearerMethods: []string{"header"}}
+func describeResource(o *auth.OAuth, endpoint string) resourceMetadata {
+	return resourceMetadata{Resource: o.Resource(endpoint), Name: "Sayso", Servers: []string{o.BaseURL.String()}, BearerMethods: []string{"header"}}
 }
 
 func describeServer(o *auth.OAuth) serverMetadata {
@@ -62,8 +59,10 @@ func document(v any) http.Handler {
 }
 
 func registerMetadata(mux *http.ServeMux, o *auth.OAuth) {
-	mux.Handle(auth.ResourceMetadataPath, document(describeResource(o)))
-	mux.Handle(resourcePath, document(describeResource(o)))
+	for _, endpoint := range o.Endpoints {
+		mux.Handle(auth.ResourceMetadataPath+endpoint, document(describeResource(o, endpoint)))
+	}
+	mux.Handle(auth.ResourceMetadataPath, document(describeResource(o, auth.MCPPath)))
 	mux.Handle(serverPath, document(describeServer(o)))
 	if o.BaseURL.Path != "" {
 		// Of the places where a client looks, only this is under the path, and a proxy may pass on nothing else.
@@ -80,7 +79,9 @@ func AtRoot(site http.Handler, o *auth.OAuth) http.Handler {
 	}
 	root := http.NewServeMux()
 	root.Handle("/", site)
-	root.Handle(resourcePath+o.BaseURL.Path+"/mcp", document(describeResource(o)))
+	for _, endpoint := range o.Endpoints {
+		root.Handle(auth.ResourceMetadataPath+o.BaseURL.Path+endpoint, document(describeResource(o, endpoint)))
+	}
 	root.Handle(serverPath+o.BaseURL.Path, document(describeServer(o)))
 	return root
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"sayso/app/gate"
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
 	"sayso/store"
@@ -47,13 +48,16 @@ func (s *Service) BeginEpoch(ctx context.Context, p identity.Principal, taken ti
 			return err
 		}
 		// Sign-outs are undone too, and one-time links, codes and refresh tokens are unspent again.
-		return act.Tx.DeleteSignInsAndGrants()
+		if err := act.Tx.DeleteSignInsAndGrants(); err != nil {
+			return err
+		}
+		return gate.ForgetAfterRestore(act.Tx, out.AsOf)
 	})
 	if err != nil {
 		return out, err
 	}
 	for _, key := range keys {
-		if !key.Revoked() && key.Seq != store.LocalKeySeq {
+		if !key.Revoked() && !key.BuiltIn {
 			out.KeysInForce = append(out.KeysInForce, key.Name)
 		}
 		if plannedMove {

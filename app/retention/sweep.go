@@ -80,12 +80,14 @@ func (s *Service) deletions(tx *store.Tx, by time.Time) ([]chore, error) {
 	file, fileErr := tx.NextFileToDelete()
 	feedback, feedbackErr := tx.OldestFeedback()
 	entry, entryErr := tx.OldestAuditEntry()
+	call, callErr := tx.NextGateResultToDrop()
 	return []chore{
+		{call.ResultUntil, func(tx *store.Tx) error { return tx.DropGateResult(call.RequestSeq) }},
 		{request.DeleteAt, func(tx *store.Tx) error { return deleteDue(tx, by) }},
 		{file.DeleteAt, func(tx *store.Tx) error { return tx.DeleteDueFile(file.Seq) }},
 		{after(feedback, feedbackLife), func(tx *store.Tx) error { return tx.DeleteFeedback(by.Add(-feedbackLife), batch) }},
 		{after(entry, auditLife), func(tx *store.Tx) error { return tx.DeleteAuditEntries(by.Add(-auditLife), batch) }},
-	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), feedbackErr, entryErr)
+	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(callErr), feedbackErr, entryErr)
 }
 
 // tidying returns the chores that are due whatever the time is.

@@ -14,17 +14,18 @@ import (
 
 // ReadBody returns a request's body, within the limit.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	return readBody(w, r, MaxBodyBytes)
+	return ReadBodyUpTo(w, r, MaxBodyBytes)
 }
 
 // ReadAhead reads a body of at most so many bytes, and leaves it in r for a parser that would not say why it could not.
 func ReadAhead(w http.ResponseWriter, r *http.Request, most int64) error {
-	body, err := readBody(w, r, most)
+	body, err := ReadBodyUpTo(w, r, most)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	return err
 }
 
-func readBody(w http.ResponseWriter, r *http.Request, most int64) ([]byte, error) {
+// ReadBodyUpTo is ReadBody with another limit.
+func ReadBodyUpTo(w http.ResponseWriter, r *http.Request, most int64) ([]byte, error) {
 	body, err := ReadAll(http.MaxBytesReader(w, r.Body, most))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, ErrBodyTooLarge

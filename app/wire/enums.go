@@ -27,6 +27,7 @@ func enums() []any {
 		[]Until{UntilAnswer, UntilEnd},
 		[]ExportFormat{FormatCSV, FormatJSONL},
 		[]Doubt{DoubtInText, DoubtOffered, DoubtSeveral},
+		[]GateDecision{GateAllow, GateDeny, GatePending},
 		fault.Codes(),
 	}
 }

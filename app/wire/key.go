@@ -15,6 +15,7 @@ type KeyInput struct {
 type Key struct {
 	ID              string    `json:"id"`
 	Name            string    `json:"name"`
+	BuiltIn         bool      `json:"builtIn,omitzero"`
 	Key             string    `json:"key,omitzero"`
 	WebhookSecret   string    `json:"webhookSecret,omitzero"`
 	Owner           string    `json:"owner,omitzero"`

@@ -24,3 +24,13 @@ func Respell(root *jsontree.Value) {
 		}
 	}
 }
+
+// DropDefaults takes the defaults out of a parsed schema, in place, so that its form starts with nothing but its prefill.
+func DropDefaults(root *jsontree.Value) {
+	declared, _ := declaredDraft(root)
+	n := newNormaliser(root, declared, Reading{})
+	n.schema(root)
+	for _, s := range n.subschemas {
+		s.written.Delete("default")
+	}
+}

@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sayso/app"
+	"sayso/app/config"
+	"sayso/app/gate"
+	"sayso/app/wire"
+)
+
+func (p *program) gates() *cobra.Command {
+	return group("gates", "See the gates in the settings, and try their rules", p.gatesList(), p.gatesCheck())
+}
+
+// gateList is what sayso gates list --json prints.
+type gateList struct {
+	Gates []listedGate `json:"gates"`
+}
+
+type listedGate struct {
+	Name       string       `json:"name"`
+	Keys       []string     `json:"keys"`
+	Upstream   string       `json:"upstream,omitzero"`
+	MaxPending int          `json:"maxPending"`
+	Rules      []listedRule `json:"rules"`
+	// Otherwise is for a call that matches no rule.
+	Otherwise listedAsking `json:"otherwise,omitzero"`
+}
+
+type listedRule struct {
+	Tools []string      `json:"tools,omitempty"`
+	When  string        `json:"when,omitzero"`
+	Then  config.Effect `json:"then"`
+	Asks  listedAsking  `json:"asks,omitzero"`
+}
+
+type listedAsking struct {
+	Approvers []wire.Recipient `json:"approvers"`
+	Policy    []wire.Policy    `json:"policy"`
+	ExpiresIn wire.Duration    `json:"expiresIn"`
+}
+
+func listAsking(effect config.Effect, a config.Asking) listedAsking {
+	if effect != config.Ask || len(a.Approvers) == 0 {
+		return listedAsking{}
+	}
+	return listedAsking{a.Approvers, a.Policies, wire.Duration(a.ExpiresIn)}
+}
+
+func (p *program) loadGates(ctx context.Context) (config.Config, gate.Set, error) {
+	c, _, err := p.settings(ctx, slog.LevelWarn)
+	if err != nil {
+		return c, nil, err
+	}
+	gates, err := gate.CompileAll(c.Gates)
+	return c, gates, err
+}
+
+func (p *program) gatesList() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the gates with their rules", Example: "  sayso gates list", Args: needs}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		_, gates, err := p.loadGates(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return p.printJSON(listGates(gates))
+		}
+		if len(gates) == 0 {
+			p.tell("There are no gates. They are set up under gates in the config file.")
+		}
+		for _, g := range gates {
+			if err := p.printGate(g); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return cmd
+}
+
+func listGates(gates gate.Set) (list gateList) {
+	for _, g := range gates {
+		listed := listedGate{Name: g.Name, Keys: g.Keys, Upstream: g.Upstream.String(), MaxPending: g.MaxPending, Otherwise: listAsking(config.Ask, g.Asking)}
+		for _, r := range g.Rules {
+			listed.Rules = append(listed.Rules, listedRule{r.Tools, r.When, r.Then, listAsking(r.Then, r.Asking)})
+		}
+		list.Gates = append(list.Gates, listed)
+	}
+	return list
+}
+
+func (p *program) printGate(g *gate.Gate) error {
+	err := p.print("%s\n  Keys: %s\n  Upstream: %s", g.Name, harmless(strings.Join(g.Keys, ", ")), harmless(cmp.Or(g.Upstream.String(), "none, so it is for hooks and REST")))
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"  RULE", "TOOLS", "WHEN", "THEN"}}
+	for i, r := range g.Rules {
+		rows = append(rows, []string{"  " + strconv.Itoa(i+1), cmp.Or(strings.Join(r.Tools, ", "), "*"), r.When, r.Then.Describe(r.Asking)})
+	}
+	if len(g.Approvers) > 0 {
+		rows = append(rows, []string{"  else", "*", "", config.Ask.Describe(g.Asking)})
+	}
+	return p.printTable(rows...)
+}
+
+// checked is what sayso gates check --json prints.
+type checked struct {
+	Then config.Effect `json:"then"`
+	// Rule is left out where none matches.
+	Rule   int          `json:"rule,omitzero"`
+	Asks   listedAsking `json:"asks,omitzero"`
+	Failed []failedRule `json:"failed,omitempty"`
+}
+
+type failedRule struct {
+	Rule  int    `json:"rule"`
+	Cause string `json:"cause"`
+}
+
+func (p *program) gatesCheck() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check NAME TOOL [ARGS.json]",
+		Short: "Say which rule a call would meet",
+		Long: "Say which rule a call would meet, with the arguments in a file, or - for stdin. Nothing runs, and nobody is asked.\n" +
+			"If a rule reads a tool's annotations, the gate's upstream is started or reached to list them.",
+		Example: "  echo '{\"amount\":120}' | sayso gates check prod-db refund -",
+		Args:    cobra.RangeArgs(2, 3),
+	}
+	key := cmd.Flags().String("key", "", "the `name` of the API key that calls (default the gate's first)")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ruling, err := p.judge(cmd.Context(), *key, args[0], args[1], strings.Join(args[2:], ""))
+		if err != nil {
+			return err
+		}
+		if !*asJSON {
+			return p.printRuling(ruling)
+		}
+		out := checked{Then: ruling.Effect, Rule: ruling.Rule, Asks: listAsking(ruling.Effect, ruling.Asking)}
+		for _, doubt := range ruling.Doubts {
+			out.Failed = append(out.Failed, failedRule{doubt.Rule, doubt.Why.Error()})
+		}
+		return p.printJSON(out)
+	}
+	return cmd
+}
+
+func (p *program) judge(ctx context.Context, key, gateName, toolName, argumentsFile string) (ruling gate.Ruling, err error) {
+	c, gates, err := p.loadGates(ctx)
+	if err != nil {
+		return ruling, err
+	}
+	g, err := gates.Find(gateName)
+	if err != nil {
+		return ruling, err
+	}
+	key = cmp.Or(key, g.Keys[0])
+	if !g.Lists(key) {
+		return ruling, fmt.Errorf("--key: %q may not call this gate, whose keys are %s", key, strings.Join(g.Keys, ", "))
+	}
+	raw, err := p.readJSON("the arguments in", argumentsFile)
+	if err != nil {
+		return ruling, err
+	}
+	arguments, err := gate.ParseArguments(raw)
+	if err != nil {
+		return ruling, fmt.Errorf("such a call is refused: %s", err.Error())
+	}
+	tool := gate.Tool{Name: toolName}
+	if g.Upstream.Exists() && slices.ContainsFunc(g.Rules, func(r config.Rule) bool { return strings.Contains(r.When, "annotations") }) {
+		tool.Annotations, err = app.AnnotationsOf(ctx, c, p.Clock, g.Gate, toolName)
+		if err != nil {
+			return ruling, fmt.Errorf("cannot read the tool's annotations from the upstream: %w", err)
+		}
+	}
+	return g.Judge(key, tool, arguments), nil
+}
+
+func (p *program) printRuling(ruling gate.Ruling) error {
+	lines := []string{"No rule settles it: " + ruling.Effect.Describe(ruling.Asking)}
+	if ruling.Rule > 0 {
+		lines[0] = fmt.Sprintf("Rule %d: %s", ruling.Rule, ruling.Effect.Describe(ruling.Asking))
+	}
+	for _, doubt := range ruling.Doubts {
+		lines = append(lines, fmt.Sprintf("The condition of rule %d fails, so no rule allows the call: %v", doubt.Rule, doubt.Why))
+	}
+	return p.print("%s", strings.Join(lines, "\n"))
+}

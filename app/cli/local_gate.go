@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"sayso/app"
+	"sayso/app/config"
+	"sayso/app/gate"
+)
+
+// localGate is one that flags describe, for a person's own agent.
+type localGate struct {
+	people      []string
+	allow, deny []string
+}
+
+func (l *localGate) addFlags(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&l.people, "to", nil, "the `person` who approves, on local data: an address to mail, or a name to open the page in your own browser")
+	flags.StringSliceVar(&l.allow, "allow", nil, "with --to: a `glob` of tools that need no approval; repeat it for more")
+	flags.StringSliceVar(&l.deny, "deny", nil, "with --to: a `glob` of tools that never run, whatever --allow says")
+}
+
+func (l *localGate) isGiven() bool { return len(l.people)+len(l.allow)+len(l.deny) > 0 }
+
+func (l *localGate) settings(name string) config.Gate {
+	g := config.NewGate(name)
+	g.Keys = []string{"local"}
+	for _, person := range l.people {
+		g.Approvers = append(g.Approvers, recipientOf(person))
+	}
+	if len(l.deny) > 0 {
+		g.Rules = append(g.Rules, config.Rule{Tools: trimAll(l.deny), Then: config.Deny})
+	}
+	if len(l.allow) > 0 {
+		g.Rules = append(g.Rules, config.Rule{Tools: trimAll(l.allow), Then: config.Allow})
+	}
+	return g
+}
+
+// openLocalGate sees to it that the gate's links are served, until stop.
+func (p *program) openLocalGate(ctx context.Context, a *app.App, settings config.Gate) (g *gate.Gate, stop func(), err error) {
+	g, err = gate.Compile(settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	g.Show = p.openBrowser
+	stop, err = a.StandBy(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := a.Gates.Prepare(ctx, g); err != nil {
+		stop()
+		return nil, nil, fmt.Errorf("--to: %w", err)
+	}
+	return g, stop, nil
+}
+
+// openBrowser gives the browser none of this process's streams, which the agent reads. Its error does not have the link either.
+func (p *program) openBrowser(link string) error {
+	const failsWithin = time.Second // one that still runs by then is showing the page
+	command := []string{"xdg-open", link}
+	switch {
+	case p.env["BROWSER"] != "":
+		command = []string{p.env["BROWSER"], link}
+	case runtime.GOOS == "darwin":
+		command = []string{"open", link}
+	case runtime.GOOS == "windows":
+		command = []string{"rundll32", "url.dll,FileProtocolHandler", link}
+	}
+	browser := exec.Command(command[0], command[1:]...)
+	browser.Env = p.Env
+	ended := make(chan error, 1)
+	go func() { ended <- browser.Run() }()
+	select {
+	case <-time.After(failsWithin):
+		return nil
+	case err := <-ended:
+		if err != nil {
+			return fmt.Errorf("no browser opened (%s: %w). Name one in BROWSER, or set up mail (smtp.host) and give --to an address", command[0], err)
+		}
+		return nil
+	}
+}

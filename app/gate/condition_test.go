@@ -1,0 +1,107 @@
+package gate
+
+import (
+	"strings"
+	"testing"
+
+	"sayso/app/wire"
+)
+
+func evaluate(t testing.TB, source, arguments string) string {
+	t.Helper()
+	c, err := compileCondition(source)
+	if err != nil {
+		t.Fatalf("%s: %v", source, err)
+	}
+	args, err := ParseArguments(wire.JSON(arguments))
+	if err != nil {
+		t.Fatalf("%s: %v", arguments, err)
+	}
+	holds, err := c.holds(newFacts("bot", Tool{Name: "refund", Annotations: wire.JSON(`{"readOnlyHint":true}`)}, args))
+	switch {
+	case err != nil && holds:
+		t.Fatalf("%s holds of %s, and fails: %v", source, arguments, err)
+	case err != nil:
+		return "fails"
+	case holds:
+		return "true"
+	}
+	return "false"
+}
+
+func TestAConditionIsExactOrFails(t *testing.T) {
+	for source, cases := range map[string]map[string]string{
+		`args.amount <= 50`: {
+			`{"amount":50}`: "true", `{"amount":5e1}`: "true", `{"amount":49.99}`: "true", `{"amount":50.01}`: "false", `{"amount":-3}`: "true",
+			`{"amount":50.000000000000000001}`: "fails", `{"amount":1e-400}`: "fails", `{"amount":1e400}`: "fails", `{"amount":18446744073709551617}`: "fails",
+			`{}`: "fails", `{"amount":"5"}`: "fails", `{"amount":null}`: "fails", `{"amount":[1]}`: "fails", `{"amount":true}`: "fails", `{"Amount":1}`: "fails",
+		},
+		`0 < args.n < 3`:                   {`{"n":2}`: "true", `{"n":3}`: "false", `{"n":"2"}`: "fails"},
+		`args.env != "prod"`:               {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{}`: "fails", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails", `{"env":5}`: "fails"},
+		`args.n == 2`:                      {`{"n":2.0}`: "true", `{"n":2.5}`: "false", `{"n":2.0000000000000000001}`: "fails"},
+		`args.id != 9007199254740993`:      {`{"id":9007199254740992}`: "true", `{"id":9007199254740993}`: "fails"},
+		`args.env not in ["prod", "live"]`: {`{"env":"dev"}`: "true", `{"env":"live"}`: "false", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails"},
+		`"admin" not in args.roles`:        {`{"roles":["a"]}`: "true", `{"roles":[["admin"]]}`: "fails", `{"roles":"admin"}`: "fails", `{"roles":null}`: "fails"},
+		`"force" not in args`:              {`{}`: "true", `{"force":false}`: "false", `{"FORCE":true}`: "fails"},
+		`not args.force`:                   {`{"force":false}`: "true", `{"force":null}`: "fails", `{"force":0}`: "fails", `{}`: "fails"},
+		`not (args.a or args.b)`:           {`{"a":false,"b":false}`: "true", `{"a":null,"b":false}`: "fails", `{"a":false,"b":null}`: "fails", `{"a":false,"b":""}`: "fails"},
+		`not (args.a and args.b)`:          {`{"a":true,"b":false}`: "true", `{"a":null,"b":true}`: "fails", `{"a":true,"b":null}`: "fails"},
+		`args.a ? false : true`:            {`{"a":false}`: "true", `{"a":null}`: "fails"},
+		`args.ok`:                          {`{"ok":true}`: "true", `{"ok":"true"}`: "fails", `{"ok":null}`: "fails"},
+		`not (args.options.force ?? false)`: {
+			`{}`: "true", `{"options":{}}`: "true", `{"options":{"force":true}}`: "false", `{"options":{"Force":true}}`: "fails", `{"options":"force"}`: "fails",
+		},
+		`args?.cc == nil`:                      {`{}`: "true", `{"cc":"a"}`: "false", `{"CC":"a"}`: "fails"},
+		`not (args.sql contains "DROP")`:       {`{"sql":"SELECT"}`: "true", `{"sql":null}`: "fails", `{"sql":["DROP"]}`: "fails"},
+		`args.sql not matches "(?i)drop"`:      {`{"sql":"SELECT"}`: "true", `{"sql":"Drop"}`: "false", `{"sql":null}`: "fails"},
+		`not hasPrefix(lower(args.p), "/etc")`: {`{"p":"/tmp"}`: "true", `{"p":null}`: "fails", `{"p":1}`: "fails"},
+		`not hasSuffix(args.p, ".env")`:        {`{"p":"a"}`: "true", `{"p":null}`: "fails"},
+		`split(args.command, " ")[0] == "ls"`:  {`{"command":"ls -l"}`: "true", `{"command":"rm"}`: "false"},
+		`args.argv[-1] == "b"`:                 {`{"argv":["a","b"]}`: "true", `{"argv":[]}`: "fails", `{"argv":"ab"}`: "fails"},
+		`len(args.ids) < 3`:                    {`{"ids":[1]}`: "true", `{"ids":null}`: "fails", `{"ids":7}`: "fails"},
+		`abs(args.n) < 3`:                      {`{"n":-2}`: "true", `{"n":null}`: "fails", `{"n":1e300}`: "fails"},
+		`all(keys(args), # in ["a", "b"])`:     {`{"a":1}`: "true", `{"c":1}`: "false"},
+		`all(args.to, # endsWith "@acme.com")`: {`{"to":["a@acme.com"]}`: "true", `{"to":["a@b.com"]}`: "false", `{"to":""}`: "fails", `{"to":{}}`: "fails", `{"to":[null]}`: "fails"},
+		`none(args.rows, .drop)`:               {`{"rows":[{"drop":false}]}`: "true", `{"rows":[{}]}`: "fails", `{"rows":[{"drop":null}]}`: "fails"},
+		`args.count * args.price <= 50`: {
+			`{"count":3,"price":0.1}`: "true", `{"count":4294967296,"price":4294967296}`: "fails", `{"count":"1","price":1}`: "fails",
+		},
+		`args.a + args.b <= 0.3`:         {`{"a":0.1,"b":0.2}`: "true", `{"a":0.3,"b":1e-30}`: "fails"},
+		`args.a / args.b < 4`:            {`{"a":10,"b":4}`: "true", `{"a":10,"b":3}`: "fails", `{"a":-1,"b":0}`: "fails"},
+		`sum(args.rows, .amount) <= 0.3`: {`{"rows":[{"amount":0.1},{"amount":0.2}]}`: "true", `{"rows":[{"amount":0.1},{}]}`: "fails"},
+		`sum(args.amounts) < 5`:          {`{"amounts":[]}`: "true", `{"amounts":[2,3]}`: "false", `{"amounts":[9007199254740992,1]}`: "fails"},
+		`let n = args.n; n > 1`:          {`{"n":2}`: "true", `{}`: "fails"},
+		`key == "bot" and tool.name == "refund" and tool.annotations.readOnlyHint`: {`{}`: "true"},
+		`not tool.annotations.destructiveHint`:                                     {`{}`: "fails"},
+	} {
+		for arguments, want := range cases {
+			if got := evaluate(t, source, arguments); got != want {
+				t.Errorf("%s of %s: %s, want %s", source, arguments, got, want)
+			}
+		}
+	}
+}
+
+func TestAConditionThatCannotBeTrustedDoesNotCompile(t *testing.T) {
+	for source, want := range map[string]string{
+		`arg.amount < 5`: "unknown name arg", `tool.nmae == "a"`: "nmae", `key.name == "a"`: "name", `args.amount <`: "unexpected", `tool.name`: "expected bool",
+		`int(args.amount) < 5`: "int()", `round(args.a) < 5`: "round()", `now() > now()`: "now()", `args.a ** 2 < 5`: "**", `$env.args.a`: "$env",
+		`args.a matches "("`: "missing closing )", `args.f()`: "a method",
+	} {
+		if _, err := compileCondition(source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %s", source, err, want)
+		}
+	}
+}
+
+func FuzzCondition(f *testing.F) {
+	f.Add(`sum(args.rows, .a ?? 0) <= 50 and "x" not in args`, `{"rows":[{"a":1.5}]}`)
+	f.Add(`args?.a[0].b matches "^x" ? key == "k" : tool.name in args.c`, `{"a":[{"b":"x"}],"A":1}`)
+	f.Fuzz(func(t *testing.T, source, arguments string) {
+		_, faultyCondition := compileCondition(source)
+		_, faultyArguments := ParseArguments(wire.JSON(arguments))
+		if faultyCondition == nil && faultyArguments == nil {
+			evaluate(t, source, arguments)
+		}
+	})
+}

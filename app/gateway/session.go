@@ -1,0 +1,97 @@
+package gateway
+
+import (
+	"context"
+	"sync"
+
+	"sayso/app/rpc"
+)
+
+// mostSessions is how many clients over HTTP are remembered. One that is forgotten loses its subscriptions, and nothing else.
+const mostSessions = 10_000
+
+// sessionID names a client over HTTP. Any id is taken, so a client outlasts a restart.
+type sessionID struct{ key, id string }
+
+// session is what must be known of a client from one message to the next.
+type session struct {
+	mu sync.Mutex
+	// calls are those under way, by id.
+	calls map[string]*context.CancelFunc
+	// subscriptions are by URI. Calling one ends it.
+	subscriptions map[string]func()
+}
+
+func newSession() *session {
+	return &session{calls: map[string]*context.CancelFunc{}, subscriptions: map[string]func(){}}
+}
+
+// sessionOf returns a client's, or one for a single message if it has none.
+func (g *Gateway) sessionOf(id sessionID) *session {
+	if id.id == "" {
+		return newSession()
+	}
+	if known, found := g.sessions.Get(id); found {
+		return known
+	}
+	fresh := newSession()
+	if known, found, _ := g.sessions.PeekOrAdd(id, fresh); found {
+		return known
+	}
+	return fresh
+}
+
+// begin returns a context that ends if the client cancels a call.
+func (s *session) begin(ctx context.Context, id rpc.JSON) (_ context.Context, done func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.calls[string(id)] = &cancel
+	return ctx, func() {
+		cancel()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.calls[string(id)] == &cancel { // a client that has its reply may use the id again
+			delete(s.calls, string(id))
+		}
+	}
+}
+
+// hear takes a message that is owed no reply. Only a cancellation concerns a gate.
+func (s *session) hear(m rpc.Message) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if cancel := s.calls[string(m.Params["requestId"])]; cancel != nil && m.Method == "notifications/cancelled" {
+		(*cancel)()
+	}
+}
+
+func (s *session) isSubscribed(uri string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.subscriptions[uri] != nil
+}
+
+// setSubscription takes nil for none.
+func (s *session) setSubscription(uri string, stop func()) {
+	s.mu.Lock()
+	stopFormer := s.subscriptions[uri]
+	s.subscriptions[uri] = stop
+	if stop == nil {
+		delete(s.subscriptions, uri)
+	}
+	s.mu.Unlock()
+	if stopFormer != nil {
+		stopFormer()
+	}
+}
+
+func (s *session) unsubscribeAll() {
+	s.mu.Lock()
+	all := s.subscriptions
+	s.subscriptions = map[string]func(){}
+	s.mu.Unlock()
+	for _, stop := range all {
+		stop()
+	}
+}

@@ -1,0 +1,110 @@
+package gateway
+
+import (
+	"context"
+	"io"
+	"sync"
+	"time"
+
+	"sayso/app/identity"
+	"sayso/app/rpc"
+)
+
+// lastWords is how long the calls under way get to finish once the client has gone.
+const lastWords = 5 * time.Second
+
+// pipe is one client on stdio.
+type pipe struct {
+	*Gateway
+	client
+	writing sync.Mutex
+	out     io.Writer
+
+	// listen begins to send it changes. Only a client that shakes hands gets them unasked.
+	listen func()
+	// working is held for reading by each call under way.
+	working sync.RWMutex
+}
+
+// ServeStdio serves one client, as the principal, until it goes or ctx ends.
+func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, in io.Reader, out io.Writer) error {
+	keyName, err := g.Gates.Caller(ctx, principal, g.Gate)
+	if err != nil {
+		return err
+	}
+	// Calls outlive ctx, so that those who wait are answered.
+	calls, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	p := &pipe{Gateway: g, out: out}
+	p.client = client{principal: principal, keyName: keyName, session: newSession(), send: p.write}
+	p.listen = sync.OnceFunc(func() {
+		listening := make(chan struct{})
+		begin := sync.OnceFunc(func() { close(listening) })
+		go func() {
+			defer begin()
+			_ = g.relay(calls, p.client, listenerOf(p.session), nil, begin) // it ends with the client
+		}()
+		<-listening
+	})
+	gone := make(chan error, 1)
+	go func() { gone <- p.read(calls, in) }() // apart, since nothing interrupts a read of stdin
+	select {
+	case err = <-gone:
+	case <-ctx.Done():
+	}
+	g.Drain()
+	p.awaitCalls()
+	return err
+}
+
+func (p *pipe) read(ctx context.Context, in io.Reader) error {
+	for line, err := range rpc.Lines(in) {
+		if err != nil {
+			return err
+		}
+		switch m, ok := rpc.Parse(line); {
+		case !ok:
+			p.write(unreadable(line))
+		case m.IsCall():
+			p.begin(ctx, m)
+		case m.Method == "notifications/initialized":
+			p.listen()
+		default:
+			p.session.hear(m)
+		}
+	}
+	return nil
+}
+
+func (p *pipe) begin(ctx context.Context, call rpc.Message) {
+	p.working.RLock()
+	ctx, done := p.session.begin(ctx, call.ID)
+	go func() {
+		defer p.working.RUnlock()
+		defer done()
+		reply := p.newExchange(p.client, call).reply(ctx)
+		if ctx.Err() == nil { // a call that was cancelled is owed nothing
+			p.write(reply)
+		}
+	}()
+}
+
+func (p *pipe) write(m rpc.Message) {
+	line := append(m.Encode(), '\n')
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	_, _ = p.out.Write(line) // the client has gone
+}
+
+func (p *pipe) awaitCalls() {
+	idle := make(chan struct{})
+	go func() {
+		p.working.Lock()
+		defer p.working.Unlock()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-time.After(lastWords):
+	}
+}

@@ -1,0 +1,95 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sayso/app/fault"
+	"sayso/app/gate"
+	"sayso/app/identity"
+	"sayso/app/rpc"
+)
+
+const (
+	tasksExtension = "io.modelcontextprotocol/tasks"
+	pollInterval   = 2 * time.Second
+)
+
+type taskResult struct {
+	ResultType     string     `json:"resultType"`
+	TaskID         string     `json:"taskId"`
+	Status         string     `json:"status"`
+	StatusMessage  string     `json:"statusMessage,omitzero"`
+	CreatedAt      time.Time  `json:"createdAt"`
+	LastUpdatedAt  time.Time  `json:"lastUpdatedAt"`
+	TTLMs          int64      `json:"ttlMs"`
+	PollIntervalMs int64      `json:"pollIntervalMs"`
+	Result         rpc.Object `json:"result,omitzero"`
+	Error          *rpc.Error `json:"error,omitzero"`
+}
+
+func (x *exchange) takesTasks() bool {
+	return x.isStateless() && x.meta.Object(sdk.MetaKeyClientCapabilities).Object("extensions")[tasksExtension] != nil
+}
+
+func (x *exchange) serveTask(ctx context.Context) (rpc.Object, error) {
+	if !x.takesTasks() {
+		return nil, &rpc.Error{
+			Code: sdk.CodeMissingRequiredClientCapabilities, Message: "Declare the extension " + tasksExtension + " in this request.",
+			Data: rpc.JSON(`{"requiredCapabilities":{"extensions":{"` + tasksExtension + `":{}}}}`),
+		}
+	}
+	id := x.call.Params.Text("taskId")
+	if x.call.Method == "tasks/cancel" {
+		return rpc.Object{}, x.Gates.CancelTask(ctx, x.principal, x.Gate, id)
+	}
+	task, err := x.Gates.Task(ctx, x.principal, x.Gate, id)
+	if err != nil || x.call.Method == "tasks/update" { // a task never asks for input, so there is nothing to update
+		return rpc.Object{}, err
+	}
+	return x.describeTask(ctx, "complete", task), nil
+}
+
+// describeTask also sees to it that one which goes on is being worked on. After a restart, that is what takes it up again.
+func (x *exchange) describeTask(ctx context.Context, resultType string, task *gate.Task) rpc.Object {
+	out := taskResult{
+		ResultType: resultType, TaskID: task.ID, CreatedAt: task.CreatedAt, LastUpdatedAt: task.UpdatedAt,
+		TTLMs: task.DeleteAt.Sub(task.CreatedAt).Milliseconds(), PollIntervalMs: pollInterval.Milliseconds(),
+	}
+	switch {
+	case task.Cancelled:
+		out.Status = "cancelled"
+	case task.Reply == nil:
+		out.Status, out.StatusMessage = "working", "Waiting for approval, and then for the tool."
+		go x.workOn(x.principal, task)
+	default:
+		tool, _ := x.findTool(ctx, task.Tool) // without it, the note is only in the text
+		result, err := present(*task.Reply, tool)
+		out.Status, out.Result = "completed", result
+		if own, failed := errors.AsType[*rpc.Error](err); failed {
+			out.Status, out.Error = "failed", own
+		}
+	}
+	return rpc.Decode[rpc.Object](rpc.Encode(out))
+}
+
+// workOn runs a task's call as soon as it is approved. Whatever stops that, the client's next look begins it again.
+func (g *Gateway) workOn(p identity.Principal, task *gate.Task) {
+	if _, taken := g.tasks.LoadOrStore(task.ID, true); taken {
+		return
+	}
+	defer g.tasks.Delete(task.ID)
+	g.busy.RLock()
+	defer g.busy.RUnlock()
+	ctx := g.forTasks
+	tool, err := g.findTool(ctx, task.Tool)
+	if err != nil || tool == nil {
+		return
+	}
+	if err := g.Gates.RunTask(ctx, p, g.Gate, task.ID, describe(tool), g.runner(tool, nil)); err != nil {
+		fault.Log(ctx, g.Log, err)
+	}
+}
