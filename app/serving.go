@@ -14,6 +14,7 @@ import (
 	"sayso/app/guard"
 	"sayso/app/health"
 	"sayso/app/leader"
+	"sayso/app/web"
 	"sayso/store"
 )
 
@@ -63,6 +64,10 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 
+	var farewell web.Farewell
+	if a.OnlyStandbys() {
+		routes = farewell.Watch(routes)
+	}
 	server := a.httpServer(guard.NewBodies(a.config.Limits.BodyMemory, clients).Meter(routes))
 	if a.config.Limits.Enabled {
 		connections := guard.LimitConnections(listener, a.config.Limits, clients)
@@ -82,6 +87,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	listening()
 	return &leader.Term{Site: site, Failed: failed, Stop: func(grace time.Duration) {
 		readiness.Drain()
+		farewell.Await(grace / 2)
 		stopJobs()
 		work.Go(func() { served.close(grace * 4 / 5) }) // so that an agent still hears of a call that is cut off
 		shutDown(server, grace)

@@ -9,7 +9,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if os.Getenv(baselineVariable) != "" {
+	if os.Getenv(baselineVariable)+os.Getenv(upstreamVariable) != "" {
 		main()
 		return
 	}
@@ -25,7 +25,7 @@ func TestEveryRowRuns(t *testing.T) {
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "sayso").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	for args, rows := range map[string]int{"-waiters 20 -earlier " + binary: 11, "-scale -sizes 60": 2 * 14, "-deleting -sizes 60 -uploads 3000000": 2 * 5} {
+	for args, rows := range map[string]int{"-waiters 20 -earlier " + binary: 11, "-scale -sizes 60": 2 * 14, "-deleting -sizes 60 -uploads 3000000": 2 * 5, "-gates": 4} {
 		var out strings.Builder
 		if err := run(t.Context(), append(strings.Fields(args), "-for", "20ms", "-binary", binary, "-dir", t.TempDir()), &out); err != nil {
 			t.Fatalf("%s: %v", args, err)

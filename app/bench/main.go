@@ -3,6 +3,7 @@
 //	go run ./app/bench             # speed, beside two baselines
 //	go run ./app/bench -scale      # the same work in stores of growing size
 //	go run ./app/bench -deleting   # answers during backups and deletions
+//	go run ./app/bench -gates      # what a gate adds to a tool call
 //
 // Memory and CPU time are read from /proc, and so are 0 on other systems than Linux.
 package main
@@ -28,6 +29,8 @@ func main() {
 	var err error
 	if dir := os.Getenv(baselineVariable); dir != "" {
 		err = serveBaselines(ctx, dir)
+	} else if transport := os.Getenv(upstreamVariable); transport != "" {
+		err = serveUpstream(ctx, transport)
 	} else {
 		err = run(ctx, os.Args[1:], os.Stdout)
 	}
@@ -54,6 +57,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	scale := flags.Bool("scale", false, "time the same work in stores of growing size")
 	deleting := flags.Bool("deleting", false, "time answers while a large store is backed up, and deleted from")
+	gates := flags.Bool("gates", false, "time tool calls through a gate's doors")
 	flags.Int64Var(&b.uploads, "uploads", 2e9, "with -deleting, the `bytes` of uploads")
 	flags.StringVar(&b.earlier, "earlier", "", "also compare the answers a second with those of this `file`, an earlier build")
 	flags.DurationVar(&b.each, "for", 5*time.Second, "how long each row runs; with -scale, a fifth of it")
@@ -82,6 +86,8 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		return b.scale(ctx)
 	case *deleting:
 		return b.deleting(ctx)
+	case *gates:
+		return b.gates(ctx)
 	}
 	return b.speed(ctx)
 }

@@ -22,16 +22,18 @@ import (
 type sayso struct {
 	*process
 	binary, home, key string
+	// settings are further ones, as in the environment.
+	settings []string
 }
 
 func (b *bench) startSayso(ctx context.Context) (*sayso, error) { return b.startBinary(ctx, b.binary) }
 
-func (b *bench) startBinary(ctx context.Context, binary string) (*sayso, error) {
+func (b *bench) startBinary(ctx context.Context, binary string, settings ...string) (*sayso, error) {
 	home, err := os.MkdirTemp(b.dir, "home-")
 	if err != nil {
 		return nil, err
 	}
-	s := &sayso{binary: binary, home: home}
+	s := &sayso{binary: binary, home: home, settings: settings}
 	var key wire.Key
 	output, err := s.output(ctx, "keys", "create", "bench", "--json")
 	if err == nil {
@@ -67,6 +69,7 @@ func (s *sayso) command(ctx context.Context, args ...string) *exec.Cmd {
 		"HOME=" + s.home, "SAYSO_CONFIG=" + os.DevNull, "SAYSO_DATA_DIR=" + s.dataDir(), "SAYSO_LISTEN=127.0.0.1:0",
 		"SAYSO_LIMITS_ENABLED=false", "SAYSO_WEBHOOKS_ALLOW_CIDRS=127.0.0.1/32",
 	}
+	cmd.Env = append(cmd.Env, s.settings...)
 	return cmd
 }
 

@@ -1,0 +1,143 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"sayso/app/upstream/upstreamtest"
+	"sayso/app/wire"
+	"sayso/delivery/mail/mailtest"
+)
+
+// refunds is agents who try each refund several times at once, and a person who approves each even amount, once.
+type refunds struct {
+	server  atomic.Pointer[server] // nil while there is none
+	smtp    *mailtest.Server
+	amounts atomic.Int64
+	// approvals has, for each amount, the link at which the person has set out to approve it.
+	approvals sync.Map
+}
+
+// post returns false if no server answered.
+func (r *refunds) post(ctx context.Context, method, path, body string) (reply string, answered bool) {
+	s := r.server.Load()
+	if s == nil {
+		<-time.After(5 * time.Millisecond)
+		return "", false
+	}
+	request := must(http.NewRequestWithContext(ctx, method, s.URL+path, strings.NewReader(body)))
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}}
+	response, err := bearer(s.Key).RoundTrip(request)
+	if err != nil {
+		return "", false
+	}
+	defer response.Body.Close()
+	text, err := wire.ReadAll(response.Body)
+	return string(text), err == nil
+}
+
+// agent gives up on a call that is held for long, as one whose process was killed is until it counts as unknown.
+func (r *refunds) agent(ctx context.Context) {
+	for ctx.Err() == nil {
+		call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund","arguments":{"amount":%d}}}`, r.amounts.Add(1))
+		trying, giveUp := context.WithTimeout(ctx, 2*time.Second)
+		var tries sync.WaitGroup
+		for range 4 {
+			tries.Go(func() {
+				for trying.Err() == nil {
+					if _, answered := r.post(trying, http.MethodPost, "/gates/shop/mcp", call); answered {
+						return
+					}
+				}
+			})
+		}
+		tries.Wait()
+		giveUp()
+	}
+}
+
+var shownAmount = regexp.MustCompile(`"arguments":\{"amount":(\d+)`)
+
+func (r *refunds) person(ctx context.Context) {
+	for read := 0; ctx.Err() == nil; {
+		mails := r.smtp.To("kim@acme.example")
+		if read == len(mails) {
+			<-time.After(2 * time.Millisecond)
+		} else if link := mails[read].Link(); r.decide(ctx, link[strings.Index(link, "/r/"):]) {
+			read++
+		}
+	}
+}
+
+// decide returns false if it has to be tried again.
+func (r *refunds) decide(ctx context.Context, link string) bool {
+	page, answered := r.post(ctx, http.MethodGet, link, "")
+	found := shownAmount.FindStringSubmatch(page)
+	if found == nil { // it has been decided
+		return answered
+	}
+	decision := `{"decision":"declined"}`
+	if amount := must(strconv.Atoi(found[1])); amount%2 == 0 {
+		if first, _ := r.approvals.LoadOrStore(amount, link); first == link {
+			decision = `{"decision":"approved"}`
+		}
+	}
+	_, answered = r.post(ctx, http.MethodPost, link, decision)
+	return answered
+}
+
+func TestFaultGateKilledAtRandomMoments(t *testing.T) {
+	t.Parallel()
+	shop, r := upstreamtest.New(t), &refunds{smtp: mailtest.Start(t, mailtest.Options{})}
+	file := filepath.Join(t.TempDir(), "config.yaml")
+	must(0, os.WriteFile(file, []byte("gates: {shop: {keys: [bot], approvers: [kim@acme.example], max_pending: 1000, "+shop.Command()+"}}"), 0o600))
+	in := install(t, append(r.smtp.Env(), "SAYSO_CONFIG="+file, "SAYSO_LIMITS_ENABLED=false")...)
+	s := in.serve("bot")
+	r.server.Store(s)
+	ctx, stop := context.WithCancel(t.Context())
+	var crowd sync.WaitGroup
+	defer crowd.Wait()
+	defer stop()
+	crowd.Go(func() { r.person(ctx) })
+	for range 6 {
+		crowd.Go(func() { r.agent(ctx) })
+	}
+
+	kills := shortOrLong(8, 200)
+	for range kills {
+		ran := len(shop.Calls())
+		eventually(t, func() error { return wantCount(min(len(shop.Calls()), ran+1), ran+1) })
+		<-time.After(rand.N(100 * time.Millisecond)) //nolint:gosec // any moment will do
+		r.server.Store(nil)
+		s.stop(syscall.SIGKILL)
+		p := in.start("serve")
+		s = &server{process: p, URL: p.logged(`msg=serving listen=\S+ base_url=(\S+) `)[1], Key: s.Key}
+		r.server.Store(s)
+	}
+	stop()
+	crowd.Wait()
+	s.stop(syscall.SIGTERM)
+
+	runs := map[int]int{}
+	for _, call := range shop.Calls() {
+		var amount int
+		must(fmt.Sscanf(call, `refund {"amount":%d}`, &amount))
+		runs[amount]++
+		if _, approved := r.approvals.Load(amount); !approved || runs[amount] > 1 {
+			t.Errorf("the refund of %d ran %d times, and was approved: %t", amount, runs[amount], approved)
+		}
+	}
+	t.Logf("%d kills; of %d refunds, %d ran", kills, r.amounts.Load(), len(runs))
+}
