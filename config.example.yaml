@@ -58,6 +58,21 @@ admin:
 groups:
   # finance: [kim@example.org, "Bo Lind <bo@example.org>"]
 
+# Rules for agents' tool calls: see docs/gates.md. They are only in this file, and need smtp.
+gates:
+  # prod-db:
+  #   keys: [coding-agent]              # the API keys, by name, that may call it
+  #   approvers: [kim@example.org]
+  #   policy: any
+  #   expires_in: 1h
+  #   max_pending: 20                   # open questions for each key
+  #   command: [npx, some-mcp-server]   # or url, with headers; or neither, for hooks and REST alone
+  #   env: {DATABASE_URL: {file: /etc/sayso/db-url}}
+  #   rules:                            # the first that matches; a call that matches none is asked about
+  #     - {tools: [list_*, describe_*], then: allow}
+  #     - {tools: [refund], when: "args.amount <= 50", then: allow}
+  #     - {tools: [drop_*], then: deny}
+
 # Sayso speaks plain HTTP unless it has a certificate: from two files, or by ACME.
 tls:
   # PEM files: the certificate with its chain, and its key. Renewed ones are used at once.
