@@ -38,7 +38,7 @@ func (g gatedShop) approved(tool string) {
 }
 
 func TestCancellingAnAllowedCallReachesTheUpstream(t *testing.T) {
-	eachPairing(t, allowAll, func(t *testing.T, g gatedShop, _ string) {
+	eachPairing(t, allowAll, func(_ *testing.T, g gatedShop, _ string) {
 		running := background(func() reply { return g.postMCP(toolCall(`{"name":"slow"}`), session, "one") })
 		g.awaitCalls("slow {}")
 		g.cancelCall()

@@ -24,12 +24,12 @@ func hookInput(client, tool, input string) string {
 	return fmt.Sprintf(`{"session_id":"s","cwd":"/home/ava/shop","hook_event_name":%q,"tool_name":%q,"tool_input":%s,"tool_use_id":"always the same"}`, event, tool, input)
 }
 
-// hook runs one at the gate, and returns what it printed if it ended with this code.
-func (g gated) hook(code int, client, input string, flags ...string) string {
+// hook runs one at the gate, and returns what it printed.
+func (g gated) hook(client, input string) string {
 	g.t.Helper()
 	sh := g.shell("SAYSO_API_KEY=" + g.key.Key)
 	sh.stdin = input
-	stdout, stderr := sh.exits(code, append([]string{"hook", "--client", client, "--url", g.url, "--gate", "shop"}, flags...)...)
+	stdout, stderr := sh.exits(0, "hook", "--client", client, "--url", g.url, "--gate", "shop")
 	return stdout + stderr
 }
 
@@ -43,11 +43,11 @@ func TestAHookAnswersEachClientInItsOwnFormat(t *testing.T) {
 		"gemini": {"run_shell_command", `{"decision":"deny","reason":` + declined + "}\n", ""},
 	} {
 		g := startGate(t, hookRules)
-		equal(t, g.hook(0, client, hookInput(client, "Read", `{"file_path":"a"}`)), "")
-		contains(t, g.hook(0, client, hookInput(client, "WebFetch", "{}")), `"deny"`)
+		equal(t, g.hook(client, hookInput(client, "Read", `{"file_path":"a"}`)), "")
+		contains(t, g.hook(client, hookInput(client, "WebFetch", "{}")), `"deny"`)
 
 		remove := hookInput(client, want.shell, `{"command":"rm -r build","description":"Tidy up"}`)
-		held := background(func() string { return g.hook(0, client, remove) })
+		held := background(func() string { return g.hook(client, remove) })
 		g.visit(g.link(kim, 1)).says("Tidy up", "/home/ava/shop", must(os.Hostname())(t))
 		g.decide(1, approve)
 		approval := held()
@@ -55,7 +55,7 @@ func TestAHookAnswersEachClientInItsOwnFormat(t *testing.T) {
 			t.Fatalf("%s was told %s", client, approval)
 		}
 
-		held = background(func() string { return g.hook(0, client, remove) })
+		held = background(func() string { return g.hook(client, remove) })
 		g.decide(2, `{"decision":"declined","comment":"No."}`)
 		equal(t, held(), want.denial)
 	}
@@ -74,10 +74,10 @@ func TestAHookBlocksBeforeItsTimeoutAndARetryJoinsTheQuestion(t *testing.T) {
 	contains(t, errs.String(), "Nothing ran")
 
 	g.decide(1, approve)
-	held := background(func() string { return g.hook(0, "codex", strings.Replace(input, "/home/ava/shop", "/", 1)) })
+	held := background(func() string { return g.hook("codex", strings.Replace(input, "/home/ava/shop", "/", 1)) })
 	g.decide(2, decline)
 	contains(t, held(), `"deny"`)
-	equal(t, g.hook(0, "codex", strings.Replace(input, "Tidy up", "Clean", 1)), "")
+	equal(t, g.hook("codex", strings.Replace(input, "Tidy up", "Clean", 1)), "")
 }
 
 func TestAHookWaitsThroughARestart(t *testing.T) {

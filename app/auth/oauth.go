@@ -32,7 +32,7 @@ const (
 const (
 	// MCPPath is where, under base_url, Sayso's own tools are.
 	MCPPath = "/mcp"
-	// ResourceMetadataPath, followed by an endpoint's, is where a client that was refused there learns how to sign in.
+	// ResourceMetadataPath and an endpoint's together are where a client that was refused there learns how to sign in.
 	ResourceMetadataPath = "/.well-known/oauth-protected-resource"
 )
 

@@ -25,15 +25,15 @@ groups: {dba: [bo@acme.com], finance: [fay@acme.com, flo@acme.com]}
 		t.Fatal(err)
 	}
 	g := c.Gates[0]
-	got := fmt.Sprintf("%q %q %v %d", g.Keys, g.Upstream.Command, g.Upstream.Env, g.MaxPending)
+	lines := []string{fmt.Sprintf("%q %q %v %d", g.Keys, g.Upstream.Command, g.Upstream.Env, g.MaxPending)}
 	for _, r := range g.Rules {
-		got += fmt.Sprintf("\n%q %s: %s", r.Tools, r.When, r.Then.Describe(r.Asking))
+		lines = append(lines, fmt.Sprintf("%q %s: %s", r.Tools, r.When, r.Then.Describe(r.Asking)))
 	}
 	want := `["coding-agent" "ci"] ["npx" "some-mcp-server" "8080" ""] map[DATABASE_URL:{ /etc/sayso/db-url} DEBUG:{true }] 20
 ["list_*" "describe_*"] : allow
 ["refund"] args.amount > 5000: ask group:finance (policy 2, for 2h)
 ["deploy"] : ask kim@acme.com, group:dba, Lee <lee@acme.com> after 10m (policy any, for 2h)`
-	if got != want {
+	if got := strings.Join(lines, "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

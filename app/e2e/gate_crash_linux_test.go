@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -75,7 +76,7 @@ func (r *refunds) person(ctx context.Context) {
 		mails := r.smtp.To("kim@acme.example")
 		if read == len(mails) {
 			<-time.After(2 * time.Millisecond)
-		} else if link := mails[read].Link(); r.decide(ctx, link[strings.Index(link, "/r/"):]) {
+		} else if r.decide(ctx, must(url.Parse(mails[read].Link())).Path) {
 			read++
 		}
 	}

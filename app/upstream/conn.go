@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -179,9 +180,9 @@ func (p *call) unless(err error, progress func(rpc.Object)) (rpc.Message, error)
 func (c *Conn) withOwnMeta(m rpc.Message, wantsProgress bool) rpc.Object {
 	params, meta := rpc.Object{}, m.Params.Meta()
 	maps.Copy(params, m.Params)
-	for _, name := range []string{"progressToken", sdk.MetaKeyProtocolVersion, sdk.MetaKeyClientInfo, sdk.MetaKeyClientCapabilities, sdk.MetaKeyLogLevel} {
-		delete(meta, name)
-	}
+	maps.DeleteFunc(meta, func(name string, _ rpc.JSON) bool {
+		return name == "progressToken" || strings.HasPrefix(name, "io.modelcontextprotocol/")
+	})
 	if wantsProgress {
 		meta["progressToken"] = m.ID
 	}
