@@ -31,6 +31,8 @@ type Approval struct {
 	AuditRetention time.Duration
 	History        *History // nil unless it is a revision
 	Standing       Standing
+	// OfGate says that the Details are a tool call. With EditsArguments, the form holds that call's arguments.
+	OfGate, EditsArguments bool
 }
 
 // CodePage asks for the code that confirms a decision.

@@ -56,7 +56,7 @@ func approval(f Frame, description string, a *Approval) templ.Component {
 			}
 		}
 		if a.Details != nil {
-			templ_7745c5c3_Err = approvalDetails(f, a.Details).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = approvalDetails(f, a).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

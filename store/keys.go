@@ -54,6 +54,9 @@ func (k *Key) secrets() secrets {
 // Revoked reports whether the key has been ended.
 func (k *Key) Revoked() bool { return !k.RevokedAt.IsZero() }
 
+// OfGate reports whether it is a gate's own key. Its name does not tell, since any key may be named gate:NAME.
+func (k Key) OfGate() bool { return k.BuiltIn && k.Seq != LocalKeySeq }
+
 // InsertKey adds a key whose secret has this hash, or a built-in one with none, and sets its Seq. Opt-out links hold that, so it is no lower than the epoch.
 func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 	k.Seq, err = tx.insert(`INSERT INTO keys (seq, id, name, hash, created_at)

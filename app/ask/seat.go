@@ -14,6 +14,8 @@ import (
 // Seat is an approval as one of its people finds it.
 type Seat struct {
 	KeyName string
+	// OfGate says that a gate asks, about a tool call.
+	OfGate bool
 	// Policy is that of the current stage.
 	Policy  wire.Policy
 	Verdict wire.Verdict
@@ -66,7 +68,7 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	}
 	seat := &Seat{
 		KeyName: r.Key.Name, Policy: r.Approval.Stages[outcome.Stage-1].Policy, Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
-		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p),
+		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p), OfGate: r.Key.OfGate(),
 		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: reachesDelegates(site, p) && r.Approval.CanBeDelegated(r.Approval.SeatOf(p)),
 	}
 	if !seat.NeedsCode {

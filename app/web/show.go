@@ -88,6 +88,7 @@ func (v *visit) approval() *render.Approval {
 	return &render.Approval{
 		Key: l.Approval.KeyName, Reason: l.Content.Reason, Details: jsontree.Stored(l.Content.Details),
 		Needed: l.Approval.Needed, Asked: l.Approval.People, AuditRetention: v.Audit.Retention, Standing: v.standing(), History: v.history(),
+		OfGate: l.Approval.OfGate, EditsArguments: l.Approval.OfGate && l.Content.Schema != "" && !l.Approval.LocksValues,
 	}
 }
 
