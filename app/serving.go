@@ -64,10 +64,13 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 
+	served.reportTo(a.metrics)
+
 	var farewell web.Farewell
 	if a.OnlyStandbys() {
 		routes = farewell.Watch(routes)
 	}
+
 	server := a.httpServer(guard.NewBodies(a.config.Limits.BodyMemory, clients).Meter(routes))
 	if a.config.Limits.Enabled {
 		connections := guard.LimitConnections(listener, a.config.Limits, clients)

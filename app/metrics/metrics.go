@@ -1,5 +1,5 @@
-// Package metrics keeps figures for Prometheus. Their labels are route patterns
-// and fixed words, so they hold nothing of any request and stay few.
+// Package metrics keeps figures for Prometheus. Their labels are route patterns,
+// gates' names and fixed words, so they hold nothing of any request and stay few.
 package metrics
 
 import (

@@ -43,6 +43,9 @@ func (m *Metrics) readStore(ctx context.Context) error {
 				counter.Set(counter.Get() + a.Count)
 			}
 		}
+		if err := m.readGateCounts(tx); err != nil {
+			return err
+		}
 		return m.readQueues(tx)
 	})
 }
