@@ -152,7 +152,8 @@ func (p *program) keysUpdate() *cobra.Command {
 func (p *program) keysRotate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "rotate NAME", Short: "Give a key new secrets", Args: needs,
-		Long:    "Give a key new secrets. The old API key ends at once. Webhooks are signed with the old and the new secret for 24 hours.",
+		Long: "Give a key new secrets. The old API key ends at once. Webhooks are signed with the old and the new secret for 24 hours.\n" +
+			"A built-in key, which is local or a gate's own, has no API key, and gets only a new webhook secret.",
 		Example: "  sayso keys rotate support-bot\n  sayso keys rotate support-bot --leaked",
 	}
 	leaked := cmd.Flags().Bool("leaked", false, "also end the old webhook secret at once, and replace every link that is still open")
@@ -162,13 +163,20 @@ func (p *program) keysRotate() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if key.BuiltIn && !*asJSON {
+			p.tell("%s is built in and has no API key, so only its webhook secret is new.", key.Name)
+		}
 		return p.printNewKey(ctx, a, key, *asJSON)
 	})
 	return cmd
 }
 
 func (p *program) keysList() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the keys", Example: "  sayso keys list", Args: needs}
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the keys", Example: "  sayso keys list", Args: needs,
+		Long: "List the keys. Those that Sayso makes itself have no API key: commands on the server act as local,\n" +
+			"and a gate's approvals belong to gate:NAME.",
+	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
 		keys, err := a.Keys.List(ctx, p.admin())
