@@ -10,9 +10,10 @@ import (
 )
 
 // dashboard adds the routes under /admin.
-func (a *App) dashboard(mux *http.ServeMux, pages web.Parts) error {
+func (a *App) dashboard(mux *http.ServeMux, pages web.Parts, gates servedGates) error {
 	parts := admin.Parts{
 		Ask: a.Ask, Keys: a.Keys, Notify: a.Notify, Operator: a.Operator, Results: a.Results, Usage: a.Usage, SignIns: a.SignIns,
+		Gates: a.Gates, Served: gates.all, UpstreamConnected: gates.connected,
 		Assets: pages.Assets, English: a.locales.Pick(), BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
 		Limits: a.limits, Clients: pages.Clients, Clock: a.clock, Log: a.log,
 	}

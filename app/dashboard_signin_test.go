@@ -96,7 +96,7 @@ func TestOnlyASignInOpensTheDashboard(t *testing.T) {
 	request, key := "/requests/"+c.RequestID, "/keys/"+s.key.ID
 	pages := []string{
 		"", "/", "/requests", request, request + "/charts", request + "/responses/1", request + "/close", request + "/delete",
-		"/keys", "/keys/new", key, key + "/rotate", key + "/revoke", "/deliveries", "/reports", "/agents", "/audit", "/sign-ins", "/nothing",
+		"/keys", "/keys/new", key, key + "/rotate", key + "/revoke", "/deliveries", "/reports", "/gates", "/agents", "/audit", "/sign-ins", "/nothing",
 	}
 	actions := []string{
 		request + "/remind", request + "/extend", request + "/close", request + "/delete", request + "/export", request + "/receipt", "/files/fil_a",

@@ -64,7 +64,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}
 	}
 	consent := oauth.Parts{OAuth: signIn, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
-	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages))
+	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates))
 	return secured(oauth.AtRoot(under(base.Path, a.metrics.Measure(mux)), signIn), base.Scheme == "https"), err
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"sayso/app/ask"
 	"sayso/app/fault"
+	"sayso/app/gate"
 	"sayso/app/guard"
 	"sayso/app/identity"
 	"sayso/app/keys"
@@ -33,6 +34,10 @@ type Parts struct {
 	Results  *results.Service
 	Usage    *usage.Service
 	SignIns  *identity.SignIns
+	Gates    *gate.Service
+	// Served are the gates of this process.
+	Served            gate.Set
+	UpstreamConnected func(gateName string) bool
 	// MailSignIn is nil where no link can be mailed.
 	MailSignIn   func(ctx context.Context, address, link string, life time.Duration) error
 	Assets       *render.Assets
@@ -99,6 +104,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 		"POST /admin/deliveries/{id}/retry": (*visit).retry,
 		"GET /admin/reports":                (*visit).reports,
 		"POST /admin/reports/read":          (*visit).markRead,
+		"GET /admin/gates":                  (*visit).gates,
 		"GET /admin/agents":                 (*visit).agents,
 		"GET /admin/audit":                  (*visit).audit,
 

@@ -37,7 +37,7 @@ func (v *visit) key() (dashboard.Key, error) {
 func keyView(k wire.Key) dashboard.Key {
 	view := dashboard.Key{
 		ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, Allow: strings.Join(k.AllowRecipients, "\n"),
-		Verify: k.RequireVerify, NoOpenLinks: k.NoOpenLinks, BuiltIn: k.BuiltIn, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
+		Verify: k.RequireVerify, NoOpenLinks: k.NoOpenLinks, BuiltIn: k.BuiltIn, Gate: k.Gate(), CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
 	}
 	if k.MinApprovals > 0 {
 		view.MinApprovals = strconv.Itoa(k.MinApprovals)

@@ -33,6 +33,10 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 	if d.Webhook != nil {
 		page.Webhook = string(d.Webhook.State)
 	}
+	page.Call, err = v.gateCall()
+	if err != nil {
+		return page, err
+	}
 	page.Answers, err = v.answers(r.Responses())
 	if err != nil {
 		return page, err

@@ -107,7 +107,7 @@ func (o office) busy() map[string]string {
 }
 
 func withSections(pages map[string]string) map[string]string {
-	for _, name := range []string{"requests", "deliveries", "reports", "keys", "agents", "audit", "sign-ins"} {
+	for _, name := range []string{"requests", "deliveries", "reports", "gates", "keys", "agents", "audit", "sign-ins"} {
 		pages[name] = "/" + name
 	}
 	pages["overview"] = ""

@@ -72,7 +72,7 @@ func TestAnAdminSignsInByMailUnderASubPath(t *testing.T) {
 	p.tap("Sign in")
 	p.see("Lunch?", "Soup")
 	want(p, "", "document.cookie")
-	for _, section := range []string{"Requests", "Deliveries", "Reports", "Keys", "Agents", "Audit log", "Sign-ins", "Overview"} {
+	for _, section := range []string{"Requests", "Deliveries", "Reports", "Gates", "Keys", "Agents", "Audit log", "Sign-ins", "Overview"} {
 		p.tap(section)
 		want(p, section, `document.querySelector("h1").textContent`)
 		want(p, true, `[...document.querySelectorAll("[href], [src], [action]")].every((e) => (e.href ?? e.src ?? e.action).startsWith($[0]))`, o.URL+"/")

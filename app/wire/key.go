@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // KeyInput sets what it gives of a key. An empty value takes a setting away.
 type KeyInput struct {
@@ -35,4 +38,13 @@ type Key struct {
 type Closure struct {
 	RequestID string `json:"requestId"`
 	Cause     string `json:"cause"`
+}
+
+// Gate returns the name of the gate whose own key this is, or "".
+func (k Key) Gate() string {
+	name, found := strings.CutPrefix(k.Name, "gate:")
+	if !found || !k.BuiltIn {
+		return ""
+	}
+	return name
 }

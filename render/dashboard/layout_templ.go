@@ -166,7 +166,7 @@ func layout(f Frame, section, title string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, part := range []Option{{"", "Overview"}, {"/requests", "Requests"}, {"/deliveries", "Deliveries"}, {"/reports", "Reports"}, {"/keys", "Keys"}, {"/agents", "Agents"}, {"/audit", "Audit log"}, {"/sign-ins", "Sign-ins"}} {
+			for _, part := range []Option{{"", "Overview"}, {"/requests", "Requests"}, {"/deliveries", "Deliveries"}, {"/reports", "Reports"}, {"/gates", "Gates"}, {"/keys", "Keys"}, {"/agents", "Agents"}, {"/audit", "Audit log"}, {"/sign-ins", "Sign-ins"}} {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<a href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -24,7 +24,9 @@ type Key struct {
 	MinRetention                string
 	Verify, NoOpenLinks         bool
 	BuiltIn                     bool
-	CreatedAt, RevokedAt        time.Time
+	// Gate names the gate whose own key it is, or is empty.
+	Gate                 string
+	CreatedAt, RevokedAt time.Time
 }
 
 func (k Key) policy() []string {
@@ -81,7 +83,7 @@ func (p KeyPage) fault(input string) string {
 	return ""
 }
 
-// SecretsPage shows a key's new secrets, once. The built-in key has no Secret.
+// SecretsPage shows a key's new secrets, once. A built-in key has no Secret.
 type SecretsPage struct {
 	Frame
 	Name, Secret, WebhookSecret string

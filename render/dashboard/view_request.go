@@ -64,6 +64,7 @@ type RequestPage struct {
 	Charts            []Chart
 	ChartsApart       bool // there is too much to draw them here
 	Timeline          []Step
+	Call              *HeldCall // nil unless a gate asks
 }
 
 // Reminded is what came of a reminder.

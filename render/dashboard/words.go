@@ -127,7 +127,7 @@ func (s Step) words() string {
 	did := map[string]string{
 		"requests remind": "asked for a reminder", "requests extend": "extended it", "requests update": "changed it", "requests close": "closed it",
 		"requests export": "exported the answers", "requests receipt": "downloaded the receipt", "requests download": "downloaded a file",
-		"requests reassign": "reassigned a seat",
+		"requests reassign": "reassigned a seat", "gates ask": "made the call, and the gate held it", "gates release": "used the approval",
 	}
 	return who + " " + cmp.Or(did[s.What], "ran "+s.What)
 }
