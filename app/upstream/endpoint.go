@@ -25,6 +25,8 @@ type endpoint struct {
 	client  *http.Client
 	headers map[string]string
 	session atomic.Pointer[string]
+	// hasListened tells a server that has forgotten its session from one that never offers a stream of changes.
+	hasListened atomic.Bool
 }
 
 func dial(c *Conn) (*endpoint, error) {
@@ -156,8 +158,12 @@ func (e *endpoint) listen(ctx context.Context) (again bool) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK || !rpc.IsStream(response) {
+		if e.hasListened.Load() {
+			e.checkSession(response)
+		}
 		return response.StatusCode >= http.StatusInternalServerError
 	}
+	e.hasListened.Store(true)
 	_, _ = e.read(response, nil) // however it ends, another is opened
 	return true
 }
