@@ -91,7 +91,7 @@ func TestTheDocumentedRecipesRunOnlyWhatTheGateAllows(t *testing.T) {
 			t.Parallel()
 			agent := startRecipe(t, npmPackage, file)
 			var bodies output
-			s := serveGateBehind(t, rules, "", shortenWaits(&bodies))
+			s := serveShopGateBehind(t, rules, "", shortenWaits(&bodies))
 			url := s.URL + "/v1/gates/shop/calls"
 
 			agent.begin("allowed", url, s.Key, 20)

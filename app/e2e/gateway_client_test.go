@@ -22,7 +22,7 @@ type mcpTarget struct {
 	Env     []string `json:"env,omitempty"`
 }
 
-func (s gateServer) target() mcpTarget { return mcpTarget{URL: s.gatewayURL(), Key: s.Key} }
+func (s shopGate) target() mcpTarget { return mcpTarget{URL: s.gatewayURL(), Key: s.Key} }
 
 // clientStep is one for testdata/gateway-client.js.
 type clientStep struct {

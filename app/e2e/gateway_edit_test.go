@@ -14,7 +14,7 @@ func TestTheTypeScriptSDKAcceptsTheResultOfAnEditedCall(t *testing.T) {
 	for _, protocol := range []string{handshakeProtocol, statelessProtocol} {
 		t.Run(protocol, func(t *testing.T) {
 			dir := t.TempDir()
-			s := serveGate(t, commandSetting(append(referenceServer(t, "filesystem"), dir))+"rules: [{then: ask}]")
+			s := serveShopGate(t, commandSetting(append(referenceServer(t, "filesystem"), dir))+"rules: [{then: ask}]")
 			client := startTypeScriptClient(t, s.target(), protocol, []clientStep{
 				{Do: "listTools", Shows: `"additionalProperties":false`},
 				{

@@ -14,7 +14,7 @@ func TestTheTypeScriptSDKSignsInAtAGate(t *testing.T) {
 			t.Parallel()
 			upstream := serve(t) // another Sayso, since sign-in.js calls one of its tools
 			settings := fmt.Sprintf("url: %q, headers: {Authorization: Bearer %s}, %s", upstream.URL+"/mcp", upstream.Key, allowEveryTool)
-			s := serveGateBehind(t, settings, path, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+			s := serveShopGateBehind(t, settings, path, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 				if !strings.HasPrefix(r.URL.Path, path+"/") {
 					pass = http.NotFoundHandler()
 				}

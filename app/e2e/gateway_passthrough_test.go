@@ -66,7 +66,7 @@ func TestAClientSeesThroughAGateWhatItSeesDirectly(t *testing.T) {
 	}
 	doors := map[string]func(*testing.T, []string) mcpTarget{
 		"HTTP": func(t *testing.T, command []string) mcpTarget {
-			return serveGate(t, commandSetting(command)+allowEveryTool).target()
+			return serveShopGate(t, commandSetting(command)+allowEveryTool).target()
 		},
 		"stdio": func(t *testing.T, command []string) mcpTarget {
 			in := install(t, "BROWSER=false")

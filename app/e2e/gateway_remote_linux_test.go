@@ -35,9 +35,9 @@ func (r remoteEverything) start() *process {
 	return p
 }
 
-func (r remoteEverything) serveGate() gateServer {
+func (r remoteEverything) serveShopGate() shopGate {
 	r.t.Helper()
-	return serveGate(r.t, fmt.Sprintf("url: %q, %s", r.URL, allowEveryTool))
+	return serveShopGate(r.t, fmt.Sprintf("url: %q, %s", r.URL, allowEveryTool))
 }
 
 func TestAClientSeesThroughAGateWhatItSeesAtTheUpstreamsURL(t *testing.T) {
@@ -46,7 +46,7 @@ func TestAClientSeesThroughAGateWhatItSeesAtTheUpstreamsURL(t *testing.T) {
 	upstream.start()
 	direct := startTypeScriptClient(t, mcpTarget{URL: upstream.URL}, handshakeProtocol, steps).finish()
 	for _, protocol := range []string{handshakeProtocol, statelessProtocol} {
-		gated := startTypeScriptClient(t, upstream.serveGate().target(), protocol, steps).finish()
+		gated := startTypeScriptClient(t, upstream.serveShopGate().target(), protocol, steps).finish()
 		wantSameSeen(t, steps, protocol, gated, direct)
 	}
 }
@@ -59,7 +59,7 @@ func TestAnIdleClientAndItsSubscriptionOutlastARestartOfTheUpstream(t *testing.T
 		Do: "callTwice", With: json.RawMessage(`{"name":"toggle-subscriber-updates","arguments":{}}`),
 		Until: "notifications/resources/updated", Shows: "dynamic/text/1",
 	}
-	client := startTypeScriptClient(t, upstream.serveGate().target(), statelessProtocol, []clientStep{
+	client := startTypeScriptClient(t, upstream.serveShopGate().target(), statelessProtocol, []clientStep{
 		{Do: "listen", With: json.RawMessage(`{"uri":"demo://resource/dynamic/text/1"}`)},
 		update,
 		{Do: "hear", With: json.RawMessage(`{"method":"notifications/tools/list_changed"}`)},
