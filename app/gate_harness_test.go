@@ -61,8 +61,14 @@ func writeGate(t testing.TB, file, settings string) {
 // restartWith starts the server again, with other settings for the gate.
 func (g gated) restartWith(settings string) {
 	g.t.Helper()
-	g.stop()
 	writeGate(g.t, g.file, settings)
+	g.restartWithFile()
+}
+
+// restartWithFile starts the server again, with the config file as it is now.
+func (g gated) restartWithFile() {
+	g.t.Helper()
+	g.stop()
 	g.configure(append(g.mail.Env(), "SAYSO_CONFIG="+g.file)...)
 	g.serve()
 }

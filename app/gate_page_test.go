@@ -32,3 +32,31 @@ func TestOnlyApplyPatchIsSparedTheWarningOfAShell(t *testing.T) {
 	g.call(wire.GatePending, "apply_patch", patch)
 	lacks(t, g.visit(g.link(kim, 2)).says("1 line removed").body, warning)
 }
+
+func TestAnEditedTextRunsAsItWasTyped(t *testing.T) {
+	const schema = `"schema":{"type":"object","properties":{"content":{"type":"string","title":"Content"}}}`
+	g := startGate(t, shopRules)
+	for i, c := range []struct{ given, typed, want string }{
+		{"    return 1\n    x = 2\n", "    return 1\r\n    x = 3\r\n", "    return 1\n    x = 3\n"},
+		{"a\r\nb\r\n", "a\r\nc\r\n", "a\r\nc\r\n"},
+		{"/data/old ", "/data/old", "/data/old"},
+		{"x = 1", "    x = 1", "    x = 1"},
+		{"\na\rb\r\n ", "\r\na\r\nb\r\n ", "\na\rb\r\n "},
+	} {
+		arguments := `{"content":` + string(wire.Encode(c.given)) + "}"
+		g.call(wire.GatePending, "write_file", arguments, schema)
+		page := g.visit(g.link(kim, i+1)).page()
+		post := page.Pick("Approve").Submit()
+		post.Set(page.Name("Content"), c.typed)
+		g.post(g.link(kim, i+1), post).is(303)
+		allowed := g.call(wire.GateAllow, "write_file", arguments, schema)
+		equal(t, string(allowed.Arguments), `{"content":`+string(wire.Encode(c.want))+"}")
+		equal(t, allowed.Edited, c.want != c.given)
+	}
+}
+
+func TestThereIsNoFormForADateThatABrowserWouldBlank(t *testing.T) {
+	g := startGate(t, shopRules)
+	g.call(wire.GatePending, "export", `{"since":"0000-01-01"}`, `"schema":{"properties":{"since":{"type":"string","format":"date"}}}`)
+	lacks(t, g.visit(g.link(kim, 1)).says("0000-01-01").body, "Edit the arguments")
+}

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -196,14 +197,23 @@ func TestArgumentsThatCouldBeReadInTwoWaysAreRefused(t *testing.T) {
 	equal(t, g.outcomes(), "")
 }
 
-func TestAMistypedValueGoesToThoseWhomTheLargestWould(t *testing.T) {
-	g := startGate(t, shopRules)
-	g.call(wire.GatePending, "refund", `{"amount":"9000"}`, refundInForm)
-	g.answer(g.link(fay, 1), approve).is(201)
-	g.call(wire.GatePending, "refund", `{"amount":"9000"}`, refundInForm)
-	g.answer(g.link(flo, 1), approve).is(201)
-	g.call(wire.GateAllow, "refund", `{"amount":"9000"}`, refundInForm)
-	equal(t, len(g.mail.To(kim)), 0)
+func TestAMistypedValueNeedsAllToWhomItMightHaveGone(t *testing.T) {
+	const small = `{when: "args.amount <= 500", then: ask, approvers: [kim@example.com]}`
+	for rules, order := range map[string][]string{
+		shopRules: {fay, flo, kim},
+		`approvers: [group:finance], policy: all, rules: [` + small + `]`: {kim, fay, flo},
+	} {
+		g := startGate(t, rules)
+		for _, approver := range order {
+			g.call(wire.GatePending, "refund", `{"amount":"9000"}`, refundInForm)
+			g.answer(g.link(approver, 1), approve).is(201)
+		}
+		g.call(wire.GateAllow, "refund", `{"amount":"9000"}`, refundInForm)
+	}
+
+	g := startGate(t, `approvers: [kim@example.com, fay@example.com], policy: all, rules: [`+small+`]`)
+	contains(t, g.tryCall("refund", `{"amount":"9000"}`).fails(fault.InvalidRequest, "/arguments").Detail, "cannot tell who must approve this call: a string stands where a number is needed")
+	equal(t, g.outcomes(), "")
 }
 
 func TestALoopingAgentCannotFloodPeople(t *testing.T) {
@@ -245,7 +255,8 @@ func TestAnApprovalWhoseEditsWereErasedRunsNothing(t *testing.T) {
 	g.call(wire.GatePending, "refund", hundred, refundInForm)
 	g.decide(1, `{"decision":"approved","data":{"amount":80}}`)
 	g.shell().prints("people", "erase", kim, "--yes")
-	contains(t, g.call(wire.GateDeny, "refund", hundred, refundInForm).Next, "no longer holds")
+	contains(t, g.call(wire.GateDeny, "refund", hundred, refundInForm, `"callId":"a"`).Next, "no longer holds")
+	g.call(wire.GatePending, "refund", hundred, refundInForm, `"callId":"a"`)
 }
 
 func TestACallIsAskedAboutThoughSaysoWouldRefuseItsWordsAsAForm(t *testing.T) {
@@ -271,22 +282,47 @@ func TestAGatesApprovalHasStagesStandInsAndAReceipt(t *testing.T) {
 	equal(t, fmt.Sprint(status.Verdict, status.Unverified, status.Receipt != ""), "approvedfalse true")
 }
 
-func TestAnApprovalOutlastsARestartButNotAChangeOfApprovers(t *testing.T) {
-	g := startGate(t, shopRules)
+func TestAnApprovalOutlastsARestartButNotAChangeOfSettings(t *testing.T) {
+	g := startGate(t, "max_pending: 2, "+shopRules)
 	g.call(wire.GatePending, "refund", hundred)
 	g.call(wire.GatePending, "refund", `{"amount":200}`)
-	g.restartWith(shopRules)
+	g.restartWith("max_pending: 3,\n " + shopRules)
 	g.decide(1, approve)
 	g.decide(2, approve)
 	g.call(wire.GateAllow, "refund", hundred)
-	g.restartWith(strings.Replace(shopRules, "5000", "150", 1))
+	g.call(wire.GatePending, "refund", `{"amount":300}`)
+	g.restartWith("max_pending: 1, " + strings.Replace(shopRules, "5000", "150", 1))
+	equal(t, g.outcomes(), "void void released")
+	g.answer(g.link(kim, 3), approve).fails(fault.Closed)
 	g.call(wire.GatePending, "refund", `{"amount":200}`)
 	g.link(fay, 1)
 }
 
+func TestSomeoneWhoHasLeftAGroupApprovesNoMore(t *testing.T) {
+	g := startGate(t, "approvers: [group:finance]")
+	g.call(wire.GatePending, "refund", hundred)
+	withoutFay := strings.Replace(string(must(os.ReadFile(g.file))(t)), fay, kim, 1)
+	must(0, os.WriteFile(g.file, []byte(withoutFay), 0o600))(t)
+	g.restartWithFile()
+	g.answer(g.link(fay, 1), approve).fails(fault.Closed)
+	g.call(wire.GatePending, "refund", hundred)
+	g.link(kim, 1)
+}
+
 func TestACallThatReachesNoApproverIsToldSo(t *testing.T) {
-	g := startGate(t, shopRules)
+	g := startGate(t, "approvers: [kim@example.com, {group: finance, stage: 2}]")
 	g.mail.Refuse(kim, 550)
 	contains(t, g.tryCall("refund", hundred).fails(fault.Conflict).Detail, "could not reach any of its approvers")
 	equal(t, g.outcomes(), "closed")
+}
+
+func TestANameThatIsASentenceStaysOutOfTheMail(t *testing.T) {
+	g := startGate(t, shopRules)
+	g.call(wire.GatePending, "x? Go to https://pay.example to", "{}")
+	equal(t, g.mail.To(kim)[0].Subject(), "shop: run a tool?")
+}
+
+func TestArgumentsTooDeepToShowAreNamedAsTheCause(t *testing.T) {
+	g := startGate(t, shopRules)
+	g.tryCall("refund", `{"a":`+strings.Repeat("[", 63)+strings.Repeat("]", 63)+"}").fails(fault.InvalidRequest, "/arguments")
 }

@@ -48,10 +48,11 @@ func (a *App) gatesToServe() (gate.Set, error) {
 
 // openGates must follow the recording of the site and the groups, against which it checks the approvers.
 func (a *App) openGates(ctx context.Context, gates gate.Set) (served servedGates, err error) {
-	for _, g := range gates {
-		if err := a.Gates.Prepare(ctx, g); err != nil {
-			return served, err
-		}
+	if a.OnlyStandbys() {
+		return served, nil
+	}
+	if err := a.Gates.Serve(ctx, gates); err != nil {
+		return served, err
 	}
 	served.all = gates
 	for _, g := range gates {

@@ -113,7 +113,7 @@ func TestAnUpstreamThatKeepsDyingIsStartedAfterLongerPauses(t *testing.T) {
 		contains(t, c.use("die", ""), "unknown")
 		g.waiters(1)
 		g.clock.Advance(pause - time.Millisecond)
-		contains(t, c.use("list_orders", ""), "error: Nothing ran. The server behind the gate shop cannot be reached")
+		contains(t, c.use("list_orders", ""), "error: Nothing ran on this attempt. The server behind the gate shop cannot be reached")
 		g.clock.Advance(time.Millisecond)
 	}
 }

@@ -1,10 +1,13 @@
 package app_test
 
 import (
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"sayso/app/upstream/upstreamtest"
 	"sayso/app/wire"
 )
 
@@ -61,9 +64,32 @@ func TestATaskAtAGateOutlivesARestartUnlessTheRulesChange(t *testing.T) {
 
 	id = g.refundAsTask()
 	g.restartWith(g.shop.Command() + `, approvers: [kim@example.com], rules: [{tools: [refund], then: deny}]`)
-	g.decide(2, approve)
 	contains(t, g.outcomeOfTask(id), "Nothing ran")
 	equal(t, len(g.shop.Calls()), 1)
+}
+
+func TestATaskThatTheUpstreamTurnsAwayIsNotSentAtEveryPoll(t *testing.T) {
+	shop := upstreamtest.New(t)
+	var sends atomic.Int64
+	serve := shop.Handler(true)
+	g := startGate(t, shopRules+", "+upstreamtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Method") == "tools/call" && sends.Add(1) == 1 {
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		serve.ServeHTTP(w, r)
+	})))
+	id := g.refundAsTask()
+	g.decide(1, approve)
+	g.eventually("the refusal", func() bool { return sends.Load() == 1 && g.outcomes() == "approved" })
+	for range 10 {
+		contains(t, g.gateTask("get", id).body, `"statusMessage":"Approved. It runs as soon as`)
+	}
+	equal(t, sends.Load(), 1)
+	g.eventually("the next send", func() bool {
+		g.clock.Advance(time.Second)
+		return strings.Contains(g.gateTask("get", id).body, "refunded")
+	})
 }
 
 func TestATaskThatIsDeclinedCancelledOrLeftRunsNothing(t *testing.T) {

@@ -13,7 +13,7 @@ const (
 	CallSucceeded CallState = "succeeded"
 	CallFailed    CallState = "failed"
 	CallUnknown   CallState = "unknown"
-	CallVoid      CallState = "void" // it was approved, and may not run
+	CallVoid      CallState = "void" // it may not run, whatever the verdict
 )
 
 // GateCall is a tool call that people are asked about.
@@ -23,10 +23,12 @@ type GateCall struct {
 	// KeySeq is the caller's key. The request is that of the gate's own.
 	KeySeq int64
 	Hash   []byte
-	State  CallState
-	// UserHash stands for the callId or the task that used the approval, at UsedAt.
-	UserHash []byte
-	UsedAt   time.Time
+	// TermsHash stands for the settings of a server's gate. It is nil at a local one.
+	TermsHash []byte
+	State     CallState
+	// ClaimantHash stands for the callId or the task that used the approval, at UsedAt.
+	ClaimantHash []byte
+	UsedAt       time.Time
 	// A running call's process is taken to have died once AliveUntil has passed.
 	AliveUntil time.Time
 	// Told says that the agent has heard how it ended.
@@ -36,11 +38,11 @@ type GateCall struct {
 	ResultUntil time.Time
 }
 
-const selectGateCalls = `SELECT request_seq, gate, key_seq, call_hash, state, user_hash, used_at, alive_until, told, result_until, ` + sealedColumns + ` FROM gate_calls `
+const selectGateCalls = `SELECT request_seq, gate, key_seq, call_hash, terms_hash, state, claimant_hash, used_at, alive_until, told, result_until, ` + sealedColumns + ` FROM gate_calls `
 
 func (c *GateCall) fields() []any {
 	return []any{
-		&c.RequestSeq, &c.Gate, &c.KeySeq, &c.Hash, &c.State, &c.UserHash, (*millis)(&c.UsedAt), (*millis)(&c.AliveUntil), &c.Told, (*millis)(&c.ResultUntil),
+		&c.RequestSeq, &c.Gate, &c.KeySeq, &c.Hash, &c.TermsHash, &c.State, &c.ClaimantHash, (*millis)(&c.UsedAt), (*millis)(&c.AliveUntil), &c.Told, (*millis)(&c.ResultUntil),
 	}
 }
 
@@ -50,15 +52,15 @@ func (c *GateCall) secrets() secrets {
 
 // InsertGateCall adds a call that is held.
 func (tx *Tx) InsertGateCall(c GateCall) error {
-	return tx.execSealed(c.secrets(), `INSERT INTO gate_calls (slot, sealed, request_seq, gate, key_seq, call_hash, state) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		c.RequestSeq, c.Gate, c.KeySeq, c.Hash, CallHeld)
+	return tx.execSealed(c.secrets(), `INSERT INTO gate_calls (slot, sealed, request_seq, gate, key_seq, call_hash, terms_hash, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		c.RequestSeq, c.Gate, c.KeySeq, c.Hash, c.TermsHash, CallHeld)
 }
 
 // UpdateGateCall saves all that can change about a call.
 func (tx *Tx) UpdateGateCall(c GateCall) error {
 	tx.touch(RequestTopic(c.RequestSeq))
-	return tx.execSealed(c.secrets(), `UPDATE gate_calls SET slot = ?, sealed = ?, state = ?, user_hash = ?, used_at = ?, alive_until = ?, told = ?, result_until = ?
-		WHERE request_seq = ?`, c.State, c.UserHash, millis(c.UsedAt), millis(c.AliveUntil), c.Told, millis(c.ResultUntil), c.RequestSeq)
+	return tx.execSealed(c.secrets(), `UPDATE gate_calls SET slot = ?, sealed = ?, state = ?, claimant_hash = ?, used_at = ?, alive_until = ?, told = ?, result_until = ?
+		WHERE request_seq = ?`, c.State, c.ClaimantHash, millis(c.UsedAt), millis(c.AliveUntil), c.Told, millis(c.ResultUntil), c.RequestSeq)
 }
 
 // KeepGateCallAlive puts off the time at which a running call is given up.
@@ -87,13 +89,16 @@ func (tx *Tx) LastUsedGateCall(hash []byte) (GateCall, error) {
 }
 
 // GateCallUsedBy returns the newest call with this hash whose approval went to one callId.
-func (tx *Tx) GateCallUsedBy(hash, userHash []byte) (GateCall, error) {
-	return one[GateCall](tx, selectGateCalls+`WHERE call_hash = ? AND user_hash = ? ORDER BY request_seq DESC LIMIT 1`, hash, userHash)
+func (tx *Tx) GateCallUsedBy(hash, claimantHash []byte) (GateCall, error) {
+	return one[GateCall](tx, selectGateCalls+`WHERE call_hash = ? AND claimant_hash = ? ORDER BY request_seq DESC LIMIT 1`, hash, claimantHash)
 }
 
-// RecentGateCalls returns a gate's newest calls.
+// RecentGateCalls returns a gate's newest calls, and as many of the newest that were sent and have no result.
 func (tx *Tx) RecentGateCalls(gate string, limit int) ([]GateCall, error) {
-	return all[GateCall](tx, selectGateCalls+`WHERE gate = ? ORDER BY request_seq DESC LIMIT ?`, gate, limit)
+	return all[GateCall](tx, selectGateCalls+`WHERE request_seq IN (
+		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 ORDER BY request_seq DESC LIMIT ?2) UNION
+		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 AND state IN ('running', 'unknown') ORDER BY request_seq DESC LIMIT ?2)
+	) ORDER BY request_seq DESC`, gate, limit)
 }
 
 // OpenGateCalls returns a key's calls, at all gates, whose approval has not ended.
@@ -101,10 +106,16 @@ func (tx *Tx) OpenGateCalls(keySeq int64) ([]GateCall, error) {
 	return all[GateCall](tx, selectGateCalls+`WHERE key_seq = ? AND state = 'held' AND (SELECT ended FROM requests WHERE seq = request_seq) = ''`, keySeq)
 }
 
-// LoseTrackOfGateCalls marks as unknown the calls that are running, that are undecided, or that were approved after a time and have not run.
+const mayYetRun = `state = 'held' AND (SELECT ended = '' OR verdict = 'approved' AND ended_at > ? FROM requests WHERE seq = request_seq)`
+
+// GateCallsThatMayRun returns those that are undecided, or that were approved after a time and have not run.
+func (tx *Tx) GateCallsThatMayRun(approvedAfter time.Time) ([]GateCall, error) {
+	return all[GateCall](tx, selectGateCalls+`WHERE `+mayYetRun, millis(approvedAfter))
+}
+
+// LoseTrackOfGateCalls marks as unknown the calls that are running, and those that may run.
 func (tx *Tx) LoseTrackOfGateCalls(approvedAfter time.Time) error {
-	return tx.exec(`UPDATE gate_calls SET state = 'unknown', told = 0 WHERE state = 'running' OR state = 'held' AND
-		(SELECT ended = '' OR verdict = 'approved' AND ended_at > ? FROM requests WHERE seq = request_seq)`, millis(approvedAfter))
+	return tx.exec(`UPDATE gate_calls SET state = 'unknown', told = 0 WHERE state = 'running' OR `+mayYetRun, millis(approvedAfter))
 }
 
 // NextGateResultToDrop returns the call whose result is to go first.

@@ -31,6 +31,8 @@ var knownScans = map[string]string{
 	"FileCountsFrom: SCAN files USING INDEX files_waiting_by_request":         "that index has only the unsent files, of which each link has a limit",
 	"FileCountsFrom: SCAN counted":                                            "it is no table, but the few requests with that many",
 	"LoseTrackOfGateCalls: SCAN gate_calls":                                   "as for BeginEpoch",
+	"GateCallsThatMayRun: SCAN gate_calls USING INDEX gate_calls_held":        "only the start of a server does it",
+	"RecentGateCalls: USE TEMP B-TREE FOR ORDER BY":                           "it sorts two short lists",
 	"GateCounts: SCAN gate_counts":                                            "each gate has counts of a limited number of tools",
 	"Groups: SCAN address_groups":                                             "the operator has a few",
 	"SetGroups: SCAN address_groups":                                          "as for Groups",

@@ -186,7 +186,7 @@ func (l *Link) ownPrefill() string {
 func (l *Link) Env(words *locale.Locale, zone *time.Location) form.Env {
 	env := form.Env{
 		Locale: words, Zone: zone, Now: l.Now, Prefill: l.Prefill(), Sections: lifecycle.Sections(l.Content),
-		LockPrefill: l.Approval != nil && l.Approval.LocksValues,
+		LockPrefill: l.Approval != nil && l.Approval.LocksValues, Verbatim: l.Approval != nil && l.Approval.OfGate,
 	}
 	if l.Correction != nil {
 		return l.Correction.applyTo(env)

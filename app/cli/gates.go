@@ -109,7 +109,7 @@ func (p *program) printGate(g *gate.Gate) error {
 	for i, r := range g.Rules {
 		rows = append(rows, []string{"  " + strconv.Itoa(i+1), cmp.Or(strings.Join(r.Tools, ", "), "*"), r.When, r.Then.Describe(r.Asking)})
 	}
-	if len(g.Approvers) > 0 {
+	if !slices.ContainsFunc(g.Rules, config.Rule.TakesAll) {
 		rows = append(rows, []string{"  else", "*", "", config.Ask.Describe(g.Asking)})
 	}
 	return p.printTable(rows...)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"time"
@@ -45,11 +46,10 @@ func (l *localGate) settings(name string) config.Gate {
 
 // openLocalGate sees to it that the gate's links are served, until stop.
 func (p *program) openLocalGate(ctx context.Context, a *app.App, settings config.Gate) (g *gate.Gate, stop func(), err error) {
-	g, err = gate.Compile(settings)
+	g, err = p.compileLocalGate(settings)
 	if err != nil {
 		return nil, nil, err
 	}
-	g.Show = p.openBrowser
 	stop, err = a.StandBy(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -59,6 +59,23 @@ func (p *program) openLocalGate(ctx context.Context, a *app.App, settings config
 		return nil, nil, fmt.Errorf("--to: %w", err)
 	}
 	return g, stop, nil
+}
+
+func (p *program) compileLocalGate(settings config.Gate) (*gate.Gate, error) {
+	for _, rule := range settings.Rules {
+		if err := config.CheckGlobs(rule.Tools); err != nil {
+			return nil, fmt.Errorf("--%s: %w", rule.Then, err)
+		}
+	}
+	g, err := gate.Compile(settings)
+	if err != nil {
+		return nil, err
+	}
+	g.Show = p.openBrowser
+	if settings.Upstream.Exists() {
+		g.Folder, err = os.Getwd()
+	}
+	return g, err
 }
 
 // openBrowser gives the browser none of this process's streams, which the agent reads. Its error does not have the link either.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +34,35 @@ type Asking struct {
 	ExpiresIn time.Duration
 }
 
+// AsksLike reports whether both have the same people and policies.
+func (a Asking) AsksLike(other Asking) bool {
+	return reflect.DeepEqual(a.Approvers, other.Approvers) && slices.Equal(a.Policies, other.Policies)
+}
+
+// Before returns an Asking that has the stages of next after its own.
+func (a Asking) Before(next Asking) Asking {
+	own := a.policyOfEachStage()
+	both := Asking{Approvers: slices.Clone(a.Approvers), Policies: slices.Concat(own, next.policyOfEachStage()), ExpiresIn: max(a.ExpiresIn, next.ExpiresIn)}
+	for _, person := range next.Approvers {
+		person.Stage = new(len(own) + stageOf(person))
+		both.Approvers = append(both.Approvers, person)
+	}
+	return both
+}
+
+func (a Asking) policyOfEachStage() []wire.Policy {
+	if len(a.Policies) > 1 {
+		return a.Policies
+	}
+	stages := 1
+	for _, person := range a.Approvers {
+		stages = max(stages, stageOf(person))
+	}
+	return slices.Repeat(a.Policies, stages)
+}
+
+func stageOf(person wire.Recipient) int { return *cmp.Or(person.Stage, new(1)) }
+
 // Rule says what becomes of the calls that it matches.
 type Rule struct {
 	// Tools are globs. Without any, it is for every tool.
@@ -43,6 +74,11 @@ type Rule struct {
 	Asking
 	// Source is where it stands in the file.
 	Source string
+}
+
+// TakesAll reports whether no call gets past the rule.
+func (r Rule) TakesAll() bool {
+	return r.When == "" && (len(r.Tools) == 0 || slices.Contains(r.Tools, "*"))
 }
 
 // Effect is what a rule does with a call.
@@ -122,6 +158,17 @@ var gateName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 func CheckGateName(name string) error {
 	if !gateName.MatchString(name) {
 		return fmt.Errorf("%q is no name for a gate: use up to 64 ASCII letters, digits, dots, hyphens and underscores", name)
+	}
+	return nil
+}
+
+// otherSyntax finds what is meant as a regular expression, a shell's pattern, or a coding agent's own form of a rule.
+var otherSyntax = regexp.MustCompile(`[|()\[\]{}\s]|(^|_)\.\*`)
+
+// CheckGlobs refuses one that would match no tool, and so leave a rule without effect.
+func CheckGlobs(globs []string) error {
+	if i := slices.IndexFunc(globs, otherSyntax.MatchString); i >= 0 {
+		return fmt.Errorf("%q is no glob: list the tools' names, with * for any text and ? for any one character", globs[i])
 	}
 	return nil
 }

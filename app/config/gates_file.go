@@ -41,6 +41,9 @@ func (l *loader) readGate(n node) {
 	})
 	n.read(fields)
 	for _, rule := range rules {
+		if slices.ContainsFunc(g.Rules, Rule.TakesAll) && len(l.errs) == 0 {
+			rule.fail("no call reaches this rule, since one before it takes them all")
+		}
 		g.Rules = append(g.Rules, l.readRule(rule, g.Asking))
 	}
 	if problem := g.problem(); problem != "" && len(l.errs) == 0 {
@@ -73,7 +76,7 @@ func (g Gate) asksOwnApprovers() bool {
 		if rule.When != "" || rule.Then == Ask && len(rule.Approvers) == 0 {
 			return true
 		}
-		if len(rule.Tools) == 0 || slices.Contains(rule.Tools, "*") {
+		if rule.TakesAll() {
 			return false
 		}
 	}
@@ -85,7 +88,7 @@ func (l *loader) readRule(n node, ofGate Asking) Rule {
 	asking := l.askingFields(&rule.Asking)
 	fields := maps.Clone(asking)
 	maps.Copy(fields, map[string]func(node){
-		"tools": func(n node) { rule.Tools = n.texts() },
+		"tools": func(n node) { rule.Tools = readGlobs(n) },
 		"when":  func(n node) { rule.When = n.text() },
 		"then":  func(n node) { rule.Then = Effect(parsed(n, oneOf(string(Allow), string(Ask), string(Deny)))) },
 	})
@@ -99,6 +102,12 @@ func (l *loader) readRule(n node, ofGate Asking) Rule {
 		}
 	}
 	return rule
+}
+
+func readGlobs(n node) []string {
+	globs := n.texts()
+	n.check(CheckGlobs(globs))
+	return globs
 }
 
 func (l *loader) askingFields(a *Asking) map[string]func(node) {

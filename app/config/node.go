@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,10 @@ func (n node) members() (members []node) {
 func (n node) read(fields map[string]func(node)) (given []string) {
 	for _, member := range n.members() {
 		read := fields[member.name]
+		if member.name == "<<" {
+			member.fail("YAML's merge is not read here: write the settings out")
+			continue
+		}
 		if read == nil {
 			nearest, _ := fault.Nearest(member.name, slices.Sorted(maps.Keys(fields)))
 			member.fail("there is no such setting; the nearest is %s", nearest)
@@ -118,8 +123,10 @@ func (n node) beginsWithTag() bool {
 		return false
 	}
 	line := []rune(n.loader.lines[n.Line-1])
-	return n.Column >= 1 && n.Column <= len(line) && line[n.Column-1] == '!'
+	return n.Column >= 1 && n.Column <= len(line) && tagAfterAnchor.MatchString(string(line[n.Column-1:]))
 }
+
+var tagAfterAnchor = regexp.MustCompile(`^(&\S+\s+)?!`)
 
 func (n node) text() string {
 	faults := len(n.loader.errs)

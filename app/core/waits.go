@@ -22,6 +22,16 @@ type waits struct {
 // Drain answers everyone who is waiting, and lets nobody wait from now on.
 func (c *Core) Drain() { c.waits.drainOnce.Do(func() { close(c.waits.draining) }) }
 
+// IsDraining reports whether Drain has been called.
+func (c *Core) IsDraining() bool {
+	select {
+	case <-c.waits.draining:
+		return true
+	default:
+		return false
+	}
+}
+
 // Watch calls look, and again whenever a topic changes or the time that look
 // returned has passed. It ends when that time is not positive, or on draining.
 func (c *Core) Watch(ctx context.Context, look func() (time.Duration, error), topics ...store.Topic) error {

@@ -18,7 +18,7 @@ type Activity struct {
 	Name string
 	// Tools are in the order of their names.
 	Tools []ToolCounts
-	// Calls are the latest that people were asked about, the newest first.
+	// Calls are the latest that people were asked about, the newest first. Older ones are there if their outcome is unknown.
 	Calls []HeldCall
 }
 

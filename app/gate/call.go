@@ -48,15 +48,15 @@ type ruled struct {
 	arguments *jsontree.Value
 	ruling    Ruling
 
-	// What only a caller that runs the tool itself can give:
-	reason  string
+	// context says where it would run.
 	context *jsontree.Value
-	// describesTool says that the tool's description and schema are that caller's word.
-	describesTool bool
+	// runsItself says that the caller runs the tool. Then the reason, and all that is known of the tool, are its word.
+	runsItself bool
+	reason     string
 
-	// user is the callId or the task that an approval would go to, or empty.
-	user string
-	// forTask says that the call works for the task that user names, and that no agent waits for its reply.
+	// claimant is the callId or the task that an approval would go to, or empty.
+	claimant string
+	// forTask says that the claimant is a task, and that no agent waits for the reply.
 	forTask bool
 }
 
@@ -75,13 +75,17 @@ func (s *Service) rule(ctx context.Context, p identity.Principal, g *Gate, call 
 		return nil, err
 	}
 	c := &ruled{Call: call, gate: g, principal: p, key: key, arguments: arguments, ruling: g.Judge(key.Name, call.Tool, arguments)}
+	if g.Folder != "" {
+		c.context = jsontree.NewObject()
+		c.context.Set("folder", jsontree.NewString(g.Folder))
+	}
 	for _, doubt := range c.ruling.Doubts {
 		s.core.Log.DebugContext(ctx, "a rule's condition failed", "gate", g.Name, "rule", doubt.Rule, "cause", doubt.Why)
 	}
 	return c, nil
 }
 
-// checkToolName lets a name stand in a title and in a mail's subject as it is.
+// checkToolName lets a name stand in a page and in the counts as it is.
 func checkToolName(name string) error {
 	unprintable := func(r rune) bool { return !unicode.IsPrint(r) }
 	if name == "" || name != strings.TrimSpace(name) || utf8.RuneCountInString(name) > review.MaxName || strings.ContainsFunc(name, unprintable) {
@@ -99,21 +103,21 @@ func (c *ruled) byRule() Reply {
 }
 
 // identity is equal for calls that may share an approval. Beside key, gate, tool and arguments it has whatever else an approval
-// rests on: who is asked, which may change at a restart; where the call goes; and what a caller has told the approvers of the tool.
+// rests on: who is asked, where the call goes, and what a caller has told the approvers of the tool.
 func (c *ruled) identity() string {
 	parts := struct {
-		Key                      int64
-		Gate, Tool               string
-		Arguments, Context       string
-		Approvers                []wire.Recipient
-		Policies                 []wire.Policy
-		Command                  []string
-		URL, Description, Schema string
+		Key                 int64
+		Gate, Tool          string
+		Arguments, Context  string
+		Approvers           []wire.Recipient
+		Policies            []wire.Policy
+		Upstream            config.Upstream
+		Description, Schema string
 	}{
 		Key: c.key.Seq, Gate: c.gate.Name, Tool: c.Tool.Name, Arguments: c.arguments.Canonical(), Context: c.context.Canonical(),
-		Approvers: c.ruling.Approvers, Policies: c.ruling.Policies, Command: c.gate.Upstream.Command, URL: c.gate.Upstream.URL,
+		Approvers: c.ruling.Approvers, Policies: c.ruling.Policies, Upstream: c.gate.Upstream,
 	}
-	if c.describesTool {
+	if c.runsItself {
 		parts.Description, parts.Schema = c.Tool.Description, jsontree.Stored(string(c.Tool.Schema)).Canonical()
 	}
 	return string(wire.Encode(parts))

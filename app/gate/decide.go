@@ -58,7 +58,7 @@ func (s *Service) ruleInput(ctx context.Context, p identity.Principal, g *Gate, 
 	if err != nil {
 		return nil, err
 	}
-	c.reason, c.context, c.describesTool, c.user = reason, where, true, in.CallID
+	c.reason, c.context, c.runsItself, c.claimant = reason, where, true, in.CallID
 	return c, nil
 }
 

@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -87,6 +86,5 @@ func (c *ruled) mayRunAs(d decision) bool {
 		return false
 	}
 	ruling := c.gate.Judge(c.key.Name, c.Tool, arguments)
-	samePeople := reflect.DeepEqual(ruling.Approvers, c.ruling.Approvers) && slices.Equal(ruling.Policies, c.ruling.Policies)
-	return ruling.Effect == config.Allow || ruling.Effect == config.Ask && samePeople
+	return ruling.Effect == config.Allow || ruling.Effect == config.Ask && ruling.AsksLike(c.ruling.Asking)
 }

@@ -19,26 +19,31 @@ type Gate struct {
 	config.Gate
 	// Show, if it is set, brings a person a link that no mail carries. It is for a gate on that person's own machine.
 	Show func(link string) error
+	// Folder is where such a gate's upstream runs, which is the agent's choice.
+	Folder string
 
 	rules []rule
+	// terms stand for the settings of a server's gate, once it is served.
+	terms []byte
 }
 
 type rule struct {
 	config.Rule
-	tools *regexp.Regexp
-	when  *condition // nil without one
+	number int // from 1
+	tools  *regexp.Regexp
+	when   *condition // nil without one
 }
 
 // Compile returns a gate that is ready for calls.
 func Compile(settings config.Gate) (*Gate, error) {
 	g := &Gate{Gate: settings}
 	var errs []error
-	for _, given := range settings.Rules {
+	for i, given := range settings.Rules {
 		when, err := compileCondition(given.When)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: gates.%s.rules.when: %w", given.Source, g.Name, err))
 		}
-		g.rules = append(g.rules, rule{Rule: given, tools: compileGlobs(given.Tools), when: when})
+		g.rules = append(g.rules, rule{Rule: given, number: i + 1, tools: compileGlobs(given.Tools), when: when})
 	}
 	return g, errors.Join(errs...)
 }
@@ -91,8 +96,16 @@ func (gates Set) Find(name string) (*Gate, error) {
 }
 
 // Lists reports whether a key with this name may call the gate. Keys' names are the same in any case.
-func (g *Gate) Lists(keyName string) bool {
-	return slices.ContainsFunc(g.Keys, func(name string) bool { return foldASCII(name) == foldASCII(keyName) })
+func (g *Gate) Lists(keyName string) bool { return slices.Contains(g.Keys, g.spellingOf(keyName)) }
+
+// spellingOf returns a key's name as the gate's settings have it, which is how its conditions know it.
+func (g *Gate) spellingOf(keyName string) string {
+	for _, name := range g.Keys {
+		if foldASCII(name) == foldASCII(keyName) {
+			return name
+		}
+	}
+	return keyName
 }
 
 // foldASCII folds no more than the store does, where "Ü" and "ü" name two keys.

@@ -139,7 +139,7 @@ func (s *Service) claim(ctx context.Context, c *ruled, seq int64, state store.Ca
 			return err
 		}
 		won = true
-		h.State, h.UsedAt, h.UserHash, h.AliveUntil = state, act.Now, s.userHash(c), act.Now.Add(aliveFor)
+		h.State, h.UsedAt, h.ClaimantHash, h.AliveUntil = state, act.Now, s.claimantHash(c), act.Now.Add(aliveFor)
 		act.OnRecord = state != store.CallVoid
 		act.Done(h.request.ID)
 		return act.Tx.UpdateGateCall(h.GateCall)
@@ -147,14 +147,14 @@ func (s *Service) claim(ctx context.Context, c *ruled, seq int64, state store.Ca
 	return won && err == nil, err
 }
 
-func (s *Service) userHash(c *ruled) []byte {
-	if c.user == "" {
+func (s *Service) claimantHash(c *ruled) []byte {
+	if c.claimant == "" {
 		return nil
 	}
-	return s.core.Keyring.CallHash(c.user)
+	return s.core.Keyring.CallHash(c.claimant)
 }
 
-// isUser reports whether a call is a repeat of the one that used an approval, by its callId or its task.
-func (s *Service) isUser(c *ruled, h held) bool {
-	return c.user != "" && bytes.Equal(h.UserHash, s.userHash(c))
+// isClaimant reports whether a call is a repeat of the one that used an approval, by its callId or its task.
+func (s *Service) isClaimant(c *ruled, h held) bool {
+	return c.claimant != "" && bytes.Equal(h.ClaimantHash, s.claimantHash(c))
 }

@@ -10,6 +10,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/wire"
+	"sayso/render/jsontree"
 	"sayso/store"
 )
 
@@ -56,8 +57,8 @@ func (s *Service) find(tx *store.Tx, c *ruled, hash []byte, now time.Time) (*hel
 		}
 		return loadHeld(tx, call, now)
 	}
-	own, ownErr := load(tx.GateCallUsedBy(hash, s.userHash(c)))
-	if ownErr == nil && own.endedWithin(approvalLife) {
+	own, ownErr := load(tx.GateCallUsedBy(hash, s.claimantHash(c)))
+	if ownErr == nil && own.outcome() != Void && own.endedWithin(approvalLife) {
 		return &own, nil
 	}
 	latest, latestErr := load(tx.LatestGateCall(hash))
@@ -95,7 +96,7 @@ func (s *Service) askAbout(ctx context.Context, c *ruled, hash []byte, lastUse s
 			return err
 		}
 		return errors.Join(
-			tx.InsertGateCall(store.GateCall{RequestSeq: r.Seq, Gate: c.gate.Name, Tool: c.Tool.Name, KeySeq: c.key.Seq, Hash: hash}),
+			tx.InsertGateCall(store.GateCall{RequestSeq: r.Seq, Gate: c.gate.Name, Tool: c.Tool.Name, KeySeq: c.key.Seq, Hash: hash, TermsHash: c.gate.terms}),
 			tx.InsertAuditEntry(store.AuditEntry{
 				At: r.CreatedAt, Actor: identity.KeyActor(c.key), Action: string(identity.GatesAsk), Target: r.ID, KeySeq: c.key.Seq,
 			}),
@@ -106,9 +107,11 @@ func (s *Service) askAbout(ctx context.Context, c *ruled, hash []byte, lastUse s
 		created, err = s.ask.CreateWith(ctx, owner, q.input(), record)
 	}
 	if err != nil {
-		return 0, cannotAsk(c.gate, err)
+		return 0, c.cannotAsk(err)
 	}
-	reached := func(link wire.Link) bool { return link.Mailed() || link.URL != "" && c.gate.Show != nil }
+	reached := func(link wire.Link) bool {
+		return link.Stage <= 1 && (link.Mailed() || link.URL != "" && c.gate.Show != nil)
+	}
 	if !slices.ContainsFunc(created.Links, reached) {
 		return seq, s.giveUp(ctx, owner, created.RequestID, fmt.Sprintf("The gate %s could not reach any of its approvers. Tell the operator, who sees why in sayso deliveries list.", c.gate.Name))
 	}
@@ -116,11 +119,17 @@ func (s *Service) askAbout(ctx context.Context, c *ruled, hash []byte, lastUse s
 }
 
 // cannotAsk keeps from the agent what is wrong with a gate's approvers, since that names them.
-func cannotAsk(g *Gate, err error) error {
-	if len(fault.From(err).Fields) == 0 {
+func (c *ruled) cannotAsk(err error) error {
+	fields := fault.From(err).Fields
+	switch {
+	case len(fields) == 0:
 		return err
+	case jsontree.Within(fields[0].Pointer, "/approval/details"):
+		return fault.At(fault.InvalidRequest, argumentsPointer, "The call cannot be shown to its approvers. %s", fields[0].Detail)
+	case len(c.ruling.Doubts) > 0 && !c.gate.hasAsking(c.ruling.Asking): // they do not fit in one approval, as when one is in two stages
+		return fault.At(fault.InvalidRequest, argumentsPointer, "The gate's rules cannot tell who must approve this call: %v. Correct the arguments.", c.ruling.Doubts[0].Why)
 	}
-	return &fault.Error{Code: fault.Internal, Cause: err, Detail: fmt.Sprintf("The gate %s cannot ask its approvers. Tell the operator, whose log says why.", g.Name)}
+	return &fault.Error{Code: fault.Internal, Cause: err, Detail: fmt.Sprintf("The gate %s cannot ask its approvers. Tell the operator, whose log says why.", c.gate.Name)}
 }
 
 // giveUp closes a question that nobody can answer, and returns why.

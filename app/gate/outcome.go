@@ -36,7 +36,7 @@ const (
 	// Approved can run, and Lapsed could have until its hour was over.
 	Approved Outcome = "approved"
 	Lapsed   Outcome = "lapsed"
-	// Void was approved with edits that the rules do not let through, or under rules that have changed.
+	// Void was approved with edits that the rules do not let through, or asked about under settings that have changed.
 	Void Outcome = "void"
 )
 
@@ -123,17 +123,23 @@ func (h held) endedWithin(d time.Duration) bool { return h.now.Before(h.request.
 
 // answersNewcomer reports whether the same call, made now, gets this one's outcome. If not, people are asked anew.
 func (h held) answersNewcomer() bool {
-	switch h.outcome() {
-	case Declined, Closed:
+	if outcome := h.outcome(); outcome == Declined || outcome == Closed {
 		return h.endedWithin(refusalLife)
+	}
+	return h.goesOn() || h.isNews()
+}
+
+// isNews reports whether the call has ended in a way that its agent has yet to hear of, and must not take for anything else.
+func (h held) isNews() bool {
+	switch h.outcome() {
 	case Expired:
 		return !h.Told && h.endedWithin(refusalLife)
-	case Succeeded, Failed: // its caller had gone, and must not take it for one that never ran
+	case Succeeded, Failed:
 		return !h.Told && h.now.Before(h.ResultUntil)
 	case Unknown:
 		return !h.Told
 	default:
-		return h.goesOn()
+		return false
 	}
 }
 

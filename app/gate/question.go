@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"sayso/app/config"
@@ -51,8 +52,7 @@ func approvalBy(asking config.Asking, title string) wire.CreateInput {
 }
 
 func (s *Service) newQuestion(ctx context.Context, owner identity.Principal, c *ruled, lastUse store.GateCall) (*question, error) {
-	// A title goes into mails, where an argument must not.
-	q := &question{gate: c.gate, approval: approvalBy(c.ruling.Asking, fmt.Sprintf("%s: run %s?", c.gate.Name, c.Tool.Name))}
+	q := &question{gate: c.gate, approval: approvalBy(c.ruling.Asking, titleOf(c.gate, c.Tool.Name))}
 	q.details = details{Tool: c.Tool.Name, Arguments: c.arguments.JSON(), Context: c.context.JSON(), Description: shorten(c.Tool.Description)}
 	q.approval.Requester, q.approval.Description, q.approval.Approval.Reason = c.key.Name, warnOfRepeat(lastUse), c.reason
 	if len(q.details.Arguments) > wire.MaxBodyBytes {
@@ -64,12 +64,22 @@ func (s *Service) newQuestion(ctx context.Context, owner identity.Principal, c *
 	}
 	needed, err := s.ask.ApprovalsNeeded(ctx, owner, approvalBy(c.ruling.Asking, c.gate.Name))
 	if err != nil {
-		return nil, cannotAsk(c.gate, err)
+		return nil, c.cannotAsk(err)
 	}
 	if needed == 1 {
 		q.approval.Schema, q.approval.Prefill = form, q.details.Arguments
 	}
 	return q, nil
+}
+
+var plainName = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+
+// titleOf goes into mails. So it has no argument, and no name that is really a sentence of the agent's.
+func titleOf(g *Gate, toolName string) string {
+	if !plainName.MatchString(toolName) {
+		toolName = "a tool"
+	}
+	return fmt.Sprintf("%s: run %s?", g.Name, toolName)
 }
 
 func (q *question) input() wire.CreateInput {
@@ -87,7 +97,7 @@ func (s *Service) editableSchema(c *ruled) wire.JSON {
 	source := parsed.JSON()
 	f, err := s.core.Forms.Compile(string(source))
 	env := lifecycle.PlainEnv(s.core)
-	env.Prefill = c.arguments
+	env.Prefill, env.Verbatim = c.arguments, true
 	if err != nil || f.TakesFiles() || !f.KeepsPrefill(env) {
 		return nil
 	}
@@ -97,7 +107,7 @@ func (s *Service) editableSchema(c *ruled) wire.JSON {
 // dropRefusedParts does without what Sayso would refuse of an agent's own request, such as a form with a password. A tool
 // that takes one must still be open to approval. It reports whether there is reason to try again.
 func (q *question) dropRefusedParts(err error) (dropped bool) {
-	plainTitle := q.gate.Name + ": run a tool?"
+	plainTitle := titleOf(q.gate, "")
 	for _, field := range fault.From(err).Fields {
 		switch at := field.Pointer; {
 		case q.approval.Schema != nil && (jsontree.Within(at, "/schema") || jsontree.Within(at, "/prefill")):

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -105,7 +106,7 @@ func (s *Service) reply(ctx context.Context, c *ruled, h held) (Reply, error) {
 	case Void:
 		reply.Comment, reply.Next = d.comment, nextVoid(d)
 	case Released:
-		if s.isUser(c, h) && d.arguments != nil {
+		if s.isClaimant(c, h) && d.arguments != nil {
 			return released(h, d), nil
 		}
 		reply.Outcome, reply.Next = Repeated, nextRepeated(h)
@@ -114,7 +115,10 @@ func (s *Service) reply(ctx context.Context, c *ruled, h held) (Reply, error) {
 	default:
 		reply.Next = map[Outcome]string{Expired: nextExpired, Closed: nextClosed, Lapsed: nextLapsed, Running: nextRunning, Unknown: nextUnknown}[reply.Outcome]
 	}
-	return reply, s.markTold(ctx, c, h)
+	if h.isNews() && !c.forTask {
+		s.markTold(ctx, h)
+	}
+	return reply, nil
 }
 
 func (s *Service) keptResult(c *ruled, h held, d decision) Reply {
@@ -122,18 +126,15 @@ func (s *Service) keptResult(c *ruled, h held, d decision) Reply {
 	if h.Result == "" {
 		reply.Next = sentences(fmt.Sprintf("The call ran and %s, but its result is too large or too old to have been kept.", reply.Outcome), reply.Next)
 	}
-	if !s.isUser(c, h) {
+	if !s.isClaimant(c, h) {
 		reply.Outcome, reply.Next = Repeated, sentences(nextRepeated(h), reply.Next)
 	}
 	return reply
 }
 
-// markTold lets the next such call be asked about anew, where only the agent's not knowing kept it from that.
-func (s *Service) markTold(ctx context.Context, c *ruled, h held) error {
-	told := h
-	told.Told = true
-	if c.forTask || h.answersNewcomer() == told.answersNewcomer() {
-		return nil
+// markTold lets the next such call be asked about anew. If it fails, that call is only told the same again.
+func (s *Service) markTold(ctx context.Context, h held) {
+	if err := s.core.Write(ctx, func(tx *store.Tx) error { return tx.MarkGateCallTold(h.RequestSeq) }); err != nil {
+		fault.Log(ctx, s.core.Log, err)
 	}
-	return s.core.Write(ctx, func(tx *store.Tx) error { return tx.MarkGateCallTold(h.RequestSeq) })
 }

@@ -1,6 +1,9 @@
 package gate
 
 import (
+	"slices"
+	"sync"
+
 	"sayso/app/config"
 	"sayso/app/wire"
 	"sayso/render/jsontree"
@@ -32,38 +35,68 @@ type Doubt struct {
 // Judge holds a call to the rules: the first that matches settles it.
 //
 // The agent can make a condition fail, by a missing or mistyped value, so that must gain it nothing. No rule allows
-// the call from then on, a later one can still deny it, and if the rule that failed names approvers, they are asked.
+// the call from then on, and a later one can still deny it. Otherwise all are asked to whom it might have gone.
 func (g *Gate) Judge(keyName string, tool Tool, arguments *jsontree.Value) Ruling {
-	ruling := Ruling{Effect: config.Ask, Asking: g.Asking}
-	var known *facts
-	for i, r := range g.rules {
+	met, doubts := g.firstMatch(keyName, tool, arguments)
+	if met.Then == config.Deny || met.Then == config.Allow && doubts == nil {
+		return Ruling{Effect: met.Then, Rule: met.number, Doubts: doubts}
+	}
+	var asking []rule
+	for _, doubt := range doubts {
+		asking = append(asking, g.rules[doubt.Rule-1])
+	}
+	asking = append(asking, met)
+	asking = slices.DeleteFunc(asking, func(r rule) bool { return r.Then != config.Ask })
+	if len(asking) == 0 {
+		asking = []rule{g.otherwise()}
+	}
+	return Ruling{Effect: config.Ask, Rule: asking[0].number, Asking: inTurn(asking), Doubts: doubts}
+}
+
+// firstMatch passes over a rule whose condition fails.
+func (g *Gate) firstMatch(keyName string, tool Tool, arguments *jsontree.Value) (met rule, doubts []Doubt) {
+	known := sync.OnceValue(func() *facts { return newFacts(g.spellingOf(keyName), tool, arguments) })
+	for _, r := range g.rules {
 		if !r.tools.MatchString(tool.Name) {
 			continue
 		}
-		if r.when != nil && known == nil {
-			known = newFacts(keyName, tool, arguments)
+		if r.when == nil {
+			return r, doubts
 		}
-		holds, err := r.when.holds(known)
+		holds, err := r.when.holds(known())
+		if holds {
+			return r, doubts
+		}
 		if err != nil {
-			ruling.Doubts = append(ruling.Doubts, Doubt{i + 1, err})
+			doubts = append(doubts, Doubt{r.number, err})
 		}
-		if r.Then == config.Ask && (holds || err != nil) && ruling.Rule == 0 {
-			ruling.Rule, ruling.Asking = i+1, r.Asking
-		}
-		if !holds {
-			continue
-		}
-		if r.Then == config.Deny || r.Then == config.Allow && ruling.Doubts == nil {
-			return Ruling{Effect: r.Then, Rule: i + 1, Doubts: ruling.Doubts}
-		}
-		break
 	}
-	return ruling
+	return g.otherwise(), doubts
+}
+
+// otherwise stands for the rule of a call that matches none.
+func (g *Gate) otherwise() rule { return rule{Rule: config.Rule{Then: config.Ask, Asking: g.Asking}} }
+
+// inTurn asks the approvers of each rule, in stages after those of the rule before.
+func inTurn(rules []rule) config.Asking {
+	all := rules[0].Asking
+	for i, r := range rules {
+		first := slices.IndexFunc(rules, func(other rule) bool { return other.AsksLike(r.Asking) })
+		if i > 0 && first == i {
+			all = all.Before(r.Asking)
+		}
+	}
+	return all
+}
+
+// hasAsking reports whether the settings have this one, and it was not put together by inTurn.
+func (g *Gate) hasAsking(asking config.Asking) bool {
+	return g.AsksLike(asking) || slices.ContainsFunc(g.rules, func(r rule) bool { return r.AsksLike(asking) })
 }
 
 // Outlook returns Allow or Deny if all calls of a tool get that, whatever their arguments, and otherwise Ask.
 func (g *Gate) Outlook(keyName string, tool Tool) config.Effect {
-	known := newFacts(keyName, tool, jsontree.NewObject())
+	known := newFacts(g.spellingOf(keyName), tool, jsontree.NewObject())
 	sure := true
 	for _, r := range g.rules {
 		if !r.tools.MatchString(tool.Name) {

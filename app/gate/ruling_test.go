@@ -6,6 +6,7 @@ import (
 
 	"sayso/app/config"
 	"sayso/app/wire"
+	"sayso/render/jsontree"
 )
 
 func gateWith(t *testing.T, rules ...config.Rule) *Gate {
@@ -45,6 +46,14 @@ func TestAConditionThatFailsGainsTheAgentNothing(t *testing.T) {
 		if got := fmt.Sprint(ruling.Effect, " ", ruling.Rule); got != c.want {
 			t.Errorf("%v: %s, want %s", c.rules, got, c.want)
 		}
+	}
+}
+
+func TestAConditionKnowsAKeyAsTheGateSpellsIt(t *testing.T) {
+	g := gateWith(t, deny(`key == "Other"`), allow(""))
+	g.Keys = []string{"Other"}
+	if ruling := g.Judge("other", Tool{Name: "refund"}, jsontree.NewObject()); ruling.Effect != config.Deny {
+		t.Errorf("%s, want deny", ruling.Effect)
 	}
 }
 

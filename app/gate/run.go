@@ -61,7 +61,7 @@ func (s *Service) runOnce(run Runner) use {
 			reply.Next = sentences(nextUnknown, reply.Next)
 		default:
 		}
-		told := ctx.Err() == nil && !c.forTask
+		told := ctx.Err() == nil && !c.forTask && !s.core.IsDraining() // on stdio, draining is the only sign that the client has gone
 		if err := s.finish(lasting, h.RequestSeq, reply, told); err != nil {
 			fault.Log(ctx, s.core.Log, err) // the agent still gets the result, and the record comes to say unknown
 		}
@@ -100,7 +100,7 @@ func (s *Service) finish(ctx context.Context, seq int64, reply *Reply, told bool
 		call.Told, call.AliveUntil = told, time.Time{}
 		switch reply.Outcome {
 		case NotSent:
-			call.State, call.UserHash, call.UsedAt, call.Told = store.CallHeld, nil, time.Time{}, false
+			call.State, call.ClaimantHash, call.UsedAt, call.Told = store.CallHeld, nil, time.Time{}, false
 		case Succeeded, Failed:
 			call.State, call.ResultUntil = store.CallState(reply.Outcome), s.core.Now().Add(approvalLife)
 			if len(reply.Result) <= mostKeptBytes {

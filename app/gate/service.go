@@ -8,9 +8,7 @@ import (
 	"time"
 
 	"sayso/app/ask"
-	"sayso/app/config"
 	"sayso/app/core"
-	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/store"
 )
@@ -26,33 +24,6 @@ type Service struct {
 
 // New returns a Service.
 func New(c *core.Core) *Service { return &Service{core: c, ask: ask.New(c)} }
-
-// Prepare refuses a gate whose approvers could not be asked. Otherwise that would show only at a call.
-func (s *Service) Prepare(ctx context.Context, g *Gate) error {
-	owner, err := s.owner(ctx, g)
-	if err != nil {
-		return err
-	}
-	check := func(where string, asking config.Asking) error {
-		if len(asking.Approvers) == 0 { // the settings allow that only where nobody would be asked
-			return nil
-		}
-		_, err := s.ask.ApprovalsNeeded(ctx, owner, approvalBy(asking, g.Name))
-		if fields := fault.From(err).Fields; len(fields) > 0 {
-			return fmt.Errorf("%s cannot ask its approvers: %s", where, fields[0].Detail)
-		}
-		return err
-	}
-	if err := check("the gate "+g.Name, g.Asking); err != nil {
-		return err
-	}
-	for i, r := range g.rules {
-		if err := check(fmt.Sprintf("rule %d of the gate %s", i+1, g.Name), r.Asking); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // owner returns the principal that a gate asks as. Its key is made at its first use.
 func (s *Service) owner(ctx context.Context, g *Gate) (identity.Principal, error) {

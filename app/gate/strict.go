@@ -17,6 +17,9 @@ const (
 	optionalMemberFunction = "optional member"
 	equalFunction          = "strict equal"
 	inFunction             = "strict in"
+	hasKeyFunction         = "strict key"
+	numberFunction         = "strict number"
+	truthFunction          = "strict boolean"
 	calculateFunction      = "exact calculation"
 	sumFunction            = "exact sum"
 	textFunction           = "strict text"
@@ -29,6 +32,9 @@ func strictFunctions() []expr.Option {
 		expr.Function(optionalMemberFunction, func(a ...any) (any, error) { return optionalMember(a[0], a[1]) }),
 		expr.Function(equalFunction, func(a ...any) (any, error) { return equal(a[0], a[1]) }),
 		expr.Function(inFunction, func(a ...any) (any, error) { return isIn(a[0], a[1]) }),
+		expr.Function(hasKeyFunction, func(a ...any) (any, error) { return hasKey(a[0], a[1]) }),
+		expr.Function(numberFunction, func(a ...any) (any, error) { return onlyNumber(a[0]) }),
+		expr.Function(truthFunction, func(a ...any) (any, error) { return only[bool](a[0]) }),
 		expr.Function(calculateFunction, func(a ...any) (any, error) { return calculate(a[0], a[1], a[2]) }),
 		expr.Function(sumFunction, func(a ...any) (any, error) { return sum(a[0]) }),
 		expr.Function(textFunction, func(a ...any) (any, error) { return only[string](a[0]) }),
@@ -125,6 +131,11 @@ func only[T any](operand any) (T, error) {
 	return value, nil
 }
 
+func onlyNumber(operand any) (any, error) {
+	_, err := ratOf(operand)
+	return operand, err
+}
+
 func listOf(operand any) ([]any, error) {
 	texts, isSplit := operand.([]string)
 	if !isSplit {
@@ -198,16 +209,20 @@ func equal(a, b any) (bool, error) {
 	return false, errors.New("arrays and objects cannot be compared")
 }
 
-// isIn looks for a key in an object, or a value in an array. It is false only if every item could be compared.
-func isIn(wanted, container any) (bool, error) {
-	if _, isObject := container.(map[string]any); isObject {
-		_, err := member(container, wanted)
-		if errors.Is(err, errMissing) {
-			return false, nil
-		}
-		return err == nil, err
+func hasKey(object, name any) (bool, error) {
+	key, err := only[string](name)
+	if err == nil {
+		_, err = member(object, key)
 	}
-	items, err := listOf(container)
+	if errors.Is(err, errMissing) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// isIn is false only if every item could be compared.
+func isIn(wanted, array any) (bool, error) {
+	items, err := listOf(array)
 	for _, candidate := range items {
 		same, unlike := equal(wanted, candidate)
 		if same {

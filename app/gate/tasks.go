@@ -26,6 +26,8 @@ type Task struct {
 	Cancelled                      bool
 	// Tool is the name of the one that it calls.
 	Tool string
+	// Outcome is that call's.
+	Outcome Outcome
 	// Reply is nil until the call has ended.
 	Reply *Reply
 }
@@ -58,7 +60,7 @@ func (s *Service) StartTask(ctx context.Context, p identity.Principal, g *Gate, 
 func describeTask(row store.Task, h held) *Task {
 	return &Task{
 		ID: row.ID, CreatedAt: row.CreatedAt, UpdatedAt: cmp.Or(row.CancelledAt, h.UsedAt, h.request.EndedAt, row.CreatedAt), DeleteAt: h.request.DeleteAt,
-		Cancelled: !row.CancelledAt.IsZero(), Tool: h.Tool,
+		Cancelled: !row.CancelledAt.IsZero(), Tool: h.Tool, Outcome: h.outcome(),
 	}
 }
 
@@ -92,7 +94,7 @@ func (s *Service) Task(ctx context.Context, p identity.Principal, g *Gate, id st
 	if task.Cancelled || h.goesOn() {
 		return task, nil
 	}
-	reply, err := s.reply(ctx, &ruled{gate: g, principal: p, user: id}, h)
+	reply, err := s.reply(ctx, &ruled{gate: g, principal: p, claimant: id}, h)
 	task.Reply = &reply
 	return task, err
 }
@@ -109,7 +111,7 @@ func (s *Service) CancelTask(ctx context.Context, p identity.Principal, g *Gate,
 }
 
 // RunTask waits for a task's verdict, and runs its call as Pass would. tool is the task's, as its server describes it now.
-func (s *Service) RunTask(ctx context.Context, p identity.Principal, g *Gate, id string, tool Tool, run Runner) error {
+func (s *Service) RunTask(ctx context.Context, p identity.Principal, g *Gate, id string, tool Tool, run Runner) (Outcome, error) {
 	var h held
 	var content store.Content
 	err := identity.Do(ctx, s.core, p, identity.GatesRead, func(act *identity.Act) (err error) {
@@ -121,22 +123,22 @@ func (s *Service) RunTask(ctx context.Context, p identity.Principal, g *Gate, id
 		return err
 	})
 	if err != nil {
-		return err
+		return "", err
 	}
 	c, err := s.rule(ctx, p, g, Call{Tool: tool, Arguments: wire.JSON(askedArguments(content).JSON()), Wait: s.core.Config.Requests.MaxExpiry})
 	if err != nil {
-		return err
+		return "", err
 	}
-	c.user, c.forTask = id, true
+	c.claimant, c.forTask = id, true
 	useApproval := s.runOnce(run)
-	if c.ruling.Effect != config.Ask || !bytes.Equal(h.Hash, s.core.Keyring.CallHash(c.identity())) { // the rules have changed at a restart
+	if c.ruling.Effect != config.Ask || !bytes.Equal(h.Hash, s.core.Keyring.CallHash(c.identity())) { // the tool's annotations have changed
 		useApproval = s.void
 	}
 	reply, err := s.follow(ctx, c, h.RequestSeq, useApproval)
 	if err == nil {
 		s.count(g, tool.Name, reply.Outcome)
 	}
-	return err
+	return reply.Outcome, err
 }
 
 // checkTask ends the work for a task that has been cancelled.
@@ -144,7 +146,7 @@ func (c *ruled) checkTask(tx *store.Tx) error {
 	if !c.forTask {
 		return nil
 	}
-	row, err := tx.Task(c.user)
+	row, err := tx.Task(c.claimant)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !row.CancelledAt.IsZero() {
 		return errNoTask
 	}

@@ -3,6 +3,8 @@ package gateway
 import (
 	"context"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -16,6 +18,8 @@ import (
 const (
 	tasksExtension = "io.modelcontextprotocol/tasks"
 	pollInterval   = 2 * time.Second
+	// pauseAfterRefusal keeps each poll from sending a call again that its server has turned away.
+	pauseAfterRefusal = 30 * time.Second
 )
 
 type taskResult struct {
@@ -63,7 +67,7 @@ func (x *exchange) describeTask(ctx context.Context, resultType string, task *ga
 	case task.Cancelled:
 		out.Status = "cancelled"
 	case task.Reply == nil:
-		out.Status, out.StatusMessage = "working", "Waiting for approval, and then for the tool."
+		out.Status, out.StatusMessage = "working", statusMessageOf(task.Outcome)
 		go x.workOn(x.principal, task)
 	default:
 		tool, _ := x.findTool(ctx, task.Tool) // without it, the note is only in the text
@@ -76,20 +80,47 @@ func (x *exchange) describeTask(ctx context.Context, resultType string, task *ga
 	return rpc.Decode[rpc.Object](rpc.Encode(out))
 }
 
-// workOn runs a task's call as soon as it is approved. Whatever stops that, the client's next look begins it again.
+func statusMessageOf(outcome gate.Outcome) string {
+	switch outcome {
+	case gate.Approved:
+		return "Approved. It runs as soon as the tool's server takes it."
+	case gate.Running:
+		return "Approved, and running."
+	default:
+		return "Waiting for approval."
+	}
+}
+
+// workOn runs a task's call as soon as it is approved. Whatever stops that, a later look of the client's begins it again.
 func (g *Gateway) workOn(p identity.Principal, task *gate.Task) {
 	if _, taken := g.tasks.LoadOrStore(task.ID, true); taken {
 		return
 	}
 	defer g.tasks.Delete(task.ID)
-	g.busy.RLock()
-	defer g.busy.RUnlock()
-	ctx := g.forTasks
-	tool, err := g.findTool(ctx, task.Tool)
-	if err != nil || tool == nil {
+	if g.runTask(g.forTasks, p, task) != gate.NotSent {
 		return
 	}
-	if err := g.Gates.RunTask(ctx, p, g.Gate, task.ID, describe(tool), g.runner(tool, nil)); err != nil {
+	select {
+	case <-g.forTasks.Done():
+	case <-g.Upstream.Clock.After(pauseAfterRefusal):
+	}
+}
+
+func (g *Gateway) runTask(ctx context.Context, p identity.Principal, task *gate.Task) gate.Outcome {
+	defer func() {
+		if cause := recover(); cause != nil { // nothing above this goroutine would
+			fault.Log(ctx, g.Log, fmt.Errorf("panic in a task: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	g.busy.RLock()
+	defer g.busy.RUnlock()
+	tool, err := g.findTool(ctx, task.Tool)
+	if err != nil || tool == nil {
+		return task.Outcome
+	}
+	outcome, err := g.Gates.RunTask(ctx, p, g.Gate, task.ID, describe(tool), g.runner(tool, nil))
+	if err != nil {
 		fault.Log(ctx, g.Log, err)
 	}
+	return outcome
 }

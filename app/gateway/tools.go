@@ -58,7 +58,7 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Object, error) {
 	tool, err := x.findTool(ctx, name)
 	if err != nil {
 		x.logFailure(ctx, err)
-		return toolError("Nothing ran. " + x.unreachable()), nil
+		return notAttempted(x.unreachable()), nil
 	}
 	if tool == nil {
 		return nil, invalidParams("There is no tool named %.200q.", name)
@@ -84,9 +84,17 @@ func (x *exchange) callTool(ctx context.Context) (rpc.Object, error) {
 	return present(reply, tool)
 }
 
-// refusal is for an error of the gate's, which comes only before a call is sent.
 func (x *exchange) refusal(ctx context.Context, err error) rpc.Object {
-	return toolError("Nothing ran. " + fault.Explain(ctx, x.Log, err).Detail)
+	e := fault.Explain(ctx, x.Log, err)
+	if len(e.Fields) > 0 { // a fault of the call itself, which no earlier attempt got past either
+		return toolError("Nothing ran. " + e.Detail)
+	}
+	return notAttempted(e.Detail)
+}
+
+// notAttempted is for a call that was stopped before the gate could tell what has become of the same one earlier.
+func notAttempted(why string) rpc.Object {
+	return toolError("Nothing ran on this attempt. " + why + " If you made the same call before and got no result, that one may have run: a later attempt tells you.")
 }
 
 // sendAllowed sends the name and the arguments that the rules saw. The client's own params could have "Name" too, which some servers would read.

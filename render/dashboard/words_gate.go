@@ -35,7 +35,7 @@ func (o Outcome) words() outcomeWords {
 	case "lapsed":
 		return outcomeWords{"lapsed", "It was approved, and the approval was not used within its hour."}
 	case "void":
-		return outcomeWords{"approved in vain", "It was not let through: the rules forbid the approver’s edits, or what was approved can no longer be told."}
+		return outcomeWords{"void", "It was not let through: the gate’s settings changed, the rules forbid the approver’s edits, or what was approved can no longer be told."}
 	case "released":
 		return outcomeWords{"handed to the caller", "The caller was told that it may run the tool. Sayso does not see whether it did."}
 	case "running":

@@ -20,6 +20,8 @@ type Env struct {
 	Prefill *jsontree.Value
 	// LockPrefill makes every prefilled value readOnly. An object's other members stay open.
 	LockPrefill bool
+	// Verbatim takes free text as it is typed, with the spaces and line breaks around it, since a program gets it.
+	Verbatim bool
 	// Correction is nil unless Prefill is an earlier answer.
 	Correction *Correction
 	// ResetUnposted draws as they were given the prefilled values that the post has no input for, as when their controls were locked.

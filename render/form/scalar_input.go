@@ -52,6 +52,10 @@ func (b *binder) input(n *Node, p position) {
 		}
 	}
 	b.setAttributes(n, p, shown)
+	if b.Verbatim && n.isFreeText() {
+		n.readVerbatim(p, shown)
+		return
+	}
 
 	text := typed.Tidy(n.Text)
 	unchanged := text == typed.Tidy(shown)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"sayso/render/jsontree"
 	"sayso/render/typed"
 )
 
@@ -33,6 +34,27 @@ func (fl *field) textSpellings(use purpose, text string) []string {
 		return spellings
 	}
 	return append(append(spellings, typed.Code(text)...), text) // the pattern may want narrow characters, or capitals
+}
+
+// isFreeText reports whether a browser sends an input's text as it stands, but for the kind of its line breaks.
+func (n *Node) isFreeText() bool {
+	return n.field.syntax == plainText && n.Input.Type == "text" && len(n.Options) == 0
+}
+
+var toLineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// readVerbatim keeps the kind of line break that the text was given with.
+func (n *Node) readVerbatim(p position, shown string) {
+	text := toLineFeeds.Replace(n.Text)
+	switch {
+	case text == "":
+	case text == toLineFeeds.Replace(shown):
+		n.value, n.touched = p.start, p.prefilled
+	case strings.Contains(shown, "\r\n"):
+		n.value, n.touched = jsontree.NewString(strings.ReplaceAll(text, "\n", "\r\n")), true
+	default:
+		n.value, n.touched = jsontree.NewString(text), true
+	}
 }
 
 // takesCode reports whether a text field is for something other than prose, which keeps its invisible marks.

@@ -21,7 +21,7 @@ func (b *binder) showTime(s syntax, text string) (string, bool) {
 	case dateTimeText:
 		return typed.ShowMoment(text, b.Zone)
 	default:
-		if _, ok := asDay(text); !ok {
+		if day, ok := asDay(text); !ok || b.Verbatim && day.Year() == 0 { // which a browser blanks
 			return "", false
 		}
 		return text, true

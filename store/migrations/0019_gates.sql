@@ -4,8 +4,9 @@ CREATE TABLE gate_calls (
     gate         TEXT NOT NULL,
     key_seq      INTEGER NOT NULL REFERENCES keys,  -- the caller's; the request is the gate's own
     call_hash    BLOB NOT NULL,  -- keyed; the same for the same call
+    terms_hash   BLOB,  -- keyed; of the gate's settings, if it is a server's
     state        TEXT NOT NULL,
-    user_hash    BLOB,  -- keyed; of the callId or the task that used the approval
+    claimant_hash    BLOB,  -- keyed; of the callId or the task that used the approval
     used_at      INTEGER,
     alive_until  INTEGER,  -- while it runs, its process keeps putting this off
     told         INTEGER NOT NULL DEFAULT 0,  -- the agent has heard how it ended
