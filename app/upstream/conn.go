@@ -114,6 +114,8 @@ func (c *Conn) Protocol() string {
 
 func (c *Conn) isStateless() bool { return c.Protocol() >= rpc.StatelessProtocol }
 
+func (c *Conn) nextID() rpc.JSON { return rpc.Encode(c.lastID.Add(1)) }
+
 // Call returns the server's reply, which may be an error of its own. progress may be nil.
 func (c *Conn) Call(ctx context.Context, method string, params rpc.Object, progress func(rpc.Object)) (rpc.Message, error) {
 	return c.call(ctx, rpc.Message{Method: method, Params: params}, nil, progress)
@@ -123,7 +125,7 @@ func (c *Conn) call(ctx context.Context, m rpc.Message, header http.Header, prog
 	if err := errors.Join(context.Cause(c.alive), context.Cause(ctx)); err != nil {
 		return rpc.Message{}, fmt.Errorf("%w: %w", ErrNotSent, err)
 	}
-	m.ID = rpc.Encode(c.lastID.Add(1))
+	m.ID = c.nextID()
 	m.Params = c.withOwnMeta(m, progress != nil)
 	pending := &call{reply: make(chan rpc.Message, 1)}
 	if progress != nil {

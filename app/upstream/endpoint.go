@@ -75,7 +75,7 @@ func (e *endpoint) do(ctx context.Context, method string, header http.Header, bo
 	return response, err
 }
 
-func (e *endpoint) send(ctx context.Context, m rpc.Message, params http.Header) error {
+func (e *endpoint) post(ctx context.Context, m rpc.Message, params http.Header) (*http.Response, error) {
 	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, " + rpc.EventStream}}
 	maps.Copy(header, params)
 	if e.conn.isStateless() && m.Method != "" {
@@ -84,7 +84,11 @@ func (e *endpoint) send(ctx context.Context, m rpc.Message, params http.Header) 
 			header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.Text(member)))
 		}
 	}
-	response, err := e.do(ctx, http.MethodPost, header, m.Encode())
+	return e.do(ctx, http.MethodPost, header, m.Encode())
+}
+
+func (e *endpoint) send(ctx context.Context, m rpc.Message, params http.Header) error {
+	response, err := e.post(ctx, m, params)
 	if err != nil {
 		return err
 	}
@@ -93,7 +97,7 @@ func (e *endpoint) send(ctx context.Context, m rpc.Message, params http.Header) 
 		e.session.Store(&session)
 	}
 	replied, err := e.read(response, m.ID)
-	e.checkSession(response)
+	e.checkSession(ctx, response)
 	switch {
 	case replied:
 		return nil
@@ -130,15 +134,6 @@ func (e *endpoint) read(response *http.Response, id rpc.JSON) (replied bool, err
 	return replied, nil
 }
 
-// checkSession has the connection made anew where the server has forgotten its session, as after a restart, or no longer takes the credentials.
-// MCP says 404 for the former, and many servers say 400.
-func (e *endpoint) checkSession(response *http.Response) {
-	status := response.StatusCode
-	if status == http.StatusUnauthorized || e.session.Load() != nil && (status == http.StatusNotFound || status == http.StatusBadRequest) {
-		e.conn.lose(fmt.Errorf("it answered %s", response.Status))
-	}
-}
-
 // refusal is ErrNotSent only for a status that a server gives before it acts. After a proxy's 502 or 504 it may have.
 func refusal(response *http.Response) error {
 	err := fmt.Errorf("it answered %s", response.Status)
@@ -159,7 +154,7 @@ func (e *endpoint) listen(ctx context.Context) (again bool) {
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK || !rpc.IsStream(response) {
 		if e.hasListened.Load() {
-			e.checkSession(response)
+			e.checkSession(ctx, response)
 		}
 		return response.StatusCode >= http.StatusInternalServerError
 	}

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sayso/app/rpc"
 )
 
@@ -17,6 +19,8 @@ const (
 	longestPause = 30 * time.Second
 	// steadyAfter is how long it must have run for its earlier deaths to be forgotten. No start takes that long.
 	steadyAfter = 2 * startPatience
+	// mostAtOnce is how many connections are made in a row. Further ones come a second apart, or a URL that ends each session at once would be flooded.
+	mostAtOnce = 10
 )
 
 // ErrDown is for a server that is between two attempts at starting it.
@@ -110,13 +114,17 @@ func (s *Server) markDown() { close(s.begin().ready) }
 func (s *Server) supervise(ctx context.Context) {
 	defer s.markDown()
 	var pause time.Duration
+	pace := rate.NewLimiter(rate.Every(time.Second), mostAtOnce)
 	for again := false; ; again = true {
+		_ = pace.Wait(ctx) // once ctx has ended, the attempt fails and so releases its callers
 		began := s.options.Clock.Now()
 		err := s.connectOnce(ctx, again)
 		if ctx.Err() != nil {
 			return
 		}
-		if s.options.Clock.Since(began) > steadyAfter {
+		// A URL that has ended a session may well be up. Only a handshake that fails shows that it is not.
+		lostSession := s.options.URL != "" && s.current.Load().conn != nil
+		if lostSession || s.options.Clock.Since(began) > steadyAfter {
 			pause = 0
 		}
 		s.log.WarnContext(ctx, "a gate's upstream is down", "error", err, "next_try_in", pause.String())

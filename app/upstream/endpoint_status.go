@@ -1,0 +1,51 @@
+package upstream
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"sayso/app/rpc"
+)
+
+// mostErrorBytes is how much is read of a response that is no call's reply.
+const mostErrorBytes = 64_000
+
+// isBadRequest is for the statuses that may be about one call, or about the session. MCP says 404 for a session
+// that the server has forgotten, as after a restart, and many servers say 400.
+func isBadRequest(status int) bool {
+	return status == http.StatusBadRequest || status == http.StatusNotFound
+}
+
+// checkSession has the connection made anew where the server has forgotten its session, or no longer takes the credentials.
+func (e *endpoint) checkSession(ctx context.Context, response *http.Response) {
+	status := response.StatusCode
+	if status == http.StatusUnauthorized || isBadRequest(status) && e.isSessionGone(ctx) {
+		e.conn.lose(fmt.Errorf("it answered %s", response.Status))
+	}
+}
+
+// isSessionGone asks with a ping, so that one client's bad call does not end the session that all share.
+func (e *endpoint) isSessionGone(ctx context.Context) bool {
+	if e.session.Load() == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, noticePatience)
+	defer cancel()
+	response, err := e.post(ctx, rpc.Message{ID: e.conn.nextID(), Method: "ping"}, nil)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	reply, _ := rpc.Parse(errorBody(response))
+	hasNoPing := reply.Error != nil && reply.Error.Code == jsonrpc.CodeMethodNotFound
+	return isBadRequest(response.StatusCode) && !hasNoPing
+}
+
+func errorBody(response *http.Response) []byte {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, mostErrorBytes)) // the status says enough
+	return body
+}

@@ -1,0 +1,49 @@
+package upstream
+
+import (
+	"net/http"
+	"testing"
+
+	"sayso/app/rpc"
+)
+
+const noID = `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}`
+
+func TestABadRequestKeepsTheSession(t *testing.T) {
+	t.Parallel()
+	withoutPing := func(w http.ResponseWriter, _ *http.Request, m rpc.Message) bool {
+		if m.Method == "ping" {
+			respond(w, http.StatusNotFound, `{"jsonrpc":"2.0","id":$ID,"error":{"code":-32601,"message":"no such method"}}`, m)
+		}
+		return m.Method == "ping"
+	}
+	for _, r := range []*remote{startRemote(t, nil), startRemote(t, withoutPing)} {
+		c := connect(t, r.options())
+		for _, status := range []int{http.StatusBadRequest, http.StatusNotFound} {
+			reply, err := say(t, c, status, badParams)
+			if err != nil || reply.Error.Message != "no good" {
+				t.Fatalf("%d: got %v, %v", status, reply, err)
+			}
+			_, err = say(t, c, status, noID)
+			wantNotSent(t, err, http.StatusText(status))
+			if c.alive.Err() != nil {
+				t.Fatalf("%d lost the connection", status)
+			}
+		}
+	}
+}
+
+func TestEachForgottenSessionIsReplacedWithoutAPause(t *testing.T) {
+	t.Parallel()
+	r := startRemote(t, nil)
+	s := keep(t, r.options())
+	for range 3 {
+		c := connOf(t, s)
+		r.session.Add(1)
+		_, err := say(t, c, http.StatusOK, emptyResult)
+		wantNotSent(t, err, "404")
+	}
+	if _, err := say(t, connOf(t, s), http.StatusOK, emptyResult); err != nil {
+		t.Fatal(err)
+	}
+}
