@@ -96,17 +96,24 @@ func (e *endpoint) send(ctx context.Context, m rpc.Message, params http.Header) 
 	if session := response.Header.Get(rpc.SessionHeader); session != "" && m.Method == "initialize" {
 		e.session.Store(&session)
 	}
+	defer e.checkSession(ctx, response)
+	if isRefusal(response.StatusCode) {
+		return e.refusal(response)
+	}
 	replied, err := e.read(response, m.ID)
-	e.checkSession(ctx, response)
 	switch {
 	case replied:
 		return nil
-	case response.StatusCode/100 != 2:
-		return refusal(response)
-	case err == nil && m.IsCall():
+	case err != nil:
+		return err
+	case isBadRequest(response.StatusCode):
+		return fmt.Errorf("%w: it answered %s", ErrNotSent, response.Status)
+	case response.StatusCode/100 != 2: // after a proxy's 502 or 504, the server may have acted
+		return fmt.Errorf("it answered %s", response.Status)
+	case m.IsCall():
 		return errNoReply
 	}
-	return err
+	return nil
 }
 
 // read hands on a response's messages, and reports whether one was the reply to a call.
@@ -132,17 +139,6 @@ func (e *endpoint) read(response *http.Response, id rpc.JSON) (replied bool, err
 		}
 	}
 	return replied, nil
-}
-
-// refusal is ErrNotSent only for a status that a server gives before it acts. After a proxy's 502 or 504 it may have.
-func refusal(response *http.Response) error {
-	err := fmt.Errorf("it answered %s", response.Status)
-	switch response.StatusCode {
-	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusMethodNotAllowed,
-		http.StatusRequestEntityTooLarge, http.StatusTooManyRequests:
-		return fmt.Errorf("%w: %w", ErrNotSent, err)
-	}
-	return err
 }
 
 // listen reads the stream on which a server with a handshake announces changes.

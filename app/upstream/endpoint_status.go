@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -14,7 +15,34 @@ import (
 // mostErrorBytes is how much is read of a response that is no call's reply.
 const mostErrorBytes = 64_000
 
-// isBadRequest is for the statuses that may be about one call, or about the session. MCP says 404 for a session
+// isRefusal is for the statuses that a server or its proxy gives before it acts, whatever the body says.
+func isRefusal(status int) bool {
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusMethodNotAllowed, http.StatusProxyAuthRequired,
+		http.StatusRequestEntityTooLarge, http.StatusTooManyRequests:
+		return true
+	}
+	return false
+}
+
+// refusal quotes the body for the log, without the credentials that a server may repeat there.
+func (e *endpoint) refusal(response *http.Response) error {
+	const shortestSecret = 8 // hiding a word such as "Bearer" or "1" would only garble the text
+	body := strings.TrimSpace(string(errorBody(response)))
+	for _, value := range e.headers {
+		for word := range strings.FieldsSeq(value) {
+			if len(word) >= shortestSecret {
+				body = strings.ReplaceAll(body, word, "[hidden]")
+			}
+		}
+	}
+	if body == "" {
+		return fmt.Errorf("%w: it answered %s", ErrNotSent, response.Status)
+	}
+	return fmt.Errorf("%w: it answered %s: %.300q", ErrNotSent, response.Status, body)
+}
+
+// isBadRequest is for the statuses that may carry a tool's own error, or be about the session. MCP says 404 for a session
 // that the server has forgotten, as after a restart, and many servers say 400.
 func isBadRequest(status int) bool {
 	return status == http.StatusBadRequest || status == http.StatusNotFound

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"errors"
 	"net/http"
 	"testing"
 
@@ -46,4 +47,28 @@ func TestEachForgottenSessionIsReplacedWithoutAPause(t *testing.T) {
 	if _, err := say(t, connOf(t, s), http.StatusOK, emptyResult); err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestARefusalIsNoReplyWhateverItsBody(t *testing.T) {
+	t.Parallel()
+	r := startRemote(t, nil)
+	for _, status := range []int{401, 403, 405, 407, 413, 429} {
+		_, err := say(t, connect(t, r.options()), status, `{"jsonrpc":"2.0","id":$ID,"error":{"code":-32001,"message":"expired: `+token+`"}}`)
+		wantNotSent(t, err, "expired: [hidden]")
+		if _, isForAgent := errors.AsType[*rpc.Error](err); isForAgent {
+			t.Fatalf("%d: the gateway would pass on %v", status, err)
+		}
+	}
+}
+
+func TestABadRequestWhoseBodyBreaksOffMayHaveRun(t *testing.T) {
+	t.Parallel()
+	r := startRemote(t, func(w http.ResponseWriter, _ *http.Request, m rpc.Message) bool {
+		if m.Method == "say" {
+			w.Header().Set("Content-Length", "1000")
+		}
+		return false
+	})
+	_, err := say(t, connect(t, r.options()), http.StatusBadRequest, `{"error":`)
+	wantUnknown(t, err, "unexpected EOF")
 }

@@ -122,3 +122,10 @@ func wantNotSent(t *testing.T, err error, words string) {
 		t.Fatalf("want ErrNotSent with %q, got %v", words, err)
 	}
 }
+
+func wantUnknown(t *testing.T, err error, words string) {
+	t.Helper()
+	if err == nil || errors.Is(err, ErrNotSent) || !strings.Contains(err.Error(), words) {
+		t.Fatalf("want an unknown outcome with %q, got %v", words, err)
+	}
+}
