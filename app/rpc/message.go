@@ -46,6 +46,16 @@ func Parse(text []byte) (m Message, ok bool) {
 	return m, err == nil && m.Version == "2.0" && (m.Method != "" || m.Result != nil || m.Error != nil)
 }
 
+// ReplyID returns the id of a text that is meant as a reply, even one that Parse refuses. It returns nil for any other text.
+func ReplyID(text []byte) JSON {
+	var members Object
+	_ = json.Unmarshal(text, &members, verbatim) // those before a fault are still read
+	if members["method"] != nil || len(members.Only("jsonrpc", "result", "error")) == 0 {
+		return nil
+	}
+	return members["id"]
+}
+
 // Encode returns the message on one line.
 func (m Message) Encode() []byte {
 	m.Version = "2.0"

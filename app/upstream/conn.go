@@ -33,6 +33,8 @@ const (
 // ErrNotSent is in the error of a call that the server surely did not get, or turned away unread.
 var ErrNotSent = errors.New("the call was not taken")
 
+var errUnreadable = errors.New("its reply could not be read: it must be JSON-RPC 2.0, with an object as its result or a whole number as its error's code")
+
 // Options are what connecting needs.
 type Options struct {
 	config.Upstream
@@ -72,6 +74,7 @@ type Conn struct {
 
 type call struct {
 	reply    chan rpc.Message
+	failed   chan error
 	progress chan rpc.Object
 }
 
@@ -127,7 +130,7 @@ func (c *Conn) call(ctx context.Context, m rpc.Message, header http.Header, prog
 	}
 	m.ID = c.nextID()
 	m.Params = c.withOwnMeta(m, progress != nil)
-	pending := &call{reply: make(chan rpc.Message, 1)}
+	pending := &call{reply: make(chan rpc.Message, 1), failed: make(chan error, 1)}
 	if progress != nil {
 		pending.progress = make(chan rpc.Object, mostProgress)
 	}
@@ -136,11 +139,10 @@ func (c *Conn) call(ctx context.Context, m rpc.Message, header http.Header, prog
 
 	// A stream that has brought its reply is read to its end, so that its connection can be used again.
 	sending, hangUp := context.WithCancel(c.ended)
-	failed := make(chan error, 1)
 	go func() {
 		defer hangUp()
 		if err := c.transport.send(sending, m, header); err != nil {
-			failed <- err
+			offer(pending.failed, err)
 		}
 	}()
 	for {
@@ -149,7 +151,7 @@ func (c *Conn) call(ctx context.Context, m rpc.Message, header http.Header, prog
 			progress(params)
 		case reply := <-pending.reply:
 			return pending.after(reply, progress), nil
-		case err := <-failed:
+		case err := <-pending.failed:
 			return pending.unless(err, progress)
 		case <-c.ended.Done():
 			return pending.unless(context.Cause(c.ended), progress)
@@ -208,15 +210,31 @@ func (c *Conn) tell(m rpc.Message) error {
 	return c.transport.send(ctx, m, nil)
 }
 
-// receive takes whatever the server sends.
-func (c *Conn) receive(m rpc.Message) {
+// receive takes whatever the server sends. If that is a reply, it returns its id.
+func (c *Conn) receive(text []byte) (repliedTo rpc.JSON) {
+	m, ok := rpc.Parse(text)
+	if !ok {
+		id := rpc.ReplyID(text) // many servers print other things too
+		if pending := c.pending(id); pending != nil {
+			offer(pending.failed, errUnreadable)
+		}
+		return id
+	}
+	if m.Method != "" {
+		c.handle(m)
+		return nil
+	}
+	if pending := c.pending(m.ID); pending != nil {
+		offer(pending.reply, m)
+	}
+	return m.ID
+}
+
+// handle takes a server's own call, or a notification.
+func (c *Conn) handle(m rpc.Message) {
 	switch {
 	case m.IsCall():
 		go c.answer(m)
-	case m.Method == "":
-		if pending := c.pending(m.ID); pending != nil {
-			offer(pending.reply, m)
-		}
 	case m.Method == "notifications/progress":
 		if pending := c.pending(m.Params["progressToken"]); pending != nil {
 			offer(pending.progress, m.Params)

@@ -119,9 +119,9 @@ func (e *endpoint) send(ctx context.Context, m rpc.Message, params http.Header) 
 // read hands on a response's messages, and reports whether one was the reply to a call.
 func (e *endpoint) read(response *http.Response, id rpc.JSON) (replied bool, err error) {
 	take := func(text []byte) {
-		if m, ok := rpc.Parse(text); ok {
-			e.conn.receive(m)
-			replied = replied || m.Method == "" && m.HasID() && bytes.Equal(m.ID, id)
+		repliedTo := e.conn.receive(text)
+		if id != nil && bytes.Equal(repliedTo, id) {
+			replied = true
 		}
 	}
 	if !rpc.IsStream(response) {

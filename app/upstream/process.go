@@ -94,9 +94,7 @@ func (p *process) watch(c *Conn, output *os.File) {
 	var readErr error
 	for line, err := range rpc.Lines(output) {
 		readErr = err
-		if m, ok := rpc.Parse(line); ok { // many servers print other things too
-			c.receive(m)
-		}
+		c.receive(line)
 	}
 	p.close()
 	cause := cmp.Or(exitErr, readErr, errors.New("exit status 0"))

@@ -1,0 +1,45 @@
+package upstream
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/jonboulle/clockwork"
+
+	"sayso/app/config"
+	"sayso/app/rpc"
+)
+
+// commandVariable has the test's own binary be a server.
+const commandVariable = "UPSTREAM_TEST_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(commandVariable) != "" {
+		serveAsCommand()
+		return
+	}
+	m.Run()
+}
+
+// serveAsCommand misbehaves as each call's method tells it to.
+func serveAsCommand() {
+	for line := range rpc.Lines(os.Stdin) {
+		m, _ := rpc.Parse(line)
+		switch m.Method {
+		case "initialize":
+			fmt.Println(withID(initialized, m))
+		case "say":
+			fmt.Println(withID(m.Params.Text("text"), m))
+		}
+	}
+}
+
+func command(t *testing.T) Options {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	env := map[string]config.Secret{commandVariable: {Text: "1"}}
+	return Options{Upstream: config.Upstream{Command: []string{self}, Env: env}, Clock: clockwork.NewFakeClock()}
+}
