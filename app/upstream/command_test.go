@@ -3,7 +3,9 @@ package upstream
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/jonboulle/clockwork"
 
@@ -31,6 +33,10 @@ func serveAsCommand() {
 			fmt.Println(withID(initialized, m))
 		case "say":
 			fmt.Println(withID(m.Params.Text("text"), m))
+		case "freeze":
+			fmt.Print(strings.Repeat(`{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n", rpc.Get[int](m.Params, "pings")))
+			fmt.Println(withID(emptyResult, m))
+			time.Sleep(time.Minute)
 		}
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/jonboulle/clockwork"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sayso/app/config"
@@ -33,8 +32,6 @@ const (
 // ErrNotSent is in the error of a call that the server surely did not get, or turned away unread.
 var ErrNotSent = errors.New("the call was not taken")
 
-var errUnreadable = errors.New("its reply could not be read: it must be JSON-RPC 2.0, with an object as its result or a whole number as its error's code")
-
 // Options are what connecting needs.
 type Options struct {
 	config.Upstream
@@ -43,11 +40,14 @@ type Options struct {
 	Roots   *x509.CertPool // nil for the system's
 	Version string
 	Clock   clockwork.Clock
+
+	// patience lets a test shorten the long waits for a server, which go by the real clock.
+	patience time.Duration
 }
 
 // transport carries one connection's messages. What comes back goes to Conn.receive.
 type transport interface {
-	// send may return before the reply has come. It returns an error if none will.
+	// send may return before the reply has come. It returns an error if none will. It returns soon once ctx has ended.
 	send(ctx context.Context, m rpc.Message, header http.Header) error
 	close()
 }
@@ -62,6 +62,7 @@ type Conn struct {
 	transport transport
 	protocol  atomic.Value // a string, once there is a handshake
 	notify    func(rpc.Message)
+	answers   chan rpc.Message // to the server's own calls
 	tools     toolCache
 
 	// alive ends when the connection is of no further use. ended does when calls under way can expect no reply.
@@ -80,7 +81,7 @@ type call struct {
 
 // Connect starts or reaches a server. The connection lasts as long as ctx. notify gets the changes that the server announces, and must not wait.
 func Connect(ctx context.Context, o Options, notify func(rpc.Message)) (c *Conn, err error) {
-	c = &Conn{options: o, notify: notify}
+	c = &Conn{options: o, notify: notify, answers: make(chan rpc.Message, mostAnswers)}
 	c.ended, c.end = context.WithCancelCause(ctx)
 	c.alive, c.lose = context.WithCancelCause(c.ended)
 	c.protocol.Store("")
@@ -93,6 +94,7 @@ func Connect(ctx context.Context, o Options, notify func(rpc.Message)) (c *Conn,
 		c.end(err)
 		return nil, err
 	}
+	go c.sendAnswers()
 	starting, cancel := context.WithTimeoutCause(ctx, startPatience, fmt.Errorf("it did not answer within %s", startPatience))
 	defer cancel()
 	if err := c.shakeHands(starting); err != nil {
@@ -139,11 +141,14 @@ func (c *Conn) call(ctx context.Context, m rpc.Message, header http.Header, prog
 
 	// A stream that has brought its reply is read to its end, so that its connection can be used again.
 	sending, hangUp := context.WithCancel(c.ended)
+	sent := make(chan error, 1)
 	go func() {
 		defer hangUp()
-		if err := c.transport.send(sending, m, header); err != nil {
+		err := c.transport.send(sending, m, header)
+		if err != nil {
 			offer(pending.failed, err)
 		}
+		sent <- err
 	}()
 	for {
 		select {
@@ -154,13 +159,24 @@ func (c *Conn) call(ctx context.Context, m rpc.Message, header http.Header, prog
 		case err := <-pending.failed:
 			return pending.unless(err, progress)
 		case <-c.ended.Done():
-			return pending.unless(context.Cause(c.ended), progress)
+			return pending.unless(interruption(c.ended, <-sent), progress)
 		case <-ctx.Done():
 			hangUp()
-			go c.cancel(m.ID)
-			return pending.unless(context.Cause(ctx), progress)
+			err := interruption(ctx, <-sent)
+			if !errors.Is(err, ErrNotSent) {
+				go c.cancel(m.ID)
+			}
+			return pending.unless(err, progress)
 		}
 	}
+}
+
+// interruption is the error of a call that ctx has ended. Only the transport knows whether it was sent by then.
+func interruption(ctx context.Context, sendErr error) error {
+	if errors.Is(sendErr, ErrNotSent) {
+		return fmt.Errorf("%w: %w", ErrNotSent, context.Cause(ctx))
+	}
+	return context.Cause(ctx)
 }
 
 // after returns a reply once the progress that came before it has been passed on.
@@ -210,43 +226,6 @@ func (c *Conn) tell(m rpc.Message) error {
 	return c.transport.send(ctx, m, nil)
 }
 
-// receive takes whatever the server sends. If that is a reply, it returns its id.
-func (c *Conn) receive(text []byte) (repliedTo rpc.JSON) {
-	m, ok := rpc.Parse(text)
-	if !ok {
-		id := rpc.ReplyID(text) // many servers print other things too
-		if pending := c.pending(id); pending != nil {
-			offer(pending.failed, errUnreadable)
-		}
-		return id
-	}
-	if m.Method != "" {
-		c.handle(m)
-		return nil
-	}
-	if pending := c.pending(m.ID); pending != nil {
-		offer(pending.reply, m)
-	}
-	return m.ID
-}
-
-// handle takes a server's own call, or a notification.
-func (c *Conn) handle(m rpc.Message) {
-	switch {
-	case m.IsCall():
-		go c.answer(m)
-	case m.Method == "notifications/progress":
-		if pending := c.pending(m.Params["progressToken"]); pending != nil {
-			offer(pending.progress, m.Params)
-		}
-	case m.Method == ToolsChanged:
-		c.tools.forget()
-		c.notify(m)
-	case m.Method == PromptsChanged, m.Method == ResourcesChanged, m.Method == ResourceUpdated:
-		c.notify(m)
-	}
-}
-
 func (c *Conn) pending(id rpc.JSON) *call {
 	found, _ := c.calls.Load(string(id))
 	pending, _ := found.(*call)
@@ -265,12 +244,4 @@ func offer[T any](to chan T, value T) {
 	case to <- value:
 	default:
 	}
-}
-
-func (c *Conn) answer(m rpc.Message) {
-	reply := rpc.Message{ID: m.ID, Result: rpc.Object{}}
-	if m.Method != "ping" {
-		reply = rpc.Message{ID: m.ID, Error: &rpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "A Sayso gate passes no requests on to its clients."}}
-	}
-	_ = c.tell(reply) // the server's own call then times out
 }

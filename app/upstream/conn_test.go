@@ -3,6 +3,8 @@ package upstream
 import (
 	"net/http"
 	"testing"
+
+	"sayso/app/rpc"
 )
 
 func TestAReplyThatCannotBeReadFailsItsCall(t *testing.T) {
@@ -27,5 +29,20 @@ func TestOtherOutputWithACallsIDDoesNotFailIt(t *testing.T) {
 	const others = `{"id":$ID,"name":"a row that is logged"}` + "\n" + `{"jsonrpc":"2.0","id":$ID,"method":"ping","params":[]}` + "\n"
 	if _, err := say(t, connect(t, command(t)), 0, others+emptyResult); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestAServersPingIsAnswered(t *testing.T) {
+	t.Parallel()
+	answered := make(chan string, 1)
+	r := startRemote(t, func(_ http.ResponseWriter, _ *http.Request, m rpc.Message) bool {
+		if m.Result != nil {
+			answered <- string(m.ID)
+		}
+		return false
+	})
+	_, _ = say(t, connect(t, r.options()), http.StatusOK, `{"jsonrpc":"2.0","id":"mine","method":"ping"}`)
+	if id := within(t, answered); id != `"mine"` {
+		t.Fatalf("the answer has the id %s", id)
 	}
 }

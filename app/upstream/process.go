@@ -11,21 +11,28 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sayso/app/config"
 	"sayso/app/rpc"
 )
 
-// exitPatience is how long a command has to end by itself once its input has.
-const exitPatience = 2 * time.Second
+const (
+	// inputPatience is how long a command may leave a message unread. One with a single thread reads nothing while a tool runs.
+	inputPatience = time.Minute
+	// exitPatience is how long a command has to end by itself once its input has.
+	exitPatience = 2 * time.Second
+)
 
 // process is a server that speaks on its standard streams.
 type process struct {
+	conn    *Conn
 	cmd     *exec.Cmd
-	writing sync.Mutex
+	writing chan struct{} // a lock that a sender can give up waiting for
 	input   io.WriteCloser
 	stderr  tail
+	reason  atomic.Pointer[error] // why it was abandoned
 	exited  chan struct{}
 }
 
@@ -58,7 +65,8 @@ func startProcess(c *Conn) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &process{cmd: exec.Command(c.options.Command[0], c.options.Command[1:]...), exited: make(chan struct{})}
+	p := &process{conn: c, writing: make(chan struct{}, 1), exited: make(chan struct{})}
+	p.cmd = exec.Command(c.options.Command[0], c.options.Command[1:]...)
 	p.cmd.Env = []string{"PATH=" + c.options.Path}
 	for name, value := range env {
 		p.cmd.Env = append(p.cmd.Env, name+"="+value)
@@ -77,46 +85,83 @@ func startProcess(c *Conn) (*process, error) {
 	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}
-	go p.watch(c, output)
+	go p.watch(output)
 	return p, nil
 }
 
 // watch reads the server's messages until it has ended, and then says why it did.
-func (p *process) watch(c *Conn, output *os.File) {
+func (p *process) watch(output *os.File) {
 	defer output.Close()
-	var exitErr error
 	go func() {
 		defer close(p.exited)
-		exitErr = p.cmd.Wait()
+		_ = p.cmd.Wait() // whyEnded reads the status
 		killAll(p.cmd)
 		_ = output.SetReadDeadline(time.Now().Add(time.Second)) // for a child that has got away with the pipe
 	}()
-	var readErr error
-	for line, err := range rpc.Lines(output) {
-		readErr = err
-		c.receive(line)
+	for line := range rpc.Lines(output) {
+		p.conn.receive(line)
 	}
 	p.close()
-	cause := cmp.Or(exitErr, readErr, errors.New("exit status 0"))
-	c.end(fmt.Errorf("its process ended (%w)%s", cause, p.stderr.words()))
+	p.conn.end(p.whyEnded())
 }
 
 func (p *process) send(ctx context.Context, m rpc.Message, _ http.Header) error {
-	p.writing.Lock()
-	defer p.writing.Unlock()
+	select {
+	case p.writing <- struct{}{}:
+	case <-ctx.Done():
+		return fmt.Errorf("%w: %w", ErrNotSent, context.Cause(ctx))
+	}
+	// A line that is begun is finished even if its sender gives up, or the next one would be joined to it.
+	written := make(chan error, 1)
+	go func() {
+		defer func() { <-p.writing }()
+		written <- p.write(ctx, m)
+	}()
+	select {
+	case err := <-written:
+		return err
+	case <-ctx.Done():
+	}
+	if p.conn.ended.Err() == nil {
+		return context.Cause(ctx)
+	}
+	_ = p.input.Close() // this ends the write, which then says how far it got
+	return <-written
+}
+
+// write ends a process that does not take the message.
+func (p *process) write(ctx context.Context, m rpc.Message) error {
 	if ctx.Err() != nil {
 		return fmt.Errorf("%w: %w", ErrNotSent, context.Cause(ctx))
 	}
-	written, err := p.input.Write(append(m.Encode(), '\n'))
+	patience := cmp.Or(p.conn.options.patience, inputPatience)
+	stall := time.AfterFunc(patience, func() { p.abandon(fmt.Errorf("it did not read its input for %s", patience)) })
+	text := m.Encode()
+	count, err := p.input.Write(append(text, '\n'))
+	stall.Stop()
 	if err == nil {
 		return nil
 	}
 	p.close()
-	err = fmt.Errorf("its process ended%s", p.stderr.words())
-	if written == 0 {
+	err = p.whyEnded()
+	if count < len(text) { // part of an object is no JSON
 		return fmt.Errorf("%w: %w", ErrNotSent, err)
 	}
 	return err
+}
+
+// abandon ends a process that is of no further use, and keeps the reason for the log.
+func (p *process) abandon(reason error) {
+	p.reason.CompareAndSwap(nil, &reason)
+	p.close()
+}
+
+// whyEnded is for after close.
+func (p *process) whyEnded() error {
+	if reason := p.reason.Load(); reason != nil {
+		return fmt.Errorf("its process was ended, since %w%s", *reason, p.stderr.words())
+	}
+	return fmt.Errorf("its process ended (%s)%s", p.cmd.ProcessState, p.stderr.words())
 }
 
 func (p *process) close() {

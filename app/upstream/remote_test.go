@@ -87,6 +87,16 @@ func soon(t *testing.T) context.Context {
 	return ctx
 }
 
+func within[T any](t *testing.T, event <-chan T) (value T) {
+	t.Helper()
+	select {
+	case value = <-event:
+	case <-soon(t).Done():
+		t.Fatal("it did not happen")
+	}
+	return value
+}
+
 func connect(t *testing.T, o Options) *Conn {
 	t.Helper()
 	c, err := Connect(t.Context(), o, func(rpc.Message) {})

@@ -1,8 +1,10 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 	"time"
@@ -14,7 +16,9 @@ import (
 const (
 	// toolsLife is for a server that does not announce its changes.
 	toolsLife = time.Minute
-	mostPages = 100
+	// listPatience is shorter than the minute after which clients give up, so that they are told that nothing ran.
+	listPatience = 30 * time.Second
+	mostPages    = 100
 )
 
 // Tool is one as its server lists it.
@@ -73,6 +77,9 @@ func (c *Conn) Tools(ctx context.Context) (map[string]Tool, error) {
 	if c.Capabilities["tools"] == nil {
 		return byName, nil
 	}
+	patience := cmp.Or(c.options.patience, listPatience)
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("it did not list its tools within %s", patience))
+	defer cancel()
 	for range mostPages {
 		page, err := c.result(ctx, "tools/list", params)
 		if err != nil {
@@ -91,8 +98,6 @@ func (c *Conn) Tools(ctx context.Context) (map[string]Tool, error) {
 
 // ListTools is Tools for a caller who wants nothing else of the server.
 func ListTools(ctx context.Context, o Options) (map[string]Tool, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*startPatience)
-	defer cancel()
 	c, err := Connect(ctx, o, func(rpc.Message) {})
 	if err != nil {
 		return nil, err
