@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
@@ -16,6 +17,8 @@ import (
 
 	"sayso/app/rpc"
 )
+
+const dialPatience = 10 * time.Second
 
 var errNoReply = errors.New("its response ended without a reply")
 
@@ -37,7 +40,7 @@ func dial(c *Conn) (*endpoint, error) {
 	return &endpoint{conn: c, headers: headers, client: &http.Client{
 		Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: c.options.Roots, MinVersion: tls.VersionTLS12}, ForceAttemptHTTP2: true,
-			TLSHandshakeTimeout: 10 * time.Second, MaxIdleConnsPerHost: 16,
+			DialContext: (&net.Dialer{Timeout: dialPatience}).DialContext, TLSHandshakeTimeout: dialPatience, MaxIdleConnsPerHost: 16,
 			// Node.js closes an idle connection after 5 s. A call that met that would have an unknown outcome.
 			IdleConnTimeout: 4 * time.Second,
 		},
@@ -46,10 +49,17 @@ func dial(c *Conn) (*endpoint, error) {
 	}}, nil
 }
 
-// do returns ErrNotSent where it got no connection.
+// do returns ErrNotSent where it got no connection. A server that cannot be dialled is down.
 func (e *endpoint) do(ctx context.Context, method string, header http.Header, body []byte) (*http.Response, error) {
-	var connected atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	// Both can be true, since the client dials again if an idle connection turns out to be closed.
+	var dialling, connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn: func(string) { dialling.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) {
+			dialling.Store(false)
+			connected.Store(true)
+		},
+	})
 	request, err := http.NewRequestWithContext(ctx, method, e.conn.options.URL, bytes.NewReader(body))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotSent, err)
@@ -68,6 +78,9 @@ func (e *endpoint) do(ctx context.Context, method string, header http.Header, bo
 	response, err := e.client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok { // without the URL, which may hold a secret
 		err = failure.Err
+	}
+	if err != nil && dialling.Load() && ctx.Err() == nil {
+		e.conn.lose(err)
 	}
 	if err != nil && !connected.Load() {
 		return nil, fmt.Errorf("%w: %w", ErrNotSent, err)

@@ -72,3 +72,28 @@ func TestABadRequestWhoseBodyBreaksOffMayHaveRun(t *testing.T) {
 	_, err := say(t, connect(t, r.options()), http.StatusBadRequest, `{"error":`)
 	wantUnknown(t, err, "unexpected EOF")
 }
+
+func TestAServerThatCannotBeDialledIsDown(t *testing.T) {
+	t.Parallel()
+	r := startRemote(t, nil)
+	r.Config.SetKeepAlivesEnabled(false) // a call on a connection that is just closing has an unknown outcome
+	s := keep(t, r.options())
+	c := connOf(t, s)
+	r.Close()
+	_, err := say(t, c, http.StatusOK, emptyResult)
+	wantNotSent(t, err, "dial")
+	_, err = s.Conn(soon(t))
+	if !errors.Is(err, ErrDown) || s.Connected() != nil {
+		t.Fatalf("it is still connected: %v", err)
+	}
+}
+
+func TestAHeaderThatCannotBeSentKeepsTheConnection(t *testing.T) {
+	t.Parallel()
+	c := connect(t, startRemote(t, nil).options())
+	_, err := c.call(soon(t), rpc.Message{Method: "ping"}, http.Header{"Mcp-Param-A B": {"c"}}, nil)
+	wantNotSent(t, err, "invalid header")
+	if c.alive.Err() != nil {
+		t.Fatal("the connection is lost")
+	}
+}
