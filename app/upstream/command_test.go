@@ -24,6 +24,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// misbehaviours are those that only some systems allow.
+var misbehaviours = map[string]func(){}
+
 // serveAsCommand misbehaves as each call's method tells it to.
 func serveAsCommand() {
 	for line := range rpc.Lines(os.Stdin) {
@@ -33,6 +36,9 @@ func serveAsCommand() {
 			fmt.Println(withID(initialized, m))
 		case "say":
 			fmt.Println(withID(m.Params.Text("text"), m))
+		case "misbehave":
+			misbehaviours[m.Params.Text("how")]()
+			fmt.Println(withID(emptyResult, m))
 		case "freeze":
 			fmt.Print(strings.Repeat(`{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n", rpc.Get[int](m.Params, "pings")))
 			fmt.Println(withID(emptyResult, m))

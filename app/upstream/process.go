@@ -14,15 +14,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sayso/app/config"
 	"sayso/app/rpc"
 )
 
+// inputPatience is how long a command may leave a message unread. One with a single thread reads nothing while a tool runs.
+const inputPatience = time.Minute
+
+// How long a command has to end after its input has, after SIGTERM, and after SIGKILL.
 const (
-	// inputPatience is how long a command may leave a message unread. One with a single thread reads nothing while a tool runs.
-	inputPatience = time.Minute
-	// exitPatience is how long a command has to end by itself once its input has.
-	exitPatience = 2 * time.Second
+	exitPatience      = 1500 * time.Millisecond
+	terminatePatience = time.Second
+	killPatience      = 500 * time.Millisecond
 )
 
 // process is a server that speaks on its standard streams.
@@ -31,33 +33,11 @@ type process struct {
 	cmd     *exec.Cmd
 	writing chan struct{} // a lock that a sender can give up waiting for
 	input   io.WriteCloser
+	output  *os.File
 	stderr  tail
 	reason  atomic.Pointer[error] // why it was abandoned
 	exited  chan struct{}
-}
-
-// readSecrets reads each anew for every connection, so that a restart takes up one that was replaced.
-func readSecrets(setting string, secrets map[string]config.Secret) (map[string]string, error) {
-	values := map[string]string{}
-	for name, secret := range secrets {
-		value, err := secret.Read()
-		if err != nil {
-			return nil, fmt.Errorf("%s.%s: %w", setting, name, err)
-		}
-		values[name] = value
-	}
-	return values, nil
-}
-
-// Check returns what would keep a server from ever starting: a file that cannot be read, or a program that is not there.
-func Check(u config.Upstream) error {
-	_, envErr := readSecrets("env", u.Env)
-	_, headersErr := readSecrets("headers", u.Headers)
-	var commandErr error
-	if len(u.Command) > 0 {
-		_, commandErr = exec.LookPath(u.Command[0])
-	}
-	return errors.Join(envErr, headersErr, commandErr)
+	closing sync.Once
 }
 
 func startProcess(c *Conn) (*process, error) {
@@ -77,6 +57,7 @@ func startProcess(c *Conn) (*process, error) {
 		return nil, err
 	}
 	defer written.Close()
+	p.output = output
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = written, &p.stderr, time.Second
 	p.input, err = p.cmd.StdinPipe()
 	if err == nil {
@@ -85,20 +66,20 @@ func startProcess(c *Conn) (*process, error) {
 	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}
-	go p.watch(output)
+	go p.watch()
 	return p, nil
 }
 
 // watch reads the server's messages until it has ended, and then says why it did.
-func (p *process) watch(output *os.File) {
-	defer output.Close()
+func (p *process) watch() {
+	defer p.output.Close()
 	go func() {
 		defer close(p.exited)
 		_ = p.cmd.Wait() // whyEnded reads the status
 		killAll(p.cmd)
-		_ = output.SetReadDeadline(time.Now().Add(time.Second)) // for a child that has got away with the pipe
+		_ = p.output.SetReadDeadline(time.Now().Add(time.Second)) // for a child that has got away with the pipe
 	}()
-	for line := range rpc.Lines(output) {
+	for line := range rpc.Lines(p.output) {
 		p.conn.receive(line)
 	}
 	p.close()
@@ -161,16 +142,38 @@ func (p *process) whyEnded() error {
 	if reason := p.reason.Load(); reason != nil {
 		return fmt.Errorf("its process was ended, since %w%s", *reason, p.stderr.words())
 	}
-	return fmt.Errorf("its process ended (%s)%s", p.cmd.ProcessState, p.stderr.words())
-}
-
-func (p *process) close() {
-	_ = p.input.Close() // it may be closed already
 	select {
 	case <-p.exited:
-	case <-time.After(exitPatience):
-		killAll(p.cmd)
-		<-p.exited
+		return fmt.Errorf("its process ended (%s)%s", p.cmd.ProcessState, p.stderr.words())
+	default:
+		return fmt.Errorf("its process %d could not be ended%s", p.cmd.Process.Pid, p.stderr.words())
+	}
+}
+
+func (p *process) close() { p.closing.Do(p.stop) }
+
+// stop asks ever more firmly. It gives up on a process that Sayso may not signal, as one that has changed its user.
+func (p *process) stop() {
+	_ = p.input.Close() // it may be closed already
+	if p.exitsWithin(exitPatience) {
+		return
+	}
+	terminateAll(p.cmd)
+	if p.exitsWithin(terminatePatience) {
+		return
+	}
+	killAll(p.cmd)
+	if !p.exitsWithin(killPatience) {
+		_ = p.output.Close() // this ends watch
+	}
+}
+
+func (p *process) exitsWithin(patience time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(patience):
+		return false
 	}
 }
 

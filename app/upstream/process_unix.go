@@ -30,6 +30,10 @@ func startApart(cmd *exec.Cmd) error {
 	return errors.Join(cmd.Start(), syscall.Seteuid(user))
 }
 
+func terminateAll(cmd *exec.Cmd) {
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) // it fails if they have all ended
+}
+
 func killAll(cmd *exec.Cmd) {
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it fails if they have all ended
 }
