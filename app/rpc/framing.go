@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"io"
 	"iter"
 	"mime"
@@ -15,6 +16,9 @@ import (
 
 // MaxMessageBytes is the largest message that is read from a server, or from a client on stdio.
 const MaxMessageBytes = 64_000_000
+
+// ErrTooLarge is for a message past MaxMessageBytes.
+var ErrTooLarge = errors.New("a message has more than 64 MB, which is the limit")
 
 // EventStream is the media type of server-sent events.
 const EventStream = "text/event-stream"
@@ -32,6 +36,7 @@ func Lines(r io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		scanner := bufio.NewScanner(r)
 		scanner.Buffer(nil, MaxMessageBytes)
+		scanner.Split(splitLines())
 		for scanner.Scan() {
 			line := bytes.TrimSpace(scanner.Bytes())
 			if len(line) > 0 && !yield(line, nil) {
@@ -39,9 +44,38 @@ func Lines(r io.Reader) iter.Seq2[[]byte, error] {
 			}
 		}
 		if scanner.Err() != nil {
-			yield(nil, scanner.Err())
+			yield(nil, nameLimit(scanner.Err()))
 		}
 	}
+}
+
+// splitLines is bufio.ScanLines, but does not search a long line from its start after each read, which takes seconds.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
+}
+
+// Whole reads a stream that is one message.
+func Whole(r io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(r, MaxMessageBytes+1))
+	if len(text) > MaxMessageBytes {
+		return nil, ErrTooLarge
+	}
+	return text, err
+}
+
+func nameLimit(err error) error {
+	if errors.Is(err, bufio.ErrTooLong) {
+		return ErrTooLarge
+	}
+	return err
 }
 
 // IsStream reports whether a response is server-sent events.
@@ -54,7 +88,7 @@ func IsStream(response *http.Response) bool {
 func Events(r io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for event, err := range sse.Read(r, &sse.ReadConfig{MaxEventSize: MaxMessageBytes}) {
-			if !yield([]byte(event.Data), err) {
+			if !yield([]byte(event.Data), nameLimit(err)) {
 				return
 			}
 		}

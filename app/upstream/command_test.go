@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -36,6 +37,8 @@ func serveAsCommand() {
 			fmt.Println(withID(initialized, m))
 		case "say":
 			fmt.Println(withID(m.Params.Text("text"), m))
+		case "flood":
+			flood(os.Stdout)
 		case "misbehave":
 			misbehaviours[m.Params.Text("how")]()
 			fmt.Println(withID(emptyResult, m))
@@ -45,6 +48,15 @@ func serveAsCommand() {
 			time.Sleep(time.Minute)
 		}
 	}
+}
+
+// flood writes a line that is too long.
+func flood(w io.Writer) {
+	megabyte := strings.Repeat("x", 1_000_000)
+	for range rpc.MaxMessageBytes / len(megabyte) {
+		_, _ = io.WriteString(w, megabyte)
+	}
+	_, _ = io.WriteString(w, "and more\n")
 }
 
 func command(t *testing.T) Options {

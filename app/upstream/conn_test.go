@@ -46,3 +46,20 @@ func TestAServersPingIsAnswered(t *testing.T) {
 		t.Fatalf("the answer has the id %s", id)
 	}
 }
+
+func TestAReplyThatIsTooLargeNamesTheLimit(t *testing.T) {
+	t.Parallel()
+	flooding := func(mediaType string) Options {
+		return startRemote(t, func(w http.ResponseWriter, _ *http.Request, m rpc.Message) bool {
+			if m.Method == "flood" {
+				w.Header().Set("Content-Type", mediaType)
+				flood(w)
+			}
+			return m.Method == "flood"
+		}).options()
+	}
+	for _, o := range []Options{command(t), flooding("application/json"), flooding(rpc.EventStream)} {
+		_, err := connect(t, o).Call(t.Context(), "flood", nil, nil)
+		wantUnknown(t, err, "more than 64 MB")
+	}
+}

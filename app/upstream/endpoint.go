@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -138,7 +137,7 @@ func (e *endpoint) read(response *http.Response, id rpc.JSON) (replied bool, err
 		}
 	}
 	if !rpc.IsStream(response) {
-		body, err := io.ReadAll(io.LimitReader(response.Body, rpc.MaxMessageBytes))
+		body, err := rpc.Whole(response.Body)
 		take(body)
 		return replied, err
 	}

@@ -79,7 +79,10 @@ func (p *process) watch() {
 		killAll(p.cmd)
 		_ = p.output.SetReadDeadline(time.Now().Add(time.Second)) // for a child that has got away with the pipe
 	}()
-	for line := range rpc.Lines(p.output) {
+	for line, err := range rpc.Lines(p.output) {
+		if errors.Is(err, rpc.ErrTooLarge) { // skipping the line would leave its call to hang, since its id may come last
+			p.abandon(err)
+		}
 		p.conn.receive(line)
 	}
 	p.close()
