@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"strconv"
 	"sync"
 	"time"
 
@@ -123,9 +125,21 @@ func addParamHeaders(header http.Header, schema, arguments *jsontree.Value) {
 		case name == "":
 			addParamHeaders(header, property.Value, value)
 		case value.Is(jsontree.Number):
-			header.Set("Mcp-Param-"+name, value.Canonical())
+			if digits, ok := safeInteger(value.Text); ok {
+				header.Set("Mcp-Param-"+name, digits)
+			}
 		case value.Is(jsontree.String), value.Is(jsontree.Bool):
 			header.Set("Mcp-Param-"+name, rpc.HeaderValue(value.Text))
 		}
 	}
+}
+
+// safeInteger spells a number as the SDK does for a header. MCP allows there only the integers that JavaScript holds exactly.
+func safeInteger(number string) (digits string, ok bool) {
+	const largest = 1<<53 - 1
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil || value != math.Trunc(value) || math.Abs(value) > largest {
+		return "", false
+	}
+	return strconv.FormatInt(int64(value), 10), true
 }
