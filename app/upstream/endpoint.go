@@ -161,10 +161,11 @@ func (e *endpoint) listen(ctx context.Context) (again bool) {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK || !rpc.IsStream(response) {
-		if e.hasListened.Load() {
-			e.checkSession(ctx, response)
+		if !e.hasListened.Load() {
+			return isTemporary(response.StatusCode)
 		}
-		return response.StatusCode >= http.StatusInternalServerError
+		e.checkSession(ctx, response)
+		return true
 	}
 	e.hasListened.Store(true)
 	_, _ = e.read(response, nil) // however it ends, another is opened

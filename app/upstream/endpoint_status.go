@@ -48,6 +48,11 @@ func isBadRequest(status int) bool {
 	return status == http.StatusBadRequest || status == http.StatusNotFound
 }
 
+// isTemporary is for a stream that is worth asking for again. A server says 409 while it takes an earlier one to be open.
+func isTemporary(status int) bool {
+	return status == http.StatusConflict || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
+
 // checkSession has the connection made anew where the server has forgotten its session, or no longer takes the credentials.
 func (e *endpoint) checkSession(ctx context.Context, response *http.Response) {
 	status := response.StatusCode

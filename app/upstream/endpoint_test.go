@@ -3,7 +3,9 @@ package upstream
 import (
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"sayso/app/rpc"
 )
@@ -96,4 +98,27 @@ func TestAHeaderThatCannotBeSentKeepsTheConnection(t *testing.T) {
 	if c.alive.Err() != nil {
 		t.Fatal("the connection is lost")
 	}
+}
+
+func TestAStreamOfChangesThatIsRefusedForNowIsAskedForAgain(t *testing.T) {
+	t.Parallel()
+	statuses := []int{http.StatusConflict, http.StatusTooManyRequests, http.StatusOK, http.StatusBadRequest}
+	var asked atomic.Int64
+	askedAfterAll := make(chan bool, 1)
+	o := startRemote(t, func(w http.ResponseWriter, r *http.Request, _ rpc.Message) bool {
+		if r.Method != http.MethodGet {
+			return false
+		}
+		nth := int(asked.Add(1))
+		if nth > len(statuses) {
+			offer(askedAfterAll, true)
+			return false
+		}
+		w.Header().Set("Content-Type", rpc.EventStream)
+		w.WriteHeader(statuses[nth-1])
+		return true
+	}).options()
+	o.patience = time.Millisecond
+	connect(t, o)
+	within(t, askedAfterAll)
 }

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,7 +120,7 @@ func (c *Conn) keepListening(ctx context.Context, listen listener) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(listenAgainAfter):
+		case <-time.After(cmp.Or(c.options.patience, listenAgainAfter)):
 		}
 	}
 }
