@@ -39,14 +39,18 @@ func (e Event) deny(reason string) []byte {
 
 // allow is mostly silence, which leaves the client's own permissions in force. Codex takes a plain "allow" for a failure.
 // Only a call that a person has approved is spared Claude Code's prompt, since nobody may be at its terminal.
+// Gemini CLI has no field for an approver's comment.
 func (e Event) allow(reply wire.GateReply) []byte {
 	if e.name == permissionRequest {
 		return wire.Encode(output{specificOutput{Event: e.name, Decision: &behavior{Behavior: "allow"}}})
 	}
-	if e.client != Claude || reply.RequestID == "" {
+	if e.client == Gemini || reply.RequestID == "" || e.client == Codex && reply.Comment == "" {
 		return nil
 	}
-	approved := specificOutput{Event: e.name, Permission: "allow", Reason: "Approved in Sayso (" + reply.RequestID + ")."}
+	approved := specificOutput{Event: e.name}
+	if e.client == Claude {
+		approved.Permission, approved.Reason = "allow", "Approved in Sayso ("+reply.RequestID+")."
+	}
 	if reply.Comment != "" {
 		approved.ForModel = "Sayso: This call was approved. The approver's comment: " + string(wire.Encode(reply.Comment)) + "."
 	}
