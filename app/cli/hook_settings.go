@@ -44,6 +44,9 @@ func (h *hooking) printSettings(cmd *cobra.Command) (err error) {
 	if h.client == hook.Codex {
 		h.tell("Codex passes over a hook in silence until you have trusted it: do that with /hooks.")
 	}
+	if h.client == hook.Gemini {
+		h.tell("Gemini CLI loads hooks only in a folder that you have trusted.")
+	}
 	if h.url != "" && h.keyFile == "" {
 		h.tell("The agent needs the key in SAYSO_API_KEY, or add --key-file.")
 	}
