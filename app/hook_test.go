@@ -61,6 +61,13 @@ func TestAHookAnswersEachClientInItsOwnFormat(t *testing.T) {
 	}
 }
 
+func TestCodexIsToldOfAnApproversComment(t *testing.T) {
+	g := startGate(t, hookRules)
+	held := background(func() string { return g.hook("codex", hookInput("codex", "Bash", `{"command":"make"}`)) })
+	g.decide(1, `{"decision":"approved","comment":"Only once."}`)
+	equal(t, held(), `{"hookSpecificOutput":{"hookEventName":"PreToolUse","additionalContext":"Sayso: This call was approved. The approver's comment: \"Only once.\"."}}`+"\n")
+}
+
 func TestAHookBlocksBeforeItsTimeoutAndARetryJoinsTheQuestion(t *testing.T) {
 	g := startGate(t, hookRules)
 	g.call(wire.GatePending, "Bash", `{"command":"rm -r build"}`, fmt.Sprintf(`"context":{"folder":"/home/ava/shop","host":%q,"client":"codex"}`, must(os.Hostname())(t)))

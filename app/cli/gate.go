@@ -63,7 +63,11 @@ func (p *program) variables(entries []string) (map[string]config.Secret, error) 
 
 func (p *program) serveGate(ctx context.Context, a *app.App, settings config.Gate) error {
 	const grace = 2 * time.Second
-	g, stop, err := p.openLocalGate(ctx, a, settings)
+	g, err := p.compileLocalGate(settings)
+	if err != nil {
+		return err
+	}
+	stop, err := serveLocalGate(ctx, a, g)
 	if err != nil {
 		return err
 	}

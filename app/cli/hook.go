@@ -18,6 +18,7 @@ import (
 	"sayso/app/client"
 	"sayso/app/config"
 	"sayso/app/fault"
+	"sayso/app/gate"
 	"sayso/app/hook"
 	"sayso/app/identity"
 	"sayso/app/rpc"
@@ -111,8 +112,7 @@ func (h *hooking) run(cmd *cobra.Command) error {
 	ctx, cancel := context.WithTimeoutCause(cmd.Context(), timeout, fmt.Errorf("there was no answer within %s", wire.Duration(timeout)))
 	defer cancel()
 	cmd.SetContext(ctx)
-	var answer []byte
-	done := make(chan error, 1)
+	answers, done := make(chan []byte, 1), make(chan error, 1)
 	go func() {
 		var err error
 		defer func() {
@@ -121,44 +121,50 @@ func (h *hooking) run(cmd *cobra.Command) error {
 			}
 			done <- err
 		}()
-		answer, err = h.answer(cmd, min(timeout/4, 2*time.Second))
+		err = h.answer(cmd, min(timeout/4, 2*time.Second), answers)
 	}()
+	var err error
 	select {
 	case <-ctx.Done():
-		return context.Cause(ctx)
-	case err := <-done:
-		if err != nil || answer == nil {
-			return err
-		}
+		err = context.Cause(ctx)
+	case err = <-done:
+	}
+	if len(answers) == 0 {
+		return err
+	}
+	if answer := <-answers; answer != nil { // it may have used an approval, so it counts even if tidying up failed or was slow
 		return h.print("%s", answer)
 	}
+	return nil
 }
 
-// answer returns what to print. It stops waiting a margin before the deadline, so that no approval is used by a hook that has given up.
-func (h *hooking) answer(cmd *cobra.Command, margin time.Duration) ([]byte, error) {
+// answer hands over what to print. It stops waiting a margin before the deadline, so that no approval is used by a hook that has given up.
+func (h *hooking) answer(cmd *cobra.Command, margin time.Duration, answers chan<- []byte) error {
 	input, err := io.ReadAll(io.LimitReader(h.Stdin, rpc.MaxMessageBytes))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	host, _ := os.Hostname() // the approver can do without
 	event, err := h.client.Read(input, host)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// Its own, and not the client's: a model chooses that one, and could have an approval run a second call.
 	event.Call.CallID = rand.Text()
 	deadline, _ := cmd.Context().Deadline()
-	var reply wire.GateReply
-	ask := func(ctx context.Context, decide decider) (err error) {
-		reply, err = awaitGate(ctx, decide, event.Call, deadline.Add(-margin))
+	ask := func(ctx context.Context, decide decider) error {
+		reply, err := awaitGate(ctx, decide, event.Call, deadline.Add(-margin))
+		if err == nil {
+			answers <- event.Answer(reply)
+		}
 		return err
 	}
-	if len(h.local.people) > 0 {
-		err = h.with(true, slog.LevelError, func(ctx context.Context, a *app.App, _ []string) error { return h.askLocally(ctx, a, ask) })(cmd, nil)
-	} else {
-		err = h.askServer(cmd.Context(), ask)
+	if len(h.local.people) == 0 {
+		return h.askServer(cmd.Context(), ask)
 	}
-	return event.Answer(reply), err
+	return h.with(true, slog.LevelError, func(ctx context.Context, a *app.App, _ []string) error {
+		return h.askLocally(ctx, a, event.Call.Tool, ask)
+	})(cmd, nil)
 }
 
 // decider is a gate, on a server or in the data directory.
@@ -182,12 +188,18 @@ func (h *hooking) askServer(ctx context.Context, ask func(context.Context, decid
 	})
 }
 
-func (h *hooking) askLocally(ctx context.Context, a *app.App, ask func(context.Context, decider) error) error {
-	g, stop, err := h.openLocalGate(ctx, a, h.local.settings(string(h.client)))
+func (h *hooking) askLocally(ctx context.Context, a *app.App, tool string, ask func(context.Context, decider) error) error {
+	g, err := h.compileLocalGate(h.local.settings(string(h.client)))
 	if err != nil {
 		return err
 	}
-	defer stop()
+	if g.Outlook(localKey, gate.Tool{Name: tool}) == config.Ask { // no other call needs a page, or its port
+		stop, err := serveLocalGate(ctx, a, g)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
 	return ask(ctx, func(ctx context.Context, in wire.GateCallInput) (wire.GateReply, error) {
 		return a.Gates.Decide(ctx, identity.Local(), g, in)
 	})

@@ -15,6 +15,8 @@ import (
 	"sayso/app/gate"
 )
 
+const localKey = "local"
+
 // localGate is one that flags describe, for a person's own agent.
 type localGate struct {
 	people      []string
@@ -31,7 +33,7 @@ func (l *localGate) isGiven() bool { return len(l.people)+len(l.allow)+len(l.den
 
 func (l *localGate) settings(name string) config.Gate {
 	g := config.NewGate(name)
-	g.Keys = []string{"local"}
+	g.Keys = []string{localKey}
 	for _, person := range l.people {
 		g.Approvers = append(g.Approvers, recipientOf(person))
 	}
@@ -44,21 +46,17 @@ func (l *localGate) settings(name string) config.Gate {
 	return g
 }
 
-// openLocalGate sees to it that the gate's links are served, until stop.
-func (p *program) openLocalGate(ctx context.Context, a *app.App, settings config.Gate) (g *gate.Gate, stop func(), err error) {
-	g, err = p.compileLocalGate(settings)
-	if err != nil {
-		return nil, nil, err
-	}
+// serveLocalGate sees to it that the gate's links are served, until stop.
+func serveLocalGate(ctx context.Context, a *app.App, g *gate.Gate) (stop func(), err error) {
 	stop, err = a.StandBy(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := a.Gates.Prepare(ctx, g); err != nil {
 		stop()
-		return nil, nil, fmt.Errorf("--to: %w", err)
+		return nil, fmt.Errorf("--to: %w", err)
 	}
-	return g, stop, nil
+	return stop, nil
 }
 
 func (p *program) compileLocalGate(settings config.Gate) (*gate.Gate, error) {
