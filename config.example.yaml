@@ -70,7 +70,7 @@ gates:
   #   env: {DATABASE_URL: {file: /etc/sayso/db-url}}
   #   rules:                            # the first that matches; a call that matches none is asked about
   #     - {tools: [list_*, describe_*], then: allow}
-  #     - {tools: [refund], when: "args.amount <= 50", then: allow}
+  #     - {tools: [refund], when: "0 < args.amount <= 50", then: allow}
   #     - {tools: [drop_*], then: deny}
 
 # Sayso speaks plain HTTP unless it has a certificate: from two files, or by ACME.

@@ -121,3 +121,13 @@ func TestAGatesOwnKeyIsDescribedAsSuch(t *testing.T) {
 	admin.get("/keys/key_gate_shop/rotate").says("only its webhook secret is replaced")
 	lacks(t, admin.get("/keys/"+namesake.ID).is(200).body, ofGate)
 }
+
+func TestAnUnknownOutcomeStaysListedAfterManyNewerCalls(t *testing.T) {
+	g := startShop(t, "max_pending: 30, "+shopRules)
+	g.approved("die")
+	contains(t, g.client(newProtocol, nil).use("die", ""), "unknown")
+	for i := range 26 {
+		g.call(wire.GatePending, "refund", fmt.Sprintf(`{"amount":%d}`, 100+i))
+	}
+	equal(t, g.outcomes(), strings.Repeat("waiting ", 25)+"unknown")
+}

@@ -208,3 +208,16 @@ func TestAStreamOfChangesEndsWithItsKey(t *testing.T) {
 	must(g.Keys.Revoke(t.Context(), operator, "bot"))(t)
 	equal(t, stream().is(200).header.Get("Content-Type"), "text/event-stream")
 }
+
+func TestAnApprovalIsForOneUpstreamAlone(t *testing.T) {
+	shop := upstreamtest.New(t)
+	address := upstreamtest.Serve(t, shop.Handler(true))
+	withTenant := func(name string) string {
+		return shopRules + ", " + strings.Replace(address, "headers: {", "headers: {X-Tenant: "+name+", ", 1)
+	}
+	g := gatedShop{shop: shop, gated: startGate(t, withTenant("staging"))}
+	g.approved("restock")
+	g.restartWith(withTenant("prod"))
+	g.call(wire.GatePending, "restock", "{}")
+	equal(t, g.outcomes(), "waiting void")
+}
