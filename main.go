@@ -15,7 +15,10 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	context.AfterFunc(ctx, stop)         // a second signal ends the process at once
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP) // never stopped, since a terminal that closes may send two
+	}
 	os.Exit(cli.Run(ctx, cli.Process{
 		Args: os.Args[1:], Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Clock: clockwork.NewRealClock(),
 	}))

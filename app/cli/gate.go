@@ -63,6 +63,7 @@ func (p *program) variables(entries []string) (map[string]config.Secret, error) 
 
 func (p *program) serveGate(ctx context.Context, a *app.App, settings config.Gate) error {
 	const grace = 2 * time.Second
+	outliveClient()
 	g, err := p.compileLocalGate(settings)
 	if err != nil {
 		return err

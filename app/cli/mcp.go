@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"syscall"
 
 	"sayso/app"
 	"sayso/app/client"
@@ -36,10 +38,15 @@ func (p *program) mcp() *cobra.Command {
 }
 
 func (p *program) serveStdio(ctx context.Context, a *app.App, _ []string) error {
+	outliveClient()
 	stop, err := a.StandBy(ctx)
 	if err != nil {
 		return err
 	}
 	defer stop()
-	return a.MCP().ServeStdio(ctx, identity.Local(), p.Stdin, p.Stdout)
+	err = a.MCP().ServeStdio(ctx, identity.Local(), p.Stdin, p.Stdout)
+	if errors.Is(err, syscall.EPIPE) { // the client has gone
+		return nil
+	}
+	return err
 }

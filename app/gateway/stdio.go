@@ -19,6 +19,8 @@ type pipe struct {
 	client
 	writing sync.Mutex
 	out     io.Writer
+	// abandon cancels the calls under way. One that is approved goes on, and its result is kept.
+	abandon func()
 
 	// listen begins to send it changes. Only a client that shakes hands gets them unasked.
 	listen func()
@@ -35,7 +37,10 @@ func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, 
 	// Calls outlive ctx, so that those who wait are answered.
 	calls, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
-	p := &pipe{Gateway: g, out: out}
+	p := &pipe{Gateway: g, out: out, abandon: sync.OnceFunc(func() {
+		abandon()
+		g.Log.InfoContext(ctx, "the client has gone")
+	})}
 	p.client = client{principal: principal, keyName: keyName, session: newSession(), send: p.write}
 	p.listen = sync.OnceFunc(func() {
 		listening := make(chan struct{})
@@ -50,6 +55,7 @@ func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, 
 	go func() { gone <- p.read(calls, in) }() // apart, since nothing interrupts a read of stdin
 	select {
 	case err = <-gone:
+	case <-calls.Done():
 	case <-ctx.Done():
 	}
 	g.Drain()
@@ -93,7 +99,9 @@ func (p *pipe) write(m rpc.Message) {
 	line := append(m.Encode(), '\n')
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	_, _ = p.out.Write(line) // the client has gone
+	if _, err := p.out.Write(line); err != nil {
+		p.abandon()
+	}
 }
 
 func (p *pipe) awaitCalls() {
