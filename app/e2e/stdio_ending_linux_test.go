@@ -86,13 +86,12 @@ func (g pipedGate) runSlow() {
 	eventually(g.t, func() error { return wantCount(len(g.shop.Calls()), 1) })
 }
 
-// wantSlowResultKept has another sayso gate on the same data make the call again.
-func (g pipedGate) wantSlowResultKept() {
-	g.t.Helper()
+// callSlowAgain does so at another sayso gate on the same data, and returns the reply.
+func (g pipedGate) callSlowAgain() string {
 	next := startPiped(g.installation, append([]string{"gate", "--to", "Ava"}, g.shop.Flags()...)...)
 	next.call("tools/call", `{"name":"slow"}`)
 	must(0, next.in.Close())
-	wantIn(g.t, string(must(io.ReadAll(next.out))), "finished", "did not run a second time")
+	return string(must(io.ReadAll(next.out)))
 }
 
 // children returns the ids of the command's processes.
@@ -118,7 +117,7 @@ func TestAGateWhoseClientDiesKeepsTheResultOfARunningCall(t *testing.T) {
 	g.awaitGone()
 	must(0, g.shop.Finish())
 	g.wantCleanEnd()
-	g.wantSlowResultKept()
+	wantIn(t, g.callSlowAgain(), "finished", "did not run a second time")
 }
 
 func (c *pipedClient) awaitGone() {
@@ -151,4 +150,34 @@ func TestAServerOnStdioEndsCleanlyWhenItsOutputIsClosed(t *testing.T) {
 		c.call("initialize", initializeParams)
 		c.wantCleanEnd()
 	}
+}
+
+// pingMany asks for more replies than a pipe and the gate's queue hold together.
+func (c *pipedClient) pingMany() (count int) {
+	const pings = 5000
+	for range pings {
+		c.call("ping", "{}")
+	}
+	return pings
+}
+
+func TestAGateWhoseClientDoesNotReadEndsOnASignalAndKeepsTheOutcome(t *testing.T) {
+	t.Parallel()
+	g := startPipedGate(t)
+	g.pingMany()
+	g.runSlow()
+	g.signal(syscall.SIGTERM)
+	g.wantCleanEnd()
+	wantIn(t, g.callSlowAgain(), "The outcome of this call is unknown") // with none on record, it would still be running
+}
+
+func TestAGateWritesEveryReplyAfterTheEndOfItsInput(t *testing.T) {
+	t.Parallel()
+	g := startPipedGate(t)
+	pings := g.pingMany()
+	must(0, g.in.Close())
+	if err := wantCount(strings.Count(string(must(io.ReadAll(g.out))), "\n"), pings); err != nil {
+		t.Error(err)
+	}
+	g.wantCleanEnd()
 }

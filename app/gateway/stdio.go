@@ -17,10 +17,6 @@ const lastWords = 5 * time.Second
 type pipe struct {
 	*Gateway
 	client
-	writing sync.Mutex
-	out     io.Writer
-	// abandon cancels the calls under way. One that is approved goes on, and its result is kept.
-	abandon func()
 
 	// listen begins to send it changes. Only a client that shakes hands gets them unasked.
 	listen func()
@@ -37,11 +33,14 @@ func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, 
 	// Calls outlive ctx, so that those who wait are answered.
 	calls, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
-	p := &pipe{Gateway: g, out: out, abandon: sync.OnceFunc(func() {
-		abandon()
-		g.Log.InfoContext(ctx, "the client has gone")
-	})}
-	p.client = client{principal: principal, keyName: keyName, session: newSession(), send: p.write}
+	box := newOutbox()
+	go func() {
+		if err := box.writeTo(out); err != nil {
+			abandon()
+			g.Log.InfoContext(ctx, "the client has gone", "error", err)
+		}
+	}()
+	p := &pipe{Gateway: g, client: client{principal: principal, keyName: keyName, session: newSession(), send: box.send}}
 	p.listen = sync.OnceFunc(func() {
 		listening := make(chan struct{})
 		begin := sync.OnceFunc(func() { close(listening) })
@@ -60,6 +59,8 @@ func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, 
 	}
 	g.Drain()
 	p.awaitCalls()
+	abandon() // no later reply is written, so an approved call must keep its result for the next
+	box.flush(ctx)
 	return err
 }
 
@@ -70,7 +71,7 @@ func (p *pipe) read(ctx context.Context, in io.Reader) error {
 		}
 		switch m, ok := rpc.Parse(line); {
 		case !ok:
-			p.write(unreadable(line))
+			p.send(unreadable(line))
 		case m.IsCall():
 			p.begin(ctx, m)
 		case m.Method == "notifications/initialized":
@@ -90,18 +91,9 @@ func (p *pipe) begin(ctx context.Context, call rpc.Message) {
 		defer done()
 		reply := p.newExchange(p.client, call).reply(ctx)
 		if ctx.Err() == nil { // a call that was cancelled is owed nothing
-			p.write(reply)
+			p.send(reply)
 		}
 	}()
-}
-
-func (p *pipe) write(m rpc.Message) {
-	line := append(m.Encode(), '\n')
-	p.writing.Lock()
-	defer p.writing.Unlock()
-	if _, err := p.out.Write(line); err != nil {
-		p.abandon()
-	}
 }
 
 func (p *pipe) awaitCalls() {
