@@ -194,13 +194,23 @@ func TestAGatewayTakesOnlyItsKeysAndItsOwnTokens(t *testing.T) {
 	g.send("POST", "/gates/till/mcp", ping).fails(fault.NotFound)
 
 	c := g.oauthClient()
-	g.postMCP(ping, "Authorization", "Bearer "+c.signIn().AccessToken).fails(fault.Unauthorized)
+	misplaced := g.postMCP(ping, "Authorization", "Bearer "+c.signIn().AccessToken).fails(fault.Unauthorized)
+	contains(t, misplaced.Detail, "for another endpoint, "+g.url+"/mcp.")
 	resource := []string{"resource", g.url + "/gates/shop/mcp"}
 	c.redeem(c.code(), resource...).refused(400, "invalid_target")
 	first := decode[wire.Tokens](c.redeem(c.code(resource...), resource...).is(200))
 	token := decode[wire.Tokens](c.refresh(first.RefreshToken).is(200)).AccessToken
 	g.postMCP(ping, "Authorization", "Bearer "+token).is(200)
-	g.ping(token).is(401)
+	contains(t, g.ping(token).is(401).body, "for another endpoint, "+g.url+"/gates/shop/mcp.")
+}
+
+func TestTheConsentPageNamesTheGateThatItGrants(t *testing.T) {
+	g := startShop(t, allowAll)
+	c := g.oauthClient()
+	lacks(t, g.visit(c.consentLink()).says("read all its answers").body, "shop")
+	link := c.consentLink("resource", g.url+"/gates/shop/mcp/")
+	lacks(t, g.visit(link).says("at the gate “shop”: it can call the tools").body, "read all its answers")
+	g.send("GET", link, "", "Accept-Language", "de").says("am Gate „shop“")
 }
 
 func TestAHeldCallRunsWhenItIsApproved(t *testing.T) {

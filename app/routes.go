@@ -47,7 +47,9 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 	site := auth.Site{BaseURL: base, Listen: a.config.Listen}
 	mux.Handle(auth.MCPPath, a.MCP().Handler(site, signIn))
 	mux.HandleFunc(gateway.Path("{name}"), gateway.NotFound)
+	gateNames := map[string]string{}
 	for _, door := range gates.gateways {
+		gateNames[signIn.Resource(gateway.Path(door.Gate.Name))] = door.Gate.Name
 		signIn.Endpoints = append(signIn.Endpoints, gateway.Path(door.Gate.Name))
 		mux.Handle(gateway.Path(door.Gate.Name), door.Handler(site, signIn))
 	}
@@ -63,7 +65,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 	if a.config.Limits.Enabled {
 		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}
 	}
-	consent := oauth.Parts{OAuth: signIn, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
+	consent := oauth.Parts{OAuth: signIn, Gates: gateNames, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
 	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates))
 	return secured(oauth.AtRoot(under(base.Path, a.metrics.Measure(mux)), signIn), base.Scheme == "https"), err
 }

@@ -60,6 +60,12 @@ func checkSingle(params url.Values) error {
 	return nil
 }
 
+// ResourceAsked returns the one for which a request that passed Check gets its tokens.
+func (o *OAuth) ResourceAsked(c Consent) string {
+	resource, _ := o.resourceOf(c.params) // Check has refused one that is unknown
+	return cmp.Or(resource, o.Resource(MCPPath))
+}
+
 // Allow grants a request that passed Check to the key that the user entered, and returns where to send them.
 func (o *OAuth) Allow(r *http.Request, c Consent, entered string) (string, error) {
 	// A key is often copied with its quotes, or from a header or a variable.
@@ -68,13 +74,9 @@ func (o *OAuth) Allow(r *http.Request, c Consent, entered string) (string, error
 	if err := o.count(r, key, err); err != nil {
 		return "", err
 	}
-	resource, err := o.resourceOf(c.params)
-	if err != nil {
-		return "", err
-	}
 	grant := store.Grant{
 		ClientSeq: c.Client.Seq, KeySeq: key.Seq, KeyRotations: key.Rotations,
-		Resource: cmp.Or(resource, o.Resource(MCPPath)), RedirectURI: c.Redirect.String(), Challenge: c.params.Get("code_challenge"),
+		Resource: o.ResourceAsked(c), RedirectURI: c.Redirect.String(), Challenge: c.params.Get("code_challenge"),
 	}
 	var code string
 	err = o.write(r.Context(), func(tx *store.Tx) (err error) {

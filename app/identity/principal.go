@@ -79,11 +79,14 @@ func ByKey(tx *store.Tx, secret string) (Principal, store.Key, error) {
 // ByAccessToken returns the principal of an OAuth token for a resource, and the key that it stands for.
 func ByAccessToken(tx *store.Tx, secret, resource string, now time.Time) (Principal, store.Key, error) {
 	token, _, err := TokenInForce(tx, secret, now)
-	if errors.Is(err, store.ErrNotFound) || err == nil && (token.Kind != store.AccessToken || token.Resource != resource) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && token.Kind != store.AccessToken {
 		return Principal{}, store.Key{}, errNoToken
 	}
 	if err != nil {
 		return Principal{}, store.Key{}, err
+	}
+	if token.Resource != resource {
+		return Principal{}, store.Key{}, fault.New(fault.Unauthorized, "This token is for another endpoint, %s. Sign in again, for %s.", token.Resource, resource)
 	}
 	return authenticate(tx, now, Principal{role: roleKey, until: token.ExpiresAt, check: func(tx *store.Tx, now time.Time) (store.Key, error) {
 		_, key, err := TokenInForce(tx, secret, now)

@@ -74,6 +74,7 @@ func (d *door) ask(w http.ResponseWriter, r *http.Request, c auth.Consent, statu
 	page := render.ConsentPage{
 		Frame: d.frame(r), Path: d.BaseURL.Path + "/authorize?" + r.URL.Query().Encode(), Server: d.BaseURL.Host + d.BaseURL.Path,
 		Client: cmp.Or(c.Client.Name, c.Redirect.Hostname()), ReturnsTo: c.Redirect.Host, Loopback: config.IsLoopback(c.Redirect.Hostname()),
+		Gate: d.Gates[d.ResourceAsked(c)],
 	}
 	if complaint != "" {
 		page.Error = page.T(complaint)

@@ -21,6 +21,8 @@ const maxBodyBytes = 16_000
 // Parts are what the door works with.
 type Parts struct {
 	*auth.OAuth
+	// Gates has the name of each that takes tokens, by its resource.
+	Gates        map[string]string
 	Locales      *locale.Set
 	Assets       *render.Assets
 	Organization config.Organization
