@@ -91,19 +91,28 @@ func underSubscription(change rpc.Message, id rpc.JSON) rpc.Message {
 	return rpc.Message{Method: change.Method, Params: params}
 }
 
-func (g *Gateway) subscribe(ctx context.Context, s *session, uri string) error {
+func (x *exchange) subscribe(ctx context.Context, s *session, uri string) error {
 	const longest = 8000
 	if uri == "" || len(uri) > longest {
 		return invalidParams("Give the resource's uri, of at most %d bytes.", longest)
 	}
-	stop, err := g.upstream.Subscribe(ctx, uri)
+	if !x.shares.take(x.keyName, uri) {
+		return invalidParams("There can be no further subscription: this key has subscribed to %d resources, which is the limit.", mostPerKey)
+	}
+	stop, err := x.upstream.Subscribe(ctx, uri)
+	if err != nil {
+		x.shares.release(x.keyName, uri)
+	}
 	switch {
 	case errors.Is(err, upstream.ErrTooManySubscriptions):
 		return invalidParams("There can be no further subscription: %v.", err)
 	case err != nil:
 		return errors.Join(errUpstream, err)
 	}
-	s.setSubscription(uri, stop)
+	s.setSubscription(uri, func() {
+		stop()
+		x.shares.release(x.keyName, uri)
+	})
 	return nil
 }
 

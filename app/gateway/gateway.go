@@ -30,6 +30,7 @@ type Gateway struct {
 	upstream  *upstream.Server
 	sessions  *lru.Cache[sessionID, *session]
 	listeners sync.Map // whose keys are each a *listener
+	shares    shares
 
 	// tasks has the ids of those that are being worked on, until stopTasks.
 	tasks     sync.Map
@@ -42,7 +43,7 @@ type Gateway struct {
 // Open starts the gate's upstream in the background.
 func Open(p Parts) *Gateway {
 	p.Log = p.Log.With("gate", p.Gate.Name)
-	g := &Gateway{Parts: p}
+	g := &Gateway{Parts: p, shares: shares{byKey: map[string]map[string]int{}}}
 	g.forTasks, g.stopTasks = context.WithCancel(context.Background())
 	g.sessions, _ = lru.NewWithEvict(mostSessions, func(_ sessionID, s *session) { go s.unsubscribeAll() }) // it fails only on a size below 1
 	g.upstream = upstream.Keep(p.Upstream, p.Log, g.announce)

@@ -51,6 +51,8 @@ func (g *Gateway) serveHTTP(w http.ResponseWriter, r *http.Request, site auth.Si
 	out := &stream{w: w}
 	defer out.close()
 	c := client{principal: principal, keyName: keyName, session: g.sessionOf(id), send: out.notify}
+	leave := c.session.visit(g.Upstream.Clock)
+	defer leave()
 	switch {
 	case r.Method == http.MethodPost:
 		return g.post(out, r, c)

@@ -3,12 +3,19 @@ package gateway
 import (
 	"context"
 	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
 
 	"sayso/app/rpc"
 )
 
-// mostSessions is how many clients over HTTP are remembered. One that is forgotten loses its subscriptions, and nothing else.
-const mostSessions = 10_000
+const (
+	// mostSessions is how many clients over HTTP are remembered. One that is forgotten loses its subscriptions, and nothing else.
+	mostSessions = 10_000
+	// longestAbsence is how long a client over HTTP keeps its subscriptions with no request or stream open. Many never say that they have gone.
+	longestAbsence = 5 * time.Minute
+)
 
 // sessionID names a client over HTTP. Any id is taken, so a client outlasts a restart.
 type sessionID struct{ key, id string }
@@ -20,6 +27,9 @@ type session struct {
 	calls map[string]*context.CancelFunc
 	// subscriptions are by URI. Calling one ends it.
 	subscriptions map[string]func()
+	// visits counts its open HTTP requests. While there is none, absence runs.
+	visits  int
+	absence clockwork.Timer
 }
 
 func newSession() *session {
@@ -39,6 +49,24 @@ func (g *Gateway) sessionOf(id sessionID) *session {
 		return known
 	}
 	return fresh
+}
+
+// visit keeps the subscriptions until leave is called, and for longestAbsence after it.
+func (s *session) visit(clock clockwork.Clock) (leave func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.visits++
+	if s.absence != nil {
+		s.absence.Stop()
+	}
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.visits--
+		if s.visits == 0 && len(s.subscriptions) > 0 {
+			s.absence = clock.AfterFunc(longestAbsence, s.unsubscribeAll)
+		}
+	}
 }
 
 // begin returns a context that ends if the client cancels a call.
