@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sayso/app/fault"
 	"sayso/app/upstream/upstreamtest"
 	"sayso/app/wire"
 )
@@ -62,4 +63,14 @@ func TestSubscriptionsEndFiveMinutesAfterTheirClientHasGone(t *testing.T) {
 		g.clock.Advance(time.Minute)
 		return subscribed.Load() == 0
 	})
+}
+
+func TestASessionThatWasDeletedIsNotFound(t *testing.T) {
+	g := startShop(t, allowAll)
+	c := g.client(oldProtocol, nil)
+	id := c.ID()
+	must(0, c.Close())(t)
+	g.postMCP(toolCall(`{"name":"list_orders"}`), session, id).fails(fault.NotFound)
+	equal(t, g.ran(), "")
+	g.postMCP(toolCall(`{"name":"list_orders"}`), session, "one from before a restart").is(200)
 }

@@ -52,7 +52,7 @@ func TestTheOfficialConformanceScenariosPassAtAGate(t *testing.T) {
 	s := serveShopGate(t, commandSetting(conformanceServer(t))+allowEveryTool)
 	url := s.proxyTo(s.withKey)
 	for protocol, scenarios := range map[string][]string{
-		handshakeProtocol: {"server-initialize"},
+		handshakeProtocol: {"server-initialize", "server-session-lifecycle"},
 		statelessProtocol: {"server-stateless", "dns-rebinding-protection", "http-header-validation", "caching"},
 	} {
 		for _, scenario := range scenarios {

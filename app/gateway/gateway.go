@@ -31,6 +31,8 @@ type Gateway struct {
 	sessions  *lru.Cache[sessionID, *session]
 	listeners sync.Map // whose keys are each a *listener
 	shares    shares
+	// endedSessions are the latest that their clients have deleted.
+	endedSessions *lru.Cache[sessionID, struct{}]
 
 	// tasks has the ids of those that are being worked on, until stopTasks.
 	tasks     sync.Map
@@ -46,6 +48,7 @@ func Open(p Parts) *Gateway {
 	g := &Gateway{Parts: p, shares: shares{byKey: map[string]map[string]int{}}}
 	g.forTasks, g.stopTasks = context.WithCancel(context.Background())
 	g.sessions, _ = lru.NewWithEvict(mostSessions, func(_ sessionID, s *session) { go s.unsubscribeAll() }) // it fails only on a size below 1
+	g.endedSessions, _ = lru.New[sessionID, struct{}](mostSessions)                                         // likewise
 	g.upstream = upstream.Keep(p.Upstream, p.Log, g.announce)
 	return g
 }

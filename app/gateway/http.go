@@ -48,6 +48,9 @@ func (g *Gateway) serveHTTP(w http.ResponseWriter, r *http.Request, site auth.Si
 		return err
 	}
 	id := sessionID{keyName, fmt.Sprintf("%.100s", r.Header.Get(rpc.SessionHeader))}
+	if g.endedSessions.Contains(id) {
+		return fault.New(fault.NotFound, "This session has been ended. Send initialize without %s to begin another.", rpc.SessionHeader)
+	}
 	out := &stream{w: w}
 	defer out.close()
 	c := client{principal: principal, keyName: keyName, session: g.sessionOf(id), send: out.notify}
@@ -63,6 +66,7 @@ func (g *Gateway) serveHTTP(w http.ResponseWriter, r *http.Request, site auth.Si
 		}
 		return err
 	case r.Method == http.MethodDelete && id.id != "":
+		g.endedSessions.Add(id, struct{}{})
 		g.sessions.Remove(id)
 		w.WriteHeader(http.StatusNoContent)
 		return nil

@@ -17,7 +17,7 @@ const (
 	longestAbsence = 5 * time.Minute
 )
 
-// sessionID names a client over HTTP. Any id is taken, so a client outlasts a restart.
+// sessionID names a client over HTTP. Any id is taken that is not known to have ended, so a client outlasts a restart.
 type sessionID struct{ key, id string }
 
 // session is what must be known of a client from one message to the next.
