@@ -314,3 +314,16 @@ func TestAHeldCallHasProgressThatOnlyGrows(t *testing.T) {
 		t.Fatal(events)
 	}
 }
+
+func TestACallWhoseHeaderBeliesAnArgumentDoesNotRun(t *testing.T) {
+	g := startShop(t, allowAll)
+	refund := func(arguments string) reply {
+		const meta = `{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
+		return g.postMCP(toolCall(`{"name":"refund","arguments":`+arguments+`,"_meta":`+meta+`}`),
+			"Mcp-Protocol-Version", newProtocol, "Mcp-Method", "tools/call", "Mcp-Name", "refund", "Mcp-Param-Currency", "EUR")
+	}
+	contains(t, refund(`{"amount":1,"currency":"USD"}`).is(400).body, "-32020")
+	contains(t, refund(`{"amount":1}`).is(400).body, "Mcp-Param-Currency")
+	equal(t, g.ran(), "")
+	contains(t, refund(`{"amount":1,"currency":"EUR"}`).is(200).body, "refunded")
+}

@@ -53,7 +53,7 @@ func TestTheOfficialConformanceScenariosPassAtAGate(t *testing.T) {
 	url := s.proxyTo(s.withKey)
 	for protocol, scenarios := range map[string][]string{
 		handshakeProtocol: {"server-initialize", "server-session-lifecycle"},
-		statelessProtocol: {"server-stateless", "dns-rebinding-protection", "http-header-validation", "caching"},
+		statelessProtocol: {"server-stateless", "dns-rebinding-protection", "http-header-validation", "http-custom-header-server-validation", "caching"},
 	} {
 		for _, scenario := range scenarios {
 			t.Run(protocol+"/"+scenario, func(t *testing.T) { wantScenarioToPass(t, url, scenario, "--spec-version", protocol) })

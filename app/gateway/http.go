@@ -104,6 +104,10 @@ func (g *Gateway) post(out *stream, r *http.Request, c client) error {
 	ctx, done := c.session.begin(r.Context(), m.ID)
 	defer done()
 	out.keepAlive()
+	if mismatch := x.checkParamHeaders(ctx, r.Header); mismatch != nil { // after keepAlive, since it waits for an upstream that is starting
+		out.finish(http.StatusBadRequest, rpc.Message{ID: m.ID, Error: mismatch})
+		return nil
+	}
 	reply := x.reply(ctx)
 	out.finish(x.statusOf(reply), reply)
 	return nil
@@ -121,9 +125,6 @@ func unreadable(text []byte) rpc.Message {
 // checkHeaders refuses a call whose headers would tell a proxy something other than its body tells the gate.
 func (x *exchange) checkHeaders(header http.Header) *rpc.Error {
 	protocol, member := header.Get(rpc.ProtocolHeader), rpc.NameMember(x.call.Method)
-	mismatch := func(name string) *rpc.Error {
-		return &rpc.Error{Code: sdk.CodeHeaderMismatch, Message: fmt.Sprintf("The header %s must say what the body does.", name)}
-	}
 	switch {
 	case !x.isStateless() && protocol >= rpc.StatelessProtocol:
 		return &rpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("Give %s in _meta.", sdk.MetaKeyProtocolVersion)}
@@ -132,13 +133,17 @@ func (x *exchange) checkHeaders(header http.Header) *rpc.Error {
 	case !x.isStateless():
 		return nil
 	case protocol != x.protocol:
-		return mismatch(rpc.ProtocolHeader)
+		return headerMismatch(rpc.ProtocolHeader)
 	case header.Get(rpc.MethodHeader) != x.call.Method:
-		return mismatch(rpc.MethodHeader)
+		return headerMismatch(rpc.MethodHeader)
 	case member != "" && !rpc.HeaderSays(header.Get(rpc.NameHeader), x.call.Params.Text(member)):
-		return mismatch(rpc.NameHeader)
+		return headerMismatch(rpc.NameHeader)
 	}
 	return nil
+}
+
+func headerMismatch(name string) *rpc.Error {
+	return &rpc.Error{Code: sdk.CodeHeaderMismatch, Message: fmt.Sprintf("The header %s must say what the body does.", name)}
 }
 
 // statusOf gives some errors a status of their own, as MCP does from 2026-07-28 on.
