@@ -63,6 +63,9 @@ func (g *Gateway) Close(grace time.Duration) {
 	g.upstream.Close()
 }
 
+// Connected reports whether there is a connection to the upstream now. It does not try one.
+func (g *Gateway) Connected() bool { return g.upstream.Connected() != nil }
+
 // announce passes one of the upstream's changes on to the clients who want it.
 func (g *Gateway) announce(change rpc.Message) {
 	for key := range g.listeners.Range {
