@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"syscall"
+	"time"
 
 	"sayso/app"
 	"sayso/app/client"
@@ -44,9 +45,27 @@ func (p *program) serveStdio(ctx context.Context, a *app.App, _ []string) error 
 		return err
 	}
 	defer stop()
-	err = a.MCP().ServeStdio(ctx, identity.Local(), p.Stdin, p.Stdout)
+	ended := make(chan error, 1)
+	go func() { ended <- a.MCP().ServeStdio(ctx, identity.Local(), p.Stdin, p.Stdout) }() // apart, since nothing interrupts a write that the client does not read
+	err = awaitEnd(ctx, ended)
 	if errors.Is(err, syscall.EPIPE) { // the client has gone
 		return nil
 	}
 	return err
+}
+
+// awaitEnd gives up a little after ctx ends, when the calls under way have had their time.
+func awaitEnd(ctx context.Context, ended <-chan error) error {
+	const patience = 3 * time.Second
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(patience):
+		return nil
+	}
 }

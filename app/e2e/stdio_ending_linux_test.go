@@ -181,3 +181,15 @@ func TestAGateWritesEveryReplyAfterTheEndOfItsInput(t *testing.T) {
 	}
 	g.wantCleanEnd()
 }
+
+func TestSaysoMCPEndsOnASignalThoughItsClientDoesNotRead(t *testing.T) {
+	t.Parallel()
+	c := startPiped(install(t), "mcp")
+	c.call("initialize", initializeParams)
+	for range 100 { // more than a pipe holds
+		c.call("tools/list", "{}")
+	}
+	must(io.CopyN(io.Discard, c.out, 10_000))
+	c.signal(syscall.SIGTERM)
+	c.wantCleanEnd()
+}
