@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"sayso/app/rpc"
 )
@@ -40,9 +39,7 @@ func repeats(values []string, argument rpc.JSON) bool {
 	}
 	switch argument.Kind() {
 	case '"':
-		text := rpc.Decode[string](argument)
-		onlyBeginsWrapped := strings.HasPrefix(text, "=?base64?") && !strings.HasSuffix(text, "?=") // a client may send that as it is
-		return rpc.HeaderSays(values[0], text) || onlyBeginsWrapped && values[0] == text
+		return rpc.HeaderSays(values[0], rpc.Decode[string](argument))
 	case 't', 'f':
 		return rpc.HeaderSays(values[0], string(argument))
 	case '0':

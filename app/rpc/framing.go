@@ -113,7 +113,8 @@ const encodedPrefix, encodedSuffix = "=?base64?", "?="
 // HeaderValue wraps what a header cannot carry, in MCP's way.
 func HeaderValue(text string) string {
 	unfit := func(r rune) bool { return r < ' ' || r > '~' }
-	if text == strings.TrimSpace(text) && !strings.HasPrefix(text, encodedPrefix) && !strings.ContainsFunc(text, unfit) {
+	looksWrapped := strings.HasPrefix(text, encodedPrefix) && strings.HasSuffix(text, encodedSuffix)
+	if text == strings.TrimSpace(text) && !looksWrapped && !strings.ContainsFunc(text, unfit) {
 		return text
 	}
 	return wrap(text)
