@@ -23,7 +23,7 @@ const (
 	nextUnknown = "The outcome of this call is unknown: it may or may not have taken effect, and no result came. " +
 		"It has not been sent again. Check what happened before you repeat it; a repeat needs a new approval."
 	nextNotSent = "Nothing ran: this call is approved, but the tool's server could not take it. " +
-		"Call again with exactly the same arguments within the hour; that needs no new approval."
+		"Call again with exactly the same arguments. For an hour after the approval, that needs no new one."
 )
 
 func nextLimited(g *Gate) string {
@@ -33,7 +33,7 @@ func nextLimited(g *Gate) string {
 
 func nextWaiting(h held) string {
 	return fmt.Sprintf("Nothing ran: this call needs a person's approval, and is waiting for it until %s. Call again with exactly the same arguments: "+
-		"that goes on waiting for the same approval, and asks nobody again. %s", utc(h.request.ExpiresAt), noWayRound)
+		"that goes on waiting for the same approval, asks nobody again, and runs once it is approved. %s", utc(h.request.ExpiresAt), noWayRound)
 }
 
 func nextDeclined(d decision) string {
@@ -47,8 +47,8 @@ func nextVoid(d decision) string {
 	if !d.edited {
 		return "Nothing ran: the approval for this call no longer holds. Call again to ask anew."
 	}
-	return sentences("Nothing ran: the approver changed the arguments, and the operator's rules do not let that approver pass the new ones.",
-		d.quote(), fmt.Sprintf("To go on, make a new call with them: %s", d.arguments.JSON()))
+	return sentences("Nothing ran: the approver changed the arguments, to ones that the operator's rules do not let that person approve.",
+		d.quote(), fmt.Sprintf("If your user wants those, make a new call with them: %s", d.arguments.JSON()))
 }
 
 func nextRepeated(h held) string {

@@ -94,7 +94,7 @@ func (x *exchange) refusal(ctx context.Context, err error) rpc.Object {
 
 // notAttempted is for a call that was stopped before the gate could tell what has become of the same one earlier.
 func notAttempted(why string) rpc.Object {
-	return toolError("Nothing ran on this attempt. " + why + " If you made the same call before and got no result, that one may have run: a later attempt tells you.")
+	return toolError("Nothing ran on this attempt. " + why + " If you made the same call before and got no result, that one may have run.")
 }
 
 // sendAllowed sends the name and the arguments that the rules saw. The client's own params could have "Name" too, which some servers would read.
