@@ -34,14 +34,15 @@ func TestOnlyApplyPatchIsSparedTheWarningOfAShell(t *testing.T) {
 }
 
 func TestAnEditedTextRunsAsItWasTyped(t *testing.T) {
-	const schema = `"schema":{"type":"object","properties":{"content":{"type":"string","title":"Content"}}}`
+	const schema = `"schema":{"type":"object","properties":{"content":{"type":"string","title":"Content"}},"required":["content"]}`
 	g := startGate(t, shopRules)
 	for i, c := range []struct{ given, typed, want string }{
 		{"    return 1\n    x = 2\n", "    return 1\r\n    x = 3\r\n", "    return 1\n    x = 3\n"},
 		{"a\r\nb\r\n", "a\r\nc\r\n", "a\r\nc\r\n"},
 		{"/data/old ", "/data/old", "/data/old"},
 		{"x = 1", "    x = 1", "    x = 1"},
-		{"\na\rb\r\n ", "\r\na\r\nb\r\n ", "\na\rb\r\n "},
+		{"\na\n ", "\r\na\r\n ", "\na\n "},
+		{"x", "", ""},
 	} {
 		arguments := `{"content":` + string(wire.Encode(c.given)) + "}"
 		g.call(wire.GatePending, "write_file", arguments, schema)
@@ -55,8 +56,24 @@ func TestAnEditedTextRunsAsItWasTyped(t *testing.T) {
 	}
 }
 
-func TestThereIsNoFormForADateThatABrowserWouldBlank(t *testing.T) {
+func TestAnApproverIsShownTheirEditsExactly(t *testing.T) {
+	const given, schema = `{"path":"/tmp/x ","sep":" "}`, `"schema":{"properties":{"path":{"type":"string"},"sep":{"type":"string"},"extra":{"type":"string"}}}`
 	g := startGate(t, shopRules)
-	g.call(wire.GatePending, "export", `{"since":"0000-01-01"}`, `"schema":{"properties":{"since":{"type":"string","format":"date"}}}`)
-	lacks(t, g.visit(g.link(kim, 1)).says("0000-01-01").body, "Edit the arguments")
+	g.call(wire.GatePending, "join", given, schema)
+	page := g.visit(g.link(kim, 1)).page()
+	post := page.Pick("Approve").Submit()
+	post.Set(page.Name("Path"), "/tmp/x")
+	post.Set(page.Name("Sep"), "")
+	post.Set(page.Name("Extra"), "--force")
+	g.post(g.link(kim, 1), post).is(303)
+	g.visit(g.link(kim, 1)).says(`"/tmp/x "`, `"/tmp/x"`, `" "`, `"--force"`)
+	equal(t, string(g.call(wire.GateAllow, "join", given, schema).Arguments), `{"path":"/tmp/x","extra":"--force"}`)
+}
+
+func TestThereIsNoFormForAValueThatABrowserWouldChange(t *testing.T) {
+	g := startGate(t, shopRules)
+	for i, arguments := range []string{`{"since":"0000-01-01"}`, `{"note":"a\r\nb\n"}`, `{"note":"a\rb"}`, `{"note":"a\u0000"}`} {
+		g.call(wire.GatePending, "export", arguments, `"schema":{"properties":{"since":{"type":"string","format":"date"},"note":{"type":"string"}}}`)
+		lacks(t, g.visit(g.link(kim, i+1)).says("export").body, "Edit the arguments")
+	}
 }

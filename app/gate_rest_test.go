@@ -201,7 +201,9 @@ func TestAMistypedValueNeedsAllToWhomItMightHaveGone(t *testing.T) {
 	const small = `{when: "args.amount <= 500", then: ask, approvers: [kim@example.com]}`
 	for rules, order := range map[string][]string{
 		shopRules: {fay, flo, kim},
-		`approvers: [group:finance], policy: all, rules: [` + small + `]`: {kim, fay, flo},
+		`approvers: [group:finance], policy: all, rules: [` + small + `]`:                                       {kim, fay, flo},
+		`approvers: [group:finance], rules: [{when: "args.amount > 5000", then: ask, policy: 2}]`:               {fay, flo},
+		`approvers: [group:finance], policy: all, rules: [{when: "args.amount < 500", then: ask, policy: any}]`: {fay, flo},
 	} {
 		g := startGate(t, rules)
 		for _, approver := range order {
@@ -210,9 +212,12 @@ func TestAMistypedValueNeedsAllToWhomItMightHaveGone(t *testing.T) {
 		}
 		g.call(wire.GateAllow, "refund", `{"amount":"9000"}`, refundInForm)
 	}
+}
 
-	g := startGate(t, `approvers: [kim@example.com, fay@example.com], policy: all, rules: [`+small+`]`)
-	contains(t, g.tryCall("refund", `{"amount":"9000"}`).fails(fault.InvalidRequest, "/arguments").Detail, "cannot tell who must approve this call: a string stands where a number is needed")
+func TestAMistypedValueThatWouldAskSomeoneTwiceIsSentBack(t *testing.T) {
+	g := startGate(t, `approvers: [kim@example.com, Fay@example.com], rules: [
+		{when: "args.note == 'x'", then: allow}, {when: "args.amount > 5000", then: ask, approvers: [group:finance], policy: all}]`)
+	contains(t, g.call(wire.GateDeny, "refund", `{"amount":"9000"}`).Next, `cannot tell who must approve this call. They go by "amount", where`)
 	equal(t, g.outcomes(), "")
 }
 
@@ -300,12 +305,16 @@ func TestAnApprovalOutlastsARestartButNotAChangeOfSettings(t *testing.T) {
 
 func TestSomeoneWhoHasLeftAGroupApprovesNoMore(t *testing.T) {
 	g := startGate(t, "approvers: [group:finance]")
+	g.call(wire.GatePending, "restock", "{}")
+	g.answer(g.link(fay, 1), approve).is(201)
+	g.call(wire.GateAllow, "restock", "{}", `"callId":"a"`)
 	g.call(wire.GatePending, "refund", hundred)
 	withoutFay := strings.Replace(string(must(os.ReadFile(g.file))(t)), fay, kim, 1)
 	must(0, os.WriteFile(g.file, []byte(withoutFay), 0o600))(t)
 	g.restartWithFile()
-	g.answer(g.link(fay, 1), approve).fails(fault.Closed)
+	g.answer(g.link(fay, 2), approve).fails(fault.Closed)
 	g.call(wire.GatePending, "refund", hundred)
+	g.call(wire.GatePending, "restock", "{}", `"callId":"a"`)
 	g.link(kim, 1)
 }
 

@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/config"
+	"sayso/app/fault"
 	"sayso/app/gate"
 	"sayso/app/gateway"
 	"sayso/app/upstream"
@@ -44,6 +47,21 @@ func (a *App) gatesToServe() (gate.Set, error) {
 		return nil, nil
 	}
 	return checkGates(a.config)
+}
+
+// withGatesAway has such a process tell a gate's callers to come back, so that they outlast a restart of sayso serve.
+func (a *App) withGatesAway(routes http.Handler) http.Handler {
+	if !a.OnlyStandbys() {
+		return routes
+	}
+	away := &fault.Error{Code: fault.Unavailable, RetryAfter: 5 * time.Second, Detail: "Only sayso serve serves gates, and it is not running."}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/gates/") || strings.HasPrefix(r.URL.Path, "/v1/gates/") {
+			wire.RespondProblem(w, away)
+			return
+		}
+		routes.ServeHTTP(w, r)
+	})
 }
 
 // openGates must follow the recording of the site and the groups, against which it checks the approvers.

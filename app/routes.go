@@ -67,7 +67,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 	}
 	consent := oauth.Parts{OAuth: signIn, Gates: gateNames, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
 	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates))
-	return secured(oauth.AtRoot(under(base.Path, a.metrics.Measure(mux)), signIn), base.Scheme == "https"), err
+	return secured(oauth.AtRoot(under(base.Path, a.withGatesAway(a.metrics.Measure(mux))), signIn), base.Scheme == "https"), err
 }
 
 // under serves a mux below a path. The mux's own redirect from the bare path would lead out of it.

@@ -98,7 +98,7 @@ func (from *predecessor) completed(entries []wire.Recipient) []wire.Recipient {
 	var named []*wire.Recipient
 	var people []known
 	for i, entry := range entries {
-		if groupOf(entry) == "" {
+		if entry.GroupName() == "" {
 			named, people = append(named, &entries[i]), append(people, knownOfEntry(entry))
 		}
 	}

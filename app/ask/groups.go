@@ -18,15 +18,9 @@ type listed struct {
 	pointer string
 }
 
-// groupOf returns the name of the group that an entry stands for, or "".
-func groupOf(entry wire.Recipient) string {
-	inEmail, _ := wire.NamedGroup(entry.Email)
-	return cmp.Or(wire.GroupName(entry.Group), inEmail)
-}
-
 // groupsFor reads the groups, if a list names any.
 func groupsFor(tx *store.Tx, entries []wire.Recipient) (wire.Groups, error) {
-	if !slices.ContainsFunc(entries, func(entry wire.Recipient) bool { return groupOf(entry) != "" }) {
+	if !slices.ContainsFunc(entries, func(entry wire.Recipient) bool { return entry.GroupName() != "" }) {
 		return nil, nil
 	}
 	return lifecycle.Groups(tx)
@@ -42,7 +36,7 @@ func (v *requestReview) expandGroups(pointer string, entries []wire.Recipient, o
 	var groups []int
 	for i, entry := range entries {
 		_, address, isAddress := wire.ParseAddress(entry.Email)
-		if groupOf(entry) != "" {
+		if entry.GroupName() != "" {
 			groups = append(groups, i)
 		} else if isAddress {
 			seats[v.person(address)] = seatingIn(entry)
@@ -57,7 +51,7 @@ func (v *requestReview) expandGroups(pointer string, entries []wire.Recipient, o
 		members[i] = v.newMembers(at(i), entries[i], seats)
 	}
 	for i, entry := range entries {
-		if groupOf(entry) == "" {
+		if entry.GroupName() == "" {
 			people = append(people, listed{Recipient: entry, pointer: at(i)})
 		}
 		for _, member := range members[i] {
@@ -102,7 +96,7 @@ func (v *requestReview) person(address string) string {
 
 // newMembers returns those of an entry's group who have no seat, and gives them one.
 func (v *requestReview) newMembers(at string, entry wire.Recipient, seats map[string]seating) (members []wire.Member) {
-	name, pointer := groupOf(entry), at+"/group"
+	name, pointer := entry.GroupName(), at+"/group"
 	if wire.GroupName(entry.Group) == "" {
 		pointer = at + "/email"
 	}

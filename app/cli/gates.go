@@ -193,6 +193,9 @@ func (p *program) printRuling(ruling gate.Ruling) error {
 	if ruling.Rule > 0 {
 		lines[0] = fmt.Sprintf("Rule %d: %s", ruling.Rule, ruling.Effect.Describe(ruling.Asking))
 	}
+	if ruling.IsUnclear() {
+		lines[0] += ", since it cannot be told who must approve"
+	}
 	for _, doubt := range ruling.Doubts {
 		lines = append(lines, fmt.Sprintf("The condition of rule %d fails, so no rule allows the call: %v", doubt.Rule, doubt.Why))
 	}

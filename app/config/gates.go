@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,44 +23,9 @@ type Gate struct {
 	MaxPending int
 	Upstream   Upstream
 	Rules      []Rule
+	// Groups are all that the settings have.
+	Groups wire.Groups
 }
-
-// Asking says who is asked about a call.
-type Asking struct {
-	Approvers []wire.Recipient
-	// Policies has one for all stages, or one for each.
-	Policies  []wire.Policy
-	ExpiresIn time.Duration
-}
-
-// AsksLike reports whether both have the same people and policies.
-func (a Asking) AsksLike(other Asking) bool {
-	return reflect.DeepEqual(a.Approvers, other.Approvers) && slices.Equal(a.Policies, other.Policies)
-}
-
-// Before returns an Asking that has the stages of next after its own.
-func (a Asking) Before(next Asking) Asking {
-	own := a.policyOfEachStage()
-	both := Asking{Approvers: slices.Clone(a.Approvers), Policies: slices.Concat(own, next.policyOfEachStage()), ExpiresIn: max(a.ExpiresIn, next.ExpiresIn)}
-	for _, person := range next.Approvers {
-		person.Stage = new(len(own) + stageOf(person))
-		both.Approvers = append(both.Approvers, person)
-	}
-	return both
-}
-
-func (a Asking) policyOfEachStage() []wire.Policy {
-	if len(a.Policies) > 1 {
-		return a.Policies
-	}
-	stages := 1
-	for _, person := range a.Approvers {
-		stages = max(stages, stageOf(person))
-	}
-	return slices.Repeat(a.Policies, stages)
-}
-
-func stageOf(person wire.Recipient) int { return *cmp.Or(person.Stage, new(1)) }
 
 // Rule says what becomes of the calls that it matches.
 type Rule struct {

@@ -172,6 +172,9 @@ func (l *loader) finishGates(c *Config) {
 		approver.at.check(err)
 	}
 	c.Gates = l.gates
+	for i := range c.Gates {
+		c.Gates[i].Groups = c.Groups
+	}
 }
 
 func readCommand(n node) (words []string) {

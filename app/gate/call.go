@@ -99,6 +99,9 @@ func (c *ruled) byRule() Reply {
 	if c.ruling.Effect == config.Allow {
 		return Reply{Outcome: Allowed, Arguments: c.arguments.JSON(), Next: nextAllowed}
 	}
+	if c.ruling.IsUnclear() {
+		return Reply{Outcome: Invalid, Next: nextUnclear(c.ruling)}
+	}
 	return Reply{Outcome: Denied, Next: nextDenied}
 }
 

@@ -18,6 +18,8 @@ import (
 type condition struct {
 	program        *vm.Program
 	readsArguments bool
+	// arguments are the names of those that it spells out, each in quotes.
+	arguments []string
 }
 
 // facts are what a condition is about.
@@ -59,7 +61,7 @@ func compileCondition(source string) (*condition, error) {
 	if rewriting.refused != "" {
 		return nil, fmt.Errorf("a condition cannot use %s; its functions are %s", rewriting.refused, strings.Join(slices.Concat(listFunctions, plainFunctions), ", "))
 	}
-	return &condition{program, rewriting.readsArguments}, err
+	return &condition{program, rewriting.readsArguments, rewriting.arguments}, err
 }
 
 // holds is true of a nil condition, and false of one that fails.

@@ -36,7 +36,10 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 			`{"amount":50.000000000000000001}`: "fails", `{"amount":1e-400}`: "fails", `{"amount":1e400}`: "fails", `{"amount":18446744073709551617}`: "fails",
 			`{}`: "fails", `{"amount":"5"}`: "fails", `{"amount":null}`: "fails", `{"amount":[1]}`: "fails", `{"amount":true}`: "fails", `{"Amount":1}`: "fails",
 		},
-		`0 < args.n < 3`:                               {`{"n":2}`: "true", `{"n":3}`: "false", `{"n":"2"}`: "fails"},
+		`0 < args.n < 3`:              {`{"n":2}`: "true", `{"n":3}`: "false", `{"n":"2"}`: "fails"},
+		`(args.a ?? args.b ?? 0) < 5`: {`{}`: "true", `{"b":9}`: "false", `{"B":9}`: "fails"},
+		`len(tool.name) + len(key) == 9 and "readOnlyHint" in tool.annotations`: {`{}`: "true"},
+		`args.env in {"dev": 1}`:                       {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{"env":["dev"]}`: "fails"},
 		`args.env != "prod"`:                           {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{}`: "fails", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails", `{"env":5}`: "fails"},
 		`args.n == 2`:                                  {`{"n":2.0}`: "true", `{"n":2.5}`: "false", `{"n":2.0000000000000000001}`: "fails"},
 		`args.id != 9007199254740993`:                  {`{"id":9007199254740992}`: "true", `{"id":9007199254740993}`: "fails"},
@@ -92,7 +95,7 @@ func TestAConditionThatCannotBeTrustedDoesNotCompile(t *testing.T) {
 	for source, want := range map[string]string{
 		`arg.amount < 5`: "unknown name arg", `tool.nmae == "a"`: "nmae", `key.name == "a"`: "name", `args.amount <`: "unexpected", `tool.name`: "expected bool",
 		`int(args.amount) < 5`: "int()", `round(args.a) < 5`: "round()", `now() > now()`: "now()", `args.a ** 2 < 5`: "**", `$env.args.a`: "$env",
-		`args.a matches "("`: "missing closing )", `args.f()`: "a method",
+		`args.a matches "("`: "missing closing )", `args.f()`: "a method", `args.to == []`: "== on an array",
 	} {
 		if _, err := compileCondition(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", source, err, want)

@@ -58,7 +58,7 @@ func (s *Service) find(tx *store.Tx, c *ruled, hash []byte, now time.Time) (*hel
 		return loadHeld(tx, call, now)
 	}
 	own, ownErr := load(tx.GateCallUsedBy(hash, s.claimantHash(c)))
-	if ownErr == nil && own.outcome() != Void && own.endedWithin(approvalLife) {
+	if ownErr == nil && own.outcome() != Void && own.endedWithin(approvalLife) && c.gate.hasTermsOf(own.GateCall) {
 		return &own, nil
 	}
 	latest, latestErr := load(tx.LatestGateCall(hash))
@@ -126,8 +126,6 @@ func (c *ruled) cannotAsk(err error) error {
 		return err
 	case jsontree.Within(fields[0].Pointer, "/approval/details"):
 		return fault.At(fault.InvalidRequest, argumentsPointer, "The call cannot be shown to its approvers. %s", fields[0].Detail)
-	case len(c.ruling.Doubts) > 0 && !c.gate.hasAsking(c.ruling.Asking): // they do not fit in one approval, as when one is in two stages
-		return fault.At(fault.InvalidRequest, argumentsPointer, "The gate's rules cannot tell who must approve this call: %v. Correct the arguments.", c.ruling.Doubts[0].Why)
 	}
 	return &fault.Error{Code: fault.Internal, Cause: err, Detail: fmt.Sprintf("The gate %s cannot ask its approvers. Tell the operator, whose log says why.", c.gate.Name)}
 }

@@ -21,7 +21,7 @@ type Outcome string
 const (
 	Allowed Outcome = "allowed"
 	Denied  Outcome = "denied"
-	// Invalid arguments were refused before any rule saw them.
+	// Invalid arguments could not be held to the rules.
 	Invalid Outcome = "invalid"
 	// Limited is for a key that has too many questions open.
 	Limited Outcome = "limited"

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -31,6 +32,11 @@ func nextLimited(g *Gate) string {
 		"Wait for those, and tell your user.", g.MaxPending)
 }
 
+func nextUnclear(r Ruling) string {
+	return fmt.Sprintf("Nothing ran, and nobody was asked: the rules cannot tell who must approve this call. "+
+		"They go by %s, where a value is missing, is of the wrong type or has too many digits. Correct that, and call again.", cmp.Or(strings.Join(r.Unclear, " and "), "its tool and arguments"))
+}
+
 func nextWaiting(h held) string {
 	return fmt.Sprintf("Nothing ran: this call needs a person's approval, and is waiting for it until %s. Call again with exactly the same arguments: "+
 		"that goes on waiting for the same approval, asks nobody again, and runs once it is approved. %s", utc(h.request.ExpiresAt), noWayRound)
@@ -43,8 +49,8 @@ func nextDeclined(d decision) string {
 	return sentences("Nothing ran: an approver declined this call.", d.quote(), "Do not repeat it.", noWayRound, "Tell your user.")
 }
 
-func nextVoid(d decision) string {
-	if !d.edited {
+func nextVoid(c *ruled, h held, d decision) string {
+	if !d.edited || !c.gate.hasTermsOf(h.GateCall) {
 		return "Nothing ran: the approval for this call no longer holds. Call again to ask anew."
 	}
 	return sentences("Nothing ran: the approver changed the arguments, to ones that the operator's rules do not let that person approve.",
@@ -104,7 +110,7 @@ func (s *Service) reply(ctx context.Context, c *ruled, h held) (Reply, error) {
 	case Declined:
 		reply.Comment, reply.Next = d.comment, nextDeclined(d)
 	case Void:
-		reply.Comment, reply.Next = d.comment, nextVoid(d)
+		reply.Comment, reply.Next = d.comment, nextVoid(c, h, d)
 	case Released:
 		if s.isClaimant(c, h) && d.arguments != nil {
 			return released(h, d), nil

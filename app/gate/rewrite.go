@@ -2,7 +2,6 @@ package gate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/expr-lang/expr/ast"
 )
@@ -17,6 +16,7 @@ var (
 type rewriter struct {
 	refused        string
 	readsArguments bool
+	arguments      []string
 }
 
 func (r *rewriter) Visit(node *ast.Node) {
@@ -35,6 +35,9 @@ func (r *rewriter) Visit(node *ast.Node) {
 	case *ast.SliceNode:
 		r.refused = "a slice"
 	case *ast.MemberNode:
+		if name := n.Property.String(); isArguments(n.Node) && isText(n.Property) && !slices.Contains(r.arguments, name) {
+			r.arguments = append(r.arguments, name)
+		}
 		ast.Patch(node, call(memberFunction, n.Node, n.Property))
 	case *ast.ChainNode:
 		letBeMissing(n.Node)
@@ -51,6 +54,9 @@ func (r *rewriter) operator(n *ast.BinaryNode) ast.Node {
 	case "==", "!=":
 		if isNil(n.Left) || isNil(n.Right) {
 			return n
+		}
+		if isCollection(n.Left) || isCollection(n.Right) {
+			r.refused = n.Operator + " on an array or an object"
 		}
 		return &ast.BinaryNode{Operator: n.Operator, Left: call(equalFunction, n.Left, n.Right), Right: &ast.BoolNode{Value: true}}
 	case "<", "<=", ">", ">=":
@@ -85,7 +91,7 @@ func lookFor(wanted, container ast.Node) ast.Node {
 	if function, is := container.(*ast.BuiltinNode); is && function.Name == "keys" {
 		return call(hasKeyFunction, function.Arguments[0], wanted)
 	}
-	if isArguments(container) {
+	if isObject(container) {
 		return call(hasKeyFunction, container, wanted)
 	}
 	return call(inFunction, wanted, container)
@@ -113,6 +119,9 @@ func (r *rewriter) function(n *ast.BuiltinNode) ast.Node {
 
 // letBeMissing is for a path such as args.options.force, where the operator has written ?. or ?? to say that it may lead nowhere.
 func letBeMissing(path ast.Node) {
+	if first, isChoice := path.(*ast.BinaryNode); isChoice && first.Operator == "??" {
+		letBeMissing(first.Right)
+	}
 	step, isCall := path.(*ast.CallNode)
 	if !isCall {
 		return
@@ -129,36 +138,6 @@ func asText(n ast.Node) ast.Node {
 		return n
 	}
 	return call(textFunction, n)
-}
-
-// calleeOf returns nil unless a call is of one of the functions in strict.go.
-func calleeOf(n *ast.CallNode) *ast.IdentifierNode {
-	callee, _ := n.Callee.(*ast.IdentifierNode)
-	if callee == nil || !strings.Contains(callee.Value, " ") {
-		return nil
-	}
-	return callee
-}
-
-// hasKnownType is false of a value whose type is the agent's choice.
-func hasKnownType(n ast.Node) bool {
-	_, isResult := n.(*ast.BuiltinNode)
-	return isResult || isArguments(n)
-}
-
-func isArguments(n ast.Node) bool {
-	name, is := n.(*ast.IdentifierNode)
-	return is && name.Value == "args"
-}
-
-func isText(n ast.Node) bool {
-	_, is := n.(*ast.StringNode)
-	return is
-}
-
-func isNil(n ast.Node) bool {
-	_, is := n.(*ast.NilNode)
-	return is
 }
 
 func call(function string, arguments ...ast.Node) ast.Node {

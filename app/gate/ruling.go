@@ -24,7 +24,12 @@ type Ruling struct {
 	config.Asking
 	// Doubts are the conditions that could not be worked out.
 	Doubts []Doubt
+	// Unclear names the arguments at fault, where a call is denied only because it cannot be told who must approve it.
+	Unclear []string
 }
+
+// IsUnclear reports whether no rule denies the call, but there is nobody to ask.
+func (r Ruling) IsUnclear() bool { return r.Effect == config.Deny && r.Rule == 0 }
 
 // Doubt is why a rule's condition failed.
 type Doubt struct {
@@ -50,7 +55,11 @@ func (g *Gate) Judge(keyName string, tool Tool, arguments *jsontree.Value) Rulin
 	if len(asking) == 0 {
 		asking = []rule{g.otherwise()}
 	}
-	return Ruling{Effect: config.Ask, Rule: asking[0].number, Asking: inTurn(asking), Doubts: doubts}
+	all, possible := g.inTurn(asking)
+	if !possible {
+		return Ruling{Effect: config.Deny, Doubts: doubts, Unclear: asking[0].when.arguments}
+	}
+	return Ruling{Effect: config.Ask, Rule: asking[0].number, Asking: all, Doubts: doubts}
 }
 
 // firstMatch passes over a rule whose condition fails.
@@ -77,21 +86,23 @@ func (g *Gate) firstMatch(keyName string, tool Tool, arguments *jsontree.Value) 
 // otherwise stands for the rule of a call that matches none.
 func (g *Gate) otherwise() rule { return rule{Rule: config.Rule{Then: config.Ask, Asking: g.Asking}} }
 
-// inTurn asks the approvers of each rule, in stages after those of the rule before.
-func inTurn(rules []rule) config.Asking {
-	all := rules[0].Asking
-	for i, r := range rules {
-		first := slices.IndexFunc(rules, func(other rule) bool { return other.AsksLike(r.Asking) })
-		if i > 0 && first == i {
-			all = all.Before(r.Asking)
+// inTurn asks the approvers of each rule, in stages after those of the rule before. That fails if it would ask someone twice.
+func (g *Gate) inTurn(rules []rule) (all config.Asking, possible bool) {
+	var needed []config.Asking
+	for _, r := range rules {
+		if !slices.ContainsFunc(needed, func(earlier config.Asking) bool { return earlier.Covers(r.Asking) }) {
+			needed = append(slices.DeleteFunc(needed, r.Covers), r.Asking)
 		}
 	}
-	return all
-}
-
-// hasAsking reports whether the settings have this one, and it was not put together by inTurn.
-func (g *Gate) hasAsking(asking config.Asking) bool {
-	return g.AsksLike(asking) || slices.ContainsFunc(g.rules, func(r rule) bool { return r.AsksLike(asking) })
+	all = needed[0]
+	for _, next := range needed[1:] {
+		asked := all.Mailboxes(g.Groups)
+		if slices.ContainsFunc(next.Mailboxes(g.Groups), func(mailbox string) bool { return slices.Contains(asked, mailbox) }) {
+			return config.Asking{}, false
+		}
+		all = all.Before(next)
+	}
+	return all, true
 }
 
 // Outlook returns Allow or Deny if all calls of a tool get that, whatever their arguments, and otherwise Ask.

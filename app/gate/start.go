@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -49,7 +48,7 @@ func (s *Service) Serve(ctx context.Context, gates Set) error {
 		if err := s.Prepare(ctx, g); err != nil {
 			return err
 		}
-		g.terms = s.core.Keyring.CallHash(g.spellTerms(s.core.Config.Groups))
+		g.terms = s.core.Keyring.CallHash(g.spellTerms())
 	}
 	return s.core.Write(ctx, func(tx *store.Tx) error {
 		calls, err := tx.GateCallsThatMayRun(s.core.Now().Add(-approvalLife))
@@ -57,7 +56,7 @@ func (s *Service) Serve(ctx context.Context, gates Set) error {
 			return err
 		}
 		for _, call := range calls {
-			stillHolds := slices.ContainsFunc(gates, func(g *Gate) bool { return bytes.Equal(g.terms, call.TermsHash) })
+			stillHolds := slices.ContainsFunc(gates, func(g *Gate) bool { return g.hasTermsOf(call) })
 			if stillHolds || call.TermsHash == nil {
 				continue
 			}
@@ -81,15 +80,14 @@ func (s *Service) withdraw(tx *store.Tx, call store.GateCall) error {
 	return tx.UpdateGateCall(call)
 }
 
+// hasTermsOf reports whether a call was held under the settings that the gate has now.
+func (g *Gate) hasTermsOf(call store.GateCall) bool { return bytes.Equal(g.terms, call.TermsHash) }
+
 // spellTerms returns all that decides about a gate's calls, with the members of the groups that it asks.
-func (g *Gate) spellTerms(groups wire.Groups) string {
+func (g *Gate) spellTerms() string {
 	terms := []any{g.Name, g.Keys, g.Upstream}
 	for _, r := range append(slices.Clone(g.rules), g.otherwise()) {
-		terms = append(terms, r.Tools, r.When, r.Then, r.Approvers, r.Policies)
-		for _, approver := range r.Approvers {
-			group, _ := groups.Find(cmp.Or(approver.Group, approver.Email))
-			terms = append(terms, group.Members)
-		}
+		terms = append(terms, r.Tools, r.When, r.Then, r.Approvers, r.Policies, r.Mailboxes(g.Groups))
 	}
 	return string(wire.Encode(terms))
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -89,4 +90,10 @@ func SplitAddresses(list string) (entries []string) {
 		entries = append(entries, strings.TrimSpace(strings.TrimSuffix(entry, ",")))
 	}
 	return entries
+}
+
+// GroupName returns that of the group that an entry stands for, or "".
+func (r Recipient) GroupName() string {
+	inEmail, _ := NamedGroup(r.Email)
+	return cmp.Or(GroupName(r.Group), inEmail)
 }

@@ -49,6 +49,9 @@ type Edit struct{ Label, From, To string }
 
 // Edits words the changes that led to an answer.
 func (f *Form) Edits(env Env, answer *jsontree.Value, changes []Change) []Edit {
+	if env.Verbatim {
+		return exactEdits(env.Prefill, answer)
+	}
 	if len(changes) == 0 {
 		return nil
 	}
@@ -58,6 +61,32 @@ func (f *Form) Edits(env Env, answer *jsontree.Value, changes []Change) []Edit {
 	}
 	env.Sections = nil // a section's title is no part of a field's name
 	return wordChanges(env, changes, f.Review(env, original).Root, f.Review(env, answer).Root)
+}
+
+// exactEdits has what an answer adds too, and names each value by its keys.
+func exactEdits(prefill, answer *jsontree.Value) (edits []Edit) {
+	changes := ChangesOf(prefill, answer)
+	for _, undone := range ChangesOf(answer, prefill) {
+		if undone.To == nil {
+			changes = append(changes, Change{Pointer: undone.Pointer, To: undone.From})
+		}
+	}
+	for _, c := range changes {
+		label := unescapeToken(strings.ReplaceAll(strings.TrimPrefix(c.Pointer, "/"), "/", " › "))
+		edits = append(edits, Edit{Label: label, From: exactText(c.From), To: exactText(c.To)})
+	}
+	return edits
+}
+
+// exactText puts a text in quotes, so that the spaces at its ends show.
+func exactText(v *jsontree.Value) string {
+	switch {
+	case v == nil:
+		return ""
+	case v.Is(jsontree.String):
+		return `"` + v.Text + `"`
+	}
+	return string(v.JSON())
 }
 
 // wordChanges words each From as the review before shows it, and each To as the one after does.

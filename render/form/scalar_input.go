@@ -99,7 +99,7 @@ func (b *binder) show(fl *field, v *jsontree.Value) (string, bool) {
 			return decimal(v.Rat()), true
 		}
 		return b.Locale.Number(v.Text), true
-	case !v.Is(jsontree.String) || fl.types&tString == 0:
+	case !v.Is(jsontree.String) || fl.types&tString == 0, b.Verbatim && !survivesEditing(v.Text):
 		return "", false
 	}
 	switch fl.syntax {

@@ -38,16 +38,25 @@ func (fl *field) textSpellings(use purpose, text string) []string {
 
 // isFreeText reports whether a browser sends an input's text as it stands, but for the kind of its line breaks.
 func (n *Node) isFreeText() bool {
-	return n.field.syntax == plainText && n.Input.Type == "text" && len(n.Options) == 0
+	return n.field.syntax == plainText && n.Input.Type != "email" && n.Input.Type != "url" && len(n.Options) == 0
 }
 
 var toLineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// survivesEditing is false of a text with a NUL, or with line breaks of several kinds, since a browser would change those.
+func survivesEditing(text string) bool {
+	breaks := strings.Count(text, "\r\n")
+	isUniform := strings.Count(text, "\r") == breaks && (breaks == 0 || strings.Count(text, "\n") == breaks)
+	return isUniform && !strings.Contains(text, "\x00")
+}
 
 // readVerbatim keeps the kind of line break that the text was given with.
 func (n *Node) readVerbatim(p position, shown string) {
 	text := toLineFeeds.Replace(n.Text)
 	switch {
-	case text == "":
+	case text == "" && shown == "":
+	case text == "" && (!p.required || p.row):
+		n.touched = true // or a value of nothing but spaces would be kept
 	case text == toLineFeeds.Replace(shown):
 		n.value, n.touched = p.start, p.prefilled
 	case strings.Contains(shown, "\r\n"):

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,5 +39,19 @@ func TestALocalHookNeedsNoPortForAnAllowedCall(t *testing.T) {
 	allowed := install(t, "SAYSO_LISTEN="+taken.Addr().String()).startHook("--to", "Ava", "--allow", "Bash")
 	if allowed.wait() != 0 || strings.Contains(allowed.Stdout.String(), "deny") {
 		t.Errorf("it blocked the call: %s", allowed.Stderr.String())
+	}
+}
+
+func TestAProcessThatStandsInTellsAGatesCallersToComeBack(t *testing.T) {
+	t.Parallel()
+	browser := newOwnBrowser(t)
+	install(t, browser.variable()).startHook("--to", "Ava")
+	base, _, _ := strings.Cut(browser.link(1), "/r/")
+	for _, path := range []string{"/v1/gates/shop/calls", "/gates/shop/mcp"} {
+		response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodPost, base+path, nil))))
+		must(0, response.Body.Close())
+		if response.StatusCode != http.StatusServiceUnavailable {
+			t.Errorf("%s: %s", path, response.Status)
+		}
 	}
 }
