@@ -10,7 +10,7 @@ func TestAnApproverIsToldWhatTheFormIsFor(t *testing.T) {
 	const editing = "Edit the arguments"
 	g := startGate(t, shopRules)
 	g.call(wire.GatePending, "refund", hundred, refundInForm, `"description":"Pays an order back."`, `"context":{"host":"till-3"}`)
-	page := g.visit(g.link(kim, 1)).says("Pays an order back.", "Where it would run", "till-3", editing)
+	page := g.visit(g.link(kim, 1)).says("Pays an order back.", "Where it would run", "till-3", editing, "The agent sees it.")
 	lacks(t, page.body, "toolDescription")
 
 	g.call(wire.GatePending, "refund", `{"amount":9000}`, refundInForm)

@@ -55,6 +55,9 @@ func (s *Service) newQuestion(ctx context.Context, owner identity.Principal, c *
 	q := &question{gate: c.gate, approval: approvalBy(c.ruling.Asking, titleOf(c.gate, c.Tool.Name))}
 	q.details = details{Tool: c.Tool.Name, Arguments: c.arguments.JSON(), Context: c.context.JSON(), Description: shorten(c.Tool.Description)}
 	q.approval.Requester, q.approval.Description, q.approval.Approval.Reason = c.key.Name, warnOfRepeat(lastUse), c.reason
+	if c.key.Seq == store.LocalKeySeq { // whose name says nothing
+		q.approval.Requester = c.gate.Name
+	}
 	if len(q.details.Arguments) > wire.MaxBodyBytes {
 		return nil, fault.At(fault.TooLarge, argumentsPointer, "The arguments are larger than the limit of 1 MB for a call that needs approval. Split the work into smaller calls.")
 	}

@@ -96,6 +96,9 @@ func (v *visit) decisionNodes(chosen, comment string) []*form.Node {
 	seat := v.link.Approval
 	words := render.CommentNode(v.locale.T("approval.comment"), comment)
 	words.Hint = v.locale.T("approval.comment.hint")
+	if v.link.Approval.OfGate {
+		words.Hint = v.locale.T("call.comment.hint")
+	}
 	if seat.Stage > 0 || seat.People > 1 {
 		words.Hint = v.locale.T("approval.comment.shared")
 	}
