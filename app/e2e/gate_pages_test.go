@@ -102,7 +102,10 @@ func TestAGatewaysCallIsEditedOnAPhoneAndShowsInTheDashboard(t *testing.T) {
 	p.see("Pays an order back.", "Edit the arguments, if needed")
 	p.examineCall("gateway")
 	p.fill("Amount", "80")
+	p.fill("Note", "It arrived broken. ")
 	p.approveCall()
+	p.see(`"It arrived broken. "`)
+	p.photograph("call-edited")
 	<-refunded
 
 	died := o.holdAtGateway("die", "{}")

@@ -55,7 +55,7 @@ func TestAHookWithNoSetUpOpensThePageAndOutlastsItsLastWord(t *testing.T) {
 	browser := newOwnBrowser(t)
 	held := install(t, browser.variable()).startHook("--to", "Ava")
 	p := open(t, browser.link(1))
-	p.see("claude: run Bash?", "Request from claude", "/home/ava/shop")
+	p.see("claude: run Bash?", "goes to claude", "/home/ava/shop")
 	p.tap("Approve")
 	p.tap("Send")
 	p.see("You approved")

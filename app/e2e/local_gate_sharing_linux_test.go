@@ -48,7 +48,8 @@ func TestAProcessThatStandsInTellsAGatesCallersToComeBack(t *testing.T) {
 	install(t, browser.variable()).startHook("--to", "Ava")
 	base, _, _ := strings.Cut(browser.link(1), "/r/")
 	for _, path := range []string{"/v1/gates/shop/calls", "/gates/shop/mcp"} {
-		response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodPost, base+path, nil))))
+		response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodPost, base+path, nil)))
+		must(0, err)
 		must(0, response.Body.Close())
 		if response.StatusCode != http.StatusServiceUnavailable {
 			t.Errorf("%s: %s", path, response.Status)
