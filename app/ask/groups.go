@@ -43,7 +43,7 @@ func (v *requestReview) expandGroups(pointer string, entries []wire.Recipient, o
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b int) int {
-		return cmp.Or(cmp.Compare(seatingIn(entries[a]), seatingIn(entries[b])), cmp.Compare(stageOf(entries[a]), stageOf(entries[b])))
+		return cmp.Or(cmp.Compare(seatingIn(entries[a]), seatingIn(entries[b])), cmp.Compare(entries[a].StageNumber(), entries[b].StageNumber()))
 	})
 	at := func(i int) string { return fmt.Sprintf("%s/%d", pointer, i) }
 	members := map[int][]wire.Member{}

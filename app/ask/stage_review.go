@@ -14,14 +14,6 @@ import (
 
 const maxStages = 10
 
-// stageOf takes 0 for the first, since some models fill in every field.
-func stageOf(entry wire.Recipient) int {
-	if entry.Stage == nil {
-		return 1
-	}
-	return cmp.Or(*entry.Stage, 1)
-}
-
 // countsFromOne refuses stages 0 and 1 side by side, which would be asked at once.
 func (v *requestReview) countsFromOne(people []listed) {
 	in := func(stage int) func(listed) bool {
@@ -35,7 +27,7 @@ func (v *requestReview) countsFromOne(people []listed) {
 
 // turnOf returns when someone is to be asked.
 func (v *requestReview) turnOf(p listed) approval.Turn {
-	turn := approval.Turn{Stage: stageOf(p.Recipient), StandInAfter: time.Duration(p.After)}
+	turn := approval.Turn{Stage: p.StageNumber(), StandInAfter: time.Duration(p.After)}
 	switch {
 	case turn.Stage != 1 && !v.isApproval:
 		v.Faults.Add(p.pointer+"/stage", "Only an approval has stages. Add approval, or leave this out.")

@@ -77,12 +77,12 @@ func (m message) header(h handshake) http.Header {
 	if m.Method != "" {
 		header.Set(rpc.MethodHeader, rpc.HeaderValue(m.Method))
 	}
-	switch m.Method {
-	case "tools/call", "prompts/get":
+	switch rpc.NameMember(m.Method) {
+	case "name":
 		header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.Name))
-	case "resources/read":
+	case "uri":
 		header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.URI))
-	case "tasks/get", "tasks/update", "tasks/cancel":
+	case "taskId":
 		header.Set(rpc.NameHeader, rpc.HeaderValue(m.Params.TaskID))
 	}
 	return header

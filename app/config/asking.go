@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 	"time"
@@ -49,7 +48,7 @@ func (a Asking) Before(next Asking) Asking {
 	own := a.policyOfEachStage()
 	both := Asking{Approvers: slices.Clone(a.Approvers), Policies: slices.Concat(own, next.policyOfEachStage()), ExpiresIn: min(a.ExpiresIn, next.ExpiresIn)}
 	for _, person := range next.Approvers {
-		person.Stage = new(len(own) + stageOf(person))
+		person.Stage = new(len(own) + person.StageNumber())
 		both.Approvers = append(both.Approvers, person)
 	}
 	return both
@@ -61,9 +60,7 @@ func (a Asking) policyOfEachStage() []wire.Policy {
 	}
 	stages := 1
 	for _, person := range a.Approvers {
-		stages = max(stages, stageOf(person))
+		stages = max(stages, person.StageNumber())
 	}
 	return slices.Repeat(a.Policies, stages)
 }
-
-func stageOf(person wire.Recipient) int { return *cmp.Or(person.Stage, new(1)) }

@@ -22,7 +22,7 @@ type Call struct {
 	Arguments wire.JSON
 	// Wait is how long it may be held. Progress, which may be nil, is told every few seconds meanwhile.
 	Wait     time.Duration
-	Progress func(waited time.Duration)
+	Progress func()
 }
 
 // Reply is what has become of a call.

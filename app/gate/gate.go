@@ -11,6 +11,7 @@ import (
 
 	"sayso/app/config"
 	"sayso/app/fault"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -127,5 +128,5 @@ func (g *Gate) admit(key store.Key) error {
 
 // ownKey is the built-in key that a gate's approvals belong to. So the agent cannot read, change or close them.
 func (g *Gate) ownKey() store.Key {
-	return store.Key{ID: "key_gate_" + strings.ToLower(g.Name), Name: "gate:" + g.Name}
+	return store.Key{ID: "key_gate_" + strings.ToLower(g.Name), Name: wire.GateKeyPrefix + g.Name}
 }

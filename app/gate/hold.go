@@ -89,13 +89,12 @@ func (s *Service) await(ctx context.Context, c *ruled, seq int64, began time.Tim
 		if err != nil {
 			return 0, err
 		}
-		waited := s.core.Clock.Since(began)
-		left := c.principal.Within(c.Wait-waited, h.now)
+		left := c.principal.Within(c.Wait-s.core.Clock.Since(began), h.now)
 		if left <= 0 || h.outcome() != Waiting && h.outcome() != Running {
 			return 0, nil
 		}
 		if c.Progress != nil {
-			c.Progress(waited)
+			c.Progress()
 		}
 		return min(left, progressEvery), nil
 	}, store.RequestTopic(seq), store.CredentialsTopic())

@@ -34,6 +34,9 @@ func (s *Service) Prepare(ctx context.Context, g *Gate) error {
 		return err
 	}
 	for _, r := range g.rules {
+		if r.Then != config.Ask { // it has only the gate's approvers
+			continue
+		}
 		if err := check(fmt.Sprintf("rule %d of the gate %s", r.number, g.Name), r.Asking); err != nil {
 			return err
 		}

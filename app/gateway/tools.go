@@ -148,7 +148,7 @@ type heldProgress struct {
 	told float64
 }
 
-func (h *heldProgress) waiting(time.Duration) {
+func (h *heldProgress) waiting() {
 	if h.pass != nil {
 		h.told += 1.0 / (1 << 20)
 		h.pass(rpc.Object{"progress": rpc.Encode(h.told), "message": rpc.Encode("Waiting for approval.")})

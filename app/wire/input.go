@@ -74,6 +74,14 @@ type Recipient struct {
 	After Duration `json:"after,omitzero"`
 }
 
+// StageNumber takes 0 for the first stage, since some models fill in every field.
+func (r Recipient) StageNumber() int {
+	if r.Stage == nil || *r.Stage == 0 {
+		return 1
+	}
+	return *r.Stage
+}
+
 // Section groups top-level fields under a heading.
 type Section struct {
 	Title       string   `json:"title"`

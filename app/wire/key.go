@@ -40,9 +40,12 @@ type Closure struct {
 	Cause     string `json:"cause"`
 }
 
+// GateKeyPrefix and a gate's name together are that of its own key.
+const GateKeyPrefix = "gate:"
+
 // Gate returns the name of the gate whose own key this is, or "".
 func (k Key) Gate() string {
-	name, found := strings.CutPrefix(k.Name, "gate:")
+	name, found := strings.CutPrefix(k.Name, GateKeyPrefix)
 	if !found || !k.BuiltIn {
 		return ""
 	}
