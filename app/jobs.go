@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"crypto/x509"
 	"fmt"
@@ -9,14 +8,12 @@ import (
 	"sync"
 	"time"
 
-	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/leader"
 	"sayso/app/notify"
 	"sayso/app/retention"
 	"sayso/delivery"
-	"sayso/delivery/mail"
 	"sayso/delivery/webhook"
 	"sayso/store"
 )
@@ -32,18 +29,8 @@ func (a *App) sender() (*notify.Sender, error) {
 		Core: a.core, TakeMail: a.limits.TakeMail,
 		Webhooks: webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
 	}
-	if c.SMTP.Host == "" {
-		return n, nil
-	}
-	n.Mail = &mail.Server{
-		Host: c.SMTP.Host, Port: c.SMTP.Port, TLS: c.SMTP.TLS, Username: c.SMTP.Username, Roots: roots, From: *c.SMTP.From,
-	}
-	n.Mail.From.Name = cmp.Or(n.Mail.From.Name, c.Organization.Name)
-	n.Mail.Password, err = config.Secret{Text: c.SMTP.Password, File: c.SMTP.PasswordFile}.Read()
-	if err != nil {
-		return nil, fmt.Errorf("smtp.password_file: %w", err)
-	}
-	return n, nil
+	n.Mail, err = a.mailServer(roots)
+	return n, err
 }
 
 // readRoots returns the system's authorities with those in a file, or nil for the system's alone.

@@ -32,6 +32,10 @@ type Kind struct {
 	Retries []time.Duration
 	// PerDestination is how many may be under way to one destination.
 	PerDestination int
+	// Limits hold for all its lanes together.
+	Limits Limits
+	// Urgent, if set, says which lanes go first under the Limits.
+	Urgent func(store.Lane) bool
 }
 
 // Loop runs the jobs of the kinds that it knows. Others stay waiting.

@@ -21,6 +21,13 @@ type Outcome struct {
 	// Final says that trying again is of no use. RetryAfter is the receiver's wish.
 	Final      bool
 	RetryAfter time.Duration
+	// Pause says that the service takes nothing at all for that long, as after a 429. It comes with an Err, and costs the job no retry.
+	Pause time.Duration
+
+	// Unknown says that a channel has nobody with the address. The job ends as skipped.
+	Unknown bool
+	// Handle is what a channel needs to change the message that it has sent. It is stored encrypted.
+	Handle string
 
 	// With Skip, a reason, the job ends untried. With Postpone it waits until then.
 	Skip     string

@@ -2,11 +2,21 @@ package store
 
 import "time"
 
-// The kinds of job.
+// The kinds of job. All but the first are channels, which carry notices to people.
 const (
-	JobWebhook = "webhook"
-	JobMail    = "mail"
+	JobWebhook    = "webhook"
+	JobMail       = "mail"
+	JobSlack      = "slack"
+	JobMattermost = "mattermost"
+	JobTeams      = "teams"
+	JobNtfy       = "ntfy"
+	JobBridge     = "bridge"
 )
+
+// JobKinds returns them all.
+func JobKinds() []string {
+	return []string{JobWebhook, JobMail, JobSlack, JobMattermost, JobTeams, JobNtfy, JobBridge}
+}
 
 // The states of a job. Only a waiting one will be run.
 const (
@@ -27,7 +37,8 @@ type Job struct {
 	Seq int64
 	ID  string
 	Lane
-	Purpose                string
+	Purpose string
+	// RequestSeq is 0 for a job that has outlived its request.
 	RequestSeq, SubjectSeq int64
 	// A job that Follows does not start while another of its lane and Chain is under way.
 	Chain            int64
@@ -40,7 +51,7 @@ type Job struct {
 
 const (
 	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, detail`
-	selectJobs = `SELECT seq, ` + jobColumns + ` FROM jobs `
+	selectJobs = `SELECT seq, id, kind, destination, purpose, ifnull(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts, detail FROM jobs `
 )
 
 func (j *Job) fields() []any {
@@ -84,32 +95,6 @@ func (tx *Tx) EachWaitingJob(lane Lane, visit func(Job) bool) error {
 	return each(tx, visit, selectJobs+`WHERE state = 'waiting' AND kind = ? AND destination = ? ORDER BY due_at, seq`, lane.Kind, lane.Destination)
 }
 
-// WaitingMail returns the mail that is waiting for a recipient, for one purpose.
-func (tx *Tx) WaitingMail(recipientSeq int64, purpose string) ([]Job, error) {
-	return all[Job](tx, selectJobs+`WHERE kind = 'mail' AND state = 'waiting' AND subject_seq = ? AND purpose = ?`, recipientSeq, purpose)
-}
-
-// WaitingMailOfRequest returns all the mail that is waiting for a request, in the order that it was queued.
-func (tx *Tx) WaitingMailOfRequest(requestSeq int64) ([]Job, error) {
-	return all[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' ORDER BY seq`, requestSeq)
-}
-
-// DropMail deletes the mail that is waiting for a recipient, for some purposes.
-func (tx *Tx) DropMail(recipientSeq int64, purposes ...string) error {
-	for _, purpose := range purposes {
-		if err := tx.exec(`DELETE FROM jobs WHERE kind = 'mail' AND state = 'waiting' AND subject_seq = ? AND purpose = ?`, recipientSeq, purpose); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// HasUntriedMail reports whether a request has mail that is to go at once and has not been tried.
-func (tx *Tx) HasUntriedMail(requestSeq int64) (bool, error) {
-	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM jobs
-		WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' AND attempts = 0 AND due_at = ?)`, requestSeq, millis(AtOnce()))
-}
-
 // TriedWebhook returns one of a request's webhooks that has been tried and is in a state.
 func (tx *Tx) TriedWebhook(requestSeq int64, state string) (Job, error) {
 	return one[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'webhook' AND state = ? AND attempts > 0 LIMIT 1`, requestSeq, state)
@@ -128,9 +113,4 @@ type JobFilter struct {
 // DeleteJobs deletes some of a request's jobs, and returns how many.
 func (tx *Tx) DeleteJobs(requestSeq int64, limit int) (int64, error) {
 	return tx.count(`DELETE FROM jobs WHERE seq IN (SELECT seq FROM jobs WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)
-}
-
-// SkipMail ends untried the mail that is waiting for a request, for one purpose.
-func (tx *Tx) SkipMail(requestSeq int64, purpose, why string) error {
-	return tx.exec(`UPDATE jobs SET state = 'skipped', detail = ? WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' AND purpose = ?`, why, requestSeq, purpose)
 }

@@ -71,21 +71,6 @@ func (l *loader) checkTLS(t TLS) {
 	}
 }
 
-func (l *loader) finishSMTP(s *SMTP) {
-	if !l.isGiven("smtp.port") && s.TLS == "tls" {
-		s.Port = 465
-	}
-	switch {
-	case s.Host == "":
-	case s.From == nil:
-		l.fail("%s is set, so smtp.from must say who mail comes from", l.named("smtp.host"))
-	case s.Password != "" && s.PasswordFile != "":
-		l.fail("give %s or %s, not both", l.named("smtp.password"), l.named("smtp.password_file"))
-	case (s.Username == "") != (s.Password+s.PasswordFile == ""):
-		l.fail("%s and %s or %s go together", l.named("smtp.username"), l.named("smtp.password"), l.named("smtp.password_file"))
-	}
-}
-
 // CheckServing says why links cannot be served with these settings. Load does
 // not ask, since serve may get by a flag what other commands have no need of.
 func (c Config) CheckServing() error {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
-	"net/mail"
 	"net/netip"
 	"net/url"
 	"path/filepath"
@@ -33,6 +32,7 @@ type Config struct {
 	Limits         Limits
 	TLS            TLS
 	SMTP           SMTP
+	Channels       Channels
 	Webhooks       Webhooks
 	Reminders      Reminders
 	Requests       Requests
@@ -97,15 +97,6 @@ func (t TLS) Scheme() string {
 		return "https"
 	}
 	return "http"
-}
-
-// SMTP is the operator's mail server. Without a Host there is no mail.
-type SMTP struct {
-	Host                             string
-	Port                             int
-	TLS                              string
-	Username, Password, PasswordFile string
-	From                             *mail.Address
 }
 
 // Webhooks says where they may go, and how often they are tried.

@@ -1,6 +1,9 @@
 package config
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // setting is one value that the operator can give. Every source gives it as
 // text, so that all are checked alike.
@@ -14,6 +17,10 @@ func (s setting) variable() string {
 }
 
 func (c *Config) settings() []setting {
+	return slices.Concat(c.plainSettings(), c.SMTP.settings())
+}
+
+func (c *Config) plainSettings() []setting {
 	return []setting{
 		{"listen", into(&c.Listen, parseListen)},
 		{"base_url", into(&c.BaseURL, ParseBaseURL)},
@@ -32,13 +39,6 @@ func (c *Config) settings() []setting {
 		{"tls.acme_email", into(&c.TLS.ACMEEmail, parseAddress)},
 		{"tls.acme_directory", into(&c.TLS.ACMEDirectory, parseWebURL)},
 		{"tls.ca_file", into(&c.TLS.CAFile, asIs)},
-		{"smtp.host", into(&c.SMTP.Host, parseHost)},
-		{"smtp.port", into(&c.SMTP.Port, between(1, 65535))},
-		{"smtp.tls", into(&c.SMTP.TLS, oneOf("starttls", "tls", "none"))},
-		{"smtp.username", into(&c.SMTP.Username, asIs)},
-		{"smtp.password", into(&c.SMTP.Password, asIs)},
-		{"smtp.password_file", into(&c.SMTP.PasswordFile, asIs)},
-		{"smtp.from", into(&c.SMTP.From, parseMailbox)},
 		{"webhooks.allow_cidrs", into(&c.Webhooks.AllowCIDRs, listOf(parseRange))},
 		{"webhooks.proxy_url", into(&c.Webhooks.ProxyURL, parseProxy)},
 		{"webhooks.retry_schedule", into(&c.Webhooks.RetrySchedule, listOf(parseDuration))},

@@ -7,7 +7,6 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
-	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -43,27 +42,4 @@ func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.Retry
 // Retryable reports whether Retry takes a delivery.
 func Retryable(d wire.Delivery) bool {
 	return d.Kind == store.JobWebhook || d.State == wire.DeliveryFailed || d.State == wire.DeliveryRetrying
-}
-
-// forgiveFailure lets a recipient whose mail failed be written to again.
-func forgiveFailure(tx *store.Tx, job store.Job) error {
-	if job.State != store.JobFailed || job.Purpose == outbox.Code || !outbox.IsToRecipient(job) {
-		return nil
-	}
-	p, err := tx.Recipient(job.SubjectSeq)
-	status := wire.EmailSent
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return fault.New(fault.Conflict, "This mail's recipient is no longer in the request. Its status says who is asked now.")
-	case err != nil:
-		return err
-	case emailStatus(&p) != wire.EmailFailed:
-		return fault.New(fault.Conflict, "This mail has been overtaken: its recipient's link was reissued, or another mail has reached them.")
-	case job.Purpose == outbox.Invitation:
-		status = wire.EmailQueued
-	case p.MailedAt.IsZero():
-		status = wire.EmailOff
-	}
-	p.EmailStatus = string(status)
-	return tx.UpdateMailing(&p)
 }

@@ -19,7 +19,7 @@ func enums() []any {
 		[]LinkStatus{LinkOpen, LinkAnswered},
 		[]PartFormat{PartText, PartJSON},
 		[]EventType{EventSubmitted, EventAdvanced, EventCompleted, EventExpired, EventClosed},
-		[]DeliveryKind{DeliveryWebhook, DeliveryMail},
+		[]DeliveryKind{DeliveryWebhook, DeliveryMail, DeliverySlack, DeliveryMattermost, DeliveryTeams, DeliveryNtfy, DeliveryBridge},
 		[]DeliveryState{DeliveryQueued, DeliveryRetrying, DeliveryDelivered, DeliveryFailed, DeliverySkipped},
 		[]MailPurpose{MailInvitation, MailReminder, MailScheduledReminder, MailCode, MailDraftLink, MailAbuseReport, MailOwnerNotice},
 		[]AudienceKind{AudienceNamed, AudienceOpen, AudienceChat},
