@@ -99,6 +99,10 @@ smtp:
   password_file:
   # The sender of all mail, such as "Acme <ask@example.org>". Required with a host.
   from:
+  # How many connections are open at once. With Microsoft's hosts, the default is 3.
+  connections: 4
+  # How many mails go in a minute, or off. With Microsoft's hosts, the default is 30.
+  per_minute: off
 
 webhooks:
   # Webhooks go to public addresses over https. These ranges, such as

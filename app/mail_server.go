@@ -17,6 +17,7 @@ func (a *App) mailServer(roots *x509.CertPool) (server *mail.Server, err error) 
 	}
 	server = &mail.Server{
 		Host: c.SMTP.Host, Port: c.SMTP.Port, TLS: c.SMTP.TLS, Username: c.SMTP.Username, Roots: roots, From: *c.SMTP.From,
+		Connections: c.SMTP.Connections, PerMinute: c.SMTP.PerMinute,
 	}
 	server.From.Name = cmp.Or(server.From.Name, c.Organization.Name)
 	server.Password, err = config.Secret{Text: c.SMTP.Password, File: c.SMTP.PasswordFile}.Read()

@@ -161,7 +161,7 @@ func Default() Config {
 		},
 		OAuth: OAuth{RedirectHosts: []string{"loopback", "claude.ai", "chatgpt.com"}},
 		TLS:   TLS{ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory"},
-		SMTP:  SMTP{Port: 587, TLS: "starttls"},
+		SMTP:  SMTP{Port: 587, TLS: "starttls", Connections: 4},
 		Webhooks: Webhooks{RetrySchedule: []time.Duration{
 			5 * time.Second, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 14 * time.Hour, 20 * time.Hour, day,
 		}},

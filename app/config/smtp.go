@@ -1,6 +1,11 @@
 package config
 
-import "net/mail"
+import (
+	"errors"
+	"net/mail"
+	"slices"
+	"strings"
+)
 
 // SMTP is the operator's mail server. Without a Host there is no mail.
 type SMTP struct {
@@ -9,6 +14,8 @@ type SMTP struct {
 	TLS                              string
 	Username, Password, PasswordFile string
 	From                             *mail.Address
+	// Connections is how many are open at once. A PerMinute of 0 is no limit.
+	Connections, PerMinute int
 }
 
 func (s *SMTP) settings() []setting {
@@ -20,12 +27,42 @@ func (s *SMTP) settings() []setting {
 		{"smtp.password", into(&s.Password, asIs)},
 		{"smtp.password_file", into(&s.PasswordFile, asIs)},
 		{"smtp.from", into(&s.From, parseMailbox)},
+		{"smtp.connections", into(&s.Connections, between(1, 100))},
+		{"smtp.per_minute", into(&s.PerMinute, parsePace)},
 	}
+}
+
+func parsePace(text string) (int, error) {
+	if strings.EqualFold(text, "off") {
+		return 0, nil
+	}
+	n, err := between(0, 1_000_000)(text)
+	if err != nil {
+		return 0, errors.New("use a number of mails such as 30, or off")
+	}
+	return n, nil
+}
+
+// microsoftHosts take a mailbox's mail, over 3 connections and at 30 a minute. Microsoft's hosts for connectors and
+// for high volume have other limits.
+var microsoftHosts = []string{
+	"smtp.office365.com", "smtp-legacy.office365.com", "outlook.office365.com", "smtp.office365.us",
+	"smtp-mail.outlook.com", "smtp.outlook.com", "smtp.partner.outlook.cn",
+}
+
+func (s *SMTP) isMicrosoft() bool {
+	return slices.Contains(microsoftHosts, strings.ToLower(strings.TrimSuffix(s.Host, ".")))
 }
 
 func (l *loader) finishSMTP(s *SMTP) {
 	if !l.isGiven("smtp.port") && s.TLS == "tls" {
 		s.Port = 465
+	}
+	if !l.isGiven("smtp.connections") && s.isMicrosoft() {
+		s.Connections = 3
+	}
+	if !l.isGiven("smtp.per_minute") && s.isMicrosoft() {
+		s.PerMinute = 30
 	}
 	switch {
 	case s.Host == "":

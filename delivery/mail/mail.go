@@ -32,7 +32,17 @@ type Server struct {
 	Username, Password string
 	Roots              *x509.CertPool // nil for the system's
 	From               netmail.Address
+	// Connections is how many may be open at once. PerMinute is for the caller to keep to, and 0 is no limit.
+	Connections, PerMinute int
 }
+
+// Limits returns how much the server takes.
+func (s *Server) Limits() delivery.Limits {
+	return delivery.Limits{Connections: s.Connections, PerMinute: s.PerMinute}
+}
+
+// Close drops the connections that are kept for reuse.
+func (s *Server) Close() {}
 
 // Message is one mail to one person.
 type Message struct {
@@ -46,7 +56,7 @@ type Message struct {
 }
 
 // Send makes one attempt.
-func (s Server) Send(ctx context.Context, m Message) delivery.Outcome {
+func (s *Server) Send(ctx context.Context, m Message) delivery.Outcome {
 	ctx, cancel := context.WithTimeout(ctx, 2*timeout)
 	defer cancel()
 	client, err := s.client(ctx)
@@ -69,7 +79,7 @@ func (s Server) Send(ctx context.Context, m Message) delivery.Outcome {
 }
 
 // Check connects and logs in, and sends nothing.
-func (s Server) Check(ctx context.Context) error {
+func (s *Server) Check(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	client, err := s.client(ctx)
@@ -85,7 +95,7 @@ func (s Server) Check(ctx context.Context) error {
 
 var anyAddress = regexp.MustCompile(`\S+@\S+`)
 
-func (s Server) client(ctx context.Context) (*gomail.Client, error) {
+func (s *Server) client(ctx context.Context) (*gomail.Client, error) {
 	config := &tls.Config{ServerName: s.Host, RootCAs: s.Roots, MinVersion: tls.VersionTLS12}
 	options := []gomail.Option{
 		gomail.WithPort(s.Port), gomail.WithTimeout(timeout), gomail.WithTLSConfig(config), gomail.WithoutNoop(), gomail.WithHELO(s.domain()),
@@ -114,11 +124,11 @@ func (s Server) client(ctx context.Context) (*gomail.Client, error) {
 	return gomail.NewClient(s.Host, options...)
 }
 
-func (s Server) domain() string {
+func (s *Server) domain() string {
 	return cmp.Or(s.From.Address[strings.LastIndexByte(s.From.Address, '@')+1:], "localhost")
 }
 
-func (s Server) compose(m Message) *gomail.Msg {
+func (s *Server) compose(m Message) *gomail.Msg {
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	message.FromMailAddress(&s.From)
 	message.ToMailAddress(&m.To)
