@@ -70,7 +70,11 @@ func TestBadInputIsNamedAndStoresNothing(t *testing.T) {
 		{"null item", `{"title":"a","audience":{"recipients":[null]}}`, fault.InvalidRequest, []string{"/audience/recipients/0"}, "null"},
 		{"plain webhook", `{"title":"a","webhookUrl":"http://example.com"}`, fault.InvalidRequest, []string{"/webhookUrl"}, "webhooks.allow_cidrs"},
 		{
-			"501 people", `{"title":"a","audience":{"recipients":[` + strings.Repeat(`{},`, 500) + `{}]}}`,
+			"10,001 people", `{"title":"a","audience":{"recipients":[` + strings.Repeat(`{},`, 10_000) + `{}]}}`,
+			fault.InvalidRequest, []string{"/audience/recipients"}, "10,000",
+		},
+		{
+			"501 approvers", `{"title":"a","mode":"approval","audience":{"recipients":[` + strings.Repeat(`{},`, 500) + `{}]}}`,
 			fault.InvalidRequest, []string{"/audience/recipients"}, "500",
 		},
 		{"large schema", `{"title":"a","schema":{"title":"` + strings.Repeat("x", 256_000) + `"}}`, fault.TooLarge, []string{"/schema"}, "256 KB"},

@@ -113,7 +113,7 @@ func fromEither[In any](w http.ResponseWriter, r *http.Request, in *In) error {
 }
 
 func fromBody[In any](w http.ResponseWriter, r *http.Request, in *In) error {
-	body, err := wire.ReadBody(w, r)
+	body, err := wire.ReadBodyUpTo(w, r, wire.BodyLimit(in))
 	if err != nil {
 		return err
 	}

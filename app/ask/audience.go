@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	maxRecipients      = 500
 	defaultSubmissions = 1000
 	maxSubmissions     = 1_000_000
 )
@@ -60,8 +59,7 @@ func (v *requestReview) audience(a *wire.Audience, f *form.Form, prefill *jsontr
 // recipients checks people who are to join others.
 func (v *requestReview) recipients(pointer string, entries []wire.Recipient, others []store.Recipient, f *form.Form, prefill *jsontree.Value) []store.Recipient {
 	given := v.expandGroups(pointer, entries, others)
-	if total := len(given) + len(others); total > maxRecipients {
-		v.Faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", total, maxRecipients)
+	if !v.hasRoomFor(pointer, len(given)+len(others)) {
 		return nil
 	}
 	v.countsFromOne(given)
@@ -82,6 +80,18 @@ func (v *requestReview) recipients(pointer string, entries []wire.Recipient, oth
 		})
 	}
 	return recipients
+}
+
+func (v *requestReview) hasRoomFor(pointer string, people int) bool {
+	switch {
+	case v.isApproval && people > wire.MaxApprovers:
+		v.Faults.Add(pointer, "That makes %d recipients, and the limit for an approval is %d. Ask fewer, or use a form, which takes %d.", people, wire.MaxApprovers, wire.MaxRecipients)
+	case people > wire.MaxRecipients:
+		v.Faults.Add(pointer, "That makes %d recipients, and the limit is %d. Split them over several requests, or use an open link.", people, wire.MaxRecipients)
+	default:
+		return true
+	}
+	return false
 }
 
 func addressesOf(recipients []store.Recipient) map[string]bool {

@@ -15,7 +15,7 @@ import (
 )
 
 // maxSeats bounds an approval's receipt, which lists everyone who was ever asked.
-const maxSeats = 4 * maxRecipients
+const maxSeats = 4 * wire.MaxApprovers
 
 // reissue is a recipient who is to get a new link.
 type reissue struct {

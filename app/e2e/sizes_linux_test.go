@@ -109,7 +109,7 @@ func requestLimits() []sizeLimit {
 		{"a schema's bytes", schema(256_000), schema(990_000), 201, 413, "256 KB"},
 		{"a schema's levels", fixed(nestedSchema(64)), fixed(nestedSchema(100_000)), 201, 422, "64 levels"},
 		{"a schema's fields", fixed(wideSchema(2000)), fixed(wideSchema(9000)), 201, 422, "2000 fields"},
-		{"recipients", people(500), people(330_000), 201, 422, "500"},
+		{"recipients", people(10_000), people(330_000), 201, 422, "10,000"},
 		{"maxSubmissions", places("1000000"), places("1000000000000"), 201, 422, "1000000"},
 	}
 }

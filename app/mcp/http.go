@@ -12,7 +12,7 @@ import (
 )
 
 // maxBodyBytes lets arguments just past the limit get a tool error.
-const maxBodyBytes = 2 * wire.MaxBodyBytes
+const maxBodyBytes = wire.MaxCreateBytes + wire.MaxBodyBytes
 
 // Handler serves Streamable HTTP to callers with a key, or a token that stands for one.
 func (s *Server) Handler(site auth.Site, signIn *auth.OAuth) http.Handler {

@@ -6,12 +6,13 @@ import (
 	"sayso/app/fault"
 )
 
-// AdviseUpload adds the likely mend to ErrBodyTooLarge, for a body that may have attachments. Other errors stay as they are.
+// AdviseUpload adds the likely mends to ErrBodyTooLarge, for a body that creates a request. Other errors stay as they are.
 func AdviseUpload(err error) error {
 	if !errors.Is(err, ErrBodyTooLarge) {
 		return err
 	}
-	return fault.New(fault.TooLarge, `%s If attachments make it so, send each file (up to 10 MB) to POST /v1/files as multipart/form-data, `+
+	return fault.New(fault.TooLarge, `%s Only a form's list of recipients can take it beyond that, up to 5 MB. `+
+		`If attachments make it so, send each file (up to 10 MB) to POST /v1/files as multipart/form-data, `+
 		`and attach it as {"fileId":"…"}; or use sayso ask --attach.`, ErrBodyTooLarge.Detail)
 }
 

@@ -23,7 +23,7 @@ import (
 const MaxBodyBytes = 1_000_000
 
 // No input is right beyond these, and reading on would be costly.
-const maxItems, maxLevels = 10_000, 1000
+const maxItems, maxLevels = MaxRecipients, 1000
 
 // ErrBodyTooLarge is for a body past MaxBodyBytes.
 var ErrBodyTooLarge = fault.New(fault.TooLarge, "The request is larger than the limit of 1 MB.")
@@ -68,7 +68,7 @@ func DecodeQuery(query url.Values, in any) error {
 }
 
 func (d *decoder) decode(data []byte, in any) error {
-	if len(data) > MaxBodyBytes {
+	if int64(len(data)) > BodyLimit(in) {
 		return ErrBodyTooLarge
 	}
 	raw, err := wholeValue(bytes.TrimPrefix(data, []byte("\ufeff")))
@@ -76,6 +76,9 @@ func (d *decoder) decode(data []byte, in any) error {
 		return err
 	}
 	d.object(raw, reflect.ValueOf(in).Elem(), "")
+	if len(data) > MaxBodyBytes && !d.recipients.excuses(len(data), in) {
+		return ErrBodyTooLarge
+	}
 	if input, ok := in.(interface{ keep(*decoder) }); ok && raw.Kind() == '{' {
 		input.keep(d)
 		return nil
@@ -110,6 +113,8 @@ type decoder struct {
 	ignored []string
 	faults  fault.List
 	given   []string // the top-level fields that have a value
+
+	recipients listSize
 }
 
 func (d *decoder) value(raw JSON, into reflect.Value, pointer string) {
@@ -163,13 +168,19 @@ func (d *decoder) plain(raw JSON, into reflect.Value, pointer string) {
 		d.object(raw, into, pointer)
 	case into.Kind() == reflect.Slice && raw.Kind() == '[':
 		into.Set(reflect.MakeSlice(into.Type(), 0, 0))
+		if pointer == recipientsPointer {
+			d.recipients.all = len(raw)
+		}
 		dec := reader(raw)
 		for _, _ = dec.ReadToken(); dec.PeekKind() != ']'; {
 			if into.Len() == maxItems {
-				d.faults.Add(pointer, "This list is far too long: a request has at most 500 recipients and 2,000 fields.")
+				d.faults.Add(pointer, "This list is too long: a form has at most 10,000 recipients and 2,000 fields, and an approval 500 recipients.")
 				return
 			}
 			item, _ := dec.ReadValue()
+			if pointer == recipientsPointer {
+				d.recipients.largest = max(d.recipients.largest, len(item))
+			}
 			into.Set(reflect.Append(into, reflect.Zero(into.Type().Elem())))
 			if item.Kind() == 'n' {
 				d.faults.Add(pointer+"/"+strconv.Itoa(into.Len()-1), "A list takes no null. Leave this item out.")
