@@ -63,8 +63,8 @@ func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 	return a, nil
 }
 
-// CanMail reports whether this process has a mail server to use.
-func (a *App) CanMail() bool { return a.config.CanMail() }
+// CanDeliver reports whether this process has a channel to bring people their links.
+func (a *App) CanDeliver() bool { return a.config.CanDeliver() }
 
 func (a *App) anotherServes() bool { return !a.leading.Load() && leader.Exists(a.config.DataDir) }
 

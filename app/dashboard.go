@@ -6,22 +6,19 @@ import (
 
 	"sayso/app/admin"
 	"sayso/app/fault"
+	"sayso/app/notify"
 	"sayso/app/web"
 )
 
 // dashboard adds the routes under /admin.
-func (a *App) dashboard(mux *http.ServeMux, pages web.Parts, gates servedGates) error {
+func (a *App) dashboard(mux *http.ServeMux, pages web.Parts, gates servedGates, sender *notify.Sender) error {
 	parts := admin.Parts{
 		Ask: a.Ask, Keys: a.Keys, Notify: a.Notify, Operator: a.Operator, Results: a.Results, Usage: a.Usage, SignIns: a.SignIns,
 		Gates: a.Gates, Served: gates.all, UpstreamConnected: gates.connected,
 		Assets: pages.Assets, English: a.locales.Pick(), BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
 		Limits: a.limits, Clients: pages.Clients, Clock: a.clock, Log: a.log,
 	}
-	if a.CanMail() && len(a.config.Admin.Emails) > 0 {
-		sender, err := a.sender()
-		if err != nil {
-			return err
-		}
+	if a.config.CanMail() && len(a.config.Admin.Emails) > 0 {
 		parts.MailSignIn = sender.SignIn
 	}
 	return admin.Register(mux, parts)

@@ -10,6 +10,7 @@ import (
 	"sayso/app/gate"
 	"sayso/app/guard"
 	"sayso/app/leader"
+	"sayso/app/notify"
 	"sayso/store"
 )
 
@@ -33,7 +34,8 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 	_, gatesErr := checkGates(c)
 	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr, gatesErr}, func(err error) bool { return err == nil })
 	if carriersErr == nil {
-		p.Mail = sender.Mail
+		mail, _ := sender.Channels[store.JobMail].(notify.MailChannel)
+		p.Mail = mail.Server
 		p.Roots, _ = readRoots(c.TLS.CAFile) // the carriers have just read it
 	}
 	for _, settings := range c.Gates {

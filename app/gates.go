@@ -30,8 +30,8 @@ type servedGates struct {
 func checkGates(c config.Config) (gate.Set, error) {
 	gates, err := gate.CompileAll(c.Gates)
 	errs := []error{err}
-	if len(gates) > 0 && !c.CanMail() {
-		errs = append(errs, errors.New("there are gates, and no way to bring approvers their links, which must never reach the agent: set smtp.host and smtp.from"))
+	if len(gates) > 0 && !c.CanDeliver() {
+		errs = append(errs, errors.New("there are gates, and no way to bring approvers their links, which must never reach the agent: set smtp.host and smtp.from, or one of channels"))
 	}
 	for _, g := range gates {
 		if err := upstream.Check(g.Upstream); err != nil {

@@ -26,10 +26,13 @@ func (a *App) sender() (*notify.Sender, error) {
 		return nil, err
 	}
 	n := &notify.Sender{
-		Core: a.core, TakeMail: a.limits.TakeMail,
+		Core: a.core, TakeTurn: a.limits.Notices.Take, Channels: map[string]delivery.Channel{},
 		Webhooks: webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
 	}
-	n.Mail, err = a.mailServer(roots)
+	server, err := a.mailServer(roots)
+	if server != nil {
+		n.Channels[store.JobMail] = notify.MailChannel{Server: server, Locales: a.locales, Organization: c.Organization}
+	}
 	return n, err
 }
 
@@ -54,7 +57,7 @@ func readRoots(path string) (*x509.CertPool, error) {
 
 // runJobs does the leader's work in the background until ctx ends.
 func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
-	defer n.Webhooks.Close()
+	defer n.Close()
 	var work sync.WaitGroup
 	loop := &delivery.Loop{DB: a.db, Clock: a.clock, Log: a.log, Kinds: n.Kinds(), Attempted: a.metrics.Attempt}
 	work.Go(func() { loop.Run(ctx) })

@@ -14,6 +14,7 @@ import (
 	"sayso/app/gateway"
 	"sayso/app/guard"
 	"sayso/app/mcp"
+	"sayso/app/notify"
 	"sayso/app/oauth"
 	"sayso/app/web"
 	"sayso/render"
@@ -30,7 +31,7 @@ func (a *App) MCP() *mcp.Server {
 }
 
 // routes returns all the doors, under the path of baseURL.
-func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler, gates servedGates) (http.Handler, error) {
+func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler, gates servedGates, sender *notify.Sender) (http.Handler, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil {
 		return nil, err
@@ -66,7 +67,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}
 	}
 	consent := oauth.Parts{OAuth: signIn, Gates: gateNames, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
-	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates))
+	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates, sender))
 	return secured(oauth.AtRoot(under(base.Path, a.withGatesAway(a.metrics.Measure(mux))), signIn), base.Scheme == "https"), err
 }
 

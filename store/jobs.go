@@ -65,7 +65,7 @@ func (j *Job) fields() []any {
 func (tx *Tx) InsertJob(j *Job) (err error) {
 	tx.touch(JobsTopic())
 	j.State = JobWaiting
-	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
+	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
 	return err
 }
 

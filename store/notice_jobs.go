@@ -1,32 +1,38 @@
 package store
 
-// WaitingMail returns the mail that is waiting for a recipient, for one purpose.
-func (tx *Tx) WaitingMail(recipientSeq int64, purpose string) ([]Job, error) {
-	return all[Job](tx, selectJobs+`WHERE kind = 'mail' AND state = 'waiting' AND subject_seq = ? AND purpose = ?`, recipientSeq, purpose)
+// onAChannel names every kind of job but webhooks, so that an index passes over those.
+const onAChannel = `kind IN ('mail', 'slack', 'mattermost', 'teams', 'ntfy', 'bridge')`
+
+// WaitingNotices returns the notices that are waiting on any channel and have a subject, in the order that they were queued.
+// Subjects of different kinds share their seqs, so the caller goes by the purpose.
+func (tx *Tx) WaitingNotices(subjectSeq int64) ([]Job, error) {
+	return all[Job](tx, selectJobs+`WHERE kind != 'webhook' AND state = 'waiting' AND subject_seq = ? ORDER BY seq`, subjectSeq)
 }
 
-// WaitingMailOfRequest returns all the mail that is waiting for a request, in the order that it was queued.
-func (tx *Tx) WaitingMailOfRequest(requestSeq int64) ([]Job, error) {
-	return all[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' ORDER BY seq`, requestSeq)
-}
-
-// DropMail deletes the mail that is waiting for a recipient, for some purposes.
-func (tx *Tx) DropMail(recipientSeq int64, purposes ...string) error {
+// DropNotices deletes the notices that are waiting and have a subject, for some purposes.
+func (tx *Tx) DropNotices(subjectSeq int64, purposes ...string) error {
 	for _, purpose := range purposes {
-		if err := tx.exec(`DELETE FROM jobs WHERE kind = 'mail' AND state = 'waiting' AND subject_seq = ? AND purpose = ?`, recipientSeq, purpose); err != nil {
+		if err := tx.exec(`DELETE FROM jobs WHERE kind != 'webhook' AND state = 'waiting' AND subject_seq = ? AND purpose = ?`, subjectSeq, purpose); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// HasUntriedMail reports whether a request has mail that is to go at once and has not been tried.
-func (tx *Tx) HasUntriedMail(requestSeq int64) (bool, error) {
-	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM jobs
-		WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' AND attempts = 0 AND due_at = ?)`, requestSeq, millis(AtOnce()))
+// HasUntriedNotices reports whether a request has a notice for a purpose that is to go at once and has not been tried.
+func (tx *Tx) HasUntriedNotices(requestSeq int64, purpose string) (bool, error) {
+	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM jobs INDEXED BY jobs_by_request
+		WHERE request_seq = ? AND `+onAChannel+` AND state = 'waiting' AND attempts = 0 AND due_at = ? AND purpose = ?)`, requestSeq, millis(AtOnce()), purpose)
 }
 
-// SkipMail ends untried the mail that is waiting for a request, for one purpose.
-func (tx *Tx) SkipMail(requestSeq int64, purpose, why string) error {
-	return tx.exec(`UPDATE jobs SET state = 'skipped', detail = ? WHERE request_seq = ? AND kind = 'mail' AND state = 'waiting' AND purpose = ?`, why, requestSeq, purpose)
+// SkipNotices ends untried some of the notices that are waiting for a request, for one purpose.
+func (tx *Tx) SkipNotices(requestSeq int64, purpose, why string, limit int) error {
+	return tx.exec(`UPDATE jobs SET state = 'skipped', detail = ? WHERE seq IN (SELECT seq FROM jobs INDEXED BY jobs_by_request
+		WHERE request_seq = ? AND `+onAChannel+` AND state = 'waiting' AND purpose = ? LIMIT ?)`, why, requestSeq, purpose, limit)
+}
+
+// DetachNotices lets some of a request's waiting notices for a purpose outlive it, and returns how many.
+func (tx *Tx) DetachNotices(requestSeq int64, purpose string, limit int) (int64, error) {
+	return tx.count(`UPDATE jobs SET request_seq = NULL WHERE seq IN (SELECT seq FROM jobs INDEXED BY jobs_by_request
+		WHERE request_seq = ? AND `+onAChannel+` AND state = 'waiting' AND purpose = ? LIMIT ?)`, requestSeq, purpose, limit)
 }

@@ -1,7 +1,5 @@
 package store
 
-import "time"
-
 // Recipient is a named person who was asked.
 type Recipient struct {
 	Seq         int64
@@ -15,24 +13,24 @@ type Recipient struct {
 	TimeZone     string
 	Prefill      string // JSON, or empty
 
-	EmailStatus          string
-	MailedAt, RemindedAt time.Time
-	Reminders            int
+	Reaches Reaches
 
 	// These are only read.
 	Responded, OptedOut bool
 }
 
-const selectRecipients = `SELECT seq, id, request_seq, link_counter, replaces_link, email_status, mailed_at, reminded_at, reminders,
+// SameAs reports whether two readings of a recipient agree, but for their Reaches. Their name and address change only with their link.
+func (r Recipient) SameAs(other Recipient) bool {
+	return r.Seq == other.Seq && r.LinkCounter == other.LinkCounter && r.Responded == other.Responded
+}
+
+const selectRecipients = `SELECT seq, id, request_seq, link_counter, replaces_link, reaches,
 	EXISTS (SELECT 1 FROM responses WHERE recipient_seq = p.seq),
 	EXISTS (SELECT 1 FROM opt_outs o WHERE o.email_hash = p.email_hash AND key_seq = (SELECT key_seq FROM requests WHERE seq = p.request_seq)),
 	` + sealedColumns + ` FROM recipients p `
 
 func (r *Recipient) fields() []any {
-	return []any{
-		&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.ReplacesLink,
-		&r.EmailStatus, (*millis)(&r.MailedAt), (*millis)(&r.RemindedAt), &r.Reminders, &r.Responded, &r.OptedOut,
-	}
+	return []any{&r.Seq, &r.ID, &r.RequestSeq, &r.LinkCounter, &r.ReplacesLink, &r.Reaches, &r.Responded, &r.OptedOut}
 }
 
 func (r *Recipient) secrets() secrets {
@@ -56,21 +54,15 @@ type RecipientHashes struct{ Link, Email []byte }
 
 // InsertRecipient adds a recipient, and sets their Seq.
 func (tx *Tx) InsertRecipient(r *Recipient, h RecipientHashes) (err error) {
-	r.Seq, err = tx.insertSealed(r.secrets(), `INSERT INTO recipients (slot, sealed, id, request_seq, link_hash, link_counter, email_hash, email_status)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, r.ID, r.RequestSeq, h.Link, r.LinkCounter, h.Email, r.EmailStatus)
+	r.Seq, err = tx.insertSealed(r.secrets(), `INSERT INTO recipients (slot, sealed, id, request_seq, link_hash, link_counter, email_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`, r.ID, r.RequestSeq, h.Link, r.LinkCounter, h.Email)
 	return err
 }
 
-// Reissue saves a recipient's new link, name and address.
+// Reissue saves a recipient's new link, name, address and reaches.
 func (tx *Tx) Reissue(r *Recipient, h RecipientHashes) error {
-	return tx.execSealed(r.secrets(), `UPDATE recipients SET slot = ?, sealed = ?, link_hash = ?, link_counter = ?, replaces_link = ?, email_hash = ? WHERE seq = ?`,
-		h.Link, r.LinkCounter, r.ReplacesLink, h.Email, r.Seq)
-}
-
-// UpdateMailing saves what became of a recipient's mail, unless their link has been reissued since.
-func (tx *Tx) UpdateMailing(r *Recipient) error {
-	return tx.exec(`UPDATE recipients SET email_status = ?, mailed_at = ?, reminded_at = ?, reminders = ? WHERE seq = ? AND link_counter = ?`,
-		r.EmailStatus, millis(r.MailedAt), millis(r.RemindedAt), r.Reminders, r.Seq, r.LinkCounter)
+	return tx.execSealed(r.secrets(), `UPDATE recipients SET slot = ?, sealed = ?, link_hash = ?, link_counter = ?, replaces_link = ?, email_hash = ?, reaches = ? WHERE seq = ?`,
+		h.Link, r.LinkCounter, r.ReplacesLink, h.Email, r.Reaches, r.Seq)
 }
 
 // DeleteRecipient deletes a recipient with their link, uploads and response.
@@ -96,4 +88,21 @@ func (tx *Tx) RecipientsByEmail(hash []byte) ([]Recipient, error) {
 // Recipients returns a request's recipients in the order that they were added.
 func (tx *Tx) Recipients(requestSeq int64) ([]Recipient, error) {
 	return all[Recipient](tx, selectRecipients+`WHERE request_seq = ? ORDER BY seq`, requestSeq)
+}
+
+type recipientID struct {
+	seq int64
+	id  string
+}
+
+func (r *recipientID) fields() []any { return []any{&r.seq, &r.id} }
+
+// RecipientSeqs returns those of a request's recipients by their ids, and decrypts nothing.
+func (tx *Tx) RecipientSeqs(requestSeq int64) (map[string]int64, error) {
+	seqs := map[string]int64{}
+	err := each(tx, func(r recipientID) bool {
+		seqs[r.id] = r.seq
+		return true
+	}, `SELECT seq, id FROM recipients WHERE request_seq = ?`, requestSeq)
+	return seqs, err
 }

@@ -1,21 +1,55 @@
 package store
 
-// Site is how the process that serves the links, or last did, can be reached.
+import (
+	"slices"
+	"strings"
+)
+
+// Site is how the process that serves the links, or last did, can be reached, and how it reaches people.
 type Site struct {
 	Listen, BaseURL string
 	CanMail         bool
+	// OtherChannels are those beside mail, comma-separated.
+	OtherChannels string
 }
 
-func (s *Site) fields() []any { return []any{&s.Listen, &s.BaseURL, &s.CanMail} }
+func (s *Site) fields() []any { return []any{&s.Listen, &s.BaseURL, &s.CanMail, &s.OtherChannels} }
+
+// CanDeliver reports whether it has any channel.
+func (s Site) CanDeliver() bool { return s.CanMail || s.OtherChannels != "" }
+
+// Channels returns all that it has, mail first.
+func (s Site) Channels() []string {
+	var channels []string
+	if s.CanMail {
+		channels = append(channels, JobMail)
+	}
+	if s.OtherChannels == "" {
+		return channels
+	}
+	return append(channels, strings.Split(s.OtherChannels, ",")...)
+}
+
+// Has reports whether it has a channel.
+func (s Site) Has(channel string) bool { return slices.Contains(s.Channels(), channel) }
 
 // Site returns what the last leader recorded. It is empty before there was one.
 func (tx *Tx) Site() (Site, error) {
-	return one[Site](tx, `SELECT listen, base_url, can_mail FROM site`)
+	return one[Site](tx, `SELECT listen, base_url, can_mail, other_channels FROM site`)
+}
+
+// Site is that of a Tx, also where the database has yet to be migrated.
+func (in *Inspection) Site() (Site, error) {
+	outdated, err := in.Outdated()
+	if err == nil && outdated {
+		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, '' FROM site`)
+	}
+	return in.Tx.Site()
 }
 
 // SetSite records a new leader.
 func (tx *Tx) SetSite(s Site) error {
-	return tx.exec(`UPDATE site SET listen = ?, base_url = ?, can_mail = ?`, s.Listen, s.BaseURL, s.CanMail)
+	return tx.exec(`UPDATE site SET listen = ?, base_url = ?, can_mail = ?, other_channels = ?`, s.fields()...)
 }
 
 // Fingerprint returns that of the secret which the data belongs with, or nil if none is recorded.

@@ -19,7 +19,7 @@ func (v *visit) remind() error {
 	}
 	page.Reminded = &dashboard.Reminded{}
 	for _, mailed := range result.Sent {
-		if mailed.EmailStatus == wire.EmailSent {
+		if mailed.Best() == wire.EmailSent {
 			page.Reminded.Sent++
 		} else {
 			page.Reminded.Queued++

@@ -25,7 +25,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		Frame: v.frame(), Request: requestView(d.Overview), KeyID: d.KeyID, Requester: c.Requester,
 		Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(c.Details), Metadata: jsontree.Stored(c.Metadata),
 		Needs: d.Needed, Stage: d.Stage, Upcoming: each(d.Upcoming, silentView), Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
-		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanMail: d.CanMail,
+		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanDeliver: d.CanDeliver,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
 	page.Revises, page.RevisedBy = r.Revises, r.RevisedBy
@@ -47,10 +47,20 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 
 func silentView(p wire.Pending) dashboard.Silent {
 	return dashboard.Silent{
-		Person: dashboard.Person{Name: p.Name, Email: p.Email}, ID: p.RecipientID, URL: p.URL, Mail: string(p.EmailStatus),
+		Person: dashboard.Person{Name: p.Name, Email: p.Email}, ID: p.RecipientID, URL: p.URL, Reach: string(p.Best()), TooLate: p.TooLate, Channels: channelViews(p),
 		OptedOut: p.OptedOut, Barred: p.Barred, CodeFailed: p.CodeStatus == wire.EmailFailed, RemindedAt: p.RemindedAt, LockedUntil: p.LockedUntil,
 		Stage: p.Stage, StandInAfter: shownDuration(p.After), AskAt: p.AskAt, OnBehalfOf: p.OnBehalfOf,
 	}
+}
+
+func channelViews(p wire.Pending) (views []dashboard.Channel) {
+	if p.EmailStatus != wire.EmailOff && p.EmailStatus != wire.EmailNoAddress {
+		views = append(views, dashboard.Channel{Name: string(wire.DeliveryMail), Status: string(p.EmailStatus)})
+	}
+	for _, other := range p.Channels.List() {
+		views = append(views, dashboard.Channel{Name: string(other.Channel), Status: string(other.Status)})
+	}
+	return views
 }
 
 func attachmentView(a wire.Attachment) dashboard.Attachment {

@@ -21,8 +21,8 @@ const (
 
 // Asking is what decides a new approval's Proof.
 type Asking struct {
-	Verify                     wire.Verification // "" where the caller did not say
-	SendEmail, CanMail, InChat bool
+	Verify                        wire.Verification // "" where the caller did not say
+	SendEmail, CanDeliver, InChat bool
 }
 
 // Proof sees to it that, unless the caller says otherwise, it cannot decide for someone who has an address.
@@ -30,7 +30,7 @@ func (a Asking) Proof() Proof {
 	switch {
 	case a.Verify == wire.VerifyEmail:
 		return Code
-	case a.Verify == wire.VerifyNone, !a.CanMail, a.InChat:
+	case a.Verify == wire.VerifyNone, !a.CanDeliver, a.InChat:
 		return NoProof
 	case a.SendEmail:
 		return LinkByMail

@@ -27,15 +27,15 @@ func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 	c.content.Details = string(v.json("/approval/details", given.Details).JSON())
 	c.actions = lifecycle.ActionsOf(c.content, c.recipients)
 
-	asking := approval.Asking{Verify: given.Verify, SendEmail: in.SendEmail, CanMail: v.site.CanMail, InChat: in.InChat()}
+	asking := approval.Asking{Verify: given.Verify, SendEmail: in.SendEmail, CanDeliver: v.site.CanDeliver(), InChat: in.InChat()}
 	c.terms = approval.Terms{Proof: asking.Proof()}.Under(lifecycle.KeyPolicy(v.key))
 	switch {
 	case given.Verify == wire.VerifyNone && v.key.RequireVerify:
 		v.breach(identity.Breach{Rule: identity.RequireVerify}, "/approval/verify", `This key's approvals must be confirmed by email code. Use "email", or leave this out.`)
 	case given.Verify != "" && given.Verify != wire.VerifyNone && given.Verify != wire.VerifyEmail:
 		v.Faults.Add("/approval/verify", `Use "none" or "email".`)
-	case c.terms.Proof.NeedsAddress() && !v.site.CanMail:
-		v.Faults.Add("/approval/verify", noMail+"no code can be sent. Ask the operator to set it up.")
+	case c.terms.Proof.NeedsAddress() && !v.site.CanDeliver():
+		v.Faults.Add("/approval/verify", noChannel+"no code can be sent. Ask the operator to set it up.")
 	}
 	if c.request.Open {
 		v.Faults.Add("/audience/kind", `An approval needs named people. Use "named", with recipients.`)

@@ -36,7 +36,7 @@ func StemOf(confirmationID string) string {
 // Why a code was not taken, other than that it is wrong.
 var (
 	ErrCodeOver = codeFault("/confirmationId", "This code has run out, or its decision was replaced. Send the decision again for a new code.")
-	ErrNoCode   = codeFault("/code", "Enter the 8 digits from the newest email.")
+	ErrNoCode   = codeFault("/code", "Enter the 8 digits from the newest message.")
 )
 
 func codeFault(pointer, detail string) *fault.Error {
@@ -82,7 +82,7 @@ func lockedOut(r *lifecycle.Request, until time.Time) error {
 	return &fault.Error{Code: fault.Locked, RetryAfter: max(time.Second, until.Sub(r.Now)), Detail: detail}
 }
 
-// hold keeps a decision until its code is entered, and mails that code. It replaces any decision that was waiting.
+// hold keeps a decision until its code is entered, and sends that code. It replaces any decision that was waiting.
 func (t *turn) hold(c *store.Confirmation) error {
 	t.held = &c.Held
 	if t.Ticket != nil && bytes.Equal(c.Ticket, t.Ticket) && t.saysAsHeld(&c.Held) && t.request.AwaitsCode(c) { // a double tap
@@ -106,7 +106,8 @@ func (t *turn) hold(c *store.Confirmation) error {
 // sendCode gives a held decision a new code, which ends the one before, and saves it.
 func (t *turn) sendCode(c *store.Confirmation) error {
 	now := t.now // a wait for the writer takes nothing from the code's life
-	if site, err := t.tx.Site(); err != nil || !site.CanMail {
+	site, err := t.tx.Site()
+	if err != nil || !site.CanDeliver() {
 		return cmp.Or[error](err, &fault.Error{Code: fault.Unavailable, RetryAfter: time.Minute, Detail: "This server cannot send the code just now. Try again later."})
 	}
 	if !now.Before(c.CodesSince.Add(time.Hour)) {
@@ -122,8 +123,8 @@ func (t *turn) sendCode(c *store.Confirmation) error {
 	c.ExpiresAt, c.EmailStatus = now.Add(lifecycle.CodeLife), string(wire.EmailQueued)
 	return errors.Join(
 		t.tx.SetConfirmation(c),
-		t.tx.DropMail(t.recipient.Seq, outbox.Code),
-		t.tx.InsertJob(outbox.Mail(t.request.Seq, outbox.Code, t.recipient.Seq, now)),
+		t.tx.DropNotices(t.recipient.Seq, outbox.Code),
+		outbox.Queue(t.tx, &t.request.Request, outbox.MailOrElse(site), outbox.Code, t.recipient.Seq, now),
 	)
 }
 
@@ -167,7 +168,7 @@ func (t *turn) countWrongCode(c *store.Confirmation, guess string) error {
 		c.Tries++
 	}
 	c.LastTry = try
-	t.wrongCode = codeFault("/code", fmt.Sprintf("This code is wrong. Enter the 8 digits from the newest email. Tries left: %d.", MaxTries-c.Tries))
+	t.wrongCode = codeFault("/code", fmt.Sprintf("This code is wrong. Enter the 8 digits from the newest message. Tries left: %d.", MaxTries-c.Tries))
 	if c.Tries == MaxTries {
 		return t.request.LockOut(c)
 	}

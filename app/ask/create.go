@@ -208,7 +208,7 @@ func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipie
 func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 	out := wire.Created{
 		RequestID: r.ID, Status: r.Status(), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
-		Warnings: slices.Concat(c.warnings, notify.MailWarnings(c.recipients, r.SendEmail), reachWarnings(c.site), s.quotaWarnings(r)),
+		Warnings: slices.Concat(c.warnings, notify.Warnings(s.core.Config, c.site, r, c.recipients, r.SendEmail), reachWarnings(c.site), s.quotaWarnings(r)),
 		Loopback: config.IsLoopbackURL(c.site.BaseURL),
 		Mode:     wire.Mode(r.Mode), InChat: wire.AudienceKind(c.content.AudienceKind) == wire.AudienceChat,
 	}

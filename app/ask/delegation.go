@@ -18,7 +18,7 @@ const DelegatePointer = "/delegateTo"
 // Why a seat is not passed on, besides the refusals of an approval's rules.
 const (
 	NoAddress    approval.PassRefusal = "no address"
-	NotByMail    approval.PassRefusal = "not by mail"
+	NoChannel    approval.PassRefusal = "no channel"
 	WithDecision approval.PassRefusal = "with a decision"
 )
 
@@ -53,7 +53,7 @@ func (e *PassError) reason() string {
 	case approval.MaybeErased:
 		return "Someone who decided has been erased, so it cannot be told whether this is their address."
 	}
-	return "This seat cannot be passed on, since that takes mail and an address of its holder's."
+	return "This seat cannot be passed on, since that takes mail or another channel, and an address of its holder's."
 }
 
 // parseNewHolder reads an address, which may come with a name.
@@ -79,13 +79,15 @@ func (e *entry) readDelegate(l *Link, sub Submission) error {
 	}
 	e.delegate = delegate
 	if !l.Approval.CanDelegate && l.Request.Preview {
-		return &PassError{Why: NotByMail}
+		return &PassError{Why: NoChannel}
 	}
 	return nil
 }
 
 // reachesDelegates reports whether a recipient's delegate could be told, and told by whom.
-func reachesDelegates(site store.Site, p *store.Recipient) bool { return site.CanMail && p.Email != "" }
+func reachesDelegates(site store.Site, p *store.Recipient) bool {
+	return site.CanDeliver() && p.Email != ""
+}
 
 func (t *turn) delegates() bool { return wire.Decision(t.Decision) == wire.DecisionDelegated }
 
@@ -96,7 +98,7 @@ func (t *turn) checkDelegate() error {
 		return err
 	}
 	if !reachesDelegates(site, t.recipient) {
-		return &PassError{Why: NotByMail}
+		return &PassError{Why: NoChannel}
 	}
 	why := t.request.WhyNotDelegate(t.recipient, t.delegate.Email)
 	if why == "" {

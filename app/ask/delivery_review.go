@@ -13,14 +13,14 @@ import (
 	"sayso/store"
 )
 
-const noMail = "This server has no mail set up (smtp.host), so "
+const noChannel = "This server has no mail (smtp.host) or other channel set up, so "
 
 // delivery reviews how a candidate's people and its agent are to be reached.
 func (v *requestReview) delivery(c *candidate, in wire.CreateInput) {
 	r := &c.request
 	r.SendEmail = in.SendEmail || c.terms.Proof == approval.CodeAndLinkByMail
-	if v.hasLaterPeople() && v.site.CanMail && !r.SendEmail {
-		v.Faults.Add("/sendEmail", `With stages or stand-ins, Sayso mails each person when their turn comes. Add "sendEmail":true.`)
+	if v.hasLaterPeople() && v.site.CanDeliver() && !r.SendEmail {
+		v.Faults.Add("/sendEmail", `With stages or stand-ins, Sayso sends each person their link when their turn comes. Add "sendEmail":true.`)
 	}
 	r.NotifyEmail = string(cmp.Or(v.notifyEmail(in.NotifyEmail), wire.NotifyOff))
 	r.WebhookURL = v.WebhookURL("/webhookUrl", in.WebhookURL)
@@ -30,16 +30,16 @@ func (v *requestReview) delivery(c *candidate, in wire.CreateInput) {
 	}
 	switch {
 	case !r.SendEmail && len(in.Reminders) == 0:
-	case !v.site.CanMail && r.SendEmail:
-		v.Warn("/sendEmail", noMail+"nothing is emailed. Pass the links on yourself.")
-	case !v.site.CanMail:
-		v.Warn("/reminders", noMail+"no reminder can be sent.")
+	case !v.site.CanDeliver() && r.SendEmail:
+		v.Warn("/sendEmail", noChannel+"nothing is sent. Pass the links on yourself.")
+	case !v.site.CanDeliver():
+		v.Warn("/reminders", noChannel+"no reminder can be sent.")
 	case r.Open:
-		v.Warn("/audience", "An open link has no recipients, so nothing is emailed. Share the url yourself.")
+		v.Warn("/audience", "An open link has no recipients, so nothing is sent. Share the url yourself.")
 	default:
 		c.content.Reminders = string(wire.Encode(v.reminders(r, in.Reminders)))
 		if !slices.ContainsFunc(c.recipients, func(p store.Recipient) bool { return p.Email != "" }) {
-			v.Warn("/audience", "No recipient has an email address, so nothing is emailed. Pass the links on yourself.")
+			v.Warn("/audience", "No recipient has an email address, so nothing is sent. Pass the links on yourself.")
 		}
 	}
 }
@@ -52,19 +52,19 @@ func (v *requestReview) mailNewLinks(ch *change, sendEmail *bool) {
 	ch.sendEmail = *wanted
 	for i := range ch.reissued {
 		re := &ch.reissued[i]
-		re.sendEmail = ch.sendEmail || sendEmail == nil && notify.MailsReplacement(&r.Request, &re.was)
+		re.sendEmail = ch.sendEmail || sendEmail == nil && notify.SendsReplacement(&r.Request, &re.was)
 	}
 	linked := ch.linked()
 	switch {
 	case sendEmail == nil:
 	case !*sendEmail:
 		if slices.ContainsFunc(linked, func(p store.Recipient) bool { return r.HidesLink(&p) }) {
-			v.Faults.Add("/sendEmail", "This approval's links go only by mail, so without one the person could not decide. Leave this out.")
+			v.Faults.Add("/sendEmail", "This approval's links go only to the approvers, so without sending it the person could not decide. Leave this out.")
 		}
 	case len(linked) == 0:
-		v.Warn("/sendEmail", "This mails only the links of addRecipients and reissue, so nothing is emailed. To mail those who are already asked, use remind.")
-	case !v.site.CanMail:
-		v.Warn("/sendEmail", noMail+"nothing is emailed. Pass the links on yourself.")
+		v.Warn("/sendEmail", "This sends only the links of addRecipients and reissue, so nothing is sent. To write to those who are already asked, use remind.")
+	case !v.site.CanDeliver():
+		v.Warn("/sendEmail", noChannel+"nothing is sent. Pass the links on yourself.")
 	}
 }
 
@@ -89,7 +89,7 @@ func (v *requestReview) reminders(r *store.Request, asked []wire.Duration) []wir
 		case at >= lifetime:
 			why = "the request expires first (expiresIn)"
 		case time.Duration(at-last) < rules.MinGap && (r.SendEmail || len(kept) > 0):
-			why = fmt.Sprintf("it is within %s of the mail before it (reminders.min_gap)", wire.Duration(rules.MinGap))
+			why = fmt.Sprintf("it is within %s of the message before it (reminders.min_gap)", wire.Duration(rules.MinGap))
 		case len(kept) == rules.MaxPerPerson:
 			why = fmt.Sprintf("a person gets at most %d (reminders.max_per_person)", rules.MaxPerPerson)
 		default:
@@ -107,8 +107,8 @@ func (v *requestReview) notifyEmail(when wire.NotifyWhen) wire.NotifyWhen {
 	case when == "" || when == wire.NotifyOff:
 	case when != wire.NotifyEach && when != wire.NotifyComplete:
 		v.Faults.Add("/notifyEmail", `Use "off", "each" or "complete".`)
-	case !v.site.CanMail:
-		v.Warn("/notifyEmail", noMail+"nobody is told.")
+	case !v.site.CanDeliver():
+		v.Warn("/notifyEmail", noChannel+"nobody is told.")
 		return wire.NotifyOff
 	case v.key.Owner == "":
 		v.Warn("/notifyEmail", "This API key has no owner to tell. The operator sets one with sayso keys update --owner.")

@@ -10,7 +10,8 @@ func (s *Service) links(site store.Site, r *lifecycle.Request, recipients []stor
 	var links []wire.Link
 	hasTurns := r.HasTurns()
 	for _, p := range recipients {
-		link := wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, Address: p.Email, URL: s.shownURL(site, r, &p), Email: wire.EmailStatus(p.EmailStatus)}
+		link := wire.Link{Position: p.Seq, RecipientID: p.ID, Name: p.Name, Address: p.Email, URL: s.shownURL(site, r, &p)}
+		link.Email, link.Reach = lifecycle.DescribeReach(&r.Request, &p)
 		if hasTurns {
 			turn := r.Approval.TurnOf(&p)
 			link.Stage, link.After = turn.Stage, wire.Duration(turn.StandInAfter)

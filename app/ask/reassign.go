@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -44,11 +43,11 @@ func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID,
 	return wire.Pending{RecipientID: holder.ID, Name: holder.Name, Email: holder.Email, EmailStatus: s.awaitInvitation(ctx, holder)}, nil
 }
 
-// awaitInvitation returns what became of the first attempt at the mail to a seat's new holder.
+// awaitInvitation returns what became of the first attempts at the invitation of a seat's new holder.
 func (s *Service) awaitInvitation(ctx context.Context, holder store.Recipient) wire.EmailStatus {
-	status := wire.EmailStatus(holder.EmailStatus)
+	status := lifecycle.BestStatus(&holder)
 	notify.AwaitInvitations(ctx, s.core, []store.Recipient{holder})
-	_ = s.core.Read(ctx, func(tx *store.Tx) error { // a failure only leaves the mail showing as queued
+	_ = s.core.Read(ctx, func(tx *store.Tx) error { // a failure only leaves it showing as queued
 		seats, err := tx.Seats(holder.RequestSeq)
 		if err != nil {
 			return err
@@ -62,17 +61,17 @@ func (s *Service) awaitInvitation(ctx context.Context, holder store.Recipient) w
 	return status
 }
 
-// invitationStatus returns what became of the mail to a seat's holder. It is empty once they have left for another reason than its failure.
+// invitationStatus returns what the furthest channel did with the invitation of a seat's holder. It is empty once they have left for another reason than its failure.
 func invitationStatus(tx *store.Tx, seat *store.Seat) (wire.EmailStatus, error) {
 	switch wire.Vacancy(seat.Vacancy) {
 	case wire.SeatUndelivered:
 		return wire.EmailFailed, nil
 	case "":
 		p, err := tx.Recipient(seat.RecipientSeq)
-		if !p.MailedAt.IsZero() { // their status may be that of a reminder since
-			return wire.EmailSent, nil
+		if status := lifecycle.BestStatus(&p); status != wire.EmailUnknown {
+			return status, err
 		}
-		return cmp.Or(wire.EmailStatus(p.EmailStatus), wire.EmailQueued), err
+		return wire.EmailFailed, err
 	default:
 		return "", nil
 	}
@@ -97,8 +96,8 @@ func (a *snapshot) silentApprover(idOrAddress string) (*store.Recipient, error) 
 }
 
 func (a *snapshot) checkReassignment(from *store.Recipient, to lifecycle.NewHolder) error {
-	if !a.site.CanMail {
-		return fault.New(fault.Conflict, noMail+"the new approver could not be told.")
+	if !a.site.CanDeliver() {
+		return fault.New(fault.Conflict, noChannel+"the new approver could not be told.")
 	}
 	if len(a.Approval.Seats) >= maxSeats {
 		return fault.New(fault.Conflict, "An approval can ask %d people in all, those who have left included.", maxSeats)

@@ -138,7 +138,7 @@ func (s *Service) beginDraft(sv *save) error {
 	if err := sv.tx.InsertDraft(&sv.draft, keyring.Hash(s.core.Keyring.DraftToken(sv.draft.ID))); err != nil {
 		return err
 	}
-	return notify.MailDraftLink(sv.tx, sv.request, sv.recipient, &sv.draft)
+	return notify.SendDraftLink(sv.tx, sv.request, sv.recipient, &sv.draft)
 }
 
 // addVersion makes the page its draft's newest version, and returns how many bytes the draft has grown by.

@@ -140,10 +140,10 @@ func (v *requestReview) laterPeople(people []store.Recipient, r *store.Request) 
 			field = at + "/after"
 		}
 		switch {
-		case !v.site.CanMail:
-			v.Faults.Add(field, noMail+"nobody can be asked later. Ask everyone at once, or make one request after another.")
+		case !v.site.CanDeliver():
+			v.Faults.Add(field, noChannel+"nobody can be asked later. Ask everyone at once, or make one request after another.")
 		case p.Email == "":
-			v.Faults.Add(at+"/email", "Give an address, or group:NAME: Sayso mails this person when their turn comes.")
+			v.Faults.Add(at+"/email", "Give an address, or group:NAME: Sayso sends this person their link when their turn comes.")
 		case turn.StandInAfter >= lifetime && lifetime > 0:
 			v.Faults.Add(field, "The request expires after %s, so this stand-in would never be asked. Use a shorter time, or a later expiresIn.",
 				wire.Duration(lifetime.Round(time.Second)))

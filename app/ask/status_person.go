@@ -7,10 +7,8 @@ import (
 )
 
 func (s *Service) describeSilent(tx *store.Tx, site store.Site, r *lifecycle.Request, p *store.Recipient, ended bool) (wire.Pending, error) {
-	entry := wire.Pending{
-		Position: p.Seq, RecipientID: p.ID, Name: p.Name, Email: p.Email,
-		EmailStatus: wire.EmailStatus(p.EmailStatus), RemindedAt: p.RemindedAt, OptedOut: p.OptedOut,
-	}
+	entry := wire.Pending{Position: p.Seq, RecipientID: p.ID, Name: p.Name, Email: p.Email, RemindedAt: lifecycle.RemindedAt(p), OptedOut: p.OptedOut}
+	entry.EmailStatus, entry.Reach = lifecycle.DescribeReach(&r.Request, p)
 	if !ended {
 		entry.URL, entry.Barred = s.shownURL(site, r, p), r.Bars(p) != ""
 	}

@@ -38,7 +38,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 		}
 		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems})
 		out.Links = s.links(ch.before.site, r, linked)
-		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.MailWarnings(linked, ch.sendEmail))
+		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.Warnings(s.core.Config, ch.before.site, r, linked, ch.sendEmail))
 		return err
 	})
 	return out, err
@@ -73,7 +73,7 @@ func (s *Service) snapshot(act *identity.Act, id string) (*snapshot, error) {
 // sameAs reports whether a review would come out the same against both.
 func (a *snapshot) sameAs(b *snapshot) bool {
 	sameDecisions := a.Approval == nil || len(a.Approval.Decisions) == len(b.Approval.Decisions)
-	return sameDecisions && a.Fixed() == b.Fixed() && a.Key.Policy == b.Key.Policy && a.content == b.content && slices.Equal(a.recipients, b.recipients)
+	return sameDecisions && a.Fixed() == b.Fixed() && a.Key.Policy == b.Key.Policy && a.content == b.content && slices.EqualFunc(a.recipients, b.recipients, store.Recipient.SameAs)
 }
 
 func (s *Service) apply(act *identity.Act, ch *change) error {

@@ -158,7 +158,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 			defer a.tell("Nothing serves the links just now: run sayso serve, or ask with --wait.")
 		}
 	}
-	if a.wait || (a.in.SendEmail || a.in.Revises != "") && sayso.CanMail() { // only a leader sends mail
+	if a.wait || (a.in.SendEmail || a.in.Revises != "") && sayso.CanDeliver() { // only a leader sends mail
 		stop, err := sayso.StandBy(ctx)
 		if err != nil {
 			return err
@@ -174,7 +174,7 @@ func (a *asking) run(ctx context.Context, b backend) error {
 		return a.lineup.blame(a.explainMode(err))
 	}
 	a.announce(created)
-	if len(created.Links) > 0 && !slices.ContainsFunc(created.Links, func(l wire.Link) bool { return l.URL != "" || l.Mailed() }) {
+	if len(created.Links) > 0 && !slices.ContainsFunc(created.Links, func(l wire.Link) bool { return l.URL != "" || l.Delivers() }) {
 		_, err := b.Close(ctx, wire.CloseInput{Target: wire.Target{RequestID: created.RequestID}})
 		return cmp.Or(err, errors.New("every mail failed, so nobody has a link, and the request is closed: check the addresses in --to"))
 	}

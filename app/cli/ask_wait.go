@@ -21,7 +21,7 @@ func (a *asking) announce(created wire.Created) {
 	for _, link := range created.Links {
 		name := cmp.Or(link.Name, link.Address)
 		switch {
-		case link.Mailed() || link.URL == "":
+		case link.Delivers() || link.URL == "":
 			a.tell("%s: link by mail (%s)", harmless(name), link.Email)
 			continue
 		case name == "":

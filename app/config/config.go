@@ -56,6 +56,17 @@ func (c Config) SecretKeyPath() string {
 // CanMail reports whether there is a mail server to use.
 func (c Config) CanMail() bool { return c.SMTP.Host != "" }
 
+// CanDeliver reports whether there is any channel to bring people their links.
+func (c Config) CanDeliver() bool { return c.CanMail() || len(c.Channels.Names()) > 0 }
+
+// PerMinute returns how many notices a channel's service takes, or 0 for any number.
+func (c Config) PerMinute(channel string) int {
+	if channel == string(wire.DeliveryMail) {
+		return c.SMTP.PerMinute
+	}
+	return 0
+}
+
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
 
@@ -81,6 +92,10 @@ type Rate struct {
 	Count int
 	Per   time.Duration
 }
+
+// LineInterval is the time between the turns of one request's notices that the rate holds back. It is a little longer than the
+// rate needs. That leaves room for other requests, so a small one does not wait for hours behind a large one.
+func (r Rate) LineInterval() time.Duration { return r.Per / time.Duration(r.Count) * 21 / 20 }
 
 func (r Rate) String() string { return fmt.Sprintf("%d/%s", r.Count, wire.Duration(r.Per)) }
 

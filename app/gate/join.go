@@ -110,12 +110,19 @@ func (s *Service) askAbout(ctx context.Context, c *ruled, hash []byte, lastUse s
 		return 0, c.cannotAsk(err)
 	}
 	reached := func(link wire.Link) bool {
-		return link.Stage <= 1 && (link.Mailed() || link.URL != "" && c.gate.Show != nil)
+		return link.Stage <= 1 && (link.Delivers() || link.URL != "" && c.gate.Show != nil)
 	}
 	if !slices.ContainsFunc(created.Links, reached) {
-		return seq, s.giveUp(ctx, owner, created.RequestID, fmt.Sprintf("The gate %s could not reach any of its approvers. Tell the operator, who sees why in sayso deliveries list.", c.gate.Name))
+		return seq, s.giveUp(ctx, owner, created.RequestID, c.whyUnreached(created.Links))
 	}
 	return seq, s.show(ctx, c.gate, created.RequestID)
+}
+
+func (c *ruled) whyUnreached(links []wire.Link) string {
+	if slices.ContainsFunc(links, func(link wire.Link) bool { return link.Best() == wire.EmailLimit }) {
+		return fmt.Sprintf("The gate %s has asked its approvers so often that the question would expire before it could be sent (limits.mails_per_address). Try again later.", c.gate.Name)
+	}
+	return fmt.Sprintf("The gate %s could not reach any of its approvers. Tell the operator, who sees why in sayso deliveries list.", c.gate.Name)
 }
 
 // cannotAsk keeps from the agent what is wrong with a gate's approvers, since that names them.
@@ -139,7 +146,7 @@ func (s *Service) giveUp(ctx context.Context, owner identity.Principal, requestI
 	return fault.New(fault.Conflict, "%s", why)
 }
 
-// show brings a local gate's user the link that no mail carries, once in each process.
+// show brings a local gate's user the link that no channel carries, once in each process.
 func (s *Service) show(ctx context.Context, g *Gate, requestID string) error {
 	if g.Show == nil {
 		return nil

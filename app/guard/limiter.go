@@ -2,7 +2,6 @@
 package guard
 
 import (
-	"cmp"
 	"sync"
 	"time"
 
@@ -68,7 +67,7 @@ func (l *Limiter) use(name string, take bool) error {
 type Limits struct {
 	Key, Link, OpenLink, Address *Limiter
 	Failures, Unsolved           *Limiter
-	KeyMail, AddressMail         *Limiter
+	Notices                      *NoticeLimits
 }
 
 // NewLimits returns the limits that the settings give.
@@ -80,14 +79,6 @@ func NewLimits(c config.Limits, clock clockwork.Clock) Limits {
 		Key: newLimiter(c.PerKey, "per_key", clock), Link: newLimiter(c.PerLink, "per_link", clock),
 		OpenLink: newLimiter(c.PerOpenLink, "per_open_link", clock), Address: newLimiter(c.PerAddress, "per_address", clock),
 		Failures: newLimiter(c.Failures, "failures", clock), Unsolved: newLimiter(c.Unsolved, "unsolved", clock),
-		KeyMail: newLimiter(c.MailsPerKey, "mails_per_key", clock), AddressMail: newLimiter(c.MailsPerAddress, "mails_per_address", clock),
+		Notices: newNoticeLimits(c, clock),
 	}
-}
-
-// TakeMail counts a mail against both its limits, or neither.
-func (l Limits) TakeMail(keyID, address string) error {
-	if err := cmp.Or(l.AddressMail.Check(address), l.KeyMail.Check(keyID)); err != nil {
-		return err
-	}
-	return cmp.Or(l.AddressMail.Take(address), l.KeyMail.Take(keyID))
 }

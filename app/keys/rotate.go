@@ -72,7 +72,7 @@ func replaceLinks(tx *store.Tx, r *lifecycle.Request) error {
 		if err := r.ReplaceLink(&p, p.Email); err != nil {
 			return err
 		}
-		if err := r.Invite(site, content, &p, notify.MailsReplacement(&r.Request, &p)); err != nil {
+		if err := r.Invite(site, content, &p, notify.SendsReplacement(&r.Request, &p)); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package leader
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"sayso/app/config"
 	"sayso/store"
@@ -43,6 +44,7 @@ func (e *Election) nextSite(last store.Site) store.Site {
 	site := e.ownSite()
 	if site.BaseURL == "" && site.Listen == config.DefaultListen && last.BaseURL != "" {
 		site.Listen, site.BaseURL, site.CanMail = last.Listen, last.BaseURL, last.CanMail || site.CanMail
+		site.OtherChannels = cmp.Or(site.OtherChannels, last.OtherChannels)
 	}
 	site.BaseURL = cmp.Or(site.BaseURL, e.core.Config.TLS.Scheme()+"://"+site.Listen)
 	return site
@@ -58,5 +60,5 @@ func (e *Election) recordedSite(ctx context.Context) (site store.Site, err error
 
 func (e *Election) ownSite() store.Site {
 	c := e.core.Config
-	return store.Site{Listen: c.Listen, BaseURL: c.BaseURL, CanMail: c.CanMail()}
+	return store.Site{Listen: c.Listen, BaseURL: c.BaseURL, CanMail: c.CanMail(), OtherChannels: strings.Join(c.Channels.Names(), ",")}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -56,8 +57,9 @@ func (s *standby) begin(ctx context.Context) error {
 			return err
 		}
 		if own := s.ownSite(); site.BaseURL != "" && tries > 0 {
-			if own.BaseURL != "" && own.BaseURL != site.BaseURL || own.CanMail && !site.CanMail {
-				s.core.Log.WarnContext(ctx, "another process serves this data directory, so its base_url and smtp hold in place of this one's", "base_url", site.BaseURL)
+			lacksChannel := slices.ContainsFunc(own.Channels(), func(channel string) bool { return !site.Has(channel) })
+			if own.BaseURL != "" && own.BaseURL != site.BaseURL || lacksChannel {
+				s.core.Log.WarnContext(ctx, "another process serves this data directory, so its base_url, smtp and channels hold in place of this one's", "base_url", site.BaseURL)
 			}
 			return nil
 		}

@@ -21,7 +21,7 @@ func eventOf(end wire.RequestStatus) wire.EventType {
 	}
 }
 
-// announce records events, with the webhooks and the owner's mail that they cause.
+// announce records events, with the webhooks and the owner's notice that they cause.
 func (r *Request) announce(at time.Time, cause *store.Response, types ...wire.EventType) error {
 	event := store.Event{
 		KeySeq: r.KeySeq, RequestSeq: r.Seq, At: at, Status: string(StatusOf(&r.Request, at)), Asked: r.Asked, Answered: r.Answered, Declined: r.Declined,
@@ -39,12 +39,16 @@ func (r *Request) announce(at time.Time, cause *store.Response, types ...wire.Ev
 			return err
 		}
 	}
-	// One mail, even where a response also ends the request. Whoever closes one knows of it, but a restore is not the owner's doing.
+	// One notice, even where a response also ends the request. Whoever closes one knows of it, but a restore is not the owner's doing.
 	when := wire.NotifyWhen(r.NotifyEmail)
 	ended := r.Ended != ""
 	wanted := when == wire.NotifyEach && (ended || cause != nil) || when == wire.NotifyComplete && ended
 	if !wanted || r.Key.Owner == "" || event.Type == string(wire.EventClosed) && r.Obstacle != Restored {
 		return nil
 	}
-	return r.tx.InsertJob(outbox.Mail(r.Seq, outbox.OwnerNotice, event.Seq, r.Now))
+	site, err := r.tx.Site()
+	if err != nil {
+		return err
+	}
+	return outbox.Queue(r.tx, &r.Request, outbox.MailOrElse(site), outbox.OwnerNotice, event.Seq, r.Now)
 }

@@ -8,23 +8,44 @@ import (
 	"sayso/store"
 )
 
-// Invite queues the mail for a link that is new: its invitation, if sendEmail or the approval's terms call for one, and
-// the reminders still to come. An approver must have their seat, and gets nothing before their turn.
+// Invite queues the notices for a link that is new, on every channel: its invitation, if sendEmail or the approval's terms
+// call for one, and the reminders still to come. An approver must have their seat, and gets nothing before their turn.
 func (r *Request) Invite(site store.Site, content store.Content, p *store.Recipient, sendEmail bool) error {
 	status := r.invitationStatus(site, p, sendEmail)
-	p.MailedAt, p.EmailStatus = time.Time{}, string(status)
+	channels := site.Channels()
+	if len(channels) == 0 || status == wire.EmailNoAddress {
+		channels = []string{store.JobMail}
+	}
 	if status == wire.EmailQueued {
-		if err := r.tx.InsertJob(outbox.Mail(r.Seq, outbox.Invitation, p.Seq, r.Now)); err != nil {
+		if err := outbox.Queue(r.tx, &r.Request, channels, outbox.Invitation, p.Seq, r.Now); err != nil {
 			return err
 		}
 	}
-	exempt := r.SendEmail && status == wire.EmailOff // a reminder would be the very mail that the caller turned down
-	if p.Email != "" && site.CanMail && !r.Preview && !exempt && status != wire.EmailLater {
-		if err := r.scheduleReminders(content, p); err != nil {
+	exempt := r.SendEmail && status == wire.EmailOff // a reminder would be the very notice that the caller turned down
+	if p.Email != "" && site.CanDeliver() && !r.Preview && !exempt && status != wire.EmailLater {
+		if err := r.scheduleReminders(channels, content, p); err != nil {
 			return err
 		}
 	}
-	return r.tx.UpdateMailing(p)
+	if status == wire.EmailOff && len(p.Reaches) == 0 {
+		return nil
+	}
+	p.Reaches = reachesOfNewLink(p.Reaches, channels, status)
+	return r.tx.SetReaches(p)
+}
+
+// reachesOfNewLink keeps only the count of reminders, which is the person's and not the link's.
+func reachesOfNewLink(before store.Reaches, channels []string, status wire.EmailStatus) store.Reaches {
+	reaches := store.Reaches{}
+	for channel, was := range before {
+		reaches[channel] = store.Reach{Status: string(wire.EmailOff), RemindedAt: was.RemindedAt, Reminders: was.Reminders}
+	}
+	for _, channel := range channels {
+		reach := reaches[channel]
+		reach.Status = string(status)
+		reaches[channel] = reach
+	}
+	return reaches
 }
 
 func (r *Request) invitationStatus(site store.Site, p *store.Recipient, sendEmail bool) wire.EmailStatus {
@@ -35,7 +56,7 @@ func (r *Request) invitationStatus(site store.Site, p *store.Recipient, sendEmai
 		return wire.EmailLater
 	case p.Email != "" && r.HidesLink(p): // nothing else brings it to them, so it waits even for a mail server
 		return wire.EmailQueued
-	case !site.CanMail || !sendEmail:
+	case !site.CanDeliver() || !sendEmail:
 		return wire.EmailOff
 	case p.Email == "":
 		return wire.EmailNoAddress
@@ -44,19 +65,22 @@ func (r *Request) invitationStatus(site store.Site, p *store.Recipient, sendEmai
 }
 
 // scheduleReminders counts an approver's from when they were asked, and a form's from its creation.
-func (r *Request) scheduleReminders(content store.Content, p *store.Recipient) error {
+func (r *Request) scheduleReminders(channels []string, content store.Content, p *store.Recipient) error {
 	from := r.CreatedAt
 	if r.Approval != nil {
 		from = r.Approval.seatOf(p.Seq).AskedAt
 	}
 	for _, after := range wire.StoredList[wire.Duration](content.Reminders) {
-		job := outbox.Mail(r.Seq, outbox.ScheduledReminder, p.Seq, r.Now)
-		job.DueAt = from.Add(time.Duration(after))
-		if !job.DueAt.After(r.Now) {
+		due := from.Add(time.Duration(after))
+		if !due.After(r.Now) {
 			continue
 		}
-		if err := r.tx.InsertJob(job); err != nil {
-			return err
+		for _, channel := range channels {
+			job := outbox.Notice(&r.Request, channel, outbox.ScheduledReminder, p.Seq, r.Now)
+			job.DueAt = due
+			if err := r.tx.InsertJob(job); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

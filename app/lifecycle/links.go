@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"errors"
-	"time"
 
 	"sayso/app/outbox"
 	"sayso/app/wire"
@@ -36,7 +35,17 @@ func (r *Request) retire(id string, counter int, why Retirement, locale string) 
 
 // RemoveRecipient deletes someone who has not responded. Their link will say so.
 func (r *Request) RemoveRecipient(p *store.Recipient) error {
-	return errors.Join(r.retire(p.ID, p.LinkCounter, LinkRemoved, p.Locale), r.tx.DeleteRecipient(p.Seq))
+	return errors.Join(r.retire(p.ID, p.LinkCounter, LinkRemoved, p.Locale), r.DeleteRecipient(p, outbox.Unneeded))
+}
+
+// DeleteRecipient deletes someone with their link and the notices that wait for them, and has their chat messages changed.
+func (r *Request) DeleteRecipient(p *store.Recipient, why outbox.Ending) error {
+	return errors.Join(r.withdrawNotices(p, why), r.tx.DeleteRecipient(p.Seq))
+}
+
+// withdrawNotices is for a link that no longer works.
+func (r *Request) withdrawNotices(p *store.Recipient, why outbox.Ending) error {
+	return errors.Join(r.tx.DropNotices(p.Seq, outbox.RecipientPurposes()...), outbox.EndMessagesOf(r.tx, r.Seq, p.Seq, why, r.Now))
 }
 
 // ReplaceOpenLink gives a request a new open link.
@@ -64,9 +73,13 @@ func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
 	if err != nil {
 		return err
 	}
-	p.LinkCounter = counter
+	stored, err := r.tx.Recipient(p.Seq) // a notice may have gone since the caller read them
+	if err != nil {
+		return err
+	}
+	p.LinkCounter, p.Reaches = counter, stored.Reaches
 	samePerson := IsSamePerson(formerAddress, p.Email)
-	p.ReplacesLink = samePerson && wire.EmailStatus(p.EmailStatus) != wire.EmailLater
+	p.ReplacesLink = samePerson && BestStatus(p) != wire.EmailLater
 	confirmation, err := r.tx.Confirmation(p.Seq)
 	if err != nil {
 		return err
@@ -75,13 +88,13 @@ func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
 	confirmation.Held = store.Held{}
 	if !samePerson {
 		confirmation = store.Confirmation{RecipientSeq: p.Seq}
-		p.Reminders, p.RemindedAt = 0, time.Time{}
+		p.Reaches = nil
 	}
 	return errors.Join(
 		r.tx.Reissue(p, r.hashesOf(p)),
 		r.tx.SetConfirmation(&confirmation),
 		r.tx.DeleteDraftVersionsOf(p.Seq),
 		r.tx.DeleteUnsentFiles(p.Seq),
-		r.tx.DropMail(p.Seq, outbox.RecipientPurposes()...),
+		r.withdrawNotices(p, outbox.Replaced),
 	)
 }

@@ -51,7 +51,7 @@ func (r *Request) Reassign(from *store.Recipient, to NewHolder, actor string) (s
 }
 
 // ReturnSeat gives a delegate's seat back, where their invitation cannot be delivered. Otherwise a mistyped address would strand it.
-// That holds for a reissued link too, or an agent could strand the seat by reissuing while the mail is being retried.
+// That holds for a reissued link too, or an agent could strand the seat by reissuing while the invitation is being retried.
 func (r *Request) ReturnSeat(delegate *store.Recipient) error {
 	a := r.Approval
 	if a == nil || r.Ended != "" || delegate.Responded || a.seatOf(delegate.Seq).PassedFrom == 0 {
@@ -77,8 +77,7 @@ func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, ac
 	err := errors.Join(
 		siteErr, contentErr,
 		r.Vacate(from, why, actor),
-		r.tx.DropMail(from.Seq, outbox.RecipientPurposes()...),
-		r.tx.DeleteRecipient(from.Seq),
+		r.DeleteRecipient(from, outbox.Unneeded),
 		r.promoteStandIn(&p, actor),
 		r.InsertRecipient(&p),
 	)
@@ -110,7 +109,7 @@ func (r *Request) promoteStandIn(holder *store.Recipient, actor string) error {
 	return errors.Join(
 		r.Vacate(&standIn, wire.SeatReplaced, actor),
 		r.retire(standIn.ID, standIn.LinkCounter, LinkReplaced, standIn.Locale),
-		r.tx.DeleteRecipient(standIn.Seq),
+		r.DeleteRecipient(&standIn, outbox.Replaced),
 	)
 }
 

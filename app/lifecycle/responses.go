@@ -6,6 +6,7 @@ import (
 
 	"sayso/app/approval"
 	"sayso/app/identity"
+	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -42,6 +43,11 @@ func (r *Request) Respond(response *store.Response) error {
 	response.Number = r.Responses()
 	if err := r.tx.InsertResponse(response); err != nil {
 		return err
+	}
+	if !r.Open {
+		if err := outbox.EndMessagesOf(r.tx, r.Seq, response.RecipientSeq, outbox.Responded, r.Now); err != nil {
+			return err
+		}
 	}
 	end, err := r.findEnding()
 	if err != nil {

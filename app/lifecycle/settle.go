@@ -130,7 +130,7 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 		return err
 	}
 	if !r.Open {
-		if err := r.tx.SkipMail(r.Seq, outbox.ScheduledReminder, "the request has ended"); err != nil {
+		if err := r.endNotices(); err != nil {
 			return err
 		}
 	}
@@ -138,6 +138,14 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 		return r.announce(r.EndedAt, cause, wire.EventSubmitted, eventOf(end.status))
 	}
 	return r.announce(r.EndedAt, nil, eventOf(end.status))
+}
+
+// endNotices does only so much in the write that ends a request. Further reminders are skipped when they are due, and further
+// chat messages are changed as the first ones are done.
+func (r *Request) endNotices() error {
+	const mostReminders, mostMessages = 2000, 200
+	_, err := outbox.EndSomeMessages(r.tx, r.Seq, outbox.Ending(r.Ended), r.Now, mostMessages)
+	return errors.Join(err, r.tx.SkipNotices(r.Seq, outbox.ScheduledReminder, "the request has ended", mostReminders))
 }
 
 func (r *Request) recordVerdict(outcome approval.Outcome, actor string) error {

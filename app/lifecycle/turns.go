@@ -7,6 +7,7 @@ import (
 	"sayso/app/approval"
 	"sayso/app/core"
 	"sayso/app/identity"
+	"sayso/app/outbox"
 	"sayso/store"
 )
 
@@ -79,7 +80,7 @@ func (r *Request) advance() (asked bool, err error) {
 	return true, r.callUp(due)
 }
 
-// callUp asks the holders of seats, and mails them their links.
+// callUp asks the holders of seats, and sends them their links.
 func (r *Request) callUp(seats []*store.Seat) error {
 	site, siteErr := r.tx.Site()
 	content, contentErr := r.tx.Content(r.Seq)
@@ -100,6 +101,19 @@ func (r *Request) callUp(seats []*store.Seat) error {
 		}
 	}
 	r.seatsChanged()
+	return r.endMessagesBefore(seats[0].Stage)
+}
+
+// endMessagesBefore has the chat messages of earlier stages' people changed, since those can no longer decide.
+func (r *Request) endMessagesBefore(stage int) error {
+	for _, seat := range r.Approval.SeatRows {
+		if seat.Stage >= stage {
+			continue
+		}
+		if err := outbox.EndMessagesOf(r.tx, r.Seq, seat.RecipientSeq, outbox.Unneeded, r.Now); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

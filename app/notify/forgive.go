@@ -4,30 +4,35 @@ import (
 	"errors"
 
 	"sayso/app/fault"
+	"sayso/app/lifecycle"
 	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/store"
 )
 
-// forgiveFailure lets a recipient whose mail failed be written to again.
+// forgiveFailure lets a channel write again to a recipient whose notice failed on it.
 func forgiveFailure(tx *store.Tx, job store.Job) error {
 	if job.State != store.JobFailed || job.Purpose == outbox.Code || !outbox.IsToRecipient(job) {
 		return nil
 	}
 	p, err := tx.Recipient(job.SubjectSeq)
-	status := wire.EmailSent
-	switch {
-	case errors.Is(err, store.ErrNotFound):
-		return fault.New(fault.Conflict, "This mail's recipient is no longer in the request. Its status says who is asked now.")
-	case err != nil:
-		return err
-	case emailStatus(&p) != wire.EmailFailed:
-		return fault.New(fault.Conflict, "This mail has been overtaken: its recipient's link was reissued, or another mail has reached them.")
-	case job.Purpose == outbox.Invitation:
-		status = wire.EmailQueued
-	case p.MailedAt.IsZero():
-		status = wire.EmailOff
+	if errors.Is(err, store.ErrNotFound) {
+		return fault.New(fault.Conflict, "This notice's recipient is no longer in the request. Its status says who is asked now.")
 	}
-	p.EmailStatus = string(status)
-	return tx.UpdateMailing(&p)
+	if err != nil {
+		return err
+	}
+	reach, failed := p.Reaches[job.Kind], lifecycle.StatusOn(&p, job.Kind) == wire.EmailFailed
+	switch {
+	case job.Purpose == outbox.Invitation && !failed:
+		return fault.New(fault.Conflict, "This invitation has been overtaken: its recipient's link was reissued, or a reminder has brought it.")
+	case !failed: // whether a reminder may still go is decided at sending
+		return nil
+	case job.Purpose == outbox.Invitation:
+		reach.Status = string(wire.EmailQueued)
+	default:
+		reach.Status = string(wire.EmailOff)
+	}
+	p.Reaches = p.Reaches.With(job.Kind, reach)
+	return tx.SetReaches(&p)
 }

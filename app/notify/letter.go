@@ -8,7 +8,6 @@ import (
 
 	"sayso/app/lifecycle"
 	"sayso/app/outbox"
-	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -16,10 +15,10 @@ const (
 	skipBarred     = "the key's policy no longer allows them"
 	skipEnded      = "the request has ended"
 	skipPassedOver = "their stage has been approved"
-	skipOptedOut   = "they have opted out of this key's mail"
+	skipOptedOut   = "they have opted out of this key's messages"
 )
 
-// letter is all that one mail is made from.
+// letter is all that one notice is made from.
 type letter struct {
 	// skip says why it is not to be sent after all, and later when, if not now.
 	skip  string
@@ -35,18 +34,18 @@ type letter struct {
 	url, optOutURL string
 	held           store.Held // the decision that a code confirms
 	cause          cause
-	draft          store.Draft // the one whose link is mailed
+	draft          store.Draft // the one whose link is sent
 	// To the key's owner:
 	event            store.Event
 	changesRequested bool
 	// To an admin:
 	admin  string
 	report store.Report
-	// dashboardURL is the request's page, where the mail is to an admin.
+	// dashboardURL is the request's page, where the notice is to an admin.
 	dashboardURL string
 }
 
-// letter gathers a job's mail, and holds it to the rules as things stand now.
+// letter gathers a job's notice, and holds it to the rules as things stand now.
 func (s *Sender) letter(ctx context.Context, job store.Job) (*letter, error) {
 	l := &letter{}
 	err := s.Core.Read(ctx, func(tx *store.Tx) error {
@@ -106,7 +105,7 @@ func (s *Sender) toOwner(tx *store.Tx, site store.Site, l *letter, job store.Job
 	return err
 }
 
-// whyNoAnswer returns why a recipient can no longer answer, and so gets no mail, or "".
+// whyNoAnswer returns why a recipient can no longer answer, and so gets no notice, or "".
 func whyNoAnswer(r *lifecycle.Request, p *store.Recipient) string {
 	switch {
 	case p.Responded:
@@ -141,49 +140,11 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 		}
 		return err
 	case job.Purpose == outbox.ScheduledReminder:
-		l.skip, l.later = rules.schedule(p)
+		l.skip, l.later = rules.schedule(p, p.Reaches[job.Kind])
 	case job.Purpose == outbox.Reminder:
-		l.skip, _ = rules.whyNot(p)
+		l.skip, _ = rules.whyNot(p, p.Reaches[job.Kind])
 	case optedOutOf(r, p):
 		l.skip = skipOptedOut
 	}
 	return nil
-}
-
-// recordOutcome notes on a letter's recipient what became of it.
-func (l *letter) recordOutcome(tx *store.Tx, job store.Job, now time.Time) error {
-	p, status := l.recipient, l.statusAfter(job)
-	switch {
-	case p.Seq == 0:
-		return nil
-	case job.Purpose == outbox.DraftLink:
-		return tx.SetDraftEmailStatus(l.draft.Seq, string(status))
-	case job.Purpose == outbox.Code && l.held.ID == "": // nobody waits for it any longer
-		return nil
-	case job.Purpose == outbox.Code && status == wire.EmailOff: // it ran out before it could go
-		return tx.SetCodeStatus(p.Seq, l.held.ID, string(wire.EmailFailed))
-	case job.Purpose == outbox.Code:
-		return tx.SetCodeStatus(p.Seq, l.held.ID, string(status))
-	case job.Purpose != outbox.Invitation && status != wire.EmailSent && status != wire.EmailFailed:
-		return nil
-	}
-	p.EmailStatus = string(status)
-	if status == wire.EmailSent {
-		noteSent(&p, job, now)
-	}
-	return tx.UpdateMailing(&p)
-}
-
-func (l *letter) statusAfter(job store.Job) wire.EmailStatus {
-	switch {
-	case job.State == store.JobDone:
-		return wire.EmailSent
-	case job.State == store.JobFailed:
-		return wire.EmailFailed
-	case job.State == store.JobSkipped:
-		return wire.EmailOff
-	case l.limited:
-		return wire.EmailLimit
-	}
-	return wire.EmailQueued
 }

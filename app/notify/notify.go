@@ -1,5 +1,5 @@
-// Package notify decides who is told what, and when: invitations, reminders and opt-outs,
-// and the job handlers that build each mail and webhook from the ids in its job.
+// Package notify decides who is told what, when, and on which channel: invitations, reminders and opt-outs,
+// and the job handlers that build each notice and webhook from the ids in its job.
 package notify
 
 import "sayso/app/core"

@@ -3,8 +3,8 @@ package notify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sayso/app/fault"
@@ -12,101 +12,148 @@ import (
 	"sayso/app/lifecycle"
 	"sayso/app/outbox"
 	"sayso/app/wire"
+	"sayso/delivery"
 	"sayso/store"
 )
 
-// Remind mails a reminder to those who are silent and may get one.
+// remindBatch is how many people one write reminds.
+const remindBatch = 100
+
+// reminder is one person's, with its job on each channel.
+type reminder struct {
+	recipientID, name string
+	jobIDs            []string
+}
+
+// reminding is a call to Remind, under way.
+type reminding struct {
+	*Service
+	out        wire.Reminded
+	requestSeq int64
+	queued     []reminder
+}
+
+// Remind sends a reminder to those who are silent and may get one.
 func (s *Service) Remind(ctx context.Context, p identity.Principal, in wire.RemindInput) (wire.Reminded, error) {
-	out := wire.Reminded{RequestID: in.RequestID}
-	var queued []*store.Job
-	err := identity.Do(ctx, s.core, p, identity.RequestsRemind, func(act *identity.Act) error {
+	call := &reminding{Service: s, out: wire.Reminded{RequestID: in.RequestID}}
+	var chosen []int64
+	err := identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
 		r, err := lifecycle.FindOpen(s.core, act, in.RequestID)
 		if err != nil {
 			return err
 		}
-		chosen, err := chooseRecipients(act.Tx, r, in)
-		if err != nil {
-			return err
-		}
-		for _, person := range chosen {
-			reason, err := s.whyNotNow(act.Tx, r, &person)
-			if err != nil {
-				return err
-			}
-			if reason != "" {
-				out.Skipped = append(out.Skipped, wire.Skipped{RecipientID: person.ID, Name: person.Name, Reason: reason})
-				continue
-			}
-			job := outbox.Mail(r.Seq, outbox.Reminder, person.Seq, r.Now)
-			if err := act.Tx.InsertJob(job); err != nil {
-				return err
-			}
-			queued = append(queued, job)
-			out.Sent = append(out.Sent, wire.Mailed{RecipientID: person.ID, Name: person.Name, EmailStatus: wire.EmailQueued})
-			act.Done(r.ID)
-		}
-		return nil
+		chosen, err = chooseRecipients(act.Tx, r, in)
+		return err
 	})
-	if err != nil || len(queued) == 0 {
-		return out, err
+	if err != nil {
+		return call.out, err
 	}
-	awaitRequestMail(ctx, s.core, queued[0].RequestSeq)
-	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error { return sortByOutcome(act.Tx, &out, queued) })
-	return out, err
+	for batch := range slices.Chunk(chosen, remindBatch) {
+		if err := identity.DoBatch(ctx, s.core, p, identity.RequestsRemind, func(act *identity.Act) error { return call.queue(act, batch) }); err != nil {
+			return call.out, err
+		}
+	}
+	if len(call.queued) == 0 {
+		return call.out, nil
+	}
+	awaitRequest(ctx, s.core, call.requestSeq, outbox.Reminder)
+	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error { return call.sortByOutcome(act.Tx) })
+	return call.out, err
 }
 
-// chooseRecipients returns those whom a reminder is asked for.
-func chooseRecipients(tx *store.Tx, r *lifecycle.Request, in wire.RemindInput) ([]store.Recipient, error) {
+// chooseRecipients returns the seqs of those whom a reminder is asked for.
+func chooseRecipients(tx *store.Tx, r *lifecycle.Request, in wire.RemindInput) (chosen []int64, err error) {
 	if r.Open {
 		return nil, fault.New(fault.Conflict, "This request has an open link, so there is nobody to remind. Share its url again.")
 	}
-	people, err := tx.Recipients(r.Seq)
+	seqs, err := tx.RecipientSeqs(r.Seq)
 	if err != nil {
 		return nil, err
 	}
 	faults := in.Faults()
 	for i, id := range in.RecipientIDs {
-		if !slices.ContainsFunc(people, func(p store.Recipient) bool { return p.ID == id }) {
+		if seqs[id] == 0 {
 			faults.Add(fmt.Sprintf("/recipientIds/%d", i), "The request has no such recipient. Use a recipientId from pending in its status.")
 		}
+		chosen = append(chosen, seqs[id])
 	}
-	return slices.DeleteFunc(people, func(p store.Recipient) bool {
-		return len(in.RecipientIDs) > 0 && !slices.Contains(in.RecipientIDs, p.ID)
-	}), faults.Err()
+	if len(in.RecipientIDs) == 0 {
+		chosen = slices.Collect(maps.Values(seqs))
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen), faults.Err()
 }
 
-// whyNotNow says why a person is not to be reminded on request, or returns "".
-func (s *Service) whyNotNow(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (string, error) {
-	site, siteErr := tx.Site()
-	waiting, waitingErr := tx.WaitingMail(p.Seq, outbox.Reminder)
-	reason, _ := newReminderRules(s.core, r).whyNot(p)
-	switch {
-	case !site.CanMail && !p.Responded:
-		reason = "this server has no mail set up (smtp.host)"
-	case reason == "" && len(waiting) > 0:
-		reason = "a reminder is already on its way"
+// queue reminds some people, or notes why not. One audit entry stands for the whole call.
+func (call *reminding) queue(act *identity.Act, seqs []int64) error {
+	r, err := lifecycle.FindOpen(call.core, act, call.out.RequestID)
+	if err != nil {
+		return err
 	}
-	return reason, errors.Join(siteErr, waitingErr)
-}
-
-// sortByOutcome moves those whose reminder did not go from Sent to Skipped. Their jobs are in the order of Sent.
-func sortByOutcome(tx *store.Tx, out *wire.Reminded, jobs []*store.Job) error {
-	queued := out.Sent
-	out.Sent = nil
-	for i, mailed := range queued {
-		job, err := tx.JobByID(jobs[i].ID)
-		switch {
-		case store.IgnoreMissing(err) != nil:
+	site, err := act.Tx.Site()
+	if err != nil {
+		return err
+	}
+	call.requestSeq = r.Seq
+	for _, seq := range seqs {
+		if err := call.queueOne(act, site, r, seq); store.IgnoreMissing(err) != nil { // they may have been removed since
 			return err
-		case job.State == store.JobDone:
-			mailed.EmailStatus = wire.EmailSent
-		case job.State == store.JobWaiting && job.Attempts == 0 && job.DueAt.After(job.CreatedAt):
-			mailed.EmailStatus = wire.EmailLimit
-		case job.State != store.JobWaiting:
-			out.Skipped = append(out.Skipped, wire.Skipped{RecipientID: mailed.RecipientID, Name: mailed.Name, Reason: cmp.Or(job.Detail, skipDeleted)})
-			continue
 		}
-		out.Sent = append(out.Sent, mailed)
 	}
 	return nil
+}
+
+func (call *reminding) queueOne(act *identity.Act, site store.Site, r *lifecycle.Request, seq int64) error {
+	p, err := act.Tx.Recipient(seq)
+	if err != nil {
+		return err
+	}
+	waiting, err := waitingFor(act.Tx, seq, outbox.Reminder)
+	if err != nil {
+		return err
+	}
+	channels, reason := newReminderRules(call.core, r).channelsFor(site, &p, waiting)
+	if len(channels) == 0 {
+		call.out.Skipped = append(call.out.Skipped, wire.Skipped{RecipientID: p.ID, Name: p.Name, Reason: reason})
+		return nil
+	}
+	queued := reminder{recipientID: p.ID, name: p.Name}
+	for _, channel := range channels {
+		job := outbox.Notice(&r.Request, channel, outbox.Reminder, seq, r.Now)
+		if err := act.Tx.InsertJob(job); err != nil {
+			return err
+		}
+		queued.jobIDs = append(queued.jobIDs, job.ID)
+	}
+	if len(call.queued) == 0 {
+		act.Done(r.ID)
+	}
+	call.queued = append(call.queued, queued)
+	return nil
+}
+
+// sortByOutcome lists as sent those whose reminder has gone or will on some channel, and the others as skipped.
+func (call *reminding) sortByOutcome(tx *store.Tx) error {
+	for _, queued := range call.queued {
+		sent, reason := wire.Mailed{RecipientID: queued.recipientID, Name: queued.name, EmailStatus: wire.EmailOff}, ""
+		for _, id := range queued.jobIDs {
+			job, err := tx.JobByID(id)
+			if store.IgnoreMissing(err) != nil {
+				return err
+			}
+			reason = cmp.Or(reason, job.Detail)
+			sent.Set(wire.DeliveryKind(job.Kind), reminderStatus(job))
+		}
+		if best := sent.Best(); best == wire.EmailSent || best.OnItsWay() {
+			call.out.Sent = append(call.out.Sent, sent)
+		} else {
+			call.out.Skipped = append(call.out.Skipped, wire.Skipped{RecipientID: sent.RecipientID, Name: sent.Name, Reason: cmp.Or(reason, skipDeleted)})
+		}
+	}
+	return nil
+}
+
+func reminderStatus(job store.Job) wire.EmailStatus {
+	limited := job.Attempts == 0 && job.DueAt.After(job.CreatedAt)
+	return statusAfter(job, delivery.Outcome{Unknown: job.State == store.JobSkipped && job.Attempts > 0}, limited)
 }

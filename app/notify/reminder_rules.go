@@ -1,7 +1,9 @@
 package notify
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"sayso/app/config"
@@ -18,7 +20,7 @@ const (
 	dayEnds   = 20
 )
 
-// SkipResponded is why someone who has responded gets no mail.
+// SkipResponded is why someone who has responded gets no notice.
 const SkipResponded = "they have already responded"
 
 // reminderRules keep a request's people from being pestered. They hold when a reminder is asked for, and again at sending.
@@ -33,9 +35,43 @@ func newReminderRules(c *core.Core, r *lifecycle.Request) reminderRules {
 	return reminderRules{c.Config.Reminders, c.Locales, r, r.Now}
 }
 
-// whyNot says why a person may get no reminder, or returns "". If only time stands in the way, it says until when.
-func (rules reminderRules) whyNot(p *store.Recipient) (reason string, until time.Time) {
-	switch next := p.MailedAt.Add(rules.MinGap); {
+// channelsFor returns those on which a person may be reminded now, or why there are none. waiting are their reminders that have not gone yet.
+func (rules reminderRules) channelsFor(site store.Site, p *store.Recipient, waiting []store.Job) (channels []string, reason string) {
+	if !site.CanDeliver() && !p.Responded {
+		return nil, "this server has no mail (smtp.host) or other channel set up"
+	}
+	if reason, _ := rules.whyNot(p, overAll(p.Reaches)); reason != "" {
+		return nil, reason
+	}
+	for _, channel := range site.Channels() {
+		own, _ := rules.whyNot(p, p.Reaches[channel])
+		if own == "" && slices.ContainsFunc(waiting, func(job store.Job) bool { return job.Kind == channel }) {
+			own = "a reminder is already on its way"
+		}
+		if own == "" {
+			channels = append(channels, channel)
+		}
+		reason = cmp.Or(reason, own)
+	}
+	return channels, reason
+}
+
+// overAll returns the latest and the most that any channel has sent, since the rules are there for the person.
+func overAll(reaches store.Reaches) (all store.Reach) {
+	for _, reach := range reaches {
+		all.Reminders = max(all.Reminders, reach.Reminders)
+		if reach.SentAt.After(all.SentAt) {
+			all.SentAt = reach.SentAt
+		}
+	}
+	return all
+}
+
+// whyNot says why a person may get no reminder on a channel, or returns "". If only time stands in the way, it says until when.
+// A channel that did not know them is tried again, since they may have joined it.
+func (rules reminderRules) whyNot(p *store.Recipient, reach store.Reach) (reason string, until time.Time) {
+	status, next := wire.EmailStatus(reach.Status), reach.SentAt.Add(rules.MinGap)
+	switch {
 	case p.Responded:
 		return SkipResponded, time.Time{}
 	case rules.request.IsUpcoming(p):
@@ -47,29 +83,29 @@ func (rules reminderRules) whyNot(p *store.Recipient) (reason string, until time
 	case rules.request.Bars(p) != "":
 		return skipBarred, time.Time{}
 	case p.OptedOut:
-		return "they have opted out of this key's mail", time.Time{}
-	case emailStatus(p).OnItsWay():
+		return skipOptedOut, time.Time{}
+	case status.OnItsWay():
 		return "their invitation is still on its way", time.Time{}
-	case emailStatus(p) == wire.EmailFailed:
-		return "their mail failed; check the address, and reissue the link", time.Time{}
-	case p.Reminders >= rules.MaxPerPerson:
-		return fmt.Sprintf("they have had %d reminders, which is the limit (reminders.max_per_person)", p.Reminders), time.Time{}
+	case status == wire.EmailFailed:
+		return "their invitation failed; check the address, and reissue the link", time.Time{}
+	case reach.Reminders >= rules.MaxPerPerson:
+		return fmt.Sprintf("they have had %d reminders, which is the limit (reminders.max_per_person)", reach.Reminders), time.Time{}
 	case rules.now.Before(next):
-		return fmt.Sprintf("their last mail was less than %s ago (reminders.min_gap); the next can go at %s",
+		return fmt.Sprintf("their last message was less than %s ago (reminders.min_gap); the next can go at %s",
 			wire.Duration(rules.MinGap), next.Add(time.Second).Format(time.RFC3339)), next
 	}
 	return "", time.Time{}
 }
 
 // schedule says whether a scheduled reminder is to be skipped, or when it is to go if not now.
-func (rules reminderRules) schedule(p *store.Recipient) (skip string, later time.Time) {
-	reason, until := rules.whyNot(p)
+func (rules reminderRules) schedule(p *store.Recipient, reach store.Reach) (skip string, later time.Time) {
+	reason, until := rules.whyNot(p, reach)
 	switch {
 	case reason == "":
 		return "", rules.nextDaytime(p.TimeZone)
-	case !p.Responded && emailStatus(p).OnItsWay(): // it follows the invitation
+	case !p.Responded && wire.EmailStatus(reach.Status).OnItsWay(): // it follows the invitation
 		return "", rules.now.Add(rules.MinGap)
-	// A short wait makes up for an earlier mail that went late. After a long one it would be one mail too many.
+	// A short wait makes up for an earlier notice that went late. After a long one it would be one too many.
 	case !until.IsZero() && until.Sub(rules.now) <= rules.MinGap/2 && until.Before(rules.request.ExpiresAt):
 		return "", until
 	}

@@ -13,28 +13,33 @@ import (
 
 // RemindersDue returns, by recipient's seq, when their scheduled reminders will go if they stay silent and nothing changes.
 func RemindersDue(c *core.Core, tx *store.Tx, site store.Site, r *lifecycle.Request, people []store.Recipient) (map[int64][]time.Time, error) {
-	if !site.CanMail || r.Status().Final() {
+	if !site.CanDeliver() || r.Status().Final() {
 		return nil, nil
 	}
-	jobs, err := tx.WaitingMailOfRequest(r.Seq)
-	if err != nil {
-		return nil, err
-	}
-	waiting := map[int64][]store.Job{}
-	for _, job := range jobs {
-		if outbox.IsToRecipient(job) {
-			waiting[job.SubjectSeq] = append(waiting[job.SubjectSeq], job)
-		}
-	}
-	due := map[int64][]time.Time{}
+	due, rules := map[int64][]time.Time{}, newReminderRules(c, r)
 	for _, p := range people {
-		due[p.Seq] = newReminderRules(c, r).forecast(p, waiting[p.Seq])
+		if p.Responded || p.Email == "" {
+			continue
+		}
+		waiting, err := waitingFor(tx, p.Seq, outbox.Invitation, outbox.Reminder, outbox.ScheduledReminder)
+		if err != nil {
+			return nil, err
+		}
+		for _, channel := range site.Channels() {
+			if lifecycle.StatusOn(&p, channel) == wire.EmailUnknown {
+				continue
+			}
+			own := slices.DeleteFunc(slices.Clone(waiting), func(job store.Job) bool { return job.Kind != channel })
+			if times := rules.forecast(&p, p.Reaches[channel], own); len(times) > len(due[p.Seq]) {
+				due[p.Seq] = times
+			}
+		}
 	}
 	return due, nil
 }
 
-// forecast plays a person's waiting mail through the rules that hold at sending, and takes it that the mail server accepts each.
-func (rules reminderRules) forecast(p store.Recipient, waiting []store.Job) (due []time.Time) {
+// forecast plays a person's waiting notices on one channel through the rules that hold at sending, and takes it that each is accepted.
+func (rules reminderRules) forecast(p *store.Recipient, reach store.Reach, waiting []store.Job) (due []time.Time) {
 	for len(waiting) > 0 {
 		slices.SortStableFunc(waiting, func(a, b store.Job) int { return a.DueAt.Compare(b.DueAt) })
 		job := waiting[0]
@@ -47,30 +52,21 @@ func (rules reminderRules) forecast(p store.Recipient, waiting []store.Job) (due
 		}
 		switch job.Purpose {
 		case outbox.Invitation:
-			noteSent(&p, job, rules.now)
+			reach = afterSending(reach, job, rules.now)
 		case outbox.Reminder:
-			if reason, _ := rules.whyNot(&p); reason == "" {
-				noteSent(&p, job, rules.now)
+			if reason, _ := rules.whyNot(p, reach); reason == "" {
+				reach = afterSending(reach, job, rules.now)
 			}
 		case outbox.ScheduledReminder:
-			skip, later := rules.schedule(&p)
+			skip, later := rules.schedule(p, reach)
 			if later.After(rules.now) {
 				job.DueAt = later
 				waiting = append(waiting, job)
 			} else if skip == "" && later.IsZero() {
-				noteSent(&p, job, rules.now)
+				reach = afterSending(reach, job, rules.now)
 				due = append(due, rules.now.UTC())
 			}
 		}
 	}
 	return due
-}
-
-// noteSent counts an invitation or a reminder that has gone.
-func noteSent(p *store.Recipient, job store.Job, now time.Time) {
-	p.EmailStatus, p.MailedAt = string(wire.EmailSent), now
-	if job.Purpose != outbox.Invitation {
-		p.RemindedAt = now
-		p.Reminders++
-	}
 }

@@ -10,18 +10,21 @@ import (
 	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/delivery"
-	"sayso/delivery/mail"
 	"sayso/delivery/webhook"
 	"sayso/store"
 )
+
+// perLane is how many of one key's notices of a rank are under way on a channel, unless that allows more connections.
+const perLane = 4
 
 // Sender holds the job handlers, which only the leader runs.
 type Sender struct {
 	Core     *core.Core
 	Webhooks *webhook.Sender
-	Mail     *mail.Server // nil leaves mail waiting for a leader that has one
-	// TakeMail counts a mail against the limits, or returns a fault that says when it may go.
-	TakeMail func(keyID, address string) error
+	// Channels are those that are set up, by name. Notices for another wait for a leader that has it.
+	Channels map[string]delivery.Channel
+	// TakeTurn counts a notice against the limits and returns the zero time, or returns when it may go.
+	TakeTurn func(share, address, requestID string, deadline time.Time) time.Time
 }
 
 // Kinds returns the jobs that the Sender can do.
@@ -29,60 +32,72 @@ func (s *Sender) Kinds() map[string]delivery.Kind {
 	kinds := map[string]delivery.Kind{
 		store.JobWebhook: {Handle: s.post, Retries: s.Core.Config.Webhooks.RetrySchedule, PerDestination: webhook.PerDestination},
 	}
-	if s.Mail != nil {
-		kinds[store.JobMail] = delivery.Kind{Handle: s.mail, PerDestination: mail.PerDestination, Retries: []time.Duration{
-			5 * time.Second, 30 * time.Second, 2 * time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute,
-			time.Hour, 2 * time.Hour, 4 * time.Hour, 8 * time.Hour, 12 * time.Hour, 20 * time.Hour, 24 * time.Hour,
-		}}
+	retries := []time.Duration{
+		5 * time.Second, 30 * time.Second, 2 * time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute,
+		time.Hour, 2 * time.Hour, 4 * time.Hour, 8 * time.Hour, 12 * time.Hour, 20 * time.Hour, 24 * time.Hour,
+	}
+	for name, channel := range s.Channels {
+		limits := channel.Limits()
+		kinds[name] = delivery.Kind{Handle: s.notify, Retries: retries, PerDestination: max(perLane, limits.Connections), Limits: limits, Urgent: outbox.IsUrgent}
 	}
 	return kinds
 }
 
-func (s *Sender) mail(ctx context.Context, job store.Job) delivery.Outcome {
-	l, err := s.letter(ctx, job)
-	outcome := delivery.Outcome{Skip: l.skip, Postpone: l.later}
-	if err == nil && outcome.Skip == "" && outcome.Postpone.IsZero() {
-		outcome, err = s.send(ctx, l, job)
+// Close drops the connections that are kept for reuse.
+func (s *Sender) Close() {
+	s.Webhooks.Close()
+	for _, channel := range s.Channels {
+		channel.Close()
 	}
+}
+
+// notify makes one attempt at a notice, on the channel that is its job's kind.
+func (s *Sender) notify(ctx context.Context, job store.Job) delivery.Outcome {
+	if job.Purpose == outbox.Ended {
+		return s.endMessage(ctx, job)
+	}
+	l, err := s.letter(ctx, job)
 	if err != nil {
 		return delivery.Outcome{Err: fault.Explain(ctx, s.Core.Log, err)}
 	}
-	outcome.Record = func(tx *store.Tx, job store.Job) error {
-		if err := l.recordOutcome(tx, job, s.Core.Now()); err != nil || job.Purpose != outbox.Invitation || job.State != store.JobFailed {
-			return err
-		}
-		return store.IgnoreMissing(s.returnSeat(tx, job))
+	outcome := delivery.Outcome{Skip: l.skip, Postpone: l.later}
+	if l.skip == "" && l.later.IsZero() {
+		outcome = s.send(ctx, l, job)
 	}
+	attempt := outcome
+	outcome.Record = func(tx *store.Tx, job store.Job) error { return s.record(tx, l, job, attempt) }
 	return outcome
 }
 
-// returnSeat follows an invitation that has failed for good, in case it was a delegate's.
-func (s *Sender) returnSeat(tx *store.Tx, job store.Job) error {
-	r, err := lifecycle.LoadBySeq(s.Core, tx, job.RequestSeq)
-	if err != nil {
-		return err
-	}
-	p, err := tx.Recipient(job.SubjectSeq)
-	if err != nil {
-		return err
-	}
-	return r.ReturnSeat(&p)
-}
-
-func (s *Sender) send(ctx context.Context, l *letter, job store.Job) (delivery.Outcome, error) {
-	message, err := s.compose(ctx, l, job)
-	if err != nil {
-		return delivery.Outcome{}, err
-	}
-	// Codes and drafts' links are counted apart, so that other mail cannot hold them back. Nor can a key hold back reports of itself.
-	apart := map[string]string{outbox.Code: "code ", outbox.DraftLink: "draft "}[job.Purpose]
-	if job.Purpose != outbox.AbuseReport && job.Attempts == 0 {
-		if err := s.TakeMail(apart+l.key.ID, apart+wire.Mailbox(message.To.Address)); err != nil {
-			// The longer it has waited, the less often it asks, or a long queue would keep the store busy.
-			wait := max(fault.From(err).RetryAfter, min(s.Core.Clock.Since(job.CreatedAt)/10, time.Hour))
-			l.limited = true
-			return delivery.Outcome{Postpone: s.Core.Clock.Now().Add(wait)}, nil
+func (s *Sender) send(ctx context.Context, l *letter, job store.Job) delivery.Outcome {
+	notice := s.compose(l, job)
+	if job.Purpose != outbox.AbuseReport && job.Attempts == 0 { // a key must not hold back reports of itself
+		turn := s.TakeTurn(shareOf(l, job), wire.Mailbox(notice.Address), l.request.ID, deadlineOf(l, job))
+		l.limited = !turn.IsZero()
+		if l.limited {
+			return delivery.Outcome{Postpone: turn}
 		}
 	}
-	return s.Mail.Send(ctx, message), nil
+	return s.Channels[job.Kind].Send(ctx, notice)
+}
+
+// shareOf names what a notice is counted with. Each key has its own shares, so that none can starve another, and within
+// a key nothing that someone waits for is held back by forms.
+func shareOf(l *letter, job store.Job) string {
+	what := "forms"
+	switch {
+	case job.Purpose == outbox.Code || job.Purpose == outbox.DraftLink:
+		what = job.Purpose
+	case lifecycle.IsApproval(&l.request) && job.Purpose != outbox.OwnerNotice:
+		what = "approvals"
+	}
+	return job.Kind + " " + l.key.ID + " " + what
+}
+
+// deadlineOf returns from when on a notice is of no use, or the zero time if it always is.
+func deadlineOf(l *letter, job store.Job) time.Time {
+	if job.Purpose == outbox.OwnerNotice {
+		return time.Time{}
+	}
+	return l.request.ExpiresAt
 }

@@ -58,15 +58,25 @@ func (s *Service) Report(ctx context.Context, l *ask.Link, c Complaint) error {
 			return err
 		}
 		s.core.Log.WarnContext(ctx, "a request was reported", "request", r.ID, "reason", reason)
-		for admin := range s.core.Config.Admin.Emails {
-			job := outbox.Mail(r.Seq, outbox.AbuseReport, report.Seq, r.Now)
+		return s.tellAdmins(tx, &r.Request, report.Seq, r.Now)
+	})
+}
+
+func (s *Service) tellAdmins(tx *store.Tx, r *store.Request, reportSeq int64, now time.Time) error {
+	site, err := tx.Site()
+	if err != nil {
+		return err
+	}
+	for admin := range s.core.Config.Admin.Emails {
+		for _, channel := range outbox.MailOrElse(site) {
+			job := outbox.Notice(r, channel, outbox.AbuseReport, reportSeq, now)
 			job.Chain = int64(admin) // the job holds their place in the setting, not their address
 			if err := tx.InsertJob(job); err != nil {
 				return err
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 // Reports returns a page of reports, the newest first.

@@ -21,7 +21,7 @@ type Dossier struct {
 	Request           store.Request
 	Content           store.Content
 	KeyID             string
-	CanMail           bool
+	CanDeliver        bool
 	Timeline          []Step
 
 	// Of an approval: how many must approve in each stage, and whether any of its people need a code or have a link that is theirs alone.
@@ -48,7 +48,7 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id string) 
 		site, siteErr := act.Tx.Site()
 		content, contentErr := act.Tx.Content(r.Seq)
 		steps, stepsErr := timeline(act.Tx, r)
-		out.Request, out.Content, out.KeyID, out.CanMail, out.Timeline = r.Request, content, r.Key.ID, site.CanMail, steps
+		out.Request, out.Content, out.KeyID, out.CanDeliver, out.Timeline = r.Request, content, r.Key.ID, site.CanDeliver(), steps
 		if a := r.Approval; a != nil {
 			for _, stage := range r.Outcome().Stages {
 				out.Needed = append(out.Needed, stage.Needed)

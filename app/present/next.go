@@ -15,11 +15,11 @@ func nextAfterCreate(c *wire.Created) string {
 		return "This request already exists: call getStatus to see how it stands."
 	}
 	next := howToShare(c)
-	if slices.ContainsFunc(c.Links, func(l wire.Link) bool { return l.Email == wire.EmailLater }) {
-		next += " Those whose email is later are asked by Sayso when their turn comes."
+	if slices.ContainsFunc(c.Links, func(l wire.Link) bool { return l.Best() == wire.EmailLater }) {
+		next += " Those who are marked later are asked by Sayso when their turn comes."
 	}
 	if c.Verify == wire.VerifyEmail {
-		next += " Approvers with an address confirm with a code that is mailed to them."
+		next += " Approvers with an address confirm with a code that is sent to them."
 	}
 	if c.Loopback && !c.InChat {
 		next += " Tell your user that the links open only on this machine: see the warning."
@@ -44,13 +44,13 @@ func howToShare(c *wire.Created) string {
 	case c.URL != "":
 		return "Share the url with everyone who should answer, then call getStatus to read the responses."
 	case slices.ContainsFunc(c.Links, isStranded):
-		return nextForStranded + then
+		return nextForStranded(c.Links) + then
 	case !slices.ContainsFunc(c.Links, isToPassOn):
-		return "Each link goes out by email, so give them time" + then
+		return "Sayso sends each person their link, so give them time" + then
 	case c.InChat:
 		return "This could not be asked in the chat itself: show your user the link, which is for them" + then
-	case slices.ContainsFunc(c.Links, wire.Link.Mailed):
-		return "Pass on the links whose email is off, failed or no address" + then
+	case slices.ContainsFunc(c.Links, wire.Link.Delivers):
+		return "Pass on the links " + whichAreNotSent(c.Links) + then
 	case len(c.Links) == 1:
 		return "Send the link to the person, or give it to your user to pass on" + then
 	}
@@ -58,14 +58,33 @@ func howToShare(c *wire.Created) string {
 }
 
 // isToPassOn is true of a link that reaches its person only through the agent.
-func isToPassOn(l wire.Link) bool { return !l.Mailed() && l.URL != "" }
+func isToPassOn(l wire.Link) bool { return !l.Delivers() && l.URL != "" }
 
 // isStranded is true of a link that does not reach its person at all.
-func isStranded(l wire.Link) bool { return !l.Mailed() && l.URL == "" }
+func isStranded(l wire.Link) bool { return !l.Delivers() && l.URL == "" }
+
+func whichAreNotSent(links []wire.Link) string {
+	which := "whose email is off, failed or no address"
+	if slices.ContainsFunc(links, func(l wire.Link) bool { return l.Channels != wire.Channels{} }) {
+		which = "that are not sent, queued, limit or later, by email or on any of their channels"
+	}
+	if slices.ContainsFunc(links, func(l wire.Link) bool { return l.TooLate }) {
+		which += ", and those marked tooLate"
+	}
+	return which
+}
+
+func nextForStranded(links []wire.Link) string {
+	if slices.ContainsFunc(links, func(l wire.Link) bool { return isStranded(l) && l.TooLate }) {
+		return nextForTooLate
+	}
+	return nextForUndeliverable
+}
 
 const (
-	nextForStranded  = "Some mail has not gone, and those links go only by mail: correct the addresses with reissue in updateRequest"
-	nextForMoreLinks = " Not all links fit here: getStatus with this pendingCursor lists the others under pending."
+	nextForUndeliverable = "Some links could not be sent, and only Sayso may send them: tell your user, and if an address is wrong, correct it with reissue in updateRequest"
+	nextForTooLate       = "The request expires before some links can be sent (tooLate): tell your user, and give it a later expiresIn than their sendAt with updateRequest"
+	nextForMoreLinks     = " Not all links fit here: getStatus with this pendingCursor lists the others under pending."
 )
 
 func nextAfterChat(dismissed bool) string {

@@ -39,13 +39,17 @@ func troubleOf(pending []wire.Pending) string {
 	has := func(holds func(wire.Pending) bool) bool { return slices.ContainsFunc(pending, holds) }
 	switch {
 	case has(func(p wire.Pending) bool { return p.CodeStatus == wire.EmailFailed }):
-		return "The mail with an approver's code could not be sent (codeStatus), so they cannot confirm. Tell your user; if the address is wrong, close this and create a new one."
+		return "An approver's code could not be sent (codeStatus), so they cannot confirm. Tell your user; if the address is wrong, close this and create a new one."
 	case has(func(p wire.Pending) bool { return !p.LockedUntil.IsZero() }):
 		return "An approver has entered too many wrong codes, and cannot decide before lockedUntil. Tell your user; if that is too late, close this and create a new one."
-	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && p.URL == "" && !p.Barred }):
-		return nextForStranded + " or, if someone has already sent a decision or a delegation, call createRequest with revises and the right addresses."
-	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && !p.Barred }):
-		return "Some mail failed, so not everyone has their link: pass it on yourself, or correct the address with reissue in updateRequest."
+	case has(func(p wire.Pending) bool { return p.Best().Undeliverable() && p.URL == "" && !p.Barred }):
+		return nextForUndeliverable + " or, if someone has already sent a decision or a delegation, call createRequest with revises and the right addresses."
+	case has(func(p wire.Pending) bool { return p.Best().Undeliverable() && !p.Barred }):
+		return "Some links could not be sent, so not everyone has theirs: pass it on yourself, or if the address is wrong, correct it with reissue in updateRequest."
+	case has(func(p wire.Pending) bool { return p.TooLate && !p.Barred }):
+		return nextForTooLate + ", or pass on any such link that you have."
+	case has(func(p wire.Pending) bool { return p.Best() == wire.EmailQueued && !p.SendAt.IsZero() }):
+		return "Some links have not gone out yet, through no fault of their addresses. Sayso tries again at sendAt, and the operator sees why: tell your user, and come back later with the requestId."
 	}
 	return ""
 }
@@ -69,11 +73,11 @@ func standing(s *wire.Status, trouble string) string {
 	case s.Ended():
 		return afterEnd(s)
 	case slices.ContainsFunc(s.Links, isStranded):
-		return nextForStranded + "."
+		return nextForStranded(s.Links) + "."
 	case slices.ContainsFunc(s.Links, isToPassOn):
-		return "Pass on the new links whose email is off, failed or no address, then call getStatus with wait."
+		return "Pass on the new links " + whichAreNotSent(s.Links) + ", then call getStatus with wait."
 	case len(s.Links) > 0:
-		return "The new links go out by email, so give them time: " + howToWait(s)
+		return "Sayso sends the new links, so give them time: " + howToWait(s)
 	case s.Mode == wire.ModeApproval && trouble != "":
 		return "There is no verdict yet, so do not go ahead. " + trouble
 	case len(s.Upcoming) > 0:

@@ -118,7 +118,7 @@ func (pr Presenter) AfterChat(ctx context.Context, p identity.Principal, request
 	}
 	if !status.Ended() && len(status.Pending) > 0 {
 		person := status.Pending[0]
-		out.Links = []wire.Link{{RecipientID: person.RecipientID, Name: person.Name, URL: person.URL, Email: person.EmailStatus}}
+		out.Links = []wire.Link{{RecipientID: person.RecipientID, Name: person.Name, URL: person.URL, Email: person.EmailStatus, Reach: person.Reach}}
 		out.Next = nextAfterChat(dismissed) + pr.howLongLinksWork()
 	}
 	return out, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sayso/app/core"
+	"sayso/app/outbox"
 	"sayso/store"
 )
 
@@ -18,7 +19,7 @@ func deleteDue(tx *store.Tx, by time.Time) error {
 		if err != nil || !r.Gone(by) {
 			return store.IgnoreMissing(err)
 		}
-		left, err = deleteSome(tx, r.Seq, left)
+		left, err = deleteSome(tx, r.Seq, by, left)
 		if err != nil {
 			return err
 		}
@@ -39,7 +40,7 @@ func DeleteGone(ctx context.Context, c *core.Core, seq int64) error {
 				done = true
 				return store.IgnoreMissing(err)
 			}
-			left, err := deleteSome(tx, seq, batch)
+			left, err := deleteSome(tx, seq, c.Now(), batch)
 			done = left > 0
 			return err
 		})
@@ -51,10 +52,11 @@ func DeleteGone(ctx context.Context, c *core.Core, seq int64) error {
 }
 
 // deleteSome deletes up to limit of a request's rows, what people wrote first. Once the request has gone, some of the limit is left.
-func deleteSome(tx *store.Tx, seq int64, limit int) (left int, err error) {
+func deleteSome(tx *store.Tx, seq int64, now time.Time, limit int) (left int, err error) {
+	detachEndings := func(seq int64, limit int) (int64, error) { return outbox.DetachEndings(tx, seq, now, limit) }
 	for _, deleteRows := range []func(int64, int) (int64, error){
 		tx.DeleteFiles, tx.DeleteDraftVersions, tx.DeleteConfirmations, tx.DeleteResponses,
-		tx.DeleteEvents, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts,
+		tx.DeleteEvents, detachEndings, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts,
 	} {
 		weight, err := deleteRows(seq, limit)
 		limit -= int(weight)

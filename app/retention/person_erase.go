@@ -9,6 +9,7 @@ import (
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
+	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -187,7 +188,7 @@ func eraseRecipient(act *identity.Act, r *lifecycle.Request, address string) err
 		return err
 	}
 	p := people[i]
-	if err := errors.Join(act.Tx.BlankReports(r.Seq, p.Seq), act.Tx.DeleteRecipient(p.Seq)); err != nil {
+	if err := errors.Join(act.Tx.BlankReports(r.Seq, p.Seq), r.DeleteRecipient(&p, outbox.Deleted)); err != nil {
 		return err
 	}
 	if r.Asked == 1 && len(people) == 1 { // then the request's prefill is theirs too

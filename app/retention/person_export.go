@@ -86,7 +86,7 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 		out.Recipient, out.Left = &wire.Recipient{Name: at.formerSeat.Name, Email: at.formerSeat.Email}, at.formerSeat.Vacancy
 		out.DelegationComment = at.formerSeat.Comment
 	case PlaceRecipient:
-		number, err = describeRecipient(act.Tx, at.recipientSeq, content, &out)
+		number, err = describeRecipient(act.Tx, &r, at.recipientSeq, content, &out)
 	case PlaceEarlierComment:
 		err = describeEarlierComments(act.Tx, at, &out)
 	case PlaceDraft:
@@ -105,14 +105,15 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 }
 
 // describeRecipient adds a recipient to a record, and returns the number of their response or 0.
-func describeRecipient(tx *store.Tx, seq int64, content store.Content, out *wire.Record) (int, error) {
+func describeRecipient(tx *store.Tx, r *store.Request, seq int64, content store.Content, out *wire.Record) (int, error) {
 	p, recipientErr := tx.Recipient(seq)
 	c, confirmationErr := tx.Confirmation(seq)
 	files, filesErr := tx.UnsentFiles(seq)
 	drafts, draftsErr := tx.DraftVersionsOf(seq)
 	response, responseErr := tx.ResponseByRecipient(seq)
 	out.Recipient = &wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: lifecycle.Prefill(content, p.Prefill).JSON()}
-	out.EmailStatus, out.RemindedAt = wire.EmailStatus(p.EmailStatus), p.RemindedAt
+	mail, reach := lifecycle.DescribeReach(r, &p)
+	out.EmailStatus, out.Channels, out.RemindedAt = mail, reach.Channels, lifecycle.RemindedAt(&p)
 	if c.Decision != "" {
 		out.Unconfirmed = lifecycle.DescribeHeld(&c.Held)
 		out.Typed, _ = url.ParseQuery(c.Post) // Encode wrote it

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sayso/app/lifecycle"
+	"sayso/app/outbox"
 	"sayso/store"
 )
 
@@ -81,13 +82,15 @@ func (s *Service) deletions(tx *store.Tx, by time.Time) ([]chore, error) {
 	feedback, feedbackErr := tx.OldestFeedback()
 	entry, entryErr := tx.OldestAuditEntry()
 	call, callErr := tx.NextGateResultToDrop()
+	ending, endingErr := tx.FirstEnding()
 	return []chore{
+		{after(ending, outbox.EndingLife), func(tx *store.Tx) error { return outbox.GiveUpEndings(tx, by, batch) }},
 		{call.ResultUntil, func(tx *store.Tx) error { return tx.DropGateResult(call.RequestSeq) }},
 		{request.DeleteAt, func(tx *store.Tx) error { return deleteDue(tx, by) }},
 		{file.DeleteAt, func(tx *store.Tx) error { return tx.DeleteDueFile(file.Seq) }},
 		{after(feedback, feedbackLife), func(tx *store.Tx) error { return tx.DeleteFeedback(by.Add(-feedbackLife), batch) }},
 		{after(entry, auditLife), func(tx *store.Tx) error { return tx.DeleteAuditEntries(by.Add(-auditLife), batch) }},
-	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(callErr), feedbackErr, entryErr)
+	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(callErr), feedbackErr, entryErr, endingErr)
 }
 
 // tidying returns the chores that are due whatever the time is.

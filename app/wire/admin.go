@@ -77,6 +77,7 @@ type Record struct {
 	// Recipient is left out for a response or a draft of an open link.
 	Recipient   *Recipient  `json:"recipient,omitzero"`
 	EmailStatus EmailStatus `json:"emailStatus,omitzero"`
+	Channels    Channels    `json:"channels,omitzero"`
 	RemindedAt  time.Time   `json:"remindedAt,omitzero"`
 	Response    *Response   `json:"response,omitzero"`
 	// AnsweredInZone is the time zone of the response's page.

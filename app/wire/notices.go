@@ -3,7 +3,7 @@ package wire
 // DeliveryType is a webhook's EventType, or a mail's MailPurpose.
 type DeliveryType string
 
-// MailPurpose is what a mail is for.
+// MailPurpose is what a notice is for, on any channel.
 type MailPurpose string
 
 // The purposes.
@@ -15,6 +15,7 @@ const (
 	MailDraftLink         MailPurpose = "saved draft"
 	MailAbuseReport       MailPurpose = "report" // to an admin
 	MailOwnerNotice       MailPurpose = "notice" // to the key's owner
+	MailEnded             MailPurpose = "ended"  // changes a chat message whose link is of no more use
 )
 
 // Reminded says who was reminded, and why the others were not.
@@ -37,6 +38,7 @@ type Mailed struct {
 	RecipientID string      `json:"recipientId"`
 	Name        string      `json:"name,omitzero"`
 	EmailStatus EmailStatus `json:"emailStatus"`
+	Channels    Channels    `json:"channels,omitzero"`
 }
 
 // Skipped is a recipient who got no reminder.

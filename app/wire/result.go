@@ -29,16 +29,12 @@ type Link struct {
 	Position    int64       `json:"-"`
 	RecipientID string      `json:"recipientId"`
 	Name        string      `json:"name,omitzero"`
-	URL         string      `json:"url,omitzero" doc:"Left out where only the approver gets it, by mail."`
+	URL         string      `json:"url,omitzero" doc:"Left out where only the approver gets it."`
 	Address     string      `json:"address,omitzero"`
 	Email       EmailStatus `json:"email" doc:"sent, queued, later, limit, failed, no address or off."`
-	Stage       int         `json:"stage,omitzero"`
-	After       Duration    `json:"after,omitzero"`
-}
-
-// Mailed reports whether the link has gone by mail, or will.
-func (l Link) Mailed() bool {
-	return l.Email == EmailSent || l.Email == EmailLater || l.Email.OnItsWay()
+	Reach
+	Stage int      `json:"stage,omitzero"`
+	After Duration `json:"after,omitzero"`
 }
 
 // Preview shows what a request would look like.
@@ -177,18 +173,19 @@ type File struct {
 
 // Pending is a recipient who has not responded.
 type Pending struct {
-	Position     int64       `json:"-"`
-	RecipientID  string      `json:"recipientId"`
-	Name         string      `json:"name,omitzero"`
-	Email        string      `json:"email,omitzero"`
-	Stage        int         `json:"stage,omitzero"`
-	After        Duration    `json:"after,omitzero"`
-	AskAt        time.Time   `json:"askAt,omitzero" doc:"When a stand-in will be asked, if their stage is still open."`
-	OnBehalfOf   string      `json:"onBehalfOf,omitzero"`
-	URL          string      `json:"url,omitzero"`
-	EmailStatus  EmailStatus `json:"emailStatus"`
+	Position    int64       `json:"-"`
+	RecipientID string      `json:"recipientId"`
+	Name        string      `json:"name,omitzero"`
+	Email       string      `json:"email,omitzero"`
+	Stage       int         `json:"stage,omitzero"`
+	After       Duration    `json:"after,omitzero"`
+	AskAt       time.Time   `json:"askAt,omitzero" doc:"When a stand-in will be asked, if their stage is still open."`
+	OnBehalfOf  string      `json:"onBehalfOf,omitzero"`
+	URL         string      `json:"url,omitzero"`
+	EmailStatus EmailStatus `json:"emailStatus"`
+	Reach
 	RemindedAt   time.Time   `json:"remindedAt,omitzero"`
-	RemindersDue []time.Time `json:"remindersDue,omitempty" doc:"When they will be reminded by mail, if they stay silent."`
+	RemindersDue []time.Time `json:"remindersDue,omitempty" doc:"When they will be reminded, if they stay silent."`
 	OptedOut     bool        `json:"optedOut,omitzero"`
 	LockedUntil  time.Time   `json:"lockedUntil,omitzero"`
 	CodeStatus   EmailStatus `json:"codeStatus,omitzero" doc:"Of the code for a decision that is not confirmed: sent, queued, limit or failed."`

@@ -63,10 +63,10 @@ const (
 	VerifyEmail Verification = "email"
 )
 
-// EmailStatus is what became of a mail to a recipient.
+// EmailStatus is what became of a notice to a recipient, by mail or on another channel.
 type EmailStatus string
 
-// The states of such a mail.
+// The states of such a notice.
 const (
 	EmailOff       EmailStatus = "off"
 	EmailNoAddress EmailStatus = "no address"
@@ -75,9 +75,13 @@ const (
 	EmailSent      EmailStatus = "sent"
 	EmailLimit     EmailStatus = "limit"
 	EmailFailed    EmailStatus = "failed"
+	EmailUnknown   EmailStatus = "unknown" // the channel has nobody with the address; never said of mail
 )
 
-// OnItsWay reports whether the mail has not gone yet, and will be tried.
+// Undeliverable reports whether the notice has not gone, and will not.
+func (s EmailStatus) Undeliverable() bool { return s == EmailFailed || s == EmailUnknown }
+
+// OnItsWay reports whether the notice has not gone yet, and will be tried.
 func (s EmailStatus) OnItsWay() bool { return s == EmailQueued || s == EmailLimit }
 
 // DeliveryState is how a webhook or a mail stands.

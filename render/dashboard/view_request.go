@@ -56,7 +56,7 @@ type RequestPage struct {
 	URL               string // of an open link
 	EndedAt, DeleteAt time.Time
 	Webhook           string // the worst state among them
-	CanMail           bool
+	CanDeliver        bool
 	Reminded          *Reminded // just now
 	Silent            []Silent
 	Upcoming          []Silent // approvers whose turn has not come
@@ -85,9 +85,13 @@ type Person struct{ Name, Email string }
 // Silent is a recipient who has not responded.
 type Silent struct {
 	Person
-	ID, URL, Mail           string
+	ID, URL string
+	// Reach is the status of the furthest of their Channels.
+	Reach                   string
+	Channels                []Channel
+	TooLate                 bool
 	OptedOut, Barred        bool
-	CodeFailed              bool // the mail with their code
+	CodeFailed              bool // the notice with their code
 	RemindedAt, LockedUntil time.Time
 
 	// Of an approver:
@@ -97,8 +101,11 @@ type Silent struct {
 }
 
 func (s Silent) reachable() bool {
-	return s.Email != "" && !s.OptedOut && !s.Barred && s.Mail != "failed" && s.Mail != "later"
+	return s.Email != "" && !s.OptedOut && !s.Barred && s.Reach != "failed" && s.Reach != "later"
 }
+
+// Channel is what one has done with a person's link.
+type Channel struct{ Name, Status string }
 
 // Step is something that happened to a request. Count is how many mails or responses it stands for.
 type Step struct {

@@ -96,9 +96,9 @@ func (s Step) words() string {
 	case "created":
 		return "Created with the key " + who
 	case "invitation":
-		return "Invitation mailed to " + people
+		return "Invitation sent to " + people
 	case "reminder", "scheduled reminder":
-		return capital(s.What) + " mailed to " + people
+		return capital(s.What) + " sent to " + people
 	case "answered", "approved", "declined":
 		return who + " " + s.What
 	case "changes requested":
@@ -110,7 +110,7 @@ func (s Step) words() string {
 	case "delegated":
 		return who + " passed their seat to " + render.Isolate(cmp.Or(s.Whom, "someone"))
 	case "undelivered":
-		return "The mail to " + who + " failed, so the seat went back"
+		return "The invitation to " + who + " failed, so the seat went back"
 	case "reassigned":
 		return "The seat of " + who + " went to " + render.Isolate(cmp.Or(s.Whom, "someone"))
 	case "first response":
@@ -130,19 +130,6 @@ func (s Step) words() string {
 		"requests reassign": "reassigned a seat", "gates ask": "made the call, and the gate held it", "gates release": "used the approval",
 	}
 	return who + " " + cmp.Or(did[s.What], "ran "+s.What)
-}
-
-func (s Silent) mail() string {
-	switch {
-	case s.Barred:
-		return "Barred by the key’s policy"
-	case s.CodeFailed:
-		return "Mail with their code failed"
-	}
-	return map[string]string{
-		"off": "Not mailed", "no address": "No address", "queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed",
-		"later": "Mailed when their turn comes",
-	}[s.Mail]
 }
 
 // seatWords says in which stage an approver is, and in whose place.

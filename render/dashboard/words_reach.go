@@ -1,0 +1,45 @@
+package dashboard
+
+// trouble says what keeps a silent person from responding, whatever their channels have done, or returns "".
+func (s Silent) trouble() string {
+	switch {
+	case s.Barred:
+		return "Barred by the key’s policy"
+	case s.CodeFailed:
+		return "Their code could not be sent"
+	case s.TooLate:
+		return "Their link cannot be sent before the request expires"
+	}
+	return ""
+}
+
+// unsent is for someone with whom no channel has had to do.
+func (s Silent) unsent() string {
+	if s.Reach == "no address" {
+		return "No address"
+	}
+	return "Not sent"
+}
+
+// stateOf marks a channel as failed only where no other reaches the person.
+func (s Silent) stateOf(c Channel) string {
+	switch {
+	case c.Status != "failed" && c.Status != "unknown":
+		return c.Status
+	case s.Reach == "failed" || s.Reach == "unknown":
+		return "failed"
+	}
+	return ""
+}
+
+func (c Channel) words() string {
+	if c.Name == "mail" {
+		return map[string]string{
+			"queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed", "later": "Mailed when their turn comes",
+		}[c.Status]
+	}
+	name := map[string]string{"slack": "Slack", "mattermost": "Mattermost", "teams": "Teams", "ntfy": "ntfy", "bridge": "Bridge"}[c.Name]
+	return name + ": " + map[string]string{
+		"queued": "queued", "limit": "held by a limit", "sent": "sent", "failed": "failed", "later": "when their turn comes", "unknown": "does not know them",
+	}[c.Status]
+}
