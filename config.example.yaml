@@ -104,6 +104,40 @@ smtp:
   # How many mails go in a minute, or off. With Microsoft's hosts, the default is 30.
   per_minute: off
 
+# Chat and push, beside mail or in its place: see docs/channels.md. People are found
+# by their address. Each setting with _file names a file that holds its twin's value.
+channels:
+  slack:
+    # A bot's token, with the scopes chat:write, users:read and users:read.email.
+    token:
+    token_file:
+    # Default: https://slack.com/api
+    url:
+  mattermost:
+    # The server, such as https://chat.example.org, and a bot's token.
+    url:
+    token:
+    token_file:
+  teams:
+    # The address of a Workflows flow. It has the flow's secret in it.
+    url:
+    url_file:
+  ntfy:
+    # The server, such as https://ntfy.example.org, and a token that may write to the topics.
+    url:
+    token:
+    token_file:
+    # A topic for each person, which only they can read. In the environment:
+    # SAYSO_CHANNELS_NTFY_TOPICS=kim@example.org=sayso-kim,bo@example.org=sayso-bo
+    topics:
+      # kim@example.org: sayso-kim
+  # Your own bridge to SMS or a pager. It gets each notice as a signed webhook.
+  webhook:
+    url:
+    # As made by: echo "whsec_$(openssl rand -base64 32)"
+    secret:
+    secret_file:
+
 webhooks:
   # Webhooks go to public addresses over https. These ranges, such as
   # 10.0.0.0/8, are allowed as well, and over plain http too.

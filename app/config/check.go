@@ -19,7 +19,8 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	if c.DataDir = cmp.Or(c.DataDir, userDir(env, "XDG_DATA_HOME", ".local/share", "LocalAppData")); c.DataDir == "" {
 		l.fail("there is no home directory to keep the data in: set data_dir")
 	}
-	for _, path := range []*string{&c.DataDir, &c.SecretKeyFile, &c.Organization.Logo, &c.TLS.CertFile, &c.TLS.KeyFile, &c.TLS.CAFile, &c.SMTP.PasswordFile} {
+	paths := []*string{&c.DataDir, &c.SecretKeyFile, &c.Organization.Logo, &c.TLS.CertFile, &c.TLS.KeyFile, &c.TLS.CAFile, &c.SMTP.PasswordFile}
+	for _, path := range append(paths, c.Channels.files()...) {
 		if rest, ok := strings.CutPrefix(*path, "~/"); ok && env["HOME"] != "" {
 			*path = filepath.Join(env["HOME"], rest)
 		}
@@ -33,6 +34,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	l.finishLimits(&c.Limits)
 	l.checkTLS(c.TLS)
 	l.finishSMTP(&c.SMTP)
+	l.finishChannels(&c.Channels)
 	l.within(&c.Requests.DefaultExpiry, "requests.default_expiry", c.Requests.MaxExpiry, "requests.max_expiry")
 	l.within(&c.Retention.Default, "retention.default", c.Retention.Max, "retention.max")
 }

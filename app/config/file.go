@@ -77,6 +77,8 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 			l.readGates(node{Node: value, loader: l, file: file, path: path})
 		case twice:
 			l.fail("%s: %s is given twice", source, path)
+		case path == topicsPath && value.Kind == yaml.MappingNode:
+			l.readTopics(source, value)
 		case known && (value.Kind == yaml.MappingNode || slices.ContainsFunc(value.Content, isNested)):
 			l.fail("%s: %s takes a value, not further settings", source, path)
 		case known:

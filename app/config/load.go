@@ -81,7 +81,7 @@ func (l *loader) paths() []string {
 	return paths
 }
 
-var inSection = regexp.MustCompile(`^SAYSO_(TLS|SMTP|WEBHOOKS|LIMITS|RETENTION|OAUTH|METRICS)_`)
+var inSection = regexp.MustCompile(`^SAYSO_(TLS|SMTP|CHANNELS|WEBHOOKS|LIMITS|RETENTION|OAUTH|METRICS)_`)
 
 // readEnv refuses a variable that is surely meant as a setting, and only warns of
 // others: Kubernetes gives a service named sayso SAYSO_PORT and the like.
@@ -98,7 +98,7 @@ func (l *loader) readEnv(env map[string]string) {
 			l.readGroupVariable(name, group, env[name])
 			continue
 		}
-		if !strings.HasPrefix(name, "SAYSO_") || slices.Contains(variables, name) || name == "SAYSO_CORPUS" || name == "SAYSO_REAL_SCHEMAS" { // those are the tests'
+		if !strings.HasPrefix(name, "SAYSO_") || slices.Contains(variables, name) || name == "SAYSO_CORPUS" || name == "SAYSO_NTFY" || name == "SAYSO_REAL_SCHEMAS" { // those are the tests'
 			continue
 		}
 		if nearest, edits := fault.Nearest(name, variables); edits <= 2 || inSection.MatchString(name) {

@@ -158,7 +158,7 @@ func TestEveryWrongValueSaysWhatIsAllowed(t *testing.T) {
 		"smtp.username", "smtp.password", "smtp.password_file",
 	}
 	for _, s := range new(Config).settings() {
-		if slices.Contains(freeText, s.path) {
+		if slices.Contains(freeText, s.path) || strings.HasPrefix(s.path, "channels.") { // those have a test of their own
 			continue
 		}
 		_, err := load(t, "", s.variable()+"=no/such thing")

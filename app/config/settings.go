@@ -17,7 +17,7 @@ func (s setting) variable() string {
 }
 
 func (c *Config) settings() []setting {
-	return slices.Concat(c.plainSettings(), c.SMTP.settings())
+	return slices.Concat(c.plainSettings(), c.SMTP.settings(), c.Channels.settings())
 }
 
 func (c *Config) plainSettings() []setting {

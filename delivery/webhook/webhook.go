@@ -18,7 +18,6 @@ import (
 	"strings"
 	"time"
 
-	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"sayso/delivery"
 )
@@ -113,23 +112,11 @@ func (s *Sender) request(ctx context.Context, m Message) (*http.Request, error) 
 			return nil, err
 		}
 	}
-	var signatures []string
-	for _, secret := range m.Secrets {
-		signer, err := standard.NewWebhook(secret)
-		if err != nil {
-			return nil, err
-		}
-		signature, err := signer.Sign(m.ID, m.Time, m.Body)
-		if err != nil {
-			return nil, err
-		}
-		signatures = append(signatures, signature)
+	if err := m.Sign(request.Header); err != nil {
+		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", s.UserAgent)
-	request.Header.Set(standard.HeaderWebhookID, m.ID)
-	request.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(m.Time.Unix(), 10))
-	request.Header.Set(standard.HeaderWebhookSignature, strings.Join(signatures, " "))
 	request.Header["Idempotency-Key"] = nil // not sent; it lets the transport retry on a connection that had gone stale
 	if user := request.URL.User; user != nil {
 		password, _ := user.Password()
@@ -159,11 +146,20 @@ func judge(reply *http.Response, now time.Time) delivery.Outcome {
 	default:
 		o.Err = fmt.Errorf("the receiver answered %d %s", o.Code, http.StatusText(o.Code))
 	}
-	wish := reply.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(wish, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) && strings.Trim(wish, "0123456789") == "" { // then it is the largest
-		o.RetryAfter = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(wish); err == nil {
-		o.RetryAfter = at.Sub(now)
-	}
+	o.RetryAfter = RetryAfter(reply.Header, now)
 	return o
+}
+
+// RetryAfter returns how long a reply asks to be left alone, or 0.
+func RetryAfter(header http.Header, now time.Time) time.Duration {
+	wish := header.Get("Retry-After")
+	seconds, err := strconv.ParseUint(wish, 10, 31)
+	if err == nil || errors.Is(err, strconv.ErrRange) && strings.Trim(wish, "0123456789") == "" { // then it is the largest
+		return time.Duration(seconds) * time.Second
+	}
+	at, err := http.ParseTime(wish)
+	if err != nil {
+		return 0
+	}
+	return at.Sub(now)
 }

@@ -1,0 +1,105 @@
+package carrier
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sayso/delivery"
+)
+
+// Joiner is U+2060, which has no width and allows no line break.
+const Joiner = "\u2060"
+
+const (
+	maxFacts = 12
+	// A field is cut to mostRunes, and for a service that takes little, down to leastRunes.
+	mostRunes, leastRunes = 1000, 8
+)
+
+// Fit returns a notice whose words are each one inert line, cut so that fits holds of it.
+// The longest are cut first, and the code and the links' URLs never.
+func Fit(n delivery.Notice, fits func(delivery.Notice) bool) delivery.Notice {
+	for most := mostRunes; ; most = most * 3 / 4 {
+		fitted := Reworded(n, func(text string) string { return Inert(cut(oneLine(text), most)) })
+		if fits(fitted) || most <= leastRunes {
+			return fitted
+		}
+	}
+}
+
+// Reworded returns a notice with a change made to each of the words that a message shows.
+func Reworded(n delivery.Notice, change func(string) string) delivery.Notice {
+	n.Facts = slices.Clone(n.Facts[:min(len(n.Facts), maxFacts)])
+	words := []*string{&n.Subject, &n.Lead, &n.Title, &n.Fine, &n.Link.Label, &n.OptOut.Label}
+	for i := range n.Facts {
+		words = append(words, &n.Facts[i].Label, &n.Facts[i].Value)
+	}
+	for _, text := range words {
+		*text = change(*text)
+	}
+	return n
+}
+
+// oneLine keeps a title from passing for further lines of the message, or turning what follows it around.
+func oneLine(text string) string {
+	plain := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsControl(r), r == '\u2028', r == '\u2029':
+			return ' '
+		case '\u202a' <= r && r <= '\u202e':
+			return -1
+		}
+		return r
+	}, text)
+	return strings.TrimSpace(plain)
+}
+
+func cut(text string, most int) string {
+	runes := []rune(text)
+	if len(runes) <= most {
+		return text
+	}
+	return strings.TrimSpace(string(runes[:most-1])) + "…"
+}
+
+// live finds, in this order: a mention, a hashtag or a channel's name; a scheme, an emoji code or a smiley;
+// an emoji code that begins with a digit; a host's name; and an IPv4 address. Each has its mark first.
+var live = regexp.MustCompile(`^(?:[@#~]\S|:[^\s\d]|:[\w+-]+:|[.。．｡]\pL|\.\d+\.\d+\.\d)`)
+
+// Inert puts a Joiner wherever an app would make a link, a mention or an emoji of plain text. It reads the same.
+func Inert(text string) string {
+	var inert strings.Builder
+	for i, r := range text {
+		inert.WriteRune(r)
+		if live.MatchString(text[i:]) {
+			inert.WriteString(Joiner)
+		}
+	}
+	return inert.String()
+}
+
+// Join joins the parts that are not empty.
+func Join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// FactLines returns a line for each fact.
+func FactLines(n delivery.Notice) (lines []string) {
+	for _, fact := range n.Facts {
+		lines = append(lines, Join(": ", fact.Label, fact.Value))
+	}
+	return lines
+}
+
+// LinkLine writes a link as plain text, or returns "" for none.
+func LinkLine(link delivery.Link) string {
+	if link.URL == "" {
+		return ""
+	}
+	return Join(": ", link.Label, link.URL)
+}
+
+// Summary is what a push notification shows. It has no link.
+func Summary(n delivery.Notice) string { return Join("\n", n.Lead, n.Title, n.Code) }
