@@ -7,7 +7,6 @@ package delivery
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -18,6 +17,7 @@ import (
 )
 
 const (
+	// maxWorkers is for each kind, so that one which hangs takes none from another.
 	maxWorkers = 256
 	// Waking now and then catches a clock that was set forward.
 	maxSleep = time.Minute
@@ -30,11 +30,11 @@ type Kind struct {
 	Handle func(context.Context, store.Job) Outcome
 	// Retries are the waits after each failure. One more failure is final.
 	Retries []time.Duration
-	// PerDestination is how many may be under way to one destination.
+	// PerDestination is how many may be under way to one destination. A zero is no limit.
 	PerDestination int
 	// Limits hold for all its lanes together.
 	Limits Limits
-	// Urgent, if set, says which lanes go first under the Limits.
+	// Urgent, if set, says which lanes go first under the Limits. The last free connection is kept for them.
 	Urgent func(store.Lane) bool
 }
 
@@ -52,71 +52,120 @@ type Loop struct {
 // job cannot be released between being read as waiting and being leased.
 type run struct {
 	*Loop
-	leases   map[store.Lane]map[int64]store.Job
-	busy     int
-	finished chan store.Job
+	queues   []*queue
+	finished chan *lease
 	workers  sync.WaitGroup
 }
 
 // Run works until ctx ends, and returns once no job is under way.
 func (l *Loop) Run(ctx context.Context) {
-	r := &run{Loop: l, leases: map[store.Lane]map[int64]store.Job{}, finished: make(chan store.Job, maxWorkers)}
+	r := &run{Loop: l, finished: make(chan *lease, maxWorkers*len(l.Kinds))}
+	for name, kind := range l.Kinds {
+		r.queues = append(r.queues, newQueue(name, kind))
+	}
 	defer r.workers.Wait()
 	queued, stop := l.DB.Watch(store.JobsTopic())
 	defer stop()
 	for ctx.Err() == nil {
-		next, err := r.dispatch(ctx)
-		if err != nil && ctx.Err() == nil {
-			l.Log.ErrorContext(ctx, "cannot read the jobs", "error", err)
-			next = l.Clock.Now().Add(storeRetry)
-		}
-		timer := l.Clock.NewTimer(l.Clock.Until(next))
+		timer := l.Clock.NewTimer(l.Clock.Until(r.dispatch(ctx)))
 		select {
-		case job := <-r.finished:
-			r.release(job)
+		case finished := <-r.finished:
+			finished.release()
 		case <-queued:
+			r.wakeAll()
 		case <-timer.Chan():
+			r.wakeAll()
 		case <-ctx.Done():
 		}
 		timer.Stop()
 		for len(r.finished) > 0 {
-			r.release(<-r.finished)
+			(<-r.finished).release()
 		}
 	}
 }
 
-// dispatch starts what is due, lane by lane, and returns when the next job will be.
-// A full lane is not even read, so its backlog costs the others nothing.
-func (r *run) dispatch(ctx context.Context) (next time.Time, err error) {
+func (r *run) wakeAll() {
+	for _, q := range r.queues {
+		q.wake()
+	}
+}
+
+// dispatch starts what may begin, and returns when more may.
+func (r *run) dispatch(ctx context.Context) time.Time {
 	now := r.Clock.Now()
-	next = now.Add(maxSleep)
-	err = r.DB.Read(ctx, func(tx *store.Tx) error {
-		for name, kind := range r.Kinds {
-			for lane := (store.Lane{Kind: name}); ; {
-				if lane.Destination, err = tx.NextDestination(name, lane.Destination); errors.Is(err, store.ErrNotFound) {
-					break
-				} else if err != nil {
-					return err
-				}
-				if !r.hasRoom(lane, kind) {
-					continue
-				}
-				err := tx.EachWaitingJob(lane, func(job store.Job) bool {
-					if job.DueAt.After(now) {
-						next = earlier(next, job.DueAt)
-						return false
-					}
-					r.start(ctx, kind, job)
-					return r.hasRoom(lane, kind)
-				})
-				if err != nil {
-					return err
-				}
-			}
+	next := now.Add(maxSleep)
+	for _, q := range r.queues {
+		if !q.wakeAt.After(now) {
+			r.dispatchKind(ctx, q, now)
 		}
-		return nil
+		next = earlier(next, q.wakeAt)
+	}
+	return next
+}
+
+// dispatchKind does not even read a kind that is full or paused, so its backlog costs the others nothing.
+func (r *run) dispatchKind(ctx context.Context, q *queue, now time.Time) {
+	q.wakeAt = now.Add(maxSleep)
+	best := ordinary
+	if q.Urgent != nil {
+		best = urgent
+	}
+	if !q.admits(best, now) {
+		return
+	}
+	err := r.DB.Read(ctx, func(tx *store.Tx) error {
+		lanes, err := tx.WaitingLanes(q.name)
+		if err != nil {
+			return err
+		}
+		if err := r.takeTurns(ctx, tx, q, q.inTurn(lanes, urgent, now), now); err != nil {
+			return err
+		}
+		return r.takeTurns(ctx, tx, q, q.inTurn(lanes, ordinary, now), now)
 	})
-	return next, err
+	if err != nil && ctx.Err() == nil {
+		r.Log.ErrorContext(ctx, "cannot read the jobs", "kind", q.name, "error", err)
+		q.wakeAt = now.Add(storeRetry)
+	}
+}
+
+// takeTurns starts one job of each lane, round after round, until there is no more room or no more that is due.
+func (r *run) takeTurns(ctx context.Context, tx *store.Tx, q *queue, lanes []store.Lane, now time.Time) error {
+	for len(lanes) > 0 {
+		lane := lanes[0]
+		lanes = lanes[1:]
+		if !q.hasRoom(lane, now) {
+			continue
+		}
+		othersWait := len(lanes) > 0
+		err := tx.EachWaitingJob(lane, func(job store.Job) bool {
+			if job.DueAt.After(now) {
+				q.wakeBy(job.DueAt)
+				return false
+			}
+			if q.holdsBack(job) {
+				return true
+			}
+			r.start(ctx, q, job)
+			if othersWait {
+				lanes = append(lanes, lane)
+				return false
+			}
+			return q.hasRoom(lane, now)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) start(ctx context.Context, q *queue, job store.Job) {
+	leased := q.lease(job, r.Clock.Now())
+	r.workers.Go(func() {
+		leased.askedService = r.work(ctx, q, job)
+		r.finished <- leased
+	})
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -126,33 +175,9 @@ func earlier(a, b time.Time) time.Time {
 	return a
 }
 
-// hasRoom keeps half of the workers for lanes that have nothing under way, so
-// that even many dead receivers cannot take them all.
-func (r *run) hasRoom(lane store.Lane, kind Kind) bool {
-	held := len(r.leases[lane])
-	return held < kind.PerDestination && (r.busy < maxWorkers/2 || held == 0 && r.busy < maxWorkers)
-}
-
-func (r *run) start(ctx context.Context, kind Kind, job store.Job) {
-	for _, other := range r.leases[job.Lane] {
-		if other.Seq == job.Seq || job.Follows && other.Chain == job.Chain {
-			return
-		}
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
 	}
-	if r.leases[job.Lane] == nil {
-		r.leases[job.Lane] = map[int64]store.Job{}
-	}
-	r.leases[job.Lane][job.Seq] = job
-	r.busy++
-	r.workers.Go(func() {
-		r.work(ctx, kind, job)
-		r.finished <- job
-	})
-}
-
-func (r *run) release(job store.Job) {
-	if delete(r.leases[job.Lane], job.Seq); len(r.leases[job.Lane]) == 0 {
-		delete(r.leases, job.Lane)
-	}
-	r.busy--
+	return a
 }

@@ -1,10 +1,12 @@
 package delivery_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,15 +18,17 @@ import (
 	"sayso/store"
 )
 
+const testKind = "test"
+
 type fixture struct {
-	t       *testing.T
+	t       testing.TB
 	db      *store.DB
 	clock   *clockwork.FakeClock
 	request store.Request
 	queued  int
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t testing.TB) *fixture {
 	db, err := store.Open(t.Context(), t.TempDir(), store.Secret{Key: make([]byte, 32)}, store.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -43,26 +47,44 @@ func (f *fixture) write(fn func(*store.Tx) error) {
 	}
 }
 
-func (f *fixture) queue(n int, job store.Job) {
-	job.Kind, job.RequestSeq, job.CreatedAt = "test", f.request.Seq, f.clock.Now()
-	if job.DueAt.IsZero() {
-		job.DueAt = store.AtOnce()
-	}
-	f.write(func(tx *store.Tx) (err error) {
-		for i := 0; i < n && err == nil; i++ {
+// queue adds n of each job. Their IDs count from 1.
+func (f *fixture) queue(n int, jobs ...store.Job) {
+	f.write(func(tx *store.Tx) error {
+		for _, job := range slices.Repeat(jobs, n) {
 			f.queued++
-			job.ID = fmt.Sprint(f.queued)
-			err = tx.InsertJob(&job)
+			job.ID, job.Kind, job.DueAt = fmt.Sprint(f.queued), cmp.Or(job.Kind, testKind), cmp.Or(job.DueAt, store.AtOnce())
+			job.RequestSeq, job.CreatedAt = f.request.Seq, f.clock.Now()
+			if err := tx.InsertJob(&job); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
+// job returns the zero Job for one that has been deleted.
+func (f *fixture) job(id string) (job store.Job, history []store.Attempt) {
+	err := f.db.Read(f.t.Context(), func(tx *store.Tx) (err error) {
+		job, err = tx.JobByID(id)
+		if err != nil {
+			return store.IgnoreMissing(err)
+		}
+		history, err = tx.Attempts(job.Seq)
+		return err
+	})
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	return job, history
+}
+
 func (f *fixture) run(handle func(context.Context, store.Job) delivery.Outcome) (stop func()) {
+	return f.runKinds(map[string]delivery.Kind{testKind: {Handle: handle, Retries: []time.Duration{time.Second}, PerDestination: 4}})
+}
+
+func (f *fixture) runKinds(kinds map[string]delivery.Kind) (stop func()) {
 	ctx, cancel := context.WithCancel(f.t.Context())
-	loop := &delivery.Loop{DB: f.db, Clock: f.clock, Log: slog.New(slog.DiscardHandler), Kinds: map[string]delivery.Kind{
-		"test": {Handle: handle, Retries: []time.Duration{time.Second}, PerDestination: 4},
-	}}
+	loop := &delivery.Loop{DB: f.db, Clock: f.clock, Log: slog.New(slog.DiscardHandler), Kinds: kinds}
 	var running sync.WaitGroup
 	running.Go(func() { loop.Run(ctx) })
 	stop = func() {
@@ -78,13 +100,7 @@ func (f *fixture) tried() (job store.Job) {
 	changed, stop := f.db.Watch(store.DeliveriesTopic(f.request.Seq))
 	defer stop()
 	for ; ; <-changed {
-		err := f.db.Read(f.t.Context(), func(tx *store.Tx) (err error) {
-			job, err = tx.JobByID("1")
-			return err
-		})
-		if err != nil {
-			f.t.Fatal(err)
-		}
+		job, _ = f.job("1")
 		if job.Attempts > 0 {
 			return job
 		}

@@ -10,7 +10,16 @@ import (
 	"sayso/store"
 )
 
-const maxRetryAfter = time.Hour
+const (
+	maxRetryAfter = time.Hour
+	// An Outcome's Pause is held between these.
+	minPause, maxPause = time.Second, time.Hour
+	// A job that has been due for this long is given up at its next pause.
+	maxHeldByPauses = 72 * time.Hour
+)
+
+// SkipUnknown is the Detail of a job whose Outcome was Unknown.
+const SkipUnknown = "this channel does not know the address"
 
 // Outcome is what came of running a job. The zero Outcome is a success.
 type Outcome struct {
@@ -33,47 +42,37 @@ type Outcome struct {
 	Skip     string
 	Postpone time.Time
 
-	// Record, if set, runs in the transaction that saves the job's new state.
+	// Record, if set, runs in the transaction that saves the job's new state, and is given the job as it is saved.
+	// If the job's row was deleted meanwhile, Record runs only after a success, and the job is marked as Deleted.
+	// An ErrNotFound from it is no failure.
 	Record func(*store.Tx, store.Job) error
 }
 
+func (o Outcome) askedService() bool { return o.Skip == "" && o.Postpone.IsZero() }
+
+// isAttempt reports whether it belongs in the job's history.
+func (o Outcome) isAttempt() bool { return o.askedService() && !o.Unknown }
+
 // work runs one job and saves what came of it.
-func (l *Loop) work(ctx context.Context, kind Kind, job store.Job) {
+func (l *Loop) work(ctx context.Context, q *queue, job store.Job) (askedService bool) {
 	began := l.Clock.Now()
-	outcome := l.handle(ctx, kind, job)
+	outcome := l.handle(ctx, q.Kind, job)
 	if outcome.Err != nil && ctx.Err() != nil {
-		return // cut off by stopping, so the next leader runs it at once
+		return true // cut off by stopping, so the next leader runs it at once
 	}
-	attempt := advance(&job, kind, outcome, l.Clock.Now())
-	if attempt && l.Attempted != nil {
-		l.Attempted(job, l.Clock.Since(began))
+	now := l.Clock.Now()
+	if outcome.Pause > 0 {
+		q.pause.extend(now.Add(min(max(outcome.Pause, minPause), maxPause)))
 	}
-	if outcome.Err != nil {
+	advance(&job, q.Kind, outcome, now)
+	if outcome.isAttempt() && l.Attempted != nil {
+		l.Attempted(job, now.Sub(began))
+	}
+	if outcome.isAttempt() && outcome.Err != nil {
 		l.Log.WarnContext(ctx, "delivery failed", "delivery", job.ID, "kind", job.Kind, "attempt", job.Attempts, "final", job.State == store.JobFailed, "error", outcome.Err)
 	}
-	save := func(tx *store.Tx) error {
-		err := tx.UpdateJob(&job)
-		if err == nil && attempt {
-			err = tx.InsertAttempt(job.Seq, store.Attempt{At: began, Code: outcome.Code, Error: job.Detail})
-		}
-		if err == nil && outcome.Record != nil {
-			err = outcome.Record(tx, job)
-		}
-		return err
-	}
-	// The lease is held until this is saved, or a full disk would have the job sent again and again.
-	for {
-		err := l.DB.Write(context.WithoutCancel(ctx), save)
-		if err == nil || errors.Is(err, store.ErrNotFound) {
-			return
-		}
-		l.Log.ErrorContext(ctx, "cannot save a delivery", "delivery", job.ID, "error", err)
-		select {
-		case <-ctx.Done():
-			return
-		case <-l.Clock.After(storeRetry):
-		}
-	}
+	l.keepSaving(ctx, job, func(tx *store.Tx) error { return save(tx, job, outcome, began) })
+	return outcome.askedService()
 }
 
 func (l *Loop) handle(ctx context.Context, kind Kind, job store.Job) (outcome Outcome) {
@@ -86,24 +85,38 @@ func (l *Loop) handle(ctx context.Context, kind Kind, job store.Job) (outcome Ou
 	return kind.Handle(ctx, job)
 }
 
-// advance moves a job on by an outcome, and reports whether that was an attempt.
-func advance(job *store.Job, kind Kind, o Outcome, now time.Time) bool {
+// advance moves a job on by an outcome.
+func advance(job *store.Job, kind Kind, o Outcome, now time.Time) {
 	switch {
 	case o.Skip != "":
 		job.State, job.Detail = store.JobSkipped, o.Skip
-		return false
 	case !o.Postpone.IsZero():
 		job.DueAt = o.Postpone
-		return false
+	case o.Unknown:
+		job.State, job.Detail, job.TriedAt = store.JobSkipped, SkipUnknown, now
 	case o.Err == nil:
-		job.State, job.Detail = store.JobDone, ""
-	case o.Final || job.Attempts >= len(kind.Retries):
-		job.State, job.Detail = store.JobFailed, o.Err.Error()
+		job.State, job.Detail, job.TriedAt = store.JobDone, "", now
+		job.Attempts++
 	default:
-		wait := max(kind.Retries[job.Attempts], min(o.RetryAfter, maxRetryAfter))
+		job.Detail, job.TriedAt = o.Err.Error(), now
+		backOff(job, kind, o, now)
+	}
+}
+
+// backOff has a job that failed wait for its next attempt, or gives it up.
+func backOff(job *store.Job, kind Kind, o Outcome, now time.Time) {
+	dueSince := later(job.DueAt, later(job.CreatedAt, job.RequeuedAt))
+	if o.Pause > 0 && !o.Final && now.Sub(dueSince) < maxHeldByPauses {
+		job.Attempts = max(job.Attempts, 1)
+		return
+	}
+	if o.Pause > 0 || o.Final || job.Failures >= len(kind.Retries) {
+		job.State = store.JobFailed
+	} else {
+		wait := max(kind.Retries[job.Failures], min(o.RetryAfter, maxRetryAfter))
 		// Up to a tenth more, so that what failed together does not come back together.
-		job.DueAt, job.Detail = now.Add(wait+rand.N(wait/10+1)), o.Err.Error() //nolint:gosec // it need not be unpredictable
+		job.DueAt = now.Add(wait + rand.N(wait/10+1)) //nolint:gosec // it need not be unpredictable
 	}
 	job.Attempts++
-	return true
+	job.Failures++
 }

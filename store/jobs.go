@@ -45,19 +45,38 @@ type Job struct {
 	Follows          bool
 	State            string
 	CreatedAt, DueAt time.Time
-	Attempts         int    // since it was last queued
-	Detail           string // the last error, or why it was skipped
+	// Attempts are those since it was last queued. One that a service answers with a pause counts only if it is the first.
+	Attempts int
+	Failures int    // the attempts that have cost it a retry
+	Detail   string // the last error, or why it was skipped
+	// TriedAt is when the latest of its Attempts ended, and RequeuedAt when someone last asked for a retry.
+	TriedAt, RequeuedAt time.Time
+
+	// Deleted is not stored. It says that the row was deleted while the job was under way.
+	Deleted bool
+}
+
+// Requeue makes a job due at once, with a new round of retries.
+func (j *Job) Requeue(now time.Time) {
+	j.State, j.DueAt = JobWaiting, AtOnce()
+	j.Attempts, j.Failures, j.TriedAt = 0, 0, time.Time{}
+	// An attempt that is under way learns of the retry by this time, so it must differ from the last.
+	if now.UnixMilli() == j.RequeuedAt.UnixMilli() {
+		now = now.Add(time.Millisecond)
+	}
+	j.RequeuedAt = now
 }
 
 const (
-	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, detail`
-	selectJobs = `SELECT seq, id, kind, destination, purpose, ifnull(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts, detail FROM jobs `
+	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, failures, detail, tried_at, requeued_at`
+	selectJobs = `SELECT seq, id, kind, destination, purpose, ifnull(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts,
+		failures, detail, tried_at, requeued_at FROM jobs `
 )
 
 func (j *Job) fields() []any {
 	return []any{
 		&j.Seq, &j.ID, &j.Kind, &j.Destination, &j.Purpose, &j.RequestSeq, &j.SubjectSeq, &j.Chain, &j.Follows,
-		&j.State, (*millis)(&j.CreatedAt), (*millis)(&j.DueAt), &j.Attempts, &j.Detail,
+		&j.State, (*millis)(&j.CreatedAt), (*millis)(&j.DueAt), &j.Attempts, &j.Failures, &j.Detail, (*millis)(&j.TriedAt), (*millis)(&j.RequeuedAt),
 	}
 }
 
@@ -65,7 +84,7 @@ func (j *Job) fields() []any {
 func (tx *Tx) InsertJob(j *Job) (err error) {
 	tx.touch(JobsTopic())
 	j.State = JobWaiting
-	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
+	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
 	return err
 }
 
@@ -75,19 +94,37 @@ func (tx *Tx) UpdateJob(j *Job) error {
 	if j.State == JobWaiting {
 		tx.touch(JobsTopic())
 	}
-	n, err := tx.count(`UPDATE jobs SET state = ?, due_at = ?, attempts = ?, detail = ? WHERE seq = ?`, j.State, millis(j.DueAt), j.Attempts, j.Detail, j.Seq)
+	n, err := tx.count(`UPDATE jobs SET state = ?, due_at = ?, attempts = ?, failures = ?, detail = ?, tried_at = ?, requeued_at = ? WHERE seq = ?`,
+		j.State, millis(j.DueAt), j.Attempts, j.Failures, j.Detail, millis(j.TriedAt), millis(j.RequeuedAt), j.Seq)
 	if err == nil && n == 0 {
 		return ErrNotFound
 	}
 	return err
 }
 
+// Job returns a job.
+func (tx *Tx) Job(seq int64) (Job, error) { return one[Job](tx, selectJobs+`WHERE seq = ?`, seq) }
+
 // JobByID returns a job.
 func (tx *Tx) JobByID(id string) (Job, error) { return one[Job](tx, selectJobs+`WHERE id = ?`, id) }
 
-// NextDestination returns the first destination after another that has waiting jobs of a kind.
-func (tx *Tx) NextDestination(kind, after string) (string, error) {
-	return value[string](tx, `SELECT destination FROM jobs WHERE state = 'waiting' AND kind = ? AND destination > ? ORDER BY destination LIMIT 1`, kind, after)
+// WaitingLane is a lane that has waiting jobs, the first of which is due at DueAt.
+type WaitingLane struct {
+	Lane
+	DueAt time.Time
+}
+
+func (l *WaitingLane) fields() []any { return []any{&l.Kind, &l.Destination, (*millis)(&l.DueAt)} }
+
+// WaitingLanes returns those of a kind, in the order of their destinations. It leaps from
+// each to the next in the index, so the number of jobs in them does not matter.
+func (tx *Tx) WaitingLanes(kind string) ([]WaitingLane, error) {
+	return all[WaitingLane](tx, `WITH RECURSIVE lanes (name) AS (
+			SELECT min(destination) FROM jobs WHERE state = 'waiting' AND kind = ?1
+			UNION ALL
+			SELECT (SELECT min(destination) FROM jobs WHERE state = 'waiting' AND kind = ?1 AND destination > name) FROM lanes WHERE name IS NOT NULL)
+		SELECT ?1, name, (SELECT min(due_at) FROM jobs WHERE state = 'waiting' AND kind = ?1 AND destination = name)
+		FROM lanes WHERE name IS NOT NULL`, kind)
 }
 
 // EachWaitingJob visits a lane's waiting jobs in the order that they are due, until visit returns false.
@@ -114,3 +151,6 @@ type JobFilter struct {
 func (tx *Tx) DeleteJobs(requestSeq int64, limit int) (int64, error) {
 	return tx.count(`DELETE FROM jobs WHERE seq IN (SELECT seq FROM jobs WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)
 }
+
+// DeleteJob deletes a job with its history.
+func (tx *Tx) DeleteJob(seq int64) error { return tx.exec(`DELETE FROM jobs WHERE seq = ?`, seq) }

@@ -36,6 +36,7 @@ var knownScans = map[string]string{
 	"GateCounts: SCAN gate_counts":                                            "each gate has counts of a limited number of tools",
 	"Groups: SCAN address_groups":                                             "the operator has a few",
 	"SetGroups: SCAN address_groups":                                          "as for Groups",
+	"WaitingLanes: SCAN lanes":                                                "it is no table, but a row for each lane",
 	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
 	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few rows of each part of the index",
 }

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"errors"
-	"time"
-)
+import "time"
 
 // MaxCounted is where the counts of a Queue stop, so that taking them stays cheap.
 const MaxCounted = 100_000
@@ -23,24 +20,25 @@ func (tx *Tx) Queue(kind string, now time.Time) (q Queue, err error) {
 			SELECT state FROM jobs WHERE attempts > 0 AND state IN ('waiting', 'failed') AND kind = ?1)
 		SELECT (SELECT count(*) FROM (SELECT 1 FROM trouble WHERE state = 'waiting' LIMIT ?2)),
 			(SELECT count(*) FROM (SELECT 1 FROM trouble WHERE state = 'failed' LIMIT ?2))`, kind, MaxCounted)
-	for lane := (Lane{Kind: kind}); err == nil; {
-		if lane.Destination, err = tx.NextDestination(kind, lane.Destination); err == nil {
-			err = tx.addLane(&q, lane, now)
-		}
+	if err != nil {
+		return q, err
 	}
-	if errors.Is(err, ErrNotFound) {
-		err = nil
+	lanes, err := tx.WaitingLanes(kind)
+	for _, lane := range lanes {
+		if err := tx.addLane(&q, lane.Lane, now); err != nil {
+			return q, err
+		}
 	}
 	return q, err
 }
 
 func (tx *Tx) addLane(q *Queue, lane Lane, now time.Time) error {
 	var due int
-	var atOnce, timed millis // a job that is to go at once has been due since it was made
+	var atOnce, timed millis // a job that is to go at once has been due since it was queued
 	err := tx.scan([]any{&due, &atOnce, &timed}, `WITH due AS NOT MATERIALIZED (
 			SELECT * FROM jobs WHERE state = 'waiting' AND kind = ?1 AND destination = ?2 AND due_at <= ?3)
 		SELECT (SELECT count(*) FROM (SELECT 1 FROM due LIMIT ?4)),
-			(SELECT created_at FROM due WHERE due_at = ?5 ORDER BY seq LIMIT 1),
+			(SELECT ifnull(requeued_at, created_at) FROM due WHERE due_at = ?5 ORDER BY seq LIMIT 1),
 			(SELECT due_at FROM due WHERE due_at > ?5 ORDER BY due_at LIMIT 1)`,
 		lane.Kind, lane.Destination, millis(now), MaxCounted-q.Due, millis(AtOnce()))
 	q.Due += due

@@ -28,7 +28,7 @@ func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.Retry
 		if err := forgiveFailure(act.Tx, job); err != nil {
 			return err
 		}
-		job.State, job.DueAt, job.Attempts = store.JobWaiting, store.AtOnce(), 0
+		job.Requeue(act.Now)
 		out.State, out.NextAttemptAt = wire.DeliveryQueued, time.Time{}
 		act.Done(job.ID)
 		return act.Tx.UpdateJob(&job)

@@ -1,0 +1,6 @@
+ALTER TABLE jobs ADD COLUMN failures INTEGER NOT NULL DEFAULT 0;  -- the attempts that have cost it a retry
+ALTER TABLE jobs ADD COLUMN tried_at INTEGER;  -- when its latest attempt ended
+ALTER TABLE jobs ADD COLUMN requeued_at INTEGER;  -- when someone last asked for it to be retried
+UPDATE jobs SET failures = attempts, tried_at = (SELECT max(at) FROM attempts WHERE job_seq = jobs.seq)
+    WHERE attempts > 0 AND state = 'waiting';
+CREATE INDEX jobs_by_attempt ON jobs (kind, state, tried_at) WHERE tried_at IS NOT NULL;
