@@ -26,8 +26,12 @@ func (a *App) sender() (*notify.Sender, error) {
 		return nil, err
 	}
 	n := &notify.Sender{
-		Core: a.core, TakeTurn: a.limits.Notices.Take, Channels: map[string]delivery.Channel{},
+		Core: a.core, TakeTurn: a.limits.Notices.Take,
 		Webhooks: webhook.New(webhook.Options{Allowed: c.Webhooks.AllowCIDRs, Proxy: c.Webhooks.ProxyURL, Roots: roots, UserAgent: "Sayso/" + Version()}),
+	}
+	n.Channels, err = a.channels(roots)
+	if err != nil {
+		return nil, err
 	}
 	server, err := a.mailServer(roots)
 	if server != nil {

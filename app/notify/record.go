@@ -13,16 +13,16 @@ import (
 )
 
 // record notes what became of a letter to a recipient. It runs in the write that saves the job, and much may have changed since the letter was read.
-func (s *Sender) record(tx *store.Tx, l *letter, job store.Job, outcome delivery.Outcome) error {
+func (s *Sender) record(tx *store.Tx, l *letter, job store.Job, handle string) error {
 	if l.recipient.Seq == 0 {
 		return nil
 	}
-	status := statusAfter(job, outcome, l.limited)
+	status := statusAfter(job, l.limited)
 	if job.Purpose == outbox.Code {
 		return recordCode(tx, l, status)
 	}
-	if outcome.Handle != "" {
-		if err := s.keepMessage(tx, l, job, outcome.Handle); err != nil {
+	if handle != "" {
+		if err := s.keepMessage(tx, l, job, handle); err != nil {
 			return err
 		}
 	}
@@ -32,9 +32,9 @@ func (s *Sender) record(tx *store.Tx, l *letter, job store.Job, outcome delivery
 	return store.IgnoreMissing(s.recordReach(tx, l, job, status))
 }
 
-func statusAfter(job store.Job, outcome delivery.Outcome, limited bool) wire.EmailStatus {
+func statusAfter(job store.Job, limited bool) wire.EmailStatus {
 	switch {
-	case outcome.Unknown:
+	case job.State == store.JobSkipped && job.Detail == delivery.SkipUnknown:
 		return wire.EmailUnknown
 	case job.State == store.JobDone:
 		return wire.EmailSent

@@ -12,7 +12,6 @@ import (
 	"sayso/app/lifecycle"
 	"sayso/app/outbox"
 	"sayso/app/wire"
-	"sayso/delivery"
 	"sayso/store"
 )
 
@@ -142,7 +141,8 @@ func (call *reminding) sortByOutcome(tx *store.Tx) error {
 				return err
 			}
 			reason = cmp.Or(reason, job.Detail)
-			sent.Set(wire.DeliveryKind(job.Kind), reminderStatus(job))
+			limited := job.Attempts == 0 && job.DueAt.After(job.CreatedAt)
+			sent.Set(wire.DeliveryKind(job.Kind), statusAfter(job, limited))
 		}
 		if best := sent.Best(); best == wire.EmailSent || best.OnItsWay() {
 			call.out.Sent = append(call.out.Sent, sent)
@@ -151,9 +151,4 @@ func (call *reminding) sortByOutcome(tx *store.Tx) error {
 		}
 	}
 	return nil
-}
-
-func reminderStatus(job store.Job) wire.EmailStatus {
-	limited := job.Attempts == 0 && job.DueAt.After(job.CreatedAt)
-	return statusAfter(job, delivery.Outcome{Unknown: job.State == store.JobSkipped && job.Attempts > 0}, limited)
 }

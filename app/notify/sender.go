@@ -64,8 +64,7 @@ func (s *Sender) notify(ctx context.Context, job store.Job) delivery.Outcome {
 	if l.skip == "" && l.later.IsZero() {
 		outcome = s.send(ctx, l, job)
 	}
-	attempt := outcome
-	outcome.Record = func(tx *store.Tx, job store.Job) error { return s.record(tx, l, job, attempt) }
+	outcome.Record = func(tx *store.Tx, job store.Job) error { return s.record(tx, l, job, outcome.Handle) }
 	return outcome
 }
 
