@@ -97,6 +97,16 @@ smtp:
   password:
   # A file that holds the password, in its place.
   password_file:
+  # XOAUTH2 in place of a password, as Microsoft 365 wants: see docs/mail.md.
+  # The username is then the mailbox that sends.
+  oauth:
+    token_url:
+    client_id:
+    client_secret:
+    # A file that holds the secret, in its place.
+    client_secret_file:
+    # With smtp.office365.com, the default is https://outlook.office365.com/.default.
+    scopes: []
   # The sender of all mail, such as "Acme <ask@example.org>". Required with a host.
   from:
   # How many connections are open at once. With Microsoft's hosts, the default is 3.

@@ -16,6 +16,7 @@ import (
 	"sayso/app/keyring"
 	"sayso/app/leader"
 	"sayso/app/metrics"
+	"sayso/delivery/mail"
 	"sayso/render/locale"
 	"sayso/store"
 
@@ -37,6 +38,7 @@ type App struct {
 	log     *slog.Logger
 
 	metrics  *metrics.Metrics // nil unless this process leads and metrics.listen is set
+	mail     *mail.Server     // nil until mailServer has made it
 	leading  atomic.Bool
 	instance string // tells this process from others
 }

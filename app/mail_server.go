@@ -9,20 +9,28 @@ import (
 	"sayso/delivery/mail"
 )
 
-// mailServer returns nil where there is none.
+// mailServer returns nil where there is none. Jobs and sign-ins get the same one, since it counts their connections.
 func (a *App) mailServer(roots *x509.CertPool) (server *mail.Server, err error) {
-	c := a.config
-	if c.SMTP.Host == "" {
-		return nil, nil
+	c := a.config.SMTP
+	if c.Host == "" || a.mail != nil {
+		return a.mail, nil
 	}
-	server = &mail.Server{
-		Host: c.SMTP.Host, Port: c.SMTP.Port, TLS: c.SMTP.TLS, Username: c.SMTP.Username, Roots: roots, From: *c.SMTP.From,
-		Connections: c.SMTP.Connections, PerMinute: c.SMTP.PerMinute,
+	o := mail.Options{
+		Host: c.Host, Port: c.Port, TLS: c.TLS, Username: c.Username, Roots: roots, From: *c.From,
+		Connections: c.Connections, PerMinute: c.PerMinute,
 	}
-	server.From.Name = cmp.Or(server.From.Name, c.Organization.Name)
-	server.Password, err = config.Secret{Text: c.SMTP.Password, File: c.SMTP.PasswordFile}.Read()
+	o.From.Name = cmp.Or(o.From.Name, a.config.Organization.Name)
+	o.Password, err = config.Secret{Text: c.Password, File: c.PasswordFile}.Read()
 	if err != nil {
 		return nil, fmt.Errorf("smtp.password_file: %w", err)
 	}
-	return server, nil
+	if c.OAuth.TokenURL != "" {
+		secret, err := c.OAuth.ClientSecret.Read()
+		if err != nil {
+			return nil, fmt.Errorf("smtp.oauth.client_secret_file: %w", err)
+		}
+		o.OAuth = &mail.OAuth{TokenURL: c.OAuth.TokenURL, ClientID: c.OAuth.ClientID, ClientSecret: secret, Scopes: c.OAuth.Scopes}
+	}
+	a.mail, err = mail.New(o)
+	return a.mail, err
 }

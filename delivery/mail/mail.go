@@ -2,19 +2,13 @@
 package mail
 
 import (
-	"cmp"
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"net"
 	netmail "net/mail"
-	"regexp"
-	"strings"
-	"time"
 
-	gomail "github.com/wneessen/go-mail"
+	"github.com/jonboulle/clockwork"
 
 	"sayso/delivery"
 )
@@ -22,18 +16,43 @@ import (
 // PerDestination is how many connections one lane of mail opens at once.
 const PerDestination = 4
 
-const timeout = 30 * time.Second
-
-// Server is a mail server, and who the mail is from.
-type Server struct {
+// Options name a mail server, and who the mail is from.
+type Options struct {
 	Host               string
 	Port               int
 	TLS                string // starttls, tls or none
 	Username, Password string
+	OAuth              *OAuth         // nil for a password, or no login
 	Roots              *x509.CertPool // nil for the system's
 	From               netmail.Address
 	// Connections is how many may be open at once. PerMinute is for the caller to keep to, and 0 is no limit.
 	Connections, PerMinute int
+}
+
+// Server is the way to one mail server. Any number of goroutines may use it.
+type Server struct {
+	Options
+	clock  clockwork.Clock
+	pool   *pool
+	tokens *tokens // nil without OAuth
+	pauses pauses
+}
+
+// New connects to nothing yet.
+func New(o Options) (*Server, error) { return newServer(o, clockwork.NewRealClock()) }
+
+func newServer(o Options, clock clockwork.Clock) (s *Server, err error) {
+	if o.From.Address, err = withASCIIDomain(o.From.Address); err != nil {
+		return nil, fmt.Errorf("smtp.from: %w", err)
+	}
+	if o.Host, err = asciiDomain(o.Host); err != nil {
+		return nil, fmt.Errorf("smtp.host: %w", err)
+	}
+	s = &Server{Options: o, clock: clock, pool: newPool(o.Connections, clock)}
+	if o.OAuth != nil {
+		s.tokens = newTokens(*o.OAuth, o.Roots, clock)
+	}
+	return s, nil
 }
 
 // Limits returns how much the server takes.
@@ -42,109 +61,83 @@ func (s *Server) Limits() delivery.Limits {
 }
 
 // Close drops the connections that are kept for reuse.
-func (s *Server) Close() {}
+func (s *Server) Close() { s.pool.closeIdle() }
 
-// Message is one mail to one person.
-type Message struct {
-	// ID and InReplyTo are the left halves of Message-IDs. An ID stays the same across attempts.
-	ID, InReplyTo string
-	To            netmail.Address
-	Date          time.Time
-	Subject       string
-	Text, HTML    string
-	OptOutURL     string
-}
-
-// Send makes one attempt.
+// Send makes one attempt. Its Err is a *Failure.
 func (s *Server) Send(ctx context.Context, m Message) delivery.Outcome {
-	ctx, cancel := context.WithTimeout(ctx, 2*timeout)
-	defer cancel()
-	client, err := s.client(ctx)
-	if err != nil {
-		return delivery.Outcome{Err: err, Final: true}
-	}
-	message := s.compose(m)
-	if err = client.DialAndSendWithContext(ctx, message); err == nil || message.IsDelivered() { // an error can follow a delivery
+	err := s.send(ctx, m)
+	if err == nil {
+		s.pauses.end()
 		return delivery.Outcome{}
 	}
-	// Only a 5xx for the recipient or the content is about this mail. Any other is the operator's to mend.
-	if e, ok := errors.AsType[*gomail.SendError](err); ok && e.ErrorCode() != 0 {
-		ownFault := e.Reason == gomail.ErrSMTPRcptTo || e.Reason == gomail.ErrSMTPData || e.Reason == gomail.ErrSMTPDataClose
-		// Not its words, which quote the address.
-		reply := strings.TrimSpace(fmt.Sprintf("%d %s", e.ErrorCode(), e.EnhancedStatusCode()))
-		about := map[gomail.SendErrReason]string{gomail.ErrSMTPMailFrom: "sender (smtp.from)", gomail.ErrSMTPRcptTo: "recipient's address"}[e.Reason]
-		return delivery.Outcome{Code: e.ErrorCode(), Err: fmt.Errorf("the mail server answered %s to the %s", reply, cmp.Or(about, "message")), Final: ownFault && e.ErrorCode() >= 500}
+	failure := explain(err)
+	outcome := delivery.Outcome{Code: failure.Code, Err: failure, Final: failure.final}
+	if failure.pause {
+		outcome.Pause = s.pauses.next(s.clock.Now())
 	}
-	return delivery.Outcome{Err: errors.New(anyAddress.ReplaceAllString(err.Error(), "…"))}
+	return outcome
 }
 
-// Check connects and logs in, and sends nothing.
-func (s *Server) Check(ctx context.Context) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	client, err := s.client(ctx)
+func (s *Server) send(ctx context.Context, m Message) error {
+	letter, err := s.compose(m)
 	if err != nil {
 		return err
 	}
-	if err := client.DialWithContext(ctx); err != nil {
+	if err := s.pool.enter(ctx); err != nil {
 		return err
 	}
-	_ = client.Close() // how the server takes leave does not matter
+	defer s.pool.leave()
+	if kept := s.pool.take(); kept != nil {
+		err := s.sendOver(ctx, kept, letter)
+		if err == nil || ctx.Err() != nil || !newConnectionMayHelp(err) {
+			return err
+		}
+	}
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	return s.sendOver(ctx, conn, letter)
+}
+
+// sendOver keeps a connection only after a success: servers slow down, then cut off, one on which refusals add up.
+func (s *Server) sendOver(ctx context.Context, conn *connection, l letter) error {
+	if err := conn.send(ctx, l); err != nil {
+		conn.quit()
+		return err
+	}
+	s.pool.keep(conn)
 	return nil
 }
 
-var anyAddress = regexp.MustCompile(`\S+@\S+`)
-
-func (s *Server) client(ctx context.Context) (*gomail.Client, error) {
-	config := &tls.Config{ServerName: s.Host, RootCAs: s.Roots, MinVersion: tls.VersionTLS12}
-	options := []gomail.Option{
-		gomail.WithPort(s.Port), gomail.WithTimeout(timeout), gomail.WithTLSConfig(config), gomail.WithoutNoop(), gomail.WithHELO(s.domain()),
-		gomail.WithDialContextFunc(func(dialling context.Context, network, address string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(dialling, network, address)
-			if err != nil {
-				return nil, err
-			}
-			context.AfterFunc(ctx, func() { _ = conn.Close() }) // the library's context covers only the dial
-			if s.TLS == "tls" {
-				return tls.Client(conn, config), nil
-			}
-			return conn, nil
-		}),
+// newConnectionMayHelp says whether a failure can be due to a connection's age, and has surely left no copy. Servers
+// tell in many ways that one was idle for too long, has carried enough mail, or has outlived its login.
+func newConnectionMayHelp(err error) bool {
+	broken, ok := errors.AsType[*stepError](err)
+	switch {
+	case !ok:
+		return false
+	case broken.reply() != nil:
+		return !explain(err).final
+	case errors.Is(err, errSilent):
+		return broken.step == stepSender
 	}
-	switch s.TLS {
-	case "tls":
-		options = append(options, gomail.WithSSL())
-	case "none":
-		options = append(options, gomail.WithTLSPolicy(gomail.NoTLS))
-	}
-	if s.Username != "" { // without a mechanism the library would silently not log in
-		options = append(options, gomail.WithUsername(s.Username), gomail.WithPassword(s.Password),
-			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc, gomail.SMTPAuthSCRAMSHA256, gomail.SMTPAuthCramMD5))
-	}
-	return gomail.NewClient(s.Host, options...)
+	return broken.step != stepConfirmation
 }
 
-func (s *Server) domain() string {
-	return cmp.Or(s.From.Address[strings.LastIndexByte(s.From.Address, '@')+1:], "localhost")
-}
-
-func (s *Server) compose(m Message) *gomail.Msg {
-	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	message.FromMailAddress(&s.From)
-	message.ToMailAddress(&m.To)
-	message.Subject(m.Subject)
-	message.SetDateWithValue(m.Date)
-	message.SetMessageIDWithValue(m.ID + "@" + s.domain())
-	message.SetGenHeader("Auto-Submitted", "auto-generated")
-	if m.InReplyTo != "" {
-		message.SetGenHeader(gomail.HeaderInReplyTo, "<"+m.InReplyTo+"@"+s.domain()+">")
-		message.SetGenHeader(gomail.HeaderReferences, "<"+m.InReplyTo+"@"+s.domain()+">")
+// Check connects and logs in, and sends nothing. Its error is a *Failure.
+func (s *Server) Check(ctx context.Context) error {
+	if err := s.pool.enter(ctx); err != nil {
+		return explain(err)
 	}
-	if m.OptOutURL != "" {
-		message.SetGenHeader(gomail.HeaderListUnsubscribe, "<"+m.OptOutURL+">")
-		message.SetGenHeader(gomail.HeaderListUnsubscribePost, "List-Unsubscribe=One-Click")
+	defer s.pool.leave()
+	if kept := s.pool.take(); kept != nil {
+		kept.quit() // to make room, since it says nothing of today's login
 	}
-	message.SetBodyString(gomail.TypeTextPlain, m.Text)
-	message.AddAlternativeString(gomail.TypeTextHTML, m.HTML)
-	return message
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return explain(err)
+	}
+	conn.quit()
+	return nil
 }
