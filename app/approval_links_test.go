@@ -76,8 +76,8 @@ func TestAMailedApprovalsLinkIsInNoResult(t *testing.T) {
 	first := s.api("POST", "/v1/requests", body).is(201)
 	c := decode[wire.Created](first)
 	added := s.update(c, `{"addRecipients":[{"email":"lee@example.com"}]}`).is(200)
-	contains(t, decode[wire.Status](added).Next, "correct the addresses")
-	contains(t, s.status(c).Next, "correct the addresses")
+	contains(t, decode[wire.Status](added).Next, "correct it with reissue")
+	contains(t, s.status(c).Next, "correct it with reissue")
 	known := []string{first.body, added.body, a.call("createRequest", "%s", body).is(200).body, s.update(c, reissuing(c, 0, "")).is(200).body}
 	must(s.Keys.Rotate(t.Context(), operator, "local", true))(t)
 	s.clock.Advance(day)

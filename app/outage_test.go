@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"sayso/app/wire"
-	"sayso/delivery/mail"
 	"sayso/delivery/mail/mailtest"
 	"sayso/delivery/webhook"
 )
@@ -77,6 +76,7 @@ func TestFaultMailServerAndReceiverDownSlowAndBack(t *testing.T) {
 	smtp, hooks := newRelay(t, fmt.Sprint("127.0.0.1:", server.Port)), newRelay(t, strings.TrimPrefix(r.url, "http://"))
 	s := start(t, append(server.Env(), allowLoopback, "SAYSO_SMTP_PORT="+smtp.port)...)
 	const people = 40
+	ordinaryConnections := s.config.SMTP.Connections - 1 // the last is kept for approvals and codes
 	var addresses []string
 	for i := range people {
 		addresses = append(addresses, fmt.Sprintf("p%d@example.com", i))
@@ -95,9 +95,9 @@ func TestFaultMailServerAndReceiverDownSlowAndBack(t *testing.T) {
 	smtp.mute.Store(true)
 	hooks.mute.Store(true)
 	s.clock.Advance(6 * time.Second)
-	s.eventually("the retries", func() bool { return smtp.held() >= mail.PerDestination && hooks.held() >= webhook.PerDestination })
+	s.eventually("the retries", func() bool { return smtp.held() >= ordinaryConnections && hooks.held() >= webhook.PerDestination })
 	answer()
-	equal(t, fmt.Sprint(smtp.held(), hooks.held()), fmt.Sprint(mail.PerDestination, webhook.PerDestination))
+	equal(t, fmt.Sprint(smtp.held(), hooks.held()), fmt.Sprint(ordinaryConnections, webhook.PerDestination))
 	if *long { // timeouts go by the real clock
 		<-time.After(65 * time.Second)
 		for _, c := range []wire.Created{invited, survey} {

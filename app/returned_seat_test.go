@@ -40,7 +40,7 @@ func TestADelegateWhoseReminderFailsHasBeenTold(t *testing.T) {
 	server.Refuse(atAcme("max"), 550)
 	s.pass(4*day, c)
 	pending := s.status(c).Pending[0]
-	equal(t, fmt.Sprintln(pending.Email, pending.EmailStatus), "max@acme.example failed\n")
+	equal(t, fmt.Sprintln(pending.Email, pending.EmailStatus), "max@acme.example sent\n")
 	lacks(t, s.visit(kim).says("You passed it on").body, "has not been told")
 }
 

@@ -20,7 +20,7 @@ func TestAnUpdateMailsThoseItAdds(t *testing.T) {
 	status := decode[wire.Status](s.agent().call("updateRequest", `{"requestId":%q,"sendEmail":true,%s}`, c.RequestID, addingNewcomer).is(200))
 	equal(t, status.Links[0].Email, wire.EmailSent)
 	equal(t, server.To(newcomer)[0].Link(), status.Links[0].URL)
-	contains(t, status.Next, "go out by email")
+	contains(t, status.Next, "Sayso sends the new links")
 
 	// It held for that call alone.
 	equal(t, decode[wire.Status](s.update(c, `{"addRecipients":[{"email":"third@example.com"}]}`).is(200)).Links[0].Email, wire.EmailOff)
