@@ -195,8 +195,8 @@ limits:
   failures: 30/1m
   # Answers without the bot check's solution, from one address to one open link.
   unsolved: 10/10m
-  # Mail past these shows as "limit", and goes later. Approval codes have the
-  # same rates, counted apart.
+  # Mail and chat messages past these show as "limit", and go later. Each key has
+  # them on each channel, and apart for its forms, its approvals and its codes.
   mails_per_key: 1000/1h
   mails_per_address: 30/1h
   # Calls that wait, at once.

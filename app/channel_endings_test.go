@@ -73,7 +73,9 @@ func TestAMessageThatWasOnItsWayEndsToo(t *testing.T) {
 func TestErasingLeavesNothingInAChatOrHere(t *testing.T) {
 	erasures := map[string]func(*site, wire.Created){
 		"the request": func(s *site, c wire.Created) { s.close(c, "?erase=true").is(200) },
-		"the person":  func(s *site, _ wire.Created) { must(s.Retention.ErasePerson(s.t.Context(), operator, atAcme("kim")))(s.t) },
+		"the person": func(s *site, _ wire.Created) {
+			must(s.Retention.ErasePerson(s.t.Context(), operator, atAcme("kim")))(s.t)
+		},
 	}
 	for name, erase := range erasures {
 		t.Run(name, func(t *testing.T) {

@@ -144,7 +144,9 @@ func TestRemindersAndOptOutsHoldAcrossChannels(t *testing.T) {
 	c := s.create(sentForm(`"reminders":["1d"],`, "kim", "lee"))
 	equal(t, len(s.status(c).Pending[0].RemindersDue), 1)
 	s.post(s.message(bridge.Service, "lee", 1).Links[1], url.Values{}).is(200)
-	counts := func(name string) string { return fmt.Sprint(len(server.To(atAcme(name))), len(bridge.To(atAcme(name)))) }
+	counts := func(name string) string {
+		return fmt.Sprint(len(server.To(atAcme(name))), len(bridge.To(atAcme(name))))
+	}
 
 	s.pass(day, c)
 	equal(t, counts("kim")+", "+counts("lee"), "2 2, 1 1")
