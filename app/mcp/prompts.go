@@ -51,7 +51,7 @@ func addPrompt(server *sdk.Server, example string, prompt *sdk.Prompt, steps str
 			}
 			lines = append(lines, a.Title+": "+cmp.Or(given, "(not given: take it from our conversation, or ask me)"))
 		}
-		lines = append(lines, "", "Mail the links where you have addresses, and otherwise show them to me. An input of this kind looks like this:", readGuide(example+".json"))
+		lines = append(lines, "", "Have Sayso deliver the links (sendEmail) where you have addresses, and otherwise show them to me. An input of this kind looks like this:", readGuide(example+".json"))
 		return &sdk.GetPromptResult{
 			Description: prompt.Description, Messages: []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: strings.Join(lines, "\n")}}},
 		}, nil

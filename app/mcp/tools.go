@@ -16,11 +16,12 @@ func (s *Server) addTools(server *sdk.Server) {
 	server.AddTool(describe[wire.CreateInput, wire.Created](&sdk.Tool{
 		Name: "createRequest", Title: "Ask a person",
 		Description: `Ask people to fill in a form, pick a time or approve an action. Returns a link for each; then read the answers with getStatus. ` +
-			`Smallest call: {"title":"Where should we ship it?"} (one link, one free-text answer). Give a schema for typed fields, and sendEmail to mail the links. ` +
+			`Smallest call: {"title":"Where should we ship it?"} (one link, one free-text answer). Give a schema for typed fields, and sendEmail to have Sayso deliver the links, by mail and chat. ` +
+			`A link's email and channels say what each did (unknown: nobody there has the address), sendAt when a held one is tried, and tooLate that this is after the expiry. ` +
 			`To find a time, give the schema a field {"type":"array","items":{"enum":["2035-03-05T10:00:00+01:00",…]},"x-sayso":{"widget":"slots"}}; ` +
 			`each person sees the slots in their own zone. Say the length in the title, and let expiresIn end before the first slot. ` +
 			`A sign-off: {"title":"Refund order A7?","approval":{"details":{"amount":120}},"audience":{"recipients":[{"email":"kim@example.com"}]},"sendEmail":true}; ` +
-			`a mailed approval's link may be withheld. Go ahead only on the verdict "approved"; if unverified, it does not prove who decided. Forms that ask for passwords, codes or card numbers are refused. ` +
+			`a delivered approval's link may be withheld. Go ahead only on the verdict "approved"; if unverified, it does not prove who decided. Forms that ask for passwords, codes or card numbers are refused. ` +
 			`Approvers in turn, or with a stand-in, take one request: see stage and after. To have an answer corrected, or after changesRequested, give revises: ` +
 			`all that you leave out is taken over, the people, sendEmail and the other keys of approval too. With audience only those are asked, matched by email or name.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
@@ -46,7 +47,7 @@ func (s *Server) addTools(server *sdk.Server) {
 	}, present.Presenter.List))
 	server.AddTool(offer(s, &sdk.Tool{
 		Name: "remind", Title: "Remind people",
-		Description: `Chase those who have not responded, by emailing their link again. People are not pestered: each one skipped comes with the reason. ` +
+		Description: `Chase those who have not responded, by sending their link again, on every channel. People are not pestered: each one skipped comes with the reason. ` +
 			`Smallest call: {"requestId":"req_…"}.`,
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(true)},
 	}, present.Presenter.Remind))
