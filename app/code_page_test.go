@@ -40,7 +40,7 @@ func TestTheCodeStepWithoutJavaScript(t *testing.T) {
 	s.follow(link, resend).says("We have sent a new code") // a double tap
 	equal(t, len(server.To(approver)), 3)
 
-	equal(t, s.follow(link, step.page().Submit()).page().Error(codeField), "Enter the 8 digits from the newest email")
+	equal(t, s.follow(link, step.page().Submit()).page().Error(codeField), "Enter the 8 digits from the newest message")
 	entered := step.page().Fill(codeField, " "+code[:4]+" "+code[4:]+" ").Submit()
 	for range 2 {
 		s.follow(link, entered).says("You approved", "Changed: Amount 120 → 80")
@@ -177,7 +177,7 @@ func TestThePagesDoNotSpeakOfCodesThatNeverLeft(t *testing.T) {
 		lacks(t, page.body, "newest")
 	}
 	s.clock.Advance(11 * time.Minute)
-	lacks(t, s.visit(link).says("The email with the code could not be sent", "Try again in 49 minutes").body, "run out")
+	lacks(t, s.visit(link).says("The code could not be sent", "Try again in 49 minutes").body, "run out")
 	s.clock.Advance(49 * time.Minute)
 	lacks(t, s.visit(link).body, "Try again in")
 }

@@ -215,7 +215,7 @@ func TestACodeThatWasNotMailedIsNotSaidToBe(t *testing.T) {
 
 	server.Refuse(approver, 550)
 	equal(t, hold(), "failed")
-	refused := s.visit(link).says("We could not email your code")
+	refused := s.visit(link).says("We could not send your code")
 	lacks(t, s.follow(link, refused.page().Press("Send a new code")).says("could not be sent").body, "We have")
 	s.clock.Advance(time.Hour)
 	status := s.status(c)

@@ -25,7 +25,7 @@ func TestAnApproverPassesTheirSeatOn(t *testing.T) {
 	secondTab := s.visit(kim).page().Pick("Decline").Fill("Comment", "qqlate").Submit()
 	post := s.visit(kim).page().Pick("Approve").Fill("Comment", "Max knows this").Fill(delegateField, " Max Roth <MAX@acme.example> ").Press(passItOn)
 	s.post(kim, post).is(303)
-	s.visit(kim).is(200).says("You passed it on", "max@acme.example is asked by email")
+	s.visit(kim).is(200).says("You passed it on", "max@acme.example is asked to decide")
 	lacks(t, s.post(kim, post).is(200).says("You passed it on").body, "changed nothing")
 	s.post(kim, secondTab).is(409).says("has changed nothing", "qqlate")
 	s.answer(kim, approve).fails(fault.AlreadyAnswered)
@@ -71,7 +71,7 @@ func TestASeatComesBackFromAMistypedAddress(t *testing.T) {
 	s.visit(kim).says("could not be delivered", "gone back to you", "mxa@acme.example", "Yours")
 	s.pass(0, c)
 	again := server.To(atAcme("kim"))[1]
-	contains(t, again.Text, "The email to mxa@acme.example could not be delivered")
+	contains(t, again.Text, "The message to mxa@acme.example could not be delivered")
 	lacks(t, s.visit(again.Link()).body, "passed on to you")
 	s.answer(again.Link(), approve).is(201)
 	claims := s.claims(c)

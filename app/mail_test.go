@@ -224,7 +224,7 @@ func TestOptingOut(t *testing.T) {
 	header := server.To(kim)[0].Header
 	equal(t, header.Get("List-Unsubscribe-Post"), "List-Unsubscribe=One-Click")
 	link := strings.Trim(header.Get("List-Unsubscribe"), "<>")
-	s.visit(link).is(200).says("Stop emails from bot")
+	s.visit(link).is(200).says("Stop messages from bot")
 	equal(t, s.status(c).Pending[0].OptedOut, false)
 	s.visit(link[:len(link)-20] + "a" + link[len(link)-20:]).is(404)
 
@@ -239,7 +239,7 @@ func TestOptingOut(t *testing.T) {
 	equal(t, s.as(s.newKey("other", wire.KeyInput{})).create(`{"title":"c",` + toKim + `}`).Links[0].Email, "sent")
 
 	must(s.Ask.Close(t.Context(), operator, wire.CloseInput{Target: wire.Target{RequestID: c.RequestID}, Erase: true}))(t)
-	s.post(link, s.visit(link).page().Press("Allow the emails again")).is(200)
+	s.post(link, s.visit(link).page().Press("Allow the messages again")).is(200)
 	equal(t, s.create(`{"title":"d",` + toKim + `}`).Links[0].Email, "sent")
 }
 
@@ -260,7 +260,7 @@ func TestTheLongestSendersOptOutLinkFitsAHeader(t *testing.T) {
 	s.create(`{"title":"a","requester":"` + strings.Repeat("語", 200) + `",` + toKim + `}`)
 	header := server.To(kim)[0].Header.Get("List-Unsubscribe")
 	equal(t, len(header) < 900, true)
-	s.visit(strings.Trim(header, "<>")).is(200).says("Stop emails from 語語", "語…")
+	s.visit(strings.Trim(header, "<>")).is(200).says("Stop messages from 語語", "語…")
 }
 
 func TestTheOwnerIsToldCountsButNoAnswers(t *testing.T) {

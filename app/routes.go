@@ -62,6 +62,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		Ask: a.Ask, Notify: a.Notify, Operator: a.Operator, Log: a.log,
 		Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,
 		Retention: a.config.Retention, Audit: a.config.Audit, AllowedOrigins: a.config.AllowedOrigins, Limits: a.limits, Clients: clients,
+		CanMail: a.config.CanMail(), OtherChannels: a.config.Channels.Names(),
 	}
 	if a.config.Limits.Enabled {
 		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}

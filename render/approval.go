@@ -44,7 +44,7 @@ type CodePage struct {
 	Description          string // Markdown
 	Approval             *Approval
 	Attachments          []Attachment
-	// The mail with the code has been Sent, has Failed, or is still on its way.
+	// The notice with the code has been Sent, has Failed, or is still on its way.
 	Sent, Failed bool
 	// AtLimit is true where no further code can be sent for now.
 	AtLimit         bool
@@ -63,19 +63,20 @@ func (p CodePage) headline() string {
 }
 
 func (p CodePage) lead() string {
+	message := "code.queued"
 	switch {
 	case p.Sent:
-		return p.T("code.sent", "Email", p.Email)
+		message = "code.sent"
 	case p.Failed && p.AtLimit:
-		return p.T("code.failed.contact", "Email", p.Email)
+		message = "code.failed.contact"
 	case p.Failed:
-		return p.T("code.failed.text", "Email", p.Email)
+		message = "code.failed.text"
 	}
-	return p.T("code.queued", "Email", p.Email)
+	return p.Channels.Word(p.Locale, message, "Email", p.Email)
 }
 
 // DecisionNode is an approval's choice. Nothing is chosen at first, so that a mail scanner decides nothing.
-func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
+func DecisionNode(l *locale.Locale, channels Channels, chosen string, needsCode bool) *form.Node {
 	n := &form.Node{
 		Kind: form.One, Widget: form.Radio, ID: InputDecision, Name: InputDecision, Label: l.T("approval.decision"), Missing: l.T("approval.choose"),
 		Input: form.Attributes{Autocomplete: "off"}, // or a browser would tick it again on reloading a page that has changed
@@ -84,7 +85,7 @@ func DecisionNode(l *locale.Locale, chosen string, needsCode bool) *form.Node {
 		n.Options = append(n.Options, form.Option{Value: choice, Label: l.T("approval." + choice), Chosen: choice == chosen})
 	}
 	if needsCode {
-		n.Note = l.T("approval.codeFollows")
+		n.Note = channels.Word(l, "approval.codeFollows")
 	}
 	return n
 }

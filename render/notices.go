@@ -41,8 +41,16 @@ func (p PrivacyPage) parts() []Fact {
 		return Fact{p.T("privacy." + id), p.T("privacy."+id+".text", args...)}
 	}
 	holder := Isolate(cmp.Or(p.Organization, p.T("privacy.operator")))
-	return []Fact{
-		part("who", "Holder", holder), part("what"), part("long", "Default", inDays(p.Locale, p.Retention), "Max", inDays(p.Locale, p.MaxRetention)),
-		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("saved"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
+	parts := []Fact{part("who", "Holder", holder), part("what")}
+	if p.Channels.hasOthers() {
+		carried := part("channels", "Where", p.Channels.where(p.Locale))
+		if !p.Channels.mailsCodes() {
+			carried.Value += " " + p.T("privacy.channels.codes")
+		}
+		parts = append(parts, carried)
 	}
+	return append(parts,
+		part("long", "Default", inDays(p.Locale, p.Retention), "Max", inDays(p.Locale, p.MaxRetention)),
+		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("saved"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
+	)
 }

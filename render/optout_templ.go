@@ -9,14 +9,14 @@ package render
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-// OptOutPage lets a person stop a key's mail, or allow it again.
+// OptOutPage lets a person stop a key's notices on every channel, or allow them again.
 type OptOutPage struct {
 	Frame
 	Path, Sender string
 	Out          bool
 }
 
-// InputUndo is posted to allow mail again.
+// InputUndo is posted to allow notices again.
 const InputUndo = "undo"
 
 func (p OptOutPage) say(suffix string) string {
@@ -26,7 +26,7 @@ func (p OptOutPage) say(suffix string) string {
 	return p.T("optOut.ask"+suffix, "Sender", Isolate(p.Sender))
 }
 
-// OptOut draws the page behind a mail's opt-out link.
+// OptOut draws the page behind a notice's opt-out link.
 func OptOut(p OptOutPage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -18,9 +18,9 @@ const (
 
 // SavedBox tells a person of their saved draft.
 type SavedBox struct {
-	URL    string // the draft's own link
-	At     Moment
-	Mailed string // what became of the mail with that link, or "" if there is none
+	URL      string // the draft's own link
+	At       Moment
+	Delivery string // what became of the notice with that link, or "" if there is none
 	// Others are its versions besides the one on the page.
 	Others []SavedVersion
 }

@@ -36,6 +36,7 @@ type Frame struct {
 	Assets       *Assets
 	Organization string
 	Contact      string
+	Channels     Channels
 	Accent       string // #rrggbb, or ""
 	PrivacyURL   string // "" on the notice itself
 	ReportURL    string // "" where there is no request to report

@@ -80,7 +80,7 @@ var scenes = map[string]scene{
 		p.tap("Send")
 		p.see("Confirm your decision")
 		p.tap("Confirm")
-		p.see("newest email")
+		p.see("newest message")
 		return p
 	},
 	"saved draft": func(t *testing.T, _ *server, d device) *tab {
@@ -95,7 +95,7 @@ var scenes = map[string]scene{
 		p := d.open(t, serve(t, smtp.Env()...).create(refund).Link)
 		p.tap("Approve")
 		p.tap("Send")
-		p.see("We could not email your code")
+		p.see("We could not send your code")
 		return p
 	},
 	"changed approval": func(t *testing.T, s *server, d device) *tab {

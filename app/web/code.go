@@ -37,7 +37,7 @@ func (p *posting) codeStep() error {
 	var err error
 	switch p.post.Get(render.InputStep) {
 	case render.StepResend:
-		p.incoming.End() // this waits for a mail
+		p.incoming.End() // this waits for the code to go out
 		news, err = codeResent, p.Ask.Resend(ctx, p.link, id)
 	case render.StepWithdraw:
 		err = p.Ask.Withdraw(ctx, p.link, id)

@@ -7,7 +7,7 @@ import (
 	"sayso/render/typed"
 )
 
-// optOut serves the link at the foot of a mail. A GET only shows a button. A
+// optOut serves the link at the foot of a notice. A GET only shows a button. A
 // POST may come from a mail program (RFC 8058), so it is not redirected.
 func (d *door) optOut(w http.ResponseWriter, r *http.Request) {
 	v, token := d.newVisit(w, r), typed.Token(r.PathValue("token"))

@@ -131,7 +131,7 @@ func (p *posting) addSaved(page *render.FormPage) {
 		wire.EmailSent: "saved.mail.sent", wire.EmailQueued: "saved.mail.waiting", wire.EmailLimit: "saved.mail.waiting", wire.EmailFailed: "saved.mail.failed",
 	}[draft.EmailStatus]
 	if message != "" {
-		box.Mailed = page.T(message, "Email", render.Isolate(p.link.Recipient.Email))
+		box.Delivery = p.channels.Word(p.locale, message, "Email", render.Isolate(p.link.Recipient.Email))
 	}
 	page.Saved = box
 }

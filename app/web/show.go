@@ -102,7 +102,7 @@ func (v *visit) decisionNodes(chosen, comment string) []*form.Node {
 	if seat.Stage > 0 || seat.People > 1 {
 		words.Hint = v.locale.T("approval.comment.shared")
 	}
-	return []*form.Node{render.DecisionNode(v.locale, chosen, seat.NeedsCode), words}
+	return []*form.Node{render.DecisionNode(v.locale, v.channels, chosen, seat.NeedsCode), words}
 }
 
 // relabel puts the one field of a request without a schema in the person's language.

@@ -67,7 +67,7 @@ func (v *visit) frame() render.Frame {
 	if v.locale == nil {
 		v.locale = v.Locales.Pick(v.r.Header.Get("Accept-Language"))
 	}
-	f := render.Frame{Locale: v.locale, Assets: v.Assets, Organization: v.Organization.Name, Contact: v.Organization.Contact}
+	f := render.Frame{Locale: v.locale, Assets: v.Assets, Organization: v.Organization.Name, Contact: v.Organization.Contact, Channels: v.channels}
 	f.PrivacyURL = cmp.Or(v.Organization.PrivacyURL, v.BaseURL.Path+"/privacy?lang="+v.locale.Lang)
 	if v.token != "" {
 		f.DraftKey = v.draftName()

@@ -32,6 +32,8 @@ type Parts struct {
 	Organization   config.Organization
 	Retention      config.Retention
 	Audit          config.Audit
+	CanMail        bool
+	OtherChannels  []string // those beside mail
 	AllowedOrigins []string
 	Limits         guard.Limits
 	Clients        *guard.Clients
@@ -40,13 +42,14 @@ type Parts struct {
 
 type door struct {
 	Parts
-	origins *http.CrossOriginProtection
-	shared  *sharedPages
+	origins  *http.CrossOriginProtection
+	shared   *sharedPages
+	channels render.Channels
 }
 
 // Register adds the routes of links, and the page for all that has no route.
 func Register(mux *http.ServeMux, p Parts) error {
-	d := &door{p, http.NewCrossOriginProtection(), newSharedPages()}
+	d := &door{p, http.NewCrossOriginProtection(), newSharedPages(), channelsOf(p)}
 	mux.Handle("GET /assets/{version}/{name}", p.Assets)
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
 	mux.Handle("GET /r/{token}/{$}", d.withLink((*visit).show))
