@@ -21,8 +21,7 @@ func (s *Server) connect(ctx context.Context) (*connection, error) {
 			return nil, err
 		}
 		conn, err := s.connectWith(ctx, func(c *connection) (smtp.Auth, error) { return s.tokenLogin(c, token) })
-		refused, ok := errors.AsType[*stepError](err)
-		if !ok || refused.step != stepLogin || refused.reply() == nil {
+		if !isRefusedLogin(err) {
 			return conn, err
 		}
 		// It may have been revoked, or be older than a permission.
@@ -33,6 +32,11 @@ func (s *Server) connect(ctx context.Context) (*connection, error) {
 			return nil, failure
 		}
 	}
+}
+
+func isRefusedLogin(err error) bool {
+	broken, ok := errors.AsType[*stepError](err)
+	return ok && broken.step == stepLogin && broken.reply() != nil && broken.reply().Code >= 500
 }
 
 func (s *Server) connectWith(ctx context.Context, choose func(*connection) (smtp.Auth, error)) (*connection, error) {

@@ -48,10 +48,11 @@ var (
 	names        = regexp.MustCompile(`\S*@\S*|<[^>]*>|\S+\[[^\]]*\]|https?://\S+`)
 
 	saysQuota   = regexp.MustCompile(`daily (\w+ ){0,3}(quota|limit)|(sending|submission) ?(quota|limit|rate)|sender throttled|storedrv\.submission\S*quota`)
+	saysTheirs  = regexp.MustCompile(`receiv|recipient('s| has| is)`)
 	saysCrowd   = regexp.MustCompile(`concurrent connections|too many (\w+ )?connections`)
 	saysRelay   = regexp.MustCompile(`relay(ing)? (access |is )?(denied|not (permitted|allowed)|prohibited)|(to|not|n't|no) relay|rcpthosts`)
 	saysFrom    = regexp.MustCompile(`\bsender(s|'s)? (address|domain|verif|identity|rejected|denied|refused|blocked|unknown|(is )?not)|(unknown|invalid|bad) sender|from address|send as`)
-	saysNoLogin = regexp.MustCompile(`authenticat|\bauth\b|starttls`)
+	saysNoLogin = regexp.MustCompile(`\bauthenticat|\bauth\b|\blog(ged)? ?in\b|starttls`)
 	saysNobody  = regexp.MustCompile(`(user|recipient|mailbox|account|address) (is )?(unknown|unavailable|not found|disabled|full|does ?n.t exist)|` +
 		`(unknown|invalid|no such|bad|illegal|unroute?able) (local |destination )?(user|recipient|mailbox|address|domain)|` +
 		`invalidrecipients|domain not found|need fully-qualified address|null ?mx`)
@@ -110,7 +111,7 @@ func (r refusal) isQuota() bool {
 	case r.is("1.90", "2.251", "2.252", "2.253", "2.254", "2.255"): // Microsoft's day, and its answer to repeated errors
 		return true
 	}
-	return saysQuota.MatchString(r.words) && !r.is("2.1") && !strings.Contains(r.words, "receiv")
+	return saysQuota.MatchString(r.words) && !r.is("2.1") && !saysTheirs.MatchString(r.words)
 }
 
 // causeBeforeRecipient is never final, since the server does not know yet whom the mail is for.

@@ -8,7 +8,6 @@ import (
 	"io"
 	"log"
 	"mime"
-	"mime/multipart"
 	"net"
 	"net/http/httptest"
 	"net/mail"
@@ -17,11 +16,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 
-	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 )
 
@@ -29,6 +26,11 @@ import (
 type Options struct {
 	TLS      string // starttls, tls, or "" for none
 	Password string // that of the user "sayso", if one is wanted
+	// Issuer, if set, is whose tokens the user "sayso" must log in with.
+	Issuer   *Issuer
+	SMTPUTF8 bool
+	// MailsPerConnection, if set, is how many it takes before it answers 421.
+	MailsPerConnection int
 }
 
 // Server keeps the mail that it is sent.
@@ -38,17 +40,20 @@ type Server struct {
 	CAFile  string
 	options Options
 
-	mu       sync.Mutex
-	messages []Message
-	refusals map[string]int
-	held     chan struct{}
+	mu                sync.Mutex
+	messages          []Message
+	refusals          map[string]*smtp.SMTPError
+	held, unconfirmed chan struct{}
+	open              map[net.Conn]bool
+	connections       Connections
 }
 
 // Message is a mail that was accepted.
 type Message struct {
-	To         string
-	Header     mail.Header
-	Text, HTML string
+	Hello, From, To string
+	SMTPUTF8        bool
+	Header          mail.Header
+	Text, HTML      string
 }
 
 // Subject returns the decoded subject.
@@ -63,7 +68,7 @@ func (m Message) Link() string { return regexp.MustCompile(`https?://\S+/r/\w+`)
 // Start returns a server that runs until the test ends.
 func Start(t testing.TB, o Options) *Server {
 	t.Helper()
-	s := &Server{options: o, refusals: map[string]int{}, CAFile: filepath.Join(t.TempDir(), "ca.pem")}
+	s := &Server{options: o, refusals: map[string]*smtp.SMTPError{}, open: map[net.Conn]bool{}, CAFile: filepath.Join(t.TempDir(), "ca.pem")}
 	lender := httptest.NewTLSServer(nil) // for its certificate, which is good for 127.0.0.1
 	lender.Close()
 	config := &tls.Config{Certificates: lender.TLS.Certificates, MinVersion: tls.VersionTLS12}
@@ -77,14 +82,15 @@ func Start(t testing.TB, o Options) *Server {
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	s.Port, _ = strconv.Atoi(port)
 
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
+	server := smtp.NewServer(smtp.BackendFunc(func(c *smtp.Conn) (smtp.Session, error) { return &session{server: s, conn: c}, nil }))
 	server.AllowInsecureAuth, server.ErrorLog = o.TLS == "", log.New(io.Discard, "", 0)
-	var served net.Listener = listener
+	server.EnableSMTPUTF8 = o.SMTPUTF8
+	var served net.Listener = countingListener{listener, s}
 	switch o.TLS {
 	case "starttls":
 		server.TLSConfig = config
 	case "tls":
-		served = tls.NewListener(listener, config)
+		served = tls.NewListener(served, config)
 	}
 	go func() { _ = server.Serve(served) }() // it ends by being closed
 	t.Cleanup(func() { _ = server.Close() })
@@ -100,22 +106,37 @@ func (s *Server) Env() []string {
 	if s.options.Password != "" {
 		env = append(env, "SAYSO_SMTP_USERNAME=sayso", "SAYSO_SMTP_PASSWORD="+s.options.Password)
 	}
+	if s.options.Issuer != nil {
+		env = append(env, "SAYSO_SMTP_USERNAME=sayso", "SAYSO_SMTP_OAUTH_TOKEN_URL="+s.options.Issuer.URL,
+			"SAYSO_SMTP_OAUTH_CLIENT_ID="+ClientID, "SAYSO_SMTP_OAUTH_CLIENT_SECRET="+ClientSecret, "SAYSO_SMTP_OAUTH_SCOPES="+Scope)
+	}
 	return env
 }
 
 // Refuse makes the server answer a recipient with a code. With 0 it takes them again.
-func (s *Server) Refuse(address string, code int) {
+func (s *Server) Refuse(address string, code int) { s.RefuseSaying(address, code, "not for "+address) }
+
+// RefuseSaying is Refuse with the reply's text, which may begin with an enhanced code.
+func (s *Server) RefuseSaying(address string, code int, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.refusals[address] = code
+	delete(s.refusals, address)
+	if code != 0 {
+		s.refusals[address] = &smtp.SMTPError{Code: code, EnhancedCode: smtp.NoEnhancedCode, Message: text}
+	}
 }
 
 // Hold makes the server hang before it accepts a mail, until release is called.
-func (s *Server) Hold() (release func()) {
+func (s *Server) Hold() (release func()) { return s.hold(&s.held) }
+
+// HoldConfirmation makes the server keep a mail, and hang before it says so.
+func (s *Server) HoldConfirmation() (release func()) { return s.hold(&s.unconfirmed) }
+
+func (s *Server) hold(at *chan struct{}) (release func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	held := make(chan struct{})
-	s.held = held
+	*at = held
 	return sync.OnceFunc(func() { close(held) })
 }
 
@@ -124,71 +145,4 @@ func (s *Server) To(address string) []Message {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(s.messages), func(m Message) bool { return m.To != address })
-}
-
-type session struct {
-	server   *Server
-	signedIn bool
-	to       string
-}
-
-func (*session) Reset()                   {}
-func (*session) Logout() error            { return nil }
-func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
-
-func (c *session) Auth(string) (sasl.Server, error) {
-	return sasl.NewPlainServer(func(_, user, password string) error {
-		if c.signedIn = user == "sayso" && password == c.server.options.Password; !c.signedIn {
-			return smtp.ErrAuthFailed
-		}
-		return nil
-	}), nil
-}
-
-func (c *session) Mail(string, *smtp.MailOptions) error {
-	if c.server.options.Password != "" && !c.signedIn {
-		return smtp.ErrAuthRequired
-	}
-	return nil
-}
-
-func (c *session) Rcpt(to string, _ *smtp.RcptOptions) error {
-	c.server.mu.Lock()
-	code, held := c.server.refusals[to], c.server.held
-	c.server.mu.Unlock()
-	if held != nil {
-		<-held
-	}
-	if c.to = to; code != 0 {
-		return &smtp.SMTPError{Code: code, Message: "not for " + to}
-	}
-	return nil
-}
-
-func (c *session) Data(r io.Reader) error {
-	parsed, err := mail.ReadMessage(r)
-	if err != nil {
-		return err
-	}
-	_, params, err := mime.ParseMediaType(parsed.Header.Get("Content-Type"))
-	if err != nil {
-		return err
-	}
-	m := Message{To: c.to, Header: parsed.Header}
-	parts := multipart.NewReader(parsed.Body, params["boundary"])
-	for _, body := range []*string{&m.Text, &m.HTML} {
-		part, err := parts.NextPart()
-		if err != nil {
-			return err
-		}
-		text, err := io.ReadAll(part)
-		if err != nil {
-			return err
-		}
-		*body = strings.ReplaceAll(string(text), "\r\n", "\n")
-	}
-	c.server.mu.Lock()
-	defer c.server.mu.Unlock()
-	c.server.messages = append(c.server.messages, m)
-	return nil
 }
