@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -75,7 +76,7 @@ func (s *Server) open(ctx context.Context) (*connection, error) {
 	dialer := net.Dialer{Timeout: connectPatience}
 	socket, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(s.Host, strconv.Itoa(s.Port)))
 	if err != nil {
-		return nil, &stepError{step: stepGreeting, err: err}
+		return nil, &stepError{step: stepGreeting, err: cmp.Or(ctx.Err(), err)}
 	}
 	c := &connection{clock: s.clock, socket: socket}
 	if err := c.do(ctx, stepGreeting, connectPatience, func() error { return s.greet(c) }); err != nil {

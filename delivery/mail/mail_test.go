@@ -82,19 +82,13 @@ func (r route) awaitConfirming(n int) {
 	eventually(r.t, func() bool { return len(r.peer.To(kim)) == n })
 }
 
-// outwait moves the clock on in steps until the attempt ends.
-func (r route) outwait(attempt <-chan delivery.Outcome) (outcome delivery.Outcome) {
-	r.t.Helper()
-	eventually(r.t, func() bool {
-		select {
-		case outcome = <-attempt:
-			return true
-		default:
-			r.time.Advance(time.Second)
-			return false
-		}
-	})
-	return outcome
+// outwait makes an attempt, and lets time pass once it has arrived where it gets no answer.
+func (r route) outwait(arrived <-chan struct{}, d time.Duration) error {
+	attempt := r.begin(r.t.Context())
+	<-arrived
+	equal(r.t, r.time.BlockUntilContext(r.t.Context(), 1), nil)
+	r.time.Advance(d)
+	return (<-attempt).Err
 }
 
 func eventually(t *testing.T, holds func() bool) {
@@ -285,9 +279,9 @@ func TestASlowConfirmationIsAwaitedForTenMinutes(t *testing.T) {
 }
 
 func TestAServerThatNeverGreetsIsSoonGivenUp(t *testing.T) {
-	r := newRoute(t, mailtest.Options{}, listen(t, func(net.Conn) {}))
-	outcome := r.outwait(r.begin(t.Context()))
-	wantIn(t, outcome.Err, "no answer within 30 seconds", "smtp.host")
+	arrived := make(chan struct{})
+	r := newRoute(t, mailtest.Options{}, listen(t, func(net.Conn) { close(arrived) }))
+	wantIn(t, r.outwait(arrived, 30*time.Second), "no answer within 30 seconds", "smtp.host")
 }
 
 func TestACallerDoesNotWaitLongForAConnection(t *testing.T) {

@@ -82,9 +82,12 @@ func TestATokenEndpointsTroubleIsToldWithoutTheSecret(t *testing.T) {
 		equal(t, strings.Contains(fmt.Sprint(outcome.Err), "s3cret"), false)
 	}
 
-	r := newRoute(t, mailtest.Options{Issuer: issuer}, endpoint(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
-	outcome := r.outwait(r.begin(t.Context()))
-	wantIn(t, outcome.Err, "token endpoint gave no answer within 15 seconds")
+	arrived := make(chan struct{}, 2)
+	r := newRoute(t, mailtest.Options{Issuer: issuer}, endpoint(func(http.ResponseWriter, *http.Request) {
+		arrived <- struct{}{}
+		<-t.Context().Done()
+	}))
+	wantIn(t, r.outwait(arrived, 15*time.Second), "token endpoint gave no answer within 15 seconds")
 }
 
 // farSocket claims to lead to another machine.
