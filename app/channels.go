@@ -6,7 +6,10 @@ import (
 	"sayso/delivery"
 	"sayso/delivery/bridge"
 	"sayso/delivery/carrier"
+	"sayso/delivery/mattermost"
+	"sayso/delivery/ntfy"
 	"sayso/delivery/slack"
+	"sayso/delivery/teams"
 	"sayso/store"
 )
 
@@ -22,6 +25,12 @@ func (a *App) channels(roots *x509.CertPool) (map[string]delivery.Channel, error
 		switch name {
 		case store.JobSlack:
 			channels[name] = slack.New(o, c.Slack.URL, c.Slack.Secret.Text)
+		case store.JobMattermost:
+			channels[name] = mattermost.New(o, c.Mattermost.URL, c.Mattermost.Secret.Text)
+		case store.JobTeams:
+			channels[name] = teams.New(o, c.Teams.Text)
+		case store.JobNtfy:
+			channels[name] = ntfy.New(o, c.Ntfy.URL, c.Ntfy.Secret.Text, c.Topics)
 		case store.JobBridge:
 			channels[name] = bridge.New(o, c.Bridge.URL, c.Bridge.Secret.Text)
 		}

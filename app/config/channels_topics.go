@@ -31,6 +31,9 @@ func (l *loader) finishTopics(c *Channels) {
 	if !l.isGiven(topicsPath) {
 		return
 	}
+	if strings.Trim(l.values[topicsPath].text, ", ") == "" {
+		l.fail("%s names nobody", l.named(topicsPath))
+	}
 	c.Topics = map[string]string{}
 	owners := map[string]string{} // by topic in lower case, since ntfy's access rules ignore case
 	for entry := range strings.SplitSeq(l.values[topicsPath].text, ",") {

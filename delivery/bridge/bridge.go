@@ -10,15 +10,6 @@ import (
 	"sayso/delivery/webhook"
 )
 
-// UnknownAddress is the result with which a bridge says that it cannot reach a person.
-// It is a word in the body, since any status alone could also come from a wrong URL.
-const UnknownAddress = "unknown_address"
-
-// Answer is a bridge's reply. Most have none.
-type Answer struct {
-	Result string `json:"result"`
-}
-
 // Channel is one bridge.
 type Channel struct {
 	client      *carrier.Client
@@ -52,9 +43,7 @@ func (c *Channel) Send(ctx context.Context, n delivery.Notice) delivery.Outcome 
 	if err != nil {
 		return delivery.Outcome{Err: err}
 	}
-	var answer Answer
-	reply.Decode(&answer)
-	unknown := answer.Result == UnknownAddress
+	unknown := reply.SaysUnknown()
 	switch {
 	case n.Type == delivery.NoticeEnded && (unknown || reply.OK()):
 		return delivery.Outcome{Code: reply.Status}

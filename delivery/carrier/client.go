@@ -90,6 +90,18 @@ func (r Reply) OK() bool { return r.Status/100 == 2 }
 // Decode reads the body into a struct, and reports whether it was JSON of that shape.
 func (r Reply) Decode(into any) bool { return json.Unmarshal(r.Body, into) == nil }
 
+// UnknownAddress is the result with which a bridge or a flow says that it cannot reach a person.
+// It is a word in the body, since any status alone could also come from a wrong URL.
+const UnknownAddress = "unknown_address"
+
+// SaysUnknown reports whether the body has that result.
+func (r Reply) SaysUnknown() bool {
+	var answer struct {
+		Result string `json:"result"`
+	}
+	return r.Decode(&answer) && answer.Result == UnknownAddress
+}
+
 // Do makes a call. It follows no redirect, which could take a token or a link elsewhere.
 func (c *Client) Do(ctx context.Context, call Call) (Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"sayso/delivery"
 )
@@ -64,16 +65,33 @@ func cut(text string, most int) string {
 	return strings.TrimSpace(string(runes[:most-1])) + "…"
 }
 
-// live finds, in this order: a mention, a hashtag or a channel's name; a scheme, an emoji code or a smiley;
-// an emoji code that begins with a digit; a host's name; and an IPv4 address. Each has its mark first.
-var live = regexp.MustCompile(`^(?:[@#~]\S|:[^\s\d]|:[\w+-]+:|[.。．｡]\pL|\.\d+\.\d+\.\d)`)
+// live matches from the character after which a Joiner belongs.
+var live = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	`[@#~<]\S`,       // a mention, a hashtag, a channel's name, a tag
+	`:[^\s\d]|;-?\)`, // a scheme, an emoji code, a smiley
+	`:[\w+-]+:`,      // an emoji code that begins with a digit
+	`\pL:\d`,         // a scheme before a number, as in tel:110
+	`(?i:www)`,       // which some apps link whatever follows
+	`[.。．｡]\pL`,      // a host's name
+	`\.\d+\.\d+\.\d`, // an IPv4 address
+	`=\?`,            // an encoded word, which ntfy would decode
+}, "|") + `)`)
+
+// longestLive is the bytes of the longest emoji code.
+const longestLive = 128
+
+// mayBeLive spares most letters the pattern, which is slow.
+func mayBeLive(ahead string, first rune) bool {
+	return !unicode.IsLetter(first) || first == 'w' || first == 'W' || strings.HasPrefix(ahead[utf8.RuneLen(first):], ":")
+}
 
 // Inert puts a Joiner wherever an app would make a link, a mention or an emoji of plain text. It reads the same.
 func Inert(text string) string {
 	var inert strings.Builder
 	for i, r := range text {
 		inert.WriteRune(r)
-		if live.MatchString(text[i:]) {
+		ahead := text[i:min(i+longestLive, len(text))]
+		if mayBeLive(ahead, r) && live.MatchString(ahead) {
 			inert.WriteString(Joiner)
 		}
 	}
@@ -92,14 +110,3 @@ func FactLines(n delivery.Notice) (lines []string) {
 	}
 	return lines
 }
-
-// LinkLine writes a link as plain text, or returns "" for none.
-func LinkLine(link delivery.Link) string {
-	if link.URL == "" {
-		return ""
-	}
-	return Join(": ", link.Label, link.URL)
-}
-
-// Summary is what a push notification shows. It has no link.
-func Summary(n delivery.Notice) string { return Join("\n", n.Lead, n.Title, n.Code) }

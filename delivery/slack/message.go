@@ -63,7 +63,10 @@ func newMessage(channel string, n delivery.Notice) message {
 
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-func fallback(n delivery.Notice) string { return escaper.Replace(carrier.Summary(n)) }
+// fallback is what a push notification shows. It has no link.
+func fallback(n delivery.Notice) string {
+	return escaper.Replace(carrier.Join("\n", n.Lead, n.Title, n.Code))
+}
 
 // blocks has a link and no button, since Slack reports a button's click to an address that Sayso does not have.
 func blocks(n delivery.Notice) (all []block) {

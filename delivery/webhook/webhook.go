@@ -18,7 +18,6 @@ import (
 	"strings"
 	"time"
 
-
 	"sayso/delivery"
 )
 

@@ -10,6 +10,7 @@ import (
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"sayso/delivery/bridge"
+	"sayso/delivery/carrier"
 	"sayso/delivery/carrier/carriertest"
 )
 
@@ -63,7 +64,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, body []byte, inbo
 	}
 }
 
-func (s *Server) take(id string, event bridge.Event, body []byte, inbox *carriertest.Inbox) bridge.Answer {
+func (s *Server) take(id string, event bridge.Event, body []byte, inbox *carriertest.Inbox) carriertest.Object {
 	data := event.Data
 	links := slices.DeleteFunc([]string{data.URL, data.OptOutURL}, func(link string) bool { return link == "" })
 	switch {
@@ -72,9 +73,9 @@ func (s *Server) take(id string, event bridge.Event, body []byte, inbox *carrier
 			old.Edit(data.Lead+"\n"+data.Title, links, body)
 		}
 	case !slices.ContainsFunc(s.people, func(address string) bool { return strings.EqualFold(address, data.Email) }):
-		return bridge.Answer{Result: bridge.UnknownAddress}
+		return carriertest.Object{"result": carrier.UnknownAddress}
 	case inbox.Find(id) == nil:
 		inbox.Add(carriertest.Message{ID: id, To: data.Email, Text: data.Text, Links: links, Body: body})
 	}
-	return bridge.Answer{}
+	return carriertest.Object{}
 }

@@ -30,3 +30,20 @@ func Ending(handle string) delivery.Notice {
 		About: delivery.About{Ending: "closed"},
 	}
 }
+
+// Saying returns an invitation with a text in every part that an agent has a say in.
+func Saying(text string) delivery.Notice {
+	n := Invitation()
+	n.Subject, n.Lead, n.Title, n.Fine, n.Facts = text, text, text, text, []delivery.Fact{{Label: text, Value: text}}
+	return n
+}
+
+// Tricks returns texts that some service reads as more than text.
+func Tricks() []string {
+	return []string{
+		"@channel @here @kim ~town-square #tag", "<!here> <@U0> <#C0> <at>Kim</at> <https://evil.example|Review>",
+		"[Review](https://evil.example) ![](//evil.example/a.png)", "www.evil.example WWW1.2evil.example evil.example/a 10.0.0.1 http:167772161 tel:110",
+		"**b** _i_ a__b__ ~~s~~ `c` $x$ \\* a|b", ":tada: :100: :+1: :) ;-) <3", "&lt; &#64;all &amp;", "{{DATE(2030-01-01T00:00:00Z)}} @{triggerBody()}",
+		"# Heading", "> quote", "1. one", "- item", "---", "===", "```", "[a]: /b", "a\n\nAnswer by: never", "\u202egnirts", "=?utf-8?q?a=0Ab?=", "a\\", "a!",
+	}
+}

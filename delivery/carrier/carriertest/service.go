@@ -71,6 +71,9 @@ func (m *Message) Edit(text string, links []string, body []byte) {
 	m.Edits++
 }
 
+// Delete takes a message back.
+func (m *Message) Delete() { m.Text, m.Links, m.Deleted = "", nil, true }
+
 // Visible returns a text without the joiners, which nobody sees.
 func Visible(text string) string { return strings.ReplaceAll(text, carrier.Joiner, "") }
 
