@@ -25,13 +25,13 @@ func (p *program) doctor() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check this installation, and say how to mend what is wrong",
 		Long: "Check the settings, the data directory and its free space, the database, the jobs, that base_url reaches\n" +
-			"this very instance, its certificate, the mail server, and each gate's upstream.\n" +
+			"this very instance, its certificate, the mail server, each other channel, and each gate's upstream.\n" +
 			"Run it beside the server, with the same settings.\n\n" +
 			"It changes no data. It exits 1 if a check fails, and 0 if there are only warnings.",
 		Example: "  sayso doctor\n  sayso doctor --send-to you@example.org",
 		Args:    needs,
 	}
-	sendTo := cmd.Flags().String("send-to", "", "also send a test mail to this `address`")
+	sendTo := cmd.Flags().String("send-to", "", "also send a test to this `address`, by mail and on each other channel")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		_, address, ok := wire.ParseAddress(*sendTo)

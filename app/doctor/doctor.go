@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sayso/app/config"
+	"sayso/delivery"
 	"sayso/delivery/mail"
 	"sayso/store"
 )
@@ -45,7 +46,9 @@ type Patient struct {
 	Roots *x509.CertPool // nil for the system's
 	Mail  *mail.Server   // nil without one
 	Gates []Gate
-	// SendTo, if set, gets a test mail.
+	// Channels are those beside mail, by name. There are none while their settings are faulty.
+	Channels map[string]delivery.Channel
+	// SendTo, if set, gets a test by mail and on each channel.
 	SendTo string
 	Now    time.Time
 }
@@ -60,8 +63,19 @@ func Examine(ctx context.Context, p Patient, found func(Finding)) {
 		p.database(ctx, of("database"), of("secret"), of("jobs"), of("uploads"), of("clock"))
 	}
 	p.reach(ctx, of("server"), of("base_url"), of("certificate"))
-	p.mail(ctx, of("mail"))
+	if p.goesWithoutMail() {
+		of("mail").skip("smtp.host is not set, so people are reached only on the other channels")
+	} else {
+		p.mail(ctx, of("mail"))
+	}
+	p.channels(ctx, of)
 	p.gates(ctx, of("gates"))
+}
+
+// goesWithoutMail reports whether other channels stand in for a mail server, also in the running Sayso.
+func (p Patient) goesWithoutMail() bool {
+	runningMails := p.Served && p.Site.CanMail
+	return len(p.Config.Channels.Names()) > 0 && !p.Config.CanMail() && !runningMails
 }
 
 // Unloadable is the finding for settings that cannot be loaded, which leaves nothing else to examine.
