@@ -45,5 +45,6 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 			p.Gates = append(p.Gates, doctor.Gate{Gate: g, Connecting: connecting})
 		}
 	}
+	p.Channels, _ = a.channels(p.Roots) // if this fails, so have the carriers
 	doctor.Examine(ctx, p, found)
 }
