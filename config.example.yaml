@@ -82,8 +82,8 @@ tls:
   # certificate for base_url's host. Port 443 of that host must lead to listen.
   acme_email:
   acme_directory: https://acme-v02.api.letsencrypt.org/directory
-  # A PEM file of further authorities to trust, for the mail server, webhook
-  # receivers, the ACME authority and sayso doctor.
+  # A PEM file of further authorities to trust, for the mail server, channels,
+  # webhook receivers, the ACME authority and sayso doctor.
   ca_file:
 
 # Your mail server. Without a host there is no mail, and all else works.
@@ -152,7 +152,8 @@ webhooks:
   # Webhooks go to public addresses over https. These ranges, such as
   # 10.0.0.0/8, are allowed as well, and over plain http too.
   allow_cidrs: []
-  # An http, https or socks5 proxy. HTTPS_PROXY and its like are ignored.
+  # An http, https or socks5 proxy, also for channels at public addresses.
+  # HTTPS_PROXY and its like are ignored.
   proxy_url:
   # The wait after each failed attempt. One more failure is final.
   retry_schedule: [5s, 5m, 30m, 2h, 5h, 10h, 14h, 20h, 24h]

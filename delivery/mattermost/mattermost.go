@@ -135,7 +135,8 @@ type request struct {
 	body, result any
 }
 
-// call returns the id of the server's error, if there is one.
+// call returns the id of the server's error, if that is about the request. When its database fails,
+// the server answers 500 with the same id as for a user or a post that is not there.
 func (c *Channel) call(ctx context.Context, r request, now time.Time) (fault string, outcome delivery.Outcome) {
 	call := carrier.Call{Method: r.method, URL: c.url + r.path, Token: c.token, Repeatable: true}
 	if r.body != nil {
@@ -148,6 +149,8 @@ func (c *Channel) call(ctx context.Context, r request, now time.Time) (fault str
 	var answer created // an error has an id too
 	reply.Decode(&answer)
 	switch {
+	case reply.Status >= http.StatusInternalServerError:
+		return "", c.refusal(reply, answer.ID, now)
 	case !reply.OK():
 		return answer.ID, c.refusal(reply, answer.ID, now)
 	case r.result != nil && (answer.ID == "" || !reply.Decode(r.result)):

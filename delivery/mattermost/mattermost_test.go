@@ -49,6 +49,16 @@ func TestTroubleWithTheSetUpNamesItsMend(t *testing.T) {
 	}
 }
 
+func TestAFailingDatabaseIsNoMissingPersonOrPost(t *testing.T) {
+	server, channel := start(t)
+	ending := carriertest.Ending(channel.Send(t.Context(), carriertest.Invitation()).Handle)
+	server.Set(mattermosttest.Settings{DatabaseDown: true})
+	sent, ended := channel.Send(t.Context(), carriertest.Invitation()), channel.Send(t.Context(), ending)
+	if sent.Unknown || sent.Err == nil || sent.Final || ended.Err == nil || ended.Final {
+		t.Errorf("got %+v and %+v", sent, ended)
+	}
+}
+
 func TestAPersonsTokenIsWarnedOf(t *testing.T) {
 	server, channel := start(t)
 	server.Set(mattermosttest.Settings{PersonalToken: true})

@@ -23,7 +23,7 @@ func (c *Channel) refusal(a answer, now time.Time) delivery.Outcome {
 		return a.reply.Failed("Slack answered %s: channels.slack.token needs the scopes %s", a.Error, strings.Join(scopes, ", "))
 	case "messages_tab_disabled":
 		return a.reply.Failed("Slack answered %s: turn on the Messages tab, under App Home, for the app of channels.slack.token", a.Error)
-	case "invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long", "no_text", "cant_update_message", "edit_window_closed":
+	case "invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long", "no_text", "cant_update_message", "cant_delete_message", "is_inactive":
 		return a.reply.Refused("Slack refused the message (%s)", a.Error)
 	}
 	if !errorName.MatchString(a.Error) {

@@ -63,9 +63,10 @@ func newMessage(channel string, n delivery.Notice) message {
 
 var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-// fallback is what a push notification shows. It has no link.
+// fallback is what a push notification shows, and a screen reader reads first. It has no link, which a locked screen would show.
 func fallback(n delivery.Notice) string {
-	return escaper.Replace(carrier.Join("\n", n.Lead, n.Title, n.Code))
+	facts := carrier.Join("\n", carrier.FactLines(n)...)
+	return escaper.Replace(carrier.Join("\n", n.Lead, n.Title, n.Code, facts, n.Fine))
 }
 
 // blocks has a link and no button, since Slack reports a button's click to an address that Sayso does not have.

@@ -79,6 +79,10 @@ func (c *Channel) lookUp(ctx context.Context, n delivery.Notice) (string, delive
 func (c *Channel) update(ctx context.Context, n delivery.Notice) delivery.Outcome {
 	channel, ts, _ := strings.Cut(n.Replaces, " ")
 	updated, outcome := c.call(ctx, "chat.update", carrier.Call{Body: carrier.JSON(newUpdate(channel, ts, n)), Repeatable: true}, n.Time)
+	if updated.Error == "edit_window_closed" {
+		deletion := url.Values{"channel": {channel}, "ts": {ts}}
+		updated, outcome = c.call(ctx, "chat.delete", form(deletion), n.Time)
+	}
 	if updated.Error == "message_not_found" || updated.Error == "channel_not_found" {
 		return delivery.Outcome{Code: outcome.Code}
 	}
@@ -113,7 +117,7 @@ type answer struct {
 	reply carrier.Reply
 }
 
-// form is a call of a method that only reads. Its arguments are in the body, which a proxy does not log.
+// form is a call that may be repeated. Its arguments are in the body, which a proxy does not log.
 func form(values url.Values) carrier.Call {
 	return carrier.Call{Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, Body: []byte(values.Encode()), Repeatable: true}
 }

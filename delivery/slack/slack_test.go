@@ -51,6 +51,17 @@ func TestSlacksErrorsAreToldApart(t *testing.T) {
 	}
 }
 
+func TestAMessageThatIsTooOldToEditIsDeleted(t *testing.T) {
+	server, channel := start(t, slacktest.Token)
+	ending := carriertest.Ending(channel.Send(t.Context(), carriertest.Invitation()).Handle)
+	server.Refuse("chat.update", "edit_window_closed")
+	for range 2 { // the second time it is gone already
+		if o := channel.Send(t.Context(), ending); o.Err != nil || !server.Messages()[0].Deleted {
+			t.Errorf("got %+v", o)
+		}
+	}
+}
+
 func TestCheckNamesWhatIsWrongWithTheToken(t *testing.T) {
 	for token, says := range map[string]string{"xoxb-wrong": "invalid_auth", slacktest.PersonToken: "a person's token", slacktest.Token: "lacks users:read.email:"} {
 		server, channel := start(t, token)
@@ -65,7 +76,7 @@ func TestAPostAsksForNoMarkupOrPreview(t *testing.T) {
 	var fields map[string]any
 	err := json.Unmarshal(carrier.JSON(newPost("U0", carriertest.Invitation())), &fields)
 	if err != nil || fields["mrkdwn"] != false || fields["unfurl_links"] != false || fields["unfurl_media"] != false || fields["parse"] != "none" ||
-		fields["text"] != "Night shift asks for your approval.\nRestart the database" {
+		fields["text"] != "Night shift asks for your approval.\nRestart the database\nAnswer by: 4 March, 03:30 UTC\nThis link is only for you." {
 		t.Errorf("got %v, %v", fields, err)
 	}
 }

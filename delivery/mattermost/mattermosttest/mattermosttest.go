@@ -35,6 +35,8 @@ type Settings struct {
 	PastEditTime, ForbidEdits bool
 	// PersonalToken makes Token a person's.
 	PersonalToken bool
+	// DatabaseDown makes reading a user or a post fail.
+	DatabaseDown bool
 }
 
 // Server is one installation.
@@ -96,6 +98,10 @@ func (s *Server) answer(r *http.Request, body []byte, inbox *carriertest.Inbox) 
 		return refusal(http.StatusUnauthorized, "api.context.session_expired.app_error")
 	case route == "GET users/me":
 		return http.StatusOK, object{"id": botID, "email": "sayso@localhost", "is_bot": !s.settings.PersonalToken}
+	case strings.HasPrefix(route, "GET users/") && s.settings.DatabaseDown:
+		return refusal(http.StatusInternalServerError, "app.user.missing_account.const")
+	case strings.HasPrefix(route, "GET posts/") && s.settings.DatabaseDown:
+		return refusal(http.StatusInternalServerError, "app.post.get.app_error")
 	case strings.HasPrefix(route, "GET users/email/"):
 		return s.lookUp(strings.TrimPrefix(path, "users/email/"))
 	case route == "POST channels/direct":
@@ -166,7 +172,7 @@ func (s *Server) patch(r *http.Request, body []byte, old *carriertest.Message) (
 	switch {
 	case !carriertest.Decode(r, body, &p):
 		return refusal(http.StatusBadRequest, "api.context.invalid_body_param.app_error")
-	case old == nil, s.settings.ForbidEdits:
+	case old == nil, s.settings.ForbidEdits, s.settings.DatabaseDown:
 		return refusal(http.StatusForbidden, "api.context.permissions.app_error")
 	case s.settings.PastEditTime:
 		return refusal(http.StatusBadRequest, "api.post.update_post.permissions_time_limit.app_error")

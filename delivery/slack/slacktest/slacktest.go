@@ -71,7 +71,7 @@ func limit(w http.ResponseWriter, wait time.Duration) {
 
 func refusal(name string) object { return object{"ok": false, "error": name} }
 
-var neededScopes = map[string]string{"users.lookupByEmail": "users:read.email", "chat.postMessage": "chat:write", "chat.update": "chat:write"}
+var neededScopes = map[string]string{"users.lookupByEmail": "users:read.email", "chat.postMessage": "chat:write", "chat.update": "chat:write", "chat.delete": "chat:write"}
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, body []byte, inbox *carriertest.Inbox) {
 	method, isAPI := strings.CutPrefix(r.URL.Path, "/api/")
@@ -100,6 +100,8 @@ func (s *Server) answer(method string, r *http.Request, body []byte, inbox *carr
 		return object{"ok": true, "user": "sayso", "user_id": "UBOT", "bot_id": "BBOT"}
 	case method == "users.lookupByEmail":
 		return s.lookUp(r, body)
+	case method == "chat.delete":
+		return remove(body, inbox)
 	case method == "chat.postMessage", method == "chat.update":
 		return s.write(method, r, body, inbox)
 	}
@@ -112,11 +114,21 @@ func (s *Server) lookUp(r *http.Request, body []byte) object {
 		return refusal("invalid_arguments")
 	}
 	for i, p := range s.people {
-		if strings.EqualFold(p.Address, form.Get("email")) {
-			return object{"ok": true, "user": object{"id": fmt.Sprint("U", i), "deleted": p.Deactivated, "is_bot": p.Bot, "profile": object{"email": p.Address}}}
+		if strings.EqualFold(p.Address, form.Get("email")) && !p.Deactivated {
+			return object{"ok": true, "user": object{"id": fmt.Sprint("U", i), "deleted": false, "is_bot": p.Bot, "profile": object{"email": p.Address}}}
 		}
 	}
 	return refusal("users_not_found")
+}
+
+func remove(body []byte, inbox *carriertest.Inbox) object {
+	form, _ := url.ParseQuery(string(body))
+	old := inbox.Find(form.Get("channel") + "/" + form.Get("ts"))
+	if old == nil {
+		return refusal("message_not_found")
+	}
+	old.Delete()
+	return object{"ok": true}
 }
 
 type message struct {
