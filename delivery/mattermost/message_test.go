@@ -23,8 +23,8 @@ var tag = regexp.MustCompile(`<[^>]*>`)
 func rendered(t *testing.T, message string) (tags, text string) {
 	t.Helper()
 	var page bytes.Buffer
-	tree := parser.New(parser.WithExtensions(extension.GFMParser)).Parse([]byte(message))
-	if err := renderer.New(renderer.WithExtensions(extension.GFMHTMLRenderer)).Render(&page, []byte(message), tree); err != nil {
+	tree := parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse([]byte(message))
+	if err := renderer.New(renderer.WithExtensions(extension.NewGFMHTMLRenderer())).Render(&page, []byte(message), tree); err != nil {
 		t.Fatal(err)
 	}
 	return strings.Join(tag.FindAllString(page.String(), -1), ""), html.UnescapeString(tag.ReplaceAllString(page.String(), ""))

@@ -77,7 +77,7 @@ func (s *Real) Subscribe(t testing.TB, address string) (next func() Notification
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+"/"+s.Topics[address]+"/json", nil)
 	must(t, err)
 	request.Header.Set("Authorization", "Bearer "+ReaderToken)
-	response, err := s.client.Do(request) //nolint:bodyclose // it is read until the test ends
+	response, err := s.client.Do(request)
 	must(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
 	events := json.NewDecoder(response.Body)
