@@ -102,6 +102,12 @@ func (tx *Tx) UpdateJob(j *Job) error {
 	return err
 }
 
+// MoveJob puts a job into another lane of its kind.
+func (tx *Tx) MoveJob(seq int64, destination string) error {
+	tx.touch(JobsTopic())
+	return tx.exec(`UPDATE jobs SET destination = ? WHERE seq = ?`, destination, seq)
+}
+
 // Job returns a job.
 func (tx *Tx) Job(seq int64) (Job, error) { return one[Job](tx, selectJobs+`WHERE seq = ?`, seq) }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 
 	"sayso/app/fault"
+	"sayso/app/outbox"
 	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/delivery"
@@ -15,11 +17,17 @@ import (
 
 const skipDeleted = "it has been deleted"
 
+// outgoingWebhook is a job's message with the lane that it belongs in, or why it is not to be sent after all.
+type outgoingWebhook struct {
+	message webhook.Message
+	lane    store.Lane
+	skip    string
+}
+
 func (s *Sender) post(ctx context.Context, job store.Job) delivery.Outcome {
-	var message webhook.Message
-	var skip string
+	var post outgoingWebhook
 	err := s.Core.Read(ctx, func(tx *store.Tx) (err error) {
-		message, skip, err = s.webhookOf(tx, job)
+		post, err = s.webhookOf(tx, job)
 		return err
 	})
 	switch {
@@ -27,35 +35,43 @@ func (s *Sender) post(ctx context.Context, job store.Job) delivery.Outcome {
 		return delivery.Outcome{Skip: skipDeleted}
 	case err != nil:
 		return delivery.Outcome{Err: fault.Explain(ctx, s.Core.Log, err)}
-	case skip != "":
-		return delivery.Outcome{Skip: skip}
+	case post.skip != "":
+		return delivery.Outcome{Skip: post.skip}
+	case post.lane != job.Lane: // the key's URL has changed, so it takes its turn at the new host
+		move := func(tx *store.Tx, job store.Job) error { return tx.MoveJob(job.Seq, post.lane.Destination) }
+		return delivery.Outcome{Postpone: job.DueAt, Record: move}
 	}
-	return s.Webhooks.Send(ctx, message)
+	return s.Webhooks.Send(ctx, post.message)
 }
 
-// webhookOf builds a job's webhook with the URL and the secrets that hold now, or says why it is not to be sent after all.
-func (s *Sender) webhookOf(tx *store.Tx, job store.Job) (message webhook.Message, skip string, err error) {
+// webhookOf builds a job's webhook with the URL and the secrets that hold now.
+func (s *Sender) webhookOf(tx *store.Tx, job store.Job) (post outgoingWebhook, err error) {
 	r, err := tx.Request(job.RequestSeq)
 	if err != nil {
-		return message, "", err
+		return post, err
 	}
 	key, keyErr := tx.Key(r.KeySeq)
 	event, eventErr := tx.Event(job.SubjectSeq)
 	address, now := cmp.Or(r.WebhookURL, key.WebhookURL), s.Core.Now()
 	switch err := errors.Join(keyErr, eventErr); {
 	case err != nil:
-		return message, "", err
+		return post, err
 	case r.Gone(now):
-		return message, skipDeleted, nil
+		return outgoingWebhook{skip: skipDeleted}, nil
 	case address == "":
-		return message, "the key no longer has a webhook URL", nil
+		return outgoingWebhook{skip: "the key no longer has a webhook URL"}, nil
 	case key.Revoked() && event.Type != string(wire.EventClosed) && event.Type != string(wire.EventExpired):
-		return message, "the key has been revoked, so it gets no more answers", nil
+		return outgoingWebhook{skip: "the key has been revoked, so it gets no more answers"}, nil
+	}
+	target, err := url.Parse(address)
+	if err != nil {
+		return post, errors.New("the stored webhook URL cannot be read") // err would quote it
 	}
 	secrets := []string{s.Core.Keyring.WebhookSecret(key.ID, key.Rotations)}
 	if now.Before(key.OverlapEnds) {
 		secrets = append(secrets, s.Core.Keyring.WebhookSecret(key.ID, key.RotationsBefore))
 	}
 	body, err := results.DescribeEvent(s.Core, tx, &r, event)
-	return webhook.Message{URL: address, ID: job.ID, Time: now, Body: wire.Encode(body), Secrets: secrets}, "", err
+	message := webhook.Message{URL: address, ID: job.ID, Time: now, Body: wire.Encode(body), Secrets: secrets}
+	return outgoingWebhook{message: message, lane: outbox.WebhookLane(key.Seq, target)}, err
 }
