@@ -100,7 +100,7 @@ func TestOnlyASignInOpensTheDashboard(t *testing.T) {
 	}
 	actions := []string{
 		request + "/remind", request + "/extend", request + "/close", request + "/delete", request + "/export", request + "/receipt", "/files/fil_a",
-		"/keys", key, key + "/rotate", key + "/revoke", "/deliveries/evt_a/retry", "/reports/read", "/sign-ins/2/end", "/sign-ins/end", "/sign-out",
+		"/keys", key, key + "/rotate", key + "/revoke", "/deliveries/evt_a/retry", "/deliveries/retry", "/reports/read", "/sign-ins/2/end", "/sign-ins/end", "/sign-out",
 	}
 	logged := s.auditTrail()
 	for _, credential := range [][]string{

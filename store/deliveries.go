@@ -6,21 +6,66 @@ import (
 	"math"
 )
 
-// NewestJobs returns the jobs that have a request, the newest first. Every column of its index is held to a list
+// JobFilter narrows a list of jobs. A zero field allows all.
+type JobFilter struct {
+	KeySeq, RequestSeq int64
+	Kind               string
+	States             []string
+	Tried              bool
+	Before             int64 // a seq
+	Limit              int
+	// WithDetached adds the jobs that have outlived their request.
+	WithDetached bool
+}
+
+// Troubled narrows it to the jobs that have failed, for good or so far.
+func (f JobFilter) Troubled() JobFilter {
+	f.States, f.Tried, f.WithDetached = []string{JobWaiting, JobFailed}, true, true
+	return f
+}
+
+// NewestJobs returns jobs, the newest first. Every column of its index is held to a list
 // of values, so that SQLite reads only the last few rows of each combination, however many jobs there are.
 func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
-	kinds := JobKinds()
+	kinds, states := JobKinds(), []string{JobWaiting, JobDone, JobFailed, JobSkipped}
 	if f.Kind != "" {
 		kinds = []string{f.Kind}
 	}
-	kindsJSON, _ := json.Marshal(kinds) // strings always encode
-	source := `jobs_by_outcome WHERE request_seq IS NOT NULL AND`
+	if f.States != nil {
+		states = f.States
+	}
+	source := `jobs_by_outcome WHERE`
 	if f.RequestSeq != 0 {
 		source = `jobs_by_request WHERE request_seq = ?1 AND`
 	}
 	return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
 		`+selectJobs+`INDEXED BY `+source+` attempts IN tries
-		AND kind IN (SELECT value FROM json_each(?2))
-		AND state IN (SELECT column1 FROM (VALUES ('waiting'), ('done'), ('failed'), ('skipped')) WHERE ?3 IN ('', column1))
-		AND seq < ?5 ORDER BY seq DESC LIMIT ?6`, f.RequestSeq, string(kindsJSON), f.State, f.Tried, cmp.Or(f.Before, math.MaxInt64), f.Limit)
+		AND kind IN (SELECT value FROM json_each(?2)) AND state IN (SELECT value FROM json_each(?3))
+		AND (?7 OR request_seq IS NOT NULL) AND (?8 = 0 OR ?8 = (SELECT key_seq FROM requests WHERE requests.seq = request_seq))
+		AND seq < ?5 ORDER BY seq DESC LIMIT ?6`,
+		f.RequestSeq, jsonWords(kinds), jsonWords(states), f.Tried, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, f.KeySeq)
+}
+
+func jsonWords(words []string) string {
+	list, _ := json.Marshal(words) // strings always encode
+	return string(list)
+}
+
+// KindsInUse returns the kinds of job that are set up, or of which there are jobs.
+func (tx *Tx) KindsInUse() (kinds []string, err error) {
+	site, err := tx.Site()
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range JobKinds() {
+		jobs, err := tx.NewestJobs(JobFilter{Kind: kind, WithDetached: true, Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		setUp := kind == JobWebhook || kind == JobMail && site.CanMail
+		if setUp || len(jobs) > 0 {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds, nil
 }

@@ -143,16 +143,6 @@ func (tx *Tx) TriedWebhook(requestSeq int64, state string) (Job, error) {
 	return one[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'webhook' AND state = ? AND attempts > 0 LIMIT 1`, requestSeq, state)
 }
 
-// JobFilter narrows a list of jobs. A zero field allows all.
-type JobFilter struct {
-	RequestSeq int64
-	Kind       string
-	State      string
-	Tried      bool
-	Before     int64 // a seq
-	Limit      int
-}
-
 // DeleteJobs deletes some of a request's jobs, and returns how many.
 func (tx *Tx) DeleteJobs(requestSeq int64, limit int) (int64, error) {
 	return tx.count(`DELETE FROM jobs WHERE seq IN (SELECT seq FROM jobs WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)

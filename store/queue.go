@@ -12,14 +12,21 @@ type Queue struct {
 	Since time.Time
 	// Retrying have failed and will be tried again. Failed will not.
 	Retrying, Failed int
+	// LatestError is that of the retrying job which was tried last.
+	LatestError string
+	// TriedAt is when the latest attempt at any of them ended.
+	TriedAt time.Time
 }
 
-// Queue reads only indexes, and of those nothing for a job that is done or is not due yet.
+// Queue reads little but indexes, and of those nothing for a job that is done or is not due yet.
 func (tx *Tx) Queue(kind string, now time.Time) (q Queue, err error) {
-	err = tx.scan([]any{&q.Retrying, &q.Failed}, `WITH trouble AS NOT MATERIALIZED (
-			SELECT state FROM jobs WHERE attempts > 0 AND state IN ('waiting', 'failed') AND kind = ?1)
-		SELECT (SELECT count(*) FROM (SELECT 1 FROM trouble WHERE state = 'waiting' LIMIT ?2)),
-			(SELECT count(*) FROM (SELECT 1 FROM trouble WHERE state = 'failed' LIMIT ?2))`, kind, MaxCounted)
+	q.Retrying, q.LatestError, err = tx.Retrying(kind)
+	if err != nil {
+		return q, err
+	}
+	err = tx.scan([]any{&q.Failed, (*millis)(&q.TriedAt)}, `SELECT
+		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'failed' AND kind = ?1 LIMIT ?2)),
+		(SELECT max(tried_at) FROM jobs WHERE kind = ?1 AND state IN ('waiting', 'done', 'failed', 'skipped') AND tried_at IS NOT NULL)`, kind, MaxCounted)
 	if err != nil {
 		return q, err
 	}
@@ -30,6 +37,17 @@ func (tx *Tx) Queue(kind string, now time.Time) (q Queue, err error) {
 		}
 	}
 	return q, err
+}
+
+// inTrouble is the condition of the index jobs_in_trouble.
+const inTrouble = `attempts > 0 AND state IN ('waiting', 'failed')`
+
+// Retrying counts the jobs of a kind that have failed and will be tried again, and returns the error of the one that was tried last.
+func (tx *Tx) Retrying(kind string) (count int, latestError string, err error) {
+	err = tx.scan([]any{&count, &latestError}, `SELECT
+		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'waiting' AND kind = ?1 LIMIT ?2)),
+		ifnull((SELECT detail FROM jobs WHERE kind = ?1 AND state = 'waiting' AND tried_at IS NOT NULL ORDER BY tried_at DESC LIMIT 1), '')`, kind, MaxCounted)
+	return count, latestError, err
 }
 
 func (tx *Tx) addLane(q *Queue, lane Lane, now time.Time) error {

@@ -101,6 +101,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 		"POST /admin/keys/{id}/revoke": (*visit).revokeKey,
 
 		"GET /admin/deliveries":             (*visit).deliveries,
+		"POST /admin/deliveries/retry":      (*visit).retryAll,
 		"POST /admin/deliveries/{id}/retry": (*visit).retry,
 		"GET /admin/reports":                (*visit).reports,
 		"POST /admin/reports/read":          (*visit).markRead,

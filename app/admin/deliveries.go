@@ -20,8 +20,13 @@ func (v *visit) deliveries() error {
 	if err != nil {
 		return err
 	}
+	choices, err := v.Operator.DeliveryChoices(v.ctx, v.principal, in)
+	if err != nil {
+		return err
+	}
 	return v.show(dashboard.Deliveries(dashboard.DeliveriesPage{
 		Frame: v.frame(), Pager: v.pager(older), Request: dashboard.Ref{ID: id, Title: titles[id]}, Kind: string(in.Kind), State: string(in.State), Deliveries: each(list, deliveryView),
+		Kinds: choices.Kinds, Troubled: choices.Troubled, Retried: v.retried(),
 	}))
 }
 

@@ -27,7 +27,7 @@ func (v *visit) overview() error {
 		Frame: v.frame(), Open: dashboard.Count(due.Open), Expiring: dashboard.Count(due.Expiring),
 		Failing: dashboard.Count(due.Failing), Reported: dashboard.Count(due.Reported),
 		Soon: each(due.Requests, requestView), Latest: each(latest.Requests, requestView), Deliveries: each(due.Deliveries, deliveryView), Reports: reports,
-		Quotas: quotas,
+		Quotas: quotas, Outages: each(due.Outages, func(o operator.Outage) dashboard.Outage { return dashboard.Outage(o) }),
 	}))
 }
 

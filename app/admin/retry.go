@@ -2,6 +2,7 @@ package admin
 
 import (
 	"net/url"
+	"strconv"
 
 	"sayso/app/wire"
 	"sayso/render/dashboard"
@@ -14,4 +15,26 @@ func (v *visit) retry() error {
 		return err
 	}
 	return v.goTo("/deliveries", url.Values{"request": {delivery.RequestID}, "done": {string(dashboard.DoneRetry)}})
+}
+
+func (v *visit) retryAll() error {
+	in := wire.RetryAllInput{RequestID: v.input("request"), Kind: wire.DeliveryKind(v.input("kind"))}
+	retried, err := v.Notify.RetryAll(v.ctx, v.principal, in)
+	if err != nil {
+		return err
+	}
+	return v.goTo("/deliveries", url.Values{
+		"request": {in.RequestID}, "kind": {string(in.Kind)}, "done": {string(dashboard.DoneRetryAll)},
+		"queued": {strconv.Itoa(retried.Queued)}, "passed": {strconv.Itoa(retried.PassedOver)},
+	})
+}
+
+// retried reads what retryAll has put in the query, or returns nil.
+func (v *visit) retried() *dashboard.Retried {
+	queued, queuedErr := strconv.Atoi(v.input("queued"))
+	passed, passedErr := strconv.Atoi(v.input("passed"))
+	if v.frame().Done != dashboard.DoneRetryAll || queuedErr != nil || passedErr != nil {
+		return nil
+	}
+	return &dashboard.Retried{Queued: queued, PassedOver: passed}
 }

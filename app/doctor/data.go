@@ -74,13 +74,14 @@ func (p Patient) database(ctx context.Context, c, secret, jobs, quotas, clock ch
 			return err
 		}
 		p.secret(secret, fingerprint)
+		if outdated {
+			for _, unchecked := range []check{jobs, quotas, clock} {
+				unchecked.skip("the database is still to be migrated")
+			}
+			return nil
+		}
 		if err := p.jobs(jobs, in); err != nil {
 			return err
-		}
-		if outdated {
-			quotas.skip("the database is still to be migrated")
-			clock.skip("the database is still to be migrated")
-			return nil
 		}
 		return errors.Join(p.quotas(quotas, in), p.clock(clock, in))
 	})

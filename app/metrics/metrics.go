@@ -32,12 +32,14 @@ type Metrics struct {
 
 	mu   sync.Mutex
 	mark store.Mark // how far the stored activity has been counted
+	// kinds are those of job that have gauges. One stays when its last job goes, or its gauges would keep their last values.
+	kinds map[string]bool
 }
 
 // New counts from now on.
 func New(ctx context.Context, p Parts) (*Metrics, error) {
 	vm.ExposeMetadata(true) // the library has it only for the whole process
-	m := &Metrics{parts: p, set: vm.NewSet()}
+	m := &Metrics{parts: p, set: vm.NewSet(), kinds: map[string]bool{}}
 	m.gauge(fmt.Sprintf("sayso_build_info{version=%q}", p.Version), 1)
 	for _, name := range activityCounters() { // a rate needs the zero that comes before the first
 		m.set.NewCounter(name)

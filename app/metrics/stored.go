@@ -52,7 +52,14 @@ func (m *Metrics) readStore(ctx context.Context) error {
 
 func (m *Metrics) readQueues(tx *store.Tx) error {
 	now := m.parts.Clock.Now()
-	for _, kind := range []string{store.JobWebhook, store.JobMail} {
+	inUse, err := tx.KindsInUse()
+	if err != nil {
+		return err
+	}
+	for _, kind := range inUse {
+		m.kinds[kind] = true
+	}
+	for kind := range m.kinds {
 		q, err := tx.Queue(kind, now)
 		if err != nil {
 			return err

@@ -3,6 +3,8 @@ package notify
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
@@ -38,7 +40,7 @@ func WebhookState(tx *store.Tx, requestSeq int64) (*wire.Webhook, error) {
 	return nil, nil
 }
 
-// Deliveries returns a page of webhooks and mails, with what came of each attempt.
+// Deliveries returns a page of webhooks and notices, with what came of each attempt.
 func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (out wire.Deliveries, err error) {
 	faults := in.Faults()
 	limit := paging.Limit(&faults, in.Limit, defaultDeliveries)
@@ -71,35 +73,48 @@ func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.
 
 func readFilter(faults *fault.List, in wire.DeliveriesInput) store.JobFilter {
 	filter := store.JobFilter{Kind: string(in.Kind), Before: paging.Deliveries.Position(faults, in.Cursor), Tried: in.State == wire.DeliveryRetrying}
-	if in.Kind != "" && in.Kind != wire.DeliveryWebhook && in.Kind != wire.DeliveryMail {
-		faults.Add("/kind", `Use "webhook" or "mail".`)
-	}
+	checkKind(faults, in.Kind)
 	switch in.State {
 	case "":
 	case wire.DeliveryQueued, wire.DeliveryRetrying:
-		filter.State = store.JobWaiting
+		filter.States = []string{store.JobWaiting}
 	case wire.DeliveryDelivered:
-		filter.State = store.JobDone
+		filter.States = []string{store.JobDone}
 	case wire.DeliveryFailed:
-		filter.State = store.JobFailed
+		filter.States = []string{store.JobFailed}
 	case wire.DeliverySkipped:
-		filter.State = store.JobSkipped
+		filter.States = []string{store.JobSkipped}
 	default:
 		faults.Add("/state", "Use one of queued, retrying, delivered, failed, skipped.")
 	}
 	return filter
 }
 
-// describeJob returns ErrNotFound for a job that the principal may not see.
-func describeJob(act *identity.Act, job store.Job) (out wire.Delivery, err error) {
+func checkKind(faults *fault.List, kind wire.DeliveryKind) {
+	if kind != "" && !slices.Contains(store.JobKinds(), string(kind)) {
+		faults.Add("/kind", "Use one of %s.", strings.Join(store.JobKinds(), ", "))
+	}
+}
+
+// requestOf returns ErrNotFound for a job that the principal may not see.
+func requestOf(act *identity.Act, job store.Job) (store.Request, error) {
 	r, err := act.Tx.Request(job.RequestSeq)
 	if err != nil {
-		return out, err
+		return r, err
 	}
 	// An agent is told neither of a report nor that someone has saved a draft.
 	forAdmins := job.Purpose == outbox.AbuseReport || job.Purpose == outbox.DraftLink
 	if !act.Sees(&r) || forAdmins && !act.ByAdmin() {
-		return out, store.ErrNotFound
+		return r, store.ErrNotFound
+	}
+	return r, nil
+}
+
+// describeJob returns ErrNotFound for a job that the principal may not see.
+func describeJob(act *identity.Act, job store.Job) (out wire.Delivery, err error) {
+	r, err := requestOf(act, job)
+	if err != nil {
+		return out, err
 	}
 	out = wire.Delivery{
 		ID: job.ID, RequestID: r.ID, Kind: wire.DeliveryKind(job.Kind), Type: wire.DeliveryType(job.Purpose),

@@ -8,6 +8,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/wire"
+	"sayso/delivery"
 	"sayso/store"
 )
 
@@ -22,16 +23,12 @@ func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.Retry
 		if err != nil {
 			return err
 		}
-		if !Retryable(out) {
-			return fault.New(fault.Conflict, "Only a mail that has failed is sent again. To write to someone once more, remind them.")
-		}
-		if err := forgiveFailure(act.Tx, job); err != nil {
+		if err := requeue(act, job); err != nil {
 			return err
 		}
-		job.Requeue(act.Now)
 		out.State, out.NextAttemptAt = wire.DeliveryQueued, time.Time{}
 		act.Done(job.ID)
-		return act.Tx.UpdateJob(&job)
+		return nil
 	})
 	if errors.Is(err, store.ErrNotFound) {
 		return out, fault.New(fault.NotFound, "There is no such delivery. Use an id from a list of deliveries.")
@@ -39,7 +36,28 @@ func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.Retry
 	return out, err
 }
 
-// Retryable reports whether Retry takes a delivery.
-func Retryable(d wire.Delivery) bool {
-	return d.Kind == store.JobWebhook || d.State == wire.DeliveryFailed || d.State == wire.DeliveryRetrying
+// requeue returns a Conflict, and changes nothing, if a job cannot be sent again.
+func requeue(act *identity.Act, job store.Job) error {
+	if err := CheckRetry(job); err != nil {
+		return err
+	}
+	if err := forgiveFailure(act.Tx, job); err != nil {
+		return err
+	}
+	job.Requeue(act.Now)
+	return act.Tx.UpdateJob(&job)
+}
+
+// CheckRetry returns a Conflict for a job that its state keeps from being retried.
+func CheckRetry(job store.Job) error {
+	state := deliveryState(job)
+	switch {
+	case job.Kind == store.JobWebhook || state == wire.DeliveryRetrying:
+		return nil
+	case job.Purpose == string(delivery.NoticeEnded):
+		return fault.New(fault.Conflict, "The update of a chat message can be retried only while it is retrying.")
+	case state != wire.DeliveryFailed:
+		return fault.New(fault.Conflict, "Only a notice that has failed is sent again. To write to someone once more, remind them.")
+	}
+	return nil
 }

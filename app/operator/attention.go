@@ -34,8 +34,16 @@ type Attention struct {
 
 	Requests   []wire.Overview // that expire soon
 	Deliveries []Delivery      // that have failed, or are being retried
-	Reports    []wire.Report   // that are unread
-	Quotas     []Quota         // that are nearly full
+	Outages    []Outage
+	Reports    []wire.Report // that are unread
+	Quotas     []Quota       // that are nearly full
+}
+
+// Outage is a kind of delivery of which some are being retried.
+type Outage struct {
+	Kind        string
+	Retrying    int
+	LatestError string
 }
 
 // Quota is a key's or an open request's, for uploads and saved drafts.
@@ -48,7 +56,7 @@ type Quota struct {
 
 // Attention returns what needs it, with at most few of each kind.
 func (s *Service) Attention(ctx context.Context, p identity.Principal, few int) (out Attention, err error) {
-	err = errors.Join(s.expiring(ctx, p, &out, few), s.failing(ctx, p, &out), s.unread(ctx, p, &out), s.nearlyFull(ctx, p, &out))
+	err = errors.Join(s.expiring(ctx, p, &out, few), s.failing(ctx, p, &out), s.outages(ctx, p, &out), s.unread(ctx, p, &out), s.nearlyFull(ctx, p, &out))
 	out.Deliveries, out.Reports = out.Deliveries[:min(few, len(out.Deliveries))], out.Reports[:min(few, len(out.Reports))]
 	return out, err
 }
@@ -90,6 +98,21 @@ func (s *Service) failing(ctx context.Context, p identity.Principal, out *Attent
 		out.Failing = Count{len(out.Deliveries), out.Failing.More || cursor != "" && len(list) == mostTroublesCounted}
 	}
 	return nil
+}
+
+func (s *Service) outages(ctx context.Context, p identity.Principal, out *Attention) error {
+	return s.inspect(ctx, p, func(act *identity.Act) error {
+		for _, kind := range store.JobKinds() {
+			retrying, latestError, err := act.Tx.Retrying(kind)
+			if err != nil {
+				return err
+			}
+			if retrying > 0 {
+				out.Outages = append(out.Outages, Outage{kind, retrying, latestError})
+			}
+		}
+		return nil
+	})
 }
 
 func (s *Service) unread(ctx context.Context, p identity.Principal, out *Attention) error {

@@ -15,7 +15,7 @@ import (
 type Delivery struct {
 	wire.Delivery
 	Title string // of its request
-	// To is a recipient or a webhook's host. It is empty for mail to a key's owner or to an admin.
+	// To is a recipient or a webhook's host. It is empty for a notice to a key's owner or to an admin.
 	To        string
 	Retryable bool
 }
@@ -49,7 +49,7 @@ func describeDelivery(tx *store.Tx, d wire.Delivery) (Delivery, error) {
 	if err != nil {
 		return Delivery{}, err
 	}
-	out := Delivery{Delivery: d, Title: request.Title, Retryable: notify.Retryable(d) && d.State != wire.DeliveryQueued}
+	out := Delivery{Delivery: d, Title: request.Title, Retryable: notify.CheckRetry(job) == nil && d.State != wire.DeliveryQueued}
 	switch {
 	case job.Kind == store.JobWebhook:
 		out.To = outbox.WebhookHost(job)
@@ -59,4 +59,33 @@ func describeDelivery(tx *store.Tx, d wire.Delivery) (Delivery, error) {
 		return out, store.IgnoreMissing(err)
 	}
 	return out, nil
+}
+
+// DeliveryChoices are what a list of deliveries can offer.
+type DeliveryChoices struct {
+	Kinds []string // that are set up, or have deliveries
+	// Troubled says that some delivery of the list's request and kind has failed, for good or so far.
+	Troubled bool
+}
+
+// DeliveryChoices returns those of a list.
+func (s *Service) DeliveryChoices(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (out DeliveryChoices, err error) {
+	err = s.inspect(ctx, p, func(act *identity.Act) error {
+		filter := store.JobFilter{Kind: string(in.Kind), Limit: 1}
+		if in.RequestID != "" {
+			r, err := act.Request(in.RequestID)
+			if err != nil {
+				return err
+			}
+			filter.RequestSeq = r.Seq
+		}
+		troubled, err := act.Tx.NewestJobs(filter.Troubled())
+		if err != nil {
+			return err
+		}
+		out.Troubled = len(troubled) > 0
+		out.Kinds, err = act.Tx.KindsInUse()
+		return err
+	})
+	return out, err
 }

@@ -84,7 +84,9 @@ func (c Components) member(t reflect.Type, tag reflect.StructTag) *Schema {
 // Input returns an operation's input as REST takes it, with the descriptions that its tool has. The requestId is in the path.
 func (c Components) Input(t reflect.Type) *Schema {
 	schema := describe(t, c.member)
-	delete(schema.Properties, "requestId")
+	if _, inPath := t.FieldByName("Target"); inPath {
+		delete(schema.Properties, "requestId")
+	}
 	var words descriptions
 	if text, ok := toolSchema(t); ok {
 		_ = json.Unmarshal(text, &words) // embedded, and read by a test

@@ -63,7 +63,7 @@ type Webhook struct {
 	LastError string        `json:"lastError,omitzero"`
 }
 
-// Delivery is one webhook or mail. A webhook's ID is its event's.
+// Delivery is one webhook, or one notice on one channel. A webhook's ID is its event's.
 type Delivery struct {
 	ID          string        `json:"id"`
 	RequestID   string        `json:"requestId"`
@@ -124,3 +124,16 @@ type RetryInput struct {
 
 // SetID names the delivery.
 func (in *RetryInput) SetID(id string) { in.ID = id }
+
+// RetryAllInput narrows the deliveries that are to be sent again.
+type RetryAllInput struct {
+	Input     `json:"-"`
+	RequestID string       `json:"requestId,omitzero"`
+	Kind      DeliveryKind `json:"kind,omitzero"`
+}
+
+// Retried counts the deliveries that had failed, for good or so far.
+type Retried struct {
+	Queued     int `json:"queued"`
+	PassedOver int `json:"passedOver" doc:"Those that cannot be sent again, or would be of no more use."`
+}

@@ -33,6 +33,7 @@ const (
 	DoneTooLate  Done = "too-late"
 	DoneDelete   Done = "delete"
 	DoneRetry    Done = "retry"
+	DoneRetryAll Done = "retry-all" // its page words it, with the counts
 	DoneSave     Done = "save"
 	DoneRevoke   Done = "revoke"
 	DoneRead     Done = "read"
@@ -71,6 +72,7 @@ type OverviewPage struct {
 
 	Soon, Latest []Request
 	Deliveries   []Delivery
+	Outages      []Outage
 	Reports      []Report
 	Quotas       []Quota
 }
@@ -83,7 +85,14 @@ type Quota struct {
 	Files       int // in the place of Used, where Limit is a number of files
 }
 
-// Delivery is a webhook or a mail.
+// Outage is a kind of delivery of which some are being retried.
+type Outage struct {
+	Kind        string
+	Retrying    int
+	LatestError string
+}
+
+// Delivery is a webhook or a notice.
 type Delivery struct {
 	ID                    string
 	Request               Ref
@@ -108,7 +117,14 @@ type DeliveriesPage struct {
 	Request     Ref
 	Kind, State string
 	Deliveries  []Delivery
+	Kinds       []string // that the filter offers
+	// Troubled says that there is something for Retry all to do. Retried is what it has just done.
+	Troubled bool
+	Retried  *Retried
 }
+
+// Retried counts the deliveries that Retry all queued, and those that it passed over.
+type Retried struct{ Queued, PassedOver int }
 
 // Report is a person's word that a request is abusive.
 type Report struct {

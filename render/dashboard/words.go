@@ -127,7 +127,7 @@ func (s Step) words() string {
 	did := map[string]string{
 		"requests remind": "asked for a reminder", "requests extend": "extended it", "requests update": "changed it", "requests close": "closed it",
 		"requests export": "exported the answers", "requests receipt": "downloaded the receipt", "requests download": "downloaded a file",
-		"requests reassign": "reassigned a seat", "gates ask": "made the call, and the gate held it", "gates release": "used the approval",
+		"requests reassign": "reassigned a seat", "deliveries retry": "retried its deliveries", "gates ask": "made the call, and the gate held it", "gates release": "used the approval",
 	}
 	return who + " " + cmp.Or(did[s.What], "ran "+s.What)
 }
@@ -168,13 +168,6 @@ func (p RequestPage) needs() string {
 		stages = append(stages, several(needed, "approval", "approvals"))
 	}
 	return strings.Join(stages, ", then ")
-}
-
-func (d Delivery) title() string {
-	if d.Kind == "webhook" {
-		return "Webhook " + d.Type
-	}
-	return cmp.Or(map[string]string{"notice": "Notice to the key’s owner", "report": "Report to an admin"}[d.Type], capital(d.Type)+" mail")
 }
 
 func (a Attempt) words() string {

@@ -1,0 +1,124 @@
+package notify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/outbox"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// retryBatch is how many deliveries one write takes on.
+const retryBatch = 100
+
+// RetryAll queues again the deliveries that have failed, and brings forward those that wait for a retry.
+// It leaves alone what is queued or delivered, so calling it twice sends nothing twice.
+func (s *Service) RetryAll(ctx context.Context, p identity.Principal, in wire.RetryAllInput) (out wire.Retried, err error) {
+	faults := in.Faults()
+	checkKind(&faults, in.Kind)
+	if err := faults.Err(); err != nil {
+		return out, err
+	}
+	for before := int64(0); ; {
+		jobs, err := s.troubledJobs(ctx, p, in, before)
+		if err != nil || len(jobs) == 0 {
+			return out, err
+		}
+		before = jobs[len(jobs)-1].Seq
+		var batch wire.Retried
+		err = identity.DoBatch(ctx, s.core, p, identity.DeliveriesRetry, func(act *identity.Act) (err error) {
+			batch, err = requeueAll(act, jobs)
+			if out.Queued == 0 && batch.Queued > 0 { // one entry, in the first write that changes anything
+				act.OnRecord = true
+				act.Done(cmp.Or(in.RequestID, string(in.Kind), "all"))
+			}
+			return err
+		})
+		if err != nil {
+			return out, err
+		}
+		out.Queued += batch.Queued
+		out.PassedOver += batch.PassedOver
+	}
+}
+
+// troubledJobs returns the next batch. It is read apart from the write, since finding one key's may take long.
+func (s *Service) troubledJobs(ctx context.Context, p identity.Principal, in wire.RetryAllInput, before int64) (jobs []store.Job, err error) {
+	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
+		filter := store.JobFilter{KeySeq: act.Key.Seq, Kind: string(in.Kind), Before: before, Limit: retryBatch}
+		if in.RequestID != "" {
+			r, err := act.Request(in.RequestID)
+			if err != nil {
+				return err
+			}
+			filter.RequestSeq = r.Seq
+		}
+		jobs, err = act.Tx.NewestJobs(filter.Troubled())
+		return err
+	})
+	return jobs, err
+}
+
+// requeueAll counts neither way a job that the principal cannot see, or that has moved on since it was listed.
+func requeueAll(act *identity.Act, jobs []store.Job) (out wire.Retried, err error) {
+	for _, listed := range jobs {
+		err := requeueIfOfUse(act, listed.Seq)
+		switch {
+		case err == nil:
+			out.Queued++
+		case fault.Is(err, fault.Conflict):
+			out.PassedOver++
+		case !errors.Is(err, store.ErrNotFound):
+			return out, err
+		}
+	}
+	return out, nil
+}
+
+func requeueIfOfUse(act *identity.Act, seq int64) error {
+	job, err := act.Tx.Job(seq)
+	if err != nil {
+		return err
+	}
+	if state := deliveryState(job); state != wire.DeliveryFailed && state != wire.DeliveryRetrying {
+		return store.ErrNotFound
+	}
+	if job.RequestSeq == 0 {
+		if !act.ByAdmin() {
+			return store.ErrNotFound
+		}
+		return requeue(act, job)
+	}
+	r, err := requestOf(act, job)
+	if err != nil {
+		return err
+	}
+	useless, err := asksInVain(act, &r, job)
+	if err != nil {
+		return err
+	}
+	if useless {
+		return fault.New(fault.Conflict, "Its recipient can no longer answer.")
+	}
+	return requeue(act, job)
+}
+
+// asksInVain reports whether a job would bring a link or a code to someone who has no more use for it.
+func asksInVain(act *identity.Act, r *store.Request, job store.Job) (bool, error) {
+	ended := r.Ended != "" || r.Overdue(act.Now)
+	if !outbox.IsToRecipient(job) {
+		return ended && job.Purpose == outbox.DraftLink, nil
+	}
+	if ended {
+		return true, nil
+	}
+	p, err := act.Tx.Recipient(job.SubjectSeq)
+	if errors.Is(err, store.ErrNotFound) {
+		return true, nil
+	}
+	return p.Responded, err
+}
