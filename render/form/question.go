@@ -26,6 +26,7 @@ type Question struct {
 
 	byKey   map[string]*Question
 	offered map[string]bool
+	inputs  []*field // that take it as typed text, in any branch
 }
 
 // Choice is a value that a question offers.

@@ -107,6 +107,7 @@ func (c *cataloguer) offer(q *Question, options []schema.Option, w Widget) {
 func (c *cataloguer) input(q *Question, fl *field) {
 	q.Whole, q.Numeric = true, q.Numeric || fl.syntax == numberText
 	q.Email = q.Email || fl.format == "email" || fl.format == "idn-email"
+	q.inputs = append(q.inputs, fl)
 	var options []schema.Option
 	for _, p := range c.labels.places(fl.widget) {
 		q.Worldwide, options = true, append(options, titled(outcome{value: jsontree.NewString(p.Code), title: p.Name}))
