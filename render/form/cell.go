@@ -137,21 +137,25 @@ func (r *CellReader) readTyped(fl *field, use purpose, text string, zoned bool) 
 }
 
 func (r *CellReader) readNumber(fl *field, use purpose, text string) (*jsontree.Value, *CellError) {
-	asTyped := *fl
-	asTyped.widget = "" // a slider's number comes from the browser, and a cell's never does
-	value, problem := r.binder.readNumber(&asTyped, use, text)
-	if problem == "" && fl.types&typeOf(value) == 0 {
-		problem = r.binder.rangeMessage(fl)
-	}
-	if problem == "" {
-		return value, nil
-	}
 	digits := text
 	if fl.currency != "" {
 		digits, _ = typed.Amount(text, fl.currency)
 	}
-	_, err := typed.Number(digits, r.binder.Locale.Marks, fl.whole())
-	return nil, &CellError{Message: problem, Ambiguous: errors.Is(err, typed.ErrAmbiguous)}
+	_, err := typed.Number(digits, r.binder.Locale.Marks, false)
+	isAmbiguous := errors.Is(err, typed.ErrAmbiguous)
+	if isAmbiguous && fl.whole() && strings.HasSuffix(digits, "000") { // 2.000 is a whole number either way
+		return nil, &CellError{Message: r.binder.askWhichNumber(fl, digits), Ambiguous: true}
+	}
+	asTyped := *fl
+	asTyped.widget = "" // a slider's number comes from the browser, and a cell's never does
+	value, problem := r.binder.readNumber(&asTyped, use, text)
+	switch {
+	case problem != "":
+		return nil, &CellError{Message: problem, Ambiguous: isAmbiguous}
+	case fl.types&typeOf(value) == 0:
+		return nil, &CellError{Message: r.binder.rangeMessage(fl)}
+	}
+	return value, nil
 }
 
 // inISO rewrites a date, or a date and time, as a browser would send it.

@@ -54,6 +54,9 @@ func CellDate(text string, order DateOrder) (time.Time, error) {
 	if shortYear.MatchString(text) {
 		return time.Time{}, ErrShortYear
 	}
+	if order == MonthFirst {
+		text = strings.ReplaceAll(text, ".", "/") // Date takes points to mean that the day is first
+	}
 	if day, ok := Date(text); ok {
 		return day, nil
 	}
