@@ -12,7 +12,6 @@ import (
 
 	"sayso/app"
 	"sayso/app/client"
-	"sayso/app/config"
 	"sayso/app/identity"
 	"sayso/app/wire"
 
@@ -24,6 +23,10 @@ type asking struct {
 	*program
 	in                wire.CreateInput
 	lineup            lineup
+	listing           listing
+	prefill, links    string
+	dryRun            bool
+	requestID         string // once it has been made
 	schema, expiresIn string
 	url               string
 	wait              bool
@@ -40,10 +43,12 @@ func (p *program) ask() *cobra.Command {
 		Use:   "ask TITLE",
 		Short: "Ask people something, and print their answers",
 		Long: "Ask people something. Links go to stderr, and the request's status to stdout as JSON.\n" +
+			"For more than 50 people from --recipients, both are summed up.\n" +
 			"An interrupt while waiting closes the request.\n\n" +
 			"Exit codes: 0 answered or approved (or created, without --wait), 3 declined or changes requested, 4 expired or closed, 1 error.",
 		Example: "  sayso ask \"Where should we ship it?\" --wait\n" +
 			"  sayso ask \"Your details\" --to 'Jordan <jordan@example.com>' --schema form.json --expires-in 2d\n" +
+			"  sayso ask \"Your T-shirt size\" --recipients staff.csv --schema form.json --reminders 2d,5d --idempotency-key shirts\n" +
 			"  sayso ask --revises req_… --to Jordan --editable /street\n" +
 			"  sayso ask \"Deploy 4.2?\" --approval --to ops@example.com --verify email --url https://ask.example.org && ./deploy\n" +
 			"  sayso ask \"Buy 12 laptops?\" --approval --to kim@example.com --stand-in 4h=lee@example.com --then group:finance --policy any,2",
@@ -53,6 +58,10 @@ func (p *program) ask() *cobra.Command {
 	flags := cmd.Flags()
 	a.lineup.addFlags(flags)
 	flags.StringVar(&a.schema, "schema", "", "a `file` with the answer's JSON Schema, or - for stdin (default one free-text field)")
+	flags.StringVar(&a.prefill, "prefill", "", "a JSON `file` with values that everyone's form starts from, or - for stdin, or the object itself")
+	a.listing.addFlags(flags, &a.lineup)
+	a.addDeliveryFlags(flags)
+	flags.BoolVar(&a.dryRun, "dry-run", false, "print the request as JSON, with the people of --recipients, and ask nobody")
 	flags.StringArrayVar(&a.attach, "attach", nil, "a `file` to show with the request, or - for stdin; repeat it for up to 10 of 10 MB each")
 	flags.StringVar(&a.in.Description, "description", "", "why you ask, in `Markdown`")
 	flags.StringVar(&a.in.Requester, "requester", "", "the `name` that people see as who asks (default the key's)")
@@ -72,34 +81,54 @@ func (p *program) ask() *cobra.Command {
 				return fmt.Errorf("--%s is for an approval: add --approval", name)
 			}
 		}
+		if err := a.checkFlags(); err != nil {
+			return err
+		}
 		if err := a.compose(strings.Join(args, "")); err != nil {
 			return err
 		}
 		if err := a.readAttachments(); err != nil {
 			return err
 		}
-		if a.url == "" {
-			return p.with(true, slog.LevelWarn, a.runLocally)(cmd, args)
-		}
-		baseURL, key, err := p.remote(a.url)
-		if err != nil {
-			return err
-		}
-		return a.run(cmd.Context(), client.New(baseURL, key))
+		return a.start(cmd, args)
 	}
 	return cmd
 }
 
-func (p *program) remote(url string) (baseURL, key string, err error) {
-	baseURL, err = config.ParseBaseURL(url)
+// checkFlags refuses those that do not go together.
+func (a *asking) checkFlags() error {
+	paths := slices.Concat(a.attach, []string{a.schema, a.details, a.prefill, a.listing.path})
+	fromStdin := slices.DeleteFunc(paths, func(path string) bool { return path != "-" })
+	switch {
+	case len(fromStdin) > 1:
+		return errors.New("stdin can be read only once, so give - to only one of --attach, --details, --prefill, --recipients and --schema")
+	case a.dryRun && (a.approving || a.wait): // or a gate would open with no answer at all
+		return errors.New("--dry-run asks nobody, so it cannot go with --approval or --wait")
+	case a.listing.writtenIn != "" && a.listing.path == "":
+		return errors.New("--sheet-locale is for a spreadsheet: add --recipients")
+	}
+	return a.checkLinksFile()
+}
+
+// start reads the sheet before it opens any data, unless the sheet's fields are those of a request in that data.
+func (a *asking) start(cmd *cobra.Command, args []string) error {
+	if a.url == "" && a.in.Revises != "" {
+		return a.with(true, slog.LevelWarn, a.reviseLocally)(cmd, args)
+	}
+	if err := a.readSheet(cmd.Context(), nil); err != nil {
+		return err
+	}
+	if a.dryRun {
+		return a.printJSON(a.in)
+	}
+	if a.url == "" {
+		return a.with(true, slog.LevelWarn, a.runLocally)(cmd, args)
+	}
+	baseURL, key, err := a.remote(a.url)
 	if err != nil {
-		return "", "", fmt.Errorf("--url: %w", err)
+		return err
 	}
-	key = strings.TrimSpace(p.env["SAYSO_API_KEY"])
-	if key == "" {
-		return "", "", errors.New("--url needs an API key in SAYSO_API_KEY; the server's operator makes one with sayso keys create NAME")
-	}
-	return baseURL, key, nil
+	return a.run(cmd.Context(), remote{client.New(baseURL, key)})
 }
 
 // compose turns the flags into the request.
@@ -111,8 +140,12 @@ func (a *asking) compose(title string) (err error) {
 			return fmt.Errorf("--expires-in: %w", err)
 		}
 	}
-	a.lineup.compose(&a.in)
+	addRecipients(&a.in, a.lineup.people)
 	if err := a.composeRevision(); err != nil {
+		return err
+	}
+	a.in.Prefill, err = a.readObject("--prefill", a.prefill)
+	if err != nil {
 		return err
 	}
 	a.in.Schema, err = a.readJSON("--schema", a.schema)
@@ -147,16 +180,20 @@ func probe(path string) error {
 	return file.Close()
 }
 
-func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) error {
+func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) (err error) {
 	if err := sayso.OfferGroups(ctx); err != nil {
 		return err
 	}
+	b := local{sayso.Presenter(), identity.Local()}
 	if !a.wait {
-		if served, err := sayso.Served(ctx); err != nil {
+		if _, err := sayso.Served(ctx); err != nil { // which records where the links will lead
 			return err
-		} else if !served {
-			defer a.tell("Nothing serves the links just now: run sayso serve, or ask with --wait.")
 		}
+		defer func() {
+			if a.requestID != "" {
+				err = cmp.Or(err, a.tellWhatIsLeft(context.WithoutCancel(ctx), sayso, b))
+			}
+		}()
 	}
 	if a.wait || (a.in.SendEmail || a.in.Revises != "") && sayso.CanDeliver() { // only a leader sends mail
 		stop, err := sayso.StandBy(ctx)
@@ -165,30 +202,38 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) err
 		}
 		defer stop()
 	}
-	return a.run(ctx, local{sayso.Presenter(), identity.Local()})
+	return a.run(ctx, b)
 }
 
 func (a *asking) run(ctx context.Context, b backend) error {
 	created, err := a.create(ctx, b)
 	if err != nil {
-		return a.lineup.blame(a.explainMode(err))
+		return a.tellOfRefusal(a.lineup.blame(a.explainMode(err)))
 	}
-	a.announce(created)
+	a.requestID = created.RequestID
+	closing := wire.CloseInput{Target: wire.Target{RequestID: a.requestID}}
+	if err := a.announce(context.WithoutCancel(ctx), b, created); err != nil {
+		return fmt.Errorf("%s has been made, but: %w", a.requestID, err)
+	}
 	if len(created.Links) > 0 && !slices.ContainsFunc(created.Links, func(l wire.Link) bool { return l.URL != "" || l.Delivers() }) {
-		_, err := b.Close(ctx, wire.CloseInput{Target: wire.Target{RequestID: created.RequestID}})
-		return cmp.Or(err, errors.New("every mail failed, so nobody has a link, and the request is closed: check the addresses in --to"))
+		_, err := b.Close(ctx, closing)
+		return cmp.Or(err, errors.New("every mail failed, so nobody has a link, and the request is closed: check the addresses"))
 	}
 	var status wire.Status
 	if a.wait {
-		status, err = a.await(ctx, b, created.RequestID)
+		status, err = a.await(ctx, b, a.requestID)
 	}
 	interrupted := ctx.Err() != nil
 	ctx = context.WithoutCancel(ctx)
 	if interrupted {
-		_, err = b.Close(ctx, wire.CloseInput{Target: wire.Target{RequestID: created.RequestID}})
+		_, err = b.Close(ctx, closing)
 	}
-	if err == nil && (interrupted || !a.wait) {
-		status, err = wholeStatus(ctx, b, created.RequestID)
+	switch {
+	case err != nil:
+	case a.isCrowd():
+		status, err = a.crowdStatus(ctx, b)
+	case interrupted || !a.wait:
+		status, err = wholeStatus(ctx, b, a.requestID)
 	}
 	if err != nil {
 		return err
@@ -198,8 +243,10 @@ func (a *asking) run(ctx context.Context, b backend) error {
 			return fmt.Errorf("--receipt: %w", err)
 		}
 	}
-	if err := a.printJSON(status); err != nil {
-		return err
+	if a.links != "-" {
+		if err := a.printJSON(status); err != nil {
+			return err
+		}
 	}
 	if interrupted && status.Verdict == wire.VerdictApproved { // whoever interrupts does not want it to go on
 		return exitCode(4)

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"sayso/app/attachment"
 	"sayso/app/wire"
@@ -23,10 +21,6 @@ type attachedFile struct {
 func (a *asking) readAttachments() error {
 	if len(a.attach) > attachment.Most {
 		return fmt.Errorf("--attach: there are %d files, and the limit is %d; put some in one archive", len(a.attach), attachment.Most)
-	}
-	fromStdin := slices.DeleteFunc(slices.Concat(a.attach, []string{a.schema, a.details}), func(path string) bool { return path != "-" })
-	if len(fromStdin) > 1 {
-		return errors.New("--attach: stdin can be read only once, so give - to only one of --attach, --schema and --details")
 	}
 	for _, path := range a.attach {
 		file, err := a.readAttachment(path)

@@ -3,8 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
+	"sayso/app/sheet"
 	"sayso/app/wire"
 
 	"github.com/spf13/pflag"
@@ -25,6 +27,9 @@ func (l *lineup) addFlags(flags *pflag.FlagSet) {
 }
 
 func (l *lineup) to(person string) error {
+	if err := refuseFile(person); err != nil {
+		return err
+	}
 	l.lastStage = nil
 	l.people = append(l.people, recipientOf(person))
 	return nil
@@ -54,6 +59,9 @@ func (l *lineup) addAll(list string, after wire.Duration) error {
 		return errors.New("it names nobody")
 	}
 	for _, person := range people {
+		if err := refuseFile(person); err != nil {
+			return err
+		}
 		recipient := recipientOf(person)
 		recipient.Stage, recipient.After = l.lastStage, after
 		l.people = append(l.people, recipient)
@@ -68,13 +76,31 @@ func recipientOf(person string) wire.Recipient {
 	return wire.Recipient{Name: person}
 }
 
-// compose gives a request its people, if the flags name any.
-func (l *lineup) compose(in *wire.CreateInput) {
-	if len(l.people) == 0 {
+// refuseFile keeps a list of people from being asked as one person with the file's name.
+func refuseFile(person string) error {
+	path := strings.TrimPrefix(strings.TrimSpace(person), "@") // as curl names a file
+	info, err := os.Stat(path)
+	_, _, isAddress := wire.ParseAddress(person)
+	isFile := err == nil && !info.IsDir() && !isAddress
+	switch {
+	case sheet.IsWorkbook(path):
+		return errors.New("this is a spreadsheet, not a person; to ask the people in it, save it as CSV and give that to --recipients")
+	case sheet.IsSpreadsheet(path), isFile, path == "-":
+		return fmt.Errorf("this is a file, not a person; to ask the people in it, use --recipients %s", path)
+	}
+	return nil
+}
+
+// addRecipients has the request delivered as soon as one of its people has an address.
+func addRecipients(in *wire.CreateInput, people []wire.Recipient) {
+	if len(people) == 0 {
 		return
 	}
-	in.Audience = &wire.Audience{Kind: wire.AudienceNamed, Recipients: l.people}
-	for _, person := range l.people {
+	if in.Audience == nil {
+		in.Audience = &wire.Audience{Kind: wire.AudienceNamed}
+	}
+	in.Audience.Recipients = append(in.Audience.Recipients, people...)
+	for _, person := range people {
 		in.SendEmail = in.SendEmail || person.Email != ""
 	}
 }

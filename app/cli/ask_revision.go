@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sayso/app"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/wire"
 )
 
@@ -33,6 +36,19 @@ func (a *asking) composeRevision() error {
 		a.in.Mode = wire.ModeForm // or the command would succeed on an approval that nobody has given, and open a gate
 	}
 	return nil
+}
+
+func (a *asking) reviseLocally(ctx context.Context, sayso *app.App, args []string) error {
+	err := a.readSheet(ctx, func(ctx context.Context, id string) (string, error) {
+		return sayso.Ask.SchemaToRevise(ctx, identity.Local(), id)
+	})
+	if err != nil {
+		return err
+	}
+	if a.dryRun {
+		return a.printJSON(a.in)
+	}
+	return a.runLocally(ctx, sayso, args)
 }
 
 // explainMode puts in terms of flags that a revision is not of its request's kind.

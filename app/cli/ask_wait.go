@@ -13,11 +13,31 @@ import (
 	"rsc.io/qr"
 )
 
-// announce shows the links that the user has to pass on.
-func (a *asking) announce(created wire.Created) {
-	for _, warning := range created.Warnings {
-		a.tell("Warning: %s", harmless(warning))
+// announce shows the links that the user has to pass on, and then the warnings, which would else scroll away.
+func (a *asking) announce(ctx context.Context, b backend, created wire.Created) error {
+	defer func() {
+		for _, warning := range created.Warnings {
+			a.tell("Warning: %s", harmless(a.listing.inRows(warning)))
+		}
+	}()
+	if !a.isCrowd() && a.links == "" {
+		a.listLinks(created)
+		return nil
 	}
+	status, err := statusOfPeople(ctx, b, created.RequestID)
+	if err != nil {
+		return err
+	}
+	if a.isCrowd() {
+		a.announceCrowd(status)
+	}
+	if a.links == "" {
+		return nil
+	}
+	return a.writeLinks(a.links, status.Pending)
+}
+
+func (a *asking) listLinks(created wire.Created) {
 	for _, link := range created.Links {
 		name := cmp.Or(link.Name, link.Address)
 		switch {
@@ -35,14 +55,19 @@ func (a *asking) announce(created wire.Created) {
 	}
 }
 
-// await returns the whole status once the request has ended. It outlasts a dropped connection and a restart of the server.
+// await returns the status once the request has ended. It outlasts a dropped connection and a restart of the server.
 func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, error) {
 	const retryAfter = time.Second
 	watched := isTerminal(a.Stderr)
-	if watched {
+	in := wire.StatusInput{Target: wire.Target{RequestID: id}, Receipt: a.receipt != ""}
+	switch {
+	case a.isCrowd(): // it is looked at once a wait, and its responses are not kept
+		a.tell("Waiting. Ctrl+C closes the request for everyone, and links that have not gone by then are never sent.")
+		in.Until, in.Limit = wire.UntilEnd, new(1)
+	case watched:
 		a.tell("Waiting. Press Ctrl+C to close the request.")
 	}
-	in := wire.StatusInput{Target: wire.Target{RequestID: id}, Receipt: a.receipt != ""}
+	var progress string
 	var responses []wire.Response
 	told := map[string]bool{}
 	for failing := false; ; {
@@ -56,6 +81,13 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		case err != nil && !fault.Is(err, fault.Unavailable):
 			return status, err
 		}
+		if a.isCrowd() {
+			status.Responses, status.More = nil, false
+		}
+		if a.isCrowd() && watched && err == nil && responded(status.Overview) != progress {
+			progress = responded(status.Overview)
+			a.tell("%s have responded.", progress)
+		}
 		responses = append(responses, status.Responses...)
 		for _, r := range status.Responses {
 			if watched {
@@ -66,7 +98,7 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		failing = err != nil
 		if !failing && status.Ended() && !status.More {
 			status.Responses = responses
-			return status, nil
+			return withAllPeople(ctx, b, status)
 		}
 		if failing || in.Wait > 0 && len(status.Responses) == 0 { // a server that is stopping answers at once
 			select {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sayso/app"
 	"sayso/app/wire"
 
 	"github.com/spf13/cobra"
@@ -22,29 +21,43 @@ func (p *program) requestsExport() *cobra.Command {
 	}
 	var in wire.ExportInput
 	cmd.Flags().StringVar((*string)(&in.Format), "format", "", "csv or jsonl (default: jsonl for an --output of that name, else csv)")
-	output := cmd.Flags().StringP("output", "o", "", "write to this `file`, which appears only once it is whole (default: standard output)")
-	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+	output := outputFlag(cmd)
+	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
 		in.SetID(args[0])
 		if in.Format == "" && strings.EqualFold(filepath.Ext(*output), "."+string(wire.FormatJSONL)) {
 			in.Format = wire.FormatJSONL
 		}
-		export, err := a.Results.Export(ctx, p.admin(), in)
+		export, err := b.OpenExport(ctx, in)
 		if err != nil {
 			return err
 		}
 		advance, finish := p.progress("Exporting")
 		defer finish()
-		switch {
-		case *output != "" && *output != "-":
-			return asCaller(func() error {
-				return writeWhole(*output, func(w io.Writer) error { return export.Copy(w, advance) })
-			})
-		case isTerminal(p.Stdout):
-			return export.Copy(tamed{p.Stdout}, nil)
+		if p.writesToTerminal(*output) {
+			advance = nil
 		}
-		return export.Copy(p.Stdout, advance)
+		return p.writeOutput(*output, func(w io.Writer) error { return export(w, advance) })
 	})
 	return cmd
+}
+
+func outputFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().StringP("output", "o", "", "write to this `file`, which appears only once it is whole (default: standard output)")
+}
+
+func isStdout(path string) bool { return path == "" || path == "-" }
+
+func (p *program) writesToTerminal(path string) bool { return isStdout(path) && isTerminal(p.Stdout) }
+
+// writeOutput fills a file that the user named, or standard output.
+func (p *program) writeOutput(path string, fill func(io.Writer) error) error {
+	switch {
+	case p.writesToTerminal(path):
+		return fill(tamed{p.Stdout})
+	case isStdout(path):
+		return fill(p.Stdout)
+	}
+	return asCaller(func() error { return writeWhole(path, fill) })
 }
 
 // writeWhole fills a private file beside path, and gives it that name only if all went well.

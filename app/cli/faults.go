@@ -31,7 +31,7 @@ func flagOf(pointer string) string {
 	field, within, _ := strings.Cut(path, "/")
 	flag, renamed := map[string]string{
 		"title": "TITLE", "requestId": "ID", "audience": "--to", "expiresIn": "--expires-in", "recipientIds": "--recipient",
-		"stagePolicies": "--policy", "sendEmail": "--to",
+		"stagePolicies": "--policy", "sendEmail": "--to", "idempotencyKey": "--idempotency-key",
 	}[field]
 	switch {
 	case !isPointer:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
@@ -27,6 +28,18 @@ func (p *program) readJSON(flag, path string) (wire.JSON, error) {
 	value, malformed := jsontree.Parse(text)
 	if malformed != nil {
 		return nil, fmt.Errorf("%s %s%s: %w", flag, path, faultyLine(text), malformed)
+	}
+	return value.JSON(), nil
+}
+
+// readObject is readJSON for a flag that also takes the object itself.
+func (p *program) readObject(flag, pathOrObject string) (wire.JSON, error) {
+	if !strings.HasPrefix(strings.TrimSpace(pathOrObject), "{") {
+		return p.readJSON(flag, pathOrObject)
+	}
+	value, malformed := jsontree.Parse([]byte(pathOrObject))
+	if malformed != nil {
+		return nil, fmt.Errorf("%s: %w", flag, malformed)
 	}
 	return value.JSON(), nil
 }

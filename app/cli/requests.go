@@ -4,18 +4,39 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sayso/app"
+	"sayso/app/client"
 	"sayso/app/wire"
 
 	"github.com/spf13/cobra"
 )
 
 func (p *program) requests() *cobra.Command {
-	return group("requests", "See and manage the requests of all keys",
-		p.requestsList(), p.requestsShow(), p.requestsRemind(), p.requestsReassign(), p.requestsClose(), p.requestsDelete(), p.requestsExport())
+	cmd := group("requests", "See and manage the requests of all keys, or with --url those of one",
+		p.requestsList(), p.requestsShow(), p.requestsLinks(), p.requestsRemind(), p.requestsReassign(), p.requestsClose(), p.requestsDelete(), p.requestsExport())
+	cmd.PersistentFlags().String("url", "", "go through the server at this base `URL`, with the key in SAYSO_API_KEY")
+	return cmd
+}
+
+// onRequests runs a command on the server that --url names, or else on the data directory.
+func (p *program) onRequests(do func(ctx context.Context, b backend, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		url := cmd.Flag("url").Value.String()
+		if url == "" {
+			return p.onData(func(ctx context.Context, a *app.App, args []string) error {
+				return do(ctx, local{a.Presenter(), p.admin()}, args)
+			})(cmd, args)
+		}
+		baseURL, key, err := p.remote(url)
+		if err != nil {
+			return err
+		}
+		return do(cmd.Context(), remote{client.New(baseURL, key)}, args)
+	}
 }
 
 func (p *program) requestsList() *cobra.Command {
@@ -25,8 +46,8 @@ func (p *program) requestsList() *cobra.Command {
 	cmd.Flags().StringVar(&in.Query, "query", "", "only those with this `text` in the title, the metadata or a recipient")
 	in.Limit = pageFlags(cmd, &in.Cursor)
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-		list, err := a.Presenter().List(ctx, p.admin(), in)
+	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, _ []string) error {
+		list, err := b.List(ctx, in)
 		if err != nil {
 			return err
 		}
@@ -65,8 +86,12 @@ func responded(r wire.Overview) string {
 func (p *program) requestsShow() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show a request with its responses", Example: "  sayso requests show req_… --json", Args: needs}
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		status, err := wholeStatus(ctx, local{a.Presenter(), p.admin()}, args[0])
+	summed := cmd.Flags().Bool("summary", false, "tally each field, in place of listing people and responses")
+	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
+		if *summed {
+			return p.showSummary(ctx, b, args[0], *asJSON)
+		}
+		status, err := wholeStatus(ctx, b, args[0])
 		if err != nil {
 			return err
 		}
@@ -78,7 +103,7 @@ func (p *program) requestsShow() *cobra.Command {
 	return cmd
 }
 
-func (p *program) printStatus(s wire.Status) error {
+func overviewRows(s wire.Status) [][]string {
 	rows := [][]string{
 		{"Id", s.RequestID},
 		{"Title", s.Title},
@@ -87,15 +112,18 @@ func (p *program) printStatus(s wire.Status) error {
 		{"Responses", responded(s.Overview)},
 		{"Created", when(s.CreatedAt)},
 		{"Expires", when(s.ExpiresAt)},
+		{"Verdict", shownVerdict(s.Overview)},
+		{"Stage", shownStage(s.Stage)},
+		{"Revises", s.Revises},
+		{"Revised by", s.RevisedBy},
+		{"Link", s.URL},
+		{"Metadata", string(s.Metadata)},
 	}
-	for _, extra := range [][]string{
-		{"Verdict", shownVerdict(s.Overview)}, {"Stage", shownStage(s.Stage)}, {"Revises", s.Revises}, {"Revised by", s.RevisedBy},
-		{"Link", s.URL}, {"Metadata", string(s.Metadata)},
-	} {
-		if extra[1] != "" {
-			rows = append(rows, extra)
-		}
-	}
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+func (p *program) printStatus(s wire.Status) error {
+	rows := overviewRows(s)
 	if len(s.Responses) > 0 {
 		rows = append(rows, nil, []string{"WHO", "DECISION", "WHEN", "ANSWER"})
 	}
@@ -164,8 +192,8 @@ func (p *program) requestsRemind() *cobra.Command {
 	cmd := &cobra.Command{Use: "remind ID", Short: "Email a reminder to those who have not responded", Example: "  sayso requests remind req_…", Args: needs}
 	only := cmd.Flags().StringSlice("recipient", nil, "only the recipient with this `id`; repeat it for more")
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		out, err := a.Presenter().Remind(ctx, p.admin(), wire.RemindInput{Target: wire.Target{RequestID: args[0]}, RecipientIDs: *only})
+	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
+		out, err := b.Remind(ctx, wire.RemindInput{Target: wire.Target{RequestID: args[0]}, RecipientIDs: *only})
 		if err != nil {
 			return err
 		}
@@ -176,6 +204,9 @@ func (p *program) requestsRemind() *cobra.Command {
 		for _, r := range out.Skipped {
 			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), "skipped: " + r.Reason})
 		}
+		if out.Unlisted != (wire.Unlisted{}) {
+			defer p.tell("Not listed: %d more who were reminded, and %d more who were skipped.", out.Unlisted.Sent, out.Unlisted.Skipped)
+		}
 		return p.printList(*asJSON, out, "", rows)
 	})
 	return cmd
@@ -184,15 +215,20 @@ func (p *program) requestsRemind() *cobra.Command {
 func (p *program) requestsClose() *cobra.Command {
 	cmd := &cobra.Command{Use: "close ID", Short: "End a request and keep its responses", Example: "  sayso requests close req_…", Args: needs}
 	asJSON := jsonFlag(cmd)
-	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
-		status, err := a.Presenter().Close(ctx, p.admin(), wire.CloseInput{Target: wire.Target{RequestID: args[0]}})
+	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
+		target := wire.Target{RequestID: args[0]}
+		before, err := b.Status(ctx, wire.StatusInput{Target: target, Limit: new(1)}) // over REST, closing does not say whether it was news
+		if err != nil {
+			return err
+		}
+		status, err := b.Close(ctx, wire.CloseInput{Target: target})
 		if err != nil {
 			return err
 		}
 		if *asJSON {
 			return p.printJSON(status)
 		}
-		if !status.JustClosed {
+		if before.Ended() || status.Status != wire.StatusClosed {
 			return p.print("%s had already ended, and is %s.", status.RequestID, status.Status)
 		}
 		return p.print("%s is %s.", status.RequestID, status.Status)
@@ -203,16 +239,16 @@ func (p *program) requestsClose() *cobra.Command {
 func (p *program) requestsDelete() *cobra.Command {
 	cmd := &cobra.Command{Use: "delete ID", Short: "Delete a request with its responses and files", Example: "  sayso requests delete req_… --yes", Args: needs}
 	yes := yesFlag(cmd)
-	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
+	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
 		target := wire.Target{RequestID: args[0]}
-		status, err := a.Presenter().Status(ctx, p.admin(), wire.StatusInput{Target: target, Limit: new(1)})
+		status, err := b.Status(ctx, wire.StatusInput{Target: target, Limit: new(1)})
 		if err == nil && !*yes {
 			err = p.confirm(fmt.Sprintf("Delete %q with its responses (%s) for good?", status.Title, responded(status.Overview)))
 		}
 		if err != nil {
 			return err
 		}
-		if _, err := a.Presenter().Close(ctx, p.admin(), wire.CloseInput{Target: target, Erase: true}); err != nil {
+		if _, err := b.Close(ctx, wire.CloseInput{Target: target, Erase: true}); err != nil {
 			return err
 		}
 		return p.print("Deleted %s.", args[0])

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"sayso/app"
 
@@ -16,6 +17,12 @@ func (p *program) requestsReassign() *cobra.Command {
 		Example: "  sayso requests reassign req_… kim@example.com 'Max Roth <max@example.com>'",
 	}
 	asJSON := jsonFlag(cmd)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flag("url").Changed {
+			return errors.New("--url: only an admin can give a seat to someone else, and an API key is none; run this on the server, or use the dashboard")
+		}
+		return nil
+	}
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, args []string) error {
 		holder, err := a.Ask.Reassign(ctx, p.admin(), args[0], args[1], args[2])
 		if err != nil {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -35,28 +34,6 @@ func New(baseURL, key string) *Client {
 		// A redirect would turn a POST into a GET.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-}
-
-// Create makes a request.
-func (c *Client) Create(ctx context.Context, in wire.CreateInput) (out wire.Created, err error) {
-	err = c.call(ctx, http.MethodPost, "/v1/requests", wire.Encode(in), &out)
-	return out, err
-}
-
-// Status reads a request, or waits for it.
-func (c *Client) Status(ctx context.Context, in wire.StatusInput) (out wire.Status, err error) {
-	query := url.Values{"cursor": {in.Cursor}, "until": {string(in.Until)}, "wait": {strconv.FormatFloat(in.Wait, 'f', -1, 64)}}
-	if in.Receipt {
-		query.Set("receipt", "true")
-	}
-	err = c.call(ctx, http.MethodGet, "/v1/requests/"+url.PathEscape(in.RequestID)+"/status?"+query.Encode(), nil, &out)
-	return out, err
-}
-
-// Close ends a request.
-func (c *Client) Close(ctx context.Context, in wire.CloseInput) (out wire.Status, err error) {
-	err = c.call(ctx, http.MethodDelete, "/v1/requests/"+url.PathEscape(in.RequestID), nil, &out)
-	return out, err
 }
 
 // CallGate asks a gate whether a tool call may run.
