@@ -109,7 +109,7 @@ func TestACrowdIsSummedUpAndItsLinksAreFitForAMailMerge(t *testing.T) {
 	rows := must(csv.NewReader(strings.NewReader(strings.TrimPrefix(merge, "\ufeff"))).ReadAll())(t)
 	equal(t, len(rows), 61)
 	equal(t, rows[60][0]+" "+rows[60][1], "'=Person 59 p59@example.com")
-	s.answer(rows[60][2], `{"data":{"size":"M"}}`).is(200)
+	s.answer(rows[60][2], `{"data":{"size":"M"}}`).is(201)
 	contains(t, sh.prints("requests", "show", status.RequestID, "--summary"), `"M": 1, "S": 0`)
 	equal(t, strings.Count(sh.prints("ask", "Again", "--recipients", "-", "--links", "-"), "/r/"), 60)
 }
@@ -148,7 +148,7 @@ func TestARevisionsSheetFillsTheEarlierForm(t *testing.T) {
 func TestRequestsGoesThroughAServer(t *testing.T) {
 	s, _ := startWithMail(t)
 	created := s.create(`{"title":"Lunch","audience":{"recipients":[{"name":"Jo"},{"name":"Kim","email":"` + kim + `"}]}}`)
-	s.answer(created.Links[0].URL, `{"data":{"answer":"Soup"}}`).is(200)
+	s.answer(created.Links[0].URL, `{"data":{"answer":"Soup"}}`).is(201)
 	s.as(s.newKey("other", wire.KeyInput{})).create(`{"title":"Not ours"}`)
 	sh := shellIn(t, filepath.Join(t.TempDir(), "none"), "SAYSO_API_KEY="+s.key.Key)
 	requests := func(args ...string) []string { return append([]string{"requests", "--url", s.url}, args...) }

@@ -23,7 +23,7 @@ func (p *program) showSummary(ctx context.Context, b backend, id string, asJSON 
 	}
 	rows := overviewRows(status)
 	if len(people.Pending) > 0 && !status.Ended() {
-		rows = append(rows, []string{"Open links", deliveriesOf(people.Pending).String()})
+		rows = append(rows, []string{"Links still out", deliveriesOf(people.Pending).String()})
 	}
 	if err := p.printTable(append(rows, summaryRows(status.Summary)...)...); err != nil {
 		return err
