@@ -97,17 +97,24 @@ func (p *program) ask() *cobra.Command {
 
 // checkFlags refuses those that do not go together.
 func (a *asking) checkFlags() error {
-	paths := slices.Concat(a.attach, []string{a.schema, a.details, a.prefill, a.listing.path})
-	fromStdin := slices.DeleteFunc(paths, func(path string) bool { return path != "-" })
+	fromStdin := a.flagsOnStdin()
 	switch {
 	case len(fromStdin) > 1:
-		return errors.New("stdin can be read only once, so give - to only one of --attach, --details, --prefill, --recipients and --schema")
+		return fmt.Errorf("%s: stdin can be read only once, so give a file to all but one of them", strings.Join(fromStdin, " and "))
 	case a.dryRun && (a.approving || a.wait): // or a gate would open with no answer at all
 		return errors.New("--dry-run asks nobody, so it cannot go with --approval or --wait")
 	case a.listing.writtenIn != "" && a.listing.path == "":
 		return errors.New("--sheet-locale is for a spreadsheet: add --recipients")
 	}
 	return a.checkLinksFile()
+}
+
+func (a *asking) flagsOnStdin() []string {
+	given := []string{"--schema " + a.schema, "--details " + a.details, "--prefill " + a.prefill, "--recipients " + a.listing.path}
+	for _, path := range a.attach {
+		given = append(given, "--attach "+path)
+	}
+	return slices.DeleteFunc(given, func(flag string) bool { return !strings.HasSuffix(flag, " -") })
 }
 
 // start reads the sheet before it opens any data, unless the sheet's fields are those of a request in that data.
