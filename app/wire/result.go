@@ -110,6 +110,8 @@ type Status struct {
 	Links    []Link   `json:"links,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Next     string   `json:"next"`
+	// Unreached are some of those beyond PendingCursor whose invitation may have failed, so that Next can tell.
+	Unreached []Pending `json:"-"`
 	// JustClosed says that this very call closed it.
 	JustClosed bool `json:"-"`
 	// ClosedAsRestored says that a restore closed it, so it may have had a verdict that is lost.
