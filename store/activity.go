@@ -12,14 +12,18 @@ type Activity struct {
 
 func (a *Activity) fields() []any { return []any{&a.What, &a.Count} }
 
+// settledThrough is the seq before the oldest staged row's. That row may yet become a request, so counting waits there.
+const settledThrough = `ifnull((SELECT min(request_seq) - 1 FROM stagings WHERE NOT published), 9223372036854775807)`
+
 // Mark returns the place of the newest rows.
 func (tx *Tx) Mark() (m Mark, err error) {
-	err = tx.scan([]any{&m.request, &m.event}, `SELECT ifnull(max(seq) FILTER (WHERE name = 'requests'), 0), ifnull(max(seq) FILTER (WHERE name = 'events'), 0) FROM sqlite_sequence`)
+	err = tx.scan([]any{&m.request, &m.event}, `SELECT min(ifnull(max(seq) FILTER (WHERE name = 'requests'), 0), `+settledThrough+`),
+		ifnull(max(seq) FILTER (WHERE name = 'events'), 0) FROM sqlite_sequence`)
 	return m, err
 }
 
 // ActivitySince counts what any process has added after a mark, and reads no earlier row.
 func (tx *Tx) ActivitySince(m Mark) ([]Activity, error) {
-	return all[Activity](tx, `SELECT mode, count(*) FROM requests WHERE seq > ? AND NOT preview GROUP BY mode
+	return all[Activity](tx, `SELECT mode, count(*) FROM requests WHERE seq > ? AND seq <= `+settledThrough+` AND NOT preview GROUP BY mode
 		UNION ALL SELECT type, count(*) FROM events WHERE seq > ? GROUP BY type`, m.request, m.event)
 }

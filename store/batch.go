@@ -10,7 +10,7 @@ import (
 // another process only looks at the lock now and then, and would always find it taken.
 func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 	var began time.Time
-	err := db.Write(ctx, func(tx *Tx) error {
+	err := db.writeInTurn(ctx, func(tx *Tx) error {
 		began = time.Now()
 		return fn(tx)
 	})
@@ -28,6 +28,17 @@ func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 	case <-ctx.Done():
 	}
 	return nil
+}
+
+// writeInTurn keeps batches out of each other's commits, so that a write waits for one of them, however many are under way.
+func (db *DB) writeInTurn(ctx context.Context, fn func(*Tx) error) error {
+	select {
+	case db.batchTurn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer func() { <-db.batchTurn }()
+	return db.Write(ctx, fn)
 }
 
 // rowBytes is the size that counts as one more row in a batch.

@@ -40,12 +40,15 @@ func (tx *Tx) DeleteCarryover(recipientSeq int64) error {
 	return tx.exec(`DELETE FROM carryovers WHERE recipient_seq = ?`, recipientSeq)
 }
 
+// published leaves out the carryovers of a revision that is staged, and may come to nothing.
+const published = `NOT (SELECT preview FROM requests WHERE seq = (SELECT request_seq FROM recipients WHERE seq = recipient_seq))`
+
 // Follower returns the recipient that one has become in a later request.
 func (tx *Tx) Follower(recipientSeq int64) (Recipient, error) {
-	return one[Recipient](tx, selectRecipients+`WHERE seq = (SELECT max(recipient_seq) FROM carryovers WHERE follows = ?)`, recipientSeq)
+	return one[Recipient](tx, selectRecipients+`WHERE seq = (SELECT max(recipient_seq) FROM carryovers WHERE follows = ? AND `+published+`)`, recipientSeq)
 }
 
 // UnfollowedRecipients returns those of a request's recipients who are in no later one.
 func (tx *Tx) UnfollowedRecipients(requestSeq int64) ([]Recipient, error) {
-	return all[Recipient](tx, selectRecipients+`WHERE request_seq = ? AND NOT EXISTS (SELECT 1 FROM carryovers WHERE follows = p.seq) ORDER BY seq`, requestSeq)
+	return all[Recipient](tx, selectRecipients+`WHERE request_seq = ? AND NOT EXISTS (SELECT 1 FROM carryovers WHERE follows = p.seq AND `+published+`) ORDER BY seq`, requestSeq)
 }

@@ -32,6 +32,8 @@ type DB struct {
 	master  *masterKeys
 	readers chan *conn // nil for one that has not been opened yet
 	writer  *writer
+	// batchTurn is held by the one WriteBatch that is being written.
+	batchTurn chan struct{}
 	watchers
 	closeOnce sync.Once
 }
@@ -72,7 +74,7 @@ func Open(ctx context.Context, dir string, secret Secret, opts Options) (*DB, er
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{path: path, pool: pool, master: master, readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
+	db := &DB{path: path, pool: pool, master: master, batchTurn: make(chan struct{}, 1), readers: make(chan *conn, max(4, runtime.GOMAXPROCS(0)))}
 	for range cap(db.readers) {
 		db.readers <- nil
 	}

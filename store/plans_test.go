@@ -13,7 +13,7 @@ import (
 )
 
 // smallTables stay small however many requests and responses there are.
-var smallTables = []string{"site", "keys", "sign_ins", "clock_jumps", "epochs", "sqlite_master", "sqlite_sequence"}
+var smallTables = []string{"site", "keys", "sign_ins", "clock_jumps", "stagings", "epochs", "sqlite_master", "sqlite_sequence"}
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
@@ -21,8 +21,7 @@ var knownScans = map[string]string{
 	"Reports: SEARCH reports USING INTEGER PRIMARY KEY (rowid<?)":             "every row counts toward the page",
 	"Candidates: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":         "the caller has a budget",
 	"OpenResponsesWith: SEARCH responses USING INTEGER PRIMARY KEY (rowid>?)": "it asks whether there is one row",
-	"ActivitySince: SEARCH requests USING INTEGER PRIMARY KEY (rowid>?)":      "it counts what is new since the metrics were last read",
-	"ActivitySince: SEARCH events USING INTEGER PRIMARY KEY (rowid>?)":        "as for requests",
+	"ActivitySince: SEARCH events USING INTEGER PRIMARY KEY (rowid>?)":        "it counts what is new since the metrics were last read",
 	"NextToDelete: SCAN requests USING INDEX requests_by_deletion":            "only the first row is read",
 	"OpenDraftVersionsAfter: SEARCH v USING INTEGER PRIMARY KEY (rowid>?)":    "a search for a person reads them all, a few at a time",
 	"TrimClients: SCAN oauth_clients USING INDEX oauth_clients_ungranted":     "it is what keeps those few",

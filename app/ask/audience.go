@@ -8,7 +8,6 @@ import (
 	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/render/jsontree"
-	"sayso/render/locale"
 	"sayso/store"
 )
 
@@ -118,7 +117,7 @@ func (v *requestReview) name(pointer, text string) string {
 
 func (v *requestReview) timeZone(pointer, name string) string {
 	name = strings.TrimSpace(name)
-	if _, ok := locale.Zone(name); !ok && name != "" {
+	if _, ok := v.core.Locales.Zone(name); !ok && name != "" {
 		v.Faults.Add(pointer, `Use an IANA time zone, such as "Europe/Paris".`)
 	}
 	return name

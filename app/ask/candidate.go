@@ -35,6 +35,11 @@ type candidate struct {
 	form        *form.Form
 	warnings    []string
 
+	// stagedSeq is that of its row, if that is stored ahead of the write that makes the request.
+	stagedSeq int64
+	// storedBefore says that that write found its people stored already: they were staged, or it is a repeat.
+	storedBefore bool
+
 	// Of an approval:
 	policies []wire.Policy
 	stages   []stageCount
@@ -127,6 +132,9 @@ func (v *requestReview) fill(c *candidate, in wire.CreateInput) {
 	c.request = store.Request{
 		ID: keyring.NewOrderedID("req", now), KeySeq: v.key.Seq, Mode: string(wire.ModeForm), Revision: 1,
 		Open: places > 0, Asked: places + len(c.recipients), CreatedAt: now, Retention: v.retention(in.Retention),
+	}
+	if c.predecessor != nil {
+		c.request.Revises = c.predecessor.ID
 	}
 	expiry := cmp.Or(in.ExpiresIn, wire.Expiry{After: wire.Duration(v.core.Config.Requests.DefaultExpiry)})
 	lifecycle.ExpireAt(&c.request, v.expiry(expiry, now, now))

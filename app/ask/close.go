@@ -44,7 +44,7 @@ func (s *Service) Close(ctx context.Context, p identity.Principal, in wire.Close
 	if closed {
 		s.core.Log.InfoContext(ctx, "request closed", "request", in.RequestID)
 	}
-	out, err := s.status(ctx, p, in.RequestID, paging.Place{}, paging.MaxItems)
+	out, err := s.status(ctx, p, in.RequestID, StatusQuery{limit: paging.MaxItems})
 	out.JustClosed = closed
 	return out, err
 }

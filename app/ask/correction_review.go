@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sayso/app/fault"
 	"sayso/app/keyring"
@@ -15,7 +16,7 @@ import (
 	"sayso/store"
 )
 
-// The limits on a correction. The last two keep its one write short.
+// The limits on a correction. The last two bound what it holds in memory, and its copies.
 const (
 	maxEditable     = 200
 	maxCarriedBytes = 20_000_000
@@ -55,33 +56,43 @@ type fileCopy struct{ from, to string }
 func (v *requestReview) inheritAnswers(tx *store.Tx, c *candidate, selves []*store.Recipient, given wire.CreateInput) error {
 	c.carryovers, c.files = make([]store.Carryover, len(selves)), make([][]fileCopy, len(selves))
 	suggested := suggestions(given)
+	c.suggested = func(recipientID string) *jsontree.Value { return suggested(v.pointers[recipientID]) }
 	bytes, fileCount := 0, 0
 	for i, self := range selves {
 		if self == nil {
 			continue
 		}
-		carryover, files, err := lastAnswer(tx, self)
-		if err != nil {
+		if err := c.inheritAnswer(tx, i, self); err != nil {
 			return err
 		}
-		for j, file := range files {
-			files[j].CopyID = keyring.NewID("fil")
-			c.files[i] = append(c.files[i], fileCopy{file.CopyID, files[j].CopyID})
-		}
-		if carryover.Answer != "" {
-			carryover.Files = string(wire.Encode(files))
-			carryover.Suggested = string(form.Merge(jsontree.Stored(carryover.Suggested), suggested(v.pointers[c.recipients[i].ID])).JSON())
-		}
-		carryover.Follows = self.Seq
-		c.carryovers[i] = carryover
-		bytes += len(carryover.Answer) + len(carryover.Suggested)
-		fileCount += len(files)
+		bytes += len(c.carryovers[i].Answer) + len(c.carryovers[i].Suggested)
+		fileCount += len(c.files[i])
 		if bytes > maxCarriedBytes || fileCount > maxCarriedFiles {
 			v.Faults.AddAs(fault.TooLarge, "/audience", "One revision carries over up to %s of answers and %d files, and these people have more. "+
 				"List fewer in audience, and ask the others in a revision of this one.", form.SizeText(maxCarriedBytes), maxCarriedFiles)
 			return nil
 		}
 	}
+	return nil
+}
+
+// inheritAnswer gives one of the recipients the answer that they last gave as self.
+func (c *candidate) inheritAnswer(tx *store.Tx, i int, self *store.Recipient) error {
+	carryover, files, err := lastAnswer(tx, self)
+	if err != nil {
+		return err
+	}
+	c.files[i] = nil
+	for j, file := range files {
+		files[j].CopyID = keyring.NewID("fil")
+		c.files[i] = append(c.files[i], fileCopy{file.CopyID, files[j].CopyID})
+	}
+	if carryover.Answer != "" {
+		carryover.Files = string(wire.Encode(files))
+		carryover.Suggested = string(form.Merge(jsontree.Stored(carryover.Suggested), c.suggested(c.recipients[i].ID)).JSON())
+	}
+	carryover.Follows = self.Seq
+	c.carryovers[i] = carryover
 	return nil
 }
 
@@ -119,11 +130,12 @@ func (v *requestReview) correction(c *candidate, selves []*store.Recipient, edit
 	from := c.predecessor
 	unreachable, fields := editable, []string(nil)
 	var unanswered int
+	whoWasAsked := sync.OnceValue(from.whoWasAsked)
 	for i, carryover := range c.carryovers {
 		at := v.pointers[c.recipients[i].ID]
 		switch {
 		case selves[i] == nil && named && editable != nil:
-			v.Faults.Add(at, "No one person with this address or name was asked before, so there is no answer to correct. %s", from.whoWasAsked())
+			v.Faults.Add(at, "No one person with this address or name was asked before, so there is no answer to correct. %s", whoWasAsked())
 		case selves[i] == nil && !from.Open:
 			v.warnOfFew(at, "No one person with this address or name was asked before, so they start from an empty form.")
 		case carryover.Answer == "":

@@ -46,40 +46,72 @@ func (s *Service) CreateWith(
 		if err != nil {
 			return err
 		}
+		defer s.discardStaged(ctx, c)
+		if c.needsStaging() {
+			if err := s.stage(ctx, p, c, hashes); err != nil {
+				return err
+			}
+		}
 		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) error {
-			r, err := s.findRepeated(act, c, hashes)
+			r, err := s.findRepeated(act, hashes)
+			c.storedBefore = r != nil || c.isStaged()
 			if r == nil && err == nil {
 				r, err = s.insert(act, c, hashes)
 			}
 			if err != nil {
 				return err
 			}
-			out = s.created(r, c)
+			c.request = r.Request
+			if !c.storedBefore {
+				out = s.created(r, c)
+			}
 			return also(act.Tx, &r.Request)
 		})
 	})
 	if err != nil {
 		return wire.Created{}, err
 	}
-	s.core.Log.InfoContext(ctx, "request created", "request", out.RequestID, "key", c.key.ID)
-	if !notify.AwaitInvitations(ctx, s.core, c.recipients) {
-		return out, nil
+	s.core.Log.InfoContext(ctx, "request created", "request", c.request.ID, "key", c.key.ID)
+	if c.storedBefore {
+		if err := lifecycle.FinishInviting(ctx, s.core, c.request.Seq); err != nil && ctx.Err() == nil {
+			fault.Log(ctx, s.core.Log, err) // the request stands, the sweep goes on, and the result says so
+		}
+		out, err = s.readCreated(ctx, p, c)
 	}
-	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
-		r, err := lifecycle.Find(s.core, act, out.RequestID)
+	if err != nil || !notify.AwaitInvitations(ctx, s.core, c.recipients) {
+		return out, err
+	}
+	later, err := s.readCreated(ctx, p, c)
+	switch {
+	case fault.Is(err, fault.Unauthorized):
+		return wire.Created{}, err
+	case err != nil: // it only leaves the mail showing as queued
+		return out, nil //nolint:nilerr // the request has been made
+	}
+	return later, nil
+}
+
+// readCreated returns the result of a candidate's request as that stands now. Its content and recipients take the place of the candidate's.
+func (s *Service) readCreated(ctx context.Context, p identity.Principal, c *candidate) (wire.Created, error) {
+	var r *lifecycle.Request
+	var warnings []string
+	err := identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
+		r, err = lifecycle.Find(s.core, act, c.request.ID)
 		if err != nil {
 			return err
 		}
-		c.recipients, err = reread(act.Tx, c.recipients)
-		if err == nil {
-			out = s.created(r, c)
-		}
-		return err
+		var contentErr, recipientsErr error
+		c.content, contentErr = act.Tx.Content(r.Seq)
+		c.recipients, recipientsErr = act.Tx.Recipients(r.Seq)
+		warnings, err = invitingWarnings(act.Tx, r)
+		return errors.Join(contentErr, recipientsErr, err)
 	})
-	if fault.Is(err, fault.Unauthorized) {
+	if err != nil {
 		return wire.Created{}, err
 	}
-	return out, nil // any other failure only leaves the mail showing as queued
+	out := s.created(r, c)
+	out.Warnings = append(out.Warnings, warnings...)
+	return out, nil
 }
 
 func idempotencyHashes(in wire.CreateInput) store.RequestHashes {
@@ -103,8 +135,8 @@ func firstCall(act *identity.Act, hashes store.RequestHashes) time.Time {
 	return first.CreatedAt
 }
 
-// findRepeated returns the request that an idempotency key has already made, or nil. Its content and recipients take the place of the candidate's.
-func (s *Service) findRepeated(act *identity.Act, c *candidate, hashes store.RequestHashes) (*lifecycle.Request, error) {
+// findRepeated returns the request that an idempotency key has already made, or nil.
+func (s *Service) findRepeated(act *identity.Act, hashes store.RequestHashes) (*lifecycle.Request, error) {
 	if hashes.Idempotency == nil {
 		return nil, nil
 	}
@@ -118,14 +150,6 @@ func (s *Service) findRepeated(act *identity.Act, c *candidate, hashes store.Req
 		return nil, fault.New(fault.IdempotencyConflict,
 			"This idempotencyKey made %s, with another body. Send that body again, or use a new key for a new request.", first.ID)
 	}
-	c.content, err = act.Tx.Content(first.Seq)
-	if err != nil {
-		return nil, err
-	}
-	c.recipients, err = act.Tx.Recipients(first.Seq)
-	if err != nil {
-		return nil, err
-	}
 	return lifecycle.LoadSettled(s.core, act.Tx, first.Request)
 }
 
@@ -137,10 +161,12 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 		hashes.Link = s.core.LinkHash(c.request.ID, 0)
 	}
 	if c.predecessor != nil {
-		c.request.Revises = c.predecessor.ID
 		if err := s.supersede(act, c); err != nil {
 			return nil, err
 		}
+	}
+	if c.isStaged() {
+		return s.publish(act, c, hashes)
 	}
 	r, err := lifecycle.Insert(s.core, act, c.request, c.content, hashes)
 	if err != nil {

@@ -16,14 +16,14 @@ import (
 	"sayso/store"
 )
 
-// mostLookedBack bounds how many requests before its predecessor a revision looks for its people in.
+// mostLookedBack bounds how many requests before its predecessor a revision looks for its people in. It also stops once it has found as many as a request can have.
 const mostLookedBack = 20
 
 // peopleLeftBehind returns those who were in the requests before one, and in none since. A request has only
 // one successor, so this is how one person's answer is corrected after another's was.
 func peopleLeftBehind(act *identity.Act, r store.Request) (people []store.Recipient, err error) {
 	for range mostLookedBack {
-		if r.Revises == "" {
+		if r.Revises == "" || len(people) >= wire.MaxRecipients {
 			break
 		}
 		r, err = act.Request(r.Revises)

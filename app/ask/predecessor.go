@@ -2,7 +2,6 @@ package ask
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"sayso/app/fault"
@@ -19,7 +18,10 @@ const longestChain = 100
 type predecessor struct {
 	*lifecycle.Request
 	content store.Content
+	roster  store.Roster
 	people  []store.Recipient
+	// carriedThrough is the number of the last response that the revision knows of.
+	carriedThrough int
 	// leftBehind are people of the requests before it. They are read only for an input that names its people.
 	leftBehind []store.Recipient
 	// fitted returns as much of a stored prefill as the revision's form can show.
@@ -31,13 +33,17 @@ type predecessor struct {
 // predecessorOf returns the request that an input revises.
 func (s *Service) predecessorOf(act *identity.Act, in wire.CreateInput) (*predecessor, error) {
 	from, err := s.findPredecessor(act, in.Revises)
+	if err != nil {
+		return nil, err
+	}
+	from.people, err = act.Tx.Recipients(from.Seq)
 	if err == nil && namesPeople(in.Audience) {
 		from.leftBehind, err = peopleLeftBehind(act, from.Request.Request)
 	}
 	return from, err
 }
 
-// findPredecessor returns a request that the principal may revise.
+// findPredecessor returns a request that the principal may revise, without its people.
 func (s *Service) findPredecessor(act *identity.Act, id string) (*predecessor, error) {
 	r, err := lifecycle.Find(s.core, act, strings.TrimSpace(id))
 	switch {
@@ -50,8 +56,8 @@ func (s *Service) findPredecessor(act *identity.Act, id string) (*predecessor, e
 		return nil, alreadyRevised(act, r.Request)
 	}
 	content, contentErr := act.Tx.Content(r.Seq)
-	people, peopleErr := act.Tx.Recipients(r.Seq)
-	return &predecessor{Request: r, content: content, people: people}, errors.Join(contentErr, peopleErr)
+	roster, rosterErr := act.Tx.Roster(r.Seq)
+	return &predecessor{Request: r, content: content, roster: roster, carriedThrough: r.Responses()}, errors.Join(contentErr, rosterErr)
 }
 
 // alreadyRevised names the newest revision, which is also how a caller whose reply was lost finds its request.
@@ -74,12 +80,9 @@ func alreadyRevised(act *identity.Act, r store.Request) error {
 		"This request has already been revised, so nothing was made. Its newest revision is %s: read that one's status, or revise that one instead.", r.ID)
 }
 
-// sameAs reports whether the same would be taken over from both. Nothing is taken from an open link's responses.
+// sameAs reports whether the same would be taken over from both, but for a form's later answers: carryLateAnswers sees to those.
 func (a *predecessor) sameAs(b *predecessor) bool {
-	samePerson := func(p, q store.Recipient) bool {
-		return p.Seq == q.Seq && p.LinkCounter == q.LinkCounter && p.Responded == q.Responded
-	}
-	return a.content == b.content && slices.EqualFunc(a.people, b.people, samePerson)
+	return a.content == b.content && a.roster == b.roster && (a.Approval == nil || a.Responses() == b.Responses())
 }
 
 // supersede has a candidate's predecessor give way to it. A preview changes nothing about that request.

@@ -7,6 +7,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
+	"sayso/render/jsontree"
 	"sayso/store"
 )
 
@@ -16,6 +17,8 @@ type inheritance struct {
 	carryovers []store.Carryover
 	// Of a form: the copies to make of each recipient's files.
 	files [][]fileCopy
+	// suggested returns the prefill that the input itself gives one of the recipients.
+	suggested func(recipientID string) *jsontree.Value
 	// Of an approval:
 	versions []store.EarlierVersion
 }
@@ -59,7 +62,27 @@ func (s *Service) insertInheritance(tx *store.Tx, requestSeq int64, c *candidate
 	if c.predecessor == nil {
 		return nil
 	}
-	for i := range c.recipients {
+	if err := c.insertCarryovers(tx, 0, len(c.recipients)); err != nil {
+		return err
+	}
+	for _, version := range c.versions {
+		if err := tx.InsertEarlierVersion(requestSeq, version); err != nil {
+			return err
+		}
+	}
+	if !c.isApproval() {
+		return c.carryAllLateAnswers(tx)
+	}
+	from, err := lifecycle.LoadBySeq(s.core, tx, c.predecessor.Seq)
+	if err != nil {
+		return err
+	}
+	return s.inheritComments(tx, requestSeq, from)
+}
+
+// insertCarryovers stores those of a stretch of the recipients.
+func (c *candidate) insertCarryovers(tx *store.Tx, from, end int) error {
+	for i := from; i < end && c.predecessor != nil; i++ {
 		err := c.insertCarryover(tx, i)
 		if errors.Is(err, store.ErrNotFound) { // its person has been erased since the review
 			return errStale
@@ -68,19 +91,7 @@ func (s *Service) insertInheritance(tx *store.Tx, requestSeq int64, c *candidate
 			return err
 		}
 	}
-	for _, version := range c.versions {
-		if err := tx.InsertEarlierVersion(requestSeq, version); err != nil {
-			return err
-		}
-	}
-	if !c.isApproval() {
-		return nil
-	}
-	from, err := lifecycle.LoadBySeq(s.core, tx, c.predecessor.Seq)
-	if err != nil {
-		return err
-	}
-	return s.inheritComments(tx, requestSeq, from)
+	return nil
 }
 
 func (c *candidate) insertCarryover(tx *store.Tx, i int) error {

@@ -15,10 +15,15 @@ func (v *requestReview) warnOfLeftOut(from *predecessor, selves []*store.Recipie
 	if from.Status().Final() {
 		return
 	}
+	askedAgain := map[int64]bool{}
+	for _, self := range selves {
+		if self != nil {
+			askedAgain[self.Seq] = true
+		}
+	}
 	silent := 0
 	for _, p := range from.people {
-		isSelf := func(self *store.Recipient) bool { return self != nil && self.Seq == p.Seq }
-		if !p.Responded && !slices.ContainsFunc(selves, isSelf) {
+		if !p.Responded && !askedAgain[p.Seq] {
 			silent++
 		}
 	}

@@ -33,13 +33,9 @@ func (s *Service) Status(ctx context.Context, p identity.Principal, in wire.Stat
 	if err != nil {
 		return wire.Status{}, err
 	}
-	out, err := s.status(ctx, p, in.RequestID, q.place, q.limit)
+	out, err := s.status(ctx, p, in.RequestID, q)
 	if err != nil {
 		return wire.Status{}, err
-	}
-	if in.PendingCursor != "" {
-		listed := func(person wire.Pending) bool { return person.Position <= q.afterPending }
-		out.Pending, out.Upcoming = slices.DeleteFunc(out.Pending, listed), slices.DeleteFunc(out.Upcoming, listed)
 	}
 	if in.PendingCursor != "" && !q.hasCursor {
 		out.Responses, out.Note, out.Cursor, out.More = nil, "", paging.Responses.Cursor(0), len(out.Responses) > 0
@@ -55,18 +51,18 @@ func (s *Service) Status(ctx context.Context, p identity.Principal, in wire.Stat
 	return out, err
 }
 
-func (s *Service) status(ctx context.Context, p identity.Principal, id string, from paging.Place, limit int) (out wire.Status, err error) {
+func (s *Service) status(ctx context.Context, p identity.Principal, id string, q StatusQuery) (out wire.Status, err error) {
 	err = results.ReadSettled(ctx, s.core, p, id, func(act *identity.Act, row *store.Request) error {
 		r, err := lifecycle.Load(s.core, act.Tx, *row)
 		if err != nil {
 			return err
 		}
-		reached, err := results.Reached(act.Tx, row, from)
+		reached, err := results.Reached(act.Tx, row, q.place)
 		if err != nil {
 			return err
 		}
-		out, err = s.describe(act, r, results.Page{After: reached, Limit: limit})
-		if int64(reached) < from.Number {
+		out, err = s.describe(act, r, results.Page{After: reached, Limit: q.limit}, q.afterPending)
+		if int64(reached) < q.place.Number {
 			out.Warnings = append(out.Warnings, fmt.Sprintf(responsesLost, reached))
 		}
 		return err
@@ -74,7 +70,7 @@ func (s *Service) status(ctx context.Context, p identity.Principal, id string, f
 	return out, err
 }
 
-func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results.Page) (out wire.Status, err error) {
+func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results.Page, afterPending int64) (out wire.Status, err error) {
 	if page.After > r.Responses() {
 		return out, fault.At(fault.InvalidRequest, "/cursor", "This cursor is from another request. Leave it out to start from the first response.")
 	}
@@ -110,12 +106,13 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 		out.Warnings = append(out.Warnings, closedAsRestored)
 	}
 	if !out.Ended() {
-		ofFiles, err := fileCountWarnings(act.Tx, r)
-		if err != nil {
+		ofFiles, filesErr := fileCountWarnings(act.Tx, r)
+		ofInviting, invitingErr := invitingWarnings(act.Tx, r)
+		if err := errors.Join(filesErr, invitingErr); err != nil {
 			return out, err
 		}
-		out.Warnings = slices.Concat(out.Warnings, s.quotaWarnings(r), ofFiles)
+		out.Warnings = slices.Concat(out.Warnings, s.quotaWarnings(r), ofFiles, ofInviting)
 	}
-	out.Pending, out.Upcoming, err = s.silentPeople(act.Tx, site, r, out.Ended())
+	err = s.listSilent(act.Tx, site, r, afterPending, &out)
 	return out, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	"sayso/app/identity"
@@ -36,7 +37,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 		if err := errors.Join(loadErr, rereadErr); err != nil {
 			return err
 		}
-		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems})
+		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems}, 0)
 		out.Links = s.links(ch.before.site, r, linked)
 		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.Warnings(s.core.Config, ch.before.site, r, linked, ch.sendEmail))
 		return err
@@ -47,8 +48,10 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 // snapshot is an open request with all that an update is reviewed against.
 type snapshot struct {
 	*lifecycle.Request
-	site       store.Site
-	content    store.Content
+	site    store.Site
+	content store.Content
+	roster  store.Roster
+	// recipients are read only for a review that depends on them.
 	recipients []store.Recipient
 	// lockedOut has the seqs of the recipients whose lock-out is in force.
 	lockedOut []int64
@@ -61,19 +64,31 @@ func (s *Service) snapshot(act *identity.Act, id string) (*snapshot, error) {
 	}
 	site, siteErr := act.Tx.Site()
 	content, contentErr := act.Tx.Content(r.Seq)
-	recipients, recipientsErr := act.Tx.Recipients(r.Seq)
-	now := &snapshot{Request: r, site: site, content: content, recipients: recipients}
-	if err := errors.Join(siteErr, contentErr, recipientsErr); err != nil || r.Approval == nil {
+	roster, rosterErr := act.Tx.Roster(r.Seq)
+	now := &snapshot{Request: r, site: site, content: content, roster: roster}
+	if err := errors.Join(siteErr, contentErr, rosterErr); err != nil || r.Approval == nil {
 		return now, err
 	}
 	now.lockedOut, err = r.LockedOut()
 	return now, err
 }
 
-// sameAs reports whether a review would come out the same against both.
+// sameAs reports whether a review would come out the same against both, if those whom it is about are as they were.
 func (a *snapshot) sameAs(b *snapshot) bool {
 	sameDecisions := a.Approval == nil || len(a.Approval.Decisions) == len(b.Approval.Decisions)
-	return sameDecisions && a.Fixed() == b.Fixed() && a.Key.Policy == b.Key.Policy && a.content == b.content && slices.EqualFunc(a.recipients, b.recipients, store.Recipient.SameAs)
+	return sameDecisions && a.Fixed() == b.Fixed() && a.Key.Policy == b.Key.Policy && a.content == b.content && a.roster == b.roster
+}
+
+// concerned returns, as the review found them, those on whom a change rests. A form's others may answer and be mailed meanwhile.
+func (ch *change) concerned() []store.Recipient {
+	if ch.before.Approval != nil {
+		return ch.before.recipients
+	}
+	people := slices.Clone(ch.removed)
+	for _, re := range ch.reissued {
+		people = append(people, re.was)
+	}
+	return people
 }
 
 func (s *Service) apply(act *identity.Act, ch *change) error {
@@ -81,7 +96,12 @@ func (s *Service) apply(act *identity.Act, ch *change) error {
 	if err != nil {
 		return err
 	}
-	if !now.sameAs(ch.before) {
+	were := ch.concerned()
+	are, err := reread(act.Tx, were)
+	if err != nil {
+		return err
+	}
+	if !now.sameAs(ch.before) || !reflect.DeepEqual(are, were) {
 		return errStale
 	}
 	r, reworded := now.Request, ch.content != now.content
@@ -125,6 +145,11 @@ func applyPeople(act *identity.Act, now *snapshot, ch *change) error {
 			if err := act.Tx.DeleteCarryover(re.Seq); err != nil {
 				return err
 			}
+		}
+	}
+	if len(ch.reissued) > 0 { // a new address may be one that the key allows
+		if err := act.Tx.DeleteAnswererSearch(r.Seq); err != nil {
+			return err
 		}
 	}
 	if r.Approval == nil {

@@ -17,6 +17,9 @@ import (
 // maxSeats bounds an approval's receipt, which lists everyone who was ever asked.
 const maxSeats = 4 * wire.MaxApprovers
 
+// maxChanged is how many people one update can add, how many it can remove, and how many it can reissue, since it is one write.
+const maxChanged = 500
+
 // reissue is a recipient who is to get a new link.
 type reissue struct {
 	store.Recipient
@@ -48,6 +51,9 @@ func (v *requestReview) changePeople(ch *change, in wire.UpdateInput, f *form.Fo
 	if ch.before.Open && len(in.AddRecipients) > 0 {
 		v.Faults.Add("/addRecipients", "This request has an open link, so it has no recipients. Share its url instead.")
 	}
+	if !v.fewEnough("/removeRecipientIds", len(in.RemoveRecipientIDs)) || !v.fewEnough("/reissue", len(in.Reissue)) {
+		return
+	}
 	ch.staying = slices.Clone(ch.before.recipients)
 	for n, id := range in.RemoveRecipientIDs {
 		if i := v.silent(fmt.Sprintf("/removeRecipientIds/%d", n), ch.staying, id); i >= 0 {
@@ -55,15 +61,20 @@ func (v *requestReview) changePeople(ch *change, in wire.UpdateInput, f *form.Fo
 			ch.staying = slices.Delete(ch.staying, i, i+1)
 		}
 	}
+	taken := addressesOf(ch.staying)
 	for n, given := range in.Reissue {
-		v.reissue(fmt.Sprintf("/reissue/%d", n), ch, given)
+		v.reissue(fmt.Sprintf("/reissue/%d", n), ch, given, taken)
 	}
 	ch.added = v.recipients("/addRecipients", in.AddRecipients, ch.staying, f, jsontree.Stored(ch.content.Prefill))
+	if !v.fewEnough("/addRecipients", len(ch.added)) {
+		return
+	}
 	if len(ch.removed) > 0 && len(ch.staying)+len(in.AddRecipients) == 0 {
 		v.Faults.Add("/removeRecipientIds", "That would leave nobody to ask. Close the request instead, or add someone in the same update.")
 	}
 
-	people := roster{people: slices.Concat(ch.staying, ch.added), pointer: func(i int) string { return v.pointerTo(ch, i, in) }}
+	people := roster{people: slices.Concat(ch.staying, ch.added)}
+	people.pointer = func(i int) string { return v.pointers[people.people[i].ID] }
 	if a := ch.before.Approval; a != nil {
 		ch.actions = lifecycle.ActionsOf(ch.content, people.people)
 		people.proof, people.actions = a.Proof, ch.actions
@@ -72,6 +83,13 @@ func (v *requestReview) changePeople(ch *change, in wire.UpdateInput, f *form.Fo
 		}
 	}
 	v.admit(people)
+}
+
+func (v *requestReview) fewEnough(pointer string, people int) bool {
+	if people > maxChanged {
+		v.Faults.Add(pointer, "That is %d people, and the limit for one update is %d. Split them over several updates.", people, maxChanged)
+	}
+	return people <= maxChanged
 }
 
 // silent returns the index of a recipient who must not have responded, or -1 if there is none with this id.
@@ -85,7 +103,8 @@ func (v *requestReview) silent(pointer string, people []store.Recipient, id stri
 	return i
 }
 
-func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) {
+// reissue keeps taken the addresses that those who stay are to have.
+func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue, taken map[string]bool) {
 	if slices.ContainsFunc(ch.reissued, func(re reissue) bool { return re.ID == given.RecipientID }) {
 		v.Faults.Add(pointer+"/recipientId", "This recipient is listed twice.")
 		return
@@ -95,8 +114,10 @@ func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) 
 		return
 	}
 	p, was := &ch.staying[i], ch.staying[i]
-	name, address := v.uniqueAddress(pointer+"/email", given.Email, addressesOf(slices.Concat(ch.staying[:i], ch.staying[i+1:])))
+	delete(taken, was.Email)
+	name, address := v.uniqueAddress(pointer+"/email", given.Email, taken)
 	p.Email = cmp.Or(address, p.Email)
+	taken[p.Email] = true
 	switch name := v.name(pointer+"/name", cmp.Or(strings.TrimSpace(given.Name), name)); {
 	case name != "":
 		p.Name = name
@@ -106,18 +127,8 @@ func (v *requestReview) reissue(pointer string, ch *change, given wire.Reissue) 
 	case p.Name != "" && was.Email == "" && p.Email != "":
 		v.Warn(pointer+"/name", "The address is taken to be that of the person already named. If it is someone else's, reissue with their name.")
 	}
+	v.pointers[p.ID] = pointer
 	ch.reissued = append(ch.reissued, reissue{Recipient: *p, was: was})
-}
-
-// pointerTo returns the place in the input of one of those who stay or are added, or "" if they are not in it.
-func (v *requestReview) pointerTo(ch *change, i int, in wire.UpdateInput) string {
-	if i >= len(ch.staying) {
-		return v.pointers[ch.added[i-len(ch.staying)].ID]
-	}
-	if n := slices.IndexFunc(in.Reissue, func(re wire.Reissue) bool { return re.RecipientID == ch.staying[i].ID }); n >= 0 {
-		return fmt.Sprintf("/reissue/%d", n)
-	}
-	return ""
 }
 
 // mayReseat holds a change of an approval's people to the rules that creating has. It is false if they cannot change at all.

@@ -39,6 +39,12 @@ func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wir
 		if err != nil {
 			return err
 		}
+		if before.Approval != nil || isGiven(in.Schema) || len(in.AddRecipients)+len(in.RemoveRecipientIDs)+len(in.Reissue) > 0 {
+			before.recipients, err = act.Tx.Recipients(before.Seq)
+		}
+		if err != nil {
+			return err
+		}
 		groups, err = groupsFor(act.Tx, in.AddRecipients)
 		return err
 	})

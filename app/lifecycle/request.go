@@ -27,8 +27,9 @@ type Request struct {
 	// asOf is the time that its deadline and its codes' are held against. It is behind Now while an earlier submission is under way.
 	asOf time.Time
 	// tightened says that the key's policy has changed something which is not saved yet.
-	tightened bool
-	withdrawn bool
+	tightened  bool
+	withdrawn  bool
+	searchesOn bool
 }
 
 // Load completes a request's row. It writes nothing, so it serves reads too.

@@ -50,6 +50,7 @@ func (pr Presenter) part(ctx context.Context, p identity.Principal, in wire.Stat
 	}
 	out.Part, out.Note = part, wire.ThirdPartyNote
 	out.Responses, out.Pending, out.Cursor, out.More = nil, nil, in.Cursor, false
+	out.PendingCursor = ""
 	pr.fitStatus(&out)
 	rest := string([]rune(text)[in.Offset:])
 	if pr.Room == 0 {

@@ -4,6 +4,7 @@ package present
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"sayso/app/ask"
 	"sayso/app/identity"
@@ -82,7 +83,7 @@ func (pr Presenter) finish(status wire.Status, err error) (wire.Status, error) {
 	if err != nil {
 		return wire.Status{}, err
 	}
-	trouble := cmp.Or(troubleOf(status.Pending), lateStandIn(&status)) // before some are cut
+	trouble := cmp.Or(troubleOf(slices.Concat(status.Pending, status.Unreached)), lateStandIn(&status)) // before some are cut
 	pr.fitStatus(&status)
 	status.Next = nextAfterStatus(&status, trouble)
 	return status, nil

@@ -67,10 +67,27 @@ func (s *Service) chores(ctx context.Context, now time.Time, hold Hold) (chores 
 			standIns.due = store.AtOnce()
 		}
 		tidying, tidyingErr := tidying(tx, now)
-		chores = slices.Concat([]chore{standIns, {due: expiry}}, chores, tidying)
-		return errors.Join(deletionsErr, expiryErr, store.IgnoreMissing(waitingErr), tidyingErr)
+		leftOver, leftOverErr := s.leftOver(tx)
+		chores = slices.Concat([]chore{standIns, {due: expiry}}, leftOver, chores, tidying)
+		return errors.Join(deletionsErr, expiryErr, store.IgnoreMissing(waitingErr), tidyingErr, leftOverErr)
 	})
 	return chores, err
+}
+
+// leftOver returns the chores that go on with a large form's people, where one write had no time for all.
+func (s *Service) leftOver(tx *store.Tx) (chores []chore, err error) {
+	staging, stagingErr := tx.FirstPublishedStaging()
+	if stagingErr == nil {
+		chores = append(chores, chore{store.AtOnce(), func(tx *store.Tx) error {
+			_, err := lifecycle.InviteSome(s.core, tx, staging.RequestSeq)
+			return err
+		}})
+	}
+	searched, searchErr := tx.RequestWithUnfinishedSearch()
+	if searchErr == nil {
+		chores = append(chores, chore{store.AtOnce(), func(tx *store.Tx) error { return lifecycle.SearchOn(s.core, tx, searched) }})
+	}
+	return chores, errors.Join(store.IgnoreMissing(stagingErr), store.IgnoreMissing(searchErr))
 }
 
 // deletions are the chores that a wrong clock must not bring forward. They delete what was due by a time.

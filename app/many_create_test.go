@@ -1,0 +1,202 @@
+package app_test
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sayso/app/fault"
+	"sayso/app/identity"
+	"sayso/app/keyring"
+	"sayso/app/lifecycle"
+	"sayso/app/wire"
+	"sayso/store"
+)
+
+// twoBatches is just more people than one write takes on.
+const twoBatches = lifecycle.PeoplePerWrite + 10
+
+func toMany(n int, members string) string {
+	return `{"title":"a","audience":{"recipients":` + crowd(n, "Zqperson") + `}` + members + `}`
+}
+
+func countRows(t testing.TB, db *sql.DB, from string) (n int) {
+	t.Helper()
+	must(0, db.QueryRowContext(t.Context(), "SELECT count(*) FROM "+from).Scan(&n))(t)
+	return n
+}
+
+// watchedContext lets a test act between a call's writes, since the store asks for its error before each.
+type watchedContext struct {
+	context.Context
+	look func()
+}
+
+func (c watchedContext) Err() error {
+	c.look()
+	return c.Context.Err()
+}
+
+// createInterrupted creates a request, and does something else once the first batch of its people is stored.
+func (s *site) createInterrupted(ctx context.Context, body string, meanwhile func()) (wire.Created, error) {
+	s.t.Helper()
+	var in wire.CreateInput
+	must(0, wire.Decode([]byte(body), &in))(s.t)
+	var principal identity.Principal
+	stored := s.openStore()
+	must(0, stored.Read(ctx, func(tx *store.Tx) (err error) {
+		principal, _, err = identity.ByKey(tx, s.key.Key)
+		return err
+	}))(s.t)
+	must(0, stored.Close())(s.t)
+
+	db, interrupted := s.anotherProcess(), false
+	before := countRows(s.t, db, "recipients")
+	created, err := s.Ask.Create(watchedContext{ctx, func() {
+		if !interrupted && countRows(s.t, db, "recipients") > before {
+			interrupted = true
+			equal(s.t, countRows(s.t, db, "recipients"), before+lifecycle.PeoplePerWrite)
+			meanwhile()
+		}
+	}}, principal, in)
+	equal(s.t, interrupted, true)
+	return created, err
+}
+
+func (s *site) listed() []wire.Overview {
+	s.t.Helper()
+	return must(s.Search.List(s.t.Context(), operator, wire.ListInput{}))(s.t).Requests
+}
+
+func TestALargeRequestThatIsCutShortLeavesNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		cut  func(*site, context.CancelFunc)
+		want string
+	}{
+		"cancelled": {func(_ *site, cancel context.CancelFunc) { cancel() }, "canceled"},
+		"revoked":   {func(s *site, _ context.CancelFunc) { must(s.Keys.Revoke(s.t.Context(), operator, "bot"))(s.t) }, "key"},
+		"tightened": {func(s *site, _ context.CancelFunc) { s.tighten(allow("p0@example.com")) }, "may ask only"},
+		"a write fails": {func(s *site, _ context.CancelFunc) {
+			must(s.anotherProcess().ExecContext(s.t.Context(), `CREATE TRIGGER broken BEFORE INSERT ON recipients BEGIN SELECT raise(ABORT, 'broken'); END`))(s.t)
+		}, "broken"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := startWithMail(t)
+			db := s.anotherProcess()
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			_, err := s.createInterrupted(ctx, toMany(twoBatches, `,"sendEmail":true`), func() {
+				equal(t, len(s.listed()), 0)
+				c.cut(s, cancel)
+			})
+			contains(t, fmt.Sprint(err), c.want)
+			equal(t, len(s.listed()), 0)
+			equal(t, countRows(t, db, "sqlite_sequence WHERE name IN ('jobs', 'events') AND seq > 0"), 0)
+			s.forgets("zqperson")
+			equal(t, countRows(t, db, "requests"), 0)
+		})
+	}
+}
+
+func TestWhatACrashLeavesOfALargeRequestIsSweptAndCanBeSentAgain(t *testing.T) {
+	s, crashed := start(t), t.TempDir()
+	body := toMany(twoBatches, `,"idempotencyKey":"once"`)
+	must(s.createInterrupted(t.Context(), body, func() {
+		must(s.anotherProcess().ExecContext(t.Context(), `VACUUM INTO ?`, filepath.Join(crashed, store.FileName)))(t)
+	}))(t)
+	must(0, os.WriteFile(filepath.Join(crashed, keyring.FileName), must(os.ReadFile(s.config.SecretKeyPath()))(t), 0o600))(t)
+
+	after := serveOn(t, crashed).as(s.key)
+	equal(t, len(after.listed()), 0)
+	equal(t, len(after.create(body).Links), twoBatches)
+	after.clock.Advance(5 * time.Minute)
+	after.sweep()
+	equal(t, countRows(t, after.anotherProcess(), "recipients"), twoBatches)
+}
+
+func TestARepeatThatArrivesMeanwhileGivesTheOneRequest(t *testing.T) {
+	s := start(t, withMetrics)
+	body := toMany(twoBatches, `,"idempotencyKey":"once","attachments":[{"name":"a.txt","text":"a"}]`)
+	var second wire.Created
+	first := must(s.createInterrupted(t.Context(), body, func() {
+		s.scrape()
+		second = s.create(body)
+	}))(t)
+	equal(t, first.RequestID, second.RequestID)
+	equal(t, string(wire.Encode(first.Links)), string(wire.Encode(second.Links)))
+	equal(t, len(s.listed()), 1)
+	equal(t, len(s.status(first).Attachments), 1)
+	s.api("POST", "/v1/requests", toMany(twoBatches+1, `,"idempotencyKey":"once"`)).fails(fault.IdempotencyConflict)
+	s.sweep()
+	equal(t, countRows(t, s.anotherProcess(), "recipients"), twoBatches)
+
+	must(s.createInterrupted(t.Context(), toMany(twoBatches, ""), func() { s.scrape() }))(t)
+	equal(t, s.scrape().of(`sayso_requests_created_total{mode="form"}`), 2)
+}
+
+func TestEveryoneIsInvitedOnceThoughInvitingIsCutShort(t *testing.T) {
+	s, server := startWithMail(t)
+	db := s.anotherProcess()
+	must(db.ExecContext(t.Context(), fmt.Sprintf(`CREATE TRIGGER broken BEFORE INSERT ON jobs WHEN new.subject_seq = %d BEGIN SELECT raise(ABORT, 'broken'); END`, twoBatches-5)))(t)
+	c := s.create(toMany(twoBatches, `,"sendEmail":true`))
+	must(db.ExecContext(t.Context(), `CREATE TRIGGER stuck BEFORE UPDATE ON stagings BEGIN SELECT raise(ABORT, 'stuck'); END`))(t)
+	allSent := func() bool { return countRows(t, db, "jobs WHERE purpose = 'invitation' AND state = 'waiting'") == 0 }
+	contains(t, strings.Join(c.Warnings, " "), "still queueing")
+	contains(t, strings.Join(s.status(c).Warnings, " "), "still queueing")
+	last := c.Links[twoBatches-1]
+	changed := decode[wire.Status](s.update(c, `{"addRecipients":[{"email":"kim@example.com"}],"reissue":[{"recipientId":"`+last.RecipientID+`"}]}`).is(200))
+	s.eventually("the mail so far", allSent)
+	s.stop()
+
+	must(db.ExecContext(t.Context(), `DROP TRIGGER broken; DROP TRIGGER stuck`))(t)
+	s.serve()
+	s.eventually("every invitation", func() bool { return countRows(t, db, "stagings") == 0 && allSent() })
+	for _, link := range slices.Concat(c.Links[:twoBatches-1], changed.Links) {
+		equal(t, len(server.To(link.Address)), 1)
+		equal(t, server.To(link.Address)[0].Link(), link.URL)
+	}
+	status := s.status(c)
+	equal(t, len(status.Warnings), 0)
+	equal(t, slices.ContainsFunc(status.Pending, func(p wire.Pending) bool { return len(p.RemindersDue) != 1 }), false)
+}
+
+func TestALargeRevisionCarriesTheAnswersThatComeMeanwhile(t *testing.T) {
+	s := start(t)
+	first := s.create(toMany(twoBatches, ""))
+	answer := func(i int) { s.answer(first.Links[i].URL, fmt.Sprintf(`{"data":{"answer":"of %d"}}`, i)).is(201) }
+	answer(0)
+	second := must(s.createInterrupted(t.Context(), revision(first, `"title":"b"`), func() {
+		equal(t, s.onward(first.Links[2].URL), "")
+		answer(1)
+		answer(twoBatches - 1)
+	}))(t)
+	for _, i := range []int{0, 1, twoBatches - 1} {
+		contains(t, s.visit(second.Links[i].URL).is(200).body, fmt.Sprintf("of %d<", i))
+	}
+	equal(t, s.onward(first.Links[2].URL), second.Links[2].URL)
+	equal(t, s.status(first).RevisedBy+s.status(second).Revises, second.RequestID+first.RequestID)
+}
+
+func TestOnlyAFormsListTakesABodyPastOneMegabyte(t *testing.T) {
+	s := start(t)
+	list := func(n, bytes int) string {
+		entry := `{"prefill":{"answer":"` + strings.Repeat("a", bytes) + `"}}`
+		return `{"title":"a","audience":{"recipients":[` + strings.Repeat(entry+",", n-1) + entry + `]}`
+	}
+	equal(t, len(s.create(list(24, 50_000)+`}`).Links), 24)
+	equal(t, len(s.agent().create(list(48, 50_000)+`}`).Links), 48)
+	for _, body := range []string{
+		list(101, 50_000) + `}`,
+		list(1, 1_000_000) + `}`,
+		list(24, 50_000) + `,"mode":"approval"}`,
+		list(24, 50_000) + `,"metadata":{"a":"` + strings.Repeat("a", 1_000_000) + `"}}`,
+	} {
+		contains(t, s.api("POST", "/v1/requests", body).fails(fault.TooLarge).Detail, "up to 5 MB")
+	}
+}
