@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"sayso/app/approval"
@@ -92,8 +91,8 @@ func (r *Request) findEnding() (ending, error) {
 	if end := r.ending(); end.status != "" || r.Approval != nil || r.Open || r.Key.AllowRecipients == "" {
 		return end, nil
 	}
-	people, err := r.tx.Recipients(r.Seq)
-	if err != nil || slices.ContainsFunc(people, func(p store.Recipient) bool { return !p.Responded && r.Bars(&p) == "" }) {
+	nobody, err := r.nobodyMayAnswer()
+	if err != nil || !nobody {
 		return ending{}, err
 	}
 	return ending{status: wire.StatusClosed, obstacle: nobodyLeft}, nil
