@@ -20,12 +20,12 @@ func (s *Service) enforce(ctx context.Context, key store.Key, actor string) (clo
 	if key.UnenforcedSince.IsZero() {
 		return nil, nil
 	}
-	err = s.eachOpen(ctx, key.Seq, func(tx *store.Tx, r *lifecycle.Request) error {
+	err = s.eachOpen(ctx, key.Seq, func(tx *store.Tx, r *lifecycle.Request) (bool, error) {
 		if err := r.Enforce(actor); err != nil || r.Obstacle == "" {
-			return err
+			return r.SearchesOn(), err
 		}
 		closed = append(closed, wire.Closure{RequestID: r.ID, Cause: r.Obstacle})
-		return tx.InsertAuditEntry(store.AuditEntry{At: r.Now, Actor: actor, Action: string(identity.RequestsClose), Target: r.ID, KeySeq: r.KeySeq, Cause: r.Obstacle})
+		return false, tx.InsertAuditEntry(store.AuditEntry{At: r.Now, Actor: actor, Action: string(identity.RequestsClose), Target: r.ID, KeySeq: r.KeySeq, Cause: r.Obstacle})
 	})
 	if err != nil {
 		return nil, err
@@ -55,8 +55,8 @@ func (s *Service) ResumeEnforcing(ctx context.Context) error {
 	return err
 }
 
-// eachOpen does something to all of a key's open requests, a few to a write.
-func (s *Service) eachOpen(ctx context.Context, keySeq int64, do func(*store.Tx, *lifecycle.Request) error) error {
+// eachOpen does something to all of a key's open requests, a few to a write. If do has more to do for one, it gets that again in the next write.
+func (s *Service) eachOpen(ctx context.Context, keySeq int64, do func(*store.Tx, *lifecycle.Request) (more bool, err error)) error {
 	const few = 20
 	var after int64
 	for more := true; more; {
@@ -65,17 +65,23 @@ func (s *Service) eachOpen(ctx context.Context, keySeq int64, do func(*store.Tx,
 			if err != nil {
 				return err
 			}
-			more = len(rows) == few
+			more = true
+			began := time.Now()
 			for _, row := range rows {
-				after = row.Seq
 				r, err := lifecycle.Load(s.core, tx, row)
 				if err != nil {
 					return err
 				}
-				if err := do(tx, r); err != nil {
+				unfinished, err := do(tx, r)
+				if err != nil || unfinished {
 					return err
 				}
+				after = row.Seq
+				if time.Since(began) > lifecycle.Stint {
+					return nil
+				}
 			}
+			more = len(rows) == few
 			return nil
 		})
 		if err != nil {

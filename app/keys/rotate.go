@@ -50,31 +50,31 @@ func (s *Service) Rotate(ctx context.Context, p identity.Principal, nameOrID str
 		return wire.Key{}, err
 	}
 	if leaked {
-		err = s.eachOpen(ctx, key.Seq, replaceLinks)
+		err = s.eachOpen(ctx, key.Seq, new(linkReplacement).goOn)
 	}
 	return s.withSecrets(key, secret), err
 }
 
-func replaceLinks(tx *store.Tx, r *lifecycle.Request) error {
+// linkReplacement is how far the links of a leaked key have been replaced: in one request, up to one recipient.
+type linkReplacement struct{ requestSeq, recipientSeq int64 }
+
+func (at *linkReplacement) goOn(tx *store.Tx, r *lifecycle.Request) (more bool, err error) {
 	if r.Open {
-		return r.ReplaceOpenLink()
+		return false, r.ReplaceOpenLink()
 	}
 	site, siteErr := tx.Site()
 	content, contentErr := tx.Content(r.Seq)
-	recipients, recipientsErr := tx.Recipients(r.Seq)
-	if err := errors.Join(siteErr, contentErr, recipientsErr); err != nil {
-		return err
+	if err := errors.Join(siteErr, contentErr); err != nil {
+		return false, err
 	}
-	for _, p := range recipients {
-		if p.Responded {
-			continue
-		}
-		if err := r.ReplaceLink(&p, p.Email); err != nil {
+	if at.requestSeq != r.Seq {
+		*at = linkReplacement{requestSeq: r.Seq}
+	}
+	at.recipientSeq, more, err = r.ForAStint(at.recipientSeq, func(p *store.Recipient) error {
+		if err := r.ReplaceLink(p, p.Email); err != nil {
 			return err
 		}
-		if err := r.Invite(site, content, &p, notify.SendsReplacement(&r.Request, &p)); err != nil {
-			return err
-		}
-	}
-	return nil
+		return r.Invite(site, content, p, notify.SendsReplacement(&r.Request, p))
+	})
+	return more, err
 }

@@ -24,9 +24,6 @@ func deleteDue(tx *store.Tx, by time.Time) error {
 			return err
 		}
 		left -= requestRows
-		if !r.Open {
-			left -= r.Asked
-		}
 	}
 	return nil
 }
@@ -56,7 +53,7 @@ func deleteSome(tx *store.Tx, seq int64, now time.Time, limit int) (left int, er
 	detachEndings := func(seq int64, limit int) (int64, error) { return outbox.DetachEndings(tx, seq, now, limit) }
 	for _, deleteRows := range []func(int64, int) (int64, error){
 		tx.DeleteFiles, tx.DeleteDraftVersions, tx.DeleteConfirmations, tx.DeleteResponses,
-		tx.DeleteEvents, detachEndings, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts,
+		tx.DeleteEvents, detachEndings, tx.DeleteJobs, tx.DeleteRetiredLinks, tx.DeleteDrafts, tx.DeleteRecipients,
 	} {
 		weight, err := deleteRows(seq, limit)
 		limit -= int(weight)

@@ -1,10 +1,10 @@
 package retention
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"sayso/app/identity"
@@ -168,7 +168,7 @@ func (s *Service) erasePlace(act *identity.Act, at Place, address string, out *E
 			return err
 		}
 	}
-	if err := eraseRecipient(act, r, address); err != nil {
+	if err := eraseRecipient(act, r, s.core.Keyring.EmailHash(address)); err != nil {
 		return err
 	}
 	if err := r.Settle(act.Actor()); err != nil {
@@ -181,17 +181,16 @@ func (s *Service) erasePlace(act *identity.Act, at Place, address string, out *E
 }
 
 // eraseRecipient goes by the address, since the request's people may have changed after the search.
-func eraseRecipient(act *identity.Act, r *lifecycle.Request, address string) error {
-	people, err := act.Tx.Recipients(r.Seq)
-	i := slices.IndexFunc(people, func(p store.Recipient) bool { return p.Email == address })
-	if err != nil || i < 0 {
-		return err
+func eraseRecipient(act *identity.Act, r *lifecycle.Request, emailHash []byte) error {
+	p, personErr := act.Tx.RecipientWithEmail(r.Seq, emailHash)
+	firstTwo, peopleErr := act.Tx.RecipientsAfter(r.Seq, 0, 2)
+	if err := cmp.Or(peopleErr, personErr); err != nil {
+		return store.IgnoreMissing(err)
 	}
-	p := people[i]
 	if err := errors.Join(act.Tx.BlankReports(r.Seq, p.Seq), r.DeleteRecipient(&p, outbox.Deleted)); err != nil {
 		return err
 	}
-	if r.Asked == 1 && len(people) == 1 { // then the request's prefill is theirs too
+	if r.Asked == 1 && len(firstTwo) == 1 { // then the request's prefill is theirs too
 		if err := erasePrefill(act.Tx, r.Seq); err != nil {
 			return err
 		}

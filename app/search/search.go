@@ -53,7 +53,7 @@ type Found struct {
 func (s *Service) Find(ctx context.Context, q Query) (Found, error) {
 	q.Text = strings.ToLower(q.Text)
 	w := &walk{Query: q}
-	for !w.ended && len(w.seqs) <= q.Limit && w.spent < q.Budget {
+	for !w.ended && len(w.seqs) <= q.Limit && (w.spent < q.Budget || w.within.requestSeq != 0) {
 		if err := s.stretch(ctx, w); err != nil {
 			return Found{}, err
 		}
@@ -84,6 +84,8 @@ type walk struct {
 	seqs  []int64
 	spent int
 	ended bool
+	// within is how far it has come among the people of a request that has too many for one stretch. No cursor can name that place.
+	within struct{ requestSeq, recipientSeq int64 }
 }
 
 // advance looks at the next stretch of requests.
@@ -93,13 +95,18 @@ func (w *walk) advance(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	until := w.spent + stretchCost
+	until, within := w.spent+stretchCost, w.within
+	w.within.requestSeq = 0
 	for _, c := range candidates {
 		if w.spent >= until || len(w.seqs) > w.Limit {
 			return nil
 		}
-		matches, err := w.matches(tx, c)
-		if err != nil {
+		var after int64
+		if c.Seq == within.requestSeq {
+			after = within.recipientSeq
+		}
+		matches, err := w.matches(tx, c, after)
+		if err != nil || w.within.requestSeq != 0 {
 			return err
 		}
 		if matches {
@@ -111,7 +118,8 @@ func (w *walk) advance(tx *store.Tx) error {
 	return nil
 }
 
-func (w *walk) matches(tx *store.Tx, c store.Candidate) (bool, error) {
+// matches looks at the people after a seq. If it leaves some for the next stretch, it sets within.
+func (w *walk) matches(tx *store.Tx, c store.Candidate, after int64) (bool, error) {
 	w.spent += candidateCost
 	if !c.Fits || w.Text == "" {
 		return c.Fits, nil
@@ -127,12 +135,15 @@ func (w *walk) matches(tx *store.Tx, c store.Candidate) (bool, error) {
 	if c.Open {
 		return false, nil
 	}
-	people, err := tx.Addressees(c.Seq)
-	found := false
-	for _, p := range people {
+	found, until := false, w.spent+stretchCost
+	err = tx.EachAddressee(c.Seq, after, func(p store.Recipient) bool {
 		w.spent += recipientCost + len(p.Prefill)/bytesPerCost
-		found = found || w.isIn(p.Name, p.Email)
-	}
+		found = w.isIn(p.Name, p.Email)
+		if !found && w.spent >= until {
+			w.within.requestSeq, w.within.recipientSeq = c.Seq, p.Seq
+		}
+		return !found && w.spent < until
+	})
 	return found, err
 }
 
