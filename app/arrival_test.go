@@ -40,7 +40,7 @@ func (s *site) holdWriter() (release func()) {
 }
 
 func (s *site) row(c wire.Created) store.Request {
-	return must(s.Operator.Inspect(s.t.Context(), operator, c.RequestID))(s.t).Request
+	return must(s.Operator.Inspect(s.t.Context(), operator, c.RequestID, ""))(s.t).Request
 }
 
 // whileHeldUp sends something, and lets a time pass and others call before the writer gets to it.

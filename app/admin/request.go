@@ -16,7 +16,7 @@ func (v *visit) request() error {
 }
 
 func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
-	d, err := v.Operator.Inspect(v.ctx, v.principal, v.id())
+	d, err := v.Operator.Inspect(v.ctx, v.principal, v.id(), v.input("pending"))
 	if err != nil {
 		return page, err
 	}
@@ -29,6 +29,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
 	page.Revises, page.RevisedBy = r.Revises, r.RevisedBy
+	page.SilentCursor, page.SilentSkipped = d.PendingCursor, v.input("pending") != ""
 	page.Attachments = each(d.Attachments, attachmentView)
 	if d.Webhook != nil {
 		page.Webhook = string(d.Webhook.State)

@@ -17,6 +17,7 @@ type Dossier struct {
 	wire.Overview
 	URL               string
 	Pending, Upcoming []wire.Pending
+	PendingCursor     string // for the page of Pending after this one
 	Webhook           *wire.Webhook
 	Request           store.Request
 	Content           store.Content
@@ -32,14 +33,14 @@ type Dossier struct {
 	Attachments []wire.Attachment
 }
 
-// Inspect returns a request's dossier. Its cost does not grow with the responses.
-func (s *Service) Inspect(ctx context.Context, p identity.Principal, id string) (out Dossier, err error) {
-	status, err := s.ask.Status(ctx, p, wire.StatusInput{Target: wire.Target{RequestID: id}, Limit: new(1)}, nil)
+// Inspect returns a request's dossier, with the page of pending people that follows a cursor. Its cost does not grow with the responses.
+func (s *Service) Inspect(ctx context.Context, p identity.Principal, id, pendingCursor string) (out Dossier, err error) {
+	status, err := s.ask.Status(ctx, p, wire.StatusInput{Target: wire.Target{RequestID: id}, Limit: new(1), PendingCursor: pendingCursor}, nil)
 	if err != nil {
 		return out, err
 	}
 	out = Dossier{Overview: status.Overview, URL: status.URL, Pending: status.Pending, Upcoming: status.Upcoming, Stage: status.Stage, Webhook: status.Webhook}
-	out.Attachments = status.Attachments
+	out.Attachments, out.PendingCursor = status.Attachments, status.PendingCursor
 	err = s.inspect(ctx, p, func(act *identity.Act) error {
 		r, err := lifecycle.Find(s.core, act, id)
 		if err != nil {

@@ -59,6 +59,8 @@ type RequestPage struct {
 	CanDeliver        bool
 	Reminded          *Reminded // just now
 	Silent            []Silent
+	SilentCursor      string   // for the page of Silent after this one
+	SilentSkipped     bool     // this is not their first page
 	Upcoming          []Silent // approvers whose turn has not come
 	Answers           Answers
 	Charts            []Chart
