@@ -51,7 +51,7 @@ type snapshot struct {
 	site    store.Site
 	content store.Content
 	roster  store.Roster
-	// recipients are read only for a review that depends on them.
+	// A form's recipients are read only for a review that depends on them.
 	recipients []store.Recipient
 	// lockedOut has the seqs of the recipients whose lock-out is in force.
 	lockedOut []int64
@@ -69,8 +69,10 @@ func (s *Service) snapshot(act *identity.Act, id string) (*snapshot, error) {
 	if err := errors.Join(siteErr, contentErr, rosterErr); err != nil || r.Approval == nil {
 		return now, err
 	}
+	var recipientsErr error
+	now.recipients, recipientsErr = act.Tx.Recipients(r.Seq)
 	now.lockedOut, err = r.LockedOut()
-	return now, err
+	return now, errors.Join(recipientsErr, err)
 }
 
 // sameAs reports whether a review would come out the same against both, if those whom it is about are as they were.

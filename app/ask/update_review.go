@@ -39,7 +39,8 @@ func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wir
 		if err != nil {
 			return err
 		}
-		if before.Approval != nil || isGiven(in.Schema) || len(in.AddRecipients)+len(in.RemoveRecipientIDs)+len(in.Reissue) > 0 {
+		needsPeople := isGiven(in.Schema) || len(in.AddRecipients)+len(in.RemoveRecipientIDs)+len(in.Reissue) > 0
+		if needsPeople && before.Approval == nil {
 			before.recipients, err = act.Tx.Recipients(before.Seq)
 		}
 		if err != nil {
