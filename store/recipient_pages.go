@@ -37,7 +37,7 @@ type SilentSubjects struct {
 	DueFrom              time.Time
 }
 
-// SomeSilentSubjects returns up to limit of them, those with the latest jobs.
+// SomeSilentSubjects returns up to limit of them, those whose jobs were tried most and queued last.
 func (tx *Tx) SomeSilentSubjects(q SilentSubjects, limit int) ([]Recipient, error) {
 	return all[Recipient](tx, selectRecipients+`WHERE seq IN (SELECT subject_seq FROM jobs INDEXED BY jobs_by_request
 		WHERE request_seq = ? AND kind = ? AND state = ? AND purpose = ? AND subject_seq > ? AND due_at >= ifnull(?, 0)

@@ -1,8 +1,6 @@
 package ask
 
 import (
-	"time"
-
 	"sayso/app/lifecycle"
 	"sayso/app/notify"
 	"sayso/app/outbox"
@@ -35,13 +33,19 @@ func (s *Service) listSilent(tx *store.Tx, site store.Site, r *lifecycle.Request
 	return err
 }
 
-// someUnreached returns a few of the silent people beyond a page for each way in which an invitation fails to go in time.
+// someUnreached returns a few of the silent people beyond a page for each way in which an invitation fails or is put off.
 // It finds them by their jobs, so some may have been reached otherwise or since.
 func (s *Service) someUnreached(tx *store.Tx, site store.Site, r *lifecycle.Request, after int64) (unreached []wire.Pending, err error) {
-	const few = 50
+	const few = 25
+	ways := []store.SilentSubjects{
+		{State: store.JobFailed},
+		{State: store.JobSkipped},
+		{State: store.JobWaiting, DueFrom: r.Now},
+		{State: store.JobWaiting, DueFrom: r.ExpiresAt},
+	}
 	for _, kind := range store.JobKinds() {
-		for state, dueFrom := range map[string]time.Time{store.JobFailed: {}, store.JobSkipped: {}, store.JobWaiting: r.ExpiresAt} {
-			query := store.SilentSubjects{RequestSeq: r.Seq, AfterSeq: after, Kind: kind, Purpose: outbox.Invitation, State: state, DueFrom: dueFrom}
+		for _, query := range ways {
+			query.RequestSeq, query.AfterSeq, query.Kind, query.Purpose = r.Seq, after, kind, outbox.Invitation
 			people, err := tx.SomeSilentSubjects(query, few)
 			if err != nil {
 				return nil, err
