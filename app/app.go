@@ -16,7 +16,6 @@ import (
 	"sayso/app/keyring"
 	"sayso/app/leader"
 	"sayso/app/metrics"
-	"sayso/delivery/mail"
 	"sayso/render/locale"
 	"sayso/store"
 
@@ -37,8 +36,8 @@ type App struct {
 	clock   clockwork.Clock
 	log     *slog.Logger
 
-	metrics  *metrics.Metrics // nil unless this process leads and metrics.listen is set
-	mail     *mail.Server     // nil until mailServer has made it
+	metrics *metrics.Metrics // nil unless this process leads and metrics.listen is set
+
 	leading  atomic.Bool
 	instance string // tells this process from others
 }

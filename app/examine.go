@@ -35,7 +35,8 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr, gatesErr}, func(err error) bool { return err == nil })
 	if carriersErr == nil {
 		mail, _ := sender.Channels[store.JobMail].(notify.MailChannel)
-		p.Mail = mail.Server
+		p.Mail, p.Channels = mail.Server, sender.Channels
+		delete(p.Channels, store.JobMail)    // it has a check of its own
 		p.Roots, _ = readRoots(c.TLS.CAFile) // the carriers have just read it
 	}
 	for _, settings := range c.Gates {
@@ -45,6 +46,5 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 			p.Gates = append(p.Gates, doctor.Gate{Gate: g, Connecting: connecting})
 		}
 	}
-	p.Channels, _ = a.channels(p.Roots) // if this fails, so have the carriers
 	doctor.Examine(ctx, p, found)
 }

@@ -9,11 +9,11 @@ import (
 	"sayso/delivery/mail"
 )
 
-// mailServer returns nil where there is none. Jobs and sign-ins get the same one, since it counts their connections.
+// mailServer returns nil where there is none.
 func (a *App) mailServer(roots *x509.CertPool) (server *mail.Server, err error) {
 	c := a.config.SMTP
-	if c.Host == "" || a.mail != nil {
-		return a.mail, nil
+	if c.Host == "" {
+		return nil, nil
 	}
 	o := mail.Options{
 		Host: c.Host, Port: c.Port, TLS: c.TLS, Username: c.Username, Roots: roots, From: *c.From,
@@ -31,6 +31,5 @@ func (a *App) mailServer(roots *x509.CertPool) (server *mail.Server, err error) 
 		}
 		o.OAuth = &mail.OAuth{TokenURL: c.OAuth.TokenURL, ClientID: c.OAuth.ClientID, ClientSecret: secret, Scopes: c.OAuth.Scopes}
 	}
-	a.mail, err = mail.New(o)
-	return a.mail, err
+	return mail.New(o)
 }

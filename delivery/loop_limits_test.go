@@ -138,6 +138,18 @@ func TestThePaceIsReachedAndNeverPassed(t *testing.T) {
 	})
 }
 
+func TestAQuietMinutesFirstFewGoAtOnce(t *testing.T) {
+	withService(t, func(t *testing.T, s *service) {
+		s.answer = succeed
+		s.add(5, "a")
+		s.start(delivery.Limits{PerMinute: 15})
+		s.pass(4, 4*time.Second)
+		if got := fmt.Sprint(s.times); got != "[0s 0s 0s 12s 16s]" {
+			t.Errorf("begun at %s", got)
+		}
+	})
+}
+
 func TestOnlyAskingTheServiceUsesUpThePace(t *testing.T) {
 	withService(t, func(t *testing.T, s *service) {
 		outcomes := []delivery.Outcome{{Skip: "no need"}, {Postpone: s.clock.Now().Add(time.Hour)}, {Unknown: true}, {}, {}}

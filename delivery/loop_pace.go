@@ -22,17 +22,25 @@ type pace struct {
 func (p *pace) interval() time.Duration { return time.Minute / time.Duration(p.perMinute) }
 
 // opens returns when a job of a rank may begin.
-func (p *pace) opens(r rank) (at time.Time) {
+func (p *pace) opens(r rank) time.Time {
 	if p.perMinute == 0 {
-		return at
+		return time.Time{}
 	}
-	if len(p.begun) >= p.perMinute {
-		at = p.begun[len(p.begun)-p.perMinute].Add(time.Minute)
+	room := p.fewerThan(p.perMinute)
+	if r == urgent {
+		return room
 	}
-	if r == ordinary {
-		return later(at, p.nextOrdinary)
+	// In a quiet minute the first few need not wait, so a form for a handful goes at once. Those after them make up for it.
+	quiet := p.fewerThan(max(1, p.perMinute/5))
+	return later(room, earlier(quiet, p.nextOrdinary))
+}
+
+// fewerThan returns from when on the last minute has fewer attempts than that.
+func (p *pace) fewerThan(attempts int) time.Time {
+	if len(p.begun) < attempts {
+		return time.Time{}
 	}
-	return at
+	return p.begun[len(p.begun)-attempts].Add(time.Minute)
 }
 
 func (p *pace) take(now time.Time) {

@@ -62,7 +62,7 @@ func (tx *Tx) KindsInUse() (kinds []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		setUp := kind == JobWebhook || kind == JobMail && site.CanMail
+		setUp := kind == JobWebhook || site.Has(kind)
 		if setUp || len(jobs) > 0 {
 			kinds = append(kinds, kind)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 
 	"sayso/app/identity"
@@ -103,7 +102,7 @@ func (s *Service) apply(act *identity.Act, ch *change) error {
 	if err != nil {
 		return err
 	}
-	if !now.sameAs(ch.before) || !reflect.DeepEqual(are, were) {
+	if !now.sameAs(ch.before) || !slices.EqualFunc(are, were, store.Recipient.SameAs) {
 		return errStale
 	}
 	r, reworded := now.Request, ch.content != now.content

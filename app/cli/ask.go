@@ -73,7 +73,7 @@ func (p *program) ask() *cobra.Command {
 	flags.StringVar(&a.approval.Reason, "reason", "", "why it should be approved, in `Markdown`")
 	flags.StringVar(&a.details, "details", "", "a JSON `file` with the exact action, or - for stdin")
 	flags.StringVar(&a.policy, "policy", "", "who must approve: all (the default), any, majority or a number; or one for each stage, comma-separated")
-	flags.StringVar((*string)(&a.approval.Verify), "verify", "", "email, to have each decision confirmed by a code; or none, to print the links even of those who are mailed")
+	flags.StringVar((*string)(&a.approval.Verify), "verify", "", "email, to have each decision confirmed by a code; or none, to print the links even of those to whom Sayso sends them")
 	flags.StringVar(&a.receipt, "receipt", "", "write the signed receipt to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, name := range []string{"reason", "details", "policy", "verify", "receipt", "then", "stand-in"} {
@@ -202,7 +202,7 @@ func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) (er
 			}
 		}()
 	}
-	if a.wait || (a.in.SendEmail || a.in.Revises != "") && sayso.CanDeliver() { // only a leader sends mail
+	if a.wait || (a.in.SendEmail || a.in.Revises != "") && sayso.CanDeliver() { // only a leader sends notices
 		stop, err := sayso.StandBy(ctx)
 		if err != nil {
 			return err
@@ -224,7 +224,7 @@ func (a *asking) run(ctx context.Context, b backend) error {
 	}
 	if len(created.Links) > 0 && !slices.ContainsFunc(created.Links, func(l wire.Link) bool { return l.URL != "" || l.Delivers() }) {
 		_, err := b.Close(ctx, closing)
-		return cmp.Or(err, errors.New("every mail failed, so nobody has a link, and the request is closed: check the addresses"))
+		return cmp.Or(err, errors.New("no link could be sent in time, so nobody has one, and the request is closed: see the warnings, and check the addresses"))
 	}
 	var status wire.Status
 	if a.wait {

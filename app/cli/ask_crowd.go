@@ -21,12 +21,12 @@ type deliveries struct{ sent, waiting, failed, undelivered int }
 
 func deliveriesOf(people []wire.Pending) (d deliveries) {
 	for _, p := range people {
-		switch {
-		case p.EmailStatus == wire.EmailSent:
+		switch best := p.Best(); {
+		case best == wire.EmailSent:
 			d.sent++
-		case p.EmailStatus.OnItsWay():
+		case best.OnItsWay():
 			d.waiting++
-		case p.EmailStatus == wire.EmailFailed:
+		case best.Undeliverable():
 			d.failed++
 		default:
 			d.undelivered++
@@ -44,7 +44,7 @@ func (d deliveries) String() string {
 	}
 	count(d.sent, "sent")
 	count(d.waiting, "waiting to be sent")
-	count(d.failed, "refused")
+	count(d.failed, "not deliverable")
 	count(d.undelivered, "for you to pass on")
 	return strings.Join(parts, ", ")
 }

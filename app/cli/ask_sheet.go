@@ -18,12 +18,10 @@ import (
 	"sayso/app/fault"
 	"sayso/app/lifecycle"
 	"sayso/app/sheet"
+	"sayso/app/wire"
 	"sayso/render/form"
 	"sayso/store"
 )
-
-// mostRecipients is the server's limit for a form.
-const mostRecipients = 10_000
 
 // listing is the spreadsheet of --recipients.
 type listing struct {
@@ -83,7 +81,7 @@ func (a *asking) readSheet(ctx context.Context, earlier func(ctx context.Context
 }
 
 func (a *asking) sheetOptions(ctx context.Context, earlier func(context.Context, string) (string, error)) (options sheet.Options, err error) {
-	options = sheet.Options{MostPeople: mostRecipients, Now: time.Now()}
+	options = sheet.Options{MostPeople: wire.MaxRecipients, Now: time.Now()}
 	if a.listing.writtenIn != "" {
 		options.WrittenIn, err = language.Parse(a.listing.writtenIn)
 		if err != nil {

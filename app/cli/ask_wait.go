@@ -42,7 +42,7 @@ func (a *asking) listLinks(created wire.Created) {
 		name := cmp.Or(link.Name, link.Address)
 		switch {
 		case link.Delivers() || link.URL == "":
-			a.tell("%s: link by mail (%s)", harmless(name), link.Email)
+			a.tell("%s: link by %s", harmless(name), shownChannels(link.Email, link.Channels))
 			continue
 		case name == "":
 			a.tell("%s", link.URL)
@@ -117,7 +117,7 @@ func (a *asking) tellOfFailedCodes(pending []wire.Pending, told map[string]bool)
 	for _, p := range pending {
 		if p.CodeStatus == wire.EmailFailed && !told[p.RecipientID] {
 			told[p.RecipientID] = true
-			a.tell("Warning: the mail with the code for %s could not be sent, so they cannot confirm.", harmless(p.Email))
+			a.tell("Warning: the code for %s could not be sent, so they cannot confirm.", harmless(p.Email))
 		}
 	}
 }

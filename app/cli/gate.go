@@ -21,7 +21,7 @@ func (p *program) gate() *cobra.Command {
 		Use:   "gate --to PERSON -- COMMAND…",
 		Short: "Put an MCP server behind your own approval, over stdio",
 		Long: "Run an MCP server, and offer its tools over stdio. A call waits for --to to approve it, unless --allow names its tool.\n" +
-			"Without mail, the page opens in your own browser. The server gets PATH and --env, and nothing else of the environment.",
+			"Without mail or another channel, the page opens in your own browser. The server gets PATH and --env, and nothing else of the environment.",
 		Example: "  claude mcp add files -- sayso gate --to Me --allow 'read_*' --allow 'list_*' -- npx -y @modelcontextprotocol/server-filesystem ~/notes",
 	}
 	var local localGate

@@ -25,7 +25,7 @@ func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
 	owner := flags.String("owner", "", "the `address` that notifyEmail writes to")
 	webhookURL := flags.String("webhook-url", "", "the `URL` that gets the events of the key's requests")
 	allow := flags.StringSlice("allow-recipients", nil, "the only `addresses`, @domains and group:NAMEs that it may ask, comma-separated")
-	verify := flags.Bool("require-verify", false, "its approvals are confirmed by email code, and it never sees their links")
+	verify := flags.Bool("require-verify", false, "its approvals are confirmed by a code, and it never sees their links")
 	approvals := flags.Int("min-approvals", 0, "each of its approvals needs at least this many `people`")
 	noOpen := flags.Bool("no-open-links", false, "it may not make links that anybody can answer")
 	retention := flags.String("min-retention", "", "its requests are kept for at least this `duration` after their end, and it cannot erase them sooner")

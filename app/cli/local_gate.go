@@ -24,7 +24,7 @@ type localGate struct {
 }
 
 func (l *localGate) addFlags(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&l.people, "to", nil, "the `person` who approves, on local data: an address to mail, or a name to open the page in your own browser")
+	flags.StringArrayVar(&l.people, "to", nil, "the `person` who approves, on local data: an address to write to, or a name to open the page in your own browser")
 	flags.StringSliceVar(&l.allow, "allow", nil, "with --to: a `glob` of tools that need no approval; repeat it for more")
 	flags.StringSliceVar(&l.deny, "deny", nil, "with --to: a `glob` of tools that never run, whatever --allow says")
 }
@@ -97,7 +97,7 @@ func (p *program) openBrowser(link string) error {
 		return nil
 	case err := <-ended:
 		if err != nil {
-			return fmt.Errorf("no browser opened (%s: %w). Name one in BROWSER, or set up mail (smtp.host) and give --to an address", command[0], err)
+			return fmt.Errorf("no browser opened (%s: %w). Name one in BROWSER, or set up mail (smtp.host) or another channel, and give --to an address", command[0], err)
 		}
 		return nil
 	}

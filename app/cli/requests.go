@@ -136,14 +136,14 @@ func (p *program) printStatus(s wire.Status) error {
 		silent = "DID NOT RESPOND"
 	}
 	if len(s.Pending) > 0 {
-		rows = append(rows, nil, []string{silent, "MAIL", "LINK", "REMINDERS DUE"})
+		rows = append(rows, nil, []string{silent, "SENT", "LINK", "REMINDERS DUE"})
 	}
 	for _, r := range s.Pending {
 		var due []string
 		for _, at := range r.RemindersDue {
 			due = append(due, when(at))
 		}
-		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), string(r.EmailStatus), r.URL, strings.Join(due, ", ")})
+		rows = append(rows, []string{who(r.Name, r.Email, r.RecipientID), shownReach(r.EmailStatus, r.Channels), r.URL, strings.Join(due, ", ")})
 	}
 	if len(s.Upcoming) > 0 {
 		rows = append(rows, nil, []string{"NOT ASKED YET", "STAGE", "STAND-IN AFTER", "DUE"})
@@ -189,7 +189,7 @@ func who(name, email, id string) string {
 }
 
 func (p *program) requestsRemind() *cobra.Command {
-	cmd := &cobra.Command{Use: "remind ID", Short: "Email a reminder to those who have not responded", Example: "  sayso requests remind req_…", Args: needs}
+	cmd := &cobra.Command{Use: "remind ID", Short: "Send a reminder to those who have not responded", Example: "  sayso requests remind req_…", Args: needs}
 	only := cmd.Flags().StringSlice("recipient", nil, "only the recipient with this `id`; repeat it for more")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
@@ -199,7 +199,7 @@ func (p *program) requestsRemind() *cobra.Command {
 		}
 		rows := [][]string{{"WHO", "REMINDER"}}
 		for _, r := range out.Sent {
-			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), string(r.EmailStatus)})
+			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), shownReach(r.EmailStatus, r.Channels)})
 		}
 		for _, r := range out.Skipped {
 			rows = append(rows, []string{cmp.Or(r.Name, r.RecipientID), "skipped: " + r.Reason})

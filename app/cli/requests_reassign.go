@@ -12,7 +12,7 @@ import (
 func (p *program) requestsReassign() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reassign ID FROM TO", Short: "Give a silent approver's seat to someone else", Args: needs,
-		Long: "Give the seat of an approver who has not decided to someone else, who is mailed in the same turn.\n" +
+		Long: "Give the seat of an approver who has not decided to someone else, who is invited in the same turn.\n" +
 			"FROM is an address or a recipient id. The key's policy must allow TO. The receipt and the audit log have both.",
 		Example: "  sayso requests reassign req_… kim@example.com 'Max Roth <max@example.com>'",
 	}
@@ -31,7 +31,7 @@ func (p *program) requestsReassign() *cobra.Command {
 		if *asJSON {
 			return p.printJSON(holder)
 		}
-		return p.print("%s has the seat now. Their mail: %s.", harmless(who(holder.Name, holder.Email, holder.RecipientID)), holder.EmailStatus)
+		return p.print("%s has the seat now. Their invitation: %s.", harmless(who(holder.Name, holder.Email, holder.RecipientID)), holder.EmailStatus)
 	})
 	return cmd
 }

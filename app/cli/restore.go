@@ -84,5 +84,5 @@ func unknownToRestore(done operator.Restoration) string {
 	return "Sayso cannot know what was done after " + when(done.AsOf) + ". Do these again before you start it:\n" +
 		"  - Keys revoked, rotated or restricted since then work as they did before: sayso keys revoke, rotate, update. In force now: " + inForce + ".\n" +
 		"  - People erased and requests deleted since then are back: sayso people erase, sayso requests delete.\n" +
-		"Links that were reissued and forms that were closed since then are open again, and opt-outs from mail since then are lost."
+		"Links that were reissued and forms that were closed since then are open again, and opt-outs since then are lost."
 }

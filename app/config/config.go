@@ -59,14 +59,6 @@ func (c Config) CanMail() bool { return c.SMTP.Host != "" }
 // CanDeliver reports whether there is any channel to bring people their links.
 func (c Config) CanDeliver() bool { return c.CanMail() || len(c.Channels.Names()) > 0 }
 
-// PerMinute returns how many notices a channel's service takes, or 0 for any number.
-func (c Config) PerMinute(channel string) int {
-	if channel == string(wire.DeliveryMail) {
-		return c.SMTP.PerMinute
-	}
-	return 0
-}
-
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
 

@@ -25,7 +25,7 @@ func (p Patient) jobs(c check, in *store.Inspection) error {
 			mend := "A receiver is slow or has asked for a pause, or they cannot be saved: see " + list + ", and the log."
 			if !p.Served {
 				mend = "Start sayso serve, which sends them."
-			} else if kind == store.JobMail && !p.Site.CanMail {
+			} else if kind != store.JobWebhook && !p.Site.Has(kind) {
 				mend = howToSetUp(kind)
 			}
 			c.fail(fmt.Sprintf("%s: %d stuck, the first for %s", kind, q.Due, q.Age(p.Now).Round(time.Minute)), mend)

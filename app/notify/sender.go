@@ -70,7 +70,8 @@ func (s *Sender) notify(ctx context.Context, job store.Job) delivery.Outcome {
 
 func (s *Sender) send(ctx context.Context, l *letter, job store.Job) delivery.Outcome {
 	notice := s.compose(l, job)
-	if job.Purpose != outbox.AbuseReport && job.Attempts == 0 { // a key must not hold back reports of itself
+	counted := job.Attempts > 0 || !job.RequeuedAt.IsZero()
+	if !counted && job.Purpose != outbox.AbuseReport { // a key must not hold back reports of itself
 		turn := s.TakeTurn(shareOf(l, job), wire.Mailbox(notice.Address), l.request.ID, deadlineOf(l, job))
 		l.limited = !turn.IsZero()
 		if l.limited {

@@ -8,6 +8,10 @@ import (
 	"sayso/app/config"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
+	"sayso/delivery/mattermost"
+	"sayso/delivery/ntfy"
+	"sayso/delivery/slack"
+	"sayso/delivery/teams"
 	"sayso/store"
 )
 
@@ -112,7 +116,9 @@ func (b backlog) takes(c config.Config, channel string, now time.Time) (takes ti
 		takes = max(time.Duration(b.all-rate.Count)*rate.LineInterval(), b.lastTurn.Sub(now))
 		limit = fmt.Sprintf("the limit of %s for this key (limits.mails_per_key)", rate)
 	}
-	perMinute := c.PerMinute(channel)
+	perMinute := map[string]int{
+		store.JobMail: c.SMTP.PerMinute, store.JobSlack: slack.PerMinute, store.JobMattermost: mattermost.PerMinute, store.JobTeams: teams.PerMinute, store.JobNtfy: ntfy.PerMinute,
+	}[channel]
 	if perMinute == 0 {
 		return takes, limit
 	}

@@ -15,10 +15,8 @@ func QueueWebhook(tx *store.Tx, address string, event *store.Event, last bool) e
 	if err != nil || u.Host == "" {
 		return err
 	}
-	// Keys may share a host, and one key's dead path there must not hold up the others.
-	lane := store.Lane{Kind: store.JobWebhook, Destination: strconv.FormatInt(event.KeySeq, 10) + " " + u.Host}
 	return tx.InsertJob(&store.Job{
-		ID: event.ID, Lane: lane, Purpose: event.Type, RequestSeq: event.RequestSeq, SubjectSeq: event.Seq,
+		ID: event.ID, Lane: WebhookLane(event.KeySeq, u), Purpose: event.Type, RequestSeq: event.RequestSeq, SubjectSeq: event.Seq,
 		CreatedAt: event.At, DueAt: store.AtOnce(), Chain: event.RequestSeq, Follows: last,
 	})
 }
@@ -27,4 +25,10 @@ func QueueWebhook(tx *store.Tx, address string, event *store.Event, last bool) e
 func WebhookHost(job store.Job) string {
 	_, host, _ := strings.Cut(job.Destination, " ")
 	return host
+}
+
+// WebhookLane returns the lane of a key's webhooks to an address.
+// Keys may share a host, and one key's dead path there must not hold up the others.
+func WebhookLane(keySeq int64, address *url.URL) store.Lane {
+	return store.Lane{Kind: store.JobWebhook, Destination: strconv.FormatInt(keySeq, 10) + " " + address.Host}
 }

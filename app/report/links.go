@@ -6,7 +6,7 @@ import "sayso/app/wire"
 func Links(people []wire.Pending) []byte {
 	out := appendRow([]byte("\uFEFF"), []Cell{{Text: "Name"}, {Text: "Email"}, {Text: "Link"}, {Text: "Delivery"}, {Text: "Recipient"}})
 	for _, p := range people {
-		out = appendRow(out, []Cell{{Text: p.Name}, {Text: p.Email}, {Text: p.URL}, {Text: string(p.EmailStatus)}, {Text: p.RecipientID}})
+		out = appendRow(out, []Cell{{Text: p.Name}, {Text: p.Email}, {Text: p.URL}, {Text: string(p.Best())}, {Text: p.RecipientID}})
 	}
 	return out
 }

@@ -156,7 +156,7 @@ type UpdateInput struct {
 	AddRecipients      []Recipient `json:"addRecipients,omitzero"`
 	RemoveRecipientIDs []string    `json:"removeRecipientIds,omitzero"`
 	Reissue            []Reissue   `json:"reissue,omitzero"`
-	// SendEmail says whether the links that this update adds or replaces are mailed.
+	// SendEmail says whether the links that this update adds or replaces are sent.
 	SendEmail *bool `json:"sendEmail,omitzero"`
 }
 

@@ -13,9 +13,6 @@ import (
 	"sayso/delivery"
 )
 
-// PerDestination is how many connections one lane of mail opens at once.
-const PerDestination = 4
-
 // Options name a mail server, and who the mail is from.
 type Options struct {
 	Host               string

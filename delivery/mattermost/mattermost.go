@@ -13,6 +13,9 @@ import (
 	"sayso/delivery/carrier"
 )
 
+// PerMinute fits a server whose rate limit is on, at its default of 10 calls a second. A message takes three.
+const PerMinute = 200
+
 // Channel is a bot on one server.
 type Channel struct {
 	client     *carrier.Client
@@ -25,8 +28,10 @@ func New(o carrier.Options, serverURL, token string) *Channel {
 	return &Channel{client: carrier.NewClient(o, "Mattermost", "channels.mattermost.url"), url: serverURL + "/api/v4/", token: token}
 }
 
-// Limits fit a server whose rate limit is on, at its default of 10 calls a second. A message takes three.
-func (c *Channel) Limits() delivery.Limits { return delivery.Limits{Connections: 4, PerMinute: 200} }
+// Limits say how much the service takes.
+func (c *Channel) Limits() delivery.Limits {
+	return delivery.Limits{Connections: 4, PerMinute: PerMinute}
+}
 
 // Close drops the connections that are kept for reuse.
 func (c *Channel) Close() { c.client.Close() }

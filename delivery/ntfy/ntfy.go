@@ -31,6 +31,9 @@ const (
 	checkedTopics = 10
 )
 
+// PerMinute is the burst that a server allows by default. Its 429 sets the pace after that.
+const PerMinute = 60
+
 // Channel is one server.
 type Channel struct {
 	client     *carrier.Client
@@ -43,8 +46,10 @@ func New(o carrier.Options, serverURL, token string, topics map[string]string) *
 	return &Channel{carrier.NewClient(o, "ntfy", "channels.ntfy.url"), serverURL, token, topics}
 }
 
-// Limits are the burst that a server allows by default. Its 429 sets the pace after that.
-func (c *Channel) Limits() delivery.Limits { return delivery.Limits{Connections: 4, PerMinute: 60} }
+// Limits say how much the service takes.
+func (c *Channel) Limits() delivery.Limits {
+	return delivery.Limits{Connections: 4, PerMinute: PerMinute}
+}
 
 // Close drops the connections that are kept for reuse.
 func (c *Channel) Close() { c.client.Close() }

@@ -20,6 +20,9 @@ const defaultURL = "https://slack.com/api"
 
 var scopes = []string{"chat:write", "users:read", "users:read.email"}
 
+// PerMinute is that of tier 3, which the look-up and an update are in.
+const PerMinute = 50
+
 // Channel is a bot in one workspace.
 type Channel struct {
 	client     *carrier.Client
@@ -31,8 +34,10 @@ func New(o carrier.Options, apiURL, token string) *Channel {
 	return &Channel{carrier.NewClient(o, "Slack", "channels.slack.url"), cmp.Or(apiURL, defaultURL), token}
 }
 
-// Limits are those of tier 3, which the look-up and an update are in.
-func (c *Channel) Limits() delivery.Limits { return delivery.Limits{Connections: 4, PerMinute: 50} }
+// Limits say how much the service takes.
+func (c *Channel) Limits() delivery.Limits {
+	return delivery.Limits{Connections: 4, PerMinute: PerMinute}
+}
 
 // Close drops the connections that are kept for reuse.
 func (c *Channel) Close() { c.client.Close() }

@@ -9,6 +9,9 @@ import (
 	"sayso/delivery/carrier"
 )
 
+// PerMinute is the flow bot's 25 posts in five minutes. Past them a flow still accepts a request, and then fails unseen.
+const PerMinute = 5
+
 // Channel is one flow.
 type Channel struct {
 	client *carrier.Client
@@ -20,8 +23,10 @@ func New(o carrier.Options, url string) *Channel {
 	return &Channel{carrier.NewClient(o, "the Teams flow", "channels.teams.url"), url}
 }
 
-// Limits are the flow bot's 25 posts in five minutes. Past them a flow still accepts a request, and then fails unseen.
-func (c *Channel) Limits() delivery.Limits { return delivery.Limits{Connections: 2, PerMinute: 5} }
+// Limits say how much the service takes.
+func (c *Channel) Limits() delivery.Limits {
+	return delivery.Limits{Connections: 2, PerMinute: PerMinute}
+}
 
 // Close drops the connections that are kept for reuse.
 func (c *Channel) Close() { c.client.Close() }
