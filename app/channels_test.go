@@ -13,6 +13,7 @@ import (
 	"sayso/delivery/carrier/carriertest"
 	"sayso/delivery/mail/mailtest"
 	"sayso/delivery/slack/slacktest"
+	"sayso/delivery/teams/teamstest"
 )
 
 // startWithBridge serves with a bridge that knows these people at acme.example, and with no mail.
@@ -99,6 +100,12 @@ func TestSomeoneWhomOneChannelDoesNotKnowIsReachedByAnother(t *testing.T) {
 	equal(t, reach(c.Links[0].Email, c.Links[0].Channels), `sent {"bridge":"unknown"}`)
 	equal(t, reach(c.Links[1].Email, c.Links[1].Channels), `failed {"bridge":"sent"}`)
 	lacks(t, c.Next+strings.Join(c.Warnings, "")+s.status(c).Next, "reissue")
+}
+
+func TestTeamsHidesNoMistypedAddress(t *testing.T) {
+	s, server := startWithMail(t, teamstest.Start(t).Env()...)
+	server.Refuse(atAcme("mik"), 550)
+	contains(t, s.create(staged("", "mik")).Warnings[0], "refused 1")
 }
 
 func TestSomeoneWhomNoChannelKnowsIsToldToTheAgent(t *testing.T) {

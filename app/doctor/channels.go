@@ -38,6 +38,9 @@ func (p Patient) channels(ctx context.Context, of func(name string) check) {
 			c.skip("the settings must be mended first")
 			continue
 		}
+		if p.Served && !p.Site.Has(name) {
+			c.fail("the running Sayso was started without this channel", "Restart it.")
+		}
 		if checkChannel(ctx, channel, c) && p.SendTo != "" && !p.knowsTestAddress(ctx, channel, c) {
 			unknownTo++
 		}
