@@ -116,7 +116,7 @@ func BenchmarkTenThousandPeople(b *testing.B) {
 	})
 	g.step("revise", func() { created = g.plain("POST", "/v1/requests", `{"revises":"`+c.RequestID+`"}`).is(201) })
 	revision := decode[wire.Created](created)
-	g.step("rotate --leaked", func() { g.site.key = must(g.Keys.Rotate(b.Context(), operator, "staff", true))(b) })
+	g.step("rotate --leaked", func() { g.key = must(g.Keys.Rotate(b.Context(), operator, "staff", true))(b) })
 	g.step("tighten the key", func() {
 		must(g.Keys.Update(b.Context(), operator, "staff", wire.KeyInput{AllowRecipients: &[]string{c.Links[people-2].Address}}))(b)
 	})

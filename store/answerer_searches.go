@@ -25,7 +25,8 @@ func (tx *Tx) SetAnswererSearch(s AnswererSearch) error {
 	if s.Unfinished {
 		tx.touch(DeadlinesTopic())
 	}
-	return tx.exec(`INSERT OR REPLACE INTO answerer_searches (request_seq, policy_hash, after_seq, unfinished) VALUES (?, ?, ?, ?)`, s.fields()...)
+	return tx.exec(`INSERT INTO answerer_searches (request_seq, policy_hash, after_seq, unfinished) VALUES (?1, ?2, ?3, ?4)
+		ON CONFLICT (request_seq) DO UPDATE SET policy_hash = ?2, after_seq = ?3, unfinished = ?4`, s.fields()...)
 }
 
 // DeleteAnswererSearch has a request's begin again.

@@ -15,7 +15,7 @@ func (tx *Tx) InsertStaging(requestSeq int64) error {
 // Publish makes a request of a staged row, with its real deadlines and its idempotency key. All its people are yet to be invited.
 func (tx *Tx) Publish(r *Request, idempotencyHash []byte, lastRecipient int64) error {
 	r.Preview = false
-	err := tx.exec(`UPDATE requests SET preview = 0, idempotency_hash = ? WHERE seq = ?`, tx.conn.master.lookupHash(idempotencyHash), r.Seq)
+	err := tx.exec(`UPDATE requests SET stamp = random(), preview = 0, idempotency_hash = ? WHERE seq = ?`, tx.conn.master.lookupHash(idempotencyHash), r.Seq)
 	if err != nil {
 		return err
 	}
