@@ -30,7 +30,7 @@ func TestAskFailsAtOnceWhereWaitingWouldBeInVain(t *testing.T) {
 
 	mail.Refuse(kim, 550)
 	strict := s.newKey("strict", wire.KeyInput{RequireVerify: new(true)})
-	contains(t, s.shell("SAYSO_API_KEY="+strict.Key).complains("ask", "Go?", "--approval", "--to", kim, "--url", s.url), "nobody has a link")
+	contains(t, s.shell("SAYSO_API_KEY="+strict.Key).complains("ask", "Go?", "--approval", "--to", kim, "--url", s.url), "nobody has one")
 	equal(t, must(s.Search.List(t.Context(), operator, wire.ListInput{}))(t).Requests[0].Status, "closed")
 }
 

@@ -35,7 +35,7 @@ func TestALargeFormIsPagedSearchedChangedAndDeleted(t *testing.T) {
 
 	server.Refuse("typo@example.com", 550)
 	s.update(c, `{"sendEmail":true,"addRecipients":[{"email":"typo@example.com"}]}`).is(200)
-	contains(t, s.status(c).Next, "failed")
+	contains(t, s.status(c).Next, "could not be sent")
 	s.update(c, `{"addRecipients":[{"email":"p699@example.com"}]}`).fails(fault.InvalidRequest, "/addRecipients/0/email")
 	tooMany := `{"addRecipients":[` + strings.Repeat(`{},`, 500) + `{}]}`
 	contains(t, s.update(c, tooMany).fails(fault.InvalidRequest, "/addRecipients").Detail, "one update is 500")

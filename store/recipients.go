@@ -37,18 +37,6 @@ func (r *Recipient) secrets() secrets {
 	return secrets{rowName("recipients", r.RequestSeq, r.ID), []any{&r.Name, &r.Email, &r.Locale, &r.TimeZone, &r.Prefill}}
 }
 
-// Addressee is a recipient of whom only the ID, the RequestSeq and the sealed values have been read, which takes a third of the time.
-type Addressee struct{ Recipient }
-
-const selectAddressees = `SELECT id, request_seq, ` + sealedColumns + ` FROM recipients `
-
-func (a *Addressee) fields() []any { return []any{&a.ID, &a.RequestSeq} }
-
-// Addressees returns a request's recipients as such.
-func (tx *Tx) Addressees(requestSeq int64) ([]Addressee, error) {
-	return all[Addressee](tx, selectAddressees+`WHERE request_seq = ?`, requestSeq)
-}
-
 // RecipientHashes are what a recipient is found by. Email is nil for one without an address.
 type RecipientHashes struct{ Link, Email []byte }
 

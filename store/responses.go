@@ -48,7 +48,7 @@ func (tx *Tx) addRecipient(r *Response) error {
 	if r.RecipientSeq == 0 {
 		return nil
 	}
-	p, err := one[Addressee](tx, selectAddressees+`WHERE seq = ?`, r.RecipientSeq)
+	p, err := one[addressee](tx, selectAddressees+`WHERE seq = ?`, r.RecipientSeq)
 	r.RecipientID, r.Name, r.Email = p.ID, p.Name, p.Email
 	return err
 }
