@@ -32,7 +32,10 @@ func TestAnApprovalThroughNtfy(t *testing.T) {
 
 	r, invitation, first := ask(`{"verify":"email"}`)
 	wantIn(t, invitation.Title+invitation.Message, "Deploy?", "agent")
-	reply := must(http.Post(invitation.Click, "application/json", strings.NewReader(`{"decision":"approved"}`)))
+	reply, err := http.Post(invitation.Click, "application/json", strings.NewReader(`{"decision":"approved"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	held := decode[wire.Confirmation](t, must(io.ReadAll(reply.Body)))
 	codeNotice := phone()
