@@ -26,6 +26,7 @@ type cause struct {
 
 var (
 	causeQuota = cause{"the sender has reached a limit", "look at the provider's limits and the sender's mailbox, and at smtp.per_minute", true}
+	causeLimit = cause{"the sender or the recipient has reached a limit", causeQuota.advice, false}
 	causeCrowd = cause{"it allows fewer connections", "lower smtp.connections", true}
 	causeBusy  = cause{"it takes no mail for now", AdviceLog, true}
 	// Servers lock an account, or bar a host, after some refused logins.
@@ -52,12 +53,15 @@ var (
 	saysCrowd   = regexp.MustCompile(`concurrent connections|too many (\w+ )?connections`)
 	saysRelay   = regexp.MustCompile(`relay(ing)? (access |is )?(denied|not (permitted|allowed)|prohibited)|(to|not|n't|no) relay|rcpthosts`)
 	saysFrom    = regexp.MustCompile(`\bsender(s|'s)? (address|domain|verif|identity|rejected|denied|refused|blocked|unknown|(is )?not)|(unknown|invalid|bad) sender|from address|send as`)
-	saysNoLogin = regexp.MustCompile(`\bauthenticat|\bauth\b|\blog(ged)? ?in\b|starttls`)
+	saysNoLogin = regexp.MustCompile(`\bauthenticat|\bauth\b|\blog(ged)? ?in\b|tls\b|encrypt`)
 	saysNobody  = regexp.MustCompile(`(user|recipient|mailbox|account|address) (is )?(unknown|unavailable|not found|disabled|full|does ?n.t exist)|` +
 		`(unknown|invalid|no such|bad|illegal|unroute?able) (local |destination )?(user|recipient|mailbox|address|domain)|` +
 		`invalidrecipients|domain not found|need fully-qualified address|null ?mx`)
-	saysRules = regexp.MustCompile(`relay|spam|block|(black|deny) ?list|\blisted|banned|reputation|polic|\b(spf|dkim|dmarc|helo|ehlo|rbl|dnsbl|ip|client|sender)\b|` +
-		`denied|prohibit|not (allowed|permitted|authori[sz]ed|verified)|suspended|too m(any|uch)|limit|quota|\brate\b`)
+	// Providers also say "mailbox unavailable" or "account disabled" of the sender's.
+	saysRecipient = regexp.MustCompile(`recipient|\buser\b`)
+	saysSenders   = regexp.MustCompile(`\byour (account|mailbox|domain)|try again later`)
+	saysRules     = regexp.MustCompile(`relay|spam|block|(black|deny) ?list|\blisted|banned|reputation|polic|\b(spf|dkim|dmarc|helo|ehlo|rbl|dnsbl|ip|client|sender)\b|` +
+		`denied|prohibit|not (allowed|permitted|verified)|(not |un)authori[sz]ed|suspended|too m(any|uch)|limit|quota|\brate\b|per (hour|day)`)
 	saysTooLarge = regexp.MustCompile(`too (large|big)|size (\w+ )?exceed|exceeds? (\w+ ){0,3}size`)
 )
 
@@ -81,13 +85,17 @@ func classify(s step, code int, text string) *Failure {
 }
 
 func (r refusal) cause() cause {
+	// At the address a server may speak of that person's limit, or repeat what their own server has told it.
+	wordsMayPause := r.step != stepRecipient
 	switch {
-	case saysCrowd.MatchString(r.words), r.code == 432 && r.is("3.2"):
+	case r.code == 432 && r.is("3.2"), wordsMayPause && saysCrowd.MatchString(r.words):
 		return causeCrowd
-	case r.isQuota():
+	case r.hasQuotaCode(), wordsMayPause && r.hasQuotaWords():
 		return causeQuota
-	case strings.Contains(r.words, "sendasdenied"), r.is("7.60"):
+	case r.is("7.60"), wordsMayPause && strings.Contains(r.words, "sendasdenied"):
 		return causeSendAs
+	case r.hasQuotaWords():
+		return causeLimit
 	case r.step < stepRecipient:
 		return r.causeBeforeRecipient()
 	case saysRelay.MatchString(r.words):
@@ -104,13 +112,12 @@ func (r refusal) cause() cause {
 
 func (r refusal) is(details ...string) bool { return slices.Contains(details, r.detail) }
 
-func (r refusal) isQuota() bool {
-	switch {
-	case r.code >= 500 && r.is("4.5"): // Gmail's day
-		return true
-	case r.is("1.90", "2.251", "2.252", "2.253", "2.254", "2.255"): // Microsoft's day, and its answer to repeated errors
-		return true
-	}
+// hasQuotaCode knows Gmail's day, Microsoft's day, and Microsoft's answers to repeated errors.
+func (r refusal) hasQuotaCode() bool {
+	return r.code >= 500 && r.is("4.5") || r.is("1.90", "2.251", "2.252", "2.253", "2.254", "2.255")
+}
+
+func (r refusal) hasQuotaWords() bool {
 	return saysQuota.MatchString(r.words) && !r.is("2.1") && !saysTheirs.MatchString(r.words)
 }
 
@@ -136,7 +143,11 @@ func (r refusal) lastingCause() cause {
 	switch {
 	case r.code == 554 && r.is("2.2"): // Microsoft's for the sender's full mailbox. A recipient's gets 552 or 550
 		return cause{meaning: "the sender's mailbox may be full", advice: causeQuota.advice}
-	case r.is("1.1", "1.2", "1.3", "1.4", "1.6", "1.10", "2.1", "2.2"), saysNobody.MatchString(r.words):
+	case r.is("1.1", "1.2", "1.3", "1.4", "1.6", "1.10", "2.1", "2.2"):
+		return causeAddress
+	case saysSenders.MatchString(r.words):
+		return causeRules
+	case saysNobody.MatchString(r.words) && (r.step == stepRecipient || saysRecipient.MatchString(r.words)):
 		return causeAddress
 	case r.is("4.1") && strings.Contains(r.words, "recipient address rejected"): // Microsoft's for an address that it lacks
 		return causeAddress

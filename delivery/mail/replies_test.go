@@ -42,6 +42,7 @@ var replies = []struct {
 	{stepRecipient, "550 not for <spam.relay@sender.example>", "final"},
 	{stepRecipient, "550 ", "final"},
 	{stepConfirmation, "554 5.2.0 STOREDRV.Submission.Exception:InvalidRecipientsException", "final"},
+	{stepConfirmation, "550 User unknown", "final"},
 	// The message.
 	{stepConfirmation, "552 5.3.4 Message size exceeds fixed limit", "final"},
 	{stepConfirmation, "552 Message size exceeds maximum permitted", "final"},
@@ -87,6 +88,17 @@ var replies = []struct {
 	{stepRecipient, "550 Access denied - Invalid HELO name", "operator"},
 	{stepConfirmation, "554 Message rejected: Email address is not verified", "operator"},
 	{stepConfirmation, "550 Administrative prohibition", "operator"},
+	{stepRecipient, "550 TLS required", "operator"},
+	{stepRecipient, "550 Unauthorized", "operator"},
+	{stepRecipient, "550 Domain acme.example has exceeded the max emails per hour (100/100 (100%)) allowed", "operator"},
+	// The sender, in words that would elsewhere be about the recipient.
+	{stepConfirmation, "550 Request failed; Mailbox unavailable", "operator"},
+	{stepConfirmation, "550 5.7.1 Invalid domain in the From header", "operator"},
+	{stepRecipient, "550 Requested action not taken: mailbox unavailable\nFailure sending mail. Try again later", "operator"},
+	{stepRecipient, "550 5.7.1 Your account is disabled", "operator"},
+	// A limit that may be one recipient's.
+	{stepRecipient, "550 Daily sending quota exceeded", "operator"},
+	{stepRecipient, "450 4.7.1 <kim@acme.example>: Recipient address rejected: Daily quota exceeded", "operator"},
 	// Before the server knows the recipient.
 	{stepGreeting, "554 No SMTP service here", "operator"},
 	{stepSender, "530 5.7.0 Authentication Required", "operator"},
@@ -95,7 +107,8 @@ var replies = []struct {
 	// Nothing would go.
 	{stepData, "550 5.4.5 Daily user sending limit exceeded", "pause"},
 	{stepRecipient, "550 5.4.5 ", "pause"},
-	{stepRecipient, "550 Daily sending quota exceeded", "pause"},
+	{stepData, "550 Daily sending quota exceeded", "pause"},
+	{stepGreeting, "421 4.7.0 Error: too many connections", "pause"},
 	{stepConfirmation, "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException", "pause"},
 	{stepConfirmation, "554 5.2.2 mailbox full; STOREDRV.Submission.Exception:QuotaExceededException.MapiExceptionShutoffQuotaExceeded", "pause"},
 	{stepConfirmation, "554 5.2.252 SendAsDenied; ask@acme.example not allowed to send as it@acme.example", "pause"},
@@ -113,6 +126,7 @@ var replies = []struct {
 	{stepRecipient, "450 4.2.1 The user is receiving mail too quickly", "retry"},
 	{stepRecipient, "450 The recipient has reached their daily limit", "retry"},
 	{stepRecipient, "452 4.2.2 Mailbox full", "retry"},
+	{stepRecipient, "450 4.1.1 <kim@acme.example>: Recipient address rejected: unverified address: host mx said: 421 too many connections", "retry"},
 	{stepRecipient, "421 4.7.0 TLS required for RCPT domain, closing connection", "retry"},
 	{stepConfirmation, "451 4.3.0 Error: queue file write error", "retry"},
 }
