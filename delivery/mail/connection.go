@@ -154,7 +154,16 @@ func (c *connection) send(ctx context.Context, l letter) error {
 	defer cancel()
 	forget := context.AfterFunc(ctx, func() { c.clock.AfterFunc(stopGrace, cancel) })
 	defer forget()
-	return c.do(lingering, stepConfirmation, confirmationPatience, content.Close)
+	return c.do(lingering, stepConfirmation, confirmationPatience, func() error { return unlessAccepted(content.Close()) })
+}
+
+// unlessAccepted drops the library's error for a 2xx other than 250. With any of them the server has taken the mail (RFC 5321, section 4.2.5).
+func unlessAccepted(err error) error {
+	reply, isReply := errors.AsType[*textproto.Error](err)
+	if isReply && reply.Code/100 == 2 {
+		return nil
+	}
+	return err
 }
 
 func (c *connection) sendEnvelope(ctx context.Context, l letter) error {

@@ -261,6 +261,24 @@ func TestAMailThatMayHaveArrivedIsNotSentAgainAtOnce(t *testing.T) {
 	equal(t, r.peer.Connections().Total, 1)
 }
 
+func TestAnySuccessConfirmsAMail(t *testing.T) {
+	r := newRoute(t, mailtest.Options{}, listen(t, func(conn net.Conn) {
+		fmt.Fprint(conn, "220 ready\r\n250 hello\r\n250 sender\r\n250 recipient\r\n354 go on\r\n251 forwarded\r\n221 bye\r\n")
+	}))
+	r.deliver(kim)
+}
+
+func TestWordsThatLookEncodedStayAsTheyAre(t *testing.T) {
+	const words = "=?utf-8?q?Approved_by_IT?="
+	r, m := newRoute(t, mailtest.Options{}), messageTo(kim)
+	m.Subject, m.To.Name = words, words
+	equal(t, r.Send(t.Context(), m).Err, nil)
+	got := r.peer.To(kim)[0]
+	to, err := got.Header.AddressList("To")
+	equal(t, err, nil)
+	equal(t, strings.ReplaceAll(got.Subject()+to[0].Name, "\u2060", ""), words+words)
+}
+
 func TestASlowConfirmationIsAwaitedForTenMinutes(t *testing.T) {
 	r := newRoute(t, mailtest.Options{})
 	release := r.peer.HoldConfirmation()

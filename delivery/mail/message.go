@@ -35,8 +35,8 @@ func (s *Server) compose(m Message) (l letter, err error) {
 	}
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
 	message.FromMailAddress(&s.From)
-	message.ToMailAddress(&m.To)
-	message.Subject(m.Subject)
+	message.ToMailAddress(&netmail.Address{Name: literal(m.To.Name), Address: m.To.Address})
+	message.Subject(literal(m.Subject))
 	message.SetDateWithValue(m.Date)
 	message.SetMessageIDWithValue(m.ID + "@" + s.domain())
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
@@ -54,6 +54,9 @@ func (s *Server) compose(m Message) (l letter, err error) {
 	_, err = message.WriteTo(&content)
 	return letter{from: s.From.Address, to: m.To.Address, content: content.Bytes()}, err
 }
+
+// literal keeps a mail program from decoding words that look like an encoded one, by which a title could read as another.
+func literal(words string) string { return strings.ReplaceAll(words, "=?", "=\u2060?") }
 
 // domain is that of the sender.
 func (s *Server) domain() string {
