@@ -168,7 +168,7 @@ func TestOnlyAskingTheServiceUsesUpThePace(t *testing.T) {
 
 func TestAPauseStopsTheKindAndCostsNoRetry(t *testing.T) {
 	withService(t, func(t *testing.T, s *service) {
-		s.add(2, "a")
+		s.add(1, "a")
 		s.start(delivery.Limits{Connections: 1})
 		for range 3 {
 			s.end(delivery.Outcome{Err: errBusy, Code: 429, Pause: 10 * time.Second})
@@ -188,6 +188,26 @@ func TestAPauseStopsTheKindAndCostsNoRetry(t *testing.T) {
 		s.end(delivery.Outcome{Err: errors.New("down")})
 		if job, _ := s.job("1"); job.State != store.JobWaiting || job.Detail != "down" {
 			t.Errorf("its one retry was lost: %+v", job)
+		}
+	})
+}
+
+func TestAJobThatAlwaysBringsAPauseLetsTheOthersPass(t *testing.T) {
+	withService(t, func(t *testing.T, s *service) {
+		s.answer = func(job store.Job) delivery.Outcome {
+			if job.ID == "1" {
+				return delivery.Outcome{Err: errBusy, Pause: 10 * time.Second}
+			}
+			return delivery.Outcome{}
+		}
+		s.add(2, "a")
+		s.queue(1, store.Job{Lane: store.Lane{Destination: "a"}, DueAt: s.clock.Now().Add(5 * time.Second)})
+		s.start(delivery.Limits{Connections: 1})
+		s.pass(2, 10*time.Second)
+		for _, id := range []string{"2", "3"} {
+			if job, _ := s.job(id); job.State != store.JobDone {
+				t.Errorf("got %+v", job)
+			}
 		}
 	})
 }

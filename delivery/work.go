@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -91,7 +92,7 @@ func advance(job *store.Job, kind Kind, o Outcome, now time.Time) {
 	case o.Skip != "":
 		job.State, job.Detail = store.JobSkipped, o.Skip
 	case !o.Postpone.IsZero():
-		job.DueAt = o.Postpone
+		job.DueAt, job.HeldSince = o.Postpone, time.Time{}
 	case o.Unknown:
 		job.State, job.Detail, job.TriedAt = store.JobSkipped, SkipUnknown, now
 	case o.Err == nil:
@@ -105,11 +106,14 @@ func advance(job *store.Job, kind Kind, o Outcome, now time.Time) {
 
 // backOff has a job that failed wait for its next attempt, or gives it up.
 func backOff(job *store.Job, kind Kind, o Outcome, now time.Time) {
-	dueSince := later(job.DueAt, later(job.CreatedAt, job.RequeuedAt))
-	if o.Pause > 0 && !o.Final && now.Sub(dueSince) < maxHeldByPauses {
+	heldSince := cmp.Or(job.HeldSince, later(job.DueAt, later(job.CreatedAt, job.RequeuedAt)))
+	if o.Pause > 0 && !o.Final && now.Sub(heldSince) < maxHeldByPauses {
+		// It goes behind all that are due. Were it itself what the service refuses, it would otherwise keep them from being tried.
+		job.DueAt, job.HeldSince = now, heldSince
 		job.Attempts = max(job.Attempts, 1)
 		return
 	}
+	job.HeldSince = time.Time{}
 	if o.Pause > 0 || o.Final || job.Failures >= len(kind.Retries) {
 		job.State = store.JobFailed
 	} else {

@@ -51,6 +51,8 @@ type Job struct {
 	Detail   string // the last error, or why it was skipped
 	// TriedAt is when the latest of its Attempts ended, and RequeuedAt when someone last asked for a retry.
 	TriedAt, RequeuedAt time.Time
+	// HeldSince is set while its attempts meet only pauses, to when it was due before the first of them.
+	HeldSince time.Time
 
 	// Deleted is not stored. It says that the row was deleted while the job was under way.
 	Deleted bool
@@ -59,7 +61,7 @@ type Job struct {
 // Requeue makes a job due at once, with a new round of retries.
 func (j *Job) Requeue(now time.Time) {
 	j.State, j.DueAt = JobWaiting, AtOnce()
-	j.Attempts, j.Failures, j.TriedAt = 0, 0, time.Time{}
+	j.Attempts, j.Failures, j.TriedAt, j.HeldSince = 0, 0, time.Time{}, time.Time{}
 	// An attempt that is under way learns of the retry by this time, so it must differ from the last.
 	if now.UnixMilli() == j.RequeuedAt.UnixMilli() {
 		now = now.Add(time.Millisecond)
@@ -68,15 +70,16 @@ func (j *Job) Requeue(now time.Time) {
 }
 
 const (
-	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, failures, detail, tried_at, requeued_at`
+	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, failures, detail, tried_at, requeued_at, held_since`
 	selectJobs = `SELECT seq, id, kind, destination, purpose, ifnull(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts,
-		failures, detail, tried_at, requeued_at FROM jobs `
+		failures, detail, tried_at, requeued_at, held_since FROM jobs `
 )
 
 func (j *Job) fields() []any {
 	return []any{
 		&j.Seq, &j.ID, &j.Kind, &j.Destination, &j.Purpose, &j.RequestSeq, &j.SubjectSeq, &j.Chain, &j.Follows,
-		&j.State, (*millis)(&j.CreatedAt), (*millis)(&j.DueAt), &j.Attempts, &j.Failures, &j.Detail, (*millis)(&j.TriedAt), (*millis)(&j.RequeuedAt),
+		&j.State, (*millis)(&j.CreatedAt), (*millis)(&j.DueAt), &j.Attempts, &j.Failures, &j.Detail,
+		(*millis)(&j.TriedAt), (*millis)(&j.RequeuedAt), (*millis)(&j.HeldSince),
 	}
 }
 
@@ -84,7 +87,7 @@ func (j *Job) fields() []any {
 func (tx *Tx) InsertJob(j *Job) (err error) {
 	tx.touch(JobsTopic())
 	j.State = JobWaiting
-	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
+	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
 	return err
 }
 
@@ -94,8 +97,8 @@ func (tx *Tx) UpdateJob(j *Job) error {
 	if j.State == JobWaiting {
 		tx.touch(JobsTopic())
 	}
-	n, err := tx.count(`UPDATE jobs SET state = ?, due_at = ?, attempts = ?, failures = ?, detail = ?, tried_at = ?, requeued_at = ? WHERE seq = ?`,
-		j.State, millis(j.DueAt), j.Attempts, j.Failures, j.Detail, millis(j.TriedAt), millis(j.RequeuedAt), j.Seq)
+	n, err := tx.count(`UPDATE jobs SET state = ?, due_at = ?, attempts = ?, failures = ?, detail = ?, tried_at = ?, requeued_at = ?, held_since = ? WHERE seq = ?`,
+		j.State, millis(j.DueAt), j.Attempts, j.Failures, j.Detail, millis(j.TriedAt), millis(j.RequeuedAt), millis(j.HeldSince), j.Seq)
 	if err == nil && n == 0 {
 		return ErrNotFound
 	}
