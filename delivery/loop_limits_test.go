@@ -152,12 +152,12 @@ func TestAQuietMinutesFirstFewGoAtOnce(t *testing.T) {
 
 func TestOnlyAskingTheServiceUsesUpThePace(t *testing.T) {
 	withService(t, func(t *testing.T, s *service) {
-		outcomes := []delivery.Outcome{{Skip: "no need"}, {Postpone: s.clock.Now().Add(time.Hour)}, {Unknown: true}, {}, {}}
+		outcomes := []delivery.Outcome{{Skip: "no need"}, {Postpone: s.clock.Now().Add(time.Hour)}, {Unknown: true}, {Unknown: true, Code: 404}, {}, {}}
 		s.answer = func(job store.Job) delivery.Outcome { return outcomes[job.Seq-1] }
-		s.add(5, "a")
+		s.add(6, "a")
 		s.start(delivery.Limits{PerMinute: 2})
 		s.pass(6, 10*time.Second)
-		if got := fmt.Sprint(s.times); got != "[0s 0s 0s 30s 1m0s]" {
+		if got := fmt.Sprint(s.times); got != "[0s 0s 0s 0s 30s 1m0s]" {
 			t.Errorf("begun at %s", got)
 		}
 		if job, history := s.job("3"); job.State != store.JobSkipped || job.Detail != delivery.SkipUnknown || len(history) != 0 {

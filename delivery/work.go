@@ -35,6 +35,7 @@ type Outcome struct {
 	Pause time.Duration
 
 	// Unknown says that a channel has nobody with the address. The job ends as skipped.
+	// With no Code, the channel knew that without asking its service, so it takes nothing from the pace.
 	Unknown bool
 	// Handle is what a channel needs to change the message that it has sent. It is stored encrypted.
 	Handle string
@@ -49,10 +50,10 @@ type Outcome struct {
 	Record func(*store.Tx, store.Job) error
 }
 
-func (o Outcome) askedService() bool { return o.Skip == "" && o.Postpone.IsZero() }
+func (o Outcome) askedService() bool { return o.isAttempt() || o.Unknown && o.Code != 0 }
 
 // isAttempt reports whether it belongs in the job's history.
-func (o Outcome) isAttempt() bool { return o.askedService() && !o.Unknown }
+func (o Outcome) isAttempt() bool { return o.Skip == "" && o.Postpone.IsZero() && !o.Unknown }
 
 // work runs one job and saves what came of it.
 func (l *Loop) work(ctx context.Context, q *queue, job store.Job) (askedService bool) {
