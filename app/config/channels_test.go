@@ -47,6 +47,7 @@ func TestAFaultyChannelIsNamedWithoutItsSecret(t *testing.T) {
 		"mattermost: {url: 'https://chat.example.org'}":        "so channels.mattermost.token or",
 		"mattermost: {url: chat.example.org, token: hush}":     "such as https://",
 		"mattermost: {url: 'http://192.0.2.1', token: hush}":   "use https",
+		"ntfy: {url: 'https://ntfy.example.org/?auth=hush'}":   "no login or query",
 		"teams: {url: 'flow.example.org/?sig=hush'}":           "the whole URL",
 		"teams: {url: 'http://192.0.2.1/?sig=hush'}":           "use https",
 		"webhook: {url: 'https://sms.example.org/?k=hush'}":    "so channels.webhook.secret or",
@@ -67,6 +68,13 @@ func TestAFaultyChannelIsNamedWithoutItsSecret(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "line 1") || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: got %v, want %q in it", section, err, want)
 		}
+	}
+}
+
+func TestASecretInPlaceOfItsFileIsNotRepeated(t *testing.T) {
+	_, err := Channels{Teams: Secret{File: "https://flow.example.org/?sig=hush"}}.Read()
+	if err == nil || !strings.HasPrefix(err.Error(), "channels.teams.url_file: cannot read the file") || strings.Contains(err.Error(), "hush") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"regexp"
@@ -108,6 +110,10 @@ func (s Secret) Read() (string, error) {
 		return s.Text, nil
 	}
 	content, err := os.ReadFile(s.File)
+	failed, hasPath := errors.AsType[*fs.PathError](err)
+	if hasPath { // which may be the secret itself, put in the wrong one of two settings
+		return "", fmt.Errorf("cannot read the file that it names: %w", failed.Err)
+	}
 	return strings.Trim(string(content), "\ufeff\r\n"), err
 }
 

@@ -42,7 +42,7 @@ func Load(from Sources) (Config, error) {
 	for _, s := range l.settings {
 		if v := l.values[s.path]; strings.TrimSpace(v.text) != "" {
 			if err := s.set(strings.TrimSpace(v.text)); err != nil {
-				l.fail("%s is %q (from %s): %w", s.path, credentials.ReplaceAllString(v.text, "//…@"), v.source, err)
+				l.fail("%s is %q (from %s): %w", s.path, withoutSecrets(v.text), v.source, err)
 			}
 		}
 	}
@@ -53,7 +53,15 @@ func Load(from Sources) (Config, error) {
 	return c, errors.Join(l.errs...)
 }
 
-var credentials = regexp.MustCompile(`//.*@`)
+var (
+	urlLogin = regexp.MustCompile(`//.*@`)
+	urlQuery = regexp.MustCompile(`(//[^?]*\?).+`)
+)
+
+// withoutSecrets leaves out the parts of a URL that may hold one.
+func withoutSecrets(text string) string {
+	return urlQuery.ReplaceAllString(urlLogin.ReplaceAllString(text, "//…@"), "$1…")
+}
 
 // FlagName returns the flag for a setting's path.
 func FlagName(path string) string { return strings.NewReplacer(".", "-", "_", "-").Replace(path) }
