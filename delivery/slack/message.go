@@ -9,6 +9,7 @@ import (
 )
 
 // Slack's limits are in characters. A byte is at most one, however it counts them.
+// It documents none for all of a message's rich text, but users report refusals from about 13,000, so the JSON stays below that.
 const (
 	maxText   = 4000
 	maxBlocks = 12_000
