@@ -16,6 +16,7 @@ import (
 
 	"sayso/delivery"
 	"sayso/store"
+	"sayso/store/migratedtest"
 )
 
 const testKind = "test"
@@ -29,7 +30,9 @@ type fixture struct {
 }
 
 func newFixture(t testing.TB) *fixture {
-	db, err := store.Open(t.Context(), t.TempDir(), store.Secret{Key: make([]byte, 32)}, store.Options{})
+	dir := t.TempDir()
+	migratedtest.Write(t, dir)
+	db, err := store.Open(t.Context(), dir, store.Secret{Key: make([]byte, 32)}, store.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
