@@ -3,6 +3,20 @@ package store
 // onAChannel names every kind of job but webhooks, so that an index passes over those.
 const onAChannel = `kind IN ('mail', 'slack', 'mattermost', 'teams', 'ntfy', 'bridge')`
 
+// ChannelKinds returns every kind of job but webhooks.
+func ChannelKinds() []string { return JobKinds()[1:] }
+
+// ChannelsOfNotice returns those on which a job's notice was queued. Its jobs were inserted one after the other.
+func (tx *Tx) ChannelsOfNotice(job Job) (channels []string, err error) {
+	others := int64(len(ChannelKinds()) - 1)
+	jobs, err := all[Job](tx, selectJobs+`NOT INDEXED WHERE seq BETWEEN ? AND ? AND purpose = ? AND subject_seq = ? AND chain = ? AND created_at = ?`,
+		job.Seq-others, job.Seq+others, job.Purpose, job.SubjectSeq, job.Chain, millis(job.CreatedAt))
+	for _, sibling := range jobs {
+		channels = append(channels, sibling.Kind)
+	}
+	return channels, err
+}
+
 // WaitingNotices returns the notices that are waiting on any channel and have a subject, in the order that they were queued.
 // Subjects of different kinds share their seqs, so the caller goes by the purpose.
 func (tx *Tx) WaitingNotices(subjectSeq int64) ([]Job, error) {

@@ -60,6 +60,9 @@ func (s *Sender) endingSince(tx *store.Tx, l *letter) (outbox.Ending, error) {
 
 // endMessage makes one attempt at changing a chat message whose link is of no more use.
 func (s *Sender) endMessage(ctx context.Context, job store.Job) delivery.Outcome {
+	if s.Channels[job.Kind] == nil {
+		return delivery.Outcome{Skip: skipChannelGone, Record: s.forgetMessage}
+	}
 	var notice delivery.Notice
 	err := s.Core.Read(ctx, func(tx *store.Tx) (err error) {
 		notice, err = s.endedNotice(tx, job)

@@ -12,8 +12,13 @@ import (
 	"sayso/store"
 )
 
-// record notes what became of a letter to a recipient. It runs in the write that saves the job, and much may have changed since the letter was read.
+// record notes what became of a letter. It runs in the write that saves the job, and much may have changed since the letter was read.
 func (s *Sender) record(tx *store.Tx, l *letter, job store.Job, handle string) error {
+	if job.State == store.JobSkipped && job.Detail == skipChannelGone {
+		if err := s.handOver(tx, job); err != nil {
+			return err
+		}
+	}
 	if l.recipient.Seq == 0 {
 		return nil
 	}

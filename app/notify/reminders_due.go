@@ -25,7 +25,7 @@ func RemindersDue(c *core.Core, tx *store.Tx, site store.Site, r *lifecycle.Requ
 		if err != nil {
 			return nil, err
 		}
-		for _, channel := range site.Channels() {
+		for _, channel := range store.ChannelKinds() { // one that is gone hands its reminders over
 			if lifecycle.StatusOn(&p, channel) == wire.EmailUnknown {
 				continue
 			}

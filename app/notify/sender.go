@@ -21,7 +21,7 @@ const perLane = 4
 type Sender struct {
 	Core     *core.Core
 	Webhooks *webhook.Sender
-	// Channels are those that are set up, by name. Notices for another wait for a leader that has it.
+	// Channels are those that are set up, by name. Without any, notices wait for a leader that has one.
 	Channels map[string]delivery.Channel
 	// TakeTurn counts a notice against the limits and returns the zero time, or returns when it may go.
 	TakeTurn func(share, address, requestID string, deadline time.Time) time.Time
@@ -36,8 +36,15 @@ func (s *Sender) Kinds() map[string]delivery.Kind {
 		5 * time.Second, 30 * time.Second, 2 * time.Minute, 5 * time.Minute, 15 * time.Minute, 30 * time.Minute,
 		time.Hour, 2 * time.Hour, 4 * time.Hour, 8 * time.Hour, 12 * time.Hour, 20 * time.Hour, 24 * time.Hour,
 	}
-	for name, channel := range s.Channels {
-		limits := channel.Limits()
+	if len(s.Channels) == 0 {
+		return kinds
+	}
+	for _, name := range store.ChannelKinds() {
+		var limits delivery.Limits
+		channel, isSetUp := s.Channels[name]
+		if isSetUp {
+			limits = channel.Limits()
+		}
 		kinds[name] = delivery.Kind{Handle: s.notify, Retries: retries, PerDestination: max(perLane, limits.Connections), Limits: limits, Urgent: outbox.IsUrgent}
 	}
 	return kinds
@@ -69,6 +76,9 @@ func (s *Sender) notify(ctx context.Context, job store.Job) delivery.Outcome {
 }
 
 func (s *Sender) send(ctx context.Context, l *letter, job store.Job) delivery.Outcome {
+	if s.Channels[job.Kind] == nil {
+		return delivery.Outcome{Skip: skipChannelGone}
+	}
 	notice := s.compose(l, job)
 	counted := job.Attempts > 0 || !job.RequeuedAt.IsZero()
 	if !counted && job.Purpose != outbox.AbuseReport { // a key must not hold back reports of itself

@@ -47,6 +47,14 @@ func MailOrElse(site store.Site) []string {
 	return site.Channels()
 }
 
+// ChannelsFor returns those on which a notice for a purpose goes.
+func ChannelsFor(site store.Site, purpose string) []string {
+	if purpose == Invitation || purpose == Reminder || purpose == ScheduledReminder {
+		return site.Channels()
+	}
+	return MailOrElse(site)
+}
+
 // Queue queues a notice on each of some channels.
 func Queue(tx *store.Tx, r *store.Request, channels []string, purpose string, subjectSeq int64, now time.Time) error {
 	for _, channel := range channels {
