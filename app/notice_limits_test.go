@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sayso/app/wire"
+	"sayso/delivery/slack/slacktest"
 )
 
 const fiveMinutesOfKim = `{"title":"Now?","expiresIn":"5m","approval":{},` + toKim + `}`
@@ -47,6 +48,24 @@ func TestANoticeThatCannotGoInTimeIsToldAtOnce(t *testing.T) {
 		equal(t, s.status(c).Pending[0].EmailStatus, "sent")
 	}
 	equal(t, len(server.To(kim)), 4)
+}
+
+func TestAPauseThatOutlastsARequestIsToldAtOnce(t *testing.T) {
+	slack := slacktest.Start(t, kim)
+	s := start(t, slack.Env()...)
+	slack.RateLimit(30 * time.Minute)
+	for range 2 { // the first meets the pause, and the second is never tried
+		c := s.create(fiveMinutesOfKim)
+		equal(t, c.Links[0].SendAt.Sub(s.clock.Now()), 30*time.Minute)
+		contains(t, c.Next, "tooLate")
+		contains(t, s.status(c).Next, "tooLate")
+	}
+	contains(t, s.status(s.create(`{"title":"a",`+toKim+`}`)).Next, "no fault of their addresses")
+
+	s.stop()
+	slack.RateLimit(0)
+	s.serve()
+	equal(t, s.create(fiveMinutesOfKim).Links[0].Channels.Slack, "sent")
 }
 
 func TestAGateDeniesACallThatItCannotAskAboutInTime(t *testing.T) {

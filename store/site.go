@@ -3,6 +3,9 @@ package store
 import (
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Site is how the process that serves the links, or last did, can be reached, and how it reaches people.
@@ -11,9 +14,13 @@ type Site struct {
 	CanMail         bool
 	// OtherChannels are those beside mail, comma-separated.
 	OtherChannels string
+	// Pauses is JSON, so that sites can be compared. A new leader has none.
+	Pauses string
 }
 
-func (s *Site) fields() []any { return []any{&s.Listen, &s.BaseURL, &s.CanMail, &s.OtherChannels} }
+func (s *Site) fields() []any {
+	return []any{&s.Listen, &s.BaseURL, &s.CanMail, &s.OtherChannels, &s.Pauses}
+}
 
 // CanDeliver reports whether it has any channel.
 func (s Site) CanDeliver() bool { return s.CanMail || s.OtherChannels != "" }
@@ -33,23 +40,41 @@ func (s Site) Channels() []string {
 // Has reports whether it has a channel.
 func (s Site) Has(channel string) bool { return slices.Contains(s.Channels(), channel) }
 
+// PausedUntil returns when a channel's pause ends, or the zero time if it has none now.
+func (s Site) PausedUntil(channel string, now time.Time) time.Time {
+	if s.Pauses == "" {
+		return time.Time{}
+	}
+	var ends map[string]time.Time
+	_ = json.Unmarshal([]byte(s.Pauses), &ends) // SetPause wrote it
+	if !ends[channel].After(now) {
+		return time.Time{}
+	}
+	return ends[channel]
+}
+
 // Site returns what the last leader recorded. It is empty before there was one.
 func (tx *Tx) Site() (Site, error) {
-	return one[Site](tx, `SELECT listen, base_url, can_mail, other_channels FROM site`)
+	return one[Site](tx, `SELECT listen, base_url, can_mail, other_channels, pauses FROM site`)
 }
 
 // Site is that of a Tx, also where the database has yet to be migrated.
 func (in *Inspection) Site() (Site, error) {
 	outdated, err := in.Outdated()
 	if err == nil && outdated {
-		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, '' FROM site`)
+		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, '', '' FROM site`)
 	}
 	return in.Tx.Site()
 }
 
 // SetSite records a new leader.
 func (tx *Tx) SetSite(s Site) error {
-	return tx.exec(`UPDATE site SET listen = ?, base_url = ?, can_mail = ?, other_channels = ?`, s.fields()...)
+	return tx.exec(`UPDATE site SET listen = ?, base_url = ?, can_mail = ?, other_channels = ?, pauses = ?`, s.fields()...)
+}
+
+// SetPause notes that a channel's service takes nothing before a time.
+func (tx *Tx) SetPause(channel string, until time.Time) error {
+	return tx.exec(`UPDATE site SET pauses = json_set(iif(pauses = '', '{}', pauses), '$.' || ?, ?)`, channel, until.UTC().Format(time.RFC3339Nano))
 }
 
 // Fingerprint returns that of the secret which the data belongs with, or nil if none is recorded.

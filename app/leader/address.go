@@ -33,10 +33,16 @@ func (e *Election) Served(ctx context.Context) (bool, error) {
 
 // Record tells the other processes where links lead. It writes only a change, so that a full disk does not stop a start.
 func (e *Election) Record(ctx context.Context, site store.Site) error {
-	if recorded, err := e.recordedSite(ctx); err != nil || recorded == site {
+	recorded, err := e.recordedSite(ctx)
+	if err != nil || recorded == site {
 		return err
 	}
-	return e.core.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetSite(site) })
+	err = e.core.DB.Write(ctx, func(tx *store.Tx) error { return tx.SetSite(site) })
+	recorded.Pauses = ""
+	if recorded == site { // the last leader's pauses run out by themselves
+		return nil
+	}
+	return err
 }
 
 // nextSite is where a leader with these settings would serve. If they say nothing, it goes by the last one.

@@ -30,12 +30,12 @@ func (r *Request) Invite(site store.Site, content store.Content, p *store.Recipi
 	if status == wire.EmailOff && len(p.Reaches) == 0 {
 		return nil
 	}
-	p.Reaches = reachesOfNewLink(p.Reaches, channels, status)
+	p.Reaches = r.reachesOfNewLink(site, p.Reaches, channels, status)
 	return r.tx.SetReaches(p)
 }
 
 // reachesOfNewLink keeps only the count of reminders, which is the person's and not the link's.
-func reachesOfNewLink(before store.Reaches, channels []string, status wire.EmailStatus) store.Reaches {
+func (r *Request) reachesOfNewLink(site store.Site, before store.Reaches, channels []string, status wire.EmailStatus) store.Reaches {
 	reaches := store.Reaches{}
 	for channel, was := range before {
 		reaches[channel] = store.Reach{Status: string(wire.EmailOff), RemindedAt: was.RemindedAt, Reminders: was.Reminders}
@@ -43,6 +43,9 @@ func reachesOfNewLink(before store.Reaches, channels []string, status wire.Email
 	for _, channel := range channels {
 		reach := reaches[channel]
 		reach.Status = string(status)
+		if status == wire.EmailQueued {
+			reach.DueAt = site.PausedUntil(channel, r.Now)
+		}
 		reaches[channel] = reach
 	}
 	return reaches

@@ -22,11 +22,21 @@ func SendsReplacement(r *store.Request, p *store.Recipient) bool {
 
 // AwaitInvitations waits briefly for the first attempts at recipients' invitations.
 func AwaitInvitations(ctx context.Context, c *core.Core, recipients []store.Recipient) (waited bool) {
-	if !slices.ContainsFunc(recipients, func(p store.Recipient) bool { return lifecycle.BestStatus(&p) == wire.EmailQueued }) {
+	if !slices.ContainsFunc(recipients, isAboutToBeInvited) {
 		return false
 	}
 	awaitRequest(ctx, c, recipients[0].RequestSeq, outbox.Invitation)
 	return true
+}
+
+// isAboutToBeInvited is false where all of a recipient's channels are paused.
+func isAboutToBeInvited(p store.Recipient) bool {
+	for _, reach := range p.Reaches {
+		if wire.EmailStatus(reach.Status) == wire.EmailQueued && reach.DueAt.IsZero() {
+			return true
+		}
+	}
+	return false
 }
 
 func awaitRequest(ctx context.Context, c *core.Core, requestSeq int64, purpose string) {

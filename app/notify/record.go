@@ -108,9 +108,10 @@ func (s *Sender) recordReach(tx *store.Tx, l *letter, job store.Job, status wire
 	case status == wire.EmailSent:
 		reach = afterSending(reach, job, now)
 	case job.Purpose == outbox.Invitation:
-		reach.Status, reach.DueAt = string(status), time.Time{}
-		if status.OnItsWay() && job.DueAt.After(now) {
-			reach.DueAt = job.DueAt.UTC().Truncate(time.Millisecond)
+		reach.Status = string(status)
+		reach.DueAt, err = nextAttemptAt(tx, job, now)
+		if err != nil {
+			return err
 		}
 	case status.Undeliverable() && reach.SentAt.IsZero(): // a reminder that fails does not undo an invitation that has gone
 		reach.Status = string(status)
@@ -126,6 +127,18 @@ func (s *Sender) recordReach(tx *store.Tx, l *letter, job store.Job, status wire
 		return err
 	}
 	return r.ReturnSeat(&p)
+}
+
+// nextAttemptAt returns the zero time for a job that has ended or is tried again at once.
+func nextAttemptAt(tx *store.Tx, job store.Job, now time.Time) (time.Time, error) {
+	switch {
+	case job.State != store.JobWaiting:
+		return time.Time{}, nil
+	case job.DueAt.After(now):
+		return job.DueAt.UTC().Truncate(time.Millisecond), nil
+	}
+	site, err := tx.Site()
+	return site.PausedUntil(job.Kind, now), err
 }
 
 // afterSending counts an invitation or a reminder that has gone.

@@ -45,7 +45,7 @@ func (s *Sender) Kinds() map[string]delivery.Kind {
 		if isSetUp {
 			limits = channel.Limits()
 		}
-		kinds[name] = delivery.Kind{Handle: s.notify, Retries: retries, PerDestination: max(perLane, limits.Connections), Limits: limits, Urgent: outbox.IsUrgent}
+		kinds[name] = delivery.Kind{Handle: s.attempt, Retries: retries, PerDestination: max(perLane, limits.Connections), Limits: limits, Urgent: outbox.IsUrgent}
 	}
 	return kinds
 }
@@ -58,11 +58,27 @@ func (s *Sender) Close() {
 	}
 }
 
-// notify makes one attempt at a notice, on the channel that is its job's kind.
-func (s *Sender) notify(ctx context.Context, job store.Job) delivery.Outcome {
+// attempt makes one at a notice, on the channel that is its job's kind. It stores a pause, so that agents can be told who must wait.
+func (s *Sender) attempt(ctx context.Context, job store.Job) delivery.Outcome {
+	handle := s.notify
 	if job.Purpose == outbox.Ended {
-		return s.endMessage(ctx, job)
+		handle = s.endMessage
 	}
+	outcome := handle(ctx, job)
+	if outcome.Pause == 0 {
+		return outcome
+	}
+	record, until := outcome.Record, s.Core.Now().Add(outcome.Pause).Truncate(time.Millisecond)
+	outcome.Record = func(tx *store.Tx, job store.Job) error {
+		if err := tx.SetPause(job.Kind, until); err != nil {
+			return err
+		}
+		return record(tx, job)
+	}
+	return outcome
+}
+
+func (s *Sender) notify(ctx context.Context, job store.Job) delivery.Outcome {
 	l, err := s.letter(ctx, job)
 	if err != nil {
 		return delivery.Outcome{Err: fault.Explain(ctx, s.Core.Log, err)}

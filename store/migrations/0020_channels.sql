@@ -34,6 +34,7 @@ UPDATE jobs SET destination = (
 WHERE kind = 'mail' AND state IN ('waiting', 'failed');
 
 ALTER TABLE site ADD COLUMN other_channels TEXT NOT NULL DEFAULT '';  -- the last leader's beside mail, comma-separated
+ALTER TABLE site ADD COLUMN pauses TEXT NOT NULL DEFAULT '';  -- JSON: until when each channel's service has asked that leader to pause
 
 ALTER TABLE recipients ADD COLUMN reaches TEXT NOT NULL DEFAULT '';  -- JSON: what each channel has done with their link
 UPDATE recipients SET reaches = json_patch('{}', json_object('mail', json_object(
