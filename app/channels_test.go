@@ -105,7 +105,15 @@ func TestSomeoneWhomOneChannelDoesNotKnowIsReachedByAnother(t *testing.T) {
 func TestTeamsHidesNoMistypedAddress(t *testing.T) {
 	s, server := startWithMail(t, teamstest.Start(t).Env()...)
 	server.Refuse(atAcme("mik"), 550)
-	contains(t, s.create(staged("", "mik")).Warnings[0], "refused 1")
+	mistyped := s.create(staged("", "mik"))
+	contains(t, mistyped.Warnings[0], "refused 1")
+	contains(t, mistyped.Next, "reissue")
+	contains(t, s.status(mistyped).Next, "reissue")
+
+	c := s.create(staged("", "kim"))
+	s.answer(s.invitation(server, "kim").Link(), delegateTo(atAcme("mik"))).is(200)
+	s.pass(0, c)
+	equal(t, s.status(c).Pending[0].Email, atAcme("kim")) // the seat has come back
 }
 
 func TestSomeoneWhomNoChannelKnowsIsToldToTheAgent(t *testing.T) {

@@ -110,7 +110,8 @@ func (s *Service) askAbout(ctx context.Context, c *ruled, hash []byte, lastUse s
 		return 0, c.cannotAsk(err)
 	}
 	reached := func(link wire.Link) bool {
-		return link.Stage <= 1 && (link.Delivers() || link.URL != "" && c.gate.Show != nil)
+		inTeams := link.Channels.Teams == wire.EmailSent // the operator named this address, so a refused mail need not mean a slip
+		return link.Stage <= 1 && (link.Delivers() || inTeams || link.URL != "" && c.gate.Show != nil)
 	}
 	if !slices.ContainsFunc(created.Links, reached) {
 		return seq, s.giveUp(ctx, owner, created.RequestID, c.whyUnreached(created.Links))

@@ -15,11 +15,11 @@ func StatusOn(p *store.Recipient, channel string) wire.EmailStatus {
 
 // BestStatus returns that of the channel which has come furthest with a recipient's link.
 func BestStatus(p *store.Recipient) wire.EmailStatus {
-	best := wire.EmailOff
+	var others wire.Channels
 	for channel := range p.Reaches {
-		best = wire.BestOf(best, StatusOn(p, channel))
+		others.Set(wire.DeliveryKind(channel), StatusOn(p, channel))
 	}
-	return best
+	return others.Best(StatusOn(p, store.JobMail))
 }
 
 // RemindedAt returns when a recipient was last reminded on any channel.

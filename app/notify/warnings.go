@@ -26,7 +26,7 @@ func countUnreached(r *lifecycle.Request, recipients []store.Recipient, sendEmai
 	for _, p := range recipients {
 		mail, reach := lifecycle.DescribeReach(&r.Request, &p)
 		switch best := reach.Channels.Best(mail); {
-		case mail == wire.EmailFailed && !mayBeReached(reach.Channels):
+		case best == wire.EmailFailed && mail == wire.EmailFailed:
 			n.refusedMail++
 		case best == wire.EmailFailed:
 			n.failed++
@@ -43,13 +43,6 @@ func countUnreached(r *lifecycle.Request, recipients []store.Recipient, sendEmai
 		}
 	}
 	return n
-}
-
-// mayBeReached does not count Teams against a mail server's refusal, since a flow accepts any address.
-func mayBeReached(channels wire.Channels) bool {
-	channels.Teams = ""
-	best := channels.Best(wire.EmailFailed)
-	return best == wire.EmailSent || best.OnItsWay()
 }
 
 // Warnings tells of invitations that were asked for and have not gone. Someone whom one channel has reached is in none.

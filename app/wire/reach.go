@@ -44,7 +44,11 @@ func (c *Channels) Set(channel DeliveryKind, status EmailStatus) {
 }
 
 // Best returns the status of the channel that has come furthest, with that of mail among them.
+// Teams does not count against a mail that failed, since a flow accepts any address.
 func (c Channels) Best(mail EmailStatus) EmailStatus {
+	if mail == EmailFailed {
+		c.Teams = ""
+	}
 	return BestOf(mail, c.Slack, c.Mattermost, c.Teams, c.Ntfy, c.Bridge)
 }
 
@@ -71,7 +75,7 @@ func (l Link) Delivers() bool {
 func (p Pending) Best() EmailStatus { return p.Channels.Best(p.EmailStatus) }
 
 // Best returns what the furthest channel has done with the reminder.
-func (m Mailed) Best() EmailStatus { return m.Channels.Best(m.EmailStatus) }
+func (m Mailed) Best() EmailStatus { return BestOf(m.EmailStatus, m.Channels.Best(EmailOff)) }
 
 // Set gives the reminder its status on one channel.
 func (m *Mailed) Set(channel DeliveryKind, status EmailStatus) {
