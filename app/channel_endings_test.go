@@ -44,6 +44,24 @@ func TestEachMessageSaysHowItsLinkEnded(t *testing.T) {
 	lacks(t, settled, "pproved")
 }
 
+func TestSomeoneWhoHasLeftLearnsNothingNew(t *testing.T) {
+	s, chat := startWithBridge(t, []string{"kim", "lee", "max"})
+	c := s.create(sentForm("", "kim"))
+	reissue := func(more string) string { return `"reissue":[{"recipientId":"` + c.Links[0].RecipientID + `"` + more + `}]}` }
+	s.update(c, `{`+reissue(`,"email":"lee@acme.example"`)).is(200)
+	equal(t, s.ended(chat.Service, "kim", 1), "Your response is no longer needed:\nLunch?")
+
+	s.pass(0, c)
+	chat.Fail(503)
+	s.update(c, `{"title":"A secret",`+reissue(`,"email":"max@acme.example"`)).is(200)
+	s.update(c, `{`+reissue("")).is(200)
+	s.pass(0, c)
+	chat.Fail(0)
+	s.pass(time.Minute, c)
+	equal(t, s.ended(chat.Service, "lee", 1), "Your response is no longer needed:\nLunch?")
+	lacks(t, string(s.message(chat.Service, "lee", 1).Body), "max@")
+}
+
 func TestAnInvitationAndItsReminderEndTogetherOnSlack(t *testing.T) {
 	slack := slacktest.Start(t, atAcme("kim"))
 	s := start(t, slack.Env()...)

@@ -9,17 +9,21 @@ type Message struct {
 	// Lane is where the job that ends it goes.
 	Lane
 	// RequestSeq is 0 once it is ending, and Ending then says why.
-	RequestSeq, RecipientSeq int64
-	Ending                   string
+	RequestSeq int64
+	Ending     string
+	// RecipientSeq is 0 once the recipient has become another person.
+	RecipientSeq int64
+	// Revision is the request's when the message was sent.
+	Revision int
 
 	// Handle is how its channel finds it. The others outlast the request, to say what has ended.
 	Handle, Lang, RequestID, RecipientID string
 }
 
-const selectMessages = `SELECT seq, id, channel, destination, ifnull(request_seq, 0), recipient_seq, ending, ` + sealedColumns + ` FROM messages `
+const selectMessages = `SELECT seq, id, channel, destination, ifnull(request_seq, 0), recipient_seq, revision, ending, ` + sealedColumns + ` FROM messages `
 
 func (m *Message) fields() []any {
-	return []any{&m.Seq, &m.ID, &m.Kind, &m.Destination, &m.RequestSeq, &m.RecipientSeq, &m.Ending}
+	return []any{&m.Seq, &m.ID, &m.Kind, &m.Destination, &m.RequestSeq, &m.RecipientSeq, &m.Revision, &m.Ending}
 }
 
 func (m *Message) secrets() secrets {
@@ -28,8 +32,8 @@ func (m *Message) secrets() secrets {
 
 // InsertMessage adds one, and sets its Seq.
 func (tx *Tx) InsertMessage(m *Message) (err error) {
-	m.Seq, err = tx.insertSealed(m.secrets(), `INSERT INTO messages (slot, sealed, id, channel, destination, request_seq, recipient_seq)
-		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?)`, m.ID, m.Kind, m.Destination, m.RequestSeq, m.RecipientSeq)
+	m.Seq, err = tx.insertSealed(m.secrets(), `INSERT INTO messages (slot, sealed, id, channel, destination, request_seq, recipient_seq, revision)
+		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?)`, m.ID, m.Kind, m.Destination, m.RequestSeq, m.RecipientSeq, m.Revision)
 	return err
 }
 
@@ -51,6 +55,11 @@ func (tx *Tx) MessagesOfRecipient(requestSeq, recipientSeq int64) ([]Message, er
 // MarkMessageEnding notes why a message is to be changed, and parts it from its request.
 func (tx *Tx) MarkMessageEnding(seq int64, why string, now time.Time) error {
 	return tx.exec(`UPDATE messages SET request_seq = NULL, ending = ?, ending_since = ? WHERE seq = ?`, why, millis(now), seq)
+}
+
+// PartEndingMessages parts from a recipient those of their messages that are ending.
+func (tx *Tx) PartEndingMessages(recipientSeq int64) error {
+	return tx.exec(`UPDATE messages INDEXED BY messages_ending SET recipient_seq = 0 WHERE ending_since IS NOT NULL AND recipient_seq = ?`, recipientSeq)
 }
 
 // DeleteMessage forgets one.

@@ -95,6 +95,14 @@ func (r *Request) ReplaceLink(p *store.Recipient, formerAddress string) error {
 		r.tx.SetConfirmation(&confirmation),
 		r.tx.DeleteDraftVersionsOf(p.Seq),
 		r.tx.DeleteUnsentFiles(p.Seq),
-		r.withdrawNotices(p, outbox.Replaced),
+		r.withdrawOldLink(p, samePerson),
 	)
+}
+
+// withdrawOldLink promises no new link to someone whose place has gone to another, and keeps that other's name out of their messages.
+func (r *Request) withdrawOldLink(p *store.Recipient, samePerson bool) error {
+	if samePerson {
+		return r.withdrawNotices(p, outbox.Replaced)
+	}
+	return errors.Join(r.withdrawNotices(p, outbox.Unneeded), r.tx.PartEndingMessages(p.Seq))
 }

@@ -18,13 +18,13 @@ const endingAttempts = 7
 
 // keepMessage notes a chat message that has gone out, so that it can be changed. Its link may have ended while it was on its way.
 func (s *Sender) keepMessage(tx *store.Tx, l *letter, job store.Job, handle string) error {
-	ending, err := s.endingSince(tx, l)
+	ending, recipientSeq, err := s.endingSince(tx, l)
 	if err != nil {
 		return err
 	}
 	message := store.Message{
-		ID: job.ID, Lane: outbox.Lane(&l.request, job.Kind, outbox.Ended), RequestSeq: l.request.Seq, RecipientSeq: l.recipient.Seq,
-		Handle: handle, Lang: s.wordsFor(l).Lang, RequestID: l.request.ID, RecipientID: l.recipient.ID,
+		ID: job.ID, Lane: outbox.Lane(&l.request, job.Kind, outbox.Ended), RequestSeq: l.request.Seq, RecipientSeq: recipientSeq,
+		Revision: l.request.Revision, Handle: handle, Lang: s.wordsFor(l).Lang, RequestID: l.request.ID, RecipientID: l.recipient.ID,
 	}
 	if ending == outbox.Deleted {
 		message.RequestSeq = 0
@@ -35,27 +35,29 @@ func (s *Sender) keepMessage(tx *store.Tx, l *letter, job store.Job, handle stri
 	return outbox.EndMessages(tx, []store.Message{message}, ending, s.Core.Now())
 }
 
-// endingSince says why a letter's link has been of no more use since it was read, or returns "".
-func (s *Sender) endingSince(tx *store.Tx, l *letter) (outbox.Ending, error) {
+// endingSince says why a letter's link has been of no more use since it was read, or returns "". recipientSeq is 0 if its person has left.
+func (s *Sender) endingSince(tx *store.Tx, l *letter) (why outbox.Ending, recipientSeq int64, err error) {
 	p, err := tx.Recipient(l.recipient.Seq)
 	if errors.Is(err, store.ErrNotFound) { // they may have been erased
-		return outbox.Deleted, nil
+		return outbox.Deleted, 0, nil
 	}
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	r, err := lifecycle.LoadBySeq(s.Core, tx, p.RequestSeq)
 	switch {
 	case err != nil:
-		return "", err
+		return "", 0, err
+	case !lifecycle.IsSamePerson(l.recipient.Email, p.Email):
+		return outbox.Unneeded, 0, nil
 	case p.LinkCounter != l.recipient.LinkCounter:
-		return outbox.Replaced, nil
+		return outbox.Replaced, p.Seq, nil
 	case p.Responded:
-		return outbox.Responded, nil
+		return outbox.Responded, p.Seq, nil
 	case r.IsPassedOver(&p):
-		return outbox.Unneeded, nil
+		return outbox.Unneeded, p.Seq, nil
 	}
-	return outbox.Ending(r.Ended), nil
+	return outbox.Ending(r.Ended), p.Seq, nil
 }
 
 // endMessage makes one attempt at changing a chat message whose link is of no more use.
@@ -120,17 +122,22 @@ func (s *Sender) describeEnded(tx *store.Tx, job store.Job, message *store.Messa
 	if err != nil || r.Gone(s.Core.Now()) {
 		return err
 	}
-	heading, err := tx.Heading(r.Seq)
-	if err != nil {
+	heading, headingErr := tx.Heading(r.Seq)
+	p, recipientErr := tx.Recipient(message.RecipientSeq)
+	if err := errors.Join(headingErr, store.IgnoreMissing(recipientErr)); err != nil {
 		return err
 	}
-	notice.Title = shownTitle(&r, heading.Title)
-	notice.About.Ending, notice.About.Mode, notice.About.Requester, notice.About.ExpiresAt = message.Ending, r.Mode, heading.Requester, r.ExpiresAt
-	p, err := tx.Recipient(message.RecipientSeq)
-	if outbox.Ending(message.Ending) != outbox.Replaced || p.ReplacesLink { // or the new link is another person's
-		notice.Name, notice.Address = p.Name, p.Email
+	hasLeft := recipientErr != nil
+	if hasLeft && r.Revision != message.Revision { // they may have been asked by mistake, and a new title is not for them
+		asSent, err := tx.Revision(r.Seq, message.Revision)
+		if err != nil {
+			return err
+		}
+		heading.Title = asSent.Title
 	}
-	return err
+	notice.Title, notice.Name, notice.Address = shownTitle(&r, heading.Title), p.Name, p.Email
+	notice.About.Ending, notice.About.Mode, notice.About.Requester, notice.About.ExpiresAt = message.Ending, r.Mode, heading.Requester, r.ExpiresAt
+	return nil
 }
 
 // shownTitle makes an approval's title read as on its page.

@@ -15,7 +15,7 @@ type Ending string
 const (
 	Responded Ending = "responded"
 	Replaced  Ending = "replaced"
-	// Unneeded is for someone who was removed, whose seat was passed on, or whose stage has approved.
+	// Unneeded is for someone who was removed, whose place went to another, or whose stage has approved.
 	Unneeded Ending = "unneeded"
 	// Deleted is for a request or a person, and leaves nothing of either in the message.
 	Deleted Ending = "deleted"

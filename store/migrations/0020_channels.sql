@@ -55,7 +55,8 @@ CREATE TABLE messages (
     channel       TEXT NOT NULL,
     destination   TEXT NOT NULL,
     request_seq   INTEGER REFERENCES requests ON DELETE CASCADE,  -- NULL once it is ending, so that it outlives a deletion
-    recipient_seq INTEGER NOT NULL,
+    recipient_seq INTEGER NOT NULL,  -- 0 once that recipient has become another person
+    revision      INTEGER NOT NULL,  -- the request's when it was sent
     ending        TEXT NOT NULL DEFAULT '',
     ending_since  INTEGER,
     slot          INTEGER,
