@@ -68,6 +68,14 @@ func TestAPauseThatOutlastsARequestIsToldAtOnce(t *testing.T) {
 	equal(t, s.create(fiveMinutesOfKim).Links[0].Channels.Slack, "sent")
 }
 
+func TestAReminderThatCannotGoInTimeIsNotListedAsSent(t *testing.T) {
+	s, _ := startWithMail(t, limitsOn, "SAYSO_LIMITS_MAILS_PER_ADDRESS=1/1h")
+	s.create(sentForm("", "kim"))
+	reminded := s.remind(s.create(`{"title":"a","expiresIn":"10m","audience":{"recipients":[{"email":"kim@acme.example"}]}}`), "")
+	equal(t, len(reminded.Sent), 0)
+	contains(t, reminded.Skipped[0].Reason, "expires before")
+}
+
 func TestAGateDeniesACallThatItCannotAskAboutInTime(t *testing.T) {
 	g := startGate(t, "approvers: [kim@example.com], expires_in: 10m", limitsOn, "SAYSO_LIMITS_MAILS_PER_ADDRESS=1/1h")
 	g.call(wire.GatePending, "refund", `{"amount":1}`)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
@@ -29,6 +30,7 @@ type reminding struct {
 	*Service
 	out        wire.Reminded
 	requestSeq int64
+	expiresAt  time.Time
 	queued     []reminder
 }
 
@@ -93,7 +95,7 @@ func (call *reminding) queue(act *identity.Act, seqs []int64) error {
 	if err != nil {
 		return err
 	}
-	call.requestSeq = r.Seq
+	call.requestSeq, call.expiresAt = r.Seq, r.ExpiresAt
 	for _, seq := range seqs {
 		if err := call.queueOne(act, site, r, seq); store.IgnoreMissing(err) != nil { // they may have been removed since
 			return err
@@ -139,6 +141,10 @@ func (call *reminding) sortByOutcome(tx *store.Tx) error {
 			job, err := tx.JobByID(id)
 			if store.IgnoreMissing(err) != nil {
 				return err
+			}
+			if job.State == store.JobWaiting && !job.DueAt.Before(call.expiresAt) {
+				reason = "the request expires before their reminder can be sent"
+				continue
 			}
 			reason = cmp.Or(reason, job.Detail)
 			limited := job.Attempts == 0 && job.DueAt.After(job.CreatedAt)
