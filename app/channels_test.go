@@ -116,6 +116,16 @@ func TestTeamsHidesNoMistypedAddress(t *testing.T) {
 	equal(t, s.status(c).Pending[0].Email, atAcme("kim")) // the seat has come back
 }
 
+func TestAChannelThatIsDownHidesNoMistypedAddress(t *testing.T) {
+	slack := slacktest.Start(t)
+	slack.Fail(503)
+	s, server := startWithMail(t, slack.Env()...)
+	server.Refuse(atAcme("mik"), 550)
+	c := s.create(staged("", "mik"))
+	contains(t, c.Warnings[0], "refused 1")
+	contains(t, s.status(c).Next, "reissue")
+}
+
 func TestSomeoneWhomNoChannelKnowsIsToldToTheAgent(t *testing.T) {
 	s, bridge := startWithBridge(t, []string{"kim", "lee"})
 	c := s.create(staged("", "lea"))

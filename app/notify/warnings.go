@@ -26,7 +26,7 @@ func countUnreached(r *lifecycle.Request, recipients []store.Recipient, sendEmai
 	for _, p := range recipients {
 		mail, reach := lifecycle.DescribeReach(&r.Request, &p)
 		switch best := reach.Channels.Best(mail); {
-		case best == wire.EmailFailed && mail == wire.EmailFailed:
+		case mail == wire.EmailFailed && (best == wire.EmailFailed || !reach.SendAt.IsZero() && !reach.TooLate): // a channel that is down hides no slip
 			n.refusedMail++
 		case best == wire.EmailFailed:
 			n.failed++

@@ -48,6 +48,8 @@ func troubleOf(pending []wire.Pending) string {
 		return "Some links could not be sent, so not everyone has theirs: pass it on yourself, or if the address is wrong, correct it with reissue in updateRequest."
 	case has(func(p wire.Pending) bool { return p.TooLate && !p.Barred }):
 		return nextForTooLate + ", or pass on any such link that you have."
+	case has(func(p wire.Pending) bool { return p.EmailStatus == wire.EmailFailed && !p.SendAt.IsZero() && !p.Barred }):
+		return "The mail to some addresses failed, and no other channel has taken their links yet. Sayso tries those again at sendAt: tell your user, and if an address is wrong, correct it with reissue in updateRequest."
 	case has(func(p wire.Pending) bool { return p.Best() == wire.EmailQueued && !p.SendAt.IsZero() }):
 		return "Some links have not gone out yet, through no fault of their addresses. Sayso tries again at sendAt, and the operator sees why: tell your user, and come back later with the requestId."
 	}
