@@ -187,6 +187,18 @@ func TestRemindersAndOptOutsHoldAcrossChannels(t *testing.T) {
 	equal(t, counts("kim")+", "+counts("lee"), "3 3, 1 1")
 }
 
+func TestAReminderIsNotRepeatedByAChannelThatWasDown(t *testing.T) {
+	server := mailtest.Start(t, mailtest.Options{})
+	s, bridge := startWithBridge(t, []string{"kim"}, server.Env()...)
+	bridge.Fail(503)
+	c := s.create(sentForm(`"reminders":["1d"],`, "kim"))
+	s.pass(day, c)
+	bridge.Fail(0)
+	s.pass(time.Hour, c)
+	s.pass(day, c)
+	equal(t, fmt.Sprint(len(server.To(atAcme("kim"))), len(bridge.Messages())), "2 1")
+}
+
 func TestAReminderFindsSomeoneWhoHasJoinedAChannel(t *testing.T) {
 	slack := slacktest.Start(t)
 	s := start(t, slack.Env()...)

@@ -103,7 +103,8 @@ func (rules reminderRules) schedule(p *store.Recipient, reach store.Reach) (skip
 	switch {
 	case reason == "":
 		return "", rules.nextDaytime(p.TimeZone)
-	case !p.Responded && wire.EmailStatus(reach.Status).OnItsWay(): // it follows the invitation
+	// It follows the invitation, unless another channel has brought that. Then it goes there, and here it would come a second time.
+	case !p.Responded && wire.EmailStatus(reach.Status).OnItsWay() && lifecycle.BestStatus(p) != wire.EmailSent:
 		return "", rules.now.Add(rules.MinGap)
 	// A short wait makes up for an earlier notice that went late. After a long one it would be one too many.
 	case !until.IsZero() && until.Sub(rules.now) <= rules.MinGap/2 && until.Before(rules.request.ExpiresAt):
