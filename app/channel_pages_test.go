@@ -66,3 +66,12 @@ func TestThePrivacyPageTellsWhatGoesThroughOtherChannels(t *testing.T) {
 	onlySlack := start(t, slack.Env()...)
 	onlySlack.visit(onlySlack.url+"/privacy").says(heading, "on Slack", carried, codes)
 }
+
+func TestSavingADraftWaitsForNoChannelThatHangs(t *testing.T) {
+	slack := slacktest.Start(t, atAcme("kim"))
+	s, _ := startWithBridge(t, []string{"kim"}, slack.Env()...)
+	defer slack.Hold()()
+	c := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@acme.example"}]}}`)
+	s.visit(s.saveCity(c.Links[0].URL, "Leeds")).says("We sent you the link")
+	lacks(t, s.log.String(), "delivery failed") // as Slack's attempt would have by the time it gave up
+}

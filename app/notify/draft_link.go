@@ -29,11 +29,18 @@ func optedOutOf(r *lifecycle.Request, p *store.Recipient) bool {
 	return p.OptedOut && r.Approval == nil
 }
 
-// AwaitDraftLink waits briefly for the first attempts at the notice with a draft's link, if that is queued.
+// AwaitDraftLink waits briefly until a draft's link, if that is queued, has gone on one channel or has been tried on each.
 func AwaitDraftLink(ctx context.Context, c *core.Core, d *store.Draft) {
-	if wire.EmailStatus(d.EmailStatus) == wire.EmailQueued {
-		awaitAttempts(ctx, c, d.RequestSeq, func(tx *store.Tx) (bool, error) { return hasUntried(tx, d.Seq, outbox.DraftLink) })
+	if wire.EmailStatus(d.EmailStatus) != wire.EmailQueued {
+		return
 	}
+	awaitAttempts(ctx, c, d.RequestSeq, func(tx *store.Tx) (bool, error) {
+		draft, err := tx.Draft(d.Seq)
+		if err != nil || wire.EmailStatus(draft.EmailStatus) == wire.EmailSent {
+			return false, err
+		}
+		return hasUntried(tx, d.Seq, outbox.DraftLink)
+	})
 }
 
 func (s *Sender) toDraftHolder(tx *store.Tx, site store.Site, r *lifecycle.Request, l *letter, job store.Job) (err error) {
