@@ -3,6 +3,7 @@ package app_test
 import (
 	"net/http"
 	"regexp"
+	"strings"
 	"testing"
 
 	"sayso/delivery/slack/slacktest"
@@ -74,4 +75,12 @@ func TestSavingADraftWaitsForNoChannelThatHangs(t *testing.T) {
 	c := s.create(`{` + trip + `,"audience":{"recipients":[{"email":"kim@acme.example"}]}}`)
 	s.visit(s.saveCity(c.Links[0].URL, "Leeds")).says("We sent you the link")
 	lacks(t, s.log.String(), "delivery failed") // as Slack's attempt would have by the time it gave up
+}
+
+func TestTheDashboardSaysWhatEachChannelHasDone(t *testing.T) {
+	s, _ := startWithBridge(t, []string{"kim"}, slacktest.Start(t).Env()...)
+	c := s.create(staged("", "kim", "lee in 2"))
+	text := s.console().get("/requests/" + c.RequestID).says("Slack: does not know them", "Bridge: sent").page().Text()
+	equal(t, strings.Count(text, "when their turn comes"), 1)
+	lacks(t, text, "mail")
 }

@@ -13,9 +13,14 @@ func (s Silent) trouble() string {
 	return ""
 }
 
-// unsent is for someone with whom no channel has had to do.
+// unsent is for someone with whom no channel has had to do yet, and is otherwise "".
 func (s Silent) unsent() string {
-	if s.Reach == "no address" {
+	switch {
+	case s.Reach == "later":
+		return "Asked when their turn comes"
+	case len(s.Channels) > 0:
+		return ""
+	case s.Reach == "no address":
 		return "No address"
 	}
 	return "Not sent"
@@ -35,11 +40,11 @@ func (s Silent) stateOf(c Channel) string {
 func (c Channel) words() string {
 	if c.Name == "mail" {
 		return map[string]string{
-			"queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed", "later": "Mailed when their turn comes",
+			"queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed",
 		}[c.Status]
 	}
 	name := map[string]string{"slack": "Slack", "mattermost": "Mattermost", "teams": "Teams", "ntfy": "ntfy", "bridge": "Bridge"}[c.Name]
 	return name + ": " + map[string]string{
-		"queued": "queued", "limit": "held by a limit", "sent": "sent", "failed": "failed", "later": "when their turn comes", "unknown": "does not know them",
+		"queued": "queued", "limit": "held by a limit", "sent": "sent", "failed": "failed", "unknown": "does not know them",
 	}[c.Status]
 }
