@@ -47,7 +47,9 @@ func TestEachMessageSaysHowItsLinkEnded(t *testing.T) {
 func TestSomeoneWhoHasLeftLearnsNothingNew(t *testing.T) {
 	s, chat := startWithBridge(t, []string{"kim", "lee", "max"})
 	c := s.create(sentForm("", "kim"))
-	reissue := func(more string) string { return `"reissue":[{"recipientId":"` + c.Links[0].RecipientID + `"` + more + `}]}` }
+	reissue := func(more string) string {
+		return `"reissue":[{"recipientId":"` + c.Links[0].RecipientID + `"` + more + `}]}`
+	}
 	s.update(c, `{`+reissue(`,"email":"lee@acme.example"`)).is(200)
 	equal(t, s.ended(chat.Service, "kim", 1), "Your response is no longer needed:\nLunch?")
 

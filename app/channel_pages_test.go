@@ -80,7 +80,7 @@ func TestSavingADraftWaitsForNoChannelThatHangs(t *testing.T) {
 func TestTheDashboardSaysWhatEachChannelHasDone(t *testing.T) {
 	s, _ := startWithBridge(t, []string{"kim"}, slacktest.Start(t).Env()...)
 	c := s.create(staged("", "kim", "lee in 2"))
-	text := s.console().get("/requests/" + c.RequestID).says("Slack: does not know them", "Bridge: sent").page().Text()
+	text := s.console().get("/requests/"+c.RequestID).says("Slack: does not know them", "Bridge: sent").page().Text()
 	equal(t, strings.Count(text, "when their turn comes"), 1)
 	lacks(t, text, "mail")
 }
