@@ -20,7 +20,7 @@ func (e *RoomError) Error() string {
 func (e *RoomError) Unwrap() error { return e.cause }
 
 // RoomToMigrate estimates the free space that opening the database needs, or returns 0 if that migrates nothing large.
-// The WAL takes all the new data, and then the file grows by what is added: keys, each approval's seats and record, and a copy of the jobs.
+// The WAL takes all the new data, and then the file grows by what is added: keys, each approval's seats and record, recipients' reaches, and a copy of the jobs.
 func (tx *Tx) RoomToMigrate() (int64, error) {
 	version, err := tx.version()
 	if err != nil || version < firstRelease || version >= sealingVersion {
@@ -30,7 +30,7 @@ func (tx *Tx) RoomToMigrate() (int64, error) {
 	err = tx.scan([]any{&size, &growth}, `SELECT (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size),
 		450 * (SELECT count(*) FROM requests)
 		+ 130 * ((SELECT count(*) FROM recipients) + (SELECT count(*) FROM responses) + (SELECT count(*) FROM files) + (SELECT count(*) FROM audit))
-		+ 150 * (SELECT count(*) FROM jobs)
+		+ 150 * (SELECT count(*) FROM jobs) + 100 * (SELECT count(*) FROM recipients)
 		+ 1300 * (SELECT coalesce(sum(asked), 0) FROM requests WHERE mode = 'approval')`)
 	return size + size/20 + 2*growth + cacheBytes, err
 }
