@@ -150,6 +150,10 @@ func TestEveryoneIsInvitedOnceThoughInvitingIsCutShort(t *testing.T) {
 	contains(t, strings.Join(c.Warnings, " "), "still queueing")
 	contains(t, strings.Join(s.status(c).Warnings, " "), "still queueing")
 	last := c.Links[twoBatches-1]
+	equal(t, last.Email, wire.EmailQueued)
+	contains(t, c.Next, "Sayso sends each person their link")
+	reminded := s.api("POST", "/v1/requests/"+c.RequestID+"/remind", `{"recipientIds":["`+last.RecipientID+`"]}`)
+	contains(t, reminded.is(200).body, "their invitation is still on its way")
 	changed := decode[wire.Status](s.update(c, `{"addRecipients":[{"email":"kim@example.com"}],"reissue":[{"recipientId":"`+last.RecipientID+`"}]}`).is(200))
 	s.eventually("the mail so far", allSent)
 	s.stop()

@@ -18,7 +18,7 @@ import (
 // stagingLease is how long a staged row outlasts its last write.
 const stagingLease = 5 * time.Minute
 
-const stillInviting = "Sayso is still queueing this request's invitations, and goes on by itself. Until it gets to a person, their email shows as off."
+const stillInviting = "Sayso is still queueing this request's invitations, and goes on by itself."
 
 // needsStaging is false for an approval, whose seats are judged together.
 func (c *candidate) needsStaging() bool {
@@ -117,8 +117,13 @@ func (s *Service) stagePeople(act *identity.Act, c *candidate, from int) error {
 		return err
 	}
 	end := c.batchEnd(from)
-	if err := addRecipients(act, c.site, r, c.content, newcomers{people: c.recipients[from:end]}); err != nil {
-		return err
+	for i := from; i < end; i++ {
+		if err := r.InsertRecipient(&c.recipients[i]); err != nil {
+			return err
+		}
+		if err := r.PromiseInvitation(c.site, &c.recipients[i]); err != nil {
+			return err
+		}
 	}
 	return c.insertCarryovers(act.Tx, from, end)
 }
