@@ -43,8 +43,8 @@ func (c watchedContext) Err() error {
 	return c.Context.Err()
 }
 
-// createInterrupted creates a request, and does something else once the first batch of its people is stored.
-func (s *site) createInterrupted(ctx context.Context, body string, meanwhile func()) (wire.Created, error) {
+// createWatched creates a request, and calls look before each of its writes.
+func (s *site) createWatched(ctx context.Context, body string, look func()) (wire.Created, error) {
 	s.t.Helper()
 	var in wire.CreateInput
 	must(0, wire.Decode([]byte(body), &in))(s.t)
@@ -55,16 +55,21 @@ func (s *site) createInterrupted(ctx context.Context, body string, meanwhile fun
 		return err
 	}))(s.t)
 	must(0, stored.Close())(s.t)
+	return s.Ask.Create(watchedContext{ctx, look}, principal, in)
+}
 
+// createInterrupted creates a request, and does something else once the first batch of its people is stored.
+func (s *site) createInterrupted(ctx context.Context, body string, meanwhile func()) (wire.Created, error) {
+	s.t.Helper()
 	db, interrupted := s.anotherProcess(), false
 	before := countRows(s.t, db, "recipients")
-	created, err := s.Ask.Create(watchedContext{ctx, func() {
+	created, err := s.createWatched(ctx, body, func() {
 		if !interrupted && countRows(s.t, db, "recipients") > before {
 			interrupted = true
 			equal(s.t, countRows(s.t, db, "recipients"), before+lifecycle.PeoplePerWrite)
 			meanwhile()
 		}
-	}}, principal, in)
+	})
 	equal(s.t, interrupted, true)
 	return created, err
 }
@@ -102,6 +107,20 @@ func TestALargeRequestThatIsCutShortLeavesNothing(t *testing.T) {
 			equal(t, countRows(t, db, "requests"), 0)
 		})
 	}
+}
+
+func TestACallerWhoGivesUpTooLateLearnsThatTheRequestStands(t *testing.T) {
+	s := start(t)
+	db := s.anotherProcess()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	created := must(s.createWatched(ctx, toMany(twoBatches, ""), func() {
+		if countRows(t, db, "requests WHERE NOT preview") > 0 {
+			cancel()
+		}
+	}))(t)
+	equal(t, ctx.Err(), context.Canceled)
+	equal(t, created.RequestID, s.listed()[0].RequestID)
 }
 
 func TestWhatACrashLeavesOfALargeRequestIsSweptAndCanBeSentAgain(t *testing.T) {

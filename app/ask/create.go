@@ -76,7 +76,7 @@ func (s *Service) CreateWith(
 		if err := lifecycle.FinishInviting(ctx, s.core, c.request.Seq); err != nil && ctx.Err() == nil {
 			fault.Log(ctx, s.core.Log, err) // the request stands, the sweep goes on, and the result says so
 		}
-		out, err = s.readCreated(ctx, p, c)
+		out, err = s.readCreated(context.WithoutCancel(ctx), p, c) // a caller who gave up must still learn that it stands
 	}
 	if err != nil || !notify.AwaitInvitations(ctx, s.core, c.recipients) {
 		return out, err
