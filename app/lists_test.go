@@ -3,6 +3,8 @@ package app_test
 import (
 	"encoding/csv"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -133,6 +135,16 @@ func TestAskSaysWhatItLeavesUnsent(t *testing.T) {
 	sh := shellIn(t, migratedDir(t), append(mail.Env(), "SAYSO_LISTEN=127.0.0.1:0", "SAYSO_LIMITS_MAILS_PER_KEY=2/24h")...)
 	sh.stdin = staffOf(5)
 	contains(t, sh.tells("ask", "Shirts", "--recipients", "-"), "of the links have not been sent yet, and nothing sends them until sayso serve runs")
+}
+
+func TestAskSaysWhenItCannotKnowWhetherItHasAsked(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer server.Close()
+	sh := shellIn(t, t.TempDir(), "SAYSO_API_KEY=any")
+	contains(t, sh.complains("ask", "Hi", "--url", server.URL), "may have been made: before you ask again")
+	contains(t, sh.complains("ask", "Hi", "--url", server.URL, "--idempotency-key", "hi"), "repeat this command")
+	server.Close()
+	lacks(t, sh.complains("ask", "Hi", "--url", server.URL), "may have been made")
 }
 
 func TestARevisionsSheetFillsTheEarlierForm(t *testing.T) {

@@ -68,5 +68,5 @@ func (a *asking) create(ctx context.Context, b backend) (wire.Created, error) {
 	for i, file := range a.attached {
 		blameFlag(err, fmt.Sprint("/attachments/", i), "--attach "+file.path)
 	}
-	return created, err
+	return created, a.explainLostReply(err)
 }
