@@ -116,6 +116,14 @@ func TestACrowdIsSummedUpAndItsLinksAreFitForAMailMerge(t *testing.T) {
 	equal(t, strings.Count(sh.prints("ask", "Again", "--recipients", "-", "--links", "-"), "/r/"), 60)
 }
 
+func TestARevisionOfACrowdIsSummedUpToo(t *testing.T) {
+	s := start(t)
+	first := s.create(toMany(wire.MaxApprovers+1, ""))
+	stdout, stderr := s.shell("SAYSO_API_KEY="+s.key.Key).exits(0, "ask", "--revises", first.RequestID, "--url", s.url)
+	contains(t, stderr, "Asked 501 people")
+	lacks(t, stdout+stderr, "/r/")
+}
+
 func TestWaitingForACrowdSaysWhoNeverGotALink(t *testing.T) {
 	s := start(t)
 	sh := s.shell("SAYSO_API_KEY=" + s.key.Key)

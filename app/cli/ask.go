@@ -27,6 +27,7 @@ type asking struct {
 	prefill, links    string
 	dryRun            bool
 	requestID         string // once it has been made
+	asked             int    // how many people it has
 	schema, expiresIn string
 	url               string
 	wait              bool
@@ -43,7 +44,7 @@ func (p *program) ask() *cobra.Command {
 		Use:   "ask TITLE",
 		Short: "Ask people something, and print their answers",
 		Long: "Ask people something. Links go to stderr, and the request's status to stdout as JSON.\n" +
-			"For more than 50 people from --recipients, both are summed up.\n" +
+			"For more than 50 people from --recipients, or 500 in all, both are summed up.\n" +
 			"An interrupt while waiting closes the request.\n\n" +
 			"Exit codes: 0 answered or approved (or created, without --wait), 3 declined or changes requested, 4 expired or closed, 1 error.",
 		Example: "  sayso ask \"Where should we ship it?\" --wait\n" +
@@ -217,7 +218,7 @@ func (a *asking) run(ctx context.Context, b backend) error {
 	if err != nil {
 		return a.tellOfRefusal(a.lineup.blame(a.explainMode(err)))
 	}
-	a.requestID = created.RequestID
+	a.requestID, a.asked = created.RequestID, len(created.Links)
 	closing := wire.CloseInput{Target: wire.Target{RequestID: a.requestID}}
 	if err := a.announce(context.WithoutCancel(ctx), b, created); err != nil {
 		return fmt.Errorf("%s has been made, but: %w", a.requestID, err)

@@ -12,8 +12,9 @@ import (
 const mostListed = 50
 
 // isCrowd reports whether there are so many people that the command sums them up, where it would list them.
+// Without a sheet, as in a revision, it lists as many as an approval can have, since scripts read that list.
 func (a *asking) isCrowd() bool {
-	return a.listing.list != nil && len(a.listing.list.People) > mostListed
+	return a.asked > wire.MaxApprovers || a.listing.list != nil && len(a.listing.list.People) > mostListed
 }
 
 // deliveries counts people by what has become of their link.
