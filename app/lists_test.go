@@ -178,6 +178,7 @@ func TestRequestsGoesThroughAServer(t *testing.T) {
 	contains(t, list, id)
 	lacks(t, sh.prints(requests("list")...), "Not ours")
 	contains(t, sh.prints(requests("show", id)...), "Soup")
+	contains(t, sh.complains(requests("show", "")...), "give a request's id")
 	contains(t, sh.prints(requests("links", id)...), created.Links[1].URL)
 	contains(t, sh.prints(requests("remind", id, "--recipient", created.Links[0].RecipientID)...), "Jo   skipped")
 	equal(t, sh.prints(requests("export", id)...), s.shell().prints("requests", "export", id))

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,6 +31,9 @@ func (p *program) onRequests(do func(ctx context.Context, b backend, args []stri
 			return p.onData(func(ctx context.Context, a *app.App, args []string) error {
 				return do(ctx, local{a.Presenter(), p.admin()}, args)
 			})(cmd, args)
+		}
+		if len(args) > 0 && strings.Trim(args[0], ".") == "" { // no path can carry it, and the redirect would pass for a wrong --url
+			return errors.New("ID: give a request's id, as sayso requests list shows it")
 		}
 		baseURL, key, err := p.remote(url)
 		if err != nil {
