@@ -121,6 +121,7 @@ func TestWhatCouldBeMisreadIsRefused(t *testing.T) {
 		"E\x00m\x00a\x00i\x00l\x00":                                    "line 1 is not text in UTF-8",
 		"PK\x03\x04\x14\x00":                                           "it is a workbook",
 		" \n,,\n":                                                      "it is empty",
+		"Email\nk@müller.example\nk@xn--mller-kva.example":             "Row 2 has this address too",
 		"Name,Email\n":                                                 "nobody below them",
 		"Sales,kim@example.com":                                        `no row has the heading "Email"`,
 		"kim@example.com\nlee.example.com":                             `row 2: "lee.example.com": This is not one email address`,
