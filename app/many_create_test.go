@@ -112,6 +112,8 @@ func TestALargeRequestThatIsCutShortLeavesNothing(t *testing.T) {
 func TestACallerWhoGivesUpTooLateLearnsThatTheRequestStands(t *testing.T) {
 	s := start(t)
 	db := s.anotherProcess()
+	// The sweep must not finish first, or the call would have no write left to give up at.
+	must(db.ExecContext(t.Context(), `CREATE TRIGGER stuck BEFORE DELETE ON stagings BEGIN SELECT raise(ABORT, 'stuck'); END`))(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	created := must(s.createWatched(ctx, toMany(twoBatches, ""), func() {
