@@ -10,6 +10,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/keyring"
 	"sayso/app/lifecycle"
+	"sayso/app/notify"
 	"sayso/app/review"
 	"sayso/app/wire"
 	"sayso/render/form"
@@ -39,6 +40,8 @@ type candidate struct {
 	stagedSeq int64
 	// storedBefore says that that write found its people stored already: they were staged, or it is a repeat.
 	storedBefore bool
+	// otherLists are read once it is stored, to say how long its invitations take.
+	otherLists notify.OtherLists
 
 	// Of an approval:
 	policies []wire.Policy

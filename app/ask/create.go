@@ -100,11 +100,12 @@ func (s *Service) readCreated(ctx context.Context, p identity.Principal, c *cand
 		if err != nil {
 			return err
 		}
-		var contentErr, recipientsErr error
+		var contentErr, recipientsErr, othersErr error
 		c.content, contentErr = act.Tx.Content(r.Seq)
 		c.recipients, recipientsErr = act.Tx.Recipients(r.Seq)
+		c.otherLists, othersErr = notify.OtherListsOf(act.Tx, c.site, &r.Request)
 		warnings, err = invitingWarnings(act.Tx, r)
-		return errors.Join(contentErr, recipientsErr, err)
+		return errors.Join(contentErr, recipientsErr, othersErr, err)
 	})
 	if err != nil {
 		return wire.Created{}, err
@@ -234,7 +235,7 @@ func reread(tx *store.Tx, recipients []store.Recipient) (current []store.Recipie
 func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 	out := wire.Created{
 		RequestID: r.ID, Status: r.Status(), ExpiresAt: r.ExpiresAt, Links: s.links(c.site, r, c.recipients),
-		Warnings: slices.Concat(c.warnings, notify.Warnings(s.core.Config, c.site, r, c.recipients, r.SendEmail), reachWarnings(c.site), s.quotaWarnings(r)),
+		Warnings: slices.Concat(c.warnings, notify.Warnings(s.core.Config, c.site, r, c.recipients, r.SendEmail, c.otherLists), reachWarnings(c.site), s.quotaWarnings(r)),
 		Loopback: config.IsLoopbackURL(c.site.BaseURL),
 		Mode:     wire.Mode(r.Mode), InChat: wire.AudienceKind(c.content.AudienceKind) == wire.AudienceChat,
 	}

@@ -38,7 +38,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 		}
 		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems}, 0)
 		out.Links = s.links(ch.before.site, r, linked)
-		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.Warnings(s.core.Config, ch.before.site, r, linked, ch.sendEmail))
+		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.Warnings(s.core.Config, ch.before.site, r, linked, ch.sendEmail, nil))
 		return err
 	})
 	return out, err

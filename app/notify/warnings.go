@@ -46,13 +46,13 @@ func countUnreached(r *lifecycle.Request, recipients []store.Recipient, sendEmai
 }
 
 // Warnings tells of invitations that were asked for and have not gone. Someone whom one channel has reached is in none.
-func Warnings(c config.Config, site store.Site, r *lifecycle.Request, recipients []store.Recipient, sendEmail bool) (warnings []string) {
+func Warnings(c config.Config, site store.Site, r *lifecycle.Request, recipients []store.Recipient, sendEmail bool, others OtherLists) (warnings []string) {
 	warn := func(count int, format string) {
 		if count > 0 {
 			warnings = append(warnings, fmt.Sprintf(format, count))
 		}
 	}
-	n, slow := countUnreached(r, recipients, sendEmail), slowChannels(c, site, r, recipients)
+	n, slow := countUnreached(r, recipients, sendEmail), slowChannels(c, site, r, recipients, others)
 	queued := n.retrying
 	if len(slow) == 0 { // or it goes without saying that some have not been tried
 		queued += n.untried
@@ -71,20 +71,29 @@ func Warnings(c config.Config, site store.Site, r *lifecycle.Request, recipients
 }
 
 // slowChannels says how long the limits make each channel take over many invitations, where that is a minute or more.
-func slowChannels(c config.Config, site store.Site, r *lifecycle.Request, recipients []store.Recipient) (warnings []string) {
+func slowChannels(c config.Config, site store.Site, r *lifecycle.Request, recipients []store.Recipient, others OtherLists) (warnings []string) {
 	for _, channel := range site.Channels() {
 		b := backlogOn(channel, recipients)
-		takes, limit := b.takes(c, channel, r.Now)
+		takes, limit := b.takes(c, channel, others[channel], r.Now)
 		if b.waiting < 2 || takes < time.Minute || r.Ended != "" {
 			continue
 		}
-		warning := fmt.Sprintf("Sending %d more invitations by %s will take about %s, under %s.", b.waiting, channel, wire.Duration(takes.Round(time.Minute)), limit)
+		warning := fmt.Sprintf("Sending %d more invitations by %s will take about %s, under %s.", b.waiting, channel, roughly(takes), limit)
 		if !r.Now.Add(takes).Before(r.ExpiresAt) {
 			warning += " The request expires before that: give it a later expiresIn with updateRequest."
 		}
 		warnings = append(warnings, warning)
 	}
 	return warnings
+}
+
+// roughly writes a duration as 42m or 9h 27m.
+func roughly(d time.Duration) string {
+	minutes := int(d.Round(time.Minute) / time.Minute)
+	if minutes < 60 {
+		return fmt.Sprintf("%dm", minutes)
+	}
+	return fmt.Sprintf("%dh %dm", minutes/60, minutes%60)
 }
 
 // backlog is some invitations on one channel. lastTurn is the latest that a limit has given so far.
@@ -110,10 +119,18 @@ func backlogOn(channel string, recipients []store.Recipient) (b backlog) {
 }
 
 // takes returns how long the slowest limit makes it take, and which that is.
-func (b backlog) takes(c config.Config, channel string, now time.Time) (takes time.Duration, limit string) {
+func (b backlog) takes(c config.Config, channel string, otherLists []int, now time.Time) (takes time.Duration, limit string) {
+	alongside := 0 // lists take turns, so each of the others sends as many meanwhile
+	for _, waiting := range otherLists {
+		alongside += min(waiting, b.waiting)
+	}
 	if c.Limits.Enabled {
 		rate := c.Limits.MailsPerKey
-		takes = max(time.Duration(b.all-rate.Count)*rate.LineInterval(), b.lastTurn.Sub(now))
+		held := min(b.waiting, b.all-rate.Count)
+		if !b.lastTurn.IsZero() { // the key's share is used up
+			held = b.waiting + alongside
+		}
+		takes = max(time.Duration(held)*rate.LineInterval(), b.lastTurn.Sub(now))
 		limit = fmt.Sprintf("the limit of %s for this key (limits.mails_per_key)", rate)
 	}
 	perMinute := map[string]int{
@@ -122,7 +139,7 @@ func (b backlog) takes(c config.Config, channel string, now time.Time) (takes ti
 	if perMinute == 0 {
 		return takes, limit
 	}
-	paced := time.Duration(b.waiting) * time.Minute / time.Duration(perMinute)
+	paced := time.Duration(b.waiting+alongside) * time.Minute / time.Duration(perMinute)
 	if paced > takes {
 		return paced, fmt.Sprintf("the service's limit of %d a minute", perMinute)
 	}

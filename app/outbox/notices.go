@@ -65,8 +65,8 @@ func Queue(tx *store.Tx, r *store.Request, channels []string, purpose string, su
 	return nil
 }
 
-// bulkFrom is how many people make a request one that the same key's other requests should not wait behind.
-const bulkFrom = 100
+// BulkFrom is how many people make a request one that the same key's other requests should not wait behind.
+const BulkFrom = 100
 
 // Lane keeps each key's notices apart from other keys', and those that someone waits for apart from the rest.
 func Lane(r *store.Request, channel, purpose string) store.Lane {
@@ -77,7 +77,7 @@ func Lane(r *store.Request, channel, purpose string) store.Lane {
 	case purpose == AbuseReport || purpose == OwnerNotice:
 	case wire.Mode(r.Mode) == wire.ModeApproval && purpose != Ended:
 		rank = "urgent approvals"
-	case r.Asked >= bulkFrom:
+	case r.Asked >= BulkFrom:
 		rank = "bulk"
 	}
 	return store.Lane{Kind: channel, Destination: fmt.Sprint(rank, " ", r.KeySeq)}
