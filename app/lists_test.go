@@ -121,6 +121,7 @@ func TestARevisionOfACrowdIsSummedUpToo(t *testing.T) {
 	first := s.create(toMany(wire.MaxApprovers+1, ""))
 	stdout, stderr := s.shell("SAYSO_API_KEY="+s.key.Key).exits(0, "ask", "--revises", first.RequestID, "--url", s.url)
 	contains(t, stderr, "Asked 501 people")
+	lacks(t, stdout, "pendingCursor")
 	lacks(t, stdout+stderr, "/r/")
 }
 

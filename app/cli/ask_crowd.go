@@ -83,6 +83,6 @@ func (a *asking) crowdStatus(ctx context.Context, b backend) (wire.Status, error
 func briefStatus(ctx context.Context, b backend, id string, receipt bool) (wire.Status, error) {
 	status, err := b.Status(ctx, wire.StatusInput{Target: wire.Target{RequestID: id}, Limit: new(1), Summary: true, Receipt: receipt})
 	status.More = len(status.Responses) > 0
-	status.Responses, status.Cursor, status.Pending, status.Upcoming, status.PendingCursor = nil, "", nil, nil, ""
-	return status, err
+	status.Responses, status.Cursor, status.Pending, status.Upcoming = nil, "", nil, nil
+	return withoutPendingCursor(status), err
 }

@@ -122,5 +122,10 @@ func withAllPeople(ctx context.Context, b backend, status wire.Status) (wire.Sta
 		status.Pending, status.Upcoming = append(status.Pending, page.Pending...), append(status.Upcoming, page.Upcoming...)
 		status.PendingCursor = page.PendingCursor
 	}
-	return status, nil
+	return withoutPendingCursor(status), nil
+}
+
+func withoutPendingCursor(status wire.Status) wire.Status {
+	status.PendingCursor, status.Next = "", strings.Replace(status.Next, present.NextForMorePeople, "", 1)
+	return status
 }

@@ -8,6 +8,9 @@ import (
 	"sayso/app/wire"
 )
 
+// NextForMorePeople is the part of a status's next that goes with its pendingCursor.
+const NextForMorePeople = " More people are pending: getStatus with this pendingCursor lists them."
+
 // nextAfterStatus says how the request stands, and then how to get what did not fit.
 func nextAfterStatus(s *wire.Status, trouble string) string {
 	next := standing(s, trouble)
@@ -23,7 +26,7 @@ func nextAfterStatus(s *wire.Status, trouble string) string {
 		next += " More responses follow: call getStatus with this cursor."
 	}
 	if s.PendingCursor != "" {
-		next += " More people are pending: getStatus with this pendingCursor lists them."
+		next += NextForMorePeople
 	}
 	if len(s.Responses) == 1 && s.Responses[0].Cut != nil {
 		next = fmt.Sprintf("This response is cut: to read on, call getStatus with the responseId %s, a pointer from its cut, and the offset in the mark. ",
