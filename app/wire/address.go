@@ -4,14 +4,19 @@ import (
 	"net/mail"
 	"strings"
 	"unicode"
+
+	"golang.org/x/net/idna"
 )
 
 const maxAddress = 254
 
-// Mailbox returns an address without its +tag, so that one person cannot pass for two.
+// Mailbox returns an address without its +tag and with its domain as mail spells it, so that one person cannot pass for two.
 func Mailbox(address string) string {
 	local, domain, _ := strings.Cut(strings.ToLower(address), "@")
 	local, _, _ = strings.Cut(local, "+")
+	if ascii, err := idna.Lookup.ToASCII(domain); err == nil {
+		domain = ascii
+	}
 	return local + "@" + domain
 }
 
