@@ -26,7 +26,7 @@ func TestAServerWhoseGateCouldNotWorkRefusesToStart(t *testing.T) {
 		`approvers: [kim@example.com], rules: [{then: ask, policy: 3}]`:                                "rule 1 of the gate shop cannot ask",
 		`approvers: [kim@example.com, {email: lee@example.com, after: 2h}]`:                            "would never be asked",
 		`approvers: [kim@example.com], command: [no-such-program]`:                                     "no-such-program",
-		`approvers: [kim@example.com], url: "http://127.0.0.1:1", headers: {A: {file: /no/such/file}}`: "headers.A: open /no/such/file",
+		`approvers: [kim@example.com], url: "http://127.0.0.1:1", headers: {A: {file: /no/such/file}}`: "headers.A: cannot read the file",
 	} {
 		contains(t, shellWithGate(t, settings, mail...).complains("serve"), want)
 	}
