@@ -43,7 +43,7 @@ func (s *Service) someUnreached(tx *store.Tx, site store.Site, r *lifecycle.Requ
 		{State: store.JobWaiting, DueFrom: r.Now},
 		{State: store.JobWaiting, DueFrom: r.ExpiresAt},
 	}
-	for _, kind := range store.JobKinds() {
+	for _, kind := range store.ChannelKinds() {
 		for _, query := range ways {
 			query.RequestSeq, query.AfterSeq, query.Kind, query.Purpose = r.Seq, after, kind, outbox.Invitation
 			people, err := tx.SomeSilentSubjects(query, few)

@@ -63,19 +63,9 @@ func Examine(ctx context.Context, p Patient, found func(Finding)) {
 		p.database(ctx, of("database"), of("secret"), of("jobs"), of("uploads"), of("clock"))
 	}
 	p.reach(ctx, of("server"), of("base_url"), of("certificate"))
-	if p.goesWithoutMail() {
-		of("mail").skip("smtp.host is not set, so people are reached only on the other channels")
-	} else {
-		p.mail(ctx, of("mail"))
-	}
+	p.mail(ctx, of("mail"))
 	p.channels(ctx, of)
 	p.gates(ctx, of("gates"))
-}
-
-// goesWithoutMail reports whether other channels stand in for a mail server, also in the running Sayso.
-func (p Patient) goesWithoutMail() bool {
-	runningMails := p.Served && p.Site.CanMail
-	return len(p.Config.Channels.Names()) > 0 && !p.Config.CanMail() && !runningMails
 }
 
 // Unloadable is the finding for settings that cannot be loaded, which leaves nothing else to examine.

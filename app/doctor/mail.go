@@ -37,7 +37,7 @@ func (p Patient) mail(ctx context.Context, c check) {
 	case p.Served && p.Site.CanMail && (p.SendTo == "" || hasChannel):
 		c.warn("the running Sayso has a mail server that this command was not told of", "Run this with the same settings.")
 	case hasChannel:
-		c.skip("smtp.host is not set, so people are reached only on the channels")
+		c.skip("smtp.host is not set, so people are reached only on the other channels")
 	case p.SendTo != "":
 		c.fail("there is no mail server to send the test with", "Set smtp.host and smtp.from.")
 	default:

@@ -44,7 +44,7 @@ func DescribeReach(r *store.Request, p *store.Recipient) (mail wire.EmailStatus,
 			others.Channels.Set(wire.DeliveryKind(channel), status)
 		}
 	}
-	if r.Ended == "" && BestStatus(p).OnItsWay() {
+	if r.Ended == "" && others.Channels.Best(mail).OnItsWay() {
 		others.SendAt = nextAttempt(p)
 		others.TooLate = !others.SendAt.Before(r.ExpiresAt)
 	}

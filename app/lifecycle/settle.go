@@ -143,7 +143,7 @@ func (r *Request) end(end ending, actor string, cause *store.Response) error {
 // chat messages are changed as the first ones are done.
 func (r *Request) endNotices() error {
 	const mostReminders, mostMessages = 2000, 200
-	_, err := outbox.EndSomeMessages(r.tx, r.Seq, outbox.Ending(r.Ended), r.Now, mostMessages)
+	err := outbox.EndSomeMessages(r.tx, r.Seq, outbox.Ending(r.Ended), r.Now, mostMessages)
 	return errors.Join(err, r.tx.SkipNotices(r.Seq, outbox.ScheduledReminder, "the request has ended", mostReminders))
 }
 

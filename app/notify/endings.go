@@ -7,7 +7,6 @@ import (
 	"sayso/app/fault"
 	"sayso/app/lifecycle"
 	"sayso/app/outbox"
-	"sayso/app/wire"
 	"sayso/delivery"
 	"sayso/render"
 	"sayso/store"
@@ -94,8 +93,7 @@ func (s *Sender) forgetMessage(tx *store.Tx, job store.Job) error {
 	if err != nil || r.Ended == "" {
 		return store.IgnoreMissing(err)
 	}
-	_, err = outbox.EndSomeMessages(tx, r.Seq, outbox.Ending(r.Ended), s.Core.Now(), 2)
-	return err
+	return outbox.EndSomeMessages(tx, r.Seq, outbox.Ending(r.Ended), s.Core.Now(), 2)
 }
 
 // endedNotice says only that the link is done with. The verdict, like every answer, stays on the server.
@@ -142,7 +140,7 @@ func (s *Sender) describeEnded(tx *store.Tx, job store.Job, message *store.Messa
 
 // shownTitle makes an approval's title read as on its page.
 func shownTitle(r *store.Request, title string) string {
-	if wire.Mode(r.Mode) == wire.ModeApproval {
+	if lifecycle.IsApproval(r) {
 		return render.Revealed(title)
 	}
 	return title

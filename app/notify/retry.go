@@ -7,8 +7,8 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
+	"sayso/app/outbox"
 	"sayso/app/wire"
-	"sayso/delivery"
 	"sayso/store"
 )
 
@@ -54,7 +54,7 @@ func CheckRetry(job store.Job) error {
 	switch {
 	case job.Kind == store.JobWebhook || state == wire.DeliveryRetrying:
 		return nil
-	case job.Purpose == string(delivery.NoticeEnded):
+	case job.Purpose == outbox.Ended:
 		return fault.New(fault.Conflict, "The update of a chat message can be retried only while it is retrying.")
 	case state != wire.DeliveryFailed:
 		return fault.New(fault.Conflict, "Only a notice that has failed is sent again. To write to someone once more, remind them.")

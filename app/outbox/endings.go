@@ -30,13 +30,13 @@ func EndMessagesOf(tx *store.Tx, requestSeq, recipientSeq int64, why Ending, now
 	return EndMessages(tx, messages, why, now)
 }
 
-// EndSomeMessages is EndMessagesOf for some of a request's, and returns how many. So thousands hold nobody up.
-func EndSomeMessages(tx *store.Tx, requestSeq int64, why Ending, now time.Time, limit int) (int, error) {
+// EndSomeMessages is EndMessagesOf for some of a request's, so that thousands hold nobody up.
+func EndSomeMessages(tx *store.Tx, requestSeq int64, why Ending, now time.Time, limit int) error {
 	messages, err := tx.MessagesOfRequest(requestSeq, limit)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	return len(messages), EndMessages(tx, messages, why, now)
+	return EndMessages(tx, messages, why, now)
 }
 
 // EndMessages queues the jobs that change them.
@@ -55,7 +55,7 @@ func EndMessages(tx *store.Tx, messages []store.Message, why Ending, now time.Ti
 
 // DetachEndings prepares a request's deletion: the jobs that change its chat messages must outlive it. It returns how many rows it changed.
 func DetachEndings(tx *store.Tx, requestSeq int64, now time.Time, limit int) (int64, error) {
-	if _, err := EndSomeMessages(tx, requestSeq, Deleted, now, limit); err != nil {
+	if err := EndSomeMessages(tx, requestSeq, Deleted, now, limit); err != nil {
 		return 0, err
 	}
 	return tx.DetachNotices(requestSeq, Ended, limit)

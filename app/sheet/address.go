@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/net/idna"
 	"golang.org/x/text/width"
 
 	"sayso/app/wire"
@@ -32,16 +31,6 @@ func readAddress(text string) (name, address string, ok bool) {
 		return "", "", false
 	}
 	return name, address, true
-}
-
-// canonical is the same for kim@müller.example and its punycode, as which mail goes to both.
-func canonical(address string) string {
-	local, domain, _ := strings.Cut(address, "@")
-	ascii, err := idna.Lookup.ToASCII(domain)
-	if err != nil {
-		return address
-	}
-	return local + "@" + ascii
 }
 
 func isAddress(text string) bool {

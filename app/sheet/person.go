@@ -74,7 +74,7 @@ func (r *reader) bareAddress(from row) (person wire.Recipient) {
 
 func (r *reader) uniqueAddress(text, place string, rowNumber int) (name, address string) {
 	name, address, ok := readAddress(text)
-	first, isRepeated := r.firstRows[canonical(address)]
+	first, isRepeated := r.firstRows[wire.WithASCIIDomain(address)]
 	switch {
 	case text == "":
 		r.faults.add(place, "The address is missing. Add it, or delete the row.")
@@ -83,7 +83,7 @@ func (r *reader) uniqueAddress(text, place string, rowNumber int) (name, address
 	case isRepeated:
 		r.faults.addValue(place, text, fmt.Sprintf("Row %d has this address too. List each person once.", first))
 	default:
-		r.firstRows[canonical(address)] = rowNumber
+		r.firstRows[wire.WithASCIIDomain(address)] = rowNumber
 	}
 	return name, address
 }

@@ -14,10 +14,17 @@ const maxAddress = 254
 func Mailbox(address string) string {
 	local, domain, _ := strings.Cut(strings.ToLower(address), "@")
 	local, _, _ = strings.Cut(local, "+")
-	if ascii, err := idna.Lookup.ToASCII(domain); err == nil {
-		domain = ascii
+	return WithASCIIDomain(local + "@" + domain)
+}
+
+// WithASCIIDomain is the same for kim@müller.example and its punycode, as which mail goes to both.
+func WithASCIIDomain(address string) string {
+	local, domain, _ := strings.Cut(address, "@")
+	ascii, err := idna.Lookup.ToASCII(domain)
+	if err != nil {
+		return address
 	}
-	return local + "@" + domain
+	return local + "@" + ascii
 }
 
 // ParseAddress reads an email address, or `Name <address>`. The address comes back in lower case.

@@ -43,8 +43,7 @@ func (c Channel) words() string {
 			"queued": "Mail queued", "limit": "Mail held by a limit", "sent": "Mailed", "failed": "Mail failed",
 		}[c.Status]
 	}
-	name := map[string]string{"slack": "Slack", "mattermost": "Mattermost", "teams": "Teams", "ntfy": "ntfy", "bridge": "Bridge"}[c.Name]
-	return name + ": " + map[string]string{
+	return kindName(c.Name) + ": " + map[string]string{
 		"queued": "queued", "limit": "held by a limit", "sent": "sent", "failed": "failed", "unknown": "does not know them",
 	}[c.Status]
 }
