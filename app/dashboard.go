@@ -18,7 +18,7 @@ func (a *App) dashboard(mux *http.ServeMux, pages web.Parts, gates servedGates, 
 		Assets: pages.Assets, English: a.locales.Pick(), BaseURL: pages.BaseURL, Organization: a.config.Organization.Name,
 		Limits: a.limits, Clients: pages.Clients, Clock: a.clock, Log: a.log,
 	}
-	if a.config.CanMail() && len(a.config.Admin.Emails) > 0 {
+	if a.config.CanMail() && len(a.config.Admin.Addresses()) > 0 {
 		parts.MailSignIn = sender.SignIn
 	}
 	return admin.Register(mux, parts)

@@ -41,7 +41,10 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		return nil, err
 	}
 	keys := auth.Keys{DB: a.db, Limits: a.limits, Clients: clients}
-	signIn := &auth.OAuth{Keys: keys, Endpoints: []string{auth.MCPPath}, BaseURL: base, RedirectHosts: a.config.OAuth.RedirectHosts, Clock: a.clock, Log: a.log}
+	signIn, err := a.oauth(base, keys)
+	if err != nil {
+		return nil, err
+	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", a.health)
 	mux.Handle("GET /readyz", readiness)

@@ -14,6 +14,7 @@ type AuditEntry struct {
 	Decision, Verified, Verdict string
 	Unverified                  bool
 	Cause, ActionSHA256         string
+	Changes                     []byte // JSON
 
 	KeyID, KeyName string // only read
 }
@@ -28,7 +29,7 @@ func (e *AuditEntry) fields() []any {
 
 // The actor and the target may be an admin's address.
 func (e *AuditEntry) secrets() secrets {
-	return secrets{rowName("audit", e.At.UnixMilli(), e.Action, e.RecipientID), []any{&e.Actor, &e.Target, &e.Email, &e.Cause, &e.ActionSHA256}}
+	return secrets{rowName("audit", e.At.UnixMilli(), e.Action, e.RecipientID), []any{&e.Actor, &e.Target, &e.Email, &e.Cause, &e.ActionSHA256, &e.Changes}}
 }
 
 // InsertAuditEntry adds to the audit log.

@@ -31,17 +31,18 @@ type Policy struct {
 	GroupMembers    string // the addresses in those groups, likewise
 	AllowEdition    int    // counts the times that those were narrowed
 	RequireVerify   bool
+	RequireSSO      bool
 	MinApprovals    int
 	NoOpenLinks     bool
 	MinRetention    time.Duration
 }
 
-const selectKeys = `SELECT seq, id, name, hash IS NULL, allow_edition, require_verify, min_approvals, no_open_links, min_retention,
+const selectKeys = `SELECT seq, id, name, hash IS NULL, allow_edition, require_verify, require_sso, min_approvals, no_open_links, min_retention,
 	unenforced_since, rotations, rotations_before, overlap_ends, leaked_at, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
-		&k.Seq, &k.ID, &k.Name, &k.BuiltIn, &k.AllowEdition, &k.RequireVerify, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
+		&k.Seq, &k.ID, &k.Name, &k.BuiltIn, &k.AllowEdition, &k.RequireVerify, &k.RequireSSO, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
 		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), (*millis)(&k.LeakedAt),
 		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
@@ -70,9 +71,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 // UpdateKey saves all that can change about a key, but for its secret.
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
-	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, min_approvals = ?, no_open_links = ?,
+	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, require_sso = ?, min_approvals = ?, no_open_links = ?,
 		min_retention = ?, unenforced_since = ?, rotations = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
-		k.AllowEdition, k.RequireVerify, k.MinApprovals, k.NoOpenLinks,
+		k.AllowEdition, k.RequireVerify, k.RequireSSO, k.MinApprovals, k.NoOpenLinks,
 		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
 }
 

@@ -62,59 +62,13 @@ var errNoPage = fault.New(fault.NotFound, "There is nothing at this address.")
 // Register adds the routes under /admin. No GET among them changes anything or goes into the audit log.
 func Register(mux *http.ServeMux, p Parts) error {
 	d := &door{p, http.NewCrossOriginProtection()}
-	for pattern, do := range map[string]action{
-		"GET /admin/sign-in":          (*visit).offerSignIn,
-		"POST /admin/sign-in":         (*visit).mailLink,
-		"GET /admin/sign-in/{token}":  (*visit).showLink,
-		"POST /admin/sign-in/{token}": (*visit).spendLink,
-	} {
+	for pattern, do := range lobbyRoutes {
 		mux.Handle(pattern, d.handle(do))
 	}
-	for pattern, do := range map[string]action{
-		"GET /admin":     (*visit).overview,
-		"GET /admin/{$}": (*visit).overview,
-		"/admin/":        func(*visit) error { return errNoPage },
-
-		"GET /admin/requests":                         (*visit).requests,
-		"GET /admin/requests/{id}":                    (*visit).request,
-		"GET /admin/requests/{id}/charts":             (*visit).charts,
-		"GET /admin/requests/{id}/responses/{number}": (*visit).response,
-		"POST /admin/requests/{id}/remind":            (*visit).remind,
-		"POST /admin/requests/{id}/reassign":          (*visit).reassign,
-		"POST /admin/requests/{id}/extend":            (*visit).extend,
-		"GET /admin/requests/{id}/close":              (*visit).askToClose,
-		"POST /admin/requests/{id}/close":             (*visit).close,
-		"GET /admin/requests/{id}/delete":             (*visit).askToDelete,
-		"POST /admin/requests/{id}/delete":            (*visit).delete,
-		"POST /admin/requests/{id}/export":            (*visit).export,
-		"POST /admin/requests/{id}/receipt":           (*visit).receipt,
-		"POST /admin/files/{id}":                      (*visit).file,
-
-		"GET /admin/keys":              (*visit).keys,
-		"GET /admin/keys/new":          (*visit).newKey,
-		"POST /admin/keys":             (*visit).createKey,
-		"GET /admin/keys/{id}":         (*visit).showKey,
-		"POST /admin/keys/{id}":        (*visit).updateKey,
-		"GET /admin/keys/{id}/rotate":  (*visit).askToRotate,
-		"POST /admin/keys/{id}/rotate": (*visit).rotateKey,
-		"GET /admin/keys/{id}/revoke":  (*visit).askToRevoke,
-		"POST /admin/keys/{id}/revoke": (*visit).revokeKey,
-
-		"GET /admin/deliveries":             (*visit).deliveries,
-		"POST /admin/deliveries/retry":      (*visit).retryAll,
-		"POST /admin/deliveries/{id}/retry": (*visit).retry,
-		"GET /admin/reports":                (*visit).reports,
-		"POST /admin/reports/read":          (*visit).markRead,
-		"GET /admin/gates":                  (*visit).gates,
-		"GET /admin/agents":                 (*visit).agents,
-		"GET /admin/audit":                  (*visit).audit,
-
-		"GET /admin/sign-ins":           (*visit).signIns,
-		"POST /admin/sign-ins/{id}/end": (*visit).endSignIn,
-		"POST /admin/sign-ins/end":      (*visit).endSignIns,
-		"POST /admin/sign-out":          (*visit).signOut,
-	} {
-		mux.Handle(pattern, d.handle(signedIn(do)))
+	for _, routes := range []map[string]action{listRoutes, requestRoutes, keyRoutes, signInRoutes} {
+		for pattern, do := range routes {
+			mux.Handle(pattern, d.handle(signedIn(do)))
+		}
 	}
 	// Behind a proxy that rewrites Host, only this tells our own posts from others.
 	return d.origins.AddTrustedOrigin(p.BaseURL.Scheme + "://" + p.BaseURL.Host)

@@ -30,6 +30,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	}
 	l.finishProxies(c, env)
 	l.finishGroups(c)
+	l.finishAdmin(c)
 	l.finishGates(c)
 	l.finishLimits(&c.Limits)
 	l.checkTLS(c.TLS)

@@ -26,6 +26,7 @@ type Config struct {
 	TrustedProxies []netip.Prefix // nil unless it was given; see Proxies
 	AllowedOrigins []string
 	Admin          Admin
+	OIDC           OIDC
 	Groups         wire.Groups
 	Gates          []Gate
 	OAuth          OAuth
@@ -61,12 +62,6 @@ func (c Config) CanDeliver() bool { return c.CanMail() || len(c.Channels.Names()
 
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
-
-// Admin is who looks after this Sayso.
-type Admin struct{ Emails []string }
-
-// OAuth says where a client may have its user sent back to. "loopback" stands for this machine on any port.
-type OAuth struct{ RedirectHosts []string }
 
 // Limits keep floods out.
 type Limits struct {
@@ -166,7 +161,7 @@ func Default() Config {
 			MailsPerKey: Rate{1000, time.Hour}, MailsPerAddress: Rate{30, time.Hour}, WaitsPerKey: 1000,
 			Connections: 10_000, ConnectionsPerAddress: 2500, BodyMemory: 90e6,
 		},
-		OAuth: OAuth{RedirectHosts: []string{"loopback", "claude.ai", "chatgpt.com"}},
+		OAuth: defaultOAuth(),
 		TLS:   TLS{ACMEDirectory: "https://acme-v02.api.letsencrypt.org/directory"},
 		SMTP:  SMTP{Port: 587, TLS: "starttls", Connections: 4},
 		Webhooks: Webhooks{RetrySchedule: []time.Duration{

@@ -75,6 +75,8 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 			l.readGroup(source, strings.TrimPrefix(path, groupsPath+"."), value)
 		case path == gatesPath:
 			l.readGates(node{Node: value, loader: l, file: file, path: path})
+		case path == rolesPath:
+			l.readRoles(node{Node: value, loader: l, file: file, path: path})
 		case twice:
 			l.fail("%s: %s is given twice", source, path)
 		case path == topicsPath && value.Kind == yaml.MappingNode:
@@ -87,7 +89,7 @@ func (l *loader) readSection(file, prefix string, section *yaml.Node) {
 			slices.ContainsFunc(l.paths(), func(p string) bool { return strings.HasPrefix(p, path+".") }):
 			l.readSection(file, path+".", value)
 		default:
-			nearest, _ := fault.Nearest(path, append(l.paths(), groupsPath, gatesPath))
+			nearest, _ := fault.Nearest(path, append(l.paths(), groupsPath, gatesPath, rolesPath))
 			l.fail("%s: there is no setting %s; the nearest is %s", source, path, nearest)
 		}
 	}

@@ -74,11 +74,6 @@ func (l *loader) finishGroups(c *Config) {
 		}
 		c.Groups = append(c.Groups, wire.Group{Name: name, Members: members})
 	}
-	admins, err := l.members(c.Admin.Emails, nil)
-	if err != nil {
-		l.fail("%s: %w", l.named("admin.emails"), err)
-	}
-	c.Admin.Emails = wire.AddressesOf(admins)
 }
 
 // members returns everyone whom a list stands for, once. within are the groups whose lists led to this one.
@@ -116,7 +111,7 @@ func (l *loader) entry(entry string, within []string) ([]wire.Member, error) {
 	return []wire.Member{{Name: name, Email: address}}, nil
 }
 
-// parseAddressOrGroup leaves a group's name for finishGroups.
+// parseAddressOrGroup leaves a group's name for finishAdmin.
 func parseAddressOrGroup(text string) (string, error) {
 	if _, isGroup := wire.NamedGroup(text); isGroup {
 		return text, nil

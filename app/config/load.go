@@ -71,6 +71,7 @@ type loader struct {
 	values    map[string]given
 	groups    map[string]givenGroup // by name
 	gates     []Gate
+	roles     []RoleGrant
 	approvers []givenApprover
 	lines     []string // of the file
 	errs      []error

@@ -17,7 +17,7 @@ func (s setting) variable() string {
 }
 
 func (c *Config) settings() []setting {
-	return slices.Concat(c.plainSettings(), c.SMTP.settings(), c.Channels.settings())
+	return slices.Concat(c.plainSettings(), c.OIDC.settings(), c.OAuth.settings(), c.SMTP.settings(), c.Channels.settings())
 }
 
 func (c *Config) plainSettings() []setting {
@@ -33,7 +33,6 @@ func (c *Config) plainSettings() []setting {
 		{"organization.contact", into(&c.Organization.Contact, asIs)},
 		{"organization.privacy_url", into(&c.Organization.PrivacyURL, parseWebURL)},
 		{"admin.emails", into(&c.Admin.Emails, listOf(parseAddressOrGroup))},
-		{"oauth.redirect_hosts", into(&c.OAuth.RedirectHosts, listOf(parseHost))},
 		{"tls.cert_file", into(&c.TLS.CertFile, asIs)},
 		{"tls.key_file", into(&c.TLS.KeyFile, asIs)},
 		{"tls.acme_email", into(&c.TLS.ACMEEmail, parseAddress)},

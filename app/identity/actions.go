@@ -27,22 +27,23 @@ const (
 	GatesRelease     Action = "gates release"
 
 	// Inspect is any look at what concerns all keys.
-	Inspect          Action = "inspect"
-	KeysCreate       Action = "keys create"
-	KeysUpdate       Action = "keys update"
-	KeysRotate       Action = "keys rotate"
-	KeysRotateLeaked Action = "keys rotate --leaked"
-	KeysRevoke       Action = "keys revoke"
-	PeopleExport     Action = "people export"
-	PeopleErase      Action = "people erase"
-	MentionShow      Action = "people mention show"
-	MentionDelete    Action = "people mention delete"
-	ReportsRead      Action = "reports read"
-	AdminLink        Action = "admin link"
-	AdminSignOut     Action = "admin sign-out"
-	Backup           Action = "backup"
-	Restore          Action = "restore"
-	Purge            Action = "purge"
+	Inspect           Action = "inspect"
+	KeysCreate        Action = "keys create"
+	KeysUpdate        Action = "keys update"
+	KeysRotate        Action = "keys rotate"
+	KeysRotateLeaked  Action = "keys rotate --leaked"
+	KeysRevoke        Action = "keys revoke"
+	KeysClientsRevoke Action = "keys clients --revoke"
+	PeopleExport      Action = "people export"
+	PeopleErase       Action = "people erase"
+	MentionShow       Action = "people mention show"
+	MentionDelete     Action = "people mention delete"
+	ReportsRead       Action = "reports read"
+	AdminLink         Action = "admin link"
+	AdminSignOut      Action = "admin sign-out"
+	Backup            Action = "backup"
+	Restore           Action = "restore"
+	Purge             Action = "purge"
 )
 
 // effect says what kind of transaction an action takes.
@@ -70,7 +71,7 @@ func (a Action) permission() (role, effect) {
 		return roleKey, changes
 	case Inspect:
 		return roleAdmin, reads
-	case RequestsExtend, RequestsReassign, KeysCreate, KeysUpdate, KeysRotate, KeysRotateLeaked, KeysRevoke, PeopleExport, PeopleErase, ReportsRead,
+	case RequestsExtend, RequestsReassign, KeysCreate, KeysUpdate, KeysRotate, KeysRotateLeaked, KeysRevoke, KeysClientsRevoke, PeopleExport, PeopleErase, ReportsRead,
 		MentionShow, MentionDelete, AdminLink, AdminSignOut, Backup, Restore, Purge:
 		return roleAdmin, changes
 	}

@@ -7,6 +7,7 @@ import (
 
 	"sayso/app/core"
 	"sayso/app/fault"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -47,7 +48,7 @@ func do(ctx context.Context, c *core.Core, write func(context.Context, func(*sto
 		if err := work(act); err != nil || !act.done || !act.OnRecord {
 			return err
 		}
-		return tx.InsertAuditEntry(store.AuditEntry{At: act.Now, Actor: act.Actor(), Action: string(action), Target: act.target, KeySeq: act.Key.Seq})
+		return tx.InsertAuditEntry(store.AuditEntry{At: act.Now, Actor: act.Actor(), Action: string(action), Target: act.target, KeySeq: act.Key.Seq, Changes: act.changes})
 	})
 	return LogRefusal(ctx, c, act.Actor(), err)
 }
@@ -64,10 +65,14 @@ type Act struct {
 	principal Principal
 	done      bool
 	target    string
+	changes   []byte
 }
 
 // Done says that the action has had an effect on a target, which must not name a person. Without it there is no audit entry.
 func (a *Act) Done(target string) { a.done, a.target = true, target }
+
+// Changed adds to the audit entry what the action has changed, from and to.
+func (a *Act) Changed(changes wire.AuditChanges) { a.changes = changes.Stored() }
 
 // ByAdmin reports whether the principal sees every key's requests, and is bound by no key's policy.
 func (a *Act) ByAdmin() bool { return a.principal.role == roleAdmin }
@@ -75,7 +80,7 @@ func (a *Act) ByAdmin() bool { return a.principal.role == roleAdmin }
 // Actor returns how the audit log names the principal.
 func (a *Act) Actor() string {
 	if a.ByAdmin() {
-		return a.principal.admin
+		return a.principal.name
 	}
 	return KeyActor(a.Key)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/store"
@@ -17,13 +18,17 @@ type role uint8
 const (
 	roleKey role = 1 << iota
 	roleAdmin
+	roleMember
+	roleAuditor
 )
 
 // Principal is who an operation is done for. Only this package makes one, and the zero Principal may do nothing.
 type Principal struct {
 	role role
-	// admin is how the audit log names an admin.
-	admin string
+	// name is how the audit log names someone who is no key.
+	name string
+	// keys are the names of a member's.
+	keys []string
 	// check returns an error once the credential has ended, and otherwise the key that it stands for, if any.
 	check func(tx *store.Tx, now time.Time) (store.Key, error)
 	// until is when the credential runs out by itself, or the zero time.
@@ -54,7 +59,22 @@ func BuiltIn(keySeq int64) Principal {
 
 // SystemUser is an admin by virtue of being able to open the data directory.
 func SystemUser(name string) Principal {
-	return Principal{role: roleAdmin, admin: name + commandSuffix, check: func(*store.Tx, time.Time) (store.Key, error) { return store.Key{}, nil }}
+	return Principal{role: roleAdmin, name: name + commandSuffix, check: func(*store.Tx, time.Time) (store.Key, error) { return store.Key{}, nil }}
+}
+
+// dashboardUser is someone who has signed in to the dashboard. holds returns an error once that sign-in has ended.
+func dashboardUser(name string, access config.Access, until time.Time, holds func(*store.Tx) error) Principal {
+	p := Principal{name: name, keys: access.Keys, until: until, check: func(tx *store.Tx, _ time.Time) (store.Key, error) { return store.Key{}, holds(tx) }}
+	if access.Admin {
+		p.role |= roleAdmin
+	}
+	if access.Auditor {
+		p.role |= roleAuditor
+	}
+	if len(access.Keys) > 0 {
+		p.role |= roleMember
+	}
+	return p
 }
 
 const commandSuffix = " (command)"

@@ -30,7 +30,7 @@ func (s *SignIns) Link(ctx context.Context, p Principal) (link string, err error
 
 // MailLink hands send a one-time link, if the address is an admin's and has not had too many. Otherwise it does nothing.
 func (s *SignIns) MailLink(ctx context.Context, address string, send func(link string) error) error {
-	if !slices.Contains(s.core.Config.Admin.Emails, address) {
+	if !slices.Contains(s.core.Config.Admin.Addresses(), address) {
 		return nil
 	}
 	var link string

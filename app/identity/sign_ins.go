@@ -47,10 +47,12 @@ func (s *SignIns) Authenticate(ctx context.Context, cookie string) (SignIn, Prin
 	if err != nil {
 		return SignIn{}, Principal{}, err
 	}
-	return in, Principal{role: roleAdmin, admin: in.Who, until: in.Until, check: func(tx *store.Tx, _ time.Time) (store.Key, error) {
+	access := s.core.Config.Admin.AccessOf(in.Who, nil)
+	access.Admin = access.Admin || strings.HasSuffix(in.Who, " (admin link)")
+	return in, dashboardUser(in.Who, access, in.Until, func(tx *store.Tx) error {
 		_, err := s.find(tx, cookie, true)
-		return store.Key{}, err
-	}}, nil
+		return err
+	}), nil
 }
 
 // Spend uses a link up, and returns the cookie of a new sign-in.
@@ -166,7 +168,7 @@ func (s *SignIns) void(row store.SignIn) bool { return !s.holds(row) }
 
 // who is empty once the address has left admin.emails.
 func (s *SignIns) who(row store.SignIn) string {
-	for _, address := range s.core.Config.Admin.Emails {
+	for _, address := range s.core.Config.Admin.Addresses() {
 		if bytes.Equal(s.core.Keyring.EmailHash(address), row.EmailHash) {
 			return address
 		}

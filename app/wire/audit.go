@@ -1,6 +1,10 @@
 package wire
 
-import "time"
+import (
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
 
 // AuditEntry is one thing that happened: an admin's action, a step of an approval, or a refusal by a key's policy.
 // An admin's Action is named like the command that does it.
@@ -23,6 +27,22 @@ type AuditEntry struct {
 	// Cause is the rule of a key's policy that refused something, or why a request could not go on.
 	Cause        string `json:"cause,omitzero"`
 	ActionSHA256 string `json:"actionSha256,omitzero"`
+}
+
+// AuditChange is one setting that an action changed. From or To is empty where it was not set.
+type AuditChange struct {
+	Setting string `json:"setting"`
+	From    string `json:"from"`
+	To      string `json:"to"`
+}
+
+// AuditChanges are all that one action changed.
+type AuditChanges []AuditChange
+
+// Stored returns them as the store keeps them.
+func (c AuditChanges) Stored() []byte {
+	text, _ := json.Marshal(c) // text always can be
+	return text
 }
 
 // Particulars returns in a few words what the entry has besides its actor, action and target.
