@@ -19,6 +19,7 @@ func (v *visit) readKey(k *dashboard.Key) wire.KeyInput {
 	k.Allow, k.MinApprovals = v.input(dashboard.InputAllow), v.input(dashboard.InputMinApprovals)
 	k.MinRetention = v.input(dashboard.InputMinRetention)
 	k.Verify, k.NoOpenLinks = v.input(dashboard.InputVerify) != "", v.input(dashboard.InputNoOpenLinks) != ""
+	k.SSO = v.input(dashboard.InputSSO) != ""
 	approvals, err := strconv.Atoi(cmp.Or(k.MinApprovals, "0"))
 	if err != nil {
 		approvals = -1 // refused, with the numbers that are allowed
@@ -26,7 +27,7 @@ func (v *visit) readKey(k *dashboard.Key) wire.KeyInput {
 	allow := strings.FieldsFunc(k.Allow, func(r rune) bool { return strings.ContainsRune(",;\n", r) })
 	return wire.KeyInput{
 		Owner: &k.Owner, WebhookURL: &k.WebhookURL, AllowRecipients: &allow, RequireVerify: &k.Verify, NoOpenLinks: &k.NoOpenLinks,
-		MinApprovals: &approvals, MinRetention: &k.MinRetention,
+		RequireSSO: &k.SSO, MinApprovals: &approvals, MinRetention: &k.MinRetention,
 	}
 }
 

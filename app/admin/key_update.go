@@ -11,7 +11,7 @@ func (v *visit) showKey() error {
 	if err != nil {
 		return err
 	}
-	return v.show(dashboard.OneKey(dashboard.KeyPage{Frame: v.frame(), Key: key, Closed: closed, Warning: v.Keys.WebhookWarning(key.WebhookURL)}))
+	return v.show(dashboard.OneKey(dashboard.KeyPage{Frame: v.frame(), Key: key, Closed: closed}))
 }
 
 func (v *visit) updateKey() error {
@@ -24,7 +24,7 @@ func (v *visit) updateKey() error {
 	if err != nil {
 		return v.refuseKey(key, err, dashboard.OneKey)
 	}
-	if v.Keys.WebhookWarning(key.WebhookURL) != "" { // its own page shows that
+	if len(v.Keys.Warnings(saved)) > 0 { // its own page shows them
 		return v.finishClosing("/keys/"+key.ID, dashboard.DoneSave, saved.Closed)
 	}
 	return v.finishClosing("/keys", dashboard.DoneSave, saved.Closed)

@@ -29,7 +29,9 @@ func (v *visit) key() (dashboard.Key, error) {
 		return dashboard.Key{}, err
 	}
 	if i := slices.IndexFunc(keys, func(k wire.Key) bool { return k.ID == v.id() }); i >= 0 {
-		return keyView(keys[i]), nil
+		view := keyView(keys[i])
+		view.Warnings = v.Keys.Warnings(keys[i])
+		return view, nil
 	}
 	return dashboard.Key{}, errNoPage
 }
@@ -37,7 +39,7 @@ func (v *visit) key() (dashboard.Key, error) {
 func keyView(k wire.Key) dashboard.Key {
 	view := dashboard.Key{
 		ID: k.ID, Name: k.Name, Owner: k.Owner, WebhookURL: k.WebhookURL, Allow: strings.Join(k.AllowRecipients, "\n"),
-		Verify: k.RequireVerify, NoOpenLinks: k.NoOpenLinks, BuiltIn: k.BuiltIn, Gate: k.Gate(), CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
+		Verify: k.RequireVerify, SSO: k.RequireSSO, NoOpenLinks: k.NoOpenLinks, BuiltIn: k.BuiltIn, Gate: k.Gate(), CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
 	}
 	if k.MinApprovals > 0 {
 		view.MinApprovals = strconv.Itoa(k.MinApprovals)
@@ -51,6 +53,6 @@ func keyView(k wire.Key) dashboard.Key {
 func (v *visit) showSecrets(k wire.Key) error {
 	return v.show(dashboard.Secrets(dashboard.SecretsPage{
 		Frame: v.frame(), Name: k.Name, Secret: k.Key, WebhookSecret: k.WebhookSecret, MCPURL: v.BaseURL.String() + "/mcp",
-		Warning: v.Keys.WebhookWarning(k.WebhookURL),
+		Warnings: v.Keys.Warnings(k),
 	}))
 }

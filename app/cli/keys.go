@@ -25,7 +25,8 @@ func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
 	owner := flags.String("owner", "", "the `address` that notifyEmail writes to")
 	webhookURL := flags.String("webhook-url", "", "the `URL` that gets the events of the key's requests")
 	allow := flags.StringSlice("allow-recipients", nil, "the only `addresses`, @domains and group:NAMEs that it may ask, comma-separated")
-	verify := flags.Bool("require-verify", false, "its approvals are confirmed by a code, and it never sees their links")
+	verify := flags.Bool("require-verify", false, "its approvals are confirmed by a code or a sign-in, and it never sees their links")
+	sso := flags.Bool("require-sso", false, "its approvals are decided only after a sign-in at the OpenID Connect provider")
 	approvals := flags.Int("min-approvals", 0, "each of its approvals needs at least this many `people`")
 	noOpen := flags.Bool("no-open-links", false, "it may not make links that anybody can answer")
 	retention := flags.String("min-retention", "", "its requests are kept for at least this `duration` after their end, and it cannot erase them sooner")
@@ -33,7 +34,7 @@ func keyFlags(cmd *cobra.Command) func() wire.KeyInput {
 		return wire.KeyInput{
 			Owner: ifSet(cmd, "owner", owner), WebhookURL: ifSet(cmd, "webhook-url", webhookURL), AllowRecipients: ifSet(cmd, "allow-recipients", allow),
 			RequireVerify: ifSet(cmd, "require-verify", verify), MinApprovals: ifSet(cmd, "min-approvals", approvals), NoOpenLinks: ifSet(cmd, "no-open-links", noOpen),
-			MinRetention: ifSet(cmd, "min-retention", retention),
+			RequireSSO: ifSet(cmd, "require-sso", sso), MinRetention: ifSet(cmd, "min-retention", retention),
 		}
 	}
 }
@@ -46,7 +47,7 @@ func ifSet[T any](cmd *cobra.Command, flag string, value *T) *T {
 }
 
 func (p *program) printKey(a *app.App, key wire.Key, asJSON bool) error {
-	if warning := a.Keys.WebhookWarning(key.WebhookURL); warning != "" {
+	for _, warning := range a.Keys.Warnings(key) {
 		p.tell("%s", warning)
 	}
 	if asJSON {
@@ -84,6 +85,9 @@ func policyOf(key wire.Key) string {
 	}
 	if key.RequireVerify {
 		flags = append(flags, "--require-verify")
+	}
+	if key.RequireSSO {
+		flags = append(flags, "--require-sso")
 	}
 	if key.MinApprovals > 0 {
 		flags = append(flags, "--min-approvals "+strconv.Itoa(key.MinApprovals))

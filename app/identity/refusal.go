@@ -17,6 +17,7 @@ type Rule string
 const (
 	AllowRecipients Rule = "allow-recipients"
 	RequireVerify   Rule = "require-verify"
+	RequireSSO      Rule = "require-sso"
 	MinApprovals    Rule = "min-approvals"
 	NoOpenLinks     Rule = "no-open-links"
 	MinRetention    Rule = "min-retention"

@@ -173,7 +173,7 @@ func describe(k store.Key) wire.Key {
 	return wire.Key{
 		ID: k.ID, Name: k.Name, BuiltIn: k.BuiltIn, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
 		AllowRecipients: wire.AllowList(k.AllowRecipients).Entries(), RequireVerify: k.RequireVerify, MinApprovals: k.MinApprovals,
-		NoOpenLinks: k.NoOpenLinks, MinRetention: wire.Duration(k.MinRetention),
+		RequireSSO: k.RequireSSO, NoOpenLinks: k.NoOpenLinks, MinRetention: wire.Duration(k.MinRetention),
 	}
 }
 

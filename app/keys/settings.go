@@ -28,6 +28,7 @@ func (s *Service) configure(v *review.Review, key *store.Key, in wire.KeyInput) 
 		key.MinRetention = s.minRetention(v, *in.MinRetention)
 	}
 	key.RequireVerify = *cmp.Or(in.RequireVerify, &key.RequireVerify)
+	key.RequireSSO = *cmp.Or(in.RequireSSO, &key.RequireSSO)
 	key.NoOpenLinks = *cmp.Or(in.NoOpenLinks, &key.NoOpenLinks)
 	key.MinApprovals = *cmp.Or(in.MinApprovals, &key.MinApprovals)
 	if key.MinApprovals < 0 || key.MinApprovals > maxApprovals {
@@ -77,10 +78,14 @@ func allowList(v *review.Review, entries []string) string {
 	return strings.Join(list, ",")
 }
 
-// WebhookWarning says why a key's webhooks would be refused, or returns "". It is no fault, since the server may have other settings.
-func (s *Service) WebhookWarning(address string) string {
-	if private, plain := review.WebhookBarred(s.core.Config.Webhooks.AllowCIDRs, address); private || plain {
-		return "Webhooks go only to public addresses over https. For this URL, put its address in the server's webhooks.allow_cidrs."
+// Warnings says which of a key's settings cannot work. Those are no faults, since the server may have other settings than this process.
+func (s *Service) Warnings(key wire.Key) (warnings []string) {
+	private, plain := review.WebhookBarred(s.core.Config.Webhooks.AllowCIDRs, key.WebhookURL)
+	if private || plain {
+		warnings = append(warnings, "Webhooks go only to public addresses over https. For this URL, put its address in the server's webhooks.allow_cidrs.")
 	}
-	return ""
+	if key.RequireSSO && !s.core.Config.OIDC.Enabled() {
+		warnings = append(warnings, "No provider for single sign-on is set, so nobody can decide this key's approvals. Set oidc.issuer and oidc.client_id for the server.")
+	}
+	return warnings
 }

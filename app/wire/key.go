@@ -7,11 +7,12 @@ import (
 
 // KeyInput sets what it gives of a key. An empty value takes a setting away.
 type KeyInput struct {
-	Owner, WebhookURL          *string
-	AllowRecipients            *[]string
-	RequireVerify, NoOpenLinks *bool
-	MinApprovals               *int
-	MinRetention               *string // a duration
+	Owner, WebhookURL         *string
+	AllowRecipients           *[]string
+	RequireVerify, RequireSSO *bool
+	NoOpenLinks               *bool
+	MinApprovals              *int
+	MinRetention              *string // a duration
 }
 
 // Key is an API key. Its secrets are there only when they are new.
@@ -25,6 +26,7 @@ type Key struct {
 	WebhookURL      string    `json:"webhookUrl,omitzero"`
 	AllowRecipients []string  `json:"allowRecipients,omitempty"`
 	RequireVerify   bool      `json:"requireVerify,omitzero"`
+	RequireSSO      bool      `json:"requireSso,omitzero"`
 	MinApprovals    int       `json:"minApprovals,omitzero"`
 	NoOpenLinks     bool      `json:"noOpenLinks,omitzero"`
 	MinRetention    Duration  `json:"minRetention,omitzero"`

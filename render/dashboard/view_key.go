@@ -14,6 +14,7 @@ const (
 	InputMinApprovals = "min-approvals"
 	InputMinRetention = "min-retention"
 	InputVerify       = "require-verify"
+	InputSSO          = "require-sso"
 	InputNoOpenLinks  = "no-open-links"
 )
 
@@ -22,11 +23,12 @@ type Key struct {
 	ID, Name, Owner, WebhookURL string
 	Allow, MinApprovals         string
 	MinRetention                string
-	Verify, NoOpenLinks         bool
+	Verify, SSO, NoOpenLinks    bool
 	BuiltIn                     bool
 	// Gate names the gate whose own key it is, or is empty.
 	Gate                 string
 	CreatedAt, RevokedAt time.Time
+	Warnings             []string
 }
 
 func (k Key) policy() []string {
@@ -36,6 +38,9 @@ func (k Key) policy() []string {
 	}
 	if k.Verify {
 		rules = append(rules, "Approvals by email code")
+	}
+	if k.SSO {
+		rules = append(rules, "Approvals by single sign-on")
 	}
 	if k.MinApprovals != "" {
 		rules = append(rules, "Approvals need "+k.MinApprovals)
@@ -66,9 +71,8 @@ type Closed struct {
 type KeyPage struct {
 	Frame
 	Key
-	Closed  Closed
-	Faults  []Fault
-	Warning string
+	Closed Closed
+	Faults []Fault
 }
 
 // Fault is what is wrong with an input.
@@ -87,5 +91,6 @@ func (p KeyPage) fault(input string) string {
 type SecretsPage struct {
 	Frame
 	Name, Secret, WebhookSecret string
-	MCPURL, Warning             string
+	MCPURL                      string
+	Warnings                    []string
 }
