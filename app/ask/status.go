@@ -89,7 +89,7 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	}
 	out.Attachments = results.Attachments(s.core, site, heading)
 	out.Stage, out.ChangesRequested = r.Stage(), r.ChangesRequested()
-	if act.ByAdmin() {
+	if !act.ByKey() {
 		out.Key = r.Key.Name
 	}
 	if r.Responses() > 0 {

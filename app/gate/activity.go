@@ -92,7 +92,7 @@ func heldCalls(act *identity.Act, gate string) (calls []HeldCall, err error) {
 
 // CallOf returns the call that a request asks about, or nil if it is no gate's.
 func (s *Service) CallOf(ctx context.Context, p identity.Principal, requestID string) (call *HeldCall, err error) {
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
 		r, err := act.Request(requestID)
 		if err != nil {
 			return err

@@ -27,21 +27,21 @@ func DoBatch(ctx context.Context, c *core.Core, p Principal, action Action, work
 }
 
 func do(ctx context.Context, c *core.Core, write func(context.Context, func(*store.Tx) error) error, p Principal, action Action, work func(*Act) error) error {
-	allowed, effect := action.permission()
-	if p.role == 0 {
-		return fault.New(fault.Unauthorized, "This call has no API key.")
+	if err := p.Permit(action); err != nil {
+		return err
 	}
-	if p.role&allowed == 0 {
-		return fault.New(fault.Forbidden, "This caller may not do that (%s).", action)
-	}
-	transact := c.Read
-	if effect == changes || effect == discloses && p.role == roleAdmin {
+	act := &Act{principal: p, OnRecord: p.role != roleKey}
+	effect, transact := permissions[action].effect, c.Read
+	if effect == changes || effect == discloses && act.OnRecord {
 		transact = write
 	}
-	act := &Act{principal: p, OnRecord: p.role == roleAdmin}
 	err := transact(ctx, func(tx *store.Tx) (err error) {
 		act.Tx, act.Now = tx, c.Now()
 		act.Key, err = p.check(tx, act.Now)
+		if err != nil {
+			return err
+		}
+		act.Keys, err = p.scope(tx, act.Key)
 		if err != nil {
 			return err
 		}
@@ -57,9 +57,11 @@ func do(ctx context.Context, c *core.Core, write func(context.Context, func(*sto
 type Act struct {
 	Tx  *store.Tx
 	Now time.Time
-	// Key is the principal's, as it is now. It is zero for an admin.
+	// Key is the principal's, as it is now. It is zero for someone who is no key, so filter by Keys and not by this.
 	Key store.Key
-	// OnRecord says whether Done leads to an audit entry. It starts true for an admin.
+	// Keys are those whose requests, deliveries and reports the principal may know of.
+	Keys store.KeyScope
+	// OnRecord says whether Done leads to an audit entry. It starts true for all but a key.
 	OnRecord bool
 
 	principal Principal
@@ -74,15 +76,21 @@ func (a *Act) Done(target string) { a.done, a.target = true, target }
 // Changed adds to the audit entry what the action has changed, from and to.
 func (a *Act) Changed(changes wire.AuditChanges) { a.changes = changes.Stored() }
 
-// ByAdmin reports whether the principal sees every key's requests, and is bound by no key's policy.
-func (a *Act) ByAdmin() bool { return a.principal.role == roleAdmin }
+// ByKey reports whether the principal is an API key, as against someone at the dashboard or the command line.
+func (a *Act) ByKey() bool { return a.principal.role == roleKey }
+
+// ByAdmin reports whether the principal is an admin, whom no key's policy binds. A member is bound as their keys are.
+func (a *Act) ByAdmin() bool { return a.principal.role&roleAdmin != 0 }
+
+// May reports whether the principal's roles allow another action too.
+func (a *Act) May(action Action) bool { return a.principal.May(action) }
 
 // Actor returns how the audit log names the principal.
 func (a *Act) Actor() string {
-	if a.ByAdmin() {
-		return a.principal.name
+	if a.ByKey() {
+		return KeyActor(a.Key)
 	}
-	return KeyActor(a.Key)
+	return a.principal.name
 }
 
 // KeyActor returns how the audit log names a key.
@@ -97,7 +105,7 @@ func (a *Act) Sees(r *store.Request) bool {
 }
 
 // Owns reports whether a request is the principal's to act on, or was.
-func (a *Act) Owns(r *store.Request) bool { return a.ByAdmin() || r.KeySeq == a.Key.Seq }
+func (a *Act) Owns(r *store.Request) bool { return a.Keys.Has(r.KeySeq) }
 
 // Request returns a request that the principal Sees.
 func (a *Act) Request(id string) (store.Request, error) {

@@ -12,16 +12,6 @@ import (
 	"sayso/store"
 )
 
-// role is what kind of caller a principal is. A set of them is their sum.
-type role uint8
-
-const (
-	roleKey role = 1 << iota
-	roleAdmin
-	roleMember
-	roleAuditor
-)
-
 // Principal is who an operation is done for. Only this package makes one, and the zero Principal may do nothing.
 type Principal struct {
 	role role
@@ -79,10 +69,7 @@ func dashboardUser(name string, access config.Access, until time.Time, holds fun
 
 const commandSuffix = " (command)"
 
-var (
-	errNoKey   = fault.New(fault.Unauthorized, "This API key is unknown, or has been rotated or revoked. Ask the operator for a new one.")
-	errNoToken = fault.New(fault.Unauthorized, "This token has expired, or it or its API key has been revoked. Refresh it, or sign in again.")
-)
+var errNoKey = fault.New(fault.Unauthorized, "This API key is unknown, or has been rotated or revoked. Ask the operator for a new one.")
 
 // ByKey returns the principal of an API key, and that key.
 func ByKey(tx *store.Tx, secret string) (Principal, store.Key, error) {
@@ -96,48 +83,10 @@ func ByKey(tx *store.Tx, secret string) (Principal, store.Key, error) {
 	}})
 }
 
-// ByAccessToken returns the principal of an OAuth token for a resource, and the key that it stands for.
-func ByAccessToken(tx *store.Tx, secret, resource string, now time.Time) (Principal, store.Key, error) {
-	token, _, err := TokenInForce(tx, secret, now)
-	if errors.Is(err, store.ErrNotFound) || err == nil && token.Kind != store.AccessToken {
-		return Principal{}, store.Key{}, errNoToken
-	}
-	if err != nil {
-		return Principal{}, store.Key{}, err
-	}
-	if token.Resource != resource {
-		return Principal{}, store.Key{}, fault.New(fault.Unauthorized, "This token is for another endpoint, %s. Sign in again, for %s.", token.Resource, resource)
-	}
-	return authenticate(tx, now, Principal{role: roleKey, until: token.ExpiresAt, check: func(tx *store.Tx, now time.Time) (store.Key, error) {
-		_, key, err := TokenInForce(tx, secret, now)
-		if errors.Is(err, store.ErrNotFound) {
-			return store.Key{}, errNoToken
-		}
-		return key, err
-	}})
-}
-
 func authenticate(tx *store.Tx, now time.Time, p Principal) (Principal, store.Key, error) {
 	key, err := p.check(tx, now)
 	if err != nil {
 		return Principal{}, store.Key{}, err
 	}
 	return p, key, nil
-}
-
-// TokenInForce returns an OAuth token of any kind, with its key. It returns
-// store.ErrNotFound once the token has expired, or the key has been revoked or rotated.
-func TokenInForce(tx *store.Tx, secret string, now time.Time) (store.Token, store.Key, error) {
-	token, err := tx.Token(keyring.Hash(secret))
-	if err != nil {
-		return store.Token{}, store.Key{}, err
-	}
-	key, err := tx.Key(token.KeySeq)
-	if err != nil {
-		return store.Token{}, store.Key{}, err
-	}
-	if !now.Before(token.ExpiresAt) || key.Revoked() || key.Rotations != token.KeyRotations {
-		return store.Token{}, store.Key{}, store.ErrNotFound
-	}
-	return token, key, nil
 }

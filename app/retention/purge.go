@@ -21,7 +21,7 @@ type PurgeOptions struct {
 
 // Purge deletes what is due, and returns once the files have no key to anything deleted. It returns the hold that is still on.
 func (s *Service) Purge(ctx context.Context, p identity.Principal, opts PurgeOptions) (Hold, error) {
-	if err := identity.Do(ctx, s.core, p, identity.Inspect, func(*identity.Act) error { return nil }); err != nil {
+	if err := p.Permit(identity.Purge); err != nil {
 		return Hold{}, err
 	}
 	if opts.TrustClock {

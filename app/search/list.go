@@ -52,7 +52,7 @@ func (s *Service) List(ctx context.Context, p identity.Principal, in wire.ListIn
 		rows, err := act.Tx.ListedRequests(found.Seqs)
 		for _, row := range rows {
 			o := results.Overview(&row.Request, row.Heading, query.Filter.Now)
-			if act.ByAdmin() {
+			if !act.ByKey() {
 				o.Key = row.KeyName
 			}
 			out.Requests = append(out.Requests, o)

@@ -68,7 +68,7 @@ func (s *Service) Count(ctx context.Context, p identity.Principal, call Call) er
 // Stats returns how agents have used the tools, and their feedback. Its period begins at a midnight in UTC.
 func (s *Service) Stats(ctx context.Context, p identity.Principal, in wire.StatsInput) (out wire.Stats, err error) {
 	out.Since = s.core.Now().Add(-cmp.Or(time.Duration(in.Period), defaultPeriod)).Truncate(day)
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.UsageRead, func(act *identity.Act) error {
 		rows, err := act.Tx.UsageSince(out.Since)
 		if err != nil {
 			return err

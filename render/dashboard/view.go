@@ -22,34 +22,6 @@ type Frame struct {
 // pages returns the frame for the parts that the dashboard shares with people's pages.
 func (f Frame) pages() render.Frame { return render.Frame{Locale: f.English, Assets: f.Assets} }
 
-// Done names an action whose outcome the page begins with.
-type Done string
-
-// The actions. They travel in a redirect's query, so they are names and not words.
-const (
-	DoneExtend   Done = "extend"
-	DoneReassign Done = "reassign"
-	DoneClose    Done = "close"
-	DoneTooLate  Done = "too-late"
-	DoneDelete   Done = "delete"
-	DoneRetry    Done = "retry"
-	DoneRetryAll Done = "retry-all" // its page words it, with the counts
-	DoneSave     Done = "save"
-	DoneRevoke   Done = "revoke"
-	DoneRead     Done = "read"
-	DoneEnd      Done = "end"
-	DoneSignOut  Done = "sign-out"
-)
-
-func (d Done) words() string {
-	return map[Done]string{
-		DoneExtend: "The request is extended.", DoneClose: "The request is closed.", DoneDelete: "The request is deleted.",
-		DoneTooLate: "The request had already ended.", DoneReassign: "The seat is reassigned.",
-		DoneRetry: "The delivery is queued again.", DoneSave: "The key is saved.", DoneRevoke: "The key is revoked, and its open requests are closed.",
-		DoneRead: "The reports are marked as read.", DoneEnd: "That browser is signed out.", DoneSignOut: "You are signed out.",
-	}[d]
-}
-
 // Pager leads through a list that has cursors. Each link is empty where there is no such page.
 type Pager struct{ Newest, Older string }
 
@@ -126,21 +98,6 @@ type DeliveriesPage struct {
 // Retried counts the deliveries that Retry all queued, and those that it passed over.
 type Retried struct{ Queued, PassedOver int }
 
-// Report is a person's word that a request is abusive.
-type Report struct {
-	Request              Ref
-	Key, Reason, Comment string
-	At                   time.Time
-	Unread               bool
-}
-
-// ReportsPage lists reports.
-type ReportsPage struct {
-	Frame
-	Pager
-	Reports []Report
-}
-
 // AgentsPage shows how agents have used the tools.
 type AgentsPage struct {
 	Frame
@@ -182,26 +139,4 @@ type AuditEntry struct {
 	At                           time.Time
 	Actor, Action, Target, Title string
 	Particulars                  []string
-}
-
-// SignInPage offers the ways to get a link.
-type SignInPage struct {
-	Frame
-	CanMail      bool
-	Next         string // the page to go on to, below Root
-	Email, Error string
-	Spent        bool // they came by a link that no longer works
-}
-
-// SignInsPage lists the browsers that are signed in.
-type SignInsPage struct {
-	Frame
-	SignIns []SignIn
-}
-
-// SignIn is one browser's.
-type SignIn struct {
-	ID, Who      string
-	Since, Until time.Time
-	Own          bool
 }
