@@ -72,7 +72,7 @@ func (v *visit) show(page templ.Component) error { return v.respond(http.StatusO
 // respond draws the page first, so that a failure can still have a page of its own.
 func (v *visit) respond(status int, page templ.Component) error {
 	var body bytes.Buffer
-	if err := page.Render(v.ctx, &body); err != nil {
+	if err := page.Render(dashboard.WithSearch(v.ctx, v.search()), &body); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -81,10 +81,10 @@ func (v *visit) respond(status int, page templ.Component) error {
 	return nil
 }
 
-// goTo redirects to a path of the dashboard.
+// goTo redirects to a path of the dashboard, and keeps the search that led here.
 func (v *visit) goTo(path string, query url.Values) error {
 	to := url.URL{Path: v.root() + path, RawQuery: query.Encode()}
-	http.Redirect(v.w, v.r, to.String(), http.StatusSeeOther)
+	http.Redirect(v.w, v.r, v.search().KeptIn(to.String()), http.StatusSeeOther)
 	return nil
 }
 
