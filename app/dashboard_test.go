@@ -28,7 +28,7 @@ func (s *site) auditTrail() string {
 func (r reply) listed() string {
 	r.t.Helper()
 	var titles []string
-	for _, match := range regexp.MustCompile(`/requests/req_\w+"><bdi>([^<]*)`).FindAllStringSubmatch(r.is(200).body, -1) {
+	for _, match := range regexp.MustCompile(`/requests/req_[^"]+"><bdi>([^<]*)`).FindAllStringSubmatch(r.is(200).body, -1) {
 		titles = append(titles, match[1])
 	}
 	return strings.Join(titles, ", ")

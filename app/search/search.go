@@ -3,7 +3,7 @@ package search
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"sayso/app/core"
 	"sayso/store"
@@ -31,12 +31,12 @@ func New(c *core.Core) *Service { return &Service{core: c, turns: newTurns()} }
 // Query asks for requests that fit a filter, the newest first.
 type Query struct {
 	Filter store.RequestFilter
-	// Text is looked for in the id, the title, the requester, the metadata, and each recipient's name and address.
+	// Each word of Text, or phrase in quotes, is looked for in the id, the title, the requester, the metadata, and each recipient's name and address.
 	Text  string
 	Limit int
 	// Budget is the work after which the search stops.
 	Budget int
-	// CallerSeq is the searching key's seq, or 0 for an admin.
+	// CallerSeq is the searching key's seq, or 0 for someone who is no key.
 	CallerSeq int64
 }
 
@@ -51,8 +51,8 @@ type Found struct {
 
 // Find runs a query, for a caller whom its operation has authorised.
 func (s *Service) Find(ctx context.Context, q Query) (Found, error) {
-	q.Text = strings.ToLower(q.Text)
-	w := &walk{Query: q}
+	w := &walk{Query: q, folder: folder{}}
+	w.terms = readTerms(w.folder, q.Text)
 	for !w.ended && len(w.seqs) <= q.Limit && (w.spent < q.Budget || w.within.requestSeq != 0) {
 		if err := s.stretch(ctx, w); err != nil {
 			return Found{}, err
@@ -68,7 +68,7 @@ func (s *Service) Find(ctx context.Context, q Query) (Found, error) {
 }
 
 func (s *Service) stretch(ctx context.Context, w *walk) error {
-	if w.Text != "" {
+	if len(w.terms) > 0 {
 		done, err := s.turns.take(ctx, w.CallerSeq)
 		if err != nil {
 			return err
@@ -81,9 +81,13 @@ func (s *Service) stretch(ctx context.Context, w *walk) error {
 // walk is a query under way. Its filter's Before is as far as it has come.
 type walk struct {
 	Query
-	seqs  []int64
-	spent int
-	ended bool
+	folder folder
+	terms  terms
+	// missing are the terms that have yet to be found in the request that is being looked at.
+	missing terms
+	seqs    []int64
+	spent   int
+	ended   bool
 	// within is how far it has come among the people of a request that has too many for one stretch. No cursor can name that place.
 	within struct{ requestSeq, recipientSeq int64 }
 }
@@ -121,32 +125,28 @@ func (w *walk) advance(tx *store.Tx) error {
 // matches looks at the people after a seq. If it leaves some for the next stretch, it sets within.
 func (w *walk) matches(tx *store.Tx, c store.Candidate, after int64) (bool, error) {
 	w.spent += candidateCost
-	if !c.Fits || w.Text == "" {
+	if !c.Fits || len(w.terms) == 0 {
 		return c.Fits, nil
 	}
-	h, err := tx.Heading(c.Seq)
-	if err != nil {
-		return false, err
+	if after == 0 {
+		h, err := tx.Heading(c.Seq)
+		if err != nil {
+			return false, err
+		}
+		w.spent += headingCost + len(h.Metadata)/bytesPerCost
+		w.missing = slices.Clone(w.terms).notInID(c.ID).notIn(w.folder, h.Title, h.Requester, h.Metadata)
 	}
-	w.spent += headingCost + len(h.Metadata)/bytesPerCost
-	if w.isIn(c.ID, h.Title, h.Requester, h.Metadata) {
-		return true, nil
+	if len(w.missing) == 0 || c.Open {
+		return len(w.missing) == 0, nil
 	}
-	if c.Open {
-		return false, nil
-	}
-	found, until := false, w.spent+stretchCost
-	err = tx.EachAddressee(c.Seq, after, func(p store.Recipient) bool {
+	until := w.spent + stretchCost
+	err := tx.EachAddressee(c.Seq, after, func(p store.Recipient) bool {
 		w.spent += recipientCost + len(p.Prefill)/bytesPerCost
-		found = w.isIn(p.Name, p.Email)
-		if !found && w.spent >= until {
+		w.missing = w.missing.notIn(w.folder, p.Name, p.Email)
+		if len(w.missing) > 0 && w.spent >= until {
 			w.within.requestSeq, w.within.recipientSeq = c.Seq, p.Seq
 		}
-		return !found && w.spent < until
+		return len(w.missing) > 0 && w.spent < until
 	})
-	return found, err
-}
-
-func (w *walk) isIn(texts ...string) bool {
-	return strings.Contains(strings.ToLower(strings.Join(texts, " ")), w.Text)
+	return len(w.missing) == 0, err
 }
