@@ -6,6 +6,7 @@ import (
 
 	"sayso/app/search"
 	"sayso/app/wire"
+	"sayso/store"
 )
 
 func TestASearchThatStopsAgainAndAgainFindsEachMatchOnce(t *testing.T) {
@@ -22,7 +23,7 @@ func TestASearchThatStopsAgainAndAgainFindsEachMatchOnce(t *testing.T) {
 		}
 	}
 	for _, limit := range []int{7, 1000} {
-		query := search.Query{Text: "äPFEL", Limit: limit, Budget: 1}
+		query := search.Query{Filter: store.RequestFilter{Keys: store.AllKeys()}, Text: "äPFEL", Limit: limit, Budget: 1}
 		var got []int64
 		stops := 0
 		for more := true; more; more = query.Filter.Before != 0 {

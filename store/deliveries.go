@@ -6,14 +6,15 @@ import (
 	"math"
 )
 
-// JobFilter narrows a list of jobs. A zero field allows all.
+// JobFilter narrows a list of jobs. A zero field allows all, but for Keys.
 type JobFilter struct {
-	KeySeq, RequestSeq int64
-	Kind               string
-	States             []string
-	Tried              bool
-	Before             int64 // a seq
-	Limit              int
+	Keys       KeyScope
+	RequestSeq int64
+	Kind       string
+	States     []string
+	Tried      bool
+	Before     int64 // a seq
+	Limit      int
 	// WithDetached adds the jobs that have outlived their request.
 	WithDetached bool
 }
@@ -35,15 +36,20 @@ func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
 		states = f.States
 	}
 	source := `jobs_by_outcome WHERE`
-	if f.RequestSeq != 0 {
-		source = `jobs_by_request WHERE request_seq = ?1 AND`
+	switch {
+	case f.RequestSeq != 0:
+		source = `jobs_by_request WHERE request_seq = ?1 AND ?8 IN (0, key_seq) AND`
+	case !f.Keys.All:
+		source = `jobs_by_key WHERE key_seq = ?8 AND`
 	}
-	return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
-		`+selectJobs+`INDEXED BY `+source+` attempts IN tries
-		AND kind IN (SELECT value FROM json_each(?2)) AND state IN (SELECT value FROM json_each(?3))
-		AND (?7 OR request_seq IS NOT NULL) AND (?8 = 0 OR ?8 = (SELECT key_seq FROM requests WHERE requests.seq = request_seq))
-		AND seq < ?5 ORDER BY seq DESC LIMIT ?6`,
-		f.RequestSeq, jsonWords(kinds), jsonWords(states), f.Tried, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, f.KeySeq)
+	jobs, err := perKey(f.Keys, func(keySeq int64) ([]Job, error) {
+		return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
+			`+selectJobs+`INDEXED BY `+source+` attempts IN tries
+			AND kind IN (SELECT value FROM json_each(?2)) AND state IN (SELECT value FROM json_each(?3))
+			AND (?7 OR request_seq IS NOT NULL) AND seq < ?5 ORDER BY seq DESC LIMIT ?6`,
+			f.RequestSeq, jsonWords(kinds), jsonWords(states), f.Tried, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, keySeq)
+	})
+	return firstBy(jobs, f.Limit, func(j *Job) int64 { return -j.Seq }), err
 }
 
 func jsonWords(words []string) string {
@@ -51,14 +57,14 @@ func jsonWords(words []string) string {
 	return string(list)
 }
 
-// KindsInUse returns the kinds of job that are set up, or of which there are jobs.
-func (tx *Tx) KindsInUse() (kinds []string, err error) {
+// KindsInUse returns the kinds of job that are set up, or of which some keys have jobs.
+func (tx *Tx) KindsInUse(keys KeyScope) (kinds []string, err error) {
 	site, err := tx.Site()
 	if err != nil {
 		return nil, err
 	}
 	for _, kind := range JobKinds() {
-		jobs, err := tx.NewestJobs(JobFilter{Kind: kind, WithDetached: true, Limit: 1})
+		jobs, err := tx.NewestJobs(JobFilter{Keys: keys, Kind: kind, WithDetached: true, Limit: 1})
 		if err != nil {
 			return nil, err
 		}

@@ -30,7 +30,7 @@ func (tx *Tx) RoomToMigrate() (int64, error) {
 	err = tx.scan([]any{&size, &growth}, `SELECT (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size),
 		450 * (SELECT count(*) FROM requests)
 		+ 130 * ((SELECT count(*) FROM recipients) + (SELECT count(*) FROM responses) + (SELECT count(*) FROM files) + (SELECT count(*) FROM audit))
-		+ 150 * (SELECT count(*) FROM jobs) + 100 * (SELECT count(*) FROM recipients)
+		+ 180 * (SELECT count(*) FROM jobs) + 100 * (SELECT count(*) FROM recipients)
 		+ 1300 * (SELECT coalesce(sum(asked), 0) FROM requests WHERE mode = 'approval')`)
 	return size + size/20 + 2*growth + cacheBytes, err
 }

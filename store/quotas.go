@@ -37,10 +37,14 @@ func (u *QuotaUse) fields() []any { return []any{&u.KeyID, &u.KeyName, &u.Reques
 
 // QuotasFrom returns up to limit of the keys in force, and then of the open requests, that have at least so many bytes.
 // Only a key that has that much for a request has its requests looked at.
-func (tx *Tx) QuotasFrom(keyBytes, requestBytes int64, limit int) ([]QuotaUse, error) {
-	return all[QuotaUse](tx, `SELECT id, name, '', upload_bytes FROM keys WHERE upload_bytes >= ?1 AND revoked_at IS NULL
-		UNION ALL SELECT keys.id, keys.name, r.id, r.upload_bytes FROM keys CROSS JOIN requests r INDEXED BY requests_by_key_and_end
-		WHERE keys.upload_bytes >= ?2 AND r.key_seq = keys.seq AND r.ended = '' AND r.upload_bytes >= ?2 LIMIT ?3`, keyBytes, requestBytes, limit)
+func (tx *Tx) QuotasFrom(keys KeyScope, keyBytes, requestBytes int64, limit int) ([]QuotaUse, error) {
+	uses, err := perKey(keys, func(keySeq int64) ([]QuotaUse, error) {
+		return all[QuotaUse](tx, `SELECT id, name, '', upload_bytes FROM keys WHERE ?4 IN (0, seq) AND upload_bytes >= ?1 AND revoked_at IS NULL
+			UNION ALL SELECT keys.id, keys.name, r.id, r.upload_bytes FROM keys CROSS JOIN requests r INDEXED BY requests_by_key_and_end
+			WHERE ?4 IN (0, keys.seq) AND keys.upload_bytes >= ?2 AND r.key_seq = keys.seq AND r.ended = '' AND r.upload_bytes >= ?2 LIMIT ?3`,
+			keyBytes, requestBytes, limit, keySeq)
+	})
+	return uses[:min(limit, len(uses))], err
 }
 
 // FileCount is how many unsent files a request has.
@@ -52,8 +56,11 @@ type FileCount struct {
 func (c *FileCount) fields() []any { return []any{&c.RequestID, &c.Files} }
 
 // FileCountsFrom returns up to limit of the open links that have at least so many unsent files, and still take answers.
-func (tx *Tx) FileCountsFrom(files, limit int) ([]FileCount, error) {
-	return all[FileCount](tx, `SELECT id, files FROM (
-			SELECT request_seq, count(*) AS files FROM files INDEXED BY files_waiting_by_request WHERE `+waiting+` GROUP BY request_seq HAVING count(*) >= ?
-		) AS counted CROSS JOIN requests ON seq = request_seq WHERE ended = '' AND link_hash IS NOT NULL LIMIT ?`, files, limit)
+func (tx *Tx) FileCountsFrom(keys KeyScope, files, limit int) ([]FileCount, error) {
+	counts, err := perKey(keys, func(keySeq int64) ([]FileCount, error) {
+		return all[FileCount](tx, `SELECT id, files FROM (
+				SELECT request_seq, count(*) AS files FROM files INDEXED BY files_waiting_by_request WHERE `+waiting+` GROUP BY request_seq HAVING count(*) >= ?
+			) AS counted CROSS JOIN requests ON seq = request_seq WHERE ? IN (0, key_seq) AND ended = '' AND link_hash IS NOT NULL LIMIT ?`, files, keySeq, limit)
+	})
+	return counts[:min(limit, len(counts))], err
 }

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"time"
 )
 
-// RequestFilter narrows the requests by what is stored in the clear. A zero field allows all.
+// RequestFilter narrows the requests by what is stored in the clear. A zero field allows all, but for Keys.
 type RequestFilter struct {
-	KeySeq int64
-	Mode   string
+	Keys KeyScope
+	Mode string
 	// Status is a request's, or "open" for both pending and partial.
 	Status string
 	// One of these two at most.
@@ -30,8 +31,8 @@ type Candidate struct {
 
 func (c *Candidate) fields() []any { return []any{&c.Seq, &c.ID, &c.Open, &c.Fits} }
 
-// Candidates returns the next requests, the newest first. No index serves
-// every filter, so it returns those that do not fit too, and the caller can stop in time.
+// Candidates returns the next requests, the newest first. No index serves every filter, so it returns
+// those that do not fit too, and the caller can stop in time. It never returns one of another key.
 func (tx *Tx) Candidates(f RequestFilter, limit int) ([]Candidate, error) {
 	source := `WHERE`
 	switch {
@@ -39,25 +40,33 @@ func (tx *Tx) Candidates(f RequestFilter, limit int) ([]Candidate, error) {
 		source = `WHERE id = ?7 AND`
 	case f.EmailHash != nil:
 		source = `WHERE seq IN (SELECT request_seq FROM recipients WHERE email_hash = ?8) AND`
-	case f.KeySeq != 0 && f.Status != "":
+	case !f.Keys.All && f.Status != "":
 		source = `WHERE key_seq = ?1 AND ended = iif(?3 IN ('open', 'pending', 'partial'), '', ?3) AND`
 	case f.Status == "open" || f.Status == "pending" || f.Status == "partial":
 		source = `INDEXED BY requests_open WHERE ended = '' AND`
 	case f.Status != "":
 		source = `INDEXED BY requests_ended WHERE ended != '' AND ended = ?3 AND`
-	case f.KeySeq != 0:
+	case !f.Keys.All:
 		source = `WHERE key_seq = ?1 AND`
 	}
-	return all[Candidate](tx, `SELECT seq, id, link_hash IS NOT NULL,
-		NOT preview AND (ended = '' OR delete_at > ?6) AND ?1 IN (0, key_seq) AND ?2 IN ('', mode)
-			AND ?3 IN ('', iif(ended != '', ended, 'open'), iif(ended != '', ended, iif(answered + declined = 0, 'pending', 'partial')))
-		FROM requests `+source+` seq < ?5 ORDER BY seq DESC LIMIT ?4`,
-		f.KeySeq, f.Mode, f.Status, limit, cmp.Or(f.Before, math.MaxInt64), millis(f.Now), f.ID, f.EmailHash)
+	rows, err := perKey(f.Keys, func(keySeq int64) ([]Candidate, error) {
+		return all[Candidate](tx, `SELECT seq, id, link_hash IS NOT NULL,
+			NOT preview AND (ended = '' OR delete_at > ?6) AND ?2 IN ('', mode)
+				AND ?3 IN ('', iif(ended != '', ended, 'open'), iif(ended != '', ended, iif(answered + declined = 0, 'pending', 'partial')))
+			FROM requests `+source+` ?1 IN (0, key_seq) AND seq < ?5 ORDER BY seq DESC LIMIT ?4`,
+			keySeq, f.Mode, f.Status, limit, cmp.Or(f.Before, math.MaxInt64), millis(f.Now), f.ID, f.EmailHash)
+	})
+	return firstBy(rows, limit, func(c *Candidate) int64 { return -c.Seq }), err
 }
 
-// IsRecipient reports whether any request has a recipient whose address has this hash.
-func (tx *Tx) IsRecipient(emailHash []byte) (bool, error) {
-	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM recipients WHERE email_hash = ?)`, emailHash)
+// IsRecipient reports whether any request of some keys has a recipient whose address has this hash.
+func (tx *Tx) IsRecipient(keys KeyScope, emailHash []byte) (bool, error) {
+	known, err := perKey(keys, func(keySeq int64) ([]bool, error) {
+		known, err := value[bool](tx, `SELECT EXISTS (SELECT 1 FROM recipients CROSS JOIN requests ON requests.seq = request_seq
+			WHERE email_hash = ? AND ? IN (0, key_seq))`, emailHash, keySeq)
+		return []bool{known}, err
+	})
+	return slices.Contains(known, true), err
 }
 
 // Listed is a request as a list shows it.

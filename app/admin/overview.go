@@ -1,11 +1,15 @@
 package admin
 
 import (
+	"sayso/app/identity"
 	"sayso/app/operator"
 	"sayso/render/dashboard"
 )
 
 func (v *visit) overview() error {
+	if !v.principal.May(identity.RequestsInspect) && v.principal.May(identity.AuditRead) {
+		return v.goTo("/audit", nil)
+	}
 	const few = 5
 	latest, err := v.Operator.Search(v.ctx, v.principal, operator.Search{Limit: few})
 	if err != nil {

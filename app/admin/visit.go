@@ -45,9 +45,14 @@ func (v *visit) pageInput() wire.PageInput {
 }
 
 func (v *visit) frame() dashboard.Frame {
-	return dashboard.Frame{
-		Assets: v.Assets, English: v.English, Root: v.root(), Organization: v.Organization, Who: v.signIn.Who, Now: v.Clock.Now(), Done: dashboard.Done(v.r.URL.Query().Get("done")),
+	f := dashboard.Frame{
+		Assets: v.Assets, English: v.English, Root: v.root(), Organization: v.Organization, Who: v.signIn.Who, Sections: v.sections(),
+		Now: v.Clock.Now(), Done: dashboard.Done(v.r.URL.Query().Get("done")),
 	}
+	if !v.principal.IsAdmin() {
+		f.Roles = v.principal.Roles()
+	}
+	return f
 }
 
 // pager links to this list's other pages, with its filters kept.
@@ -99,6 +104,8 @@ func (v *visit) fail(err error) {
 	switch { // the rules word these for agents
 	case e.Code == fault.NotFound:
 		headline, detail = "Not found", "There is nothing at this address. It may have been deleted."
+	case e.Code == fault.Forbidden && len(e.Fields) == 0:
+		headline = "Not allowed"
 	case e.Code == fault.RateLimited:
 		headline, detail = "Too many tries", "Wait a minute, and try again."
 	case len(e.Fields) > 0:

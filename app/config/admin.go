@@ -59,7 +59,11 @@ func (a Admin) AccessOf(address string, providerGroups []string) Access {
 		}
 		access.Admin = access.Admin || grant.Role == RoleAdmin
 		access.Auditor = access.Auditor || grant.Role == RoleAuditor
-		access.Keys = append(access.Keys, grant.Keys...)
+		for _, key := range grant.Keys {
+			if !slices.ContainsFunc(access.Keys, func(has string) bool { return strings.EqualFold(has, key) }) {
+				access.Keys = append(access.Keys, key)
+			}
+		}
 	}
 	return access
 }

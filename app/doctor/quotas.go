@@ -13,11 +13,11 @@ const mostQuotasNamed = 20
 func (p Patient) quotas(c check, in *store.Inspection) error {
 	quota := p.Config.Uploads
 	nearlyFull := quota.NearlyFull()
-	uses, err := in.QuotasFrom(nearlyFull.MaxPerKey, nearlyFull.MaxPerRequest, mostQuotasNamed)
+	uses, err := in.QuotasFrom(store.AllKeys(), nearlyFull.MaxPerKey, nearlyFull.MaxPerRequest, mostQuotasNamed)
 	if err != nil {
 		return err
 	}
-	counts, err := in.FileCountsFrom(config.NearlyMostUnsentFiles, mostQuotasNamed)
+	counts, err := in.FileCountsFrom(store.AllKeys(), config.NearlyMostUnsentFiles, mostQuotasNamed)
 	if err != nil {
 		return err
 	}

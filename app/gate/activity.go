@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sayso/app/identity"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -37,22 +38,34 @@ type HeldCall struct {
 }
 
 // Activity returns that of these gates, and after it that of any other which has had a call, such as a local one.
-func (s *Service) Activity(ctx context.Context, p identity.Principal, gates Set) (all []Activity, err error) {
+// A member gets only the gates whose own key is one of theirs.
+func (s *Service) Activity(ctx context.Context, p identity.Principal, gates Set) (seen []Activity, err error) {
 	s.SaveCounts(ctx)
+	var all []Activity
 	for _, g := range gates {
 		all = append(all, Activity{Name: g.Name})
 	}
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.GatesInspect, func(act *identity.Act) error {
 		counts, err := act.Tx.GateCounts()
+		if err != nil {
+			return err
+		}
 		for _, count := range counts {
 			all = withCount(all, count)
 		}
-		for i := 0; err == nil && i < len(all); i++ {
-			all[i].Calls, err = heldCalls(act, all[i].Name)
+		for _, a := range all {
+			if !act.HasKeyNamed(wire.GateKeyPrefix + a.Name) { // that key is not made until a call is held
+				continue
+			}
+			a.Calls, err = heldCalls(act, a.Name)
+			if err != nil {
+				return err
+			}
+			seen = append(seen, a)
 		}
-		return err
+		return nil
 	})
-	return all, err
+	return seen, err
 }
 
 func withCount(all []Activity, count store.GateCount) []Activity {

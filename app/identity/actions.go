@@ -112,13 +112,13 @@ var permissions = map[Action]permission{
 	RequestsInspect:  {managers, reads, "see requests"},
 	DeliveriesList:   {managers, reads, "see deliveries"},
 	ReportsList:      {managers, reads, "see reports"},
-	GatesInspect:     {managers, reads, "see gates"},
 	KeysList:         {managers, reads, "see keys"},
 	RequestsExtend:   {managers, changes, "extend a request"},
 	RequestsReassign: {managers, changes, "reassign a seat"},
 	ReportsRead:      {managers, changes, "mark reports as read"},
 
-	AuditRead: {roleAdmin | roleAuditor, reads, "read the audit log"},
+	GatesInspect: {roleAdmin | roleGateMember, reads, "see gates"},
+	AuditRead:    {roleAdmin | roleAuditor, reads, "read the audit log"},
 
 	Inspect:           {roleAdmin, reads, "see this"},
 	KeysInspect:       {roleAdmin, reads, "see a key's settings"},

@@ -80,7 +80,7 @@ func (a *Act) Changed(changes wire.AuditChanges) { a.changes = changes.Stored() 
 func (a *Act) ByKey() bool { return a.principal.role == roleKey }
 
 // ByAdmin reports whether the principal is an admin, whom no key's policy binds. A member is bound as their keys are.
-func (a *Act) ByAdmin() bool { return a.principal.role&roleAdmin != 0 }
+func (a *Act) ByAdmin() bool { return a.principal.IsAdmin() }
 
 // May reports whether the principal's roles allow another action too.
 func (a *Act) May(action Action) bool { return a.principal.May(action) }
@@ -106,6 +106,9 @@ func (a *Act) Sees(r *store.Request) bool {
 
 // Owns reports whether a request is the principal's to act on, or was.
 func (a *Act) Owns(r *store.Request) bool { return a.Keys.Has(r.KeySeq) }
+
+// HasKeyNamed reports whether a key of that name is among an admin's or a member's Keys, or would be once it is made.
+func (a *Act) HasKeyNamed(name string) bool { return a.ByAdmin() || a.principal.isMemberFor(name) }
 
 // Request returns a request that the principal Sees.
 func (a *Act) Request(id string) (store.Request, error) {

@@ -4,11 +4,14 @@ package identity
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/keyring"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -63,6 +66,9 @@ func dashboardUser(name string, access config.Access, until time.Time, holds fun
 	}
 	if len(access.Keys) > 0 {
 		p.role |= roleMember
+	}
+	if slices.ContainsFunc(access.Keys, func(name string) bool { return strings.HasPrefix(strings.ToLower(name), wire.GateKeyPrefix) }) {
+		p.role |= roleGateMember
 	}
 	return p
 }

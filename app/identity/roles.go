@@ -15,6 +15,8 @@ const (
 	roleKey role = 1 << iota
 	roleAdmin
 	roleMember
+	// roleGateMember comes with roleMember, where one of the keys is a gate's own.
+	roleGateMember
 	roleAuditor
 )
 
@@ -35,9 +37,12 @@ func (p Principal) Permit(action Action) error {
 	return fault.New(fault.Forbidden, "You are %s. Only %s may %s.", p.Roles(), strings.Join(needed.roles.names("a member"), " or "), needed.words)
 }
 
+// IsAdmin reports whether the principal has every role that a person can have.
+func (p Principal) IsAdmin() bool { return p.role&roleAdmin != 0 }
+
 // Roles words what someone is in the dashboard, such as "a member for hr-bot and an auditor".
 func (p Principal) Roles() string {
-	if p.role&roleAdmin != 0 {
+	if p.IsAdmin() {
 		return "an admin"
 	}
 	return strings.Join(p.role.names("a member for "+strings.Join(p.keys, ", ")), " and ")
@@ -49,6 +54,8 @@ func (r role) names(member string) (names []string) {
 	}
 	if r&roleMember != 0 {
 		names = append(names, member)
+	} else if r&roleGateMember != 0 {
+		names = append(names, "a member for a gate's own key")
 	}
 	if r&roleAuditor != 0 {
 		names = append(names, "an auditor")
@@ -56,17 +63,21 @@ func (r role) names(member string) (names []string) {
 	return names
 }
 
+func (p Principal) isMemberFor(keyName string) bool {
+	return slices.ContainsFunc(p.keys, func(own string) bool { return strings.EqualFold(own, keyName) })
+}
+
 // scope finds a member's keys by name each time, so that it has one that was made after they signed in.
 func (p Principal) scope(tx *store.Tx, own store.Key) (scope store.KeyScope, err error) {
 	switch {
 	case p.role == roleKey:
 		return store.OneKey(own.Seq), nil
-	case p.role&roleAdmin != 0:
+	case p.IsAdmin():
 		return store.AllKeys(), nil
 	}
 	keys, err := tx.KeyNames()
 	for _, key := range keys {
-		if slices.ContainsFunc(p.keys, func(name string) bool { return strings.EqualFold(name, key.Name) }) {
+		if p.isMemberFor(key.Name) {
 			scope.Seqs = append(scope.Seqs, key.Seq)
 		}
 	}

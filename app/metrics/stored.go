@@ -52,7 +52,7 @@ func (m *Metrics) readStore(ctx context.Context) error {
 
 func (m *Metrics) readQueues(tx *store.Tx) error {
 	now := m.parts.Clock.Now()
-	inUse, err := tx.KindsInUse()
+	inUse, err := tx.KindsInUse(store.AllKeys())
 	if err != nil {
 		return err
 	}

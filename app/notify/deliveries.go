@@ -50,7 +50,8 @@ func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.
 		return out, err
 	}
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
-		if in.RequestID != "" || !act.ByAdmin() {
+		filter.Keys = act.Keys
+		if in.RequestID != "" || act.ByKey() {
 			r, err := act.Request(in.RequestID)
 			if err != nil {
 				return err
@@ -103,8 +104,8 @@ func requestOf(act *identity.Act, job store.Job) (store.Request, error) {
 		return r, err
 	}
 	// An agent is told neither of a report nor that someone has saved a draft.
-	forAdmins := job.Purpose == outbox.AbuseReport || job.Purpose == outbox.DraftLink
-	if !act.Sees(&r) || forAdmins && !act.ByAdmin() {
+	notForAgents := job.Purpose == outbox.AbuseReport || job.Purpose == outbox.DraftLink
+	if !act.Sees(&r) || notForAgents && act.ByKey() {
 		return r, store.ErrNotFound
 	}
 	return r, nil

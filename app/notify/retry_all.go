@@ -18,6 +18,9 @@ const retryBatch = 100
 // RetryAll queues again the deliveries that have failed, and brings forward those that wait for a retry.
 // It leaves alone what is queued or delivered, so calling it twice sends nothing twice.
 func (s *Service) RetryAll(ctx context.Context, p identity.Principal, in wire.RetryAllInput) (out wire.Retried, err error) {
+	if err := p.Permit(identity.DeliveriesRetry); err != nil {
+		return out, err
+	}
 	faults := in.Faults()
 	checkKind(&faults, in.Kind)
 	if err := faults.Err(); err != nil {
@@ -46,10 +49,10 @@ func (s *Service) RetryAll(ctx context.Context, p identity.Principal, in wire.Re
 	}
 }
 
-// troubledJobs returns the next batch. It is read apart from the write, since finding one key's may take long.
+// troubledJobs returns the next batch. It is read apart from the write, which others wait for.
 func (s *Service) troubledJobs(ctx context.Context, p identity.Principal, in wire.RetryAllInput, before int64) (jobs []store.Job, err error) {
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
-		filter := store.JobFilter{KeySeq: act.Key.Seq, Kind: string(in.Kind), Before: before, Limit: retryBatch}
+		filter := store.JobFilter{Keys: act.Keys, Kind: string(in.Kind), Before: before, Limit: retryBatch}
 		if in.RequestID != "" {
 			r, err := act.Request(in.RequestID)
 			if err != nil {
@@ -88,7 +91,7 @@ func requeueIfOfUse(act *identity.Act, seq int64) error {
 		return store.ErrNotFound
 	}
 	if job.RequestSeq == 0 {
-		if !act.ByAdmin() {
+		if act.ByKey() { // it was listed as one of the principal's keys, but an agent has no more to do with a deleted request
 			return store.ErrNotFound
 		}
 		return requeue(act, job)

@@ -28,7 +28,7 @@ type Count struct {
 	More bool
 }
 
-// Attention is what an admin should look at. Each list is the first few of what its Count counts.
+// Attention is what someone should look at, among the keys that they see. Each list is the first few of what its Count counts.
 type Attention struct {
 	Open, Expiring, Failing, Reported Count
 
@@ -63,15 +63,15 @@ func (s *Service) Attention(ctx context.Context, p identity.Principal, few int) 
 
 func (s *Service) expiring(ctx context.Context, p identity.Principal, out *Attention, few int) error {
 	now := s.core.Now()
-	return s.inspect(ctx, p, func(act *identity.Act) error {
+	return identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
 		for count, by := range map[*Count]time.Time{&out.Open: now.AddDate(1000, 0, 0), &out.Expiring: now.Add(expiresSoon)} {
-			n, err := act.Tx.CountOpenRequests(now, by, mostRequestsCounted+1)
+			n, err := act.Tx.CountOpenRequests(act.Keys, now, by, mostRequestsCounted+1)
 			if err != nil {
 				return err
 			}
 			*count = Count{min(n, mostRequestsCounted), n > mostRequestsCounted}
 		}
-		soon, err := act.Tx.ExpiringRequests(now, now.Add(expiresSoon), few)
+		soon, err := act.Tx.ExpiringRequests(act.Keys, now, now.Add(expiresSoon), few)
 		if err != nil {
 			return err
 		}
@@ -101,14 +101,14 @@ func (s *Service) failing(ctx context.Context, p identity.Principal, out *Attent
 }
 
 func (s *Service) outages(ctx context.Context, p identity.Principal, out *Attention) error {
-	return s.inspect(ctx, p, func(act *identity.Act) error {
+	return identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
 		for _, kind := range store.JobKinds() {
-			retrying, latestError, err := act.Tx.Retrying(kind)
+			outage, err := act.Tx.Outage(act.Keys, kind)
 			if err != nil {
 				return err
 			}
-			if retrying > 0 {
-				out.Outages = append(out.Outages, Outage{kind, retrying, latestError})
+			if outage.Retrying > 0 {
+				out.Outages = append(out.Outages, Outage{kind, outage.Retrying, outage.LatestError})
 			}
 		}
 		return nil
@@ -129,8 +129,8 @@ func (s *Service) unread(ctx context.Context, p identity.Principal, out *Attenti
 func (s *Service) nearlyFull(ctx context.Context, p identity.Principal, out *Attention) error {
 	limits := s.core.Config.Uploads
 	from := limits.NearlyFull()
-	return s.inspect(ctx, p, func(act *identity.Act) error {
-		uses, err := act.Tx.QuotasFrom(from.MaxPerKey, from.MaxPerRequest, mostQuotasListed)
+	return identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
+		uses, err := act.Tx.QuotasFrom(act.Keys, from.MaxPerKey, from.MaxPerRequest, mostQuotasListed)
 		for _, use := range uses {
 			quota := Quota{QuotaUse: use, Limit: limits.MaxPerKey}
 			if use.RequestID != "" {
@@ -141,7 +141,7 @@ func (s *Service) nearlyFull(ctx context.Context, p identity.Principal, out *Att
 		if err != nil {
 			return err
 		}
-		counts, err := act.Tx.FileCountsFrom(config.NearlyMostUnsentFiles, mostQuotasListed)
+		counts, err := act.Tx.FileCountsFrom(act.Keys, config.NearlyMostUnsentFiles, mostQuotasListed)
 		for _, count := range counts {
 			out.Quotas = append(out.Quotas, Quota{QuotaUse: store.QuotaUse{RequestID: count.RequestID}, Files: count.Files, Limit: config.MostUnsentFiles})
 		}

@@ -24,7 +24,7 @@ func (s *Service) Audit(ctx context.Context, p identity.Principal, in wire.Audit
 	if err := faults.Err(); err != nil {
 		return out, err
 	}
-	err = s.inspect(ctx, p, func(act *identity.Act) (err error) {
+	err = identity.Do(ctx, s.core, p, identity.AuditRead, func(act *identity.Act) (err error) {
 		var after int64
 		if !in.Since.IsZero() {
 			after, err = act.Tx.AuditSeqBefore(in.Since)
@@ -46,7 +46,7 @@ func (s *Service) Audit(ctx context.Context, p identity.Principal, in wire.Audit
 // The zero time begins with the next entry.
 func (s *Service) FollowAudit(ctx context.Context, p identity.Principal, since time.Time, emit func(wire.AuditEntry) error) error {
 	var after int64
-	err := s.inspect(ctx, p, func(act *identity.Act) (err error) {
+	err := identity.Do(ctx, s.core, p, identity.AuditRead, func(act *identity.Act) (err error) {
 		after, err = act.Tx.AuditSeqBefore(cmp.Or(since, time.UnixMilli(math.MaxInt64)))
 		return err
 	})
@@ -56,7 +56,7 @@ func (s *Service) FollowAudit(ctx context.Context, p identity.Principal, since t
 	return s.core.Watch(ctx, func() (time.Duration, error) {
 		for {
 			var entries []store.AuditEntry
-			err := s.inspect(ctx, p, func(act *identity.Act) (err error) {
+			err := identity.Do(ctx, s.core, p, identity.AuditRead, func(act *identity.Act) (err error) {
 				entries, err = act.Tx.AuditEntriesAfter(after, paging.MaxItems)
 				return err
 			})

@@ -22,11 +22,14 @@ type Delivery struct {
 
 // Deliveries returns a page of them. The cursor is empty on the last page.
 func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (list []Delivery, cursor string, err error) {
+	if err := p.Permit(identity.DeliveriesList); err != nil {
+		return nil, "", err
+	}
 	page, err := s.notify.Deliveries(ctx, p, in)
 	if err != nil {
 		return nil, "", err
 	}
-	err = s.inspect(ctx, p, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.DeliveriesList, func(act *identity.Act) error {
 		for _, d := range page.Deliveries {
 			out, err := describeDelivery(act.Tx, d)
 			if err == nil {
@@ -70,8 +73,8 @@ type DeliveryChoices struct {
 
 // DeliveryChoices returns those of a list.
 func (s *Service) DeliveryChoices(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (out DeliveryChoices, err error) {
-	err = s.inspect(ctx, p, func(act *identity.Act) error {
-		filter := store.JobFilter{Kind: string(in.Kind), Limit: 1}
+	err = identity.Do(ctx, s.core, p, identity.DeliveriesList, func(act *identity.Act) error {
+		filter := store.JobFilter{Keys: act.Keys, Kind: string(in.Kind), Limit: 1}
 		if in.RequestID != "" {
 			r, err := act.Request(in.RequestID)
 			if err != nil {
@@ -84,7 +87,7 @@ func (s *Service) DeliveryChoices(ctx context.Context, p identity.Principal, in 
 			return err
 		}
 		out.Troubled = len(troubled) > 0
-		out.Kinds, err = act.Tx.KindsInUse()
+		out.Kinds, err = act.Tx.KindsInUse(act.Keys)
 		return err
 	})
 	return out, err

@@ -1,4 +1,4 @@
-// Package operator answers an admin's questions about all keys: what needs attention, search, a request's history, abuse reports and the audit log.
+// Package operator answers the questions of admins, members and auditors: what needs attention, search, a request's history, abuse reports and the audit log.
 package operator
 
 import (

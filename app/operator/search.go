@@ -9,7 +9,6 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
-	"sayso/app/keys"
 	"sayso/app/lifecycle"
 	"sayso/app/paging"
 	"sayso/app/results"
@@ -21,7 +20,7 @@ import (
 // searchBudget is the work after which a search stops and offers to go on, so that no page takes long.
 const searchBudget = 150_000
 
-// Search asks for a page of all keys' requests. A zero field allows all. The Status "open" is both pending and partial.
+// Search asks for a page of requests. A zero field allows all. The Status "open" is both pending and partial.
 type Search struct {
 	Text, Status, Mode, KeyID string
 	Cursor                    string
@@ -36,7 +35,7 @@ type Found struct {
 	StoppedAt time.Time
 }
 
-// Search finds requests of all keys.
+// Search finds requests of all the keys that the principal sees.
 func (s *Service) Search(ctx context.Context, p identity.Principal, in Search) (out Found, err error) {
 	var faults fault.List
 	query := search.Query{
@@ -49,17 +48,17 @@ func (s *Service) Search(ctx context.Context, p identity.Principal, in Search) (
 	if err := faults.Err(); err != nil {
 		return out, err
 	}
-	if err := lifecycle.RecordExpiries(ctx, s.core); err != nil && !errors.Is(err, store.ErrUnavailable) {
+	if err := identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error { return s.narrow(act, &query, in) }); err != nil {
 		return out, err
 	}
-	if err := s.inspect(ctx, p, func(act *identity.Act) error { return s.narrow(act.Tx, &query, in) }); err != nil {
+	if err := lifecycle.RecordExpiries(ctx, s.core); err != nil && !errors.Is(err, store.ErrUnavailable) {
 		return out, err
 	}
 	found, err := s.search.Find(ctx, query)
 	if err != nil {
 		return out, err
 	}
-	err = s.inspect(ctx, p, func(act *identity.Act) (err error) {
+	err = identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) (err error) {
 		out, err = describeFound(act, found)
 		return err
 	})
@@ -91,24 +90,34 @@ func listed(tx *store.Tx, seqs []int64, now time.Time) (list []wire.Overview, er
 	return list, err
 }
 
-// narrow adds the key and the text to a query. A request's id and a recipient's whole address are found by index, however old.
-func (s *Service) narrow(tx *store.Tx, query *search.Query, in Search) error {
+// narrow adds the keys and the text to a query. A request's id and a recipient's whole address are found by index, however old.
+// Another key's name, id or address leads to just what an unknown one does, so that a member cannot try whether it exists.
+func (s *Service) narrow(act *identity.Act, query *search.Query, in Search) error {
 	filter := &query.Filter
+	filter.Keys = act.Keys
 	if in.KeyID != "" {
-		key, err := keys.Find(tx, in.KeyID)
+		key, err := act.Tx.KeyByName(in.KeyID)
+		if errors.Is(err, store.ErrNotFound) || err == nil && !act.Keys.Has(key.Seq) {
+			return fault.New(fault.NotFound, "There is no key with the name or id %q.", in.KeyID)
+		}
 		if err != nil {
 			return err
 		}
-		filter.KeySeq = key.Seq
+		filter.Keys = store.OneKey(key.Seq)
 	}
 	text := strings.TrimSpace(in.Text)
-	if r, err := tx.RequestByID(strings.ToLower(text)); !errors.Is(err, store.ErrNotFound) {
+	r, err := act.Tx.RequestByID(strings.ToLower(text))
+	if err == nil && act.Owns(&r) {
 		filter.ID = r.ID
+		return nil
+	}
+	if store.IgnoreMissing(err) != nil {
 		return err
 	}
 	if _, address, ok := wire.ParseAddress(text); ok {
-		if known, err := tx.IsRecipient(s.core.Keyring.EmailHash(address)); err != nil || known {
-			filter.EmailHash = s.core.Keyring.EmailHash(address)
+		hash := s.core.Keyring.EmailHash(address)
+		if known, err := act.Tx.IsRecipient(act.Keys, hash); err != nil || known {
+			filter.EmailHash = hash
 			return err
 		}
 	}
@@ -116,10 +125,13 @@ func (s *Service) narrow(tx *store.Tx, query *search.Query, in Search) error {
 	return nil
 }
 
-// Titles returns the titles of those requests that still exist, by id.
+// Titles returns, by id, the titles of those requests that still exist and that the principal sees. An auditor gets none.
 func (s *Service) Titles(ctx context.Context, p identity.Principal, ids []string) (titles map[string]string, err error) {
 	titles = map[string]string{}
-	err = s.inspect(ctx, p, func(act *identity.Act) error {
+	if !p.May(identity.RequestsInspect) {
+		return titles, nil
+	}
+	err = identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
 		for _, id := range slices.Compact(ids) {
 			r, err := act.Tx.RequestByID(id)
 			if err == nil && act.Sees(&r) {

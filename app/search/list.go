@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
@@ -23,7 +22,7 @@ func (s *Service) List(ctx context.Context, p identity.Principal, in wire.ListIn
 	limit := paging.Limit(&faults, in.Limit, paging.DefaultItems)
 	query := Query{
 		Filter: store.RequestFilter{Status: string(in.Status), Before: paging.Requests.Position(&faults, in.Cursor), Now: s.core.Now()},
-		Text:   strings.TrimSpace(in.Query), Limit: limit, Budget: listBudget,
+		Text:   in.Query, Limit: limit, Budget: listBudget,
 	}
 	if in.Status != "" && !slices.Contains(wire.RequestStatuses(), in.Status) {
 		faults.Add("/status", "Use one of pending, partial, complete, expired, closed.")
@@ -35,7 +34,7 @@ func (s *Service) List(ctx context.Context, p identity.Principal, in wire.ListIn
 		return out, err
 	}
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
-		query.Filter.KeySeq, query.CallerSeq = act.Key.Seq, act.Key.Seq
+		query.Filter.Keys, query.CallerSeq = act.Keys, act.Key.Seq
 		return nil
 	})
 	if err != nil {

@@ -41,7 +41,7 @@ func Audit(p AuditPage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = heading("Audit log", "Each approval’s people, decisions and verdict, each call that a gate held and each use of its approval, each refusal by a key’s policy, and every change and export by an admin.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading("Audit log", "Each approval’s people, decisions and verdict, each call that a gate held and each use of its approval, each refusal by a key’s policy, and every change, export and reading of answers by an admin or a member.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -166,7 +166,7 @@ func layout(f Frame, section, title string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, part := range []Option{{"", "Overview"}, {"/requests", "Requests"}, {"/deliveries", "Deliveries"}, {"/reports", "Reports"}, {"/gates", "Gates"}, {"/keys", "Keys"}, {"/agents", "Agents"}, {"/audit", "Audit log"}, {"/sign-ins", "Sign-ins"}} {
+			for _, part := range f.Sections {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<a href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -1327,9 +1327,16 @@ func trouble(f Frame, headline, detail string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = back(f.Root, "Go to the overview").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if f.opens("/audit") && !f.opens("") {
+			templ_7745c5c3_Err = back(f.Root+"/audit", "Go to the audit log").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else {
+			templ_7745c5c3_Err = back(f.Root, "Go to the overview").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 88, "</div>")
 		if templ_7745c5c3_Err != nil {

@@ -2,6 +2,7 @@
 package dashboard
 
 import (
+	"slices"
 	"time"
 
 	"sayso/render"
@@ -15,8 +16,28 @@ type Frame struct {
 	Root         string         // the path of the dashboard
 	Organization string
 	Who          string // "" before signing in
-	Now          time.Time
-	Done         Done
+	// Roles words those of someone who is no admin, such as "an auditor".
+	Roles string
+	// Sections are the parts of the dashboard that they may open. Each Value is a path below Root.
+	Sections []Option
+	Now      time.Time
+	Done     Done
+}
+
+// opens reports whether the section at a path is one of theirs.
+func (f Frame) opens(path string) bool {
+	return slices.ContainsFunc(f.Sections, func(section Option) bool { return section.Value == path })
+}
+
+// byAdmin reports whether they can take advice about commands, settings and keys.
+func (f Frame) byAdmin() bool { return f.Roles == "" }
+
+// limits tells a member why a list may have less than they expect.
+func (f Frame) limits() string {
+	if f.byAdmin() {
+		return ""
+	}
+	return "You are " + f.Roles + ". Other keys’ requests are not shown or counted."
 }
 
 // pages returns the frame for the parts that the dashboard shares with people's pages.
