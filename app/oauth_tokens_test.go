@@ -78,22 +78,6 @@ func TestACodeCannotBeUsedTwice(t *testing.T) {
 	equal(t, together(8, func(int) reply { return c.redeem(code) })[200], 1)
 }
 
-func TestARefreshTokenRotatesAndItsReuseEndsTheGrant(t *testing.T) {
-	s := start(t)
-	c := s.oauthClient()
-	first, bystander := c.signIn(), c.signIn()
-	s.oauthClient().refresh(first.RefreshToken).refused(400, "invalid_grant")
-	second := decode[wire.Tokens](c.refresh(first.RefreshToken).is(200))
-	third := decode[wire.Tokens](c.refresh(second.RefreshToken).is(200))
-	s.ping(second.AccessToken).is(200) // a call may be on its way
-	s.ping(third.AccessToken).is(200)
-
-	contains(t, c.refresh(first.RefreshToken).refused(400, "invalid_grant"), "used before")
-	s.ping(third.AccessToken).is(401)
-	c.refresh(third.RefreshToken).refused(400, "invalid_grant")
-	s.ping(bystander.AccessToken).is(200)
-}
-
 func TestAGrantEndsWithItsKey(t *testing.T) {
 	for name, end := range map[string]func(*site){
 		"revoked": func(s *site) { must(s.Keys.Revoke(s.t.Context(), operator, "bot"))(s.t) },

@@ -2,7 +2,7 @@ package store
 
 import "time"
 
-// Client is a program that registered itself for OAuth.
+// Client is a program that registered itself for OAuth. One whose ID is a URL has a row once it is let in, and no name or URIs there.
 type Client struct {
 	Seq          int64
 	ID, Name     string
@@ -20,6 +20,15 @@ func (tx *Tx) InsertClient(c *Client) (err error) {
 	c.Seq, err = tx.insert(`INSERT INTO oauth_clients (id, name, redirect_uris, secret_hash, expires_at) VALUES (?, ?, ?, ?, ?)`,
 		c.ID, c.Name, c.RedirectURIs, c.SecretHash, millis(c.ExpiresAt))
 	return err
+}
+
+// EnsureClient returns the seq of the client with an id, which it adds if there is none.
+func (tx *Tx) EnsureClient(id string) (int64, error) {
+	err := tx.exec(`INSERT INTO oauth_clients (id, name, redirect_uris, expires_at) VALUES (?, '', '', 0) ON CONFLICT (id) DO NOTHING`, id)
+	if err != nil {
+		return 0, err
+	}
+	return value[int64](tx, `SELECT seq FROM oauth_clients WHERE id = ?`, id)
 }
 
 // Client returns a client that has not expired.

@@ -8,6 +8,23 @@ type Grant struct {
 	KeyRotations           int
 	Resource               string
 	RedirectURI, Challenge string // of the request that the user agreed to
+	ID, ClientName         string
+	// VouchedBy is the host whose metadata document named the client, or "".
+	VouchedBy string
+	// RefreshedAt is when its refresh token was last replaced, or the zero time.
+	CreatedAt, RefreshedAt time.Time
+
+	ClientID string // only read
+}
+
+const grantColumns = `g.seq, client_seq, key_seq, key_rotations, resource, redirect_uri, challenge, g.id, client_name, vouched_by, created_at, refreshed_at,
+	(SELECT id FROM oauth_clients WHERE oauth_clients.seq = client_seq)`
+
+func (g *Grant) fields() []any {
+	return []any{
+		&g.Seq, &g.ClientSeq, &g.KeySeq, &g.KeyRotations, &g.Resource, &g.RedirectURI, &g.Challenge, &g.ID, &g.ClientName, &g.VouchedBy,
+		(*millis)(&g.CreatedAt), (*millis)(&g.RefreshedAt), &g.ClientID,
+	}
 }
 
 // TokenKind says what a Token is good for.
@@ -29,14 +46,31 @@ type Token struct {
 }
 
 func (t *Token) fields() []any {
-	return []any{&t.Seq, &t.ClientSeq, &t.KeySeq, &t.KeyRotations, &t.Resource, &t.RedirectURI, &t.Challenge, &t.Kind, &t.Spent, (*millis)(&t.ExpiresAt)}
+	return append(t.Grant.fields(), &t.Kind, &t.Spent, (*millis)(&t.ExpiresAt))
 }
 
 // InsertGrant adds a grant, and sets its Seq. It lasts as long as the tokens that it is then given.
 func (tx *Tx) InsertGrant(g *Grant) (err error) {
-	g.Seq, err = tx.insert(`INSERT INTO oauth_grants (client_seq, key_seq, key_rotations, resource, redirect_uri, challenge, expires_at)
-		VALUES (?, ?, ?, ?, ?, ?, 0)`, g.ClientSeq, g.KeySeq, g.KeyRotations, g.Resource, g.RedirectURI, g.Challenge)
+	g.Seq, err = tx.insert(`INSERT INTO oauth_grants (client_seq, key_seq, key_rotations, resource, redirect_uri, challenge, id, client_name, vouched_by, created_at, expires_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)`,
+		g.ClientSeq, g.KeySeq, g.KeyRotations, g.Resource, g.RedirectURI, g.Challenge, g.ID, g.ClientName, g.VouchedBy, millis(g.CreatedAt))
 	return err
+}
+
+// GrantsInForce returns those of a key, as it now is, that have been given tokens and have not expired. The newest is first.
+func (tx *Tx) GrantsInForce(key Key, now time.Time) ([]Grant, error) {
+	return all[Grant](tx, `SELECT `+grantColumns+` FROM oauth_grants g WHERE key_seq = ? AND key_rotations = ?
+		AND EXISTS (SELECT 1 FROM oauth_tokens t WHERE grant_seq = g.seq AND kind = ? AND t.expires_at > ?) ORDER BY g.seq DESC`,
+		key.Seq, key.Rotations, RefreshToken, millis(now))
+}
+
+// NoteRefresh records when a grant's refresh token is replaced, and deletes those that were replaced before.
+func (tx *Tx) NoteRefresh(grantSeq int64, now time.Time) error {
+	err := tx.exec(`DELETE FROM oauth_tokens WHERE grant_seq = ? AND kind = ? AND spent = 1`, grantSeq, RefreshToken)
+	if err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE oauth_grants SET refreshed_at = ? WHERE seq = ?`, millis(now), grantSeq)
 }
 
 // DeleteGrant ends a grant and all its tokens.
@@ -56,7 +90,7 @@ func (tx *Tx) InsertToken(grantSeq int64, kind TokenKind, hash []byte, expiresAt
 
 // Token returns the token with this hash, even if it has expired.
 func (tx *Tx) Token(hash []byte) (Token, error) {
-	return one[Token](tx, `SELECT g.seq, client_seq, key_seq, key_rotations, resource, redirect_uri, challenge, kind, spent, t.expires_at
+	return one[Token](tx, `SELECT `+grantColumns+`, kind, spent, t.expires_at
 		FROM oauth_tokens t JOIN oauth_grants g ON g.seq = grant_seq WHERE t.hash = ?`, hash)
 }
 

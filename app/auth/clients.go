@@ -35,7 +35,7 @@ func GrantTypes() []string { return []string{"authorization_code", "refresh_toke
 
 // Register records a client (RFC 7591).
 func (o *OAuth) Register(ctx context.Context, in wire.ClientMetadata) (out wire.Registration, err error) {
-	in.Name, in.AuthMethod = strings.Join(strings.Fields(in.Name), " "), cmp.Or(in.AuthMethod, "none")
+	in.Name, in.AuthMethod = oneLine(in.Name), cmp.Or(in.AuthMethod, "none")
 	switch {
 	case utf8.RuneCountInString(in.Name) > maxClientName:
 		return out, fault.New(InvalidClientMetadata, "Use a client_name of at most %d characters.", maxClientName)
@@ -62,11 +62,16 @@ func (o *OAuth) Register(ctx context.Context, in wire.ClientMetadata) (out wire.
 	})
 }
 
+func oneLine(name string) string { return strings.Join(strings.Fields(name), " ") }
+
 // Client returns the client with an id, if it has shown its secret or has none.
 func (o *OAuth) Client(ctx context.Context, id, secret string) (store.Client, error) {
 	client, err := o.findClient(ctx, id)
 	if err == nil && len(client.SecretHash) > 0 && !keyring.Same(string(client.SecretHash), string(keyring.Hash(secret))) {
 		err = fault.New(InvalidClient, "Send the client_secret that this client got when it registered.")
+	}
+	if err == nil && isDocumentID(id) && secret != "" {
+		err = fault.New(InvalidClient, "A client whose id is a URL has no secret. Send none.")
 	}
 	return client, err
 }
@@ -89,6 +94,12 @@ func (o *OAuth) allowedRedirect(uri string) *url.URL {
 	if err != nil || len(uri) > maxRedirectURI || strings.ContainsAny(uri, `#\ `) || u.User != nil {
 		return nil
 	}
+	if isAppScheme(u) { // no host stands behind it, so it is listed whole
+		if slices.Contains(o.RedirectHosts, uri) {
+			return u
+		}
+		return nil
+	}
 	loopback := config.IsLoopback(strings.ToLower(u.Hostname()))
 	listed := slices.ContainsFunc(o.RedirectHosts, func(allowed string) bool {
 		if strings.EqualFold(allowed, "loopback") {
@@ -100,6 +111,14 @@ func (o *OAuth) allowedRedirect(uri string) *url.URL {
 		return u
 	}
 	return nil
+}
+
+// isAppScheme reports whether a URI opens a program that has claimed its scheme (RFC 8252, section 7.1).
+func isAppScheme(u *url.URL) bool { return u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" }
+
+// onDevice reports whether a redirect leads to a program on the user's own machine.
+func onDevice(u *url.URL) bool {
+	return isAppScheme(u) || config.IsLoopback(strings.ToLower(u.Hostname()))
 }
 
 // redirectOf returns where a client's user is to be sent, or nil if that is not where it registered.

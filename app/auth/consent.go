@@ -11,27 +11,77 @@ import (
 	"strings"
 
 	"sayso/app/fault"
+	"sayso/app/keyring"
 	"sayso/store"
 )
 
 // Consent is a known client's request to be let in, with an address of its own to return to.
 type Consent struct {
-	Client   store.Client
-	Redirect *url.URL
-	params   url.Values
+	// Client has no Seq if its id is a URL.
+	Client store.Client
+	// VouchedBy is the host whose document gives the client's name and addresses. Without one, those are its own claim.
+	VouchedBy string
+	Redirect  *url.URL
+	params    url.Values
+}
+
+// Name returns what to call the client.
+func (c Consent) Name() string { return cmp.Or(c.Client.Name, c.Redirect.Hostname()) }
+
+// OnDevice reports whether the user returns to a program on their own machine.
+func (c Consent) OnDevice() bool { return onDevice(c.Redirect) }
+
+// ReturnsTo names where the user returns to: a host, or a program's scheme and host.
+func (c Consent) ReturnsTo() string {
+	if isAppScheme(c.Redirect) {
+		return c.Redirect.Scheme + "://" + c.Redirect.Host
+	}
+	return c.Redirect.Host
 }
 
 // Consent reads an authorization request. After an error the user must not be sent anywhere.
 func (o *OAuth) Consent(ctx context.Context, params url.Values) (Consent, error) {
-	client, err := o.findClient(ctx, params.Get("client_id"))
+	c := Consent{params: params}
+	id, redirect := params.Get("client_id"), params.Get("redirect_uri")
+	var err error
+	if isDocumentID(id) {
+		c.Client, c.VouchedBy, err = o.clientByURL(ctx, id, redirect)
+	} else {
+		c.Client, err = o.findClient(ctx, id)
+	}
 	if err != nil {
 		return Consent{}, err
 	}
-	redirect := o.redirectOf(client, params.Get("redirect_uri"))
-	if redirect == nil {
+	c.Redirect = o.redirectOf(c.Client, redirect)
+	if c.Redirect == nil {
 		return Consent{}, fault.New(InvalidRedirectURI, "This redirect_uri is not one that the client registered and oauth.redirect_hosts allows.")
 	}
-	return Consent{client, redirect, params}, nil
+	return c, nil
+}
+
+// clientByURL returns a client as its metadata document has it, and the host that thereby vouches for it.
+//
+// Clients stop registering once a server says that it takes documents, and do not go back when that fails. So one whose document
+// is not to be had gets less than it would by registering, which anyone may: nobody vouches for it, and its user returns only to
+// their own machine or to the host in its id.
+func (o *OAuth) clientByURL(ctx context.Context, id, redirect string) (client store.Client, vouchedBy string, err error) {
+	u, err := parseDocumentID(id)
+	if err != nil {
+		return client, "", err
+	}
+	document, err := o.Documents.read(ctx, id, u.Hostname())
+	if err == nil {
+		return store.Client{ID: id, Name: cmp.Or(document.Name, u.Host), RedirectURIs: strings.Join(document.RedirectURIs, " ")}, u.Host, nil
+	}
+	if !errors.Is(err, errNoDocument) {
+		return client, "", err
+	}
+	client = store.Client{ID: id, Name: u.Host}
+	target := o.allowedRedirect(redirect)
+	if target != nil && (onDevice(target) || origin(target) == origin(u)) {
+		client.RedirectURIs = redirect
+	}
+	return client, "", nil
 }
 
 // Check returns what is wrong with the rest of the request, which is for the client to hear.
@@ -75,21 +125,30 @@ func (o *OAuth) Allow(r *http.Request, c Consent, entered string) (string, error
 		return "", err
 	}
 	grant := store.Grant{
+		ID: keyring.NewID("grant"), ClientName: c.Name(), VouchedBy: c.VouchedBy, CreatedAt: o.Clock.Now(),
 		ClientSeq: c.Client.Seq, KeySeq: key.Seq, KeyRotations: key.Rotations,
 		Resource: o.ResourceAsked(c), RedirectURI: c.Redirect.String(), Challenge: c.params.Get("code_challenge"),
 	}
-	var code string
+	code := keyring.NewID(tokenPrefix(store.AuthorizationCode))
 	err = o.write(r.Context(), func(tx *store.Tx) (err error) {
+		if isDocumentID(c.Client.ID) {
+			grant.ClientSeq, err = tx.EnsureClient(c.Client.ID)
+		}
+		if err != nil {
+			return err
+		}
 		if err := tx.InsertGrant(&grant); err != nil {
 			return err
 		}
-		code, err = o.issue(tx, grant, store.AuthorizationCode, codeLife)
-		return errors.Join(err, tx.KeepClient(grant.ClientSeq, o.Clock.Now().Add(clientLife)))
+		return errors.Join(
+			tx.InsertToken(grant.Seq, store.AuthorizationCode, keyring.Hash(code), grant.CreatedAt.Add(codeLife)),
+			tx.KeepClient(grant.ClientSeq, grant.CreatedAt.Add(clientLife)),
+		)
 	})
 	if err != nil {
 		return "", err
 	}
-	o.Log.InfoContext(r.Context(), "a client was let in", "client", c.Client.ID, "key", key.ID)
+	o.Log.InfoContext(r.Context(), "a client was let in", "client", c.Client.ID, "grant", grant.ID, "key", key.ID)
 	return o.returnTo(c, url.Values{"code": {code}}), nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
+	"sayso/app/keyring"
 	"sayso/store"
 )
 
@@ -22,11 +23,13 @@ const (
 	InvalidClient         fault.Code = "invalid_client"
 	InvalidClientMetadata fault.Code = "invalid_client_metadata"
 	InvalidRedirectURI    fault.Code = "invalid_redirect_uri"
-	InvalidGrant          fault.Code = "invalid_grant"
-	InvalidTarget         fault.Code = "invalid_target"
-	UnsupportedGrantType  fault.Code = "unsupported_grant_type"
-	UnsupportedResponse   fault.Code = "unsupported_response_type"
-	AccessDenied          fault.Code = "access_denied"
+	// InvalidDocument is no code of OAuth. Only the consent page meets it.
+	InvalidDocument      fault.Code = "invalid_client_document"
+	InvalidGrant         fault.Code = "invalid_grant"
+	InvalidTarget        fault.Code = "invalid_target"
+	UnsupportedGrantType fault.Code = "unsupported_grant_type"
+	UnsupportedResponse  fault.Code = "unsupported_response_type"
+	AccessDenied         fault.Code = "access_denied"
 )
 
 const (
@@ -43,6 +46,8 @@ type OAuth struct {
 	Endpoints     []string
 	BaseURL       *url.URL
 	RedirectHosts []string
+	Documents     *Documents
+	Keyring       *keyring.Keyring
 	Clock         clockwork.Clock
 	Log           *slog.Logger
 }

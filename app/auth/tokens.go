@@ -31,41 +31,65 @@ func isAccessToken(secret string) bool {
 	return strings.HasPrefix(secret, tokenPrefix(store.AccessToken)+"_")
 }
 
-func (o *OAuth) issue(tx *store.Tx, grant store.Grant, kind store.TokenKind, life time.Duration) (string, error) {
-	secret := keyring.NewID(tokenPrefix(kind))
-	return secret, tx.InsertToken(grant.Seq, kind, keyring.Hash(secret), o.Clock.Now().Add(life))
-}
-
-// token finds a token of a kind that was issued for this server.
-func (o *OAuth) token(tx *store.Tx, kind store.TokenKind, secret string) (store.Token, error) {
-	token, _, err := identity.TokenInForce(tx, secret, o.Clock.Now())
-	if err == nil && (token.Kind != kind || o.knownResource(token.Resource) != token.Resource) {
-		err = store.ErrNotFound
-	}
-	return token, err
-}
-
-// Exchange trades a code or a refresh token for new tokens.
+// Exchange trades a code or a refresh token for tokens.
 func (o *OAuth) Exchange(ctx context.Context, client store.Client, params url.Values) (wire.Tokens, error) {
 	resource, err := o.resourceOf(params)
 	if err := cmp.Or(checkSingle(params), err); err != nil {
 		return wire.Tokens{}, err
 	}
-	checkResource := func(grant store.Grant) error {
-		if resource != "" && resource != grant.Resource {
-			return fault.New(InvalidTarget, "This code or token is for the resource %s. Sign in again for another.", grant.Resource)
-		}
-		return nil
-	}
 	switch params.Get("grant_type") {
 	case "authorization_code":
-		return o.spend(ctx, client, store.AuthorizationCode, params.Get("code"), func(grant store.Grant) error {
-			return cmp.Or(checkProof(grant, params), checkResource(grant))
-		})
+		return o.redeem(ctx, claim{client, store.AuthorizationCode, params.Get("code"), resource}, params)
 	case "refresh_token":
-		return o.spend(ctx, client, store.RefreshToken, params.Get("refresh_token"), checkResource)
+		return o.refresh(ctx, claim{client, store.RefreshToken, params.Get("refresh_token"), resource})
 	}
 	return wire.Tokens{}, fault.New(UnsupportedGrantType, "Use one of these as grant_type: %s.", strings.Join(GrantTypes(), ", "))
+}
+
+// claim is a secret that a client offers in exchange for tokens. resource is "" if it names none.
+type claim struct {
+	client           store.Client
+	kind             store.TokenKind
+	secret, resource string
+}
+
+// claimed returns a claim's token, even a spent one, if it is that client's and for that resource on this server.
+func (o *OAuth) claimed(tx *store.Tx, c claim) (store.Token, error) {
+	token, _, err := identity.TokenInForce(tx, c.secret, o.Clock.Now())
+	if store.IgnoreMissing(err) != nil {
+		return token, err
+	}
+	if err != nil || token.Kind != c.kind || token.ClientSeq != c.client.Seq || o.knownResource(token.Resource) != token.Resource {
+		return token, fault.New(InvalidGrant, "This code or token is not this client's, has expired, or has been replaced or revoked. Sign in again.")
+	}
+	if c.resource != "" && c.resource != token.Resource {
+		return token, fault.New(InvalidTarget, "This code or token is for the resource %s. Sign in again for another.", token.Resource)
+	}
+	return token, nil
+}
+
+// redeem uses up a code. At a second use one of its two holders is a thief, and nobody can tell which, so the grant ends for both.
+func (o *OAuth) redeem(ctx context.Context, c claim, params url.Values) (out wire.Tokens, err error) {
+	var code store.Token
+	err = o.write(ctx, func(tx *store.Tx) (err error) {
+		code, err = o.claimed(tx, c)
+		if err != nil {
+			return err
+		}
+		if err := checkProof(code.Grant, params); err != nil {
+			return err
+		}
+		if code.Spent {
+			return tx.DeleteGrant(code.Seq)
+		}
+		out, err = o.spend(tx, code.Grant, c.secret)
+		return err
+	})
+	if err == nil && code.Spent {
+		o.Log.WarnContext(ctx, "a client was signed out, since its code was used twice", "client", c.client.ID, "grant", code.ID)
+		err = fault.New(InvalidGrant, "This code has been used before, so all that came of it has been revoked. Sign in again.")
+	}
+	return out, err
 }
 
 // checkProof makes sure that whoever brings a code is who asked for it.
@@ -81,33 +105,28 @@ func checkProof(grant store.Grant, params url.Values) error {
 	return nil
 }
 
-// spend uses up a secret. At a second use one of its two holders is a thief,
-// and nobody can tell which, so the grant ends for both.
-func (o *OAuth) spend(ctx context.Context, client store.Client, kind store.TokenKind, secret string, check func(store.Grant) error) (wire.Tokens, error) {
-	out := wire.Tokens{TokenType: "Bearer", ExpiresIn: int(accessLife.Seconds())}
-	var token store.Token
-	err := o.write(ctx, func(tx *store.Tx) (err error) {
-		token, err = o.token(tx, kind, secret)
-		if errors.Is(err, store.ErrNotFound) || err == nil && token.ClientSeq != client.Seq {
-			return fault.New(InvalidGrant, "This code or token is not this client's, has expired, or has ended with its API key. Sign in again.")
-		}
-		err = cmp.Or(err, check(token.Grant))
-		if err != nil {
-			return err
-		}
-		if token.Spent {
-			return tx.DeleteGrant(token.Seq)
-		}
-		var errs [2]error
-		out.AccessToken, errs[0] = o.issue(tx, token.Grant, store.AccessToken, accessLife)
-		out.RefreshToken, errs[1] = o.issue(tx, token.Grant, store.RefreshToken, refreshLife)
-		return errors.Join(errs[0], errs[1], tx.SpendToken(keyring.Hash(secret)), tx.KeepClient(client.Seq, o.Clock.Now().Add(clientLife)))
-	})
-	if err == nil && token.Spent {
-		o.Log.WarnContext(ctx, "a client was signed out, since one of its tokens was used twice", "client", client.ID, "kind", kind)
-		err = fault.New(InvalidGrant, "This code or token has been used before, so all that came of it has been revoked. Sign in again.")
+// spend uses up a code or a refresh token, and issues the tokens that follow it.
+func (o *OAuth) spend(tx *store.Tx, grant store.Grant, secret string) (wire.Tokens, error) {
+	now := o.Clock.Now()
+	out := o.tokensWith(o.successor(secret), accessLife)
+	return out, errors.Join(
+		tx.SpendToken(keyring.Hash(secret)),
+		tx.InsertToken(grant.Seq, store.AccessToken, keyring.Hash(out.AccessToken), now.Add(accessLife)),
+		tx.InsertToken(grant.Seq, store.RefreshToken, keyring.Hash(out.RefreshToken), now.Add(refreshLife)),
+		tx.KeepClient(grant.ClientSeq, now.Add(clientLife)),
+	)
+}
+
+// successor returns the refresh token that follows a secret. Tokens are derived so that they can be given again without being stored.
+func (o *OAuth) successor(secret string) string {
+	return o.Keyring.DerivedID(tokenPrefix(store.RefreshToken), secret)
+}
+
+// tokensWith returns a refresh token and the access token that goes with it, which has so long to live.
+func (o *OAuth) tokensWith(refreshToken string, life time.Duration) wire.Tokens {
+	return wire.Tokens{
+		AccessToken: o.Keyring.DerivedID(tokenPrefix(store.AccessToken), refreshToken), TokenType: "Bearer", ExpiresIn: int(life.Seconds()), RefreshToken: refreshToken,
 	}
-	return out, err
 }
 
 // Revoke ends the grant that a client's token belongs to. One that is unknown is no error (RFC 7009).
@@ -116,13 +135,16 @@ func (o *OAuth) Revoke(ctx context.Context, client store.Client, secret string) 
 		return fault.New(fault.InvalidRequest, "Send the token to revoke as token.")
 	}
 	return o.write(ctx, func(tx *store.Tx) error {
-		switch token, _, err := identity.TokenInForce(tx, secret, o.Clock.Now()); {
+		token, _, err := identity.TokenInForce(tx, secret, o.Clock.Now())
+		switch {
 		case errors.Is(err, store.ErrNotFound):
 			return nil
 		case err != nil:
 			return err
 		case token.ClientSeq != client.Seq:
 			return fault.New(InvalidGrant, "This token is another client's.")
+		case o.isStale(token): // a process that was left behind must not sign out the others
+			return nil
 		default:
 			return tx.DeleteGrant(token.Seq)
 		}

@@ -28,7 +28,10 @@ func TestRealClientsTakeTheDocumentedCommands(t *testing.T) {
 	if len(commands) < 8 {
 		t.Fatalf("found only %q", commands)
 	}
-	s := serveBehind(t, "/ask", func(w http.ResponseWriter, r *http.Request, pass http.Handler) { pass.ServeHTTP(w, r) })
+	// The clients name their metadata documents, and the server is to fetch none from the real hosts.
+	front := httptest.NewUnstartedServer(nil)
+	s := serve(t, "SAYSO_BASE_URL=http://"+front.Listener.Addr().String()+"/ask", "SAYSO_OAUTH_METADATA_HOSTS=127.0.0.1")
+	startProxy(t, front, s.Listen, func(w http.ResponseWriter, r *http.Request, pass http.Handler) { pass.ServeHTTP(w, r) })
 	for _, match := range commands {
 		command, client := match[1], match[2]
 		t.Run(client, func(t *testing.T) {
@@ -39,8 +42,9 @@ func TestRealClientsTakeTheDocumentedCommands(t *testing.T) {
 			must(adding.StdinPipe())                                     // at the end of its input, a sign-in gives up
 			added := startCommand(t, adding)
 			if strings.Contains(command, exampleURL) && !strings.Contains(command, "KEY") {
-				p := open(t, added.printed(regexp.QuoteMeta(s.URL)+`/authorize\?[^\s\x1b\a]+`))
-				t.Log(read[string](p, "document.title"))
+				link := added.printed(regexp.QuoteMeta(s.URL) + `/authorize\?[^\s\x1b\a]+`)
+				p := open(t, link)
+				t.Log(read[string](p, "document.title"), regexp.MustCompile(`client_id=[^&]*`).FindString(link))
 				p.connect(s.Key, "Authentication")
 			}
 			if code := added.wait(); code != 0 {

@@ -10,6 +10,9 @@ import (
 // StampLength is the length of a Stamp, from 2004 until the year 3084.
 const StampLength = 9
 
+// idLength is how many characters follow a prefix and its underscore.
+const idLength = 26
+
 // NewID returns a prefix and 130 random bits.
 func NewID(prefix string) string { return prefix + "_" + strings.ToLower(rand.Text()) }
 

@@ -116,6 +116,11 @@ func (k *Keyring) WebhookSecret(keyID string, rotations int) string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(k.derive(32, "webhook", keyID, int64(rotations)))
 }
 
+// DerivedID is shaped like a NewID, but is the same each time for a seed. Whoever has only the seed, or only its Hash, cannot work it out.
+func (k *Keyring) DerivedID(prefix, seed string) string {
+	return prefix + "_" + text.EncodeToString(k.derive(20, "id "+prefix, seed, 0))[:idLength]
+}
+
 // ChallengeSecret returns what a request's bot checks are signed with.
 func (k *Keyring) ChallengeSecret(requestID string) string {
 	return hex.EncodeToString(k.derive(32, "challenge", requestID, 0))

@@ -9,7 +9,6 @@ import (
 	"github.com/a-h/templ"
 
 	"sayso/app/auth"
-	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/render"
@@ -73,15 +72,18 @@ func sendBack(w http.ResponseWriter, target string) {
 func (d *door) ask(w http.ResponseWriter, r *http.Request, c auth.Consent, status int, complaint string) {
 	page := render.ConsentPage{
 		Frame: d.frame(r), Path: d.BaseURL.Path + "/authorize?" + r.URL.Query().Encode(), Server: d.BaseURL.Host + d.BaseURL.Path,
-		Client: cmp.Or(c.Client.Name, c.Redirect.Hostname()), ReturnsTo: c.Redirect.Host, Loopback: config.IsLoopback(c.Redirect.Hostname()),
-		Gate: d.Gates[d.ResourceAsked(c)],
+		Client: c.Name(), VouchedBy: c.VouchedBy, ReturnsTo: c.ReturnsTo(), OnDevice: c.OnDevice(), Gate: d.Gates[d.ResourceAsked(c)],
 	}
 	if complaint != "" {
 		page.Error = page.T(complaint)
 	}
 	// Chromium holds every redirect after a post to form-action: ours to the client, and the client's own onward ones.
 	const policy = "Content-Security-Policy"
-	w.Header().Set(policy, strings.Replace(w.Header().Get(policy), "form-action 'self'", "form-action 'self' https: http:", 1))
+	targets := "form-action 'self' https: http:"
+	if !strings.HasPrefix(c.Redirect.Scheme, "http") {
+		targets += " " + c.Redirect.Scheme + ":"
+	}
+	w.Header().Set(policy, strings.Replace(w.Header().Get(policy), "form-action 'self'", targets, 1))
 	templ.Handler(render.Consent(page), templ.WithStatus(status)).ServeHTTP(w, r)
 }
 
@@ -94,12 +96,17 @@ func (d *door) stop(w http.ResponseWriter, r *http.Request, err error) {
 		status, message = http.StatusBadRequest, "consent.unknown"
 	case auth.InvalidRedirectURI:
 		status, message = http.StatusBadRequest, "consent.elsewhere"
+	case auth.InvalidDocument:
+		status, message = http.StatusBadRequest, "consent.document"
 	case fault.RateLimited:
 		message = "end.busy"
 	}
 	wire.SetRetryAfter(w, e)
 	frame := d.frame(r)
 	page := render.EndPage{Frame: frame, Tone: render.Trouble, Headline: frame.T(message), Text: frame.T(message + ".text")}
+	if e.Code == auth.InvalidDocument { // for the app's makers, so it stays in English
+		page.Text += " " + render.Isolate(e.Detail)
+	}
 	templ.Handler(render.End(page), templ.WithStatus(status)).ServeHTTP(w, r.WithContext(context.WithoutCancel(r.Context()))) // a body that is cut ends the context
 }
 

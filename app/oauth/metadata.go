@@ -31,6 +31,7 @@ type serverMetadata struct {
 	RevokeAuthMethods []string `json:"revocation_endpoint_auth_methods_supported"`
 	ChallengeMethods  []string `json:"code_challenge_methods_supported"`
 	SendsIssuer       bool     `json:"authorization_response_iss_parameter_supported"`
+	TakesDocuments    bool     `json:"client_id_metadata_document_supported"`
 }
 
 // openIDMetadata adds what clients demand of a document at OpenID's path. No ID token is ever issued.
@@ -51,6 +52,7 @@ func describeServer(o *auth.OAuth) serverMetadata {
 		Issuer: base, Authorize: base + "/authorize", Token: base + "/token", Register: base + "/register", Revoke: base + "/revoke",
 		ResponseTypes: []string{"code"}, ResponseModes: []string{"query"}, GrantTypes: auth.GrantTypes(),
 		TokenAuthMethods: auth.ClientMethods(), RevokeAuthMethods: auth.ClientMethods(), ChallengeMethods: []string{"S256"}, SendsIssuer: true,
+		TakesDocuments: o.Documents.Enabled(),
 	}
 }
 

@@ -3,6 +3,7 @@ package oauth
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/go-json-experiment/json"
 
@@ -80,7 +81,9 @@ func (d *door) caller(r *http.Request) (store.Client, error) {
 		return store.Client{}, busyOr(err, fault.New(fault.InvalidRequest, "Send a body of at most %d bytes, as application/x-www-form-urlencoded.", maxBodyBytes))
 	}
 	id, secret, basic := r.BasicAuth()
-	if !basic {
+	if basic {
+		id, _ = url.QueryUnescape(id) // RFC 6749 has it escaped, which changes only a URL. One that is not is unknown
+	} else {
 		id, secret = r.PostForm.Get("client_id"), r.PostForm.Get("client_secret")
 	}
 	return d.Client(r.Context(), id, secret)

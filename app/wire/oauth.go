@@ -9,6 +9,18 @@ type ClientMetadata struct {
 	AuthMethod   string   `json:"token_endpoint_auth_method"`
 }
 
+// ClientDocument is what a client publishes at the URL that is its id.
+type ClientDocument struct {
+	ID string `json:"client_id"`
+	ClientMetadata
+	// AuthMethods, where there are any, are the choice that AuthMethod is the client's favourite of.
+	AuthMethods     []string `json:"token_endpoint_auth_methods_supported"`
+	GrantTypes      []string `json:"grant_types"`
+	ResponseTypes   []string `json:"response_types"`
+	Secret          *string  `json:"client_secret"`
+	SecretExpiresAt *int64   `json:"client_secret_expires_at"`
+}
+
 // Registration is what a client was registered with.
 type Registration struct {
 	ID              string `json:"client_id"`

@@ -89,8 +89,7 @@ func (s *Sender) Send(ctx context.Context, m Message) delivery.Outcome {
 	if err != nil {
 		return delivery.Outcome{Err: err}
 	}
-	// The transport alone follows no redirect, which a client would turn into a GET.
-	reply, err := s.transports[request.URL.Scheme].RoundTrip(request)
+	reply, err := s.RoundTrip(request)
 	if err != nil {
 		return s.failure(err)
 	}
@@ -101,21 +100,31 @@ func (s *Sender) Send(ctx context.Context, m Message) delivery.Outcome {
 	return judge(reply, m.Time)
 }
 
+// RoundTrip makes any request through the guard, and the proxy if there is one. It follows no redirect, and has no deadline but the request's.
+func (s *Sender) RoundTrip(request *http.Request) (*http.Response, error) {
+	transport := s.transports[request.URL.Scheme]
+	if transport == nil {
+		return nil, errors.New("the URL is no http or https URL")
+	}
+	if s.Proxy != nil {
+		if err := s.guard.checkBehindProxy(request.Context(), request.URL); err != nil {
+			return nil, err
+		}
+	}
+	request = request.Clone(request.Context())
+	request.Header.Set("User-Agent", s.UserAgent)
+	return transport.RoundTrip(request)
+}
+
 func (s *Sender) request(ctx context.Context, m Message) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.URL, bytes.NewReader(m.Body))
 	if err != nil || s.transports[request.URL.Scheme] == nil {
 		return nil, errors.New("the webhook's URL is no http or https URL")
 	}
-	if s.Proxy != nil {
-		if err := s.guard.checkBehindProxy(ctx, request.URL); err != nil {
-			return nil, err
-		}
-	}
 	if err := m.Sign(request.Header); err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", s.UserAgent)
 	request.Header["Idempotency-Key"] = nil // not sent; it lets the transport retry on a connection that had gone stale
 	if user := request.URL.User; user != nil {
 		password, _ := user.Password()
