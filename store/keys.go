@@ -16,6 +16,9 @@ type Key struct {
 	// UnenforcedSince is when its policy changed, until that has been applied to all its open requests.
 	UnenforcedSince time.Time
 	Rotations       int
+	// RotatedAt is when it was last rotated, if that is known. RotationMark tells that rotation from all others.
+	RotatedAt    time.Time
+	RotationMark string
 	// Until OverlapEnds, webhooks are also signed with the secret that it had at RotationsBefore.
 	RotationsBefore int
 	OverlapEnds     time.Time
@@ -38,12 +41,12 @@ type Policy struct {
 }
 
 const selectKeys = `SELECT seq, id, name, hash IS NULL, allow_edition, require_verify, require_sso, min_approvals, no_open_links, min_retention,
-	unenforced_since, rotations, rotations_before, overlap_ends, leaked_at, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
+	unenforced_since, rotations, rotated_at, rotation_mark, rotations_before, overlap_ends, leaked_at, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
 		&k.Seq, &k.ID, &k.Name, &k.BuiltIn, &k.AllowEdition, &k.RequireVerify, &k.RequireSSO, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
-		(*millis)(&k.UnenforcedSince), &k.Rotations, &k.RotationsBefore, (*millis)(&k.OverlapEnds), (*millis)(&k.LeakedAt),
+		(*millis)(&k.UnenforcedSince), &k.Rotations, (*millis)(&k.RotatedAt), &k.RotationMark, &k.RotationsBefore, (*millis)(&k.OverlapEnds), (*millis)(&k.LeakedAt),
 		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
 }
@@ -72,9 +75,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
 	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, require_sso = ?, min_approvals = ?, no_open_links = ?,
-		min_retention = ?, unenforced_since = ?, rotations = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
+		min_retention = ?, unenforced_since = ?, rotations = ?, rotated_at = ?, rotation_mark = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
 		k.AllowEdition, k.RequireVerify, k.RequireSSO, k.MinApprovals, k.NoOpenLinks,
-		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
+		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, millis(k.RotatedAt), k.RotationMark, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
 }
 
 // SetKeyHash replaces a key's secret.

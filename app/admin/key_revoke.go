@@ -1,17 +1,28 @@
 package admin
 
-import "sayso/render/dashboard"
+import (
+	"errors"
+	"net/http"
+
+	"sayso/app/identity"
+	"sayso/app/keys"
+	"sayso/render/dashboard"
+)
 
 func (v *visit) askToRevoke() error {
-	key, err := v.key()
+	key, err := v.keyFor(identity.KeysRevoke)
 	if err != nil {
 		return err
 	}
-	return v.show(dashboard.AskToRevoke(v.frame(), key))
+	return v.show(dashboard.AskToRevoke(dashboard.KeyQuestion{Frame: v.frame(), Key: keyView(key)}))
 }
 
 func (v *visit) revokeKey() error {
-	closed, err := v.Keys.Revoke(v.ctx, v.principal, v.id())
+	closed, err := v.Keys.RevokeByForm(v.ctx, v.principal, v.keyForm(), v.id())
+	if overtaken, ok := errors.AsType[*keys.Overtaken](err); ok {
+		again := dashboard.KeyQuestion{Frame: v.frame(), Key: keyView(overtaken.Key), Overtaken: true}
+		return v.respond(http.StatusConflict, dashboard.AskToRevoke(again))
+	}
 	if err != nil {
 		return err
 	}

@@ -1,17 +1,29 @@
 package admin
 
-import "sayso/render/dashboard"
+import (
+	"errors"
+	"net/http"
+
+	"sayso/app/identity"
+	"sayso/app/keys"
+	"sayso/render/dashboard"
+)
 
 func (v *visit) askToRotate() error {
-	key, err := v.key()
+	key, err := v.keyFor(identity.KeysRotate)
 	if err != nil {
 		return err
 	}
-	return v.show(dashboard.AskToRotate(v.frame(), key))
+	return v.show(dashboard.AskToRotate(dashboard.KeyQuestion{Frame: v.frame(), Key: keyView(key), Nonce: keys.NewNonce()}))
 }
 
 func (v *visit) rotateKey() error {
-	key, err := v.Keys.Rotate(v.ctx, v.principal, v.id(), v.input("leaked") != "")
+	leaked := v.input(dashboard.InputLeaked) != ""
+	key, err := v.Keys.RotateByForm(v.ctx, v.principal, v.keyForm(), v.id(), leaked)
+	if overtaken, ok := errors.AsType[*keys.Overtaken](err); ok {
+		again := dashboard.KeyQuestion{Frame: v.frame(), Key: keyView(overtaken.Key), Nonce: keys.NewNonce(), Leaked: leaked, Overtaken: true}
+		return v.respond(http.StatusConflict, dashboard.AskToRotate(again))
+	}
 	if err != nil {
 		return err
 	}

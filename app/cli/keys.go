@@ -16,7 +16,7 @@ import (
 )
 
 func (p *program) keys() *cobra.Command {
-	return group("keys", "Manage API keys", p.keysCreate(), p.keysList(), p.keysUpdate(), p.keysRotate(), p.keysRevoke())
+	return group("keys", "Manage API keys", p.keysCreate(), p.keysList(), p.keysUpdate(), p.keysRotate(), p.keysRevoke(), p.keysClients())
 }
 
 // keyFlags adds a key's settings to a command. Its result gives those that were set.

@@ -1,6 +1,10 @@
 package wire
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -27,6 +31,8 @@ type AuditEntry struct {
 	// Cause is the rule of a key's policy that refused something, or why a request could not go on.
 	Cause        string `json:"cause,omitzero"`
 	ActionSHA256 string `json:"actionSha256,omitzero"`
+
+	Changes AuditChanges `json:"changes,omitempty"`
 }
 
 // AuditChange is one setting that an action changed. From or To is empty where it was not set.
@@ -34,6 +40,31 @@ type AuditChange struct {
 	Setting string `json:"setting"`
 	From    string `json:"from"`
 	To      string `json:"to"`
+}
+
+// Words returns the change in short. Of a long list they name only what is not on both sides.
+func (c AuditChange) Words() string {
+	const long = 5
+	from, to := strings.Split(c.From, ","), strings.Split(c.To, ",")
+	removed, added := without(from, to), without(to, from)
+	kept := len(from) - len(removed)
+	if kept < long {
+		return fmt.Sprintf("%s: %s → %s", c.Setting, cmp.Or(c.From, "(none)"), cmp.Or(c.To, "(none)"))
+	}
+	rest := fmt.Sprintf("(%d unchanged)", kept)
+	return fmt.Sprintf("%s: %s → %s", c.Setting, strings.Join(append(removed, rest), ","), strings.Join(append(added, rest), ","))
+}
+
+// without takes one item out of a list for each like it in another. Erased addresses are all alike.
+func without(list, other []string) []string {
+	counts := map[string]int{}
+	for _, item := range other {
+		counts[item]++
+	}
+	return slices.DeleteFunc(slices.Clone(list), func(item string) bool {
+		counts[item]--
+		return counts[item] >= 0
+	})
 }
 
 // AuditChanges are all that one action changed.
@@ -61,6 +92,9 @@ func (e AuditEntry) Particulars() []string {
 	add(e.Verdict != "", string(e.Verdict))
 	add(e.Unverified, "unverified")
 	add(e.Cause != "", e.Cause)
+	for _, change := range e.Changes {
+		words = append(words, change.Words())
+	}
 	add(e.Key != "", "key "+e.Key)
 	add(e.ActionSHA256 != "", "action "+e.ActionSHA256[:min(12, len(e.ActionSHA256))])
 	return words

@@ -31,9 +31,25 @@ type Key struct {
 	NoOpenLinks     bool      `json:"noOpenLinks,omitzero"`
 	MinRetention    Duration  `json:"minRetention,omitzero"`
 	CreatedAt       time.Time `json:"createdAt"`
+	RotatedAt       time.Time `json:"rotatedAt,omitzero"`
 	RevokedAt       time.Time `json:"revokedAt,omitzero"`
+	// Rotations changes whenever it gets new secrets.
+	Rotations int `json:"-"`
 	// Closed are the open requests that a change of its policy has just ended.
 	Closed []Closure `json:"closed,omitempty"`
+}
+
+// KeyClient is one sign-in with a key by OAuth. Two people who use the same program share a ClientID, but never an ID.
+type KeyClient struct {
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	ClientID string `json:"clientId"`
+	// VouchedBy is the host whose metadata document gave the Name. Without one, that is the client's own claim.
+	VouchedBy   string    `json:"vouchedBy,omitzero"`
+	RedirectURI string    `json:"redirectUri"`
+	Endpoint    string    `json:"endpoint"`
+	SignedInAt  time.Time `json:"signedInAt,omitzero"`
+	RefreshedAt time.Time `json:"refreshedAt,omitzero"`
 }
 
 // Closure is a request that was ended because it could not go on.

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// The inputs of a key's form.
+// The inputs of a key's form that hold its name and its settings.
 const (
 	InputName         = "name"
 	InputOwner        = "owner"
@@ -18,47 +18,73 @@ const (
 	InputNoOpenLinks  = "no-open-links"
 )
 
-// Key is an API key, with its settings as a form holds them. ID is empty before it is made.
+// The other inputs of a key's pages.
+const (
+	InputNonce     = "nonce"
+	InputRotations = "rotations"
+	InputLeaked    = "leaked"
+	InputClient    = "client"
+	// DrawnPrefix and a setting's input together name the hidden one that has the setting as it was when the form was drawn.
+	DrawnPrefix = "drawn-"
+)
+
+// DoneCutOff is worded by the key's page.
+const DoneCutOff Done = "cut-off"
+
+var keyLabels = map[string]string{
+	InputName: "Name", InputOwner: "Owner’s email", InputWebhookURL: "Webhook URL",
+	InputAllow: "Who it may ask", InputMinApprovals: "Fewest approvers", InputMinRetention: "Shortest retention",
+	InputVerify: "Confirm approvals by email code", InputSSO: "Require single sign-on", InputNoOpenLinks: "Forbid open links",
+}
+
+// Key is an API key. ID is empty before it is made.
 type Key struct {
-	ID, Name, Owner, WebhookURL string
-	Allow, MinApprovals         string
-	MinRetention                string
-	Verify, SSO, NoOpenLinks    bool
-	BuiltIn                     bool
+	ID, Name string
+	// Settings are by their inputs. One that is not set is "", and a list has commas.
+	Settings map[string]string
+	BuiltIn  bool
 	// Gate names the gate whose own key it is, or is empty.
-	Gate                 string
-	CreatedAt, RevokedAt time.Time
-	Warnings             []string
+	Gate                            string
+	Rotations                       int
+	CreatedAt, RotatedAt, RevokedAt time.Time
 }
 
 func (k Key) policy() []string {
 	var rules []string
-	if k.Allow != "" {
-		rules = append(rules, "Asks only "+strings.ReplaceAll(k.Allow, "\n", ", "))
+	add := func(input, words string) {
+		if k.Settings[input] != "" {
+			rules = append(rules, words)
+		}
 	}
-	if k.Verify {
-		rules = append(rules, "Approvals by email code")
-	}
-	if k.SSO {
-		rules = append(rules, "Approvals by single sign-on")
-	}
-	if k.MinApprovals != "" {
-		rules = append(rules, "Approvals need "+k.MinApprovals)
-	}
-	if k.NoOpenLinks {
-		rules = append(rules, "No open links")
-	}
-	if k.MinRetention != "" {
-		rules = append(rules, "Kept for at least "+k.MinRetention)
-	}
+	add(InputAllow, "Asks only "+settingInWords(InputAllow, k.Settings[InputAllow]))
+	add(InputVerify, "Approvals by email code")
+	add(InputSSO, "Approvals by single sign-on")
+	add(InputMinApprovals, "Approvals need "+k.Settings[InputMinApprovals])
+	add(InputNoOpenLinks, "No open links")
+	add(InputMinRetention, "Kept for at least "+k.Settings[InputMinRetention])
 	return rules
+}
+
+func settingInWords(input, value string) string {
+	switch {
+	case input == InputAllow && value == "":
+		return "anybody"
+	case input == InputAllow:
+		return strings.ReplaceAll(value, ",", ", ")
+	case value != "":
+		return value
+	case input == InputVerify || input == InputSSO || input == InputNoOpenLinks:
+		return "off"
+	}
+	return "not set"
 }
 
 // KeysPage lists the keys.
 type KeysPage struct {
 	Frame
-	Keys   []Key
-	Closed Closed
+	Keys      []Key
+	Closed    Closed
+	MayChange bool
 }
 
 // Closed is what a change to a key has just closed: Count requests, of which Requests are the first few.
@@ -67,12 +93,29 @@ type Closed struct {
 	Requests []Ref
 }
 
-// KeyPage makes or changes a key.
+// KeyPage makes or changes a key. The Key's Settings are what its form holds.
 type KeyPage struct {
 	Frame
 	Key
-	Closed Closed
-	Faults []Fault
+	MayChange bool
+	Nonce     string
+	// Drawn are the settings that the form's edits start from.
+	Drawn map[string]string
+	// Meanwhile is what others changed while the form was open, which is why it was not saved.
+	Meanwhile []KeyChange
+	Clients   []KeyClient
+	Closed    Closed
+	Faults    []Fault
+	Warnings  []string
+}
+
+// KeyChange is a change to one setting.
+type KeyChange struct{ Input, From, To string }
+
+// KeyClient is one sign-in with a key by OAuth.
+type KeyClient struct {
+	ID, Name, VouchedBy, Endpoint string
+	SignedInAt, RefreshedAt       time.Time
 }
 
 // Fault is what is wrong with an input.
@@ -87,10 +130,21 @@ func (p KeyPage) fault(input string) string {
 	return ""
 }
 
-// SecretsPage shows a key's new secrets, once. A built-in key has no Secret.
+// KeyQuestion asks before a key is rotated or revoked.
+type KeyQuestion struct {
+	Frame
+	Key
+	Nonce  string
+	Leaked bool
+	// Overtaken says that it asks again, since the key was rotated after it first asked.
+	Overtaken bool
+}
+
+// SecretsPage shows a key's new secrets, which reloading does for so many Minutes. A built-in key has no Secret.
 type SecretsPage struct {
 	Frame
 	Name, Secret, WebhookSecret string
 	MCPURL                      string
+	Minutes                     int
 	Warnings                    []string
 }
