@@ -120,7 +120,7 @@ func TestTheDashboardShowsEditsAsThePageDoes(t *testing.T) {
 	s := start(t)
 	c := s.create(`{"title":"a","approval":{},` + payment + `}`)
 	s.answer(c.Links[0].URL, `{"decision":"approved","data":{"amount":300,"urgent":false}}`).is(201)
-	s.console().get("/requests/"+c.RequestID+"/responses/1").says("Changed: Sum From 1200 EUR to 300 EUR", "Changed: Urgent From Yes to No")
+	s.console().get("/requests/"+c.RequestID+"/responses/1").says("Changed: Sum 1200 EUR → 300 EUR", "Changed: Urgent Yes → No")
 }
 
 func TestTheCodePageShowsWhatIsToBeApproved(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"sayso/app/ask"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/retention"
@@ -75,7 +76,7 @@ func TestNoOperationTrustsItsDoor(t *testing.T) {
 			errOf(s.Keys.Rotate(ctx, p, "bot", false)), errOf(s.Keys.Revoke(ctx, p, "bot")),
 			errOf(s.Operator.Audit(ctx, p, wire.AuditInput{})), s.Operator.FollowAudit(ctx, p, time.Time{}, nil), errOf(s.Operator.Attention(ctx, p, 1)),
 			errOf(s.Operator.Reports(ctx, p, wire.PageInput{})), s.Operator.MarkReportsRead(ctx, p, s.clock.Now()), errOf(s.Operator.Titles(ctx, p, nil)),
-			s.Operator.Note(ctx, p, identity.Backup, ""), errOf(s.Usage.Stats(ctx, p, wire.StatsInput{})), s.Ask.Extend(ctx, p, c.RequestID, 1),
+			s.Operator.Note(ctx, p, identity.Backup, ""), errOf(s.Usage.Stats(ctx, p, wire.StatsInput{})), errOf(s.Ask.Extend(ctx, p, c.RequestID, 1, ask.Seen{})),
 			errOf(s.Retention.ExportPerson(ctx, p, kim)), errOf(s.Retention.ErasePerson(ctx, p, kim)), errOf(s.Purge(ctx, p, retention.PurgeOptions{})),
 			errOf(s.SignIns.Link(ctx, p)), errOf(s.SignIns.List(ctx, p)), s.SignIns.EndAll(ctx, p),
 		}

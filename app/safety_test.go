@@ -60,10 +60,9 @@ func TestAReportReachesTheAdminsAndNotTheAgent(t *testing.T) {
 	reports := func() wire.Report {
 		return must(s.Operator.Reports(t.Context(), operator, wire.PageInput{}))(t).Reports[0]
 	}
-	want := wire.Report{RequestID: c.RequestID, Key: "bot", At: s.clock.Now(), Reason: "spam", Comment: "Again!"}
+	want := wire.Report{RequestID: c.RequestID, Key: "bot", At: s.clock.Now(), Reason: "spam", Comment: "Again!", Title: "Dubious", KeptUntil: s.clock.Now().Add(30 * day)}
 	equal(t, reports(), want)
 	s.close(c, "?erase=true").is(200)
-	want.Comment = ""
 	equal(t, reports(), want)
 }
 

@@ -39,6 +39,11 @@ func (tx *Tx) Events(keySeq, after int64, limit int) ([]Event, error) {
 	return all[Event](tx, `SELECT seq, `+eventColumns+` FROM events WHERE key_seq = ? AND seq > ? ORDER BY seq LIMIT ?`, keySeq, after, limit)
 }
 
+// LastEvent returns a request's newest.
+func (tx *Tx) LastEvent(requestSeq int64) (Event, error) {
+	return one[Event](tx, `SELECT seq, `+eventColumns+` FROM events WHERE request_seq = ? ORDER BY seq DESC LIMIT 1`, requestSeq)
+}
+
 // DeleteEvents deletes some of a request's events, and returns how many.
 func (tx *Tx) DeleteEvents(requestSeq int64, limit int) (int64, error) {
 	return tx.count(`DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)

@@ -146,6 +146,12 @@ func (tx *Tx) TriedWebhook(requestSeq int64, state string) (Job, error) {
 	return one[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'webhook' AND state = ? AND attempts > 0 LIMIT 1`, requestSeq, state)
 }
 
+// DetachJob lets a job outlive its request if it is waiting, and reports whether it was.
+func (tx *Tx) DetachJob(id string) (bool, error) {
+	n, err := tx.count(`UPDATE jobs SET request_seq = NULL WHERE id = ? AND state = 'waiting'`, id)
+	return n > 0, err
+}
+
 // DeleteJobs deletes some of a request's jobs, and returns how many.
 func (tx *Tx) DeleteJobs(requestSeq int64, limit int) (int64, error) {
 	return tx.count(`DELETE FROM jobs WHERE seq IN (SELECT seq FROM jobs WHERE request_seq = ? LIMIT ?)`, requestSeq, limit)

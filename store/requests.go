@@ -107,12 +107,9 @@ func (tx *Tx) SetSuccessor(r *Request) error {
 	return tx.exec(`UPDATE requests SET stamp = random(), revised_by = ?, superseded = ? WHERE seq = ?`, r.RevisedBy, r.Superseded, r.Seq)
 }
 
-// DeleteRequest deletes a request with all that belongs to it.
+// DeleteRequest deletes a request with all that belongs to it, but for its reports.
 func (tx *Tx) DeleteRequest(seq int64) error {
 	tx.touch(RequestTopic(seq))
-	if err := tx.exec(`UPDATE reports SET slot = NULL, sealed = NULL WHERE request_seq = ?`, seq); err != nil {
-		return err
-	}
 	return tx.exec(`DELETE FROM requests WHERE seq = ?`, seq)
 }
 

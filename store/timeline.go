@@ -16,8 +16,3 @@ func (tx *Tx) Mailings(requestSeq int64) ([]Mailing, error) {
 	return all[Mailing](tx, `SELECT purpose, min(at), count(DISTINCT subject_seq) FROM jobs INDEXED BY jobs_by_request JOIN attempts ON job_seq = seq
 		WHERE request_seq = ? AND `+onAChannel+` AND state = 'done' AND error = '' GROUP BY purpose, at / 60000 ORDER BY 2 DESC`, requestSeq)
 }
-
-// ReportsOf returns a request's newest reports.
-func (tx *Tx) ReportsOf(requestSeq int64, limit int) ([]Report, error) {
-	return all[Report](tx, selectReports+`WHERE request_seq = ? ORDER BY seq DESC LIMIT ?`, requestSeq, limit)
-}

@@ -20,20 +20,21 @@ func (v *visit) charts() error {
 	if err != nil {
 		return err
 	}
-	summary, err := v.Results.Summary(v.ctx, v.principal, v.id())
+	times := v.times("/requests/" + v.id() + "/charts")
+	summary, err := v.Results.ReadSummary(v.ctx, v.principal, v.reading(times))
 	if err != nil {
 		return err
 	}
-	return v.show(dashboard.Charts(dashboard.ChartsPage{Frame: v.frame(), Request: request, Charts: chartViews(summary)}))
+	return v.show(dashboard.Charts(dashboard.ChartsPage{Frame: v.frame(), Times: times, Request: request, Charts: chartViews(summary)}))
 }
 
-func (v *visit) quickCharts(responses int) (charts []dashboard.Chart, apart bool, err error) {
+func (v *visit) quickCharts(times dashboard.Times, responses int) (charts []dashboard.Chart, apart bool, err error) {
 	if responses < 2 || responses > quickResponses { // one answer is clearer in the table
 		return nil, responses > quickResponses, nil
 	}
 	ctx, cancel := context.WithTimeout(v.ctx, quickPatience)
 	defer cancel()
-	summary, err := v.Results.Summary(ctx, v.principal, v.id())
+	summary, err := v.Results.ReadSummary(ctx, v.principal, v.reading(times))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, true, nil
 	}
@@ -43,12 +44,12 @@ func (v *visit) quickCharts(responses int) (charts []dashboard.Chart, apart bool
 // chartViews leaves out free text, and the fields that nobody answered.
 func chartViews(summary wire.Summary) (charts []dashboard.Chart) {
 	for _, tally := range summary {
-		chart := dashboard.Chart{Label: tally.Label, Answered: tally.Answered, Bars: each(tally.Counts, barView)}
+		chart := dashboard.Chart{Label: tally.Label, Answered: tally.Answered, Zoned: tally.Zoned, Bars: each(tally.Counts, barView)}
 		if tally.Other > 0 {
 			chart.Bars = append(chart.Bars, dashboard.Bar{Label: "Something else", Count: tally.Other})
 		}
 		if tally.Mean != nil {
-			chart.Range = &dashboard.Range{Min: string(tally.Min), Mean: string(tally.Mean), Max: string(tally.Max)}
+			chart.Range = &dashboard.Range{Min: string(tally.Min), Mean: string(tally.Mean), Max: string(tally.Max), Currency: tally.Currency}
 		}
 		if chart.Answered > 0 && (len(chart.Bars) > 0 || chart.Range != nil) {
 			charts = append(charts, chart)

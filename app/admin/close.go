@@ -1,11 +1,15 @@
 package admin
 
 import (
+	"sayso/app/identity"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
 )
 
 func (v *visit) askToClose() error {
+	if err := v.principal.Permit(identity.RequestsClose); err != nil {
+		return err
+	}
 	request, err := v.subject()
 	if err != nil {
 		return err
@@ -18,7 +22,7 @@ func (v *visit) close() error {
 	if err != nil {
 		return err
 	}
-	if !status.JustClosed {
+	if status.Status != wire.StatusClosed {
 		return v.finish("/requests/"+v.id(), dashboard.DoneTooLate)
 	}
 	return v.finish("/requests/"+v.id(), dashboard.DoneClose)

@@ -11,8 +11,12 @@ func (v *visit) extend() error {
 	if err != nil {
 		return fault.New(fault.InvalidRequest, "To extend a request, %v.", err)
 	}
-	if err := v.Ask.Extend(v.ctx, v.principal, v.id(), by); err != nil {
-		return err
+	extended, err := v.Ask.Extend(v.ctx, v.principal, v.id(), by, v.seen())
+	if err != nil {
+		return v.refuse(err, dashboard.Entered{By: v.input("by")})
+	}
+	if !extended {
+		return v.finish("/requests/"+v.id(), dashboard.DoneExtendAlready)
 	}
 	return v.finish("/requests/"+v.id(), dashboard.DoneExtend)
 }

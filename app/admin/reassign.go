@@ -3,8 +3,9 @@ package admin
 import "sayso/render/dashboard"
 
 func (v *visit) reassign() error {
-	if _, err := v.Ask.Reassign(v.ctx, v.principal, v.id(), v.input("recipient"), v.input("to")); err != nil {
-		return err
+	entered := dashboard.Entered{Recipient: v.input("recipient"), To: v.input("to")}
+	if _, err := v.Ask.ReassignAsSeen(v.ctx, v.principal, v.id(), entered.Recipient, entered.To, v.seen()); err != nil {
+		return v.refuse(err, entered)
 	}
 	return v.finish("/requests/"+v.id(), dashboard.DoneReassign)
 }

@@ -4,11 +4,16 @@ import (
 	"time"
 
 	"sayso/app/fault"
+	"sayso/app/operator"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
+	"sayso/render/jsontree"
 )
 
 func (v *visit) reports() error {
+	if id := v.input("request"); id != "" {
+		return v.reportsOf(id)
+	}
 	page, err := v.Operator.Reports(v.ctx, v.principal, v.pageInput())
 	if err != nil {
 		return err
@@ -38,8 +43,44 @@ func (v *visit) reportViews(reports []wire.Report) ([]dashboard.Report, error) {
 	}
 	titles, err := v.Operator.Titles(v.ctx, v.principal, each(reports, func(r wire.Report) string { return r.RequestID }))
 	return each(reports, func(r wire.Report) dashboard.Report {
-		return dashboard.Report{
-			Request: dashboard.Ref{ID: r.RequestID, Title: titles[r.RequestID]}, Key: r.Key, Reason: r.Reason, Comment: r.Comment, At: r.At, Unread: r.At.After(read),
-		}
+		view := reportView(r)
+		view.Request.Title, view.Unread = titles[r.RequestID], r.At.After(read)
+		return view
 	}), err
+}
+
+func reportView(r wire.Report) dashboard.Report {
+	return dashboard.Report{Request: dashboard.Ref{ID: r.RequestID}, Title: r.Title, Key: r.Key, Reason: r.Reason, Comment: r.Comment, At: r.At, KeptUntil: r.KeptUntil}
+}
+
+// reportsOf shows one request's reports, with what it said when they were sent.
+func (v *visit) reportsOf(id string) error {
+	reported, err := v.Operator.ReportsOf(v.ctx, v.principal, id, v.pageInput())
+	if err != nil {
+		return err
+	}
+	titles, err := v.Operator.Titles(v.ctx, v.principal, []string{id})
+	if err != nil {
+		return err
+	}
+	return v.show(dashboard.ReportsOfRequest(dashboard.ReportedPage{
+		Frame: v.frame(), Times: v.times("/reports"), Pager: v.pager(reported.Cursor),
+		Request: dashboard.Ref{ID: id, Title: titles[id]}, Versions: each(reported.Versions, reportedView),
+	}))
+}
+
+func reportedView(version operator.ReportedVersion) dashboard.ReportedVersion {
+	view := dashboard.ReportedVersion{Reports: each(version.Reports, reportView)}
+	if c := version.Copy; c != nil {
+		view.Copy = &dashboard.ReportedCopy{
+			Title: c.Title, Requester: c.Requester, Attachments: c.Attachments,
+			Wording: dashboard.Wording{Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(string(c.Details)), Questions: c.Questions, Cut: c.Cut},
+		}
+	}
+	return view
+}
+
+func (v *visit) hasReports(requestID string) bool {
+	_, err := v.Operator.ReportsOf(v.ctx, v.principal, requestID, wire.PageInput{Limit: new(1)})
+	return err == nil
 }

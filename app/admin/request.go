@@ -1,6 +1,9 @@
 package admin
 
 import (
+	"net/url"
+
+	"sayso/app/fault"
 	"sayso/app/operator"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
@@ -9,6 +12,9 @@ import (
 
 func (v *visit) request() error {
 	page, err := v.requestPage()
+	if fault.Is(err, fault.NotFound) && v.hasReports(v.id()) { // the mail about a report leads here
+		return v.goTo("/reports", url.Values{"request": {v.id()}})
+	}
 	if err != nil {
 		return err
 	}
@@ -23,8 +29,9 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 	r, c := d.Request, d.Content
 	page = dashboard.RequestPage{
 		Frame: v.frame(), Request: requestView(d.Overview), KeyID: d.KeyID, Requester: c.Requester,
-		Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(c.Details), Metadata: jsontree.Stored(c.Metadata),
-		Needs: d.Needed, Stage: d.Stage, Upcoming: each(d.Upcoming, silentView), Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
+		Times: v.times("/requests/" + v.id()), Revision: r.Revision, Metadata: jsontree.Stored(c.Metadata), Reports: each(d.Reports, reportView),
+		Wording: dashboard.Wording{Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(c.Details)},
+		Needs:   d.Needed, Stage: d.Stage, Upcoming: each(d.Upcoming, silentView), Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
 		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanDeliver: d.CanDeliver,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
@@ -38,11 +45,15 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 	if err != nil {
 		return page, err
 	}
-	page.Answers, err = v.answers(r.Responses())
+	page.Wording.Questions, page.Wording.Cut, err = v.Results.ReadQuestions(v.ctx, v.principal, v.reading(page.Times))
 	if err != nil {
 		return page, err
 	}
-	page.Charts, page.ChartsApart, err = v.quickCharts(r.Responses())
+	page.Answers, err = v.answers(page.Times, r.Responses())
+	if err != nil || page.Answers.Withheld != "" {
+		return page, err
+	}
+	page.Charts, page.ChartsApart, err = v.quickCharts(page.Times, r.Responses())
 	return page, err
 }
 

@@ -2,12 +2,11 @@ package admin
 
 import (
 	"strconv"
-	"strings"
 
-	"sayso/app/report"
+	"sayso/app/fault"
+	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render/dashboard"
-	"sayso/render/jsontree"
 )
 
 const (
@@ -15,21 +14,29 @@ const (
 	mostColumns    = 30
 )
 
+func (v *visit) reading(times dashboard.Times) results.Reading {
+	return results.Reading{RequestID: v.id(), Zone: times.Zone}
+}
+
 // answers returns the page that the query names, of the table of a request with so many responses.
-func (v *visit) answers(total int) (a dashboard.Answers, err error) {
+func (v *visit) answers(times dashboard.Times, total int) (dashboard.Answers, error) {
 	if total == 0 {
-		return a, nil
+		return dashboard.Answers{}, nil
 	}
 	wanted, _ := strconv.Atoi(v.input("page"))
-	a.Pages = (total + answersPerPage - 1) / answersPerPage
-	a.Page = min(max(wanted, 1), a.Pages)
-	a.Labels, a.Responses, err = v.responses((a.Page-1)*answersPerPage+1, a.Page*answersPerPage)
-	shown := min(len(a.Labels), mostColumns)
-	a.Labels, a.LeftOut = a.Labels[:shown], len(a.Labels)-shown
-	for i := range a.Responses {
-		a.Responses[i].Cells = a.Responses[i].Cells[:shown]
+	pages := (total + answersPerPage - 1) / answersPerPage
+	page := min(max(wanted, 1), pages)
+	table, err := v.Results.ReadTable(v.ctx, v.principal, v.reading(times), (page-1)*answersPerPage+1, page*answersPerPage, mostColumns)
+	if fault.Is(err, fault.Unavailable) { // the rest of the page is still of use
+		return dashboard.Answers{Withheld: fault.Explain(v.ctx, v.Log, err).Detail}, nil
 	}
-	return a, err
+	answers := dashboard.Answers{Labels: table.Labels, LeftOut: table.LeftOut, Zoned: table.Zoned, Page: page, Pages: pages}
+	for _, row := range table.Rows {
+		view := responseView(row.Response)
+		view.Cells = row.Cells
+		answers.Responses = append(answers.Responses, view)
+	}
+	return answers, err
 }
 
 func (v *visit) response() error {
@@ -38,64 +45,30 @@ func (v *visit) response() error {
 		return err
 	}
 	number, _ := strconv.Atoi(v.r.PathValue("number"))
-	labels, list, err := v.responses(number, number)
+	times := v.times("/requests/" + v.id() + "/responses/" + strconv.Itoa(number))
+	answer, err := v.Results.ReadAnswer(v.ctx, v.principal, v.reading(times), number)
 	if err != nil {
 		return err
 	}
-	if len(list) == 0 {
+	if answer == nil {
 		return errNoPage
 	}
-	return v.show(dashboard.OneResponse(dashboard.ResponsePage{Frame: v.frame(), Request: request, Labels: labels, Response: list[0]}))
+	return v.show(dashboard.OneResponse(dashboard.ResponsePage{
+		Frame: v.frame(), Times: times, Request: request, Response: responseView(answer.Response), Sheet: answer.Sheet, Edits: answer.Edits,
+	}))
 }
 
-// responses returns those with numbers from first to last, with the cells of the export's columns for fields.
-func (v *visit) responses(first, last int) (labels []string, views []dashboard.Response, err error) {
-	table, err := v.Results.Table(v.ctx, v.principal, v.id())
-	if err != nil {
-		return nil, nil, err
+func responseView(r wire.Response) dashboard.Response {
+	view := dashboard.Response{
+		Person: dashboard.Person{Name: r.Name, Email: r.Email}, Number: r.Number, At: r.SubmittedAt,
+		Decision: string(r.Decision), Verified: string(r.Verified), Comment: r.Comment,
+		Stage: r.Stage, StandIn: r.StandIn, OnBehalfOf: r.OnBehalfOf,
 	}
-	for _, column := range table.Columns {
-		if column.Field {
-			labels = append(labels, column.Label)
-		}
+	if r.ChangesRequested {
+		view.Decision = "changes requested"
 	}
-	list, err := v.Results.Responses(v.ctx, v.principal, v.id(), first, last)
-	for _, r := range list {
-		view := dashboard.Response{
-			Person: dashboard.Person{Name: r.Name, Email: r.Email}, Number: r.Number, At: r.SubmittedAt,
-			Decision: string(r.Decision), Verified: string(r.Verified), Cells: cells(table, &r), Comment: r.Comment,
-			Stage: r.Stage, StandIn: r.StandIn, OnBehalfOf: r.OnBehalfOf,
-		}
-		if r.ChangesRequested {
-			view.Decision = "changes requested"
-		}
-		if first == last && r.Changes != nil {
-			view.Edits, err = v.Results.Edits(v.ctx, v.principal, v.id(), &r)
-		}
-		for _, f := range r.Files {
-			view.Files = append(view.Files, dashboard.File{ID: f.FileID, Name: f.Name, Size: f.Size})
-		}
-		views = append(views, view)
+	for _, f := range r.Files {
+		view.Files = append(view.Files, dashboard.File{ID: f.FileID, Name: f.Name, Size: f.Size})
 	}
-	return labels, views, err
-}
-
-// cells words a boolean as the form did, and names a file where the answer has its id.
-func cells(table *report.Table, r *wire.Response) (texts []string) {
-	data := jsontree.Stored(string(r.Data))
-	for i, cell := range table.Row(r) {
-		for _, f := range r.Files {
-			cell.Text = strings.ReplaceAll(cell.Text, f.FileID, f.Name)
-		}
-		switch column := table.Columns[i]; {
-		case !column.Field:
-		case data.Find(column.Pointer).True():
-			texts = append(texts, "Yes")
-		case data.Find(column.Pointer).Is(jsontree.Bool):
-			texts = append(texts, "No")
-		default:
-			texts = append(texts, cell.Text)
-		}
-	}
-	return texts
+	return view
 }

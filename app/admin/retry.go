@@ -10,11 +10,15 @@ import (
 
 // retry goes on to the request's deliveries: in a list of failed ones, this one would no longer be seen.
 func (v *visit) retry() error {
-	delivery, err := v.Notify.Retry(v.ctx, v.principal, wire.RetryInput{ID: v.id()})
+	delivery, queued, err := v.Notify.RetryOnce(v.ctx, v.principal, wire.RetryInput{ID: v.id()}, v.instant("drawn"))
 	if err != nil {
 		return err
 	}
-	return v.goTo("/deliveries", url.Values{"request": {delivery.RequestID}, "done": {string(dashboard.DoneRetry)}})
+	done := dashboard.DoneRetry
+	if !queued {
+		done = dashboard.DoneRetryAlready
+	}
+	return v.goTo("/deliveries", url.Values{"request": {delivery.RequestID}, "done": {string(done)}})
 }
 
 func (v *visit) retryAll() error {

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,8 +15,13 @@ import (
 )
 
 // Reassign gives the seat of someone who has not decided to another address, whatever others have decided. from is their
-// recipient id or their address. Only an admin may, since an agent would pick its own approvers. It returns the new holder.
+// recipient id or their address. No key may, since an agent would pick its own approvers. It returns the new holder, also when repeated.
 func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID, from, to string) (wire.Pending, error) {
+	return s.ReassignAsSeen(ctx, p, requestID, from, to, Seen{})
+}
+
+// ReassignAsSeen is Reassign from a page, which may no longer be true.
+func (s *Service) ReassignAsSeen(ctx context.Context, p identity.Principal, requestID, from, to string, seen Seen) (wire.Pending, error) {
 	newHolder, ok := parseNewHolder(to)
 	if !ok {
 		return wire.Pending{}, fault.New(fault.InvalidRequest, "%q is no email address. Write one address, such as max@example.com.", to)
@@ -26,8 +32,15 @@ func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID,
 		if err != nil {
 			return err
 		}
+		if already := now.reassignedTo(from, newHolder.Email); already != nil {
+			holder = *already
+			return nil
+		}
 		silent, err := now.silentApprover(from)
-		if err != nil {
+		if seen.known() && (fault.Is(err, fault.NotFound) || err == nil && silent.Email != seen.Holder) {
+			return changedSince("That seat has changed hands")
+		}
+		if err := cmp.Or(err, seen.checkRevision(now.Revision)); err != nil {
 			return err
 		}
 		if err := now.checkReassignment(silent, newHolder); err != nil {
@@ -75,6 +88,28 @@ func invitationStatus(tx *store.Tx, seat *store.Seat) (wire.EmailStatus, error) 
 	default:
 		return "", nil
 	}
+}
+
+// reassignedTo returns the holder of a seat if it has already been reassigned from someone to that very address, and otherwise nil.
+func (a *snapshot) reassignedTo(idOrAddress, to string) *store.Recipient {
+	if a.Approval == nil {
+		return nil
+	}
+	_, address, _ := wire.ParseAddress(idOrAddress)
+	isNamed := func(id, email string) bool { return id == idOrAddress || address != "" && email == address }
+	holder := slices.IndexFunc(a.recipients, func(p store.Recipient) bool { return p.Email == to })
+	if holder < 0 || slices.ContainsFunc(a.recipients, func(p store.Recipient) bool { return isNamed(p.ID, p.Email) }) {
+		return nil
+	}
+	passedFrom := a.Approval.Seat(a.Approval.SeatOf(&a.recipients[holder])).PassedFrom
+	if passedFrom == 0 {
+		return nil
+	}
+	before := a.Approval.Row(passedFrom)
+	if wire.Vacancy(before.Vacancy) != wire.SeatReassigned || !isNamed(before.RecipientID, before.Email) {
+		return nil
+	}
+	return &a.recipients[holder]
 }
 
 // silentApprover finds someone whose decision is still wanted, by their recipient id or their address.

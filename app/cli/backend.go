@@ -25,6 +25,8 @@ type backend interface {
 	Remind(context.Context, wire.RemindInput) (wire.Reminded, error)
 	Close(context.Context, wire.CloseInput) (wire.Status, error)
 	OpenExport(context.Context, wire.ExportInput) (copyExport, error)
+	// NoteReading audits that a request's answers are about to be shown to an admin.
+	NoteReading(ctx context.Context, requestID string) error
 }
 
 // copyExport writes an export. advance may be nil.
@@ -67,7 +69,14 @@ func (l local) OpenExport(ctx context.Context, in wire.ExportInput) (copyExport,
 	return export.Copy, nil
 }
 
+func (l local) NoteReading(ctx context.Context, requestID string) error {
+	return l.presenter.Results.NoteReading(ctx, l.principal, requestID)
+}
+
 type remote struct{ *client.Client }
+
+// NoteReading has nothing to do, since a key reads only the answers that it asked for.
+func (remote) NoteReading(context.Context, string) error { return nil }
 
 func (r remote) OpenExport(ctx context.Context, in wire.ExportInput) (copyExport, error) {
 	return func(w io.Writer, _ func(done, total int64)) error { return r.Export(ctx, in, w) }, nil

@@ -99,6 +99,9 @@ func (p *program) requestsShow() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := b.NoteReading(ctx, args[0]); err != nil {
+			return err
+		}
 		if *asJSON {
 			return p.printJSON(status)
 		}
@@ -230,6 +233,9 @@ func (p *program) requestsClose() *cobra.Command {
 			return err
 		}
 		if *asJSON {
+			if err := b.NoteReading(ctx, args[0]); err != nil {
+				return err
+			}
 			return p.printJSON(status)
 		}
 		if before.Ended() || status.Status != wire.StatusClosed {

@@ -14,6 +14,9 @@ func (p *program) showSummary(ctx context.Context, b backend, id string, asJSON 
 	if err != nil {
 		return err
 	}
+	if err := b.NoteReading(ctx, id); err != nil {
+		return err
+	}
 	if asJSON {
 		return p.printJSON(status)
 	}

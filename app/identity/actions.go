@@ -56,6 +56,7 @@ const (
 	PeopleErase   Action = "people erase"
 	MentionShow   Action = "people mention show"
 	MentionDelete Action = "people mention delete"
+	ReportsErase  Action = "reports erase"
 	UsageRead     Action = "usage read"
 	AuditRead     Action = "audit read"
 	SignInsRead   Action = "sign-ins read"
@@ -135,6 +136,7 @@ var permissions = map[Action]permission{
 	PeopleErase:       {roleAdmin, changes, "erase a person's data"},
 	MentionShow:       {roleAdmin, changes, "see where a person is mentioned"},
 	MentionDelete:     {roleAdmin, changes, "delete a mention of a person"},
+	ReportsErase:      {roleAdmin, changes, "erase what a report keeps"},
 	AdminLink:         {roleAdmin, changes, "make a sign-in link"},
 	AdminSignOut:      {roleAdmin, changes, "sign others out"},
 	Backup:            {roleAdmin, changes, "make a backup"},

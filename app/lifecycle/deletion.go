@@ -18,3 +18,27 @@ func DeletionAfterEnd(r *store.Request, now time.Time) time.Time {
 	}
 	return due
 }
+
+// TombstoneLife is how long a deletion can be learnt of.
+const TombstoneLife = 30 * 24 * time.Hour
+
+// LeaveTombstone is for a request that has ended and is being deleted before its agent may know of that end. Its last event stays,
+// as a request.closed without words. That keeps the event's id and place, so an agent that has had the end gets no second one.
+func (r *Request) LeaveTombstone() error {
+	last, err := r.tx.LastEvent(r.Seq)
+	if err != nil {
+		return store.IgnoreMissing(err)
+	}
+	tombstone := store.Tombstone{
+		EventSeq: last.Seq, EventID: last.ID, KeySeq: r.KeySeq, RequestID: r.ID, Mode: r.Mode,
+		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, At: r.Now, Asked: r.Asked, Answered: r.Answered, Declined: r.Declined,
+	}
+	undelivered, err := r.tx.DetachJob(last.ID)
+	if err != nil {
+		return err
+	}
+	if undelivered {
+		tombstone.WebhookURL = r.WebhookURL
+	}
+	return r.tx.InsertTombstone(tombstone)
+}

@@ -32,11 +32,20 @@ type reminding struct {
 	requestSeq int64
 	expiresAt  time.Time
 	queued     []reminder
+	since      time.Time
 }
 
 // Remind sends a reminder to those who are silent and may get one.
 func (s *Service) Remind(ctx context.Context, p identity.Principal, in wire.RemindInput) (wire.Reminded, error) {
-	call := &reminding{Service: s, out: wire.Reminded{RequestID: in.RequestID}}
+	return s.RemindOnce(ctx, p, in, time.Time{})
+}
+
+// SkipRemindedSince is why RemindOnce passes someone over.
+const SkipRemindedSince = "they have just been reminded"
+
+// RemindOnce is Remind from a page that was drawn at a time. Nobody who has been reminded since gets another, whatever reminders.min_gap allows.
+func (s *Service) RemindOnce(ctx context.Context, p identity.Principal, in wire.RemindInput, since time.Time) (wire.Reminded, error) {
+	call := &reminding{Service: s, since: since, out: wire.Reminded{RequestID: in.RequestID}}
 	var chosen []int64
 	err := identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
 		r, err := lifecycle.FindOpen(s.core, act, in.RequestID)
@@ -114,6 +123,9 @@ func (call *reminding) queueOne(act *identity.Act, site store.Site, r *lifecycle
 		return err
 	}
 	channels, reason := newReminderRules(call.core, r).channelsFor(site, &p, waiting)
+	if call.isRepeat(&p, waiting) {
+		channels, reason = nil, SkipRemindedSince
+	}
 	if len(channels) == 0 {
 		call.out.Skipped = append(call.out.Skipped, wire.Skipped{RecipientID: p.ID, Name: p.Name, Reason: reason})
 		return nil
@@ -131,6 +143,14 @@ func (call *reminding) queueOne(act *identity.Act, site store.Site, r *lifecycle
 	}
 	call.queued = append(call.queued, queued)
 	return nil
+}
+
+func (call *reminding) isRepeat(p *store.Recipient, waiting []store.Job) bool {
+	if call.since.IsZero() {
+		return false
+	}
+	queuedSince := slices.ContainsFunc(waiting, func(job store.Job) bool { return !job.CreatedAt.Before(call.since) })
+	return queuedSince || !lifecycle.RemindedAt(p).Before(call.since)
 }
 
 // sortByOutcome lists as sent those whose reminder has gone or will on some channel, and the others as skipped.

@@ -13,7 +13,13 @@ import (
 )
 
 // Retry sends a delivery again at once, under the same id and with a new round of retries.
-func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.RetryInput) (out wire.Delivery, err error) {
+func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.RetryInput) (wire.Delivery, error) {
+	out, _, err := s.RetryOnce(ctx, p, in, time.Time{})
+	return out, err
+}
+
+// RetryOnce is Retry from a page that was drawn at a time. It reports false, and does nothing, if the delivery has been queued again since.
+func (s *Service) RetryOnce(ctx context.Context, p identity.Principal, in wire.RetryInput, since time.Time) (out wire.Delivery, queued bool, err error) {
 	err = identity.Do(ctx, s.core, p, identity.DeliveriesRetry, func(act *identity.Act) error {
 		job, err := act.Tx.JobByID(in.ID)
 		if err != nil {
@@ -23,17 +29,21 @@ func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.Retry
 		if err != nil {
 			return err
 		}
+		if !since.IsZero() && !job.RequeuedAt.Before(since) {
+			return nil
+		}
 		if err := requeue(act, job); err != nil {
 			return err
 		}
 		out.State, out.NextAttemptAt = wire.DeliveryQueued, time.Time{}
 		act.Done(job.ID)
+		queued = true
 		return nil
 	})
 	if errors.Is(err, store.ErrNotFound) {
-		return out, fault.New(fault.NotFound, "There is no such delivery. Use an id from a list of deliveries.")
+		return out, false, fault.New(fault.NotFound, "There is no such delivery. Use an id from a list of deliveries.")
 	}
-	return out, err
+	return out, queued, err
 }
 
 // requeue returns a Conflict, and changes nothing, if a job cannot be sent again.

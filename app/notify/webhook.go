@@ -25,6 +25,22 @@ type outgoingWebhook struct {
 }
 
 func (s *Sender) post(ctx context.Context, job store.Job) delivery.Outcome {
+	outcome := s.tryPost(ctx, job)
+	if outcome.Record == nil {
+		outcome.Record = forgetAddress
+	}
+	return outcome
+}
+
+// forgetAddress deletes the webhook URL of a deleted request, in the write that ends the last job that needs it.
+func forgetAddress(tx *store.Tx, job store.Job) error {
+	if job.RequestSeq != 0 || job.State == store.JobWaiting {
+		return nil
+	}
+	return tx.DropTombstoneURL(job.SubjectSeq)
+}
+
+func (s *Sender) tryPost(ctx context.Context, job store.Job) delivery.Outcome {
 	var post outgoingWebhook
 	err := s.Core.Read(ctx, func(tx *store.Tx) (err error) {
 		post, err = s.webhookOf(tx, job)
@@ -46,21 +62,18 @@ func (s *Sender) post(ctx context.Context, job store.Job) delivery.Outcome {
 
 // webhookOf builds a job's webhook with the URL and the secrets that hold now.
 func (s *Sender) webhookOf(tx *store.Tx, job store.Job) (post outgoingWebhook, err error) {
-	r, err := tx.Request(job.RequestSeq)
+	subject, err := s.subjectOf(tx, job)
 	if err != nil {
 		return post, err
 	}
-	key, keyErr := tx.Key(r.KeySeq)
-	event, eventErr := tx.Event(job.SubjectSeq)
-	address, now := cmp.Or(r.WebhookURL, key.WebhookURL), s.Core.Now()
-	switch err := errors.Join(keyErr, eventErr); {
+	key, err := tx.Key(subject.keySeq)
+	address, now := cmp.Or(subject.ownURL, key.WebhookURL), s.Core.Now()
+	switch {
 	case err != nil:
 		return post, err
-	case r.Gone(now):
-		return outgoingWebhook{skip: skipDeleted}, nil
 	case address == "":
 		return outgoingWebhook{skip: "the key no longer has a webhook URL"}, nil
-	case key.Revoked() && event.Type != string(wire.EventClosed) && event.Type != string(wire.EventExpired):
+	case key.Revoked() && subject.body.Type != wire.EventClosed && subject.body.Type != wire.EventExpired:
 		return outgoingWebhook{skip: "the key has been revoked, so it gets no more answers"}, nil
 	}
 	target, err := url.Parse(address)
@@ -71,7 +84,31 @@ func (s *Sender) webhookOf(tx *store.Tx, job store.Job) (post outgoingWebhook, e
 	if now.Before(key.OverlapEnds) {
 		secrets = append(secrets, s.Core.Keyring.WebhookSecret(key.ID, key.RotationsBefore))
 	}
+	message := webhook.Message{URL: address, ID: job.ID, Time: now, Body: wire.Encode(subject.body), Secrets: secrets}
+	return outgoingWebhook{message: message, lane: outbox.WebhookLane(key.Seq, target)}, nil
+}
+
+// webhookSubject is an event, with its key and its request's own webhook URL.
+type webhookSubject struct {
+	body   wire.Event
+	keySeq int64
+	ownURL string
+}
+
+// subjectOf returns store.ErrNotFound for an event that has been deleted and has left no tombstone.
+func (s *Sender) subjectOf(tx *store.Tx, job store.Job) (webhookSubject, error) {
+	r, err := tx.Request(job.RequestSeq)
+	if errors.Is(err, store.ErrNotFound) || err == nil && r.Gone(s.Core.Now()) {
+		t, err := tx.Tombstone(job.SubjectSeq)
+		return webhookSubject{results.DescribeTombstone(t), t.KeySeq, t.WebhookURL}, err
+	}
+	if err != nil {
+		return webhookSubject{}, err
+	}
+	event, err := tx.Event(job.SubjectSeq)
+	if err != nil {
+		return webhookSubject{}, err
+	}
 	body, err := results.DescribeEvent(s.Core, tx, &r, event)
-	message := webhook.Message{URL: address, ID: job.ID, Time: now, Body: wire.Encode(body), Secrets: secrets}
-	return outgoingWebhook{message: message, lane: outbox.WebhookLane(key.Seq, target)}, err
+	return webhookSubject{body, r.KeySeq, r.WebhookURL}, err
 }

@@ -1,17 +1,14 @@
 package operator
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"sayso/app/ask"
-	"sayso/app/identity"
 	"sayso/app/outbox"
-	"sayso/app/paging"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -27,6 +24,8 @@ type Complaint struct {
 	Reason, Comment string
 	// DrawnAt is when their page was drawn, if it said. The same words since then are that page, sent again.
 	DrawnAt time.Time
+	// Revision is that of the form from which they came, if it said.
+	Revision *int
 }
 
 // Report records that a person finds a link's request abusive, and tells the admins. The agent is not told.
@@ -36,14 +35,22 @@ func (s *Service) Report(ctx context.Context, l *ask.Link, c Complaint) error {
 		reason = wire.ReportOther
 	}
 	text := []rune(strings.TrimSpace(strings.ReplaceAll(c.Comment, "\r\n", "\n")))
+	reported, err := s.copyOf(ctx, l, c.Revision)
+	if err != nil {
+		return err
+	}
 	return s.core.Write(ctx, func(tx *store.Tx) error {
 		r, sender, err := l.Reload(s.core, tx)
 		if err != nil {
 			return err
 		}
 		report := store.Report{RequestSeq: r.Seq, RequestID: r.ID, KeySeq: r.KeySeq, At: r.Now, Reason: reason, Comment: string(text[:min(len(text), ask.MaxComment)])}
+		report.Revision, report.KeepUntil = reported.Revision, s.keepUntil(&r.Request, r.Now)
 		if sender != nil {
 			report.SenderSeq = sender.Seq
+		}
+		if sender != nil && sender.Email != "" {
+			report.SenderHash = s.core.Keyring.EmailHash(sender.Email)
 		}
 		if !c.DrawnAt.IsZero() {
 			if repeated, err := tx.ReportedSince(report, c.DrawnAt); err != nil || repeated {
@@ -54,12 +61,22 @@ func (s *Service) Report(ctx context.Context, l *ask.Link, c Complaint) error {
 		if err != nil || earlier >= reportsKept {
 			return err
 		}
-		if err := tx.InsertReport(&report); err != nil || earlier >= reportsMailed {
+		if err := errors.Join(tx.InsertReportCopy(reported), tx.InsertReport(&report)); err != nil || earlier >= reportsMailed {
 			return err
 		}
 		s.core.Log.WarnContext(ctx, "a request was reported", "request", r.ID, "reason", reason)
 		return s.tellAdmins(tx, &r.Request, report.Seq, r.Now)
 	})
+}
+
+// keepUntil is how long a report keeps its words if its request goes first. That is never past what the privacy notice gives as the longest.
+func (s *Service) keepUntil(r *store.Request, now time.Time) time.Time {
+	retention := s.core.Config.Retention
+	until, latest := now.Add(retention.Default), r.EndedAt.Add(retention.Max)
+	if r.Ended != "" && until.After(latest) {
+		return latest
+	}
+	return until
 }
 
 func (s *Service) tellAdmins(tx *store.Tx, r *store.Request, reportSeq int64, now time.Time) error {
@@ -77,45 +94,4 @@ func (s *Service) tellAdmins(tx *store.Tx, r *store.Request, reportSeq int64, no
 		}
 	}
 	return nil
-}
-
-// Reports returns a page of reports, the newest first.
-func (s *Service) Reports(ctx context.Context, p identity.Principal, in wire.PageInput) (out wire.Reports, err error) {
-	faults := in.Faults()
-	before, limit := paging.Reports.Position(&faults, in.Cursor), paging.Limit(&faults, in.Limit, paging.DefaultItems)
-	if err := faults.Err(); err != nil {
-		return out, err
-	}
-	err = s.inspect(ctx, p, func(act *identity.Act) error {
-		reports, err := act.Tx.Reports(cmp.Or(before, math.MaxInt64), limit+1)
-		reports, out.Cursor, out.More = paging.Cut(paging.Reports, reports, limit, func(r store.Report) int64 { return r.Seq })
-		for _, r := range reports {
-			out.Reports = append(out.Reports, wire.Report{RequestID: r.RequestID, Key: r.KeyName, At: r.At, Reason: r.Reason, Comment: r.Comment})
-		}
-		return err
-	})
-	return out, err
-}
-
-// ReportsRead returns the time up to which admins have marked the reports as read.
-func (s *Service) ReportsRead(ctx context.Context, p identity.Principal) (until time.Time, err error) {
-	err = s.inspect(ctx, p, func(act *identity.Act) (err error) {
-		until, err = act.Tx.ReportsReadUntil()
-		return err
-	})
-	return until, err
-}
-
-// MarkReportsRead takes the time of the newest report that the admin saw, so that one which has come since stays unread.
-func (s *Service) MarkReportsRead(ctx context.Context, p identity.Principal, until time.Time) error {
-	return identity.Do(ctx, s.core, p, identity.ReportsRead, func(act *identity.Act) error {
-		if until.After(act.Now) {
-			until = act.Now
-		}
-		if read, err := act.Tx.ReportsReadUntil(); err != nil || !until.After(read) {
-			return err
-		}
-		act.Done("")
-		return act.Tx.SetReportsReadUntil(until)
-	})
 }

@@ -3,10 +3,12 @@ package operator
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
+	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -24,6 +26,7 @@ type Dossier struct {
 	KeyID             string
 	CanDeliver        bool
 	Timeline          []Step
+	Reports           []wire.Report // the newest few
 
 	// Of an approval: how many must approve in each stage, and whether any of its people need a code or have a link that is theirs alone.
 	Needed                []int
@@ -41,14 +44,18 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id, pending
 	}
 	out = Dossier{Overview: status.Overview, URL: status.URL, Pending: status.Pending, Upcoming: status.Upcoming, Stage: status.Stage, Webhook: status.Webhook}
 	out.Attachments, out.PendingCursor = status.Attachments, status.PendingCursor
-	err = s.inspect(ctx, p, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
 		r, err := lifecycle.Find(s.core, act, id)
 		if err != nil {
 			return err
 		}
 		site, siteErr := act.Tx.Site()
 		content, contentErr := act.Tx.Content(r.Seq)
-		steps, stepsErr := timeline(act.Tx, r)
+		reports, reportsErr := act.Tx.ReportsOf(r.ID, math.MaxInt64, timelineEach)
+		for _, report := range reports {
+			out.Reports = append(out.Reports, results.DescribeReport(report, ""))
+		}
+		steps, stepsErr := timeline(act.Tx, r, reports)
 		out.Request, out.Content, out.KeyID, out.CanDeliver, out.Timeline = r.Request, content, r.Key.ID, site.CanDeliver(), steps
 		if a := r.Approval; a != nil {
 			for _, stage := range r.Outcome().Stages {
@@ -57,7 +64,7 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id, pending
 			out.NeedsCode = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.NeedsCode(seat.Email) })
 			out.HidesLinks = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.HidesLink(seat.Email) })
 		}
-		return errors.Join(siteErr, contentErr, stepsErr)
+		return errors.Join(siteErr, contentErr, reportsErr, stepsErr)
 	})
 	return out, err
 }

@@ -35,11 +35,10 @@ type Step struct {
 }
 
 // timeline returns the latest steps, the newest first.
-func timeline(tx *store.Tx, request *lifecycle.Request) ([]Step, error) {
+func timeline(tx *store.Tx, request *lifecycle.Request, reports []store.Report) ([]Step, error) {
 	r := &request.Request
 	mailed, mailErr := mailSteps(tx, r)
 	responded, responseErr := responseSteps(tx, r)
-	reports, reportErr := tx.ReportsOf(r.Seq, timelineEach)
 	actions, err := adminActions(tx, r)
 	steps := slices.Concat([]Step{{At: r.CreatedAt, What: stepCreated, Who: request.Key.Name}}, responded, seatSteps(request.Approval), mailed)
 	for _, report := range reports {
@@ -53,19 +52,24 @@ func timeline(tx *store.Tx, request *lifecycle.Request) ([]Step, error) {
 	}
 	slices.SortStableFunc(steps, func(a, b Step) int { return a.At.Compare(b.At) })
 	slices.Reverse(steps)
-	return steps, errors.Join(mailErr, responseErr, reportErr, err)
+	return steps, errors.Join(mailErr, responseErr, err)
 }
 
-// adminActions returns the newest audit entries that no other step tells of.
+// adminActions returns the newest audit entries that no other step tells of. Readings would crowd out the rest, so it has only the latest of a few readers.
 func adminActions(tx *store.Tx, r *store.Request) (actions []store.AuditEntry, err error) {
-	const mostRead = 5000 // an agent's refused calls have no bound
+	const mostRead, mostReaders = 5000, 3 // an agent's refused calls have no bound
 	read := 0
+	var readers []string
 	err = tx.EachAuditEntryOf(r.ID, func(e store.AuditEntry) bool {
-		if !strings.HasPrefix(e.Action, lifecycle.AuditPrefix) && e.Action != identity.PolicyRefusal {
+		switch {
+		case strings.HasPrefix(e.Action, lifecycle.AuditPrefix), e.Action == identity.PolicyRefusal:
+		case e.Action != string(identity.AnswersRead):
 			actions = append(actions, e)
+		case len(readers) < mostReaders && !slices.Contains(readers, e.Actor):
+			actions, readers = append(actions, e), append(readers, e.Actor)
 		}
 		read++
-		return len(actions) < timelineEach && read < mostRead
+		return len(actions)-len(readers) < timelineEach && read < mostRead
 	})
 	return actions, err
 }

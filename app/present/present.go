@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sayso/app/ask"
+	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/notify"
 	"sayso/app/results"
@@ -62,7 +63,11 @@ func (pr Presenter) Status(ctx context.Context, p identity.Principal, in wire.St
 	if in.WantsPart() {
 		return pr.part(ctx, p, in)
 	}
-	return pr.finish(pr.Ask.Status(ctx, p, in, pr.Progress))
+	status, err := pr.Ask.Status(ctx, p, in, pr.Progress)
+	if fault.Is(err, fault.NotFound) {
+		return pr.explainMissing(ctx, p, in, err)
+	}
+	return pr.finish(status, err)
 }
 
 // Update is ask's.

@@ -156,7 +156,7 @@ func TestColumns(t *testing.T) {
 			table := report.NewTable(report.Layout{Questions: questions(t, quoted(c.schema), quoted(c.answer))})
 			var got []string
 			for i, cell := range table.Row(&wire.Response{Data: wire.JSON(quoted(c.answer))}) {
-				if table.Columns[i].Field {
+				if table.Columns[i].Question != nil {
 					got = append(got, table.Columns[i].Label+"="+cell.Text)
 				}
 			}

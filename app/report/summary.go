@@ -116,6 +116,7 @@ func (c *counter) count(v *jsontree.Value, rank int) {
 func (c *counter) appendTallies(summary wire.Summary, at place) wire.Summary {
 	if c.Whole {
 		tally := wire.Tally{Pointer: at.pointer, Label: at.name(c.Question), Answered: c.answered, Counts: c.counts(), Other: c.other}
+		tally.Currency, tally.Zoned = c.values.Currency(), c.values.Zoned
 		tally.Min, tally.Mean, tally.Max = c.numbers.result()
 		summary = append(summary, tally)
 	}

@@ -20,9 +20,9 @@ type Table struct {
 // Column is one column of a Table.
 type Column struct {
 	Label string
-	// Field says that it holds a part of the answer, which is at Pointer.
-	Field   bool
-	Pointer string
+	// Question is nil unless it holds a part of the answer, which is at Pointer.
+	Question *form.Question
+	Pointer  string
 
 	cell func(r *wire.Response, data *jsontree.Value) Cell
 }
@@ -113,7 +113,7 @@ func (t *Table) fields(q *form.Question, at place, path ...string) {
 	if !q.Whole {
 		return
 	}
-	t.Columns = append(t.Columns, Column{Label: at.name(q), Field: true, Pointer: at.pointer, cell: func(_ *wire.Response, v *jsontree.Value) Cell {
+	t.Columns = append(t.Columns, Column{Label: at.name(q), Question: q, Pointer: at.pointer, cell: func(_ *wire.Response, v *jsontree.Value) Cell {
 		for _, key := range path {
 			v = v.Get(key)
 		}
@@ -128,7 +128,7 @@ func (t *Table) tellApart() {
 		uses[c.Label]++
 	}
 	for i, c := range t.Columns {
-		if c.Field && uses[c.Label] > 1 {
+		if c.Question != nil && uses[c.Label] > 1 {
 			t.Columns[i].Label += " (" + c.Pointer + ")"
 		}
 	}

@@ -1,7 +1,10 @@
 package results
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"sayso/app/core"
@@ -52,38 +55,68 @@ func (s *Service) events(act *identity.Act, after paging.Place, limit int) (out 
 	if err != nil {
 		return out, after, err
 	}
-	events, err := act.Tx.Events(act.Key.Seq, after.Number, limit+1)
+	entries, err := entriesAfter(act.Tx, act.Key.Seq, after.Number, limit+1)
 	if err != nil {
 		return out, after, err
 	}
 	last, size := after, 0
-	for i, event := range events {
+	for i, entry := range entries {
 		if i == limit || size > paging.MaxBytes {
 			out.More = true
 			break
 		}
-		last.Number = event.Seq
-		r, err := act.Tx.Request(event.RequestSeq)
+		last.Number = entry.Seq
+		item, err := s.describeEntry(act, entry)
 		if err != nil {
 			return out, last, err
 		}
-		if !act.Sees(&r) {
+		if item == nil {
 			continue
 		}
-		item, err := DescribeEvent(s.core, act.Tx, &r, event)
-		if err != nil {
-			return out, last, err
-		}
-		item.ID = event.ID
+		item.ID = entry.ID
 		size += len(item.Data.Metadata) + len(item.Data.Receipt)
 		if item.Data.Response != nil {
 			size += len(item.Data.Response.Data)
 		}
-		out.Events = append(out.Events, item)
+		out.Events = append(out.Events, *item)
 	}
 	last.Branch, err = act.Tx.BranchOfEvent(last.Number)
 	out.Cursor = paging.Events.PlaceCursor(last)
 	return out, last, err
+}
+
+// entry is an event in a key's list, or the tombstone that has taken its place.
+type entry struct {
+	store.Event
+	tombstone *store.Tombstone
+}
+
+// entriesAfter returns in order at least limit of those that follow a seq, or all. Only that many are sure to have no gap.
+func entriesAfter(tx *store.Tx, keySeq, after int64, limit int) (entries []entry, err error) {
+	tombstones, tombstonesErr := tx.Tombstones(keySeq, after, limit)
+	for _, t := range tombstones {
+		entries = append(entries, entry{store.Event{Seq: t.EventSeq, ID: t.EventID}, &t})
+	}
+	events, eventsErr := tx.Events(keySeq, after, limit)
+	for _, event := range events {
+		entries = append(entries, entry{Event: event})
+	}
+	// Until the sweep comes, both are stored. The tombstone is first, and so is the one that stays.
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.Seq, b.Seq) })
+	return slices.CompactFunc(entries, func(a, b entry) bool { return a.Seq == b.Seq }), errors.Join(tombstonesErr, eventsErr)
+}
+
+// describeEntry returns nil for an event that counts as deleted.
+func (s *Service) describeEntry(act *identity.Act, e entry) (*wire.Event, error) {
+	if e.tombstone != nil {
+		return new(DescribeTombstone(*e.tombstone)), nil
+	}
+	r, err := act.Tx.Request(e.RequestSeq)
+	if err != nil || !act.Sees(&r) {
+		return nil, err
+	}
+	event, err := DescribeEvent(s.core, act.Tx, &r, e.Event)
+	return &event, err
 }
 
 // DescribeEvent gives the same body each time, as a request's words are fixed before its first event.

@@ -80,29 +80,6 @@ func describeResponse(r store.Response) wire.Response {
 	}
 }
 
-// Responses returns a request's responses with numbers from first to last.
-func (s *Service) Responses(ctx context.Context, p identity.Principal, id string, first, last int) (list []wire.Response, err error) {
-	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
-		r, err := act.Request(id)
-		if err != nil {
-			return err
-		}
-		var rows []store.Response
-		err = act.Tx.EachResponse(r.Seq, first-1, func(row store.Response) bool {
-			if row.Number <= last {
-				rows = append(rows, row)
-			}
-			return row.Number < last
-		})
-		if err != nil {
-			return err
-		}
-		list, err = withFiles(act.Tx, rows)
-		return err
-	})
-	return list, err
-}
-
 // Response returns one of a request's responses by its id.
 func (s *Service) Response(ctx context.Context, p identity.Principal, requestID, responseID string) (out wire.Response, err error) {
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {

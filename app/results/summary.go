@@ -15,8 +15,12 @@ func (s *Service) Summary(ctx context.Context, p identity.Principal, requestID s
 	if err != nil {
 		return nil, err
 	}
+	return s.tally(ctx, p, q)
+}
+
+func (s *Service) tally(ctx context.Context, p identity.Principal, q questionnaire) (wire.Summary, error) {
 	tallier := report.NewTallier(q.layout().Questions)
-	err = s.eachPage(ctx, p, &q.request, func(responses []wire.Response) error {
+	err := s.eachPage(ctx, p, &q.request, func(responses []wire.Response) error {
 		for _, response := range responses {
 			if response.Decision != wire.DecisionDeclined {
 				tallier.Add(jsontree.Stored(string(response.Data)))

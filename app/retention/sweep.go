@@ -100,14 +100,18 @@ func (s *Service) deletions(tx *store.Tx, by time.Time) ([]chore, error) {
 	entry, entryErr := tx.OldestAuditEntry()
 	call, callErr := tx.NextGateResultToDrop()
 	ending, endingErr := tx.FirstEnding()
+	tombstone, tombstoneErr := tx.OldestTombstone()
+	report, reportErr := nextReportDue(tx)
 	return []chore{
+		{report, func(tx *store.Tx) error { return emptyDueReports(tx, by) }},
+		{after(tombstone, lifecycle.TombstoneLife), func(tx *store.Tx) error { return tx.DeleteTombstones(by.Add(-lifecycle.TombstoneLife), batch) }},
 		{after(ending, outbox.EndingLife), func(tx *store.Tx) error { return outbox.GiveUpEndings(tx, by, batch) }},
 		{call.ResultUntil, func(tx *store.Tx) error { return tx.DropGateResult(call.RequestSeq) }},
 		{request.DeleteAt, func(tx *store.Tx) error { return deleteDue(tx, by) }},
 		{file.DeleteAt, func(tx *store.Tx) error { return tx.DeleteDueFile(file.Seq) }},
 		{after(feedback, feedbackLife), func(tx *store.Tx) error { return tx.DeleteFeedback(by.Add(-feedbackLife), batch) }},
 		{after(entry, auditLife), func(tx *store.Tx) error { return tx.DeleteAuditEntries(by.Add(-auditLife), batch) }},
-	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(callErr), feedbackErr, entryErr, endingErr)
+	}, errors.Join(store.IgnoreMissing(requestErr), store.IgnoreMissing(fileErr), store.IgnoreMissing(callErr), feedbackErr, entryErr, endingErr, tombstoneErr, reportErr)
 }
 
 // tidying returns the chores that are due whatever the time is.

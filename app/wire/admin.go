@@ -22,6 +22,10 @@ type Report struct {
 	At        time.Time `json:"at"`
 	Reason    string    `json:"reason"`
 	Comment   string    `json:"comment,omitzero"`
+	// Title is the request's when it was reported.
+	Title string `json:"title,omitzero"`
+	// The comment and a copy of the request stay until KeptUntil, or with the request if that stays longer. It is left out once they have gone.
+	KeptUntil time.Time `json:"keptUntil,omitzero"`
 }
 
 // Reports is a page of reports, the newest first.

@@ -40,6 +40,7 @@ type EventData struct {
 
 	Revises   string `json:"revises,omitzero" doc:"The request that this one follows."`
 	RevisedBy string `json:"revisedBy,omitzero" doc:"On request.closed: the revision that closed it."`
+	Erased    bool   `json:"erased,omitzero" doc:"On request.closed: it has been deleted, so the title is empty and there is no metadata, response or receipt."`
 }
 
 // EventsInput asks for a page of a key's events.

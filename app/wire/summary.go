@@ -15,6 +15,9 @@ type Tally struct {
 	// Pointer has * for any row of a list.
 	Pointer string `json:"-"`
 	Label   string `json:"-"`
+	// Currency is that of its numbers, if they have one. Zoned says that the labels of its Counts have times.
+	Currency string `json:"-"`
+	Zoned    bool   `json:"-"`
 	// Answered is how many responses have a value here; within a list, how many rows.
 	Answered int `json:"answered"`
 	// Counts are those of a choice, the most chosen first. Other counts the values that are none of its options.

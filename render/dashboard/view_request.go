@@ -43,11 +43,17 @@ func (p RequestsPage) filtered() bool { return p.Text+p.Status+p.Mode+p.Key != "
 type RequestPage struct {
 	Frame
 	Request
-	KeyID, Requester    string
-	Revises, RevisedBy  string // ids
-	Description, Reason string // Markdown
-	Details, Metadata   *jsontree.Value
-	Attachments         []Attachment
+	KeyID, Requester   string
+	Revises, RevisedBy string // ids
+	Times              Times
+	Revision           int
+	Wording            Wording
+	Metadata           *jsontree.Value
+	Reports            []Report // the newest few
+	// Refusal says why the form that was just sent did nothing, and Entered is what it held.
+	Refusal     string
+	Entered     Entered
+	Attachments []Attachment
 	// An approval Needs so many people in each stage. If it is Sealed, links go only by mail.
 	Needs             []int
 	Stage             int // 0 unless it has stages or stand-ins
@@ -69,10 +75,13 @@ type RequestPage struct {
 	Call              *HeldCall // nil unless a gate asks
 }
 
-// Reminded is what came of a reminder.
+// Entered is what someone put into the form to extend a request, or into one to reassign a seat.
+type Entered struct{ By, Recipient, To string }
+
+// Reminded is what came of a reminder. Already counts those who have had one since the form was drawn.
 type Reminded struct {
-	Sent, Queued int
-	Skipped      []Skipped
+	Sent, Queued, Already int
+	Skipped               []Skipped
 }
 
 // Skipped is a person who got no reminder.
@@ -123,6 +132,8 @@ type Answers struct {
 	LeftOut     int // fields that the table has no room for
 	Responses   []Response
 	Page, Pages int
+	Zoned       bool   // it may have times
+	Withheld    string // why none are shown
 }
 
 // Response is one person's. Its Cells go with a list of labels.
@@ -136,7 +147,6 @@ type Response struct {
 	OnBehalfOf         string
 	Cells              []string
 	Comment            string
-	Edits              []form.Edit // only on its own page
 	Files              []File
 }
 
@@ -156,13 +166,16 @@ type Attachment struct {
 type ResponsePage struct {
 	Frame
 	Request  Request
-	Labels   []string
+	Times    Times
 	Response Response
+	Sheet    *form.Sheet // nil if it has no data
+	Edits    []form.Edit
 }
 
 // ChartsPage shows a request's charts alone.
 type ChartsPage struct {
 	Frame
+	Times   Times
 	Request Request
 	Charts  []Chart
 }
@@ -171,6 +184,7 @@ type ChartsPage struct {
 type Chart struct {
 	Label    string
 	Answered int
+	Zoned    bool // its bars are times
 	Bars     []Bar
 	Range    *Range
 }
@@ -182,5 +196,5 @@ type Bar struct {
 	MeanRank float64
 }
 
-// Range holds JSON numbers.
-type Range struct{ Min, Mean, Max string }
+// Range holds JSON numbers, which may have a Currency.
+type Range struct{ Min, Mean, Max, Currency string }

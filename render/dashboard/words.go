@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"sayso/render"
-	"sayso/render/form"
 )
 
 // number groups the digits of a count.
@@ -128,6 +127,7 @@ func (s Step) words() string {
 		"requests remind": "asked for a reminder", "requests extend": "extended it", "requests update": "changed it", "requests close": "closed it",
 		"requests export": "exported the answers", "requests receipt": "downloaded the receipt", "requests download": "downloaded a file",
 		"requests reassign": "reassigned a seat", "deliveries retry": "retried its deliveries", "gates ask": "made the call, and the gate held it", "gates release": "used the approval",
+		"answers read": "read the answers", "reports erase": "erased what its reports kept",
 	}
 	return who + " " + cmp.Or(did[s.What], "ran "+s.What)
 }
@@ -175,11 +175,6 @@ func (a Attempt) words() string {
 		return fmt.Sprintf("Delivered (%d)", a.Status)
 	}
 	return cmp.Or(a.Error, "Delivered")
-}
-
-// changed words an approver's edit of a prefilled value.
-func changed(e form.Edit) string {
-	return "From " + render.Isolate(cmp.Or(render.Revealed(e.From), "nothing")) + " to " + render.Isolate(cmp.Or(render.Revealed(e.To), "nothing"))
 }
 
 // options are a filter's.

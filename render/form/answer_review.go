@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sayso/render/jsontree"
+	"sayso/render/locale"
 	"sayso/render/schema"
 	"sayso/render/typed"
 )
@@ -65,10 +66,22 @@ func (b *binder) answerText(n *Node) string {
 	if n.field.currency == "" {
 		return strings.TrimSpace(n.Text)
 	}
-	if oneDecimal.MatchString(n.value.Text) { // money is not written so
-		return n.Text + "0 " + n.field.currency
+	return withCurrency(n.Text, n.value.Text, n.field.currency)
+}
+
+// Amount writes a JSON number as a review does. currency may be empty.
+func Amount(words *locale.Locale, number, currency string) string {
+	if currency == "" {
+		return words.Number(number)
 	}
-	return n.Text + " " + n.field.currency
+	return withCurrency(words.Number(number), number, currency)
+}
+
+func withCurrency(shown, number, currency string) string {
+	if oneDecimal.MatchString(number) { // money is not written so
+		shown += "0"
+	}
+	return shown + " " + currency
 }
 
 var oneDecimal = regexp.MustCompile(`^-?\d+\.\d$`)

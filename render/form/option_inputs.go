@@ -58,7 +58,7 @@ func (b *binder) optionLabel(o schema.Option, w Widget) string {
 		}
 		if moment, ok := typed.Instant(v.Text); ok {
 			b.zoned = true
-			return b.Locale.Day(moment.In(b.Zone)) + ", " + b.Locale.Slot(moment.In(b.Zone))
+			return SlotLabel(b.Locale, moment.In(b.Zone))
 		}
 		if day, ok := asDay(v.Text); ok {
 			return b.Locale.Day(day)
@@ -74,6 +74,11 @@ func (b *binder) optionLabel(o schema.Option, w Widget) string {
 		labels = append(labels, labelFor(m.Key)+": "+b.optionLabel(schema.Option{Value: m.Value}, ""))
 	}
 	return cmp.Or(strings.Join(labels, ", "), b.Locale.T("form.none"))
+}
+
+// SlotLabel words a time that is offered, in the zone that it is in.
+func SlotLabel(words *locale.Locale, at time.Time) string {
+	return words.Day(at) + ", " + words.Slot(at)
 }
 
 // picked returns the tokens that a node starts with, and those that it holds now.

@@ -18,21 +18,35 @@ type Question struct {
 	// Choices are the values that are offered. Worldwide ones are a list such as that of all countries.
 	Choices   []Choice
 	Worldwide bool
+	// Zoned says that the labels of its Choices have times, in the zone that it was asked for in.
+	Zoned bool
 
 	Members []*Question // of an object, in the form's order
 	Places  []*Question // the first items of an array, where each has a field of its own
 	Item    *Question   // its other items
 	Ranked  bool        // the items' order is the person's preference
 
-	byKey   map[string]*Question
-	offered map[string]bool
-	inputs  []*field // that take it as typed text, in any branch
+	byKey    map[string]*Question
+	offered  map[string]bool
+	inputs   []*field // that take it as typed text, in any branch
+	fields   []*field // all that describe it
+	branches []Choice // the titles of an object's, which have no Value
 }
 
 // Choice is a value that a question offers.
 type Choice struct {
 	Value *jsontree.Value
 	Label string
+
+	title, hint string // as the schema gives them
+}
+
+// Currency returns that of an amount, or "" if the question has none or its branches differ.
+func (q *Question) Currency() string {
+	if len(q.inputs) == 0 || slices.ContainsFunc(q.inputs, func(fl *field) bool { return fl.currency != q.inputs[0].currency }) {
+		return ""
+	}
+	return q.inputs[0].currency
 }
 
 // Member returns the member with a key, or nil.
@@ -74,7 +88,7 @@ func (q *Question) offer(o schema.Option, label string) {
 		q.offered = map[string]bool{}
 	}
 	if !q.offered[o.Token] {
-		q.offered[o.Token], q.Choices = true, append(q.Choices, Choice{o.Value, label})
+		q.offered[o.Token], q.Choices = true, append(q.Choices, Choice{o.Value, label, o.Title, o.Description})
 	}
 	q.Numeric = q.Numeric || o.Value.Is(jsontree.Number)
 }

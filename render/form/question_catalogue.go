@@ -41,7 +41,7 @@ func (c *cataloguer) enter(q *Question, at set) {
 		q.Label = fl.title
 	}
 	if c.left -= cost; slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return c.within[p] }) {
-		q.Whole = true
+		q.Whole, q.fields = true, append(q.fields, fl)
 		return
 	}
 	for _, p := range fl.parts {
@@ -60,6 +60,7 @@ func (c *cataloguer) describe(q *Question, fl *field) {
 		q.Whole = true
 		return
 	}
+	q.fields = append(q.fields, fl)
 	switch fl.kind {
 	case Absent:
 	case Group:
@@ -99,9 +100,11 @@ func titled(o outcome) schema.Option {
 
 func (c *cataloguer) offer(q *Question, options []schema.Option, w Widget) {
 	q.Whole, c.left = true, c.left-len(options)
+	c.labels.zoned = false
 	for _, o := range options {
 		q.offer(o, c.labels.optionLabel(o, w))
 	}
+	q.Zoned = q.Zoned || c.labels.zoned
 }
 
 func (c *cataloguer) input(q *Question, fl *field) {
@@ -175,6 +178,9 @@ func (c *cataloguer) outcome(q *Question, base *field, o outcome, position int, 
 	case c.exhausted():
 		q.Whole = true
 	case len(o.schemas) > 0:
+		if o.title != "" {
+			q.branches = append(q.branches, Choice{Label: o.title})
+		}
 		added := c.field(setOf(o.schemas...).with(c.graph.OfType("object")))
 		q.Whole = q.Whole || added.entries && (!added.shapeless || base.shapeless)
 		return c.members(q, base, added, position, cause)
