@@ -34,6 +34,7 @@ func startWithPublisher(t *testing.T, env ...string) (*site, *publisher) {
 			return
 		}
 		w.Header().Set("Cache-Control", "public, max-age=600")
+		//nolint:gosec // it is JSON, for the test's own server
 		fmt.Fprintf(w, `{"client_id":%q,"client_name":"Desk Agent","redirect_uris":["http://127.0.0.1/callback","https://unlisted.example/cb"]}`, p.URL+r.URL.Path)
 	}))
 	t.Cleanup(p.Close)
