@@ -1,8 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // KeyScope is the keys whose rows a query may return. The zero KeyScope has none.
@@ -38,7 +38,7 @@ func perKey[T any](s KeyScope, query func(keySeq int64) ([]T, error)) (rows []T,
 
 // firstBy returns up to limit of the rows that perKey has gathered, those of the lowest rank.
 func firstBy[T any](rows []T, limit int, rank func(*T) int64) []T {
-	slices.SortStableFunc(rows, func(a, b T) int { return cmp.Compare(rank(&a), rank(&b)) })
+	sort.SliceStable(rows, func(i, j int) bool { return rank(&rows[i]) < rank(&rows[j]) })
 	return rows[:min(limit, len(rows))]
 }
 

@@ -27,8 +27,11 @@ func ReadSearch(root, query string) Search {
 // KeptIn returns an address of the dashboard that does not lose the search. That of
 // the list shows it again, and that of a request or of its deliveries carries it on.
 func (s Search) KeptIn(address string) string {
+	if s.query == "" {
+		return address
+	}
 	to, err := url.Parse(address)
-	if err != nil || s.query == "" {
+	if err != nil {
 		return address
 	}
 	path, addition := strings.TrimPrefix(to.Path, s.root), url.Values{SearchParameter: {s.query}}.Encode()
