@@ -53,13 +53,12 @@ type tab struct {
 	reply
 }
 
-// open sends the Referer that the pages' policy has a browser send, and follows redirects.
+// open follows redirects.
 func (b tab) open(method, address string, form url.Values) tab {
 	b.t.Helper()
-	from := b.address
 	for {
 		b.address = must(must(url.Parse(b.address))(b.t).Parse(address))(b.t).String()
-		b.reply = b.s.send(method, b.address, form.Encode(), "Cookie", b.cookie, "Referer", from, "Content-Type", "application/x-www-form-urlencoded")
+		b.reply = b.s.send(method, b.address, form.Encode(), "Cookie", b.cookie, "Content-Type", "application/x-www-form-urlencoded")
 		if b.status != 303 {
 			b.is(200)
 			return b
@@ -108,6 +107,7 @@ func TestTheWayBackFromARequestLeadsToTheSameSearch(t *testing.T) {
 		request.submit("extend", url.Values{"by": {"1d"}}),
 		request.submit("remind", url.Values{}),
 		request.click("Its webhooks and notices").click(title),
+		request.submit("remind", url.Values{}).submit("extend", url.Values{"by": {"1d"}}),
 		request.click("Delete").click("Cancel"),
 		request.click("Close").submit("close", url.Values{}),
 	} {

@@ -40,7 +40,7 @@ func (p Principal) Permit(action Action) error {
 // IsAdmin reports whether the principal has every role that a person can have.
 func (p Principal) IsAdmin() bool { return p.role&roleAdmin != 0 }
 
-// Roles words what someone is in the dashboard, such as "a member for hr-bot and an auditor".
+// Roles words what someone is in the dashboard, such as "an auditor and a member for hr-bot".
 func (p Principal) Roles() string {
 	if p.IsAdmin() {
 		return "an admin"
@@ -52,13 +52,13 @@ func (r role) names(member string) (names []string) {
 	if r&roleAdmin != 0 {
 		names = append(names, "an admin")
 	}
+	if r&roleAuditor != 0 {
+		names = append(names, "an auditor")
+	}
 	if r&roleMember != 0 {
 		names = append(names, member)
 	} else if r&roleGateMember != 0 {
 		names = append(names, "a member for a gate's own key")
-	}
-	if r&roleAuditor != 0 {
-		names = append(names, "an auditor")
 	}
 	return names
 }

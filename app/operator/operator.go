@@ -2,11 +2,8 @@
 package operator
 
 import (
-	"context"
-
 	"sayso/app/ask"
 	"sayso/app/core"
-	"sayso/app/identity"
 	"sayso/app/notify"
 	"sayso/app/search"
 )
@@ -22,8 +19,4 @@ type Service struct {
 // New returns a Service.
 func New(c *core.Core, searches *search.Service) *Service {
 	return &Service{c, ask.New(c), notify.New(c), searches}
-}
-
-func (s *Service) inspect(ctx context.Context, p identity.Principal, look func(*identity.Act) error) error {
-	return identity.Do(ctx, s.core, p, identity.Inspect, look)
 }
