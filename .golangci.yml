@@ -59,12 +59,13 @@ linters:
           deny:
             - {pkg: "sayso/render", desc: "they know no product rule"}
         doors:
-          files: ["**/app/api/**", "**/app/mcp/**", "**/app/web/**", "**/app/admin/**", "**/app/oauth/**", "**/app/gateway/**", "!$test"]
+          files: ["**/app/api/**", "**/app/mcp/**", "**/app/web/**", "**/app/admin/**", "**/app/inbox/**", "**/app/oauth/**", "**/app/gateway/**", "!$test"]
           deny:
             - {pkg: "sayso/app/api", desc: "no door imports another"}
             - {pkg: "sayso/app/mcp", desc: "no door imports another"}
             - {pkg: "sayso/app/web", desc: "no door imports another"}
             - {pkg: "sayso/app/admin", desc: "no door imports another"}
+            - {pkg: "sayso/app/inbox", desc: "no door imports another"}
             - {pkg: "sayso/app/oauth", desc: "no door imports another"}
             - {pkg: "sayso/app/gateway", desc: "no door imports another"}
             - {pkg: "sayso/app/core", desc: "a door reaches the data through an operation"}
@@ -72,7 +73,7 @@ linters:
             - {pkg: "sayso/app/cli", desc: "imports run one way: cli, app, doors, operations, then store, render and delivery"}
         operations:
           files:
-            - "**/app/{ask,chat,gate,keys,leader,notify,operator,present,results,retention,search,task,usage}/**"
+            - "**/app/{ask,chat,gate,keys,leader,notify,operator,person,present,results,retention,search,task,usage}/**"
             - "**/app/{attachment,paging,receipt,report,review,secretcheck,upstream}/**"
             - "!$test"
           deny:
@@ -80,6 +81,7 @@ linters:
             - {pkg: "sayso/app/mcp", desc: "an operation knows no door"}
             - {pkg: "sayso/app/web", desc: "an operation knows no door"}
             - {pkg: "sayso/app/admin", desc: "an operation knows no door"}
+            - {pkg: "sayso/app/inbox", desc: "an operation knows no door"}
             - {pkg: "sayso/app/oauth", desc: "an operation knows no door"}
             - {pkg: "sayso/app/gateway", desc: "an operation knows no door"}
             - {pkg: "sayso/app/auth", desc: "an operation knows no door"}

@@ -37,7 +37,11 @@ allowed_origins: []
 oauth:
   # Where an MCP client that signs in may have its user sent back to. "loopback"
   # is the user's own machine on any port, as command-line clients need.
-  redirect_hosts: [loopback, claude.ai, chatgpt.com]
+  # A URI in a program's own scheme is listed whole.
+  redirect_hosts: [loopback, claude.ai, chatgpt.com, vscode.dev, insiders.vscode.dev, www.cursor.com, "cursor://anysphere.cursor-mcp/oauth/callback"]
+  # The hosts from which a client's metadata document is fetched, by the same
+  # rules as webhooks go. With "off", none is, and clients register instead.
+  metadata_hosts: [claude.ai, chatgpt.com, vscode.dev, insiders.vscode.dev, cursor.com]
 
 # Who runs this server. Pages and mails show it, and no agent can change it.
 organization:
@@ -50,8 +54,28 @@ organization:
   privacy_url:
 
 admin:
-  # They can sign in to the dashboard by mail, and get people's reports of abuse.
+  # They are admins, who can do all in the dashboard, and get people's reports of abuse.
   emails: []
+  # Further roles: see docs/roles.md. They are only in this file.
+  roles:
+    # - {role: admin, who: [oidc:platform]}               # a group at the provider
+    # - {role: member, who: [group:hr], keys: [hr-bot]}   # sees and manages those keys' requests
+    # - {role: auditor, who: [audit@example.org]}         # sees the audit log, and no content
+
+# Single sign-on for people and admins, by OpenID Connect: see docs/signing-in.md.
+oidc:
+  # Such as https://login.example.org/realms/staff. Register base_url/sign-in/callback there.
+  issuer:
+  client_id:
+  # Leave both out for a public client.
+  client_secret:
+  client_secret_file:
+  # The claim that lists someone's groups. Default: groups
+  groups_claim:
+  # Scopes to ask for besides openid and email.
+  scopes: []
+  # true turns off the mailed sign-in links, for people and admins alike.
+  only: false
 
 # Lists of people that an agent can ask by name, without choosing who that is. Wherever a list of
 # addresses is taken, group:finance is too. In the environment: SAYSO_GROUPS_FINANCE=a@example.org,b@example.org
@@ -83,7 +107,7 @@ tls:
   acme_email:
   acme_directory: https://acme-v02.api.letsencrypt.org/directory
   # A PEM file of further authorities to trust, for the mail server, channels,
-  # webhook receivers, the ACME authority and sayso doctor.
+  # webhook receivers, the sign-in provider, the ACME authority and sayso doctor.
   ca_file:
 
 # Your mail server. Without a host there is no mail, and all else works.
@@ -196,6 +220,8 @@ limits:
   failures: 30/1m
   # Answers without the bot check's solution, from one address to one open link.
   unsolved: 10/10m
+  # Sign-in links that are asked for one email address, by anyone.
+  sign_in_mails: 5/15m
   # Mail and chat messages past these show as "limit", and go later. Each key has
   # them on each channel, and apart for its forms, its approvals and its codes.
   mails_per_key: 1000/1h

@@ -78,7 +78,7 @@ func TestNoOperationTrustsItsDoor(t *testing.T) {
 			errOf(s.Operator.Reports(ctx, p, wire.PageInput{})), s.Operator.MarkReportsRead(ctx, p, s.clock.Now()), errOf(s.Operator.Titles(ctx, p, nil)),
 			s.Operator.Note(ctx, p, identity.Backup, ""), errOf(s.Usage.Stats(ctx, p, wire.StatsInput{})), errOf(s.Ask.Extend(ctx, p, c.RequestID, 1, ask.Seen{})),
 			errOf(s.Retention.ExportPerson(ctx, p, kim)), errOf(s.Retention.ErasePerson(ctx, p, kim)), errOf(s.Purge(ctx, p, retention.PurgeOptions{})),
-			errOf(s.SignIns.Link(ctx, p)), errOf(s.SignIns.List(ctx, p)), s.SignIns.EndAll(ctx, p),
+			errOf(s.SignIns.Link(ctx, p)), errOf(s.SignIns.List(ctx, p, "")), s.SignIns.EndAll(ctx, p),
 		}
 	}
 	for i, err := range forAdmins(identity.Local()) {

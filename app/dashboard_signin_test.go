@@ -126,28 +126,75 @@ func TestOnlyASignInOpensTheDashboard(t *testing.T) {
 	s.send("GET", "/v1/requests", "", "Cookie", admin.cookie).is(401)
 }
 
-func TestAskingForALinkTellsNothingAndSendsLittle(t *testing.T) {
-	s, server := startWithMail(t, kimIsAdmin, "SAYSO_LIMITS_ENABLED=true", "SAYSO_LIMITS_FAILURES=8/1h")
+func TestAskingForALinkTellsNothingAndSaysWhenItSendsNone(t *testing.T) {
+	s, server := startWithMail(t, kimIsAdmin, "SAYSO_LIMITS_ENABLED=true")
 	release := server.Hold() // the reply does not wait for the mail
-	stranger := s.askForLink("lee@example.com").is(200)
-	for range 7 {
-		equal(t, s.askForLink("Kim <KIM@example.com>").is(200).body, stranger.body)
+	for range 5 {
+		equal(t, s.askForLink("Kim <KIM@example.com>").is(200).body, s.askForLink("lee@example.com").is(200).body)
 	}
-	equal(t, s.askForLink(kim).is(429).body, s.askForLink("lee@example.com").is(429).body)
+	refused := s.askForLink(kim).is(429).says("No link was sent", "3 min")
+	equal(t, refused.page().Text(), s.askForLink("lee@example.com").is(429).page().Text())
 	release()
-	s.spend(s.mailedLink(server, 3)).get("").is(200).says(kim)
-	equal(t, len(server.To(kim)), 3)
+	for n := range 5 { // none has made another void
+		s.spend(s.mailedLink(server, n+1)).get("").is(200).says(kim)
+	}
 	equal(t, len(server.To("lee@example.com")), 0)
+	s.clock.Advance(3*time.Minute + time.Second)
+	s.askForLink(kim).is(200)
+	s.spend(s.mailedLink(server, 6))
 }
 
-func TestALinkThatCouldNotBeMailedIsLoggedWithoutItsAddress(t *testing.T) {
+func TestALinkThatCouldNotBeMailedIsTriedAgainEvenAfterARestart(t *testing.T) {
 	s, server := startWithMail(t, kimIsAdmin)
 	server.Refuse(kim, 450)
-	for n := range 4 { // none counts against the limit
-		s.askForLink(kim).is(200)
-		s.eventually("the error", func() bool { return strings.Count(s.log.String(), "cannot mail a sign-in link") == n+1 })
-	}
+	s.askForLink(kim).is(200)
+	s.eventually("the failure", func() bool { return strings.Contains(s.log.String(), "delivery failed") })
 	lacks(t, s.log.String(), kim)
+	s.stop()
+	server.Refuse(kim, 0)
+	s.clock.Advance(5 * time.Minute)
+	s.serve()
+	s.spend(s.mailedLink(server, 1)).get("").is(200).says(kim)
+	contains(t, server.To(kim)[0].Text, "within 10 min")
+}
+
+func TestADoubleClickOnASignInLinkSignsIn(t *testing.T) {
+	s := start(t)
+	link := s.adminLink()
+	press, otherTab := s.visit(link).page().Press("Sign in"), s.visit(link).page().Press("Sign in")
+	cookie := s.post(link, press).is(303).header.Get("Set-Cookie")
+	equal(t, s.post(link, press).is(303).header.Get("Set-Cookie"), cookie)
+	equal(t, strings.Count(s.auditTrail(), "admin sign-in"), 1)
+	s.post(link, otherTab).is(410).says("Get a new one")
+	s.post(link, otherTab, "Cookie", cookie).is(410).says("this browser is signed in as ava")
+
+	s.clock.Advance(identity.LinkLife)
+	s.post(link, press).is(410)
+}
+
+func TestAnActionAfterTheSignInHasEndedSaysThatNothingWasDone(t *testing.T) {
+	s := start(t)
+	c, admin := s.create(`{"title":"a"}`), s.console()
+	page := "/requests/" + c.RequestID
+	s.clock.Advance(identity.SignInLife)
+	onward := admin.post(page+"/close", nil, "Referer", s.url+"/admin"+page+"/close").is(303).header.Get("Location")
+	s.visit(onward).is(200).says("nothing was done")
+	contains(t, onward, url.Values{"next": {page + "/close"}}.Encode())
+	equal(t, s.status(c).Status, "pending")
+}
+
+func TestSigningOutIsSafeToRepeat(t *testing.T) {
+	s := start(t)
+	own, other := s.console(), s.console()
+	for range 2 {
+		contains(t, own.post("/sign-ins/end", nil).is(303).header.Get("Location"), "/admin/sign-ins?done=")
+	}
+	other.get("").wantsSignIn()
+	for range 2 {
+		s.visit(own.post("/sign-out", nil).is(303).header.Get("Location")).says("You are signed out")
+	}
+	own.get("").wantsSignIn()
+	equal(t, strings.Count(s.auditTrail(), "admin sign-out"), 2)
 }
 
 func TestASignInLeadsOnlyToTheDashboard(t *testing.T) {
@@ -177,7 +224,7 @@ func TestASignInEndsForGoodWhenItsAddressLeavesTheAdmins(t *testing.T) {
 	byCommand.get("").is(200)
 	s.configure(kimIsAdmin)
 	asBefore := s.open()
-	s.eventually("the pruning", func() bool { return len(must(asBefore.SignIns.List(t.Context(), operator))(t)) == 1 })
+	s.eventually("the pruning", func() bool { return len(must(asBefore.SignIns.List(t.Context(), operator, ""))(t)) == 1 })
 	must(0, asBefore.Close())(t)
 	restart(kimIsAdmin)
 	admin.get("").wantsSignIn()

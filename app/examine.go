@@ -32,7 +32,9 @@ func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, 
 	sender, carriersErr := a.sender()
 	_, _, tlsErr := a.serverTLS()
 	_, gatesErr := checkGates(c)
-	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr, gatesErr}, func(err error) bool { return err == nil })
+	provider, providerErr := a.provider()
+	p.Provider = provider
+	p.Faults = slices.DeleteFunc([]error{c.CheckServing(), logoErr, carriersErr, tlsErr, gatesErr, providerErr}, func(err error) bool { return err == nil })
 	if carriersErr == nil {
 		mail, _ := sender.Channels[store.JobMail].(notify.MailChannel)
 		p.Mail, p.Channels = mail.Server, sender.Channels

@@ -122,8 +122,10 @@ func (a *App) sweep(ctx context.Context) {
 
 // sweepOnce returns when more will be due. Policies come first, since one may lengthen a retention.
 func (a *App) sweepOnce(ctx context.Context) (next time.Time, err error) {
-	if err := a.Keys.ResumeEnforcing(ctx); err != nil {
-		fault.Log(ctx, a.log, err) // which is no reason to keep what is due
+	for _, chore := range []func(context.Context) error{a.Keys.ResumeEnforcing, a.Person.SeeToAbsences, a.SignIns.DeleteExpired} {
+		if err := chore(ctx); err != nil {
+			fault.Log(ctx, a.log, err) // which is no reason to keep what is due
+		}
 	}
 	return a.Retention.Sweep(ctx)
 }

@@ -14,7 +14,6 @@ import (
 	"sayso/app/gateway"
 	"sayso/app/guard"
 	"sayso/app/mcp"
-	"sayso/app/notify"
 	"sayso/app/oauth"
 	"sayso/app/web"
 	"sayso/render"
@@ -31,7 +30,7 @@ func (a *App) MCP() *mcp.Server {
 }
 
 // routes returns all the doors, under the path of baseURL.
-func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler, gates servedGates, sender *notify.Sender) (http.Handler, error) {
+func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Handler, gates servedGates) (http.Handler, error) {
 	base, err := url.Parse(baseURL)
 	if err != nil {
 		return nil, err
@@ -45,7 +44,12 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 	if err != nil {
 		return nil, err
 	}
+	browsers, err := a.browsers(base, clients)
+	if err != nil {
+		return nil, err
+	}
 	mux := http.NewServeMux()
+	browsers.RegisterProvider(mux)
 	mux.HandleFunc("GET /healthz", a.health)
 	mux.Handle("GET /readyz", readiness)
 	site := auth.Site{BaseURL: base, Listen: a.config.Listen}
@@ -62,7 +66,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		Presenter: a.Presenter(), Results: a.Results, Notify: a.Notify, Gates: a.Gates, Served: gates.all, Log: a.log, Keys: keys, BaseURL: baseURL, Version: Version(),
 	})
 	pages := web.Parts{
-		Ask: a.Ask, Notify: a.Notify, Operator: a.Operator, Log: a.log,
+		Ask: a.Ask, Notify: a.Notify, Operator: a.Operator, Person: a.Person, Browsers: browsers, Log: a.log,
 		Locales: a.locales, Assets: render.NewAssets(base.Path, logo), BaseURL: base, Organization: a.config.Organization,
 		Retention: a.config.Retention, Audit: a.config.Audit, AllowedOrigins: a.config.AllowedOrigins, Limits: a.limits, Clients: clients,
 		CanMail: a.config.CanMail(), OtherChannels: a.config.Channels.Names(),
@@ -71,7 +75,7 @@ func (a *App) routes(baseURL string, clients *guard.Clients, readiness http.Hand
 		pages.BotCheck = &guard.BotCheck{Keyring: a.keyring}
 	}
 	consent := oauth.Parts{OAuth: signIn, Gates: gateNames, Locales: a.locales, Assets: pages.Assets, Organization: a.config.Organization}
-	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates, sender))
+	err = errors.Join(web.Register(mux, pages), oauth.Register(mux, consent), a.dashboard(mux, pages, gates), a.inbox(mux, pages))
 	return secured(oauth.AtRoot(under(base.Path, a.withGatesAway(a.metrics.Measure(mux))), signIn), base.Scheme == "https"), err
 }
 

@@ -9,6 +9,7 @@ import (
 	"sayso/app/keys"
 	"sayso/app/notify"
 	"sayso/app/operator"
+	"sayso/app/person"
 	"sayso/app/present"
 	"sayso/app/results"
 	"sayso/app/retention"
@@ -25,6 +26,7 @@ type Services struct {
 	Keys      *keys.Service
 	Notify    *notify.Service
 	Operator  *operator.Service
+	Person    *person.Service
 	Results   *results.Service
 	Retention *retention.Service
 	Search    *search.Service
@@ -37,7 +39,7 @@ func newServices(c *core.Core) Services {
 	searches := search.New(c)
 	return Services{
 		Ask: ask.New(c), Chat: chat.New(c), Gates: gate.New(c), Keys: keys.New(c), Notify: notify.New(c), Operator: operator.New(c, searches), Results: results.New(c),
-		Retention: retention.New(c), Search: searches, SignIns: identity.NewSignIns(c), Tasks: task.New(c), Usage: usage.New(c),
+		Person: person.New(c), Retention: retention.New(c), Search: searches, SignIns: identity.NewSignIns(c), Tasks: task.New(c), Usage: usage.New(c),
 	}
 }
 

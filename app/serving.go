@@ -56,7 +56,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		served, err = a.openGates(ctx, gates)
 	}
 	if err == nil {
-		routes, err = a.routes(site.BaseURL, clients, readiness, served, sender)
+		routes, err = a.routes(site.BaseURL, clients, readiness, served)
 	}
 	if err != nil {
 		served.close(0)

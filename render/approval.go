@@ -53,6 +53,7 @@ type CodePage struct {
 	Edits           []form.Edit
 	Answer          *form.Sheet
 	Notice, Error   string
+	SkipCodesURL    string
 }
 
 func (p CodePage) headline() string {

@@ -33,6 +33,7 @@ func (p ReportPage) reasons() *form.Node {
 type PrivacyPage struct {
 	Frame
 	FormURL                                 string // "" where the person came from none
+	OffersSignIn                            bool
 	Retention, MaxRetention, AuditRetention time.Duration
 }
 
@@ -49,8 +50,12 @@ func (p PrivacyPage) parts() []Fact {
 		}
 		parts = append(parts, carried)
 	}
-	return append(parts,
+	parts = append(parts,
 		part("long", "Default", inDays(p.Locale, p.Retention), "Max", inDays(p.Locale, p.MaxRetention)),
-		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("saved"), part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))),
+		part("audit", "Days", inDays(p.Locale, p.AuditRetention)), part("device"), part("saved"),
 	)
+	if p.OffersSignIn {
+		parts = append(parts, part("signIn"))
+	}
+	return append(parts, part("rights", "Contact", Isolate(cmp.Or(p.Contact, holder))))
 }

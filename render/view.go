@@ -41,6 +41,8 @@ type Frame struct {
 	Accent       string // #rrggbb, or ""
 	PrivacyURL   string // "" on the notice itself
 	ReportURL    string // "" where there is no request to report
+	// InboxURL is empty where an inbox is of no use to the reader. SignedInAs is the address that their browser is signed in with, or "".
+	InboxURL, SignedInAs string
 	// DraftKey names the link's draft on the device. A page without a form clears it.
 	DraftKey string
 }
@@ -98,6 +100,8 @@ type FormPage struct {
 	SavedVersion string
 	// NewestVersion is the value of InputNewest. NewerDraftURL is set where the notice tells of that version.
 	NewestVersion, NewerDraftURL string
+	// SkipCodesURL is set where signing in would spare them a code, and SignInURL where the notice says that they must.
+	SkipCodesURL, SignInURL string
 	// Decline is nil where the person cannot.
 	Decline *Decline
 	// Delegate is nil except for an approver who may pass their seat on.
@@ -125,6 +129,8 @@ type EndPage struct {
 	Answer        *form.Sheet
 	Comment       string
 	Link, LinkFor string // somewhere to go on to, and its words
+	// Next is nil unless they are signed in.
+	Next *NextInInbox
 
 	// Path is that of the link that has ended, where the script can post what the device still has. It may be empty.
 	Path string

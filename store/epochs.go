@@ -52,16 +52,10 @@ func (tx *Tx) EndedByRestore(requestSeq int64) (bool, error) {
 	return value[bool](tx, `SELECT EXISTS (SELECT 1 FROM restored_requests WHERE request_seq = ? AND ended)`, requestSeq)
 }
 
-// DeleteSignInsAndGrants signs every admin and every OAuth client out.
+// DeleteSignInsAndGrants signs every browser and every OAuth client out.
 func (tx *Tx) DeleteSignInsAndGrants() error {
-	signIns, err := tx.SignIns()
-	if err != nil {
+	if _, err := tx.DeleteSignIns(0); err != nil {
 		return err
-	}
-	for _, s := range signIns {
-		if err := tx.DeleteSignIn(s.Seq); err != nil {
-			return err
-		}
 	}
 	return tx.exec(`DELETE FROM oauth_grants`)
 }

@@ -101,7 +101,7 @@ func TestMigratingLeavesNoPlainTextAndLosesNothing(t *testing.T) {
 			got(tx.File("fil3")):              "qqpointer false qqfile3 qqtype 14000 [113 113 104 97 115 104]",
 			got(tx.Report(3)):                 "spam qqreport a",
 			got(tx.FeedbackOf(2)):             "qqtool qqfeedback",
-			got(tx.SignIns()):                 "qqactor",
+			got(tx.SignIn(1)):                 "qqactor",
 			got(tx.AuditEntriesAfter(0, 500)): "qqadmin sign-out qqtarget",
 			got(value[string](tx, `SELECT count(*) || ' broken' FROM pragma_foreign_key_check`)):                          "0 broken",
 			got(value[string](tx, `SELECT 'last ' || seq FROM sqlite_sequence WHERE name = 'requests'`)):                  "last 400",

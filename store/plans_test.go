@@ -13,10 +13,15 @@ import (
 )
 
 // smallTables stay small however many requests and responses there are.
-var smallTables = []string{"site", "keys", "sign_ins", "clock_jumps", "stagings", "epochs", "sqlite_master", "sqlite_sequence"}
+var smallTables = []string{"site", "keys", "clock_jumps", "stagings", "epochs", "sqlite_master", "sqlite_sequence"}
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
+	"DeleteAbsences: SCAN absences":                                           "as for BeginEpoch",
+	"DeleteSignIns: SCAN sign_ins":                                            "it signs everyone out",
+	"Unanswered: USE TEMP B-TREE FOR ORDER BY":                                "it sorts one person's open requests",
+	"Dealt: SCAN d":                                                           "it is no table, but one person's requests",
+	"Dealt: USE TEMP B-TREE FOR ORDER BY":                                     "it sorts those",
 	"AuditEntriesAfter: SEARCH a USING INTEGER PRIMARY KEY (rowid>?)":         "every row counts toward the page",
 	"Reports: SEARCH reports USING INTEGER PRIMARY KEY (rowid<?)":             "every row counts toward the page",
 	"Candidates: SEARCH requests USING INTEGER PRIMARY KEY (rowid<?)":         "the caller has a budget",

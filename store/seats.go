@@ -19,6 +19,8 @@ type Seat struct {
 	// Of a seat that its holder delegated: the evidence that it was they, their words, and how to write to them should it come back.
 	LeftBy, Comment  string
 	Locale, TimeZone string
+	// Issuer and Subject are set where its holder decided or delegated while signed in at the provider.
+	Issuer, Subject string
 
 	Lockouts int // of its recipient; only read
 }
@@ -35,7 +37,7 @@ func (s *Seat) fields() []any {
 }
 
 func (s *Seat) secrets() secrets {
-	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action, &s.Comment, &s.Locale, &s.TimeZone}}
+	return secrets{rowName("seats", s.RequestSeq, s.RecipientID), []any{&s.Name, &s.Email, &s.Action, &s.Comment, &s.Locale, &s.TimeZone, &s.Issuer, &s.Subject}}
 }
 
 // InsertSeat adds a seat, and sets its Seq.

@@ -12,6 +12,8 @@ import (
 type Site struct {
 	Listen, BaseURL string
 	CanMail         bool
+	// HasProvider says that people can sign in at a provider.
+	HasProvider bool
 	// OtherChannels are those beside mail, comma-separated.
 	OtherChannels string
 	// Pauses is JSON, so that sites can be compared. A new leader has none.
@@ -19,7 +21,7 @@ type Site struct {
 }
 
 func (s *Site) fields() []any {
-	return []any{&s.Listen, &s.BaseURL, &s.CanMail, &s.OtherChannels, &s.Pauses}
+	return []any{&s.Listen, &s.BaseURL, &s.CanMail, &s.HasProvider, &s.OtherChannels, &s.Pauses}
 }
 
 // CanDeliver reports whether it has any channel.
@@ -55,21 +57,21 @@ func (s Site) PausedUntil(channel string, now time.Time) time.Time {
 
 // Site returns what the last leader recorded. It is empty before there was one.
 func (tx *Tx) Site() (Site, error) {
-	return one[Site](tx, `SELECT listen, base_url, can_mail, other_channels, pauses FROM site`)
+	return one[Site](tx, `SELECT listen, base_url, can_mail, has_provider, other_channels, pauses FROM site`)
 }
 
 // Site is that of a Tx, also where the database has yet to be migrated.
 func (in *Inspection) Site() (Site, error) {
 	outdated, err := in.Outdated()
 	if err == nil && outdated {
-		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, '', '' FROM site`)
+		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, 0, '', '' FROM site`)
 	}
 	return in.Tx.Site()
 }
 
 // SetSite records a new leader.
 func (tx *Tx) SetSite(s Site) error {
-	return tx.exec(`UPDATE site SET listen = ?, base_url = ?, can_mail = ?, other_channels = ?, pauses = ?`, s.fields()...)
+	return tx.exec(`UPDATE site SET listen = ?, base_url = ?, can_mail = ?, has_provider = ?, other_channels = ?, pauses = ?`, s.fields()...)
 }
 
 // SetPause notes that a channel's service takes nothing before a time.

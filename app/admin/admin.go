@@ -6,11 +6,11 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"time"
 
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/ask"
+	"sayso/app/auth"
 	"sayso/app/fault"
 	"sayso/app/gate"
 	"sayso/app/guard"
@@ -38,16 +38,15 @@ type Parts struct {
 	// Served are the gates of this process.
 	Served            gate.Set
 	UpstreamConnected func(gateName string) bool
-	// MailSignIn is nil where no link can be mailed.
-	MailSignIn   func(ctx context.Context, address, link string, life time.Duration) error
-	Assets       *render.Assets
-	English      *locale.Locale
-	BaseURL      *url.URL
-	Organization string
-	Limits       guard.Limits
-	Clients      *guard.Clients
-	Clock        clockwork.Clock
-	Log          *slog.Logger
+	Browsers          *auth.Browsers
+	Assets            *render.Assets
+	English           *locale.Locale
+	BaseURL           *url.URL
+	Organization      string
+	Limits            guard.Limits
+	Clients           *guard.Clients
+	Clock             clockwork.Clock
+	Log               *slog.Logger
 }
 
 type door struct {
@@ -59,7 +58,7 @@ type action func(*visit) error
 
 var errNoPage = fault.New(fault.NotFound, "There is nothing at this address.")
 
-// Register adds the routes under /admin. No GET among them changes anything or goes into the audit log.
+// Register adds the routes under /admin. No GET among them changes anything.
 func Register(mux *http.ServeMux, p Parts) error {
 	d := &door{p, http.NewCrossOriginProtection()}
 	for pattern, do := range lobbyRoutes {

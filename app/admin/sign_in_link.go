@@ -1,47 +1,37 @@
 package admin
 
 import (
+	"crypto/rand"
 	"net/http"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/render/dashboard"
-	"sayso/render/typed"
 )
 
-// token drops the punctuation and capitals that chat programs and people add to a link.
-func (v *visit) token() string {
-	return typed.Token(v.r.PathValue("token"))
-}
-
 func (v *visit) showLink() error {
-	link, err := v.SignIns.Peek(v.ctx, v.token())
+	who, err := v.Browsers.PeekLink(v.r, identity.Dashboard)
 	if err != nil {
 		return v.refuseLink(err)
 	}
-	return v.show(dashboard.SpendLink(v.frame(), link.Who))
+	return v.show(dashboard.SpendLink(v.frame(), who, rand.Text()))
 }
 
 func (v *visit) spendLink() error {
-	if _, err := v.SignIns.Peek(v.ctx, v.token()); err != nil { // so that guesses do not take the writer
+	if err := v.Browsers.SpendLink(v.w, v.r, identity.Dashboard); err != nil {
 		return v.refuseLink(err)
 	}
-	cookie, err := v.SignIns.Spend(v.ctx, v.token())
-	if err != nil {
-		return v.refuseLink(err)
-	}
-	v.setCookie(cookie, identity.SignInLife)
-	return v.goTo(v.next(), nil)
+	return nil
 }
 
 func (v *visit) refuseLink(err error) error {
 	if !fault.Is(err, fault.Unauthorized) {
 		return err
 	}
-	if err := v.Limits.Failures.Take(v.Clients.Address(v.r)); err != nil {
-		return err
-	}
 	page := v.signInPage()
-	page.Spent = true
+	page.Trouble = dashboard.LinkSpent
+	if v.authenticate() == nil { // as when it was opened in two tabs
+		page.SignedInAs = v.signIn.Who
+	}
 	return v.respond(http.StatusGone, dashboard.AskForLink(page))
 }

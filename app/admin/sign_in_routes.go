@@ -6,11 +6,11 @@ var lobbyRoutes = map[string]action{
 	"POST /admin/sign-in":         (*visit).mailLink,
 	"GET /admin/sign-in/{token}":  (*visit).showLink,
 	"POST /admin/sign-in/{token}": (*visit).spendLink,
+	"POST /admin/sign-out":        (*visit).signOut,
 }
 
 var signInRoutes = map[string]action{
 	"GET /admin/sign-ins":           (*visit).signIns,
 	"POST /admin/sign-ins/{id}/end": (*visit).endSignIn,
 	"POST /admin/sign-ins/end":      (*visit).endSignIns,
-	"POST /admin/sign-out":          (*visit).signOut,
 }

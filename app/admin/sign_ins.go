@@ -3,19 +3,32 @@ package admin
 import (
 	"strconv"
 
+	"sayso/app/identity"
+	"sayso/app/wire"
 	"sayso/render/dashboard"
 )
 
+var methodWords = map[identity.Method]string{identity.ByCommand: "A command’s link", identity.ByMail: "A mailed link", identity.ByProvider: "Single sign-on"}
+
 func (v *visit) signIns() error {
-	list, err := v.SignIns.List(v.ctx, v.principal)
+	page := dashboard.SignInsPage{Frame: v.frame(), Address: v.input("address"), MostListed: identity.MostListed}
+	_, address, ok := wire.ParseAddress(page.Address)
+	if !ok && page.Address != "" {
+		page.Error = "Enter a whole email address. All sign-ins are shown."
+	}
+	list, err := v.SignIns.List(v.ctx, v.principal, address)
 	if err != nil {
 		return err
 	}
-	page := dashboard.SignInsPage{Frame: v.frame()}
 	for _, s := range list {
-		page.SignIns = append(page.SignIns, dashboard.SignIn{
-			ID: strconv.FormatInt(s.Seq, 10), Who: s.Who, Since: s.Since, Until: s.Until, Own: s.Seq == v.signIn.Seq,
-		})
+		view := dashboard.SignIn{
+			ID: strconv.FormatInt(s.Seq, 10), Who: s.Who, Method: methodWords[s.Method], Since: s.Since, Until: s.Until, Own: s.Seq == v.signIn.Seq,
+		}
+		if s.Area == identity.Dashboard {
+			page.Admins = append(page.Admins, view)
+		} else {
+			page.People = append(page.People, view)
+		}
 	}
 	return v.show(dashboard.SignIns(page))
 }

@@ -2,14 +2,25 @@ package admin
 
 import (
 	"strconv"
-	"time"
 
+	"sayso/app/identity"
 	"sayso/render/dashboard"
 )
 
-func (v *visit) signOut() error { return v.leave(v.SignIns.End(v.ctx, v.principal, v.signIn.Seq)) }
+func (v *visit) signOut() error {
+	if err := v.Browsers.SignOut(v.w, v.r, identity.Dashboard); err != nil {
+		return err
+	}
+	return v.finish("/sign-in", dashboard.DoneSignOut)
+}
 
-func (v *visit) endSignIns() error { return v.leave(v.SignIns.EndAll(v.ctx, v.principal)) }
+// endSignIns spares this browser, or a second click would be told that nothing was done.
+func (v *visit) endSignIns() error {
+	if err := v.SignIns.EndAllBut(v.ctx, v.principal, v.signIn.Seq); err != nil {
+		return err
+	}
+	return v.finish("/sign-ins", dashboard.DoneEnd)
+}
 
 func (v *visit) endSignIn() error {
 	seq, err := strconv.ParseInt(v.id(), 10, 64)
@@ -20,13 +31,4 @@ func (v *visit) endSignIn() error {
 		return err
 	}
 	return v.finish("/sign-ins", dashboard.DoneEnd)
-}
-
-// leave follows the end of this browser's own sign-in, unless that failed.
-func (v *visit) leave(err error) error {
-	if err != nil {
-		return err
-	}
-	v.setCookie("", -time.Second)
-	return v.finish("/sign-in", dashboard.DoneSignOut)
 }

@@ -46,6 +46,18 @@ func (a Approval) WhyNotDelegate(key KeyPolicy, from SeatID, to string) PassRefu
 	return a.WhyNotPass(key, from, to)
 }
 
+// MayGoToDeputy is WhyNotDelegate for a seat that goes by itself. It never goes back
+// to an earlier holder, or two who are both away, or a mail that bounces, would send it in circles.
+func (a Approval) MayGoToDeputy(key KeyPolicy, from SeatID, deputy string) bool {
+	for seat := a.Seat(from); seat.wasPassed(); {
+		seat = a.Seat(seat.PassedFrom)
+		if wire.Mailbox(seat.Address) == wire.Mailbox(deputy) {
+			return false
+		}
+	}
+	return a.WhyNotDelegate(key, from, deputy) == ""
+}
+
 // CanBeDelegated reports whether there may be any address that a seat's holder can pass it to.
 func (a Approval) CanBeDelegated(id SeatID) bool {
 	return a.passes(id) < MostPasses && !a.hasErasedDecider()
@@ -111,11 +123,11 @@ func (a Approval) evidenceBehind(seat Seat) (chain []Evidence) {
 	return chain
 }
 
-// AdmitsHolder is Admits for whoever has a seat. Where codes are needed, one that was delegated without a code is not theirs.
+// AdmitsHolder is Admits for whoever has a seat. One that was delegated with less proof than is needed now is not theirs.
 func (a Approval) AdmitsHolder(key KeyPolicy, seat Seat) bool {
-	return a.Admits(key, seat.Address) && (!a.Under(key).Proof.NeedsAddress() || allByCode(a.evidenceBehind(seat)))
+	return a.Admits(key, seat.Address) && a.Under(key).Proof.acceptsAll(a.evidenceBehind(seat))
 }
 
-func allByCode(chain []Evidence) bool {
-	return !slices.ContainsFunc(chain, func(e Evidence) bool { return e != ByCode })
+func (p Proof) acceptsAll(chain []Evidence) bool {
+	return !slices.ContainsFunc(chain, func(e Evidence) bool { return !p.Accepts(e) })
 }

@@ -5,7 +5,7 @@ import "sayso/app/wire"
 // Proof says who gets an approver's link, and what their decision needs besides.
 type Proof string
 
-// The proofs.
+// The proofs. Someone who is signed in with their address needs no code.
 const (
 	// NoProof gives the caller every link, and a link is enough.
 	NoProof Proof = "none"
@@ -17,6 +17,10 @@ const (
 	Code Proof = "code"
 	// CodeAndLinkByMail gives the caller no link, and everyone needs a code.
 	CodeAndLinkByMail Proof = "code and link by mail"
+	// SSO gives the caller every link, and everyone needs a recent sign-in at the provider.
+	SSO Proof = "sso"
+	// SSOAndLinkByMail is SSO that gives the caller no link.
+	SSOAndLinkByMail Proof = "sso and link by mail"
 )
 
 // Asking is what decides a new approval's Proof.
@@ -28,6 +32,8 @@ type Asking struct {
 // Proof sees to it that, unless the caller says otherwise, it cannot decide for someone who has an address.
 func (a Asking) Proof() Proof {
 	switch {
+	case a.Verify == wire.VerifySSO:
+		return SSO
 	case a.Verify == wire.VerifyEmail:
 		return Code
 	case a.Verify == wire.VerifyNone, !a.CanDeliver, a.InChat:
@@ -39,16 +45,44 @@ func (a Asking) Proof() Proof {
 }
 
 // NeedsAddress reports whether only someone with an address can decide.
-func (p Proof) NeedsAddress() bool { return p == Code || p == CodeAndLinkByMail }
+func (p Proof) NeedsAddress() bool { return p == Code || p == CodeAndLinkByMail || p.NeedsSSO() }
 
-// NeedsCode reports whether the decision of someone with this address, or with none, must be confirmed.
+// NeedsSSO reports whether only a sign-in at the provider will do.
+func (p Proof) NeedsSSO() bool { return p == SSO || p == SSOAndLinkByMail }
+
+// NeedsCode reports whether the decision of someone with this address, or with none, must be confirmed by a code unless they are signed in.
 func (p Proof) NeedsCode(address string) bool {
-	return p.NeedsAddress() || p == CodeIfAddress && address != ""
+	return p == Code || p == CodeAndLinkByMail || p == CodeIfAddress && address != ""
 }
+
+// Verification returns what a decision needs besides the link, as a request names it.
+func (p Proof) Verification(address string) wire.Verification {
+	switch {
+	case p.NeedsSSO():
+		return wire.VerifySSO
+	case p.NeedsCode(address):
+		return wire.VerifyEmail
+	}
+	return wire.VerifyNone
+}
+
+// HidesEveryLink reports whether Sayso alone can bring anyone their link.
+func (p Proof) HidesEveryLink() bool { return p == CodeAndLinkByMail || p == SSOAndLinkByMail }
 
 // HidesLink reports whether the link of someone with this address, or with none, is kept from the caller.
 func (p Proof) HidesLink(address string) bool {
-	return p == CodeAndLinkByMail || p == LinkByMail && address != ""
+	return p.HidesEveryLink() || p == LinkByMail && address != ""
+}
+
+// Accepts reports whether a decision or a delegation with some evidence may count. A stricter key can undo one that did.
+func (p Proof) Accepts(e Evidence) bool {
+	switch {
+	case p.NeedsSSO():
+		return e == BySSO
+	case p.NeedsAddress():
+		return e == ByCode || e == BySignIn
+	}
+	return true
 }
 
 // Evidence is what shows that a decision is its person's.
@@ -56,16 +90,18 @@ type Evidence string
 
 // The kinds of evidence.
 const (
-	Unconfirmed  Evidence = "unconfirmed" // it needs a code, and has had none
+	Unconfirmed  Evidence = "unconfirmed" // it needs more than the link, and has not had that
 	BySharedLink Evidence = "shared link" // the caller held the link too
 	ByMailedLink Evidence = "mailed link"
 	ByCode       Evidence = "code"
+	BySignIn     Evidence = "sign-in" // with their address, by mail or at the provider
+	BySSO        Evidence = "sso"
 )
 
 // EvidenceOfLink returns what a decision has that comes with nothing but the link.
 func (p Proof) EvidenceOfLink(address string) Evidence {
 	switch {
-	case p.NeedsCode(address):
+	case p.Verification(address) != wire.VerifyNone:
 		return Unconfirmed
 	case p.HidesLink(address):
 		return ByMailedLink
@@ -73,10 +109,24 @@ func (p Proof) EvidenceOfLink(address string) Evidence {
 	return BySharedLink
 }
 
+// EvidenceOfSignIn returns what a decision has from someone who is signed in with their seat's address.
+// It is BySSO only where that was asked for, so a caller who asked for "email" is told "email".
+func (p Proof) EvidenceOfSignIn(recentAtProvider bool) Evidence {
+	switch {
+	case !p.NeedsSSO():
+		return BySignIn
+	case recentAtProvider:
+		return BySSO
+	}
+	return Unconfirmed
+}
+
 // Verification returns the evidence as results name it.
 func (e Evidence) Verification() wire.Verification {
 	switch e {
-	case ByCode:
+	case BySSO:
+		return wire.VerifySSO
+	case ByCode, BySignIn:
 		return wire.VerifyEmail
 	case Unconfirmed:
 		return wire.VerifyNone

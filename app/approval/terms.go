@@ -15,6 +15,7 @@ type KeyPolicy struct {
 	// AllowEdition counts the times that Allow was narrowed.
 	AllowEdition int
 	RequireCode  bool
+	RequireSSO   bool
 	MinApprovals int
 	Revoked      bool
 }
@@ -23,7 +24,13 @@ type KeyPolicy struct {
 // those, so that loosening the key afterwards neither passes it nor gives its links away.
 func (t Terms) Under(key KeyPolicy) Terms {
 	t.MinApprovals = max(t.MinApprovals, key.MinApprovals)
-	if key.RequireCode {
+	hidesLinks := key.RequireCode || t.Proof == LinkByMail || t.Proof.HidesEveryLink()
+	switch needsSSO := key.RequireSSO || t.Proof.NeedsSSO(); {
+	case needsSSO && hidesLinks:
+		t.Proof = SSOAndLinkByMail
+	case needsSSO:
+		t.Proof = SSO
+	case key.RequireCode:
 		t.Proof = CodeAndLinkByMail
 	}
 	return t

@@ -10,7 +10,7 @@ import (
 // Outcome is how an approval stands.
 type Outcome struct {
 	Verdict wire.Verdict
-	// Unverified says that the verdict rests on a link that the caller held, and on no code.
+	// Unverified says that the verdict rests on a link that the caller held, and on no code or sign-in.
 	Unverified bool
 	// Action is what the decision that brought the verdict was on. It is empty for other verdicts.
 	Action Digest
@@ -108,7 +108,7 @@ func (a Approval) obstacle(key KeyPolicy, tallies []tally, several bool) Obstacl
 func (a Approval) mayCount(key KeyPolicy, d Decision) bool {
 	seat := a.Seat(d.Seat)
 	switch {
-	case a.Proof.NeedsAddress() && !allByCode(a.evidenceOf(d)):
+	case !a.Proof.acceptsAll(a.evidenceOf(d)):
 		return false
 	case seat.Vacancy == wire.SeatErased: // the address passed the list of that time, and cannot be held to another
 		return key.Allow == "" || seat.ErasedUnder == key.AllowEdition

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"slices"
 
 	"sayso/app/approval"
 	"sayso/app/identity"
@@ -29,14 +30,7 @@ func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 
 	asking := approval.Asking{Verify: given.Verify, SendEmail: in.SendEmail, CanDeliver: v.site.CanDeliver(), InChat: in.InChat()}
 	c.terms = approval.Terms{Proof: asking.Proof()}.Under(lifecycle.KeyPolicy(v.key))
-	switch {
-	case given.Verify == wire.VerifyNone && v.key.RequireVerify:
-		v.breach(identity.Breach{Rule: identity.RequireVerify}, "/approval/verify", `This key's approvals must be confirmed by email code. Use "email", or leave this out.`)
-	case given.Verify != "" && given.Verify != wire.VerifyNone && given.Verify != wire.VerifyEmail:
-		v.Faults.Add("/approval/verify", `Use "none" or "email".`)
-	case c.terms.Proof.NeedsAddress() && !v.site.CanDeliver():
-		v.Faults.Add("/approval/verify", noChannel+"no code can be sent. Ask the operator to set it up.")
-	}
+	v.checkProof(given.Verify, c.terms.Proof)
 	if c.request.Open {
 		v.Faults.Add("/audience/kind", `An approval needs named people. Use "named", with recipients.`)
 	}
@@ -47,4 +41,25 @@ func (v *requestReview) approval(c *candidate, in wire.CreateInput) {
 	policies, pointer := v.stagePolicies(given, len(c.stages))
 	c.policies, c.needed = policies, v.quorum(policies, c.stages, pointer)
 	v.laterPeople(c.recipients, &c.request)
+}
+
+const noProvider = "This server has no sign-in provider (oidc.issuer) set up, so "
+
+// checkProof holds what was asked for to the key's policy, and what follows from both to what the server can do.
+func (v *requestReview) checkProof(asked wire.Verification, proof approval.Proof) {
+	const pointer = "/approval/verify"
+	switch {
+	case !slices.Contains([]wire.Verification{"", wire.VerifyNone, wire.VerifyEmail, wire.VerifySSO}, asked):
+		v.Faults.Add(pointer, `Use "none", "email" or "sso".`)
+	case asked != "" && asked != wire.VerifySSO && v.key.RequireSSO:
+		v.breach(identity.Breach{Rule: identity.RequireSSO}, pointer, `This key's approvals must be confirmed by single sign-on. Use "sso", or leave this out.`)
+	case asked == wire.VerifyNone && v.key.RequireVerify:
+		v.breach(identity.Breach{Rule: identity.RequireVerify}, pointer, `This key's approvals must be confirmed by email code. Use "email", or leave this out.`)
+	case proof.NeedsSSO() && !v.site.HasProvider:
+		v.Faults.Add(pointer, noProvider+"nobody could confirm by single sign-on. Ask the operator to set it up.")
+	case proof == approval.SSOAndLinkByMail && !v.site.CanDeliver():
+		v.Faults.Add(pointer, noChannel+"no link can be sent. Ask the operator to set it up.")
+	case proof.NeedsAddress() && !proof.NeedsSSO() && !v.site.CanDeliver():
+		v.Faults.Add(pointer, noChannel+"no code can be sent. Ask the operator to set it up.")
+	}
 }

@@ -62,6 +62,12 @@ func (s *Service) CreateWith(
 				return err
 			}
 			c.request = r.Request
+			if len(r.Deputies) > 0 {
+				c.recipients, err = act.Tx.Recipients(r.Seq)
+			}
+			if err != nil {
+				return err
+			}
 			if !c.storedBefore {
 				out = s.created(r, c)
 			}
@@ -185,10 +191,10 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 	if err := addRecipients(act, c.site, r, c.content, added); err != nil {
 		return nil, err
 	}
-	if err := s.insertInheritance(act.Tx, r.Seq, c); err != nil || !r.HasTurns() {
+	if err := s.insertInheritance(act.Tx, r.Seq, c); err != nil || r.Approval == nil {
 		return r, err
 	}
-	return r, r.Settle(act.Actor()) // which notes when the first stand-in is due
+	return r, r.Settle(act.Actor()) // which notes when the first stand-in is due, and asks deputies
 }
 
 // newcomers are people who join a request. turns and actions are those of an approval.
@@ -242,9 +248,12 @@ func (s *Service) created(r *lifecycle.Request, c *candidate) wire.Created {
 	if r.Open {
 		out.URL = s.core.LinkURL(c.site, r.ID, r.LinkCounter)
 	}
-	if slices.ContainsFunc(c.recipients, func(p store.Recipient) bool { return r.NeedsCode(&p) }) {
-		out.Verify = wire.VerifyEmail
+	for _, p := range c.recipients {
+		if needed := r.Verification(&p); needed != wire.VerifyNone {
+			out.Verify = needed
+		}
 	}
+	out.Warnings = append(out.Warnings, deputyWarnings(r, c.recipients)...)
 	return out
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"sayso/app/approval"
 	"sayso/app/notify"
 	"sayso/app/review"
 	"sayso/app/wire"
@@ -18,7 +17,7 @@ const noChannel = "This server has no mail (smtp.host) or other channel set up, 
 // delivery reviews how a candidate's people and its agent are to be reached.
 func (v *requestReview) delivery(c *candidate, in wire.CreateInput) {
 	r := &c.request
-	r.SendEmail = in.SendEmail || c.terms.Proof == approval.CodeAndLinkByMail
+	r.SendEmail = in.SendEmail || c.terms.Proof.HidesEveryLink()
 	if v.hasLaterPeople() && v.site.CanDeliver() && !r.SendEmail {
 		v.Faults.Add("/sendEmail", `With stages or stand-ins, Sayso sends each person their link when their turn comes. Add "sendEmail":true.`)
 	}

@@ -81,6 +81,8 @@ func (v *requestReview) admit(r roster) {
 		case !lifecycle.MayAsk(v.key, isApproval, p.Email):
 			v.breach(identity.Breach{Rule: identity.AllowRecipients, Address: p.Email}, at,
 				"This key may ask only %s. Give such an address.", allowedIn(v.key))
+		case p.Email == "" && r.proof.NeedsSSO():
+			v.Faults.Add(at, "Give an address: each approver confirms by signing in with theirs.")
 		case p.Email == "" && r.proof.NeedsAddress():
 			v.Faults.Add(at, "Give an address: each approver confirms with a code that is mailed to them.")
 		case isApproval && p.Email != "" && taken[wire.Mailbox(p.Email)]:

@@ -7,6 +7,7 @@ import (
 
 	"sayso/app/core"
 	"sayso/app/fault"
+	"sayso/app/identity"
 	"sayso/app/keyring"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
@@ -17,7 +18,7 @@ import (
 )
 
 // showAnswerFor is how long a link shows what was sent. After that, whoever
-// finds it in a mailbox or a browser's history learns only when.
+// finds it in a mailbox or a browser's history learns only when, unless they are signed in as its sender.
 const showAnswerFor = 15 * time.Minute
 
 // Link is what a link leads to. Holding one is the credential for responding, which each write checks anew.
@@ -36,20 +37,34 @@ type Link struct {
 	History    *History
 	// Onward is nil unless they are asked again in a revision of this request.
 	Onward *Onward
+	// Person is whom the browser is signed in as. It is nil if nobody, and on an open link.
+	Person *identity.Person
 	// Refusal says why the link takes no answer, or is nil.
 	Refusal error
 	Now     time.Time
 
+	bearer
+	recorded *store.Response // with nothing left out
+	post     *Post           // nil unless Expect returned it
+}
+
+// bearer is what someone comes with: a link, by its hash, and perhaps the ticket of a page and the cookie of a sign-in.
+type bearer struct {
 	hash, ticket []byte
-	recorded     *store.Response // with nothing left out
-	post         *Post           // nil unless Expect returned it
+	cookie       string
 }
 
 // Link looks up a link. It changes nothing that the clock has not, since mail scanners open links too.
 func (s *Service) Link(ctx context.Context, token string) (*Link, error) {
-	l, err := s.readLink(ctx, keyring.Hash(token), nil)
+	return s.LinkWithSignIn(ctx, token, "")
+}
+
+// LinkWithSignIn is Link for a browser that may have signed in to an inbox.
+func (s *Service) LinkWithSignIn(ctx context.Context, token, cookie string) (*Link, error) {
+	b := bearer{hash: keyring.Hash(token), cookie: cookie}
+	l, err := s.readLink(ctx, b)
 	if errors.Is(err, errNoLink) {
-		return s.readDraftLink(ctx, keyring.Hash(token), nil)
+		return s.readDraftLink(ctx, b)
 	}
 	return l, err
 }
@@ -58,14 +73,14 @@ func (s *Service) Link(ctx context.Context, token string) (*Link, error) {
 func (s *Service) Reread(ctx context.Context, l *Link) (*Link, error) {
 	l.post.End() // or recording an expiry would wait for this very call
 	if l.Draft != nil {
-		return s.readDraftLink(ctx, l.Draft.hash, l.ticket)
+		return s.readDraftLink(ctx, bearer{l.Draft.hash, l.ticket, l.cookie})
 	}
-	return s.readLink(ctx, l.hash, l.ticket)
+	return s.readLink(ctx, l.bearer)
 }
 
 // readLink records an expiry before it tells of one.
-func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
-	l, err := s.readStoredLink(ctx, hash, ticket)
+func (s *Service) readLink(ctx context.Context, b bearer) (*Link, error) {
+	l, err := s.readStoredLink(ctx, b)
 	if err != nil || !l.Request.Overdue(l.Now) {
 		return l, err
 	}
@@ -73,19 +88,23 @@ func (s *Service) readLink(ctx context.Context, hash, ticket []byte) (*Link, err
 	if err := lifecycle.RecordExpiry(ctx, s.core, &l.Request); err != nil && !errors.Is(err, store.ErrUnavailable) {
 		return nil, err
 	}
-	return s.readStoredLink(ctx, hash, ticket)
+	return s.readStoredLink(ctx, b)
 }
 
-func (s *Service) readStoredLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
-	l := &Link{hash: hash, ticket: ticket}
+func (s *Service) readStoredLink(ctx context.Context, b bearer) (*Link, error) {
+	l := &Link{bearer: b}
 	err := s.core.Read(ctx, func(tx *store.Tx) error {
 		r, p, err := l.Reload(s.core, tx)
 		if err != nil {
 			return err
 		}
+		l.Person, err = l.person(s.core, tx, p)
+		if err != nil {
+			return err
+		}
 		content, contentErr := tx.Content(r.Seq)
-		response, responseErr := ownResponse(tx, &r.Request, p, ticket)
-		seat, seatErr := seatOf(tx, r, p)
+		response, responseErr := ownResponse(tx, &r.Request, p, b.ticket)
+		seat, seatErr := seatOf(tx, r, p, l.Person)
 		l.Request, l.Recipient, l.Content, l.Response, l.Approval = r.Request, p, content, response, seat
 		l.Refusal, l.Now = refusal(r, p), r.Now
 		return errors.Join(contentErr, responseErr, seatErr, s.readRevisions(tx, l, r))
@@ -96,7 +115,7 @@ func (s *Service) readStoredLink(ctx context.Context, hash, ticket []byte) (*Lin
 	if err != nil {
 		return nil, err
 	}
-	l.Recent = l.Response != nil && l.Now.Sub(l.Response.SubmittedAt) < showAnswerFor
+	l.Recent = l.Response != nil && (l.Now.Sub(l.Response.SubmittedAt) < showAnswerFor || l.IsOwn())
 	l.recorded = l.Response
 	if l.Response != nil && !l.Recent {
 		bare := *l.Response

@@ -14,7 +14,7 @@ func (l *Link) Fingerprint() string { return hex.EncodeToString(l.hash) }
 // LinkEnded reports whether the link with a fingerprint takes no answer any more.
 func (s *Service) LinkEnded(ctx context.Context, fingerprint string) (bool, error) {
 	hash, _ := hex.DecodeString(fingerprint) // what is no fingerprint finds no link
-	l, err := s.readLink(ctx, hash, nil)
+	l, err := s.readLink(ctx, bearer{hash: hash})
 	if _, retired := errors.AsType[*RetiredError](err); retired || fault.Is(err, fault.NotFound) {
 		return true, nil
 	}

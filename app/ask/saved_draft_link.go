@@ -31,12 +31,12 @@ type SavedDraft struct {
 var errDraftSent = fault.New(fault.AlreadyAnswered, "This draft has been sent, and its link takes no second answer.")
 
 // readDraftLink is readLink for the link of a saved draft.
-func (s *Service) readDraftLink(ctx context.Context, hash, ticket []byte) (*Link, error) {
+func (s *Service) readDraftLink(ctx context.Context, b bearer) (*Link, error) {
 	var d store.Draft
 	var versions []store.DraftVersion
 	var sentAs store.Response
 	err := s.core.Read(ctx, func(tx *store.Tx) (err error) {
-		d, err = tx.DraftByLink(hash)
+		d, err = tx.DraftByLink(b.hash)
 		if err != nil {
 			return err
 		}
@@ -50,11 +50,11 @@ func (s *Service) readDraftLink(ctx context.Context, hash, ticket []byte) (*Link
 	if err != nil {
 		return nil, cmp.Or[error](store.IgnoreMissing(err), errNoLink)
 	}
-	l, err := s.readLink(ctx, d.OriginHash, ticket)
+	l, err := s.readLink(ctx, bearer{d.OriginHash, b.ticket, b.cookie})
 	if err != nil {
 		return nil, err
 	}
-	l.Draft = &SavedDraft{seq: d.Seq, hash: hash, EmailStatus: wire.EmailStatus(d.EmailStatus), OriginToken: s.tokenOf(l), Sent: d.ResponseNumber != 0}
+	l.Draft = &SavedDraft{seq: d.Seq, hash: b.hash, EmailStatus: wire.EmailStatus(d.EmailStatus), OriginToken: s.tokenOf(l), Sent: d.ResponseNumber != 0}
 	if l.Draft.Sent && l.Request.Open {
 		l.Refusal = errDraftSent
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sayso/app/approval"
+	"sayso/app/identity"
 	"sayso/app/lifecycle"
 	"sayso/app/results"
 	"sayso/app/wire"
@@ -31,7 +32,11 @@ type Seat struct {
 	Restored bool
 	// LocksValues is true where several people must approve, and so must approve the same values.
 	LocksValues bool
-	NeedsCode   bool
+	// Verify is what their decision needs besides the link, and NeedsCode whether that is a code, as they are not signed in.
+	Verify    wire.Verification
+	NeedsCode bool
+	// SignInRefusal is ErrOtherPerson or ErrNeedsSSO where they must sign in before they can decide, and otherwise nil.
+	SignInRefusal error
 	// Held is the decision that they last sent for a code, or nil. AwaitsCode says whether one would still confirm it.
 	Held       *store.Held
 	AwaitsCode bool
@@ -55,7 +60,7 @@ type Standing struct {
 }
 
 // seatOf returns nil for a form.
-func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, error) {
+func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient, person *identity.Person) (*Seat, error) {
 	if r.Approval == nil {
 		return nil, nil
 	}
@@ -68,10 +73,11 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	}
 	seat := &Seat{
 		KeyName: r.Key.Name, Policy: r.Approval.Stages[outcome.Stage-1].Policy, Verdict: verdictOf(r), ChangesRequested: r.ChangesRequested(), Restored: restored,
-		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, NeedsCode: r.NeedsCode(p), OfGate: r.Key.OfGate(),
+		Needed: outcome.Needed, People: outcome.Size, Standing: standing, LocksValues: outcome.LocksValues, Verify: r.Verification(p), OfGate: r.Key.OfGate(),
 		Delegation: results.Delegation(r.Approval, r.Approval.RowOf(p)), CanDelegate: reachesDelegates(site, p) && r.Approval.CanBeDelegated(r.Approval.SeatOf(p)),
 	}
-	if !seat.NeedsCode {
+	seat.NeedsCode, seat.SignInRefusal = r.NeedsCode(p) && !isRecipient(person, p), signInRefusal(r, p, person)
+	if seat.Verify == wire.VerifyNone {
 		return seat, nil
 	}
 	c, err := tx.Confirmation(p.Seq)
@@ -80,6 +86,9 @@ func seatOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient) (*Seat, erro
 	}
 	seat.CodeWait = codeWait(&c, r.Now)
 	seat.TriesLeft, seat.LockedUntil, seat.LockedForGood = MaxTries-c.Tries, r.LockedUntil(&c), lifecycle.LockedForGood(&c)
+	if !seat.NeedsCode && !seat.LockedForGood { // whoever else holds the link can bring a lock-out about, which must not keep out someone who is signed in
+		seat.CodeWait, seat.LockedUntil = 0, time.Time{}
+	}
 	return seat, err
 }
 
@@ -105,3 +114,6 @@ func standingOf(tx *store.Tx, r *lifecycle.Request, p *store.Recipient, outcome 
 	}
 	return standing, err
 }
+
+// NeedsSSO reports whether only a sign-in at the provider confirms their decision.
+func (s *Seat) NeedsSSO() bool { return s.Verify == wire.VerifySSO }

@@ -122,8 +122,8 @@ func (s *Service) take(t *turn) error {
 	if err := s.checkNewestSeen(t); err != nil {
 		return err
 	}
-	if t.request.NeedsCode(t.recipient) {
-		return s.takeWithCode(t)
+	if t.request.Approval != nil {
+		return s.takeDecision(t)
 	}
 	if err := t.allow(); err != nil {
 		return err
@@ -134,10 +134,33 @@ func (s *Service) take(t *turn) error {
 	if err := t.spendProof(); err != nil {
 		return err
 	}
-	if a := t.request.Approval; a != nil {
-		return t.decide(a.Proof.EvidenceOfLink(t.recipient.Email))
-	}
 	return t.record()
+}
+
+// takeDecision goes by the best proof that the approver has: a sign-in, a code, or the link.
+func (s *Service) takeDecision(t *turn) error {
+	r, p := t.request, t.recipient
+	person, err := t.link.person(s.core, t.tx, p)
+	if err != nil {
+		return err
+	}
+	if err := signInRefusal(r, p, person); err != nil {
+		return cmp.Or(refusal(r, p), err)
+	}
+	signedIn := isRecipient(person, p)
+	if r.NeedsCode(p) && (!signedIn || t.sub.ConfirmationID != "") {
+		return s.takeWithCode(t)
+	}
+	if err := t.allow(); err != nil {
+		return err
+	}
+	switch {
+	case t.sub.ConfirmationID != "":
+		return ErrCodeOver
+	case signedIn:
+		return t.decideSignedIn(person)
+	}
+	return t.decide(r.Approval.Proof.EvidenceOfLink(p.Email))
 }
 
 // repeat gives a submission that has been sent before its first result.

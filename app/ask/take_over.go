@@ -163,6 +163,9 @@ func (v *requestReview) takeOverApproval(a wire.Approval, from *predecessor) *wi
 	}
 	switch {
 	case a.Verify != "":
+	case from.Approval.Proof.NeedsSSO():
+		a.Verify = wire.VerifySSO
+	case v.key.RequireSSO: // which holds where nothing is said
 	case from.Approval.Proof.NeedsAddress():
 		a.Verify = wire.VerifyEmail
 	case !v.key.RequireVerify:

@@ -28,7 +28,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 	if err != nil {
 		return out, err
 	}
-	linked := ch.linked()
+	linked := append(ch.linked(), ch.deputies...)
 	notify.AwaitInvitations(ctx, s.core, linked)
 	err = results.ReadSettled(ctx, s.core, p, in.RequestID, func(act *identity.Act, row *store.Request) error {
 		r, loadErr := lifecycle.Load(s.core, act.Tx, *row)
@@ -38,7 +38,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, in wire.Upda
 		}
 		out, err = s.describe(act, r, results.Page{Limit: paging.MaxItems}, 0)
 		out.Links = s.links(ch.before.site, r, linked)
-		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.Warnings(s.core.Config, ch.before.site, r, linked, ch.sendEmail, nil))
+		out.Warnings = slices.Concat(out.Warnings, ch.warnings, notify.Warnings(s.core.Config, ch.before.site, r, linked, ch.sendEmail, nil), deputyWarnings(r, linked))
 		return err
 	})
 	return out, err
@@ -127,7 +127,9 @@ func (s *Service) apply(act *identity.Act, ch *change) error {
 		act.Done(r.ID)
 	}
 	r.NotifyEmail = notifyEmail
-	return r.Settle(act.Actor())
+	err = r.Settle(act.Actor())
+	ch.deputies = r.Deputies
+	return err
 }
 
 func applyPeople(act *identity.Act, now *snapshot, ch *change) error {

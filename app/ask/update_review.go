@@ -27,6 +27,8 @@ type change struct {
 	actions                 lifecycle.Actions // of an approval
 	turns                   lifecycle.Turns   // of those who are added
 	warnings                []string
+	// deputies were asked, as it was applied, in the place of people who are away.
+	deputies []store.Recipient
 }
 
 func (s *Service) reviewChange(ctx context.Context, p identity.Principal, in wire.UpdateInput) (*change, error) {

@@ -54,7 +54,7 @@ func (s *Service) Question(ctx context.Context, created wire.Created, lists bool
 		return nil, nil
 	}
 	c, err := s.open(ctx, path.Base(created.Links[0].URL))
-	if err != nil || !c.flat || c.Refusal != nil || c.needsCode() {
+	if err != nil || !c.flat || c.Refusal != nil || c.needsPage() {
 		return nil, err
 	}
 	if !lists && slices.ContainsFunc(c.fields, func(f form.ElicitationField) bool { return f.Items != nil }) {
@@ -83,7 +83,7 @@ func (s *Service) Reply(ctx context.Context, p identity.Principal, reply Reply) 
 		}
 		return nil
 	})
-	if err != nil || c.needsCode() || reply.Action != Accept && reply.Action != Decline {
+	if err != nil || c.needsPage() || reply.Action != Accept && reply.Action != Decline {
 		return c.Request.ID, nil, err
 	}
 	_, err = s.ask.Submit(ctx, c.Link, c.submission(reply, revision))

@@ -61,7 +61,10 @@ func newConversation(l *ask.Link, token string, f *form.Form, words *locale.Loca
 	return c
 }
 
-func (c *conversation) needsCode() bool { return c.Approval != nil && c.Approval.NeedsCode }
+// needsPage reports whether a decision takes a code or a sign-in, which a chat cannot give.
+func (c *conversation) needsPage() bool {
+	return c.Approval != nil && c.Approval.Verify != wire.VerifyNone
+}
 
 func (c *conversation) question(round int, refusal *fault.Error) *Question {
 	properties, required := &jsontree.Value{Kind: jsontree.Object}, []string{}

@@ -10,7 +10,7 @@ import (
 )
 
 func (p *program) dashboard() *cobra.Command {
-	return group("admin", "Sign in to the dashboard, or sign everyone out", p.adminLink(), p.adminSignOut())
+	return group("admin", "Sign in to the dashboard, or sign people out", p.adminLink(), p.adminSignOut())
 }
 
 func (p *program) adminLink() *cobra.Command {
@@ -28,13 +28,30 @@ func (p *program) adminLink() *cobra.Command {
 }
 
 func (p *program) adminSignOut() *cobra.Command {
-	return &cobra.Command{
-		Use: "sign-out", Short: "End every sign-in to the dashboard, and every unused link", Example: "  sayso admin sign-out", Args: needs,
-		RunE: p.onData(func(ctx context.Context, a *app.App, _ []string) error {
-			if err := a.SignIns.EndAll(ctx, p.admin()); err != nil {
-				return err
-			}
-			return p.print("Everyone is signed out.")
-		}),
+	cmd := &cobra.Command{
+		Use: "sign-out", Short: "End every sign-in to the dashboard and to an inbox, and every unused link", Args: needs,
+		Example: "  sayso admin sign-out\n  sayso admin sign-out --person kim@example.com",
 	}
+	address := cmd.Flags().String("person", "", "end only those of this `address`")
+	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
+		if cmd.Flags().Changed("person") {
+			return p.signOutPerson(ctx, a, *address)
+		}
+		if err := a.SignIns.EndAll(ctx, p.admin()); err != nil {
+			return err
+		}
+		return p.print("Everyone is signed out.")
+	})
+	return cmd
+}
+
+func (p *program) signOutPerson(ctx context.Context, a *app.App, address string) error {
+	ended, err := a.SignIns.EndAllOf(ctx, p.admin(), address)
+	switch {
+	case err != nil:
+		return err
+	case !ended:
+		return p.print("Nobody is signed in with that address, and it has no unused link.")
+	}
+	return p.print("They are signed out.")
 }

@@ -74,7 +74,7 @@ func (p *program) ask() *cobra.Command {
 	flags.StringVar(&a.approval.Reason, "reason", "", "why it should be approved, in `Markdown`")
 	flags.StringVar(&a.details, "details", "", "a JSON `file` with the exact action, or - for stdin")
 	flags.StringVar(&a.policy, "policy", "", "who must approve: all (the default), any, majority or a number; or one for each stage, comma-separated")
-	flags.StringVar((*string)(&a.approval.Verify), "verify", "", "email, to have each decision confirmed by a code; or none, to print the links even of those to whom Sayso sends them")
+	flags.StringVar((*string)(&a.approval.Verify), "verify", "", "email, to have each decision confirmed by a code or a sign-in; sso, by single sign-on; or none, to print the links even of those to whom Sayso sends them")
 	flags.StringVar(&a.receipt, "receipt", "", "write the signed receipt to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, name := range []string{"reason", "details", "policy", "verify", "receipt", "then", "stand-in"} {

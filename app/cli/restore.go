@@ -73,7 +73,11 @@ func endedByRestore(done operator.Restoration, plannedMove bool) string {
 	if plannedMove {
 		return "Open approvals and sign-ins were kept. An approval that was decided after that time can be decided again."
 	}
-	return fmt.Sprintf("Open approvals closed, as they may have been decided since: %d. Admins and OAuth clients must sign in again.", done.Closed)
+	ended := fmt.Sprintf("Open approvals closed, as they may have been decided since: %d. People, admins and OAuth clients must sign in again.", done.Closed)
+	if done.Absences > 0 {
+		ended += fmt.Sprintf(" People who must name their deputy again: %d.", done.Absences)
+	}
+	return ended
 }
 
 func unknownToRestore(done operator.Restoration) string {

@@ -33,7 +33,8 @@ func (p *program) verify() *cobra.Command {
 	attachments := flags.StringArray("attachment", nil, "a `file` that must be one of the receipt's attachments, byte for byte; repeat it for more")
 	maxAge := flags.String("max-age", "24h", "how old the verdict may be")
 	flags.IntVar(&d.MinApprovals, "min-approvals", 1, "how many of the approvers must have approved")
-	flags.BoolVar(&d.AllowUnverified, "allow-unverified", false, "count approvals that were not confirmed by a code")
+	flags.BoolVar(&d.AllowUnverified, "allow-unverified", false, "count approvals that were not confirmed by a code or a sign-in")
+	flags.BoolVar(&d.RequireSSO, "require-sso", false, "count only approvals that were confirmed by single sign-on")
 	flags.BoolVar(&d.AllowEdited, "allow-edited", false, "accept an approval that changed prefilled values")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *jwks == "" || len(*approvers) == 0 || d.MinApprovals < 1 {

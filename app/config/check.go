@@ -19,7 +19,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	if c.DataDir = cmp.Or(c.DataDir, userDir(env, "XDG_DATA_HOME", ".local/share", "LocalAppData")); c.DataDir == "" {
 		l.fail("there is no home directory to keep the data in: set data_dir")
 	}
-	paths := []*string{&c.DataDir, &c.SecretKeyFile, &c.Organization.Logo, &c.TLS.CertFile, &c.TLS.KeyFile, &c.TLS.CAFile, &c.SMTP.PasswordFile, &c.SMTP.OAuth.ClientSecret.File}
+	paths := []*string{&c.DataDir, &c.SecretKeyFile, &c.Organization.Logo, &c.TLS.CertFile, &c.TLS.KeyFile, &c.TLS.CAFile, &c.SMTP.PasswordFile, &c.SMTP.OAuth.ClientSecret.File, &c.OIDC.ClientSecret.File}
 	for _, path := range append(paths, c.Channels.files()...) {
 		if rest, ok := strings.CutPrefix(*path, "~/"); ok && env["HOME"] != "" {
 			*path = filepath.Join(env["HOME"], rest)
@@ -30,6 +30,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	}
 	l.finishProxies(c, env)
 	l.finishGroups(c)
+	l.checkOIDC(c.OIDC)
 	l.finishAdmin(c)
 	l.finishGates(c)
 	l.finishLimits(&c.Limits)

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"sayso/app/keyring"
@@ -60,6 +61,12 @@ func (c Config) CanMail() bool { return c.SMTP.Host != "" }
 // CanDeliver reports whether there is any channel to bring people their links.
 func (c Config) CanDeliver() bool { return c.CanMail() || len(c.Channels.Names()) > 0 }
 
+// Names reports whether the settings have an address: in a group or with a role.
+func (c Config) Names(address string) bool {
+	inGroup := func(g wire.Group) bool { return slices.Contains(wire.AddressesOf(g.Members), address) }
+	return slices.ContainsFunc(c.Groups, inGroup) || slices.Contains(c.Admin.Addresses(), address)
+}
+
 // Organization is who runs this Sayso, as people are told.
 type Organization struct{ Name, Logo, Contact, PrivacyURL string }
 
@@ -67,7 +74,7 @@ type Organization struct{ Name, Logo, Contact, PrivacyURL string }
 type Limits struct {
 	Enabled                                  bool
 	PerKey, PerLink, PerOpenLink, PerAddress Rate
-	Failures, Unsolved                       Rate
+	Failures, Unsolved, SignInMails          Rate
 	MailsPerKey, MailsPerAddress             Rate
 	WaitsPerKey                              int
 	Connections, ConnectionsPerAddress       int
@@ -157,7 +164,7 @@ func Default() Config {
 		Listen: DefaultListen,
 		Limits: Limits{
 			Enabled: true, PerKey: Rate{1200, time.Minute}, PerLink: Rate{300, time.Minute}, PerOpenLink: Rate{1500, time.Minute},
-			PerAddress: Rate{3000, time.Minute}, Failures: Rate{30, time.Minute}, Unsolved: Rate{10, 10 * time.Minute},
+			PerAddress: Rate{3000, time.Minute}, Failures: Rate{30, time.Minute}, Unsolved: Rate{10, 10 * time.Minute}, SignInMails: Rate{5, 15 * time.Minute},
 			MailsPerKey: Rate{1000, time.Hour}, MailsPerAddress: Rate{30, time.Hour}, WaitsPerKey: 1000,
 			Connections: 10_000, ConnectionsPerAddress: 2500, BodyMemory: 90e6,
 		},

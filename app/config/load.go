@@ -90,7 +90,7 @@ func (l *loader) paths() []string {
 	return paths
 }
 
-var inSection = regexp.MustCompile(`^SAYSO_(TLS|SMTP|CHANNELS|WEBHOOKS|LIMITS|RETENTION|OAUTH|METRICS)_`)
+var inSection = regexp.MustCompile(`^SAYSO_(TLS|SMTP|CHANNELS|WEBHOOKS|LIMITS|RETENTION|OAUTH|OIDC|METRICS)_`)
 
 // readEnv refuses a variable that is surely meant as a setting, and only warns of
 // others: Kubernetes gives a service named sayso SAYSO_PORT and the like.

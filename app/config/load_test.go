@@ -157,6 +157,7 @@ func TestEveryWrongValueSaysWhatIsAllowed(t *testing.T) {
 		"data_dir", "secret_key_file", "organization.name", "organization.logo", "organization.contact", "tls.cert_file", "tls.key_file", "tls.ca_file",
 		"smtp.username", "smtp.password", "smtp.password_file",
 		"smtp.oauth.client_id", "smtp.oauth.client_secret", "smtp.oauth.client_secret_file", "smtp.oauth.scopes",
+		"oidc.client_id", "oidc.client_secret", "oidc.client_secret_file", "oidc.groups_claim", "oidc.scopes",
 	}
 	for _, s := range new(Config).settings() {
 		if slices.Contains(freeText, s.path) || strings.HasPrefix(s.path, "channels.") { // those have a test of their own

@@ -55,6 +55,7 @@ func (c *Config) plainSettings() []setting {
 		{"limits.per_address", into(&c.Limits.PerAddress, parseRate)},
 		{"limits.failures", into(&c.Limits.Failures, parseRate)},
 		{"limits.unsolved", into(&c.Limits.Unsolved, parseRate)},
+		{"limits.sign_in_mails", into(&c.Limits.SignInMails, parseRate)},
 		{"limits.mails_per_key", into(&c.Limits.MailsPerKey, parseRate)},
 		{"limits.mails_per_address", into(&c.Limits.MailsPerAddress, parseRate)},
 		{"limits.waits_per_key", into(&c.Limits.WaitsPerKey, between(1, 1_000_000))},

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sayso/app/config"
+	"sayso/app/identity"
 	"sayso/delivery"
 	"sayso/delivery/mail"
 	"sayso/store"
@@ -46,6 +47,8 @@ type Patient struct {
 	Roots *x509.CertPool // nil for the system's
 	Mail  *mail.Server   // nil without one
 	Gates []Gate
+	// Provider is nil without one, and while its settings are faulty.
+	Provider *identity.Provider
 	// Channels are those beside mail, by name. There are none while their settings are faulty.
 	Channels map[string]delivery.Channel
 	// SendTo, if set, gets a test by mail and on each channel.
@@ -65,6 +68,7 @@ func Examine(ctx context.Context, p Patient, found func(Finding)) {
 	p.reach(ctx, of("server"), of("base_url"), of("certificate"))
 	p.mail(ctx, of("mail"))
 	p.channels(ctx, of)
+	p.provider(ctx, of("sign-in provider"))
 	p.gates(ctx, of("gates"))
 }
 

@@ -67,7 +67,9 @@ func (l *Limiter) use(name string, take bool) error {
 type Limits struct {
 	Key, Link, OpenLink, Address *Limiter
 	Failures, Unsolved           *Limiter
-	Notices                      *NoticeLimits
+	// SignInMails counts by the address that is asked for, whether or not that is known here.
+	SignInMails *Limiter
+	Notices     *NoticeLimits
 }
 
 // NewLimits returns the limits that the settings give.
@@ -79,6 +81,6 @@ func NewLimits(c config.Limits, clock clockwork.Clock) Limits {
 		Key: newLimiter(c.PerKey, "per_key", clock), Link: newLimiter(c.PerLink, "per_link", clock),
 		OpenLink: newLimiter(c.PerOpenLink, "per_open_link", clock), Address: newLimiter(c.PerAddress, "per_address", clock),
 		Failures: newLimiter(c.Failures, "failures", clock), Unsolved: newLimiter(c.Unsolved, "unsolved", clock),
-		Notices: newNoticeLimits(c, clock),
+		SignInMails: newLimiter(c.SignInMails, "sign_in_mails", clock), Notices: newNoticeLimits(c, clock),
 	}
 }

@@ -2,182 +2,189 @@ package identity
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"slices"
-	"strings"
 	"time"
 
+	"sayso/app/config"
 	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/keyring"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
-// How long a link to the dashboard waits to be used, and how long it then signs a browser in.
+// Area is what a sign-in opens. None opens both, so a person's is of no use in the dashboard, whatever their role.
+type Area string
+
+// The areas.
 const (
-	LinkLife   = 15 * time.Minute
-	SignInLife = 24 * time.Hour
+	Dashboard Area = "dashboard"
+	Inbox     Area = "inbox"
 )
 
-var errNoSignIn = fault.New(fault.Unauthorized, "This sign-in link has been used or has expired. Get a new one.")
+// SignInPath returns that of the area's page for signing in, below the base URL.
+func (a Area) SignInPath() string {
+	if a == Dashboard {
+		return "/admin/sign-in"
+	}
+	return "/inbox/sign-in"
+}
 
-// SignIns lets admins into the dashboard. It keeps none in memory, so ending one takes effect at once.
+// SignInLife is how long a browser stays signed in.
+const SignInLife = 24 * time.Hour
+
+// mostSignIns is how many browsers one address can have signed in at once. A further one ends the oldest.
+const mostSignIns = 20
+
+var errNoSignIn = fault.New(fault.Unauthorized, "This sign-in has ended, or its link has been used or has expired. Sign in again.")
+
+// SignIns lets people into their inbox, and admins into the dashboard. It keeps none in memory, so ending one takes effect at once.
 type SignIns struct{ core *core.Core }
 
 // NewSignIns returns a SignIns.
 func NewSignIns(c *core.Core) *SignIns { return &SignIns{c} }
 
+// Method is how someone proved who they are.
+type Method string
+
+// The methods.
+const (
+	ByCommand  Method = "command"
+	ByMail     Method = "mail"
+	ByProvider Method = "provider"
+)
+
 // SignIn is a browser that is signed in. Who is an address, or the user whose command made the link.
 type SignIn struct {
 	Seq          int64
+	Area         Area
 	Who          string
+	Method       Method
 	Since, Until time.Time
 }
 
-// Peek returns whom a link would sign in, and leaves it as it is.
-func (s *SignIns) Peek(ctx context.Context, link string) (SignIn, error) {
-	return s.read(ctx, link, false)
-}
-
-// Authenticate returns the sign-in that a cookie stands for, and its principal.
+// Authenticate returns the sign-in to the dashboard that a cookie stands for, and its principal.
 func (s *SignIns) Authenticate(ctx context.Context, cookie string) (SignIn, Principal, error) {
-	in, err := s.read(ctx, cookie, true)
+	row, err := s.read(ctx, Dashboard, cookie, true)
 	if err != nil {
 		return SignIn{}, Principal{}, err
 	}
-	access := s.core.Config.Admin.AccessOf(in.Who, nil)
-	access.Admin = access.Admin || strings.HasSuffix(in.Who, " (admin link)")
-	return in, dashboardUser(in.Who, access, in.Until, func(tx *store.Tx) error {
-		_, err := s.find(tx, cookie, true)
-		return err
-	}), nil
-}
-
-// Spend uses a link up, and returns the cookie of a new sign-in.
-func (s *SignIns) Spend(ctx context.Context, link string) (cookie string, err error) {
-	cookie = newToken()
-	return cookie, s.core.Write(ctx, func(tx *store.Tx) error {
-		row, err := s.find(tx, link, false)
-		if err != nil {
-			return err
-		}
-		now := s.core.Now()
-		next := store.SignIn{Spent: true, EmailHash: row.EmailHash, Actor: row.Actor, CreatedAt: now, ExpiresAt: now.Add(SignInLife)}
-		return errors.Join(
-			tx.DeleteSignIn(row.Seq),
-			tx.InsertSignIn(&next, keyring.Hash(cookie)),
-			tx.InsertAuditEntry(store.AuditEntry{At: now, Actor: s.who(row), Action: "admin sign-in"}),
-		)
-	})
-}
-
-// List returns the browsers that are signed in, the newest first.
-func (s *SignIns) List(ctx context.Context, p Principal) (list []SignIn, err error) {
-	err = Do(ctx, s.core, p, Inspect, func(act *Act) error {
-		rows, err := act.Tx.SignIns()
-		for _, row := range rows {
-			if row.Spent && s.holds(row) {
-				list = append(list, s.describe(row))
-			}
-		}
-		return err
-	})
-	return list, err
-}
-
-// End signs one browser out.
-func (s *SignIns) End(ctx context.Context, p Principal, seq int64) error {
-	return Do(ctx, s.core, p, AdminSignOut, func(act *Act) error {
-		ended, err := deleteSignIns(act.Tx, func(row store.SignIn) bool { return row.Seq == seq })
-		if len(ended) > 0 {
-			act.Done(s.who(ended[0]))
-		}
-		return err
-	})
-}
-
-// EndAll signs every browser out, and voids the links that have not been used.
-func (s *SignIns) EndAll(ctx context.Context, p Principal) error {
-	return Do(ctx, s.core, p, AdminSignOut, func(act *Act) error {
-		ended, err := deleteSignIns(act.Tx, func(store.SignIn) bool { return true })
-		if len(ended) > 0 {
-			act.Done("everyone")
-		}
-		return err
-	})
-}
-
-// Prune deletes what no longer holds, so that an address which returns to admin.emails does not get its sign-ins back.
-func (s *SignIns) Prune(ctx context.Context) error {
-	var rows []store.SignIn
-	err := s.core.Read(ctx, func(tx *store.Tx) (err error) {
-		rows, err = tx.SignIns()
-		return err
-	})
-	if err != nil || !slices.ContainsFunc(rows, s.void) {
+	holds := func(tx *store.Tx) error {
+		_, err := s.find(tx, Dashboard, cookie, true)
 		return err
 	}
-	return s.core.Write(ctx, func(tx *store.Tx) error {
-		_, err := deleteSignIns(tx, s.void)
-		return err
-	})
+	return s.describe(row), dashboardUser(s.who(row), s.access(row), row.ExpiresAt, holds), nil
 }
 
-func deleteSignIns(tx *store.Tx, wanted func(store.SignIn) bool) (deleted []store.SignIn, err error) {
-	rows, err := tx.SignIns()
+// admit signs a browser in with a cookie, as whom a row describes.
+func (s *SignIns) admit(tx *store.Tx, row store.SignIn, cookie string) error {
+	now := s.core.Now()
+	row.Spent, row.CreatedAt, row.ExpiresAt = true, now, now.Add(SignInLife)
+	if err := errors.Join(s.makeRoom(tx, row.EmailHash), tx.InsertSignIn(&row, keyring.Hash(cookie))); err != nil {
+		return err
+	}
+	if Area(row.Area) != Dashboard {
+		return nil
+	}
+	entry := store.AuditEntry{At: now, Actor: s.who(row), Action: "admin sign-in"}
+	if methodOf(row) == ByProvider {
+		entry.Cause = "at the provider"
+	}
+	return tx.InsertAuditEntry(entry)
+}
+
+func (s *SignIns) makeRoom(tx *store.Tx, emailHash []byte) error {
+	rows, err := tx.SignInsByEmail(emailHash)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	kept := 0
 	for _, row := range rows {
-		if !wanted(row) {
+		if !row.Spent {
+			continue
+		}
+		kept++
+		if kept < mostSignIns {
 			continue
 		}
 		if err := tx.DeleteSignIn(row.Seq); err != nil {
-			return nil, err
+			return err
 		}
-		deleted = append(deleted, row)
 	}
-	return deleted, nil
+	return nil
 }
 
-func (s *SignIns) read(ctx context.Context, token string, spent bool) (in SignIn, err error) {
-	err = s.core.Read(ctx, func(tx *store.Tx) error {
-		row, err := s.find(tx, token, spent)
-		in = s.describe(row)
+// justAdmitted reports whether a cookie was given out a moment ago, so that the same proof may fetch it again after a lost reply.
+func (s *SignIns) justAdmitted(tx *store.Tx, area Area, cookie string) (bool, error) {
+	row, err := s.find(tx, area, cookie, true)
+	if errors.Is(err, errNoSignIn) {
+		return false, nil
+	}
+	return err == nil && s.core.Now().Sub(row.CreatedAt) < LinkLife, err
+}
+
+func (s *SignIns) read(ctx context.Context, area Area, token string, spent bool) (row store.SignIn, err error) {
+	err = s.core.Read(ctx, func(tx *store.Tx) (err error) {
+		row, err = s.find(tx, area, token, spent)
 		return err
 	})
-	return in, err
+	return row, err
 }
 
-// find keeps links and cookies apart, so that neither does the other's work.
-func (s *SignIns) find(tx *store.Tx, token string, spent bool) (store.SignIn, error) {
+// find keeps the areas apart, and links from cookies, so that none does another's work.
+func (s *SignIns) find(tx *store.Tx, area Area, token string, spent bool) (store.SignIn, error) {
 	row, err := tx.SignInByHash(keyring.Hash(token))
-	if errors.Is(err, store.ErrNotFound) || err == nil && (row.Spent != spent || !s.holds(row)) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && (Area(row.Area) != area || row.Spent != spent || !s.holds(row)) {
 		return store.SignIn{}, errNoSignIn
 	}
 	return row, err
 }
 
+// holds reports whether a link or a sign-in is in force, under the settings as they are now.
 func (s *SignIns) holds(row store.SignIn) bool {
-	return s.core.Now().Before(row.ExpiresAt) && s.who(row) != ""
+	settings := s.core.Config.OIDC
+	switch method := methodOf(row); {
+	case !s.core.Now().Before(row.ExpiresAt):
+		return false
+	case method == ByProvider && row.Issuer != settings.Issuer, method == ByMail && settings.Only:
+		return false
+	}
+	return Area(row.Area) == Inbox || s.access(row).Any()
 }
 
-func (s *SignIns) void(row store.SignIn) bool { return !s.holds(row) }
+func methodOf(row store.SignIn) Method {
+	switch {
+	case row.Actor != "":
+		return ByCommand
+	case row.Issuer != "":
+		return ByProvider
+	}
+	return ByMail
+}
 
-// who is empty once the address has left admin.emails.
+// access goes by the settings at each call, so a role that is taken away ends at the next start.
+func (s *SignIns) access(row store.SignIn) config.Access {
+	if methodOf(row) == ByCommand {
+		return config.Access{Admin: true}
+	}
+	return s.core.Config.Admin.AccessOf(s.who(row), wire.StoredList[string](row.Groups))
+}
+
+// who is empty for a mailed sign-in to the dashboard whose address has no role.
 func (s *SignIns) who(row store.SignIn) string {
+	if name := cmp.Or(row.Actor, row.Email); name != "" {
+		return name
+	}
 	for _, address := range s.core.Config.Admin.Addresses() {
 		if bytes.Equal(s.core.Keyring.EmailHash(address), row.EmailHash) {
 			return address
 		}
 	}
-	return row.Actor
+	return ""
 }
 
 func (s *SignIns) describe(row store.SignIn) SignIn {
-	return SignIn{Seq: row.Seq, Who: s.who(row), Since: row.CreatedAt, Until: row.ExpiresAt}
+	return SignIn{Seq: row.Seq, Area: Area(row.Area), Who: s.who(row), Method: methodOf(row), Since: row.CreatedAt, Until: row.ExpiresAt}
 }
-
-func newToken() string { return strings.ToLower(rand.Text()) }

@@ -50,6 +50,7 @@ func (e *Election) nextSite(last store.Site) store.Site {
 	site := e.ownSite()
 	if site.BaseURL == "" && site.Listen == config.DefaultListen && last.BaseURL != "" {
 		site.Listen, site.BaseURL, site.CanMail = last.Listen, last.BaseURL, last.CanMail || site.CanMail
+		site.HasProvider = site.HasProvider || last.HasProvider
 		site.OtherChannels = cmp.Or(site.OtherChannels, last.OtherChannels)
 	}
 	site.BaseURL = cmp.Or(site.BaseURL, e.core.Config.TLS.Scheme()+"://"+site.Listen)
@@ -66,5 +67,5 @@ func (e *Election) recordedSite(ctx context.Context) (site store.Site, err error
 
 func (e *Election) ownSite() store.Site {
 	c := e.core.Config
-	return store.Site{Listen: c.Listen, BaseURL: c.BaseURL, CanMail: c.CanMail(), OtherChannels: strings.Join(c.Channels.Names(), ",")}
+	return store.Site{Listen: c.Listen, BaseURL: c.BaseURL, CanMail: c.CanMail(), HasProvider: c.OIDC.Enabled(), OtherChannels: strings.Join(c.Channels.Names(), ",")}
 }

@@ -20,7 +20,7 @@ const (
 
 // AwaitsCode reports whether a code would confirm a held decision now.
 func (r *Request) AwaitsCode(c *store.Confirmation) bool {
-	return c.ID != "" && r.asOf.Before(c.ExpiresAt) && !r.Outdates(c)
+	return c.ID != "" && r.asOf.Before(c.ExpiresAt) && !r.NeedsSSO() && !r.Outdates(c)
 }
 
 // Outdates reports whether a held decision can no longer be taken: its edits are to values

@@ -28,6 +28,14 @@ func (r *Request) WhyNotPass(p *store.Recipient, to string) approval.PassRefusal
 // Delegate passes a seat on at its holder's word, which evidence shows to be theirs, and returns its new holder.
 // draftHash is that of the saved draft's link that they used, or nil.
 func (r *Request) Delegate(from *store.Recipient, to NewHolder, comment string, evidence approval.Evidence, draftHash []byte) (store.Recipient, error) {
+	if err := r.noteDelegation(from, comment, evidence, draftHash); err != nil {
+		return store.Recipient{}, err
+	}
+	return r.pass(from, to, wire.SeatDelegated, actorOf(from, evidence))
+}
+
+// noteDelegation retires the links of a seat's holder, which will say that they passed it on.
+func (r *Request) noteDelegation(from *store.Recipient, comment string, evidence approval.Evidence, draftHash []byte) error {
 	seat := r.Approval.seatOf(from.Seq)
 	seat.Comment, seat.LeftBy = comment, string(evidence)
 	seat.Locale, seat.TimeZone = from.Locale, from.TimeZone
@@ -36,10 +44,7 @@ func (r *Request) Delegate(from *store.Recipient, to NewHolder, comment string, 
 	if err == nil && draftHash != nil {
 		err = r.tx.InsertRetiredLink(link, draftHash)
 	}
-	if err != nil {
-		return store.Recipient{}, err
-	}
-	return r.pass(from, to, wire.SeatDelegated, identity.LinkActor(from.ID))
+	return err
 }
 
 // Reassign passes a seat on at an admin's word, and returns its new holder.
@@ -68,8 +73,17 @@ func (r *Request) ReturnSeat(delegate *store.Recipient) error {
 	return err
 }
 
-// pass asks another person in the place of one whose link has been retired: about the same action, and in the same turn.
+// pass is handOver, and settles the request.
 func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, actor string) (store.Recipient, error) {
+	holder, err := r.handOver(from, to, why, actor)
+	if err != nil {
+		return holder, err
+	}
+	return holder, r.Settle(actor)
+}
+
+// handOver asks another person in the place of one whose link has been retired: about the same action, and in the same turn.
+func (r *Request) handOver(from *store.Recipient, to NewHolder, why wire.Vacancy, actor string) (store.Recipient, error) {
 	was := *r.Approval.seatOf(from.Seq)
 	p := store.Recipient{ID: keyring.NewID("rcp"), Name: to.Name, Email: to.Email, Locale: to.Locale, TimeZone: to.TimeZone, Prefill: from.Prefill}
 	site, siteErr := r.tx.Site()
@@ -89,10 +103,8 @@ func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, ac
 		return p, err
 	}
 	r.seatsChanged()
-	if err := r.Invite(site, content, &p, true); err != nil {
-		return p, err
-	}
-	return p, r.Settle(actor)
+	err = r.Invite(site, content, &p, true)
+	return p, err
 }
 
 // promoteStandIn ends the seat that a new holder has as a stand-in, if they have one, and keeps what was known of them.

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"errors"
+	"slices"
 
 	"sayso/app/approval"
 	"sayso/app/identity"
@@ -13,7 +14,7 @@ import (
 func KeyPolicy(key store.Key) approval.KeyPolicy {
 	return approval.KeyPolicy{
 		Allow: AllowList(key), AllowEdition: key.AllowEdition,
-		RequireCode: key.RequireVerify, MinApprovals: key.MinApprovals, Revoked: key.Revoked(),
+		RequireCode: key.RequireVerify, RequireSSO: key.RequireSSO, MinApprovals: key.MinApprovals, Revoked: key.Revoked(),
 	}
 }
 
@@ -38,10 +39,12 @@ func (r *Request) Bars(p *store.Recipient) identity.Rule {
 	switch {
 	case !MayAsk(r.Key, r.Approval != nil, p.Email):
 		return identity.AllowRecipients
-	case r.Approval != nil && !r.Approval.AdmitsHolder(KeyPolicy(r.Key), r.Approval.Seat(r.Approval.SeatOf(p))):
-		return identity.RequireVerify
+	case r.Approval == nil || r.Approval.AdmitsHolder(KeyPolicy(r.Key), r.Approval.Seat(r.Approval.SeatOf(p))):
+		return ""
+	case r.NeedsSSO():
+		return identity.RequireSSO
 	}
-	return ""
+	return identity.RequireVerify
 }
 
 // HidesLink reports whether a recipient's link goes only to them, and is in no result.
@@ -49,9 +52,31 @@ func (r *Request) HidesLink(p *store.Recipient) bool {
 	return r.Approval != nil && r.Approval.Proof.HidesLink(p.Email)
 }
 
-// NeedsCode reports whether a recipient's decision counts only once a code confirms it.
+// NeedsCode reports whether a recipient's decision counts only once a code confirms it, unless they are signed in.
 func (r *Request) NeedsCode(p *store.Recipient) bool {
 	return r.Approval != nil && r.Approval.Proof.NeedsCode(p.Email)
+}
+
+// NeedsSSO reports whether decisions count only with a recent sign-in at the provider.
+func (r *Request) NeedsSSO() bool { return r.Approval != nil && r.Approval.Proof.NeedsSSO() }
+
+// Verification returns what a recipient's decision needs besides their link.
+func (r *Request) Verification(p *store.Recipient) wire.Verification {
+	if r.Approval == nil {
+		return wire.VerifyNone
+	}
+	return r.Approval.Proof.Verification(p.Email)
+}
+
+// Awaits reports whether a recipient can respond now.
+func (r *Request) Awaits(p *store.Recipient) bool {
+	switch {
+	case p.Responded || r.Status().Final():
+		return false
+	case r.Approval == nil:
+		return r.Bars(p) == ""
+	}
+	return slices.Contains(r.Outcome().Deciders, r.Approval.SeatOf(p))
 }
 
 // tighten makes an open request as strict as its key's policy is now.

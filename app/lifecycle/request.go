@@ -21,6 +21,8 @@ type Request struct {
 	Now time.Time
 	// Obstacle says why Settle has just closed it, where nobody asked for that.
 	Obstacle string
+	// Deputies are those whom Settle has just asked in the place of someone who is away.
+	Deputies []store.Recipient
 
 	core *core.Core
 	tx   *store.Tx

@@ -29,8 +29,22 @@ func (r *Request) Decide(p *store.Recipient, d approval.Decision) error {
 		r.tx.InsertDecision(r.Seq, store.Decision{
 			SeatSeq: seat.Seq, Choice: string(d.Choice), ChangesRequested: d.ChangesRequested, Evidence: string(d.Evidence), Action: string(d.Action), At: d.At,
 		}),
-		r.audit(identity.LinkActor(p.ID), auditAs, entry),
+		r.audit(actorOf(p, d.Evidence), auditAs, entry),
 	)
+}
+
+// NoteAccount keeps with a recipient's seat who they are at the provider. Their decision or delegation follows.
+func (r *Request) NoteAccount(p *store.Recipient, account wire.ProviderAccount) error {
+	seat := r.Approval.seatOf(p.Seq)
+	seat.Issuer, seat.Subject = account.Issuer, account.Subject
+	return r.tx.UpdateSeat(seat)
+}
+
+func actorOf(p *store.Recipient, evidence approval.Evidence) string {
+	if evidence == approval.BySignIn || evidence == approval.BySSO {
+		return identity.SignedInActor(p.ID)
+	}
+	return identity.LinkActor(p.ID)
 }
 
 // Respond stores a response that has passed every check, gives it its number, and settles the request.

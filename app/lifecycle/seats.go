@@ -130,6 +130,7 @@ func (r *Request) EraseSeats(address string) error {
 			continue
 		}
 		seat.Name, seat.Email, seat.Comment, seat.Locale, seat.TimeZone = "", "", "", "", ""
+		seat.Issuer, seat.Subject = "", ""
 		if seat.Vacancy == "" {
 			seat.RecipientSeq, seat.Vacancy, seat.ErasedUnder = 0, string(wire.SeatErased), r.Key.AllowEdition
 		}

@@ -1,6 +1,9 @@
 package lifecycle
 
-import "sayso/store"
+import (
+	"sayso/app/wire"
+	"sayso/store"
+)
 
 // GiveWay makes another request this one's successor, and closes this one if it is open.
 func (r *Request) GiveWay(successorID, actor string) error {
@@ -25,6 +28,6 @@ func (r *Request) LeadsTo(p *store.Recipient, next *Request, follower *store.Rec
 		return true
 	}
 	// The caller must not come by a hidden link through one that it holds. It may hold one that the key's policy hid
-	// only later, so that kind leads only to another which needs a code.
-	return r.HidesLink(p) && (!r.NeedsCode(p) || next.NeedsCode(follower))
+	// only later, so that kind leads only to another which needs more than the link.
+	return r.HidesLink(p) && (r.Verification(p) == wire.VerifyNone || next.Verification(follower) != wire.VerifyNone)
 }

@@ -58,8 +58,17 @@ func (r *Request) Calls() map[int64]time.Time {
 // HasTurns reports whether it is an approval with stages or stand-ins.
 func (r *Request) HasTurns() bool { return r.Approval != nil && r.Approval.HasTurns() }
 
-// advance asks those whose turn has come, notes when the next one's will, and reports whether it asked anyone.
+// advance asks those whose turn has come, or their deputies, and reports whether anyone's had.
 func (r *Request) advance() (asked bool, err error) {
+	asked, err = r.callDue()
+	if err != nil {
+		return false, err
+	}
+	return asked, r.passToDeputies()
+}
+
+// callDue asks those whose turn has come, notes when the next one's will, and reports whether it asked anyone.
+func (r *Request) callDue() (asked bool, err error) {
 	if !r.HasTurns() || r.Preview {
 		return false, nil
 	}

@@ -69,6 +69,9 @@ func (s *Sender) invitation(l *letter, job store.Job) delivery.Notice {
 	if again {
 		n.Type = delivery.NoticeReminder
 	}
+	if l.needsSSO {
+		n.Fine = words.T("mail.personal.sso")
+	}
 	if p.ReplacesLink && !again {
 		n.Fine = words.T("mail.replaces") + " " + n.Fine
 	}

@@ -3,7 +3,6 @@ package notify
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"sayso/app/lifecycle"
@@ -34,6 +33,7 @@ type letter struct {
 	url, optOutURL string
 	held           store.Held // the decision that a code confirms
 	cause          cause
+	needsSSO       bool
 	draft          store.Draft // the one whose link is sent
 	// To the key's owner:
 	event            store.Event
@@ -98,7 +98,7 @@ func (s *Sender) toOwner(tx *store.Tx, site store.Site, l *letter, job store.Job
 	if l.key.Owner == "" {
 		l.skip = "the key no longer has an owner"
 	}
-	if slices.Contains(s.Core.Config.Admin.Emails, l.key.Owner) {
+	if s.Core.Config.Admin.SeesRequestsOf(l.key.Owner, l.key.Name) {
 		l.dashboardURL = dashboardURL(site, &l.request)
 	}
 	l.event, err = tx.Event(job.SubjectSeq)
@@ -127,7 +127,7 @@ func (s *Sender) toRecipient(tx *store.Tx, site store.Site, r *lifecycle.Request
 	}
 	p := &l.recipient
 	l.url = s.Core.LinkURL(site, p.ID, p.LinkCounter)
-	l.optOutURL, l.cause = s.optOutURL(site, l), causeOf(r, p)
+	l.optOutURL, l.cause, l.needsSSO = s.optOutURL(site, l), causeOf(r, p), r.NeedsSSO()
 	rules := newReminderRules(s.Core, r)
 	switch cannotAnswer := whyNoAnswer(r, p); {
 	case cannotAnswer != "":

@@ -61,8 +61,11 @@ func (s *Sender) Close() {
 // attempt makes one at a notice, on the channel that is its job's kind. It stores a pause, so that agents can be told who must wait.
 func (s *Sender) attempt(ctx context.Context, job store.Job) delivery.Outcome {
 	handle := s.notify
-	if job.Purpose == outbox.Ended {
+	switch job.Purpose {
+	case outbox.Ended:
 		handle = s.endMessage
+	case outbox.SignInLink:
+		handle = s.mailSignIn
 	}
 	outcome := handle(ctx, job)
 	if outcome.Pause == 0 {
@@ -70,7 +73,7 @@ func (s *Sender) attempt(ctx context.Context, job store.Job) delivery.Outcome {
 	}
 	record, until := outcome.Record, s.Core.Now().Add(outcome.Pause).Truncate(time.Millisecond)
 	outcome.Record = func(tx *store.Tx, job store.Job) error {
-		if err := tx.SetPause(job.Kind, until); err != nil {
+		if err := tx.SetPause(job.Kind, until); err != nil || record == nil {
 			return err
 		}
 		return record(tx, job)

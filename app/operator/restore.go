@@ -17,6 +17,8 @@ type Restoration struct {
 	// AsOf is when the backup was taken. If that is not known, it is the last time that the data records.
 	AsOf   time.Time
 	Closed int // approvals
+	// Absences is how many people must name their deputy again.
+	Absences int64
 	// KeysInForce are the names of the API keys that work, though they may have been revoked since.
 	KeysInForce []string
 }
@@ -49,6 +51,11 @@ func (s *Service) BeginEpoch(ctx context.Context, p identity.Principal, taken ti
 		}
 		// Sign-outs are undone too, and one-time links, codes and refresh tokens are unspent again.
 		if err := act.Tx.DeleteSignInsAndGrants(); err != nil {
+			return err
+		}
+		// Someone may have dismissed their deputy since.
+		out.Absences, err = act.Tx.DeleteAbsences()
+		if err != nil {
 			return err
 		}
 		return gate.ForgetAfterRestore(act.Tx, out.AsOf)

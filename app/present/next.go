@@ -21,6 +21,9 @@ func nextAfterCreate(c *wire.Created) string {
 	if c.Verify == wire.VerifyEmail {
 		next += " Approvers with an address confirm with a code that is sent to them."
 	}
+	if c.Verify == wire.VerifySSO {
+		next += " Approvers confirm by signing in at their organisation's provider."
+	}
 	if c.Loopback && !c.InChat {
 		next += " Tell your user that the links open only on this machine: see the warning."
 	}

@@ -31,6 +31,7 @@ type Demands struct {
 	Now                          time.Time
 	MaxAge                       time.Duration
 	AllowUnverified, AllowEdited bool
+	RequireSSO                   bool
 	// Attachments must each be one of the receipt's.
 	Attachments []File
 }
@@ -113,7 +114,9 @@ func (d Demands) checkPeople(r wire.Receipt) error {
 			passedOver = append(passedOver, "; one approver has been erased")
 		case !slices.Contains(d.Approvers, decision.Email):
 			passedOver = append(passedOver, fmt.Sprintf("; %q is no --approver", decision.Email))
-		case decision.Verified != wire.VerifyEmail && !d.AllowUnverified:
+		case decision.Verified != wire.VerifySSO && d.RequireSSO:
+			passedOver = append(passedOver, fmt.Sprintf("; %q was not verified by single sign-on (--require-sso)", decision.Email))
+		case decision.Verified != wire.VerifyEmail && decision.Verified != wire.VerifySSO && !d.AllowUnverified:
 			passedOver = append(passedOver, fmt.Sprintf("; %q was not verified by email (--allow-unverified)", decision.Email))
 		default:
 			counted[wire.Mailbox(decision.Email)] = true

@@ -93,7 +93,7 @@ func (v *visit) showCode() error {
 		Comment: held.Comment, Edits: edits, Answer: answer,
 		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed, AtLimit: wait > 0,
 	}
-	page.Attachments = v.attachments()
+	page.Attachments, page.SkipCodesURL = v.attachments(), v.skipCodesURL()
 	switch news := codeNews(v.r.URL.Query().Get(codeNewsParam)); {
 	case news == codeWrong && seat.TriesLeft < ask.MaxTries:
 		page.Error = page.T("code.wrong", "Count", seat.TriesLeft)
@@ -163,8 +163,10 @@ func whyUnconfirmed(seat *ask.Seat) string {
 	switch held := seat.Held; {
 	case seat.Outdated && held.DelegateEmail != "":
 		return "code.outdated.delegated"
-	case seat.Outdated:
+	case seat.Outdated && seat.NeedsCode:
 		return "code.outdated"
+	case !seat.NeedsCode:
+		return "code.signedIn"
 	case held.ID == "":
 		return "code.withdrawn"
 	case wire.EmailStatus(held.EmailStatus) != wire.EmailSent:

@@ -38,6 +38,7 @@ func (v *visit) showDelegated(retired *ask.RetiredError) error {
 	sent := retired.Delegation
 	v.useZone(v.r.URL.Query().Get(render.InputZone))
 	page := v.retiredPage(retired)
+	page.Next = v.nextInInbox()
 	switch {
 	case retired.Returned:
 		page.Tone, page.Headline, page.Text = render.Trouble, page.T("end.undelivered"), page.T("end.undelivered.returned")

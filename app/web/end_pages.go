@@ -76,6 +76,7 @@ func (v *visit) receiptPage(response *store.Response, id string) (page render.En
 	page = v.endPage(render.Done, id)
 	page.At, page.AtLabel, page.Comment, page.Outcome = v.moment(response.SubmittedAt), page.T("end.sentAt"), response.Comment, v.outcome()
 	v.leadOn(&page)
+	page.Next = v.nextInInbox()
 	page.OwnReceipt = v.link.Request.Open && !v.link.Request.Preview
 	page.Answer, page.Edits, err = v.review(response.Data, response.Changes, response.SubmittedAt)
 	return page, err
@@ -115,7 +116,7 @@ func (v *visit) refusalPage(err error) render.EndPage {
 	}
 	if errors.Is(err, ask.ErrPassedOver) {
 		page := v.endPage(render.Over, "passedOver")
-		page.Outcome = v.outcome()
+		page.Outcome, page.Next = v.outcome(), v.nextInInbox()
 		return page
 	}
 	switch e := fault.From(err); e.Code {
@@ -165,6 +166,7 @@ func (v *visit) endedPage(id string, at time.Time) render.EndPage {
 		page.At, page.AtLabel = v.moment(at), page.T("end.endedAt")
 	}
 	v.leadOn(&page)
+	page.Next = v.nextInInbox()
 	return page
 }
 

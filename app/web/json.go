@@ -41,11 +41,8 @@ func (v *visit) describe() wire.Page {
 func describeSeat(page *wire.Page, l *ask.Link) {
 	seat := l.Approval
 	page.Key, page.ApprovalsNeeded = seat.KeyName, seat.Needed
-	page.Approval = &wire.Approval{Reason: l.Content.Reason, Details: wire.Stored(l.Content.Details), Policy: seat.Policy, Verify: wire.VerifyNone}
+	page.Approval = &wire.Approval{Reason: l.Content.Reason, Details: wire.Stored(l.Content.Details), Policy: seat.Policy, Verify: seat.Verify}
 	page.Decisions, page.StandIn, page.Delegation, page.CanDelegate = seat.Decisions, seat.StandIn, seat.Delegation, seat.CanDelegate
-	if seat.NeedsCode {
-		page.Approval.Verify = wire.VerifyEmail
-	}
 	switch {
 	case seat.AwaitsCode:
 		page.Confirmation = confirmation(seat.Held)

@@ -17,6 +17,7 @@ func (d *door) privacy(w http.ResponseWriter, r *http.Request) {
 	v := d.newVisit(w, r)
 	v.locale = d.Locales.Pick(r.URL.Query().Get("lang"), r.Header.Get("Accept-Language"))
 	page := render.PrivacyPage{Frame: v.frame(), Retention: d.Retention.Default, MaxRetention: d.Retention.Max, AuditRetention: d.Audit.Retention}
+	page.OffersSignIn = d.Browsers.Offered()
 	page.PrivacyURL, page.FormURL = "", d.formBehind(r)
 	if err := v.page(http.StatusOK, render.Privacy(page)); err != nil {
 		v.fail(err)

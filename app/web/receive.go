@@ -224,6 +224,8 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 		return now.showEnded(now.link.Refusal)
 	case now.outdated(), e.Code == fault.Updated:
 		return now.showUpdated()
+	case errors.Is(err, ask.ErrOtherPerson), errors.Is(err, ask.ErrNeedsSSO):
+		return now.refuseSignIn(err)
 	case notPassedOn != nil:
 		return p.refuseDelegate(notPassedOn)
 	case e.Code == fault.LooksLikeSecret, e.Code == fault.InvalidAnswer:

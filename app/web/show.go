@@ -27,9 +27,11 @@ func (v *visit) show() error {
 		return v.showLapsedDraft()
 	case l.Response != nil:
 		return v.receipt(l.Response, l.Recent)
+	case seat != nil && seat.SignInRefusal != nil:
+		return v.showSignInFirst()
 	case v.opensDraft():
 		return v.showDraft()
-	case seat != nil && seat.AwaitsCode:
+	case seat != nil && seat.AwaitsCode && seat.NeedsCode:
 		return v.showCode()
 	case seat != nil && seat.Held != nil:
 		return v.showUnconfirmed()
@@ -58,29 +60,40 @@ func (v *visit) formPage(sheet *form.Sheet) render.FormPage {
 	l := v.link
 	page := render.FormPage{
 		Frame: v.frame(), Path: v.path(), Open: l.Request.Open, ProbePath: v.probePath(), Sheet: v.relabel(sheet), Revision: l.Request.Revision, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
-		Heading: render.Heading{
-			Title: l.Content.Title, Requester: l.Content.Requester, Description: l.Content.Description,
-			Deadline: v.moment(l.Request.ExpiresAt), Preview: l.Request.Preview,
-		},
+		Heading: v.heading(),
 	}
 	// A zone that only the script told leaves the deadline to it, or its wording would change with the first redrawing.
 	page.Deadline.ZoneKnown = v.zone != nil && (sheet.Zoned || l.Recipient != nil && l.Recipient.TimeZone != "")
 	page.Challenge, page.DeleteAt = string(v.challenge()), v.moment(l.Request.DeleteAt).Time
-	page.Attachments = v.attachments()
 	if l.Correction != nil {
 		page.Corrects, page.Suggestions = true, l.Correction.Suggestions(v.env())
 	}
 	if l.Recipient != nil {
-		page.Recipient, page.Decline = l.Recipient.Name, &render.Decline{}
+		page.Decline = &render.Decline{}
 	}
 	if l.Approval != nil {
-		page.Approval = v.approval()
+		page.SkipCodesURL = v.skipCodesURL()
 		page.Decline, page.Extras = nil, v.decisionNodes("", "")
 		if l.Approval.CanDelegate {
 			page.Delegate = &render.Delegate{}
 		}
 	}
 	return page
+}
+
+func (v *visit) heading() render.Heading {
+	l := v.link
+	h := render.Heading{
+		Title: l.Content.Title, Requester: l.Content.Requester, Description: l.Content.Description,
+		Deadline: v.moment(l.Request.ExpiresAt), Preview: l.Request.Preview, Attachments: v.attachments(),
+	}
+	if l.Recipient != nil {
+		h.Recipient = l.Recipient.Name
+	}
+	if l.Approval != nil {
+		h.Approval = v.approval()
+	}
+	return h
 }
 
 func (v *visit) approval() *render.Approval {

@@ -28,6 +28,7 @@ type visit struct {
 	w        http.ResponseWriter
 	r        *http.Request
 	token    string
+	cookie   string    // of a sign-in to an inbox, or ""
 	link     *ask.Link // nil until it is found
 	incoming *ask.Post // nil unless an answer may be on its way
 	locale   *locale.Locale
@@ -74,6 +75,7 @@ func (v *visit) frame() render.Frame {
 	}
 	if v.link != nil {
 		f.Accent, f.ReportURL = v.link.Content.Accent, v.path()+"/report"
+		v.addAccount(&f)
 	}
 	return f
 }

@@ -9,12 +9,15 @@ import (
 	"strings"
 
 	"sayso/app/ask"
+	"sayso/app/auth"
 	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/guard"
+	"sayso/app/identity"
 	"sayso/app/keyring"
 	"sayso/app/notify"
 	"sayso/app/operator"
+	"sayso/app/person"
 	"sayso/render"
 	"sayso/render/locale"
 	"sayso/render/typed"
@@ -25,6 +28,8 @@ type Parts struct {
 	Ask            *ask.Service
 	Notify         *notify.Service
 	Operator       *operator.Service
+	Person         *person.Service
+	Browsers       *auth.Browsers
 	Log            *slog.Logger
 	Locales        *locale.Set
 	Assets         *render.Assets
@@ -77,6 +82,9 @@ func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
 		v := d.newVisit(w, r)
 		carriesFile := strings.HasSuffix(r.Pattern, "/files") || strings.Contains(r.Pattern, "/attachments/")
 		shared := (v.speaksJSON() || carriesFile) && d.share(w, r)
+		if !shared && !v.speaksJSON() { // a sign-in counts only for our own pages, which show what is decided on
+			v.cookie = auth.Cookie(r, identity.Inbox)
+		}
 		err := v.admit()
 		if err == nil && !shared && d.origins.Check(r) != nil {
 			err = fault.New(fault.Forbidden, "This link takes no answers from pages of another site.")
@@ -96,7 +104,7 @@ func (v *visit) readToken() {
 }
 
 func (v *visit) open() (err error) {
-	v.link, err = v.Ask.Link(v.r.Context(), v.token)
+	v.link, err = v.Ask.LinkWithSignIn(v.r.Context(), v.token, v.cookie)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ type Approval struct {
 	Policy  Policy `json:"policy,omitzero"`
 	// StagePolicies has one for each stage, in place of Policy.
 	StagePolicies []Policy     `json:"stagePolicies,omitzero"`
-	Verify        Verification `json:"verify,omitzero" only:"none,email"`
+	Verify        Verification `json:"verify,omitzero" only:"none,email,sso"`
 }
 
 // Policy says how many must approve: one of the names, or a number in digits.

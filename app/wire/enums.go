@@ -13,7 +13,7 @@ func enums() []any {
 		RequestStatuses(),
 		[]Verdict{VerdictPending, VerdictApproved, VerdictDeclined, VerdictExpired, VerdictClosed},
 		[]Decision{DecisionAnswered, DecisionApproved, DecisionDeclined, DecisionDelegated},
-		[]Verification{VerifyNone, VerifyLink, VerifyEmail},
+		[]Verification{VerifyNone, VerifyLink, VerifyEmail, VerifySSO},
 		[]EmailStatus{EmailOff, EmailNoAddress, EmailLater, EmailQueued, EmailSent, EmailLimit, EmailFailed, EmailUnknown},
 		[]Vacancy{SeatRemoved, SeatReplaced, SeatDelegated, SeatReassigned, SeatUndelivered, SeatErased},
 		[]LinkStatus{LinkOpen, LinkAnswered},

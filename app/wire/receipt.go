@@ -22,7 +22,7 @@ type Receipt struct {
 	Verdict          Verdict  `json:"verdict"`
 	ChangesRequested bool     `json:"changesRequested,omitzero"`
 	Revises          string   `json:"revises,omitzero"`
-	// Unverified says that the verdict rests on a link that the caller held, and on no code.
+	// Unverified says that the verdict rests on a link that the caller held, and on no code or sign-in.
 	Unverified  bool                `json:"unverified,omitzero"`
 	Attachments []ReceiptAttachment `json:"attachments,omitempty"`
 	// ActionSHA256 is that of the verdict in the audit log.
@@ -42,11 +42,18 @@ type ReceiptDecision struct {
 	StandIn          bool         `json:"standIn,omitzero"`
 	OnBehalfOf       string       `json:"onBehalfOf,omitzero"`
 	Verified         Verification `json:"verified"`
-	SubmittedAt      time.Time    `json:"submittedAt,omitzero"`
-	Comment          string       `json:"comment,omitzero"`
-	Data             JSON         `json:"data"`
-	Changes          JSON         `json:"changes,omitzero" holds:"changes"`
-	Erased           bool         `json:"erased,omitzero"`
+	ProviderAccount
+	SubmittedAt time.Time `json:"submittedAt,omitzero"`
+	Comment     string    `json:"comment,omitzero"`
+	Data        JSON      `json:"data"`
+	Changes     JSON      `json:"changes,omitzero" holds:"changes"`
+	Erased      bool      `json:"erased,omitzero"`
+}
+
+// ProviderAccount is who someone is at the sign-in provider. It is there only if they were signed in through that.
+type ProviderAccount struct {
+	Issuer  string `json:"issuer,omitzero"`
+	Subject string `json:"subject,omitzero"`
 }
 
 // ReceiptSeat is someone who had a seat, at any time.
@@ -68,6 +75,7 @@ type ReceiptSeat struct {
 	// Of a delegation: how its sender was verified, and their words.
 	Verified Verification `json:"verified,omitzero"`
 	Comment  string       `json:"comment,omitzero"`
+	ProviderAccount
 	// Unverified says that it came through a link that the caller held too, with no code.
 	Unverified bool `json:"unverified,omitzero"`
 }

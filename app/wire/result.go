@@ -10,7 +10,7 @@ type Created struct {
 	Links         []Link        `json:"links,omitempty"`
 	PendingCursor string        `json:"pendingCursor,omitzero" doc:"Where not all links fit: the status lists the others after it."`
 	URL           string        `json:"url,omitzero" doc:"An open link."`
-	Verify        Verification  `json:"verify,omitzero" doc:"email where approvers confirm with a code that is sent to them."`
+	Verify        Verification  `json:"verify,omitzero" doc:"email where approvers confirm with a code or a sign-in, and sso where they must sign in at the provider."`
 	Verdict       Verdict       `json:"verdict,omitzero" doc:"Of an approval that was asked in the chat."`
 	Unverified    bool          `json:"unverified,omitzero" doc:"The verdict came through a link that the caller held, with no code."`
 	Note          string        `json:"note,omitzero"`
@@ -131,7 +131,7 @@ type Response struct {
 	Stage            int          `json:"stage,omitzero"`
 	StandIn          bool         `json:"standIn,omitzero"`
 	OnBehalfOf       string       `json:"onBehalfOf,omitzero" doc:"The address of the approver who delegated to them."`
-	Verified         Verification `json:"verified" doc:"link, or email where a code that was sent to their address confirmed it."`
+	Verified         Verification `json:"verified" doc:"link; email where a code or a sign-in proved their address; sso where the approval needed a sign-in at the provider."`
 	Comment          string       `json:"comment,omitzero"`
 	Data             JSON         `json:"data" doc:"The answer, valid under the request's schema unless it is cut."`
 	Changes          JSON         `json:"changes,omitzero" holds:"changes" doc:"An approver's edits or a correction's, each with pointer, from and to."`

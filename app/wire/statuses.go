@@ -61,6 +61,7 @@ const (
 	VerifyNone  Verification = "none"
 	VerifyLink  Verification = "link"
 	VerifyEmail Verification = "email"
+	VerifySSO   Verification = "sso"
 )
 
 // EmailStatus is what became of a notice to a recipient, by mail or on another channel.

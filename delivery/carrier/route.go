@@ -1,6 +1,7 @@
 package carrier
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -45,6 +46,12 @@ func newTransport(dialer *net.Dialer) *http.Transport {
 // plainTransport uses no proxy, which would read the links.
 func plainTransport(o Options) *http.Transport {
 	return newTransport(&net.Dialer{Timeout: o.Timeout, Control: onlyPrivate})
+}
+
+// HTTPClient reaches a service that the operator has named by an https URL, for a library that makes its own calls.
+func HTTPClient(o Options) *http.Client {
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
+	return &http.Client{Transport: secureTransport(o), Timeout: o.Timeout}
 }
 
 func secureTransport(o Options) *http.Transport {

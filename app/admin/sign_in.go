@@ -1,0 +1,51 @@
+package admin
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"sayso/app/auth"
+	"sayso/app/identity"
+	"sayso/app/wire"
+	"sayso/render/dashboard"
+)
+
+func (v *visit) signInPage() dashboard.SignInPage {
+	return dashboard.SignInPage{
+		Frame: v.frame(), CanMail: v.Browsers.MailsLinks, ProviderURL: v.Browsers.ProviderURL(auth.Retry(v.r, identity.Dashboard)),
+		Next: auth.Next(v.r), Trouble: dashboard.SignInTrouble(v.input(auth.TroubleParam)),
+	}
+}
+
+// offerSignIn sends on a browser that is signed in, as after going back to the provider's redirect.
+func (v *visit) offerSignIn() error {
+	page := v.signInPage()
+	if (page.Trouble == "" || page.Trouble == dashboard.SignInTrouble(identity.VisitStale)) && v.authenticate() == nil {
+		v.Browsers.GoOn(v.w, v.r, identity.Dashboard, page.Next)
+		return nil
+	}
+	return v.show(dashboard.AskForLink(page))
+}
+
+func (v *visit) mailLink() error {
+	page := v.signInPage()
+	if !page.CanMail {
+		return v.show(dashboard.AskForLink(page))
+	}
+	page.Email = v.input("email")
+	_, address, ok := wire.ParseAddress(page.Email)
+	if !ok {
+		page.Error = "Enter an email address, such as ava@example.com."
+		return v.respond(http.StatusUnprocessableEntity, dashboard.AskForLink(page))
+	}
+	err := v.Browsers.MailLink(v.r, identity.LinkOrder{Area: identity.Dashboard, Address: address, Next: page.Next})
+	if tooMany, limited := errors.AsType[auth.TooManyLinks](err); limited {
+		page.Error = fmt.Sprintf("No link was sent, since several have just been requested for this address. Use the newest, or try again in %d min.", tooMany.Minutes())
+		return v.respond(http.StatusTooManyRequests, dashboard.AskForLink(page))
+	}
+	if err != nil {
+		return err
+	}
+	return v.show(dashboard.LinkSent(v.frame(), int(identity.LinkLife.Minutes())))
+}
