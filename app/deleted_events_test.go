@@ -119,3 +119,15 @@ func TestAnEndThatWasNotDeliveredArrivesAsClosedAfterAnAdminsDeletion(t *testing
 	contains(t, post.body, `"request.closed"`)
 	lacks(t, post.body, "qq")
 }
+
+func TestACommandThatWaitsEndsAsClosedWhenItsRequestIsDeleted(t *testing.T) {
+	s := start(t)
+	ended := background(func() string {
+		stdout, stderr := s.shell("SAYSO_API_KEY="+s.key.Key).exits(4, "ask", "Deploy?", "--approval", "--wait", "--url", s.url)
+		return stdout + stderr
+	})
+	s.waiters(1)
+	id := decode[wire.List](s.api("GET", "/v1/requests", "")).Requests[0].RequestID
+	s.console().post("/requests/"+id+"/delete", nil).is(303)
+	contains(t, ended(), "closed")
+}

@@ -144,7 +144,8 @@ func (p *prompter) asDrawn(prompt *Prompt, n *Node) {
 		return
 	}
 	prompt.Later, prompt.Optional = false, n.Optional
-	if n.Kind != Group && n.Kind != List {
+	n.value = cmp.Or(n.value, n.held) // a default shows even where it would not be sent
+	if n.Kind != Group && n.Kind != List && (n.Kind != Input || n.value != nil) {
 		prompt.Shown = cmp.Or(p.answerText(n), prompt.Shown)
 	}
 }

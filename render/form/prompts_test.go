@@ -25,6 +25,7 @@ const payByCardOrBank = `{"properties":{"pay":{"oneOf":[
 
 func TestNoBranchHidesItsWordsFromThePrompts(t *testing.T) {
 	for schema, words := range map[string][]string{
+		`{"properties":{"cost":{"properties":{"sum":{"type":"number","default":5,"x-sayso":{"currency":"EUR"}},"why":{"type":"string"}},"required":["why"]}}}`: {"5 EUR"},
 		payByCardOrBank: {"Card", "Bank", "Last digits", "Your login", "As on the site"},
 		`{"title":"Heading","description":"Lead","properties":{"note":{"const":null,"title":"Note","description":"Call us"}}}`:                   {"Heading", "Lead", "Call us"},
 		`{"properties":{"rows":{"type":"array","items":{"properties":{"a":{"title":"In a row","type":"string","default":"x"}}}}}}`:               {"In a row"},
