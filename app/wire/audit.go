@@ -87,6 +87,7 @@ func (e AuditEntry) Particulars() []string {
 	add(e.Email != "", e.Email)
 	add(e.Decision != "", string(e.Decision))
 	add(e.Verified == VerifyEmail, "by code")
+	add(e.Verified == VerifySSO, "by single sign-on")
 	add(e.Verified == VerifyLink, "by link")
 	add(e.Verified == VerifyNone, "not confirmed")
 	add(e.Verdict != "", string(e.Verdict))
