@@ -1,0 +1,34 @@
+package app_test
+
+import (
+	"net/url"
+	"path/filepath"
+	"testing"
+
+	"sayso/app/wire"
+)
+
+func TestAMemberSeesOnlyThePolicyOfTheirOwnKeys(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "config.yaml")
+	writeFile(t, config, "admin: {roles: [{role: member, who: ["+kim+"], keys: [bot]}]}")
+	s, server := startWithMail(t, "SAYSO_CONFIG="+config)
+	s.tighten(wire.KeyInput{MinApprovals: new(2), Owner: new("owner@acme.example"), WebhookURL: new("https://127.0.0.1:9/hush")})
+	s.oauthClient().signIn()
+	other, client := s.newKey("payroll", wire.KeyInput{}), s.clientsOf("bot")[0].ID
+	s.askForLink(kim)
+	member, path := s.spend(s.mailedLink(server, 1)), "/keys/"+s.key.ID
+
+	for _, page := range []reply{member.get("/keys"), member.get(path)} {
+		page.is(200).says("Approvals need 2")
+		for _, hidden := range []string{"payroll", "owner@", "hush", client, "/keys/new", "/rotate", "Save"} {
+			lacks(t, page.body, hidden)
+		}
+	}
+	member.get("/keys/" + other.ID).is(404)
+	for _, page := range []string{"/keys/new", path + "/rotate", path + "/revoke"} {
+		member.get(page).is(403)
+	}
+	for _, action := range []string{"/keys", path, path + "/rotate", path + "/revoke", path + "/clients/revoke"} {
+		member.post(action, url.Values{"client": {client}}).is(403)
+	}
+}
