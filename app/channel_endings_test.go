@@ -130,9 +130,9 @@ func TestAMessageIsForgottenThoughItsChannelIsGone(t *testing.T) {
 	s.serve()
 	s.close(c, "?erase=true").is(200)
 	s.purge()
-	equal(t, s.lacksMarker(c.RequestID), false)
+	equal(t, s.lacksMarker(c.Links[0].RecipientID), false)
 	s.clock.Advance(day)
-	s.forgets(c.RequestID)
+	s.forgets(c.Links[0].RecipientID)
 }
 
 func TestAllOfALargeRequestsMessagesEnd(t *testing.T) {

@@ -80,6 +80,12 @@ func (s *site) lacksAllButTheAddress() bool {
 	return seized.DeadKeys() == 0 && !strings.Contains(files, ofPerson) && !strings.Contains(files, ofRequest)
 }
 
+// eraseReports deletes the words and the copy that a request's one report would keep for a while longer.
+func (s *site) eraseReports(c wire.Created) {
+	s.t.Helper()
+	equal(s.t, must(s.Operator.EraseReports(s.t.Context(), operator, c.RequestID))(s.t), 1)
+}
+
 func TestRetentionLeavesNoByteBehind(t *testing.T) {
 	s, server := startWithMail(t, allowLoopback)
 	made, secrets := s.markEverything(server, newReceiver(t))
@@ -105,6 +111,7 @@ func TestRetentionLeavesNoByteBehind(t *testing.T) {
 
 	s.serve()
 	s.run(day) // the stop counts as a jump
+	s.eraseReports(made[0])
 	s.withinAMinute("the files to be clean", s.lacksAllButTheAddress)
 	s.run(365 * day)
 	s.withinAMinute("the audit log to be clean", func() bool { return s.lacksMarker(ofPerson) })
@@ -116,6 +123,7 @@ func TestErasingARequestLeavesNoByteBehind(t *testing.T) {
 	for _, c := range made {
 		s.close(c, "?erase=true").is(200)
 	}
+	s.eraseReports(made[0])
 	s.withinAMinute("the files to be clean", s.lacksAllButTheAddress)
 }
 
