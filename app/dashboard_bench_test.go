@@ -66,8 +66,10 @@ func BenchmarkDashboardWithAMillionResponsesToOneRequest(b *testing.B) {
 }
 
 func BenchmarkDashboardWithAMillionRequests(b *testing.B) {
-	s := start(b)
+	o := openOffice(b)
+	s := o.site
 	c := s.create(`{"title":"Where to?","metadata":{"ticket":"HR-212"},"audience":{"recipients":[{"name":"Kim","email":"kim@example.com"}]},` + benchForm + `}`)
+	o.ours() // the member's few rows are the oldest, so that a walk from the newest would pass all the others
 	s.multiply(c.Links[0].URL, func(tx *store.Tx, n int, r *store.Request, response *store.Response) error {
 		content, contentErr := tx.Content(1)
 		r.ID, r.Asked, r.Ended = fmt.Sprintf("req_%07d", n), 2, string(wire.StatusComplete)
@@ -81,5 +83,13 @@ func BenchmarkDashboardWithAMillionRequests(b *testing.B) {
 		return errors.Join(contentErr, requestErr, leeErr, tx.UpdateRequest(r), tx.SetContent(r.Seq, content))
 	})
 	benchmarkPages(b, s, c, "/requests", "/requests?status=open", "/requests?status=closed", "/requests?key=key_local",
-		"/requests?q=ID", "/requests?q=kim@example.com", "/requests?q=nothing", "/requests?mode=approval")
+		"/requests?q=ID", "/requests?q=kim@example.com", "/requests?q=nothing", "/requests?q=where+lee+nothing", "/requests?mode=approval")
+	member := o.as(aMember)
+	for _, path := range []string{"/", "/requests", "/requests?status=open", "/requests?q=nothing", "/deliveries", "/deliveries?state=failed", "/reports"} {
+		b.Run("member"+strings.ReplaceAll(path, "/", ":"), func(b *testing.B) {
+			for b.Loop() {
+				member.get(path).is(200)
+			}
+		})
+	}
 }
