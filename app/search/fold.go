@@ -31,7 +31,7 @@ func (f folder) fold(text string) string {
 	for _, r := range text {
 		if ' ' < r && r < utf8.RuneSelf && !spaced { // most characters of most texts
 			last = unicode.ToLower(r)
-			out.WriteByte(byte(last))
+			out.WriteRune(last)
 			continue
 		}
 		for _, folded := range f.character(r) {
