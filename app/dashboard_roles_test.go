@@ -32,6 +32,8 @@ type dashboardRoute struct {
 	path string
 	// status is what someone gets who may. It may be left out for the 200 of a GET and the 303 of a POST.
 	status int
+	// signedInStatus takes its place for someone who is signed in, where that differs.
+	signedInStatus int
 	// A POST sends typed, and the hidden fields and the button of its form on the page drawnOn.
 	typed, drawnOn string
 }
@@ -78,14 +80,14 @@ var dashboardRoutes = map[string]dashboardRoute{
 
 	"POST /admin/keys/{id}/clients/revoke": {openTo: forAdmins, path: "/keys/KEY/clients/revoke", typed: "client=unknown"},
 
-	"GET /admin/sign-in":            {openTo: forAnyone},
+	"GET /admin/sign-in":            {openTo: forAnyone, signedInStatus: 303},
 	"POST /admin/sign-in":           {openTo: forAnyone, typed: "email=stranger@example.com", status: 200},
 	"GET /admin/sign-in/{token}":    {openTo: forAnyone, path: "/sign-in/unknown", status: 410},
 	"POST /admin/sign-in/{token}":   {openTo: forAnyone, path: "/sign-in/unknown", status: 410},
 	"GET /admin/sign-ins":           {openTo: forAdmins},
 	"POST /admin/sign-ins/{id}/end": {openTo: forAdmins, path: "/sign-ins/2/end"},
 	"POST /admin/sign-ins/end":      {openTo: forAdmins},
-	"POST /admin/sign-out":          {openTo: forSignedIn},
+	"POST /admin/sign-out":          {openTo: forAnyone},
 }
 
 // patternsOfTheDoor reads them from its source, so that none can be added unseen.
@@ -115,8 +117,11 @@ var dashboardCallers = []caller{
 	{"an auditor", anAuditor, false, []openTo{forAuditors, forSignedIn, forAnyone}},
 	{"a member and auditor on their own", anAuditMember, false, []openTo{forAuditors, forManagers, forOwners, forSignedIn, forAnyone}},
 	{"a member and auditor on another key's", anAuditMember, true, []openTo{forAuditors, forManagers, forSignedIn, forAnyone}},
+	{"someone signed in to an inbox", anApprover, false, []openTo{forAnyone}},
 	{"nobody", nobody, false, []openTo{forAnyone}},
 }
+
+func (c caller) signedIn() bool { return c.address != nobody && c.address != anApprover }
 
 // trial is an office with both teams.
 type trial struct {
@@ -150,6 +155,10 @@ func TestEveryDashboardRouteAsEveryRole(t *testing.T) {
 		route.path = cmp.Or(route.path, path)
 		for _, c := range dashboardCallers {
 			t.Run(pattern+" as "+c.name, func(t *testing.T) {
+				route := route
+				if c.signedIn() {
+					route.status = cmp.Or(route.signedInStatus, route.status)
+				}
 				switch may := slices.Contains(c.may, route.openTo); {
 				case !may:
 					unchanged.within(t).refuses(c, cmp.Or(method, "GET"), route)
@@ -235,7 +244,7 @@ func (tr trial) refuses(c caller, method string, route dashboardRoute) {
 	before := tr.everyRow()
 	r := tr.call(c.address, method, subject.fill(route.path), form)
 	switch {
-	case c.address == nobody:
+	case !c.signedIn():
 		r.wantsSignIn()
 	case c.address == anAuditor && strings.Trim(route.path, "/") == "":
 		equal(tr.t, r.is(303).header.Get("Location"), "/admin/audit")

@@ -22,6 +22,7 @@ const (
 	anAuditor     = "aud@example.com"
 	anAuditMember = "max@example.com"
 	aGateMember   = "gil@example.com"
+	anApprover    = "pat@acme.example" // who has no role
 	nobody        = ""
 )
 
@@ -60,12 +61,22 @@ func openOffice(t testing.TB) office {
 func (o office) as(address string) console {
 	o.t.Helper()
 	if _, signedIn := o.consoles[address]; !signedIn {
-		o.askForLink(address)
-		o.eventually("the link", func() bool { return len(o.mail.To(address)) > 0 })
-		o.consoles[address] = o.spend(regexp.MustCompile(`http\S+/admin/\S+`).FindString(o.mail.To(address)[0].Text))
+		o.consoles[address] = o.signIn(address)
 		o.settle()
 	}
 	return o.consoles[address]
+}
+
+func (o office) signIn(address string) console {
+	o.t.Helper()
+	if address == anApprover { // their inbox's cookie goes under the dashboard's name too
+		o.askToApprove("Lunch", "none", "", "pat")
+		cookie := o.byMail(o.mail, "pat").jar.Cookies(must(url.Parse(o.url + "/inbox"))(o.t))[0]
+		return console{o.site, cookie.String() + "; sayso_admin=" + cookie.Value}
+	}
+	o.askForLink(address)
+	o.eventually("the link", func() bool { return len(o.mail.To(address)) > 0 })
+	return o.spend(regexp.MustCompile(`http\S+/admin/\S+`).FindString(o.mail.To(address)[0].Text))
 }
 
 // settle returns once no delivery is about to be tried.
@@ -117,6 +128,7 @@ func (o office) theirs() team {
 	for _, gate := range []string{"qqgate", "qqlock"} {
 		o.site.as(tm.key).api("POST", "/v1/gates/"+gate+"/calls", `{"tool":"`+gate+`_tool","arguments":{}}`).is(200)
 	}
+	o.Gates.SaveCounts(o.t.Context()) // or a timer would, at some later moment
 	o.settle()
 	return tm
 }
