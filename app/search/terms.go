@@ -11,7 +11,7 @@ import (
 const (
 	// mostTerms bounds the work of comparing one request. A longer search goes by its longest terms.
 	mostTerms = 32
-	// A term shorter than this is not looked for in ids, where it would turn up by chance.
+	// Among several terms, one shorter than this is not looked for in ids, where it would turn up by chance.
 	shortestInID = 4
 	// quotes are those that keyboards type for ", in any of the languages.
 	quotes = `"“”„«»「」＂`
@@ -71,5 +71,6 @@ func (t terms) notIn(f folder, texts ...string) terms {
 
 // notInID is notIn for a request's id.
 func (t terms) notInID(id string) terms {
-	return slices.DeleteFunc(t, func(term string) bool { return len(term) >= shortestInID && strings.Contains(id, term) })
+	alone := len(t) == 1
+	return slices.DeleteFunc(t, func(term string) bool { return (alone || len(term) >= shortestInID) && strings.Contains(id, term) })
 }
