@@ -154,3 +154,14 @@ func TestAnAbsenceCanBeEndedAndIsSafeToRepeat(t *testing.T) {
 	equal(t, s.deciders(s.askToApprove("Refund?", "email", "", "kim")), "[kim]")
 	equal(t, strings.Count(s.auditTrail(), "absence"), 3)
 }
+
+func TestARestoreBringsNoDismissedDeputyBack(t *testing.T) {
+	s, server := withTeam(t)
+	kim := s.byMail(server, "kim")
+	kim.goAway("max", 1, 9)
+	file := s.backUp()
+	kim.post("/inbox/deputy/end", url.Values{})
+	contains(t, s.restoreFrom(file), "name their deputy again: 1")
+	kim.once("/inbox", nil).is(303)
+	equal(t, s.deciders(s.askToApprove("Refund?", "email", "", "kim")), "[kim]")
+}

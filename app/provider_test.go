@@ -149,3 +149,12 @@ func TestASignInEndsWithItsWayIn(t *testing.T) {
 	restart(providertest.Start(t).Env()...)
 	atProvider.once("/inbox", nil).is(303)
 }
+
+func TestDoctorTriesTheProvider(t *testing.T) {
+	provider := providertest.Start(t)
+	env := provider.Env()
+	s := start(t, env...)
+	s.shell(env...).doctor(0).has("ok sign-in provider", s.url+"/sign-in/callback")
+	s.shell(append(env, "SAYSO_OIDC_ISSUER="+provider.URL+"/")...).doctor(1).has("fail sign-in provider", "calls itself")
+	start(t).shell(env...).doctor(1).has("fail sign-in provider", "started without")
+}

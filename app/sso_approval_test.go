@@ -72,7 +72,9 @@ func TestSSONeedsAProviderAndAddressesButNoMail(t *testing.T) {
 	s.api("POST", "/v1/requests", `{"title":"Refund?","approval":{"verify":"sso"}}`).is(fault.InvalidRequest.Status())
 	c, waiting := s.create(body), s.create(body)
 	s.atProvider(provider, "kim").decide(c.Links[0].URL, "Approve").says("You approved")
-	equal(t, s.create(`{"revises":"`+c.RequestID+`"}`).Verify, "sso")
+	revised := s.create(`{"revises":"` + c.RequestID + `"}`)
+	equal(t, revised.Verify, "sso")
+	contains(t, fmt.Sprint(s.create(`{"revises":"`+revised.RequestID+`","approval":{"verify":"none"}}`).Warnings), "needed single sign-on")
 
 	s.stop()
 	s.configure()

@@ -80,7 +80,7 @@ func (p Proof) Accepts(e Evidence) bool {
 	case p.NeedsSSO():
 		return e == BySSO
 	case p.NeedsAddress():
-		return e == ByCode || e == BySignIn
+		return e == ByCode || e == BySignIn || e == BySSO
 	}
 	return true
 }

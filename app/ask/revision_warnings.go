@@ -59,6 +59,9 @@ func (v *requestReview) warnOfWeakerTerms(c *candidate) {
 	if len(c.stages) < len(stages) {
 		v.Warn("/audience", fmt.Sprintf("%s had %d stages, and this has only %d.", from.ID, len(stages), len(c.stages)))
 	}
+	if from.NeedsSSO() && !c.terms.Proof.NeedsSSO() {
+		v.Warn("/approval/verify", fmt.Sprintf("%s needed single sign-on, and this does not.", from.ID))
+	}
 	if callerCanDecide(c.terms.Proof, c.recipients) && !callerCanDecide(from.Approval.Proof, from.people) {
 		v.Warn("/approval/verify", fmt.Sprintf("Only its approvers could decide %s. Here a link that you hold too is enough, so the verdict may be unverified.", from.ID))
 	}
