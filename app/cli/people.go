@@ -93,11 +93,18 @@ func (p *program) printFound(found retention.Found) error {
 }
 
 func extent(found retention.Found) string {
-	return fmt.Sprintf("places: %d, audit entries: %d, agents' feedback: %d", len(found.Places), found.AuditEntries, found.Feedback())
+	counts := fmt.Sprintf("places: %d, audit entries: %d, agents' feedback: %d", len(found.Places), found.AuditEntries, found.Feedback())
+	if found.Reports() > 0 {
+		counts += fmt.Sprintf(", reports of abuse: %d", found.Reports())
+	}
+	return counts
 }
 
 func (p *program) printErased(erased retention.Erased) error {
 	err := p.print("Places erased: %d. Audit entries that lost the address: %d. Agents' feedback deleted: %d.", erased.Places, erased.AuditEntries, erased.Feedback)
+	if err == nil && erased.Reports > 0 {
+		err = p.print("Reports of abuse that lost their words: %d.", erased.Reports)
+	}
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func (s *Service) ExportPerson(ctx context.Context, p identity.Principal, given 
 	if err != nil {
 		return wire.Person{}, err
 	}
-	person := wire.Person{Email: found.Email, Mentions: found.Mentions}
+	person := wire.Person{Email: found.Email, Mentions: found.Mentions, Reports: found.describeReports()}
 	for places := range slices.Chunk(found.Places, recordsPerRead) {
 		err := identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error { return s.addRecords(act, places, &person) })
 		if err != nil {

@@ -20,13 +20,14 @@ type Found struct {
 	Mentions []wire.Mention
 
 	feedback []store.Feedback
+	reports  []store.Report
 }
 
 // Feedback returns how many of agents' messages to the operator have the address.
 func (f Found) Feedback() int { return len(f.feedback) }
 
 // Empty reports whether there is nothing to erase.
-func (f Found) Empty() bool { return len(f.Places)+f.AuditEntries+f.Feedback() == 0 }
+func (f Found) Empty() bool { return len(f.Places)+f.AuditEntries+f.Feedback()+f.Reports() == 0 }
 
 // Place is where a person is in one request.
 type Place struct {
@@ -94,7 +95,7 @@ func (s *Service) FindPerson(ctx context.Context, p identity.Principal, given st
 	}
 	f := &search{Service: s, principal: p, address: newAddress(email), requests: map[int64]requestFacts{}, found: Found{Email: email}}
 	// Drafts before responses, so that one which is sent meanwhile is found as a response.
-	for _, step := range []func(context.Context) error{f.searchByHash, f.searchOpenDrafts, f.searchOpenResponses, f.searchFeedback} {
+	for _, step := range []func(context.Context) error{f.searchByHash, f.searchOpenDrafts, f.searchOpenResponses, f.searchFeedback, f.searchReports} {
 		if err := step(ctx); err != nil {
 			return Found{}, err
 		}

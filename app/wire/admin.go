@@ -43,6 +43,8 @@ type Person struct {
 	OptedOutOf []string `json:"optedOutOf,omitempty"`
 	// Audit is the entries of the audit log that have the address.
 	Audit []AuditEntry `json:"audit,omitempty"`
+	// Reports are the reports of abuse that they sent.
+	Reports []Report `json:"reports,omitempty"`
 	// Mentions may be other people's, so nothing of their content is here.
 	Mentions []Mention `json:"mentions,omitempty"`
 }
