@@ -20,7 +20,19 @@ func (v *visit) reportFrame() render.Frame {
 
 func (v *visit) showReport() error {
 	page := render.ReportPage{Frame: v.reportFrame(), Path: v.path() + "/report", FormURL: v.path(), Reasons: wire.ReportReasons(), DrawnAt: v.link.Now}
+	if revision := v.reportedRevision(); revision != nil {
+		page.Path += "?revision=" + strconv.Itoa(*revision)
+	}
 	return v.page(http.StatusOK, render.Report(page))
+}
+
+// reportedRevision returns that of the form which the reporter had before them, or nil. Its agent may have changed it since.
+func (v *visit) reportedRevision() *int {
+	revision, err := strconv.Atoi(v.r.URL.Query().Get("revision"))
+	if err != nil {
+		return nil
+	}
+	return &revision
 }
 
 // receiveReport redirects, so that reloading the thanks sends nothing.
@@ -32,8 +44,9 @@ func (v *visit) receiveReport() error {
 		return err
 	}
 	complaint := operator.Complaint{
-		Reason:  v.r.PostFormValue(render.InputReason),
-		Comment: strings.ToValidUTF8(v.r.PostFormValue(render.InputComment), "\uFFFD"),
+		Reason:   v.r.PostFormValue(render.InputReason),
+		Comment:  strings.ToValidUTF8(v.r.PostFormValue(render.InputComment), "\uFFFD"),
+		Revision: v.reportedRevision(),
 	}
 	if millis, err := strconv.ParseInt(v.r.PostFormValue(render.InputDrawnAt), 10, 64); err == nil {
 		complaint.DrawnAt = time.UnixMilli(millis)

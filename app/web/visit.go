@@ -74,7 +74,7 @@ func (v *visit) frame() render.Frame {
 		f.DraftKey = v.draftName()
 	}
 	if v.link != nil {
-		f.Accent, f.ReportURL = v.link.Content.Accent, v.path()+"/report"
+		f.Accent, f.ReportURL = v.link.Content.Accent, v.path()+"/report?revision="+strconv.Itoa(v.link.Request.Revision)
 		v.addAccount(&f)
 	}
 	return f
