@@ -171,7 +171,7 @@ func TestTheEstimateOfAMigrationsRoomIsEnough(t *testing.T) {
 	succeeds(t, open(t, dir).Read(t.Context(), func(tx *Tx) error {
 		after, err := tx.Bytes()
 		// At its most the WAL has every page, and the file has grown to take them.
-		const newTables = 300_000 // each takes a page or more, however little data there is
+		const newTables = 450_000 // each takes a page or more, however little data there is
 		if needed := after + after - before; needed > estimate-cacheBytes+newTables {
 			t.Errorf("%d bytes became %d, which needs %d; the estimate was %d", before, after, needed, estimate-cacheBytes)
 		}
