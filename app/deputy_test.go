@@ -94,11 +94,11 @@ func TestASeatStaysWhereTheRulesOfDelegationKeepItFromTheDeputy(t *testing.T) {
 
 func TestASeatGoesNeverInCircles(t *testing.T) {
 	s, server := withTeam(t)
-	kim, max := s.byMail(server, "kim"), s.byMail(server, "max")
+	kim, deputy := s.byMail(server, "kim"), s.byMail(server, "max")
 	kim.goAway("max", 1, 9)
-	max.goAway("kim", 1, 9)
+	deputy.goAway("kim", 1, 9)
 	equal(t, s.deciders(s.askToApprove("Both away", "email", "", "kim")), "[max]")
-	max.goAway("ana", 1, 9)
+	deputy.goAway("ana", 1, 9)
 	equal(t, s.deciders(s.askToApprove("A deputy's deputy", "email", "", "kim")), "[ana]")
 
 	server.Refuse(atAcme("typo"), 550)
@@ -164,4 +164,20 @@ func TestARestoreBringsNoDismissedDeputyBack(t *testing.T) {
 	contains(t, s.restoreFrom(file), "name their deputy again: 1")
 	kim.once("/inbox", nil).is(303)
 	equal(t, s.deciders(s.askToApprove("Refund?", "email", "", "kim")), "[kim]")
+}
+
+func TestSignInsAndAbsencesAreExportedAndErasedWithTheirPerson(t *testing.T) {
+	s, server, provider := startWithProvider(t, "SAYSO_GROUPS_TEAM=lee@acme.example")
+	kim := s.atProvider(provider, "kim")
+	kim.decide(s.askToApprove("Refund?", "sso", "", "kim").Links[0].URL, "Approve")
+	kim.goAway("max", 1, 9)
+	s.byMail(server, "lee").goAway("kim", 1, 9)
+	person := must(s.Retention.ExportPerson(t.Context(), operator, atAcme("kim")))(t)
+	equal(t, fmt.Sprint(len(person.SignIns), len(person.Absences)), "1 2")
+	equal(t, person.SignIns[0].Subject+" "+person.Requests[0].SignedInAs.Subject, "id-of-kim id-of-kim")
+
+	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, atAcme("kim")))(t).Left.Empty(), true)
+	kim.once("/inbox", nil).is(303)
+	equal(t, s.deciders(s.askToApprove("Refund?", "email", "", "lee")), "[lee]")
+	lacks(t, string(wire.Encode(must(s.Operator.Audit(t.Context(), operator, wire.AuditInput{}))(t))), "kim")
 }

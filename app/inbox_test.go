@@ -49,7 +49,7 @@ func TestSomeoneWhoIsSignedInDecidesWithoutCodesAndIsLedOn(t *testing.T) {
 		equal(t, fmt.Sprint(status.Verdict, status.Responses[0].Verified, status.Unverified), fmt.Sprint(verdict, wire.VerifyEmail, false))
 	}
 	equal(t, len(server.To(atAcme("kim"))), 1)
-	contains(t, s.auditTrail(), " (sign-in): approval decide")
+	contains(t, story(s.auditOf(asked[0].RequestID)), "approval decide: kim@acme.example, approved, by sign-in")
 	kim.get("/inbox").says("Nothing waits for you", "You declined")
 }
 

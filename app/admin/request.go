@@ -31,7 +31,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		Frame: v.frame(), Request: requestView(d.Overview), KeyID: d.KeyID, Requester: c.Requester,
 		Times: v.times("/requests/" + v.id()), Revision: r.Revision, Metadata: jsontree.Stored(c.Metadata), Reports: each(d.Reports, reportView),
 		Wording: dashboard.Wording{Description: c.Description, Reason: c.Reason, Details: jsontree.Stored(c.Details)},
-		Needs:   d.Needed, Stage: d.Stage, Upcoming: each(d.Upcoming, silentView), Verify: d.NeedsCode, Sealed: d.HidesLinks, Unverified: d.Unverified,
+		Needs:   d.Needed, Stage: d.Stage, Upcoming: each(d.Upcoming, silentView), Verify: d.NeedsCode, SSO: d.NeedsSSO, Sealed: d.HidesLinks, Unverified: d.Unverified,
 		URL: d.URL, EndedAt: r.EndedAt, DeleteAt: r.DeleteAt, CanDeliver: d.CanDeliver,
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}

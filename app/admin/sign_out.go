@@ -19,7 +19,7 @@ func (v *visit) endSignIns() error {
 	if err := v.SignIns.EndAllBut(v.ctx, v.principal, v.signIn.Seq); err != nil {
 		return err
 	}
-	return v.finish("/sign-ins", dashboard.DoneEnd)
+	return v.finish("/sign-ins", dashboard.DoneEndOthers)
 }
 
 func (v *visit) endSignIn() error {

@@ -98,8 +98,8 @@ func (s *Service) describe(act *identity.Act, r *lifecycle.Request, page results
 	if r.Open && !out.Ended() {
 		out.URL = s.core.LinkURL(site, r.ID, r.LinkCounter)
 	}
-	if !out.Ended() && !site.CanDeliver() && r.Approval != nil && r.Approval.Proof.NeedsAddress() {
-		out.Warnings = []string{noChannel + "the codes that this approval needs cannot be sent. Ask the operator to set it up."}
+	if !out.Ended() {
+		out.Warnings = proofWarnings(site, r)
 	}
 	if restored {
 		out.ClosedAsRestored = true

@@ -97,6 +97,9 @@ func extent(found retention.Found) string {
 	if found.Reports() > 0 {
 		counts += fmt.Sprintf(", reports of abuse: %d", found.Reports())
 	}
+	if found.SignIns()+found.Absences() > 0 {
+		counts += fmt.Sprintf(", sign-ins: %d, absences: %d", found.SignIns(), found.Absences())
+	}
 	return counts
 }
 
@@ -104,6 +107,9 @@ func (p *program) printErased(erased retention.Erased) error {
 	err := p.print("Places erased: %d. Audit entries that lost the address: %d. Agents' feedback deleted: %d.", erased.Places, erased.AuditEntries, erased.Feedback)
 	if err == nil && erased.Reports > 0 {
 		err = p.print("Reports of abuse that lost their words: %d.", erased.Reports)
+	}
+	if err == nil && erased.SignIns+erased.Absences > 0 {
+		err = p.print("Sign-ins ended: %d. Absences ended, their own or those that they were the deputy for: %d.", erased.SignIns, erased.Absences)
 	}
 	if err != nil {
 		return err

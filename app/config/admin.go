@@ -143,5 +143,16 @@ func (l *loader) finishAdmin(c *Config) {
 		}
 		grant.Emails = wire.AddressesOf(members)
 		c.Admin.Roles = append(c.Admin.Roles, grant)
+		for _, address := range grant.Emails {
+			if grant.Role == RoleAdmin && !slices.Contains(c.Admin.Emails, address) { // so that they too are told of abuse
+				c.Admin.Emails = append(c.Admin.Emails, address)
+			}
+		}
 	}
+}
+
+// SeesRequestsOf reports whether an address can open a key's requests in the dashboard, so that a notice may link there.
+func (a Admin) SeesRequestsOf(address, keyName string) bool {
+	access := a.AccessOf(address, nil)
+	return access.Admin || slices.ContainsFunc(access.Keys, func(own string) bool { return strings.EqualFold(own, keyName) })
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sayso/app/core"
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -107,10 +108,10 @@ func (s *SignIns) rowsOf(tx *store.Tx, p *Person) ([]store.SignIn, error) {
 }
 
 // PersonActor returns how the audit log names someone at their inbox. Their address has a field of its own, which can be erased.
-const PersonActor = "a person (sign-in)"
+const PersonActor = "a person" + wire.SignedInSuffix
 
 // SignedInActor is LinkActor for a recipient who was signed in.
-func SignedInActor(recipientID string) string { return recipientID + " (sign-in)" }
+func SignedInActor(recipientID string) string { return recipientID + wire.SignedInSuffix }
 
 // AbsentActor is LinkActor for a recipient whose seat goes to their deputy.
-func AbsentActor(recipientID string) string { return recipientID + " (absence)" }
+func AbsentActor(recipientID string) string { return recipientID + wire.AbsentSuffix }

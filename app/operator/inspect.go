@@ -32,6 +32,7 @@ type Dossier struct {
 	Needed                []int
 	Stage                 int // 0 unless it has stages or stand-ins
 	NeedsCode, HidesLinks bool
+	NeedsSSO              bool
 
 	Attachments []wire.Attachment
 }
@@ -61,6 +62,7 @@ func (s *Service) Inspect(ctx context.Context, p identity.Principal, id, pending
 			for _, stage := range r.Outcome().Stages {
 				out.Needed = append(out.Needed, stage.Needed)
 			}
+			out.NeedsSSO = a.Proof.NeedsSSO()
 			out.NeedsCode = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.NeedsCode(seat.Email) })
 			out.HidesLinks = slices.ContainsFunc(a.SeatRows, func(seat store.Seat) bool { return a.Proof.HidesLink(seat.Email) })
 		}

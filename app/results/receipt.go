@@ -83,7 +83,7 @@ func receiptDecisions(a *lifecycle.Approval, decisions []decided) (list []wire.R
 		response := describeResponse(d.response)
 		entry := wire.ReceiptDecision{
 			Email: response.Email, Decision: d.Choice, ChangesRequested: d.ChangesRequested, OnBehalfOf: a.OnBehalfOf(d.seat),
-			Verified: d.Evidence.Verification(), ProviderAccount: accountOf(d.seat), SubmittedAt: d.At,
+			Verified: d.Evidence.Verification(), ProviderAccount: AccountOf(d.seat), SubmittedAt: d.At,
 			Comment: response.Comment, Data: response.Data, Changes: response.Changes, Erased: d.response.ID == "",
 		}
 		if hasTurns {
@@ -130,13 +130,14 @@ func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
 	}
 	if entry.Left == wire.SeatDelegated {
 		entry.Verified, entry.Comment = approval.Evidence(seat.LeftBy).Verification(), seat.Comment
-		entry.ProviderAccount = accountOf(seat)
+		entry.ProviderAccount = AccountOf(seat)
 		entry.Unverified = approval.Evidence(seat.LeftBy) == approval.BySharedLink
 		entry.Unconfirmed = slices.DeleteFunc(entry.Unconfirmed, func(held wire.Decision) bool { return held == wire.DecisionDelegated })
 	}
 	return entry
 }
 
-func accountOf(seat *store.Seat) wire.ProviderAccount {
+// AccountOf returns who a seat's holder was at the provider, if they were signed in through that.
+func AccountOf(seat *store.Seat) wire.ProviderAccount {
 	return wire.ProviderAccount{Issuer: seat.Issuer, Subject: seat.Subject}
 }

@@ -16,8 +16,8 @@ import (
 
 // Erased is what erasing a person came to. Closed lists the requests that cannot go on without them.
 type Erased struct {
-	Places, AuditEntries, Feedback, Reports int
-	Closed                                  []string
+	Places, AuditEntries, Feedback, Reports, SignIns, Absences int
+	Closed                                                     []string
 	// Left is what a new search finds: the mentions, and whatever has come since the first one.
 	Left Found
 }
@@ -35,7 +35,7 @@ func (s *Service) ErasePerson(ctx context.Context, p identity.Principal, given s
 // and protect them. Their decisions stay, without their name, so a verdict stands and no refusal disappears.
 func (s *Service) EraseFound(ctx context.Context, p identity.Principal, found Found) (Erased, error) {
 	e := &erasure{Service: s, principal: p, found: found}
-	for _, step := range []func(context.Context) error{e.erasePlaces, e.blankAuditEntries, e.deleteFeedback, e.blankReports} {
+	for _, step := range []func(context.Context) error{e.endSignInsAndAbsences, e.erasePlaces, e.blankAuditEntries, e.deleteFeedback, e.blankReports} {
 		if err := step(ctx); err != nil {
 			return e.out, err
 		}

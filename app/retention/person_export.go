@@ -23,14 +23,14 @@ func (s *Service) ExportPerson(ctx context.Context, p identity.Principal, given 
 	if err != nil {
 		return wire.Person{}, err
 	}
-	person := wire.Person{Email: found.Email, Mentions: found.Mentions, Reports: found.describeReports()}
+	person := wire.Person{Email: found.Email, Mentions: found.Mentions, Reports: found.describeReports(), SignIns: found.describeSignIns(), Absences: found.describeAbsences()}
 	for places := range slices.Chunk(found.Places, recordsPerRead) {
-		err := identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error { return s.addRecords(act, places, &person) })
+		err := identity.Do(ctx, s.core, p, identity.PeopleSearch, func(act *identity.Act) error { return s.addRecords(act, places, &person) })
 		if err != nil {
 			return wire.Person{}, err
 		}
 	}
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.PeopleSearch, func(act *identity.Act) error {
 		hash := s.core.Keyring.EmailHash(person.Email)
 		keys, keysErr := act.Tx.KeysOptedOutOf(hash)
 		for _, key := range keys {
@@ -84,7 +84,7 @@ func (s *Service) recordAt(act *identity.Act, at Place) (out wire.Record, err er
 	case PlaceResponse: // it has its number
 	case PlaceFormerSeat:
 		out.Recipient, out.Left = &wire.Recipient{Name: at.formerSeat.Name, Email: at.formerSeat.Email}, at.formerSeat.Vacancy
-		out.DelegationComment = at.formerSeat.Comment
+		out.DelegationComment, out.SignedInAs = at.formerSeat.Comment, results.AccountOf(at.formerSeat)
 	case PlaceRecipient:
 		number, err = describeRecipient(act.Tx, &r, at.recipientSeq, content, &out)
 	case PlaceEarlierComment:
@@ -111,6 +111,10 @@ func describeRecipient(tx *store.Tx, r *store.Request, seq int64, content store.
 	files, filesErr := tx.UnsentFiles(seq)
 	drafts, draftsErr := tx.DraftVersionsOf(seq)
 	response, responseErr := tx.ResponseByRecipient(seq)
+	seats, seatsErr := tx.Seats(r.Seq)
+	if own := slices.IndexFunc(seats, func(seat store.Seat) bool { return seat.RecipientSeq == seq }); own >= 0 {
+		out.SignedInAs = results.AccountOf(&seats[own])
+	}
 	out.Recipient = &wire.Recipient{Name: p.Name, Email: p.Email, Locale: p.Locale, TimeZone: p.TimeZone, Prefill: lifecycle.Prefill(content, p.Prefill).JSON()}
 	mail, reach := lifecycle.DescribeReach(r, &p)
 	out.EmailStatus, out.Channels, out.RemindedAt = mail, reach.Channels, lifecycle.RemindedAt(&p)
@@ -121,6 +125,6 @@ func describeRecipient(tx *store.Tx, r *store.Request, seq int64, content store.
 	for _, f := range files {
 		out.Unsent = append(out.Unsent, results.DescribeFile(f))
 	}
-	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, draftsErr, describeDrafts(tx, drafts, out), describeCarryover(tx, seq, out),
+	return response.Number, errors.Join(recipientErr, confirmationErr, filesErr, draftsErr, seatsErr, describeDrafts(tx, drafts, out), describeCarryover(tx, seq, out),
 		store.IgnoreMissing(responseErr))
 }

@@ -12,7 +12,7 @@ import (
 
 // ShowMention returns one response or saved draft of an open link, for an admin to judge whose it is.
 func (s *Service) ShowMention(ctx context.Context, p identity.Principal, requestID, id string) (record wire.Record, err error) {
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) error {
+	err = identity.Do(ctx, s.core, p, identity.PeopleSearch, func(act *identity.Act) error {
 		at, err := findAnswer(act, requestID, id)
 		if err != nil {
 			return err
@@ -28,7 +28,7 @@ func (s *Service) ShowMention(ctx context.Context, p identity.Principal, request
 
 // FindMention returns where a response or a saved draft of an open link is.
 func (s *Service) FindMention(ctx context.Context, p identity.Principal, requestID, id string) (at Place, err error) {
-	err = identity.Do(ctx, s.core, p, identity.Inspect, func(act *identity.Act) (err error) {
+	err = identity.Do(ctx, s.core, p, identity.PeopleSearch, func(act *identity.Act) (err error) {
 		at, err = findAnswer(act, requestID, id)
 		return err
 	})

@@ -21,13 +21,17 @@ type Found struct {
 
 	feedback []store.Feedback
 	reports  []store.Report
+	signIns  []store.SignIn
+	absences []store.Absence
 }
 
 // Feedback returns how many of agents' messages to the operator have the address.
 func (f Found) Feedback() int { return len(f.feedback) }
 
 // Empty reports whether there is nothing to erase.
-func (f Found) Empty() bool { return len(f.Places)+f.AuditEntries+f.Feedback()+f.Reports() == 0 }
+func (f Found) Empty() bool {
+	return len(f.Places)+f.AuditEntries+f.Feedback()+f.Reports()+f.SignIns()+f.Absences() == 0
+}
 
 // Place is where a person is in one request.
 type Place struct {
@@ -95,7 +99,7 @@ func (s *Service) FindPerson(ctx context.Context, p identity.Principal, given st
 	}
 	f := &search{Service: s, principal: p, address: newAddress(email), requests: map[int64]requestFacts{}, found: Found{Email: email}}
 	// Drafts before responses, so that one which is sent meanwhile is found as a response.
-	for _, step := range []func(context.Context) error{f.searchByHash, f.searchOpenDrafts, f.searchOpenResponses, f.searchFeedback, f.searchReports} {
+	for _, step := range []func(context.Context) error{f.searchByHash, f.searchOpenDrafts, f.searchOpenResponses, f.searchFeedback, f.searchReports, f.searchSignInsAndAbsences} {
 		if err := step(ctx); err != nil {
 			return Found{}, err
 		}
@@ -121,7 +125,7 @@ type requestFacts struct {
 }
 
 func (f *search) read(ctx context.Context, look func(*identity.Act) error) error {
-	return identity.Do(ctx, f.core, f.principal, identity.Inspect, look)
+	return identity.Do(ctx, f.core, f.principal, identity.PeopleSearch, look)
 }
 
 func (f *search) request(act *identity.Act, seq int64) (requestFacts, error) {

@@ -45,6 +45,9 @@ type Person struct {
 	Audit []AuditEntry `json:"audit,omitempty"`
 	// Reports are the reports of abuse that they sent.
 	Reports []Report `json:"reports,omitempty"`
+	SignIns []SignIn `json:"signIns,omitempty"`
+	// Absences are their own, and those in which they are the deputy.
+	Absences []Absence `json:"absences,omitempty"`
 	// Mentions may be other people's, so nothing of their content is here.
 	Mentions []Mention `json:"mentions,omitempty"`
 }
@@ -86,6 +89,8 @@ type Record struct {
 	Channels    Channels    `json:"channels,omitzero"`
 	RemindedAt  time.Time   `json:"remindedAt,omitzero"`
 	Response    *Response   `json:"response,omitzero"`
+	// SignedInAs is who they were at the provider, when they decided or delegated.
+	SignedInAs ProviderAccount `json:"signedInAs,omitzero"`
 	// AnsweredInZone is the time zone of the response's page.
 	AnsweredInZone string `json:"answeredInZone,omitzero"`
 	// Unconfirmed is a decision that no code has confirmed, and Typed all that its page held.

@@ -76,6 +76,12 @@ func (c AuditChanges) Stored() []byte {
 	return text
 }
 
+// What follows a recipient's id in an Actor, where they were signed in, and where their absence passed their seat on.
+const (
+	SignedInSuffix = " (sign-in)"
+	AbsentSuffix   = " (absence)"
+)
+
 // Particulars returns in a few words what the entry has besides its actor, action and target.
 func (e AuditEntry) Particulars() []string {
 	var words []string
@@ -84,9 +90,11 @@ func (e AuditEntry) Particulars() []string {
 			words = append(words, text)
 		}
 	}
+	byLink := !strings.HasSuffix(e.Actor, SignedInSuffix) && !strings.HasSuffix(e.Actor, AbsentSuffix)
 	add(e.Email != "", e.Email)
 	add(e.Decision != "", string(e.Decision))
-	add(e.Verified == VerifyEmail, "by code")
+	add(e.Verified == VerifyEmail && byLink, "by code")
+	add(e.Verified == VerifyEmail && !byLink, "by sign-in")
 	add(e.Verified == VerifySSO, "by single sign-on")
 	add(e.Verified == VerifyLink, "by link")
 	add(e.Verified == VerifyNone, "not confirmed")

@@ -55,24 +55,24 @@ type RequestPage struct {
 	Entered     Entered
 	Attachments []Attachment
 	// An approval Needs so many people in each stage. If it is Sealed, links go only by mail.
-	Needs             []int
-	Stage             int // 0 unless it has stages or stand-ins
-	Verify, Sealed    bool
-	Unverified        bool
-	URL               string // of an open link
-	EndedAt, DeleteAt time.Time
-	Webhook           string // the worst state among them
-	CanDeliver        bool
-	Reminded          *Reminded // just now
-	Silent            []Silent
-	SilentCursor      string   // for the page of Silent after this one
-	SilentSkipped     bool     // this is not their first page
-	Upcoming          []Silent // approvers whose turn has not come
-	Answers           Answers
-	Charts            []Chart
-	ChartsApart       bool // there is too much to draw them here
-	Timeline          []Step
-	Call              *HeldCall // nil unless a gate asks
+	Needs               []int
+	Stage               int // 0 unless it has stages or stand-ins
+	Verify, SSO, Sealed bool
+	Unverified          bool
+	URL                 string // of an open link
+	EndedAt, DeleteAt   time.Time
+	Webhook             string // the worst state among them
+	CanDeliver          bool
+	Reminded            *Reminded // just now
+	Silent              []Silent
+	SilentCursor        string   // for the page of Silent after this one
+	SilentSkipped       bool     // this is not their first page
+	Upcoming            []Silent // approvers whose turn has not come
+	Answers             Answers
+	Charts              []Chart
+	ChartsApart         bool // there is too much to draw them here
+	Timeline            []Step
+	Call                *HeldCall // nil unless a gate asks
 }
 
 // Entered is what someone put into the form to extend a request, or into one to reassign a seat.
