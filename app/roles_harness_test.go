@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"net/url"
@@ -75,8 +76,14 @@ func (o office) signIn(address string) console {
 		return console{o.site, cookie.String() + "; sayso_admin=" + cookie.Value}
 	}
 	o.askForLink(address)
-	o.eventually("the link", func() bool { return len(o.mail.To(address)) > 0 })
-	return o.spend(regexp.MustCompile(`http\S+/admin/\S+`).FindString(o.mail.To(address)[0].Text))
+	var link string
+	o.eventually("the link", func() bool {
+		for _, m := range o.mail.To(address) { // an admin is told of reports too
+			link = cmp.Or(link, regexp.MustCompile(`http\S+/admin/sign-in/\S+`).FindString(m.Text))
+		}
+		return link != ""
+	})
+	return o.spend(link)
 }
 
 // settle returns once no delivery is about to be tried.

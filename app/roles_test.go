@@ -139,3 +139,14 @@ func TestAKeysPolicyBindsItsMember(t *testing.T) {
 	contains(t, o.auditTrail(), aMember+": policy refusal")
 	o.as(anAdmin).post(path+"/delete", nil).is(303)
 }
+
+func TestAMemberCannotMakeThemselvesAGatesApprover(t *testing.T) {
+	o := openOffice(t)
+	o.theirs()
+	page := tab{o.as(aGateMember), o.url, reply{t: t}}.open("GET", "/admin/gates", nil).click("qqgate_tool")
+	lacks(t, page.page().Text(), "Reassign")
+	request := "/requests/" + regexp.MustCompile(`req_\w+`).FindString(page.body)
+	seat := url.Values{"recipient": {"qqgate@example.com"}, "to": {aGateMember}}
+	o.as(aGateMember).post(request+"/reassign", seat).is(403).says("Only an admin")
+	o.as(anAdmin).post(request+"/reassign", seat).is(303)
+}

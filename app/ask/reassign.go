@@ -32,6 +32,9 @@ func (s *Service) ReassignAsSeen(ctx context.Context, p identity.Principal, requ
 		if err != nil {
 			return err
 		}
+		if now.Key.OfGate() && !act.ByAdmin() {
+			return fault.New(fault.Forbidden, "Only an admin may reassign a seat of a gate's, since the operator has chosen its approvers.")
+		}
 		if already := now.reassignedTo(from, newHolder.Email); already != nil {
 			holder = *already
 			return nil

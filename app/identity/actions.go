@@ -40,8 +40,6 @@ const (
 
 // What concerns all keys.
 const (
-	// Inspect is a look that has no action of its own, and so is for admins alone.
-	Inspect Action = "inspect"
 	// KeysInspect shows all that there is to a key, with its webhook and its OAuth clients.
 	KeysInspect       Action = "keys inspect"
 	KeysCreate        Action = "keys create"
@@ -121,7 +119,6 @@ var permissions = map[Action]permission{
 	GatesInspect: {roleAdmin | roleGateMember, reads, "see gates"},
 	AuditRead:    {roleAdmin | roleAuditor, reads, "read the audit log"},
 
-	Inspect:           {roleAdmin, reads, "see this"},
 	KeysInspect:       {roleAdmin, reads, "see a key's settings"},
 	PeopleSearch:      {roleAdmin, reads, "look a person up"},
 	UsageRead:         {roleAdmin, reads, "see how agents use the tools"},

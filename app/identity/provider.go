@@ -57,7 +57,7 @@ func (p *Provider) discover(ctx context.Context) (*oidc.Provider, error) {
 		return nil, fmt.Errorf("the provider calls itself %q, and oidc.issuer must be just that", mismatch.Discovered)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the provider's configuration: %.300s", err)
+		return nil, fmt.Errorf("cannot read the provider's configuration: %.300s", err.Error()) // it may hold a whole page
 	}
 	p.discovered.Store(found)
 	return found, nil

@@ -70,7 +70,7 @@ func (p *Provider) redeem(ctx context.Context, discovered *oidc.Provider, client
 func (p *Provider) addUserInfo(ctx context.Context, discovered *oidc.Provider, tokens *oauth2.Token, t *testimony) error {
 	info, err := discovered.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
 	if err != nil {
-		return &ProviderError{ProviderUnreachable, fmt.Errorf("userinfo: %.100s", err)}
+		return &ProviderError{ProviderUnreachable, fmt.Errorf("userinfo: %.100s", err.Error())}
 	}
 	if info.Subject != t.subject {
 		return errors.New("the userinfo is about another subject than the ID token")

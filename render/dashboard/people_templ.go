@@ -560,7 +560,7 @@ func silentList(p RequestPage, people []Silent) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if p.Approval && !p.Ended && p.CanDeliver {
+			if p.Approval && !p.Ended && p.CanDeliver && (p.Call == nil || p.byAdmin()) {
 				templ_7745c5c3_Err = reassign(p, s).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
