@@ -144,17 +144,13 @@ func TestAClientWhoseDocumentIsNotToBeHadSignsInUnvouched(t *testing.T) {
 		"an unknown authority": "SAYSO_TLS_CA_FILE=", "no way out": "SAYSO_WEBHOOKS_PROXY_URL=" + deadEnd(t),
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, p := startWithPublisher(t, env, "SAYSO_OAUTH_REDIRECT_HOSTS=loopback,agents.example")
+			s, p := startWithPublisher(t, env)
 			c := s.clientAt(p.URL + "/client.json")
 			lacks(t, c.consentPage().is(200).says(unchecked).body, "Vouched")
-			c.consentPage("redirect_uri", "https://agents.example/cb").is(400)
+			c.consentPage("redirect_uri", "https://unlisted.example/cb").is(400)
 			s.ping(c.signIn().AccessToken).is(200)
 			equal(t, must(s.Keys.Clients(t.Context(), operator, "bot"))(t)[0].VouchedBy, "")
 			equal(t, p.fetches.Load(), 0)
-
-			hosted := s.clientAt("https://agents.example/client.json") // not in metadata_hosts, so nothing is dialled
-			hosted.consentPage("redirect_uri", "https://agents.example/cb").is(200).says(unchecked)
-			s.clientAt("https://unlisted.example/client.json").consentPage("redirect_uri", "https://unlisted.example/cb").is(400)
 		})
 	}
 }

@@ -116,11 +116,6 @@ func (o *OAuth) allowedRedirect(uri string) *url.URL {
 // isAppScheme reports whether a URI opens a program that has claimed its scheme (RFC 8252, section 7.1).
 func isAppScheme(u *url.URL) bool { return u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" }
 
-// onDevice reports whether a redirect leads to a program on the user's own machine.
-func onDevice(u *url.URL) bool {
-	return isAppScheme(u) || config.IsLoopback(strings.ToLower(u.Hostname()))
-}
-
 // redirectOf returns where a client's user is to be sent, or nil if that is not where it registered.
 func (o *OAuth) redirectOf(client store.Client, uri string) *url.URL {
 	registered := strings.Split(client.RedirectURIs, " ")

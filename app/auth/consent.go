@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/store"
@@ -29,7 +30,9 @@ type Consent struct {
 func (c Consent) Name() string { return cmp.Or(c.Client.Name, c.Redirect.Hostname()) }
 
 // OnDevice reports whether the user returns to a program on their own machine.
-func (c Consent) OnDevice() bool { return onDevice(c.Redirect) }
+func (c Consent) OnDevice() bool {
+	return isAppScheme(c.Redirect) || config.IsLoopback(strings.ToLower(c.Redirect.Hostname()))
+}
 
 // ReturnsTo names where the user returns to: a host, or a program's scheme and host.
 func (c Consent) ReturnsTo() string {
@@ -62,26 +65,20 @@ func (o *OAuth) Consent(ctx context.Context, params url.Values) (Consent, error)
 // clientByURL returns a client as its metadata document has it, and the host that thereby vouches for it.
 //
 // Clients stop registering once a server says that it takes documents, and do not go back when that fails. So one whose document
-// is not to be had gets less than it would by registering, which anyone may: nobody vouches for it, and its user returns only to
-// their own machine or to the host in its id.
+// is not to be had gets what it would by registering, which anyone may: nobody vouches for it, and only the settings limit its redirect.
 func (o *OAuth) clientByURL(ctx context.Context, id, redirect string) (client store.Client, vouchedBy string, err error) {
 	u, err := parseDocumentID(id)
 	if err != nil {
 		return client, "", err
 	}
 	document, err := o.Documents.read(ctx, id, u.Hostname())
-	if err == nil {
-		return store.Client{ID: id, Name: cmp.Or(document.Name, u.Host), RedirectURIs: strings.Join(document.RedirectURIs, " ")}, u.Host, nil
+	if errors.Is(err, errNoDocument) {
+		return store.Client{ID: id, Name: u.Host, RedirectURIs: redirect}, "", nil
 	}
-	if !errors.Is(err, errNoDocument) {
+	if err != nil {
 		return client, "", err
 	}
-	client = store.Client{ID: id, Name: u.Host}
-	target := o.allowedRedirect(redirect)
-	if target != nil && (onDevice(target) || origin(target) == origin(u)) {
-		client.RedirectURIs = redirect
-	}
-	return client, "", nil
+	return store.Client{ID: id, Name: cmp.Or(document.Name, u.Host), RedirectURIs: strings.Join(document.RedirectURIs, " ")}, u.Host, nil
 }
 
 // Check returns what is wrong with the rest of the request, which is for the client to hear.

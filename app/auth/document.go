@@ -30,6 +30,9 @@ func parseDocumentID(id string) (*url.URL, error) {
 	if err != nil || len(id) > maxDocumentID || !plainURL.MatchString(id) || u.Path == "/" || slices.ContainsFunc(strings.Split(u.Path, "/"), isDots) {
 		return nil, fault.New(InvalidDocument, "Use as client_id an https URL of at most %d ASCII characters, with a path and without a user, a fragment or dot segments.", maxDocumentID)
 	}
+	if len(u.Host) > maxClientName { // it may stand for the name
+		return nil, fault.New(InvalidDocument, "Use as client_id a URL whose host has at most %d characters.", maxClientName)
+	}
 	return u, nil
 }
 

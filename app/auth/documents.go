@@ -35,7 +35,7 @@ const (
 	keptThroughOutage = 7 * 24 * time.Hour
 )
 
-// errNoDocument says nothing against a client: its host is not listed, or has given no answer.
+// errNoDocument says nothing against a client: its host is not listed, has no turn left, or has given no answer.
 var errNoDocument = errors.New("the client's metadata document is not to be had")
 
 // Documents fetches and keeps clients' metadata documents.
@@ -93,8 +93,11 @@ func (d *Documents) read(ctx context.Context, id, host string) (wire.ClientMetad
 func (d *Documents) renew(ctx context.Context, id string, turns *rate.Limiter) (keptDocument, error) {
 	now := d.clock.Now()
 	kept, _ := d.kept.Get(id)
-	if now.Before(kept.nextFetch) || !turns.AllowN(now, 1) {
+	if now.Before(kept.nextFetch) {
 		return kept, nil
+	}
+	if !turns.AllowN(now, 1) { // or whoever uses up the turns could keep a withdrawn document vouched for
+		return keptDocument{}, nil
 	}
 	metadata, fresh, err := d.fetch(ctx, id)
 	switch {

@@ -29,6 +29,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 		l.fail("%s is the same as listen: give it a port of its own", l.named("metrics.listen"))
 	}
 	l.finishProxies(c, env)
+	l.finishOAuth(&c.OAuth)
 	l.finishGroups(c)
 	l.checkOIDC(c.OIDC)
 	l.finishAdmin(c)

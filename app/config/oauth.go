@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const metadataHostsPath = "oauth.metadata_hosts"
+
 // OAuth is how MCP clients sign in.
 type OAuth struct {
 	// RedirectHosts are where a client may have its user sent back to. "loopback" stands for the user's machine on any port.
@@ -28,11 +30,19 @@ func defaultOAuth() OAuth {
 func (o *OAuth) settings() []setting {
 	return []setting{
 		{"oauth.redirect_hosts", into(&o.RedirectHosts, listOf(parseRedirectHost))},
-		{"oauth.metadata_hosts", into(&o.MetadataHosts, parseMetadataHosts)},
+		{metadataHostsPath, into(&o.MetadataHosts, parseMetadataHosts)},
 	}
 }
 
-// parseMetadataHosts takes "off" for none, since a setting that is empty keeps its default.
+// finishOAuth takes an empty list in the file for none. The default in its place would call hosts that the operator meant to rule out.
+func (l *loader) finishOAuth(o *OAuth) {
+	hosts := l.values[metadataHostsPath]
+	if hosts.present && strings.TrimSpace(hosts.text) == "" {
+		o.MetadataHosts = nil
+	}
+}
+
+// parseMetadataHosts takes "off" for none, since a variable that is empty keeps the default.
 func parseMetadataHosts(text string) ([]string, error) {
 	if strings.EqualFold(text, "off") {
 		return nil, nil

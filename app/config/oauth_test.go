@@ -13,3 +13,15 @@ func TestARedirectHostIsANameOrAProgramsOwnURI(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyListOfMetadataHostsIsNone(t *testing.T) {
+	for file, want := range map[string]int{
+		"": 5, "oauth: {metadata_hosts: }": 5, "oauth: {metadata_hosts: [agents.example]}": 1,
+		"oauth: {metadata_hosts: off}": 0, "oauth: {metadata_hosts: []}": 0, "oauth: {metadata_hosts: ''}": 0,
+	} {
+		loaded, err := load(t, file)
+		if got := len(loaded.OAuth.MetadataHosts); err != nil || got != want {
+			t.Errorf("%s: got %d hosts, %v", file, got, err)
+		}
+	}
+}
