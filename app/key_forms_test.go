@@ -32,12 +32,6 @@ func (r reply) shownSecrets() (shown wire.Key) {
 	return wire.Key{Key: regexp.MustCompile(`sayso_\w{26}`).FindString(text), WebhookSecret: regexp.MustCompile(`whsec_\S+=`).FindString(text)}
 }
 
-// followed returns the page of the dashboard that a redirect leads to.
-func (c console) followed(r reply) reply {
-	c.s.t.Helper()
-	return c.get(strings.TrimPrefix(r.is(303).header.Get("Location"), "/admin"))
-}
-
 func TestAnOlderKeyFormUndoesNothing(t *testing.T) {
 	s := start(t)
 	admin, path := s.console(), "/keys/"+s.key.ID
@@ -87,11 +81,11 @@ func TestSavingOrRevokingTwiceEndsOnTheSamePage(t *testing.T) {
 	s.create(`{"title":"For one"}`)
 	save := admin.get(path).page().Pick("Forbid open links It may ask only named people.").Fill("Who it may ask", "").Press("Save")
 	for range 2 {
-		equal(t, admin.followed(admin.post(path, save)).says("The key is saved", "This closed 1 open request").listed(), "Lunch poll")
+		equal(t, admin.follow(admin.post(path, save)).says("The key is saved", "This closed 1 open request").listed(), "Lunch poll")
 	}
 	revoke := admin.get(path + "/revoke").page().Press("Revoke the key")
 	for range 2 {
-		equal(t, admin.followed(admin.post(path+"/revoke", revoke)).says("The key is revoked").listed(), "For one")
+		equal(t, admin.follow(admin.post(path+"/revoke", revoke)).says("The key is revoked").listed(), "For one")
 	}
 	equal(t, strings.Count(s.auditTrail(), "keys update")+strings.Count(s.auditTrail(), "keys revoke"), 2)
 

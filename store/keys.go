@@ -13,6 +13,8 @@ type Key struct {
 	BuiltIn           bool
 	Owner, WebhookURL string
 	Policy
+	// Edits counts the times that an admin has changed its settings.
+	Edits int
 	// UnenforcedSince is when its policy changed, until that has been applied to all its open requests.
 	UnenforcedSince time.Time
 	Rotations       int
@@ -40,12 +42,12 @@ type Policy struct {
 	MinRetention    time.Duration
 }
 
-const selectKeys = `SELECT seq, id, name, hash IS NULL, allow_edition, require_verify, require_sso, min_approvals, no_open_links, min_retention,
+const selectKeys = `SELECT seq, id, name, hash IS NULL, allow_edition, require_verify, require_sso, min_approvals, no_open_links, min_retention, edits,
 	unenforced_since, rotations, rotated_at, rotation_mark, rotations_before, overlap_ends, leaked_at, upload_bytes, created_at, revoked_at, ` + sealedColumns + ` FROM keys `
 
 func (k *Key) fields() []any {
 	return []any{
-		&k.Seq, &k.ID, &k.Name, &k.BuiltIn, &k.AllowEdition, &k.RequireVerify, &k.RequireSSO, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention,
+		&k.Seq, &k.ID, &k.Name, &k.BuiltIn, &k.AllowEdition, &k.RequireVerify, &k.RequireSSO, &k.MinApprovals, &k.NoOpenLinks, &k.MinRetention, &k.Edits,
 		(*millis)(&k.UnenforcedSince), &k.Rotations, (*millis)(&k.RotatedAt), &k.RotationMark, &k.RotationsBefore, (*millis)(&k.OverlapEnds), (*millis)(&k.LeakedAt),
 		&k.UploadBytes, (*millis)(&k.CreatedAt), (*millis)(&k.RevokedAt),
 	}
@@ -75,9 +77,9 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
 	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, require_sso = ?, min_approvals = ?, no_open_links = ?,
-		min_retention = ?, unenforced_since = ?, rotations = ?, rotated_at = ?, rotation_mark = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
+		min_retention = ?, edits = ?, unenforced_since = ?, rotations = ?, rotated_at = ?, rotation_mark = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
 		k.AllowEdition, k.RequireVerify, k.RequireSSO, k.MinApprovals, k.NoOpenLinks,
-		k.MinRetention, millis(k.UnenforcedSince), k.Rotations, millis(k.RotatedAt), k.RotationMark, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
+		k.MinRetention, k.Edits, millis(k.UnenforcedSince), k.Rotations, millis(k.RotatedAt), k.RotationMark, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
 }
 
 // SetKeyHash replaces a key's secret.

@@ -19,9 +19,10 @@ import (
 // keyForm returns what the posted page knew when it was drawn. What it leaves out counts as not set.
 func (v *visit) keyForm() keys.Form {
 	rotations, _ := strconv.Atoi(v.input(dashboard.InputRotations))
+	edits, _ := strconv.Atoi(v.input(dashboard.InputEdits))
 	return keys.Form{
 		SignIn: fmt.Sprint(v.signIn.Seq, " ", v.signIn.Since.UnixMilli(), " ", v.signIn.Who),
-		Nonce:  v.input(dashboard.InputNonce), Settings: v.keySettings(dashboard.DrawnPrefix), Rotations: rotations,
+		Nonce:  v.input(dashboard.InputNonce), Settings: v.keySettings(dashboard.DrawnPrefix), Edits: edits, Rotations: rotations,
 	}
 }
 

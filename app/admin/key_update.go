@@ -49,7 +49,7 @@ func (v *visit) updateKey() error {
 		if err != nil {
 			return err
 		}
-		page.Settings, page.Drawn = typed, form.Settings // a change meanwhile is still to be noticed
+		page.Settings, page.Drawn, page.Edits = typed, form.Settings, form.Edits // a change meanwhile is still to be noticed
 		return v.refuseKey(page, refusal, dashboard.OneKey)
 	}
 	if len(v.Keys.Warnings(saved)) > 0 { // its own page shows them
@@ -64,7 +64,7 @@ func (v *visit) showOvertaken(key wire.Key, drawn, typed wire.KeySettings) error
 	if err != nil {
 		return err
 	}
-	page.Settings = maps.Clone(page.Drawn)
+	page.Overtaken, page.Settings = true, maps.Clone(page.Drawn)
 	for _, edit := range drawn.ChangesTo(typed) {
 		page.Settings[edit.Setting] = edit.To
 	}

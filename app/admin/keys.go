@@ -46,7 +46,7 @@ func (v *visit) keyFor(action identity.Action) (wire.Key, error) {
 func keyView(k wire.Key) dashboard.Key {
 	return dashboard.Key{
 		ID: k.ID, Name: k.Name, Settings: k.Settings(), BuiltIn: k.BuiltIn, Gate: k.Gate(),
-		Rotations: k.Rotations, CreatedAt: k.CreatedAt, RotatedAt: k.RotatedAt, RevokedAt: k.RevokedAt,
+		Edits: k.Edits, Rotations: k.Rotations, CreatedAt: k.CreatedAt, RotatedAt: k.RotatedAt, RevokedAt: k.RevokedAt,
 	}
 }
 

@@ -19,9 +19,9 @@ type Form struct {
 	SignIn string
 	// Nonce is what NewNonce gave when the page was drawn.
 	Nonce string
-	// Settings and Rotations are the key's as they were then.
-	Settings  wire.KeySettings
-	Rotations int
+	// Settings, Edits and Rotations are the key's as they were then.
+	Settings         wire.KeySettings
+	Edits, Rotations int
 }
 
 // NewNonce returns the secret of one Form. The key's secret is derived from it, so it is never stored.

@@ -66,7 +66,7 @@ func describe(k store.Key) wire.Key {
 	return wire.Key{
 		ID: k.ID, Name: k.Name, BuiltIn: k.BuiltIn, Owner: k.Owner, WebhookURL: k.WebhookURL, CreatedAt: k.CreatedAt, RevokedAt: k.RevokedAt,
 		AllowRecipients: wire.AllowList(k.AllowRecipients).Entries(), RequireVerify: k.RequireVerify, MinApprovals: k.MinApprovals,
-		RequireSSO: k.RequireSSO, NoOpenLinks: k.NoOpenLinks, MinRetention: wire.Duration(k.MinRetention), Rotations: k.Rotations, RotatedAt: k.RotatedAt,
+		RequireSSO: k.RequireSSO, NoOpenLinks: k.NoOpenLinks, MinRetention: wire.Duration(k.MinRetention), Edits: k.Edits, Rotations: k.Rotations, RotatedAt: k.RotatedAt,
 	}
 }
 

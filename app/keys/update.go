@@ -17,7 +17,7 @@ func (s *Service) Update(ctx context.Context, p identity.Principal, nameOrID str
 	return s.update(ctx, p, nil, nameOrID, in)
 }
 
-// UpdateByForm is Update, but is Overtaken if the key's settings are neither those that the form showed nor those that it asks for.
+// UpdateByForm is Update, but is Overtaken if the key's settings have changed since the form was drawn, unless they are those that it asks for.
 func (s *Service) UpdateByForm(ctx context.Context, p identity.Principal, form Form, id string, in wire.KeyInput) (wire.Key, error) {
 	return s.update(ctx, p, &form, id, in)
 }
@@ -35,7 +35,7 @@ func (s *Service) update(ctx context.Context, p identity.Principal, form *Form, 
 		if err := s.configure(&review.Review{}, &key, in); err != nil {
 			return err
 		}
-		outdated := form != nil && len(form.Settings.ChangesTo(settingsOf(before))) > 0
+		outdated := form != nil && form.isOlderThan(before)
 		if key == before {
 			repeat = outdated
 			return nil
@@ -46,6 +46,7 @@ func (s *Service) update(ctx context.Context, p identity.Principal, form *Form, 
 		if err := bind(act.Tx, &key); err != nil {
 			return err
 		}
+		key.Edits++
 		notePolicyChange(&key, before, act.Now)
 		return errors.Join(act.Tx.UpdateKey(&key), s.audit(act, identity.KeysUpdate, before, key))
 	})
@@ -58,6 +59,11 @@ func (s *Service) update(ctx context.Context, p identity.Principal, form *Form, 
 		out.Closed, err = s.closedLately(ctx, key, actor, identity.KeysUpdate)
 	}
 	return out, err
+}
+
+// isOlderThan goes by the count too, since a change that has been taken back leaves the settings as the form showed them.
+func (f Form) isOlderThan(key store.Key) bool {
+	return f.Edits != key.Edits || len(f.Settings.ChangesTo(settingsOf(key))) > 0
 }
 
 // notePolicyChange marks a key whose open requests are to be held to its new policy.

@@ -33,8 +33,9 @@ type Key struct {
 	CreatedAt       time.Time `json:"createdAt"`
 	RotatedAt       time.Time `json:"rotatedAt,omitzero"`
 	RevokedAt       time.Time `json:"revokedAt,omitzero"`
-	// Rotations changes whenever it gets new secrets.
+	// Rotations changes whenever it gets new secrets, and Edits whenever it gets other settings.
 	Rotations int `json:"-"`
+	Edits     int `json:"-"`
 	// Closed are the open requests that a change of its policy has just ended.
 	Closed []Closure `json:"closed,omitempty"`
 }

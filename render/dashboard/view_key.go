@@ -22,6 +22,7 @@ const (
 const (
 	InputNonce     = "nonce"
 	InputRotations = "rotations"
+	InputEdits     = "edits"
 	InputLeaked    = "leaked"
 	InputClient    = "client"
 	// DrawnPrefix and a setting's input together name the hidden one that has the setting as it was when the form was drawn.
@@ -45,7 +46,7 @@ type Key struct {
 	BuiltIn  bool
 	// Gate names the gate whose own key it is, or is empty.
 	Gate                            string
-	Rotations                       int
+	Edits, Rotations                int
 	CreatedAt, RotatedAt, RevokedAt time.Time
 }
 
@@ -101,7 +102,8 @@ type KeyPage struct {
 	Nonce     string
 	// Drawn are the settings that the form's edits start from.
 	Drawn map[string]string
-	// Meanwhile is what others changed while the form was open, which is why it was not saved.
+	// Overtaken says that the form was not saved, since the key changed while it was open. Meanwhile is what still differs.
+	Overtaken bool
 	Meanwhile []KeyChange
 	Clients   []KeyClient
 	Closed    Closed

@@ -11,6 +11,8 @@ CREATE INDEX oauth_grants_by_key ON oauth_grants (key_seq);
 -- When a key was last rotated, and a keyed hash of the form that did it, by which a repeat of that form is known.
 ALTER TABLE keys ADD COLUMN rotated_at INTEGER;
 ALTER TABLE keys ADD COLUMN rotation_mark TEXT NOT NULL DEFAULT '';
+-- Counts the changes to its settings, so that a form notices one that has been taken back.
+ALTER TABLE keys ADD COLUMN edits INTEGER NOT NULL DEFAULT 0;
 
 -- Finds the audit entries whose changes name a person. The addresses themselves are sealed in the entry, in this order.
 CREATE TABLE audit_mentions (
