@@ -14,8 +14,9 @@ type Report struct {
 	SenderHash []byte // of their address; only written
 	KeySeq     int64
 	At         time.Time
-	// Revision is that of its ReportCopy.
-	Revision int
+	// Revision is that of its ReportCopy. SawEarlier says that its sender had one before them which was no longer known.
+	Revision   int
+	SawEarlier bool
 	// Its Comment and its copy stay until KeepUntil, or with the request if that stays longer. It is zero once they have gone.
 	KeepUntil       time.Time
 	Reason, Comment string
@@ -23,11 +24,11 @@ type Report struct {
 	KeyName string // only read
 }
 
-const selectReports = `SELECT seq, coalesce(request_seq, 0), request_id, key_seq, at, reason, revision, keep_until,
+const selectReports = `SELECT seq, coalesce(request_seq, 0), request_id, key_seq, at, reason, revision, saw_earlier, keep_until,
 	(SELECT name FROM keys WHERE keys.seq = key_seq), ` + sealedColumns + ` FROM reports `
 
 func (r *Report) fields() []any {
-	return []any{&r.Seq, &r.RequestSeq, &r.RequestID, &r.KeySeq, (*millis)(&r.At), &r.Reason, &r.Revision, (*millis)(&r.KeepUntil), &r.KeyName}
+	return []any{&r.Seq, &r.RequestSeq, &r.RequestID, &r.KeySeq, (*millis)(&r.At), &r.Reason, &r.Revision, &r.SawEarlier, (*millis)(&r.KeepUntil), &r.KeyName}
 }
 
 func (r *Report) secrets() secrets {
@@ -36,9 +37,9 @@ func (r *Report) secrets() secrets {
 
 // InsertReport adds a report, and sets its Seq.
 func (tx *Tx) InsertReport(r *Report) (err error) {
-	r.Seq, err = tx.insertSealed(r.secrets(), `INSERT INTO reports (slot, sealed, request_seq, request_id, sender_seq, sender_hash, key_seq, at, reason, revision, keep_until)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.RequestSeq, r.RequestID, r.SenderSeq, r.SenderHash, r.KeySeq, millis(r.At), r.Reason, r.Revision, millis(r.KeepUntil))
+	r.Seq, err = tx.insertSealed(r.secrets(), `INSERT INTO reports (slot, sealed, request_seq, request_id, sender_seq, sender_hash, key_seq, at, reason, revision, saw_earlier, keep_until)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.RequestSeq, r.RequestID, r.SenderSeq, r.SenderHash, r.KeySeq, millis(r.At), r.Reason, r.Revision, r.SawEarlier, millis(r.KeepUntil))
 	return err
 }
 

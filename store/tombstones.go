@@ -11,19 +11,21 @@ type Tombstone struct {
 	CreatedAt, ExpiresAt      time.Time
 	At                        time.Time // of the deletion
 	Asked, Answered, Declined int
+	// Closed is false if the request had completed or expired before.
+	Closed bool
 	// WebhookURL is the request's own, for as long as that event waits to go there.
 	WebhookURL string
 }
 
 const (
-	tombstoneColumns = `event_seq, event_id, key_seq, request_id, mode, created_at, expires_at, at, asked, answered, declined`
+	tombstoneColumns = `event_seq, event_id, key_seq, request_id, mode, created_at, expires_at, at, asked, answered, declined, closed`
 	selectTombstones = `SELECT ` + tombstoneColumns + `, ` + sealedColumns + ` FROM tombstones `
 )
 
 func (t *Tombstone) fields() []any {
 	return []any{
 		&t.EventSeq, &t.EventID, &t.KeySeq, &t.RequestID, &t.Mode, (*millis)(&t.CreatedAt), (*millis)(&t.ExpiresAt), (*millis)(&t.At),
-		&t.Asked, &t.Answered, &t.Declined,
+		&t.Asked, &t.Answered, &t.Declined, &t.Closed,
 	}
 }
 
@@ -33,7 +35,7 @@ func (t *Tombstone) secrets() secrets {
 
 // InsertTombstone adds one.
 func (tx *Tx) InsertTombstone(t Tombstone) error {
-	return tx.execSealed(t.secrets(), `INSERT INTO tombstones (slot, sealed, `+tombstoneColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.fields()...)
+	return tx.execSealed(t.secrets(), `INSERT INTO tombstones (slot, sealed, `+tombstoneColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.fields()...)
 }
 
 // Tombstone returns the one that stands for an event.

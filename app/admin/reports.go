@@ -50,7 +50,9 @@ func (v *visit) reportViews(reports []wire.Report) ([]dashboard.Report, error) {
 }
 
 func reportView(r wire.Report) dashboard.Report {
-	return dashboard.Report{Request: dashboard.Ref{ID: r.RequestID}, Title: r.Title, Key: r.Key, Reason: r.Reason, Comment: r.Comment, At: r.At, KeptUntil: r.KeptUntil}
+	return dashboard.Report{
+		Request: dashboard.Ref{ID: r.RequestID}, Title: r.Title, Key: r.Key, Reason: r.Reason, Comment: r.Comment, At: r.At, KeptUntil: r.KeptUntil, SawEarlier: r.SawEarlier,
+	}
 }
 
 // reportsOf shows one request's reports, with what it said when they were sent.

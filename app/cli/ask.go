@@ -237,7 +237,7 @@ func (a *asking) run(ctx context.Context, b backend) error {
 		_, err = b.Close(ctx, closing)
 	}
 	switch {
-	case err != nil:
+	case err != nil, status.Erased: // there is no more to be read
 	case a.isCrowd():
 		status, err = a.crowdStatus(ctx, b)
 	case interrupted || !a.wait:

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"time"
 
+	"sayso/app/wire"
 	"sayso/store"
 )
 
@@ -32,6 +33,7 @@ func (r *Request) LeaveTombstone() error {
 	tombstone := store.Tombstone{
 		EventSeq: last.Seq, EventID: last.ID, KeySeq: r.KeySeq, RequestID: r.ID, Mode: r.Mode,
 		CreatedAt: r.CreatedAt, ExpiresAt: r.ExpiresAt, At: r.Now, Asked: r.Asked, Answered: r.Answered, Declined: r.Declined,
+		Closed: r.Status() == wire.StatusClosed,
 	}
 	undelivered, err := r.tx.DetachJob(last.ID)
 	if err != nil {

@@ -46,6 +46,7 @@ func (s *Service) Report(ctx context.Context, l *ask.Link, c Complaint) error {
 		}
 		report := store.Report{RequestSeq: r.Seq, RequestID: r.ID, KeySeq: r.KeySeq, At: r.Now, Reason: reason, Comment: string(text[:min(len(text), ask.MaxComment)])}
 		report.Revision, report.KeepUntil = reported.Revision, s.keepUntil(&r.Request, r.Now)
+		report.SawEarlier = c.Revision != nil && *c.Revision != reported.Revision
 		if sender != nil {
 			report.SenderSeq = sender.Seq
 		}

@@ -24,6 +24,8 @@ type Report struct {
 	Comment   string    `json:"comment,omitzero"`
 	// Title is the request's when it was reported.
 	Title string `json:"title,omitzero"`
+	// SawEarlier says that the request had changed since the reporter read it, and the copy is of the later version.
+	SawEarlier bool `json:"sawEarlier,omitzero"`
 	// The comment and a copy of the request stay until KeptUntil, or with the request if that stays longer. It is left out once they have gone.
 	KeptUntil time.Time `json:"keptUntil,omitzero"`
 }

@@ -13,6 +13,8 @@ type Report struct {
 	Title         string
 	At, KeptUntil time.Time
 	Unread        bool
+	// SawEarlier says that its copy is of a later version than its sender read.
+	SawEarlier bool
 }
 
 // ReportedPage shows the reports about one request, which may have been deleted.
@@ -33,6 +35,10 @@ type ReportedVersion struct {
 // keptUntil is when its copy goes, unless its request stays longer.
 func (v ReportedVersion) keptUntil() time.Time {
 	return slices.MaxFunc(v.Reports, func(a, b Report) int { return a.KeptUntil.Compare(b.KeptUntil) }).KeptUntil
+}
+
+func (v ReportedVersion) anySawEarlier() bool {
+	return slices.ContainsFunc(v.Reports, func(r Report) bool { return r.SawEarlier })
 }
 
 // ReportedCopy is what a request said to those who reported it.

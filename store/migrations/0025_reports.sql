@@ -11,6 +11,7 @@ CREATE TABLE tombstones (
     asked      INTEGER NOT NULL,
     answered   INTEGER NOT NULL,
     declined   INTEGER NOT NULL,
+    closed     INTEGER NOT NULL,  -- 0 if it had completed or expired before
     slot       INTEGER,
     sealed     BLOB
 ) STRICT;
@@ -30,6 +31,7 @@ CREATE TABLE report_copies (
 CREATE TRIGGER report_copies_deleted AFTER DELETE ON report_copies WHEN old.slot BEGIN INSERT INTO free_slots VALUES (old.slot); END;
 
 ALTER TABLE reports ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;  -- of its copy
+ALTER TABLE reports ADD COLUMN saw_earlier INTEGER NOT NULL DEFAULT 0;  -- than its copy
 ALTER TABLE reports ADD COLUMN keep_until INTEGER;  -- its words and its copy stay until then, or with its request; NULL once they have gone
 ALTER TABLE reports ADD COLUMN sender_hash BLOB;  -- keyed, of the reporter's address
 -- Earlier reports were sent on the promise that their words go with the request.
