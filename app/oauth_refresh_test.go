@@ -76,3 +76,15 @@ func TestRefreshingWithoutEndKeepsFewRows(t *testing.T) {
 	}
 	equal(t, s.oauthRows(), "1 clients, 1 grants, 6 tokens") // an hour's access tokens, and the last two refresh tokens
 }
+
+func TestARefreshTokenThatWasAboutToExpireHasItsWholeGrace(t *testing.T) {
+	s := start(t)
+	c := s.oauthClient()
+	first := c.signIn()
+	s.clock.Advance(90*day - time.Minute)
+	second := c.refreshed(first.RefreshToken)
+	s.clock.Advance(14 * time.Minute)
+	equal(t, c.refreshed(first.RefreshToken).RefreshToken, second.RefreshToken)
+	s.clock.Advance(time.Minute)
+	c.refresh(first.RefreshToken).refused(400, "invalid_grant")
+}

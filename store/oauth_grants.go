@@ -99,6 +99,11 @@ func (tx *Tx) SpendToken(hash []byte) error {
 	return tx.exec(`UPDATE oauth_tokens SET spent = 1 WHERE hash = ?`, hash)
 }
 
+// KeepToken puts off a token's expiry, if that would come before a time.
+func (tx *Tx) KeepToken(hash []byte, until time.Time) error {
+	return tx.exec(`UPDATE oauth_tokens SET expires_at = ?1 WHERE hash = ?2 AND expires_at < ?1`, millis(until), hash)
+}
+
 // DeleteExpiredGrants deletes at most so many tokens, and as many grants.
 func (tx *Tx) DeleteExpiredGrants(now time.Time, limit int) error {
 	err := tx.exec(`DELETE FROM oauth_tokens WHERE hash IN (SELECT hash FROM oauth_tokens WHERE expires_at <= ? LIMIT ?)`, millis(now), limit)

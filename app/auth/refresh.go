@@ -2,9 +2,11 @@ package auth
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"sayso/app/fault"
+	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -33,7 +35,8 @@ func (o *OAuth) refresh(ctx context.Context, c claim) (out wire.Tokens, err erro
 			out = o.tokensWith(latest, accessLife-o.Clock.Since(token.RefreshedAt))
 			return nil
 		}
-		if err := tx.NoteRefresh(token.Seq, o.Clock.Now()); err != nil {
+		now := o.Clock.Now()
+		if err := errors.Join(tx.NoteRefresh(token.Seq, now), tx.KeepToken(keyring.Hash(c.secret), now.Add(refreshGrace))); err != nil {
 			return err
 		}
 		out, err = o.spend(tx, token.Grant, c.secret)
