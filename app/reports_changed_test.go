@@ -23,3 +23,7 @@ func TestAReportSaysSoIfItsCopyIsNotWhatItsSenderSaw(t *testing.T) {
 	admin.get(reports).says("Lunch 20", caveat)
 	contains(t, s.shell().prints("reports", "show", c.RequestID), `"sawEarlier": true`)
 }
+
+func TestThePrivacyPageSaysThatAReportOutlivesItsRequest(t *testing.T) {
+	start(t, "SAYSO_RETENTION_DEFAULT=7d").visit("/privacy").says("your words and a copy of the request can stay for 7 days")
+}
