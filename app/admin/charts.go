@@ -41,14 +41,14 @@ func (v *visit) quickCharts(times dashboard.Times, responses int) (charts []dash
 	return chartViews(summary), false, err
 }
 
-// chartViews leaves out free text, and the fields that nobody answered.
+// chartViews leaves out free text, amounts in several currencies, and the fields that nobody answered.
 func chartViews(summary wire.Summary) (charts []dashboard.Chart) {
 	for _, tally := range summary {
 		chart := dashboard.Chart{Label: tally.Label, Answered: tally.Answered, Zoned: tally.Zoned, Bars: each(tally.Counts, barView)}
 		if tally.Other > 0 {
 			chart.Bars = append(chart.Bars, dashboard.Bar{Label: "Something else", Count: tally.Other})
 		}
-		if tally.Mean != nil {
+		if tally.Mean != nil && !tally.MixedCurrencies {
 			chart.Range = &dashboard.Range{Min: string(tally.Min), Mean: string(tally.Mean), Max: string(tally.Max), Currency: tally.Currency}
 		}
 		if chart.Answered > 0 && (len(chart.Bars) > 0 || chart.Range != nil) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"sayso/app/wire"
 	"sayso/render/form"
@@ -115,8 +116,9 @@ func (c *counter) count(v *jsontree.Value, rank int) {
 
 func (c *counter) appendTallies(summary wire.Summary, at place) wire.Summary {
 	if c.Whole {
-		tally := wire.Tally{Pointer: at.pointer, Label: at.name(c.Question), Answered: c.answered, Counts: c.counts(), Other: c.other}
-		tally.Currency, tally.Zoned = c.values.Currency(), c.values.Zoned
+		label := strings.Join(append([]string{at.name(c.Question)}, c.OtherLabels...), " / ")
+		tally := wire.Tally{Pointer: at.pointer, Label: label, Answered: c.answered, Counts: c.counts(), Other: c.other}
+		tally.Currency, tally.MixedCurrencies, tally.Zoned = c.values.Currency(), c.values.MixesCurrencies(), c.values.Zoned
 		tally.Min, tally.Mean, tally.Max = c.numbers.result()
 		summary = append(summary, tally)
 	}
@@ -138,7 +140,7 @@ func (c *counter) appendTallies(summary wire.Summary, at place) wire.Summary {
 func (c *counter) counts() []wire.Count {
 	var counts []wire.Count
 	for _, chosen := range c.choices {
-		count := wire.Count{Value: chosen.Value.JSON(), Label: chosen.Label, Count: chosen.count}
+		count := wire.Count{Value: chosen.Value.JSON(), Label: chosen.Name(), Count: chosen.count}
 		if c.Ranked && chosen.count > 0 {
 			count.First, count.MeanRank = chosen.first, float64(chosen.rankSum)/float64(chosen.count)
 		}

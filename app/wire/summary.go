@@ -18,6 +18,8 @@ type Tally struct {
 	// Currency is that of its numbers, if they have one. Zoned says that the labels of its Counts have times.
 	Currency string `json:"-"`
 	Zoned    bool   `json:"-"`
+	// MixedCurrencies says that its numbers may be amounts in several currencies.
+	MixedCurrencies bool `json:"-"`
 	// Answered is how many responses have a value here; within a list, how many rows.
 	Answered int `json:"answered"`
 	// Counts are those of a choice, the most chosen first. Other counts the values that are none of its options.

@@ -208,9 +208,13 @@ func (n *Node) plainText() string {
 	}
 	var parts []string
 	for _, child := range n.Children {
-		if text := child.plainText(); len(child.Children) > 0 || child.role == asItem || child.Label == "" {
+		text := child.plainText()
+		switch {
+		case child.role == asItem || child.Label == "" || len(child.Children) > 0 && child.role != asMember:
 			parts = append(parts, text)
-		} else {
+		case len(child.Children) > 0:
+			parts = append(parts, child.Label+" ("+text+")")
+		default:
 			parts = append(parts, child.Label+": "+text)
 		}
 	}

@@ -154,7 +154,10 @@ func (prompt *Prompt) offer(q *Question) {
 	if (prompt.Control == ManyControl || prompt.Control == RankControl) && q.Item != nil {
 		q = q.Item
 	}
-	choices := slices.Concat(q.branches, q.Choices)
+	choices := slices.Clone(q.branches)
+	for _, choice := range q.Choices {
+		choices = append(choices, choice.wordings()...)
+	}
 	if len(choices) > 0 && prompt.Control != ManyControl && prompt.Control != RankControl && q.fields[0].kind != Input && q.fields[0].kind != Fixed {
 		prompt.Control = OneControl
 	}

@@ -2,6 +2,7 @@ package form
 
 import (
 	"slices"
+	"strings"
 
 	"sayso/render/jsontree"
 	"sayso/render/schema"
@@ -11,6 +12,8 @@ import (
 // A Node is what one page shows; this is what all answers have in common.
 type Question struct {
 	Key, Label string
+	// OtherLabels are those that later branches give it.
+	OtherLabels []string
 	// Whole says that an answer may hold something here that no member accounts for.
 	Whole bool
 	// Numeric says that it may hold a number, Upload a file, and Email an address that is typed in.
@@ -27,10 +30,10 @@ type Question struct {
 	Ranked  bool        // the items' order is the person's preference
 
 	byKey    map[string]*Question
-	offered  map[string]bool
-	inputs   []*field // that take it as typed text, in any branch
-	fields   []*field // all that describe it
-	branches []Choice // the titles of an object's, which have no Value
+	offered  map[string]int // each choice's place, by its token
+	inputs   []*field       // that take it as typed text, in any branch
+	fields   []*field       // all that describe it
+	branches []Choice       // those that are more than one value, and so have no Value
 }
 
 // Choice is a value that a question offers.
@@ -38,7 +41,39 @@ type Choice struct {
 	Value *jsontree.Value
 	Label string
 
-	title, hint string // as the schema gives them
+	title, hint string   // as the schema gives them
+	rewordings  []Choice // the same value, as later branches word it
+}
+
+// mostWordings bounds how many ways of naming one thing are kept.
+const mostWordings = 20
+
+// wordings returns the choice in each way that a branch words it. A bare value counts only if no branch gives it a title.
+func (c Choice) wordings() []Choice {
+	all := append([]Choice{c}, c.rewordings...)
+	if c.title+c.hint == "" && slices.ContainsFunc(c.rewordings, func(other Choice) bool { return other.title != "" }) {
+		return all[1:]
+	}
+	return all
+}
+
+// Name returns all the labels that people may have seen for it, since a count of the value is one of them all.
+func (c Choice) Name() string {
+	var labels []string
+	for _, wording := range c.wordings() {
+		if !slices.Contains(labels, wording.Label) {
+			labels = append(labels, wording.Label)
+		}
+	}
+	return strings.Join(labels, " / ")
+}
+
+// withWording adds a choice to a list, unless one there reads the same.
+func withWording(list []Choice, c Choice) []Choice {
+	if slices.ContainsFunc(list, func(known Choice) bool { return known.Label == c.Label && known.hint == c.hint }) {
+		return list
+	}
+	return append(list, c)
 }
 
 // Currency returns that of an amount, or "" if the question has none or its branches differ.
@@ -47,6 +82,17 @@ func (q *Question) Currency() string {
 		return ""
 	}
 	return q.inputs[0].currency
+}
+
+// MixesCurrencies reports whether its branches take amounts that cannot be compared.
+func (q *Question) MixesCurrencies() bool {
+	currencies := map[string]bool{}
+	for _, fl := range q.inputs {
+		if fl.currency != "" {
+			currencies[fl.currency] = true
+		}
+	}
+	return len(currencies) > 1
 }
 
 // Member returns the member with a key, or nil.
@@ -82,13 +128,21 @@ func (q *Question) item() *Question {
 	return q.Item
 }
 
-// offer adds a choice, unless another branch has.
+// offer adds a choice or, if another branch has, this one's words for it.
 func (q *Question) offer(o schema.Option, label string) {
 	if q.offered == nil {
-		q.offered = map[string]bool{}
-	}
-	if !q.offered[o.Token] {
-		q.offered[o.Token], q.Choices = true, append(q.Choices, Choice{o.Value, label, o.Title, o.Description})
+		q.offered = map[string]int{}
 	}
 	q.Numeric = q.Numeric || o.Value.Is(jsontree.Number)
+	choice := Choice{Value: o.Value, Label: label, title: o.Title, hint: o.Description}
+	place, known := q.offered[o.Token]
+	if !known {
+		q.offered[o.Token], q.Choices = len(q.Choices), append(q.Choices, choice)
+		return
+	}
+	first := &q.Choices[place]
+	hasOwnWords := o.Title+o.Description != "" && (o.Title != first.title || o.Description != first.hint)
+	if hasOwnWords && len(first.rewordings) < mostWordings {
+		first.rewordings = withWording(first.rewordings, choice)
+	}
 }

@@ -37,8 +37,12 @@ type cataloguer struct {
 func (c *cataloguer) enter(q *Question, at set) {
 	const cost = 20 // of a field, in options
 	fl := c.field(at)
-	if fl.title != "" && !fl.titlesType && !q.Whole && q.Members == nil { // the first branch names it
+	switch {
+	case fl.title == "" || fl.titlesType || fl.title == q.Label:
+	case !q.Whole && q.Members == nil: // the first branch names it
 		q.Label = fl.title
+	case len(q.OtherLabels) < mostWordings && !slices.Contains(q.OtherLabels, fl.title):
+		q.OtherLabels = append(q.OtherLabels, fl.title)
 	}
 	if c.left -= cost; slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return c.within[p] }) {
 		q.Whole, q.fields = true, append(q.fields, fl)
@@ -88,6 +92,26 @@ func (c *cataloguer) describe(q *Question, fl *field) {
 			} else if len(o.schemas) > 0 {
 				c.describe(q, c.field(fl.with(o.schemas...)))
 			}
+		}
+		c.nameBranches(q, k)
+	}
+}
+
+// nameBranches notes the labels by which a person picks among a fork's outcomes, once those have been described.
+// Where that pick fills in a tag, they are the labels of the tag's values too, which the person never sees.
+func (c *cataloguer) nameBranches(q *Question, k *fork) {
+	if k.by != byChoice || c.exhausted() {
+		return
+	}
+	for i, label := range c.labels.outcomeLabels(k) {
+		o := k.outcomes[i]
+		if o.value != nil {
+			continue
+		}
+		q.branches = withWording(q.branches, Choice{Label: label, hint: annotation(o.parts, "description").Str()})
+		tag, values := q.Member(k.tag), o.valuesOf(k.tag)
+		if k.tag != "" && tag != nil && len(values) == 1 {
+			tag.offer(titled(outcome{value: values[0].Value, title: label}), label)
 		}
 	}
 }
@@ -165,6 +189,7 @@ func (c *cataloguer) members(q *Question, base, fl *field, position int, cause *
 		for _, o := range k.outcomes {
 			next = c.outcome(q, base, o, next, decider)
 		}
+		c.nameBranches(q, k)
 		position += len(q.Members) - had
 	}
 	return position
@@ -178,9 +203,6 @@ func (c *cataloguer) outcome(q *Question, base *field, o outcome, position int, 
 	case c.exhausted():
 		q.Whole = true
 	case len(o.schemas) > 0:
-		if o.title != "" {
-			q.branches = append(q.branches, Choice{Label: o.title})
-		}
 		added := c.field(setOf(o.schemas...).with(c.graph.OfType("object")))
 		q.Whole = q.Whole || added.entries && (!added.shapeless || base.shapeless)
 		return c.members(q, base, added, position, cause)
