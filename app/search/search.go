@@ -4,6 +4,7 @@ package search
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"sayso/app/core"
 	"sayso/store"
@@ -134,7 +135,7 @@ func (w *walk) matches(tx *store.Tx, c store.Candidate, after int64) (bool, erro
 			return false, err
 		}
 		w.spent += headingCost + len(h.Metadata)/bytesPerCost
-		w.missing = slices.Clone(w.terms).notInID(c.ID).notIn(w.folder, h.Title, h.Requester, h.Metadata)
+		w.missing = slices.Clone(w.terms).notInID(c.ID).notIn(w.folder, h.Title, h.Requester, unescaped(h.Metadata))
 	}
 	if len(w.missing) == 0 || c.Open {
 		return len(w.missing) == 0, nil
@@ -149,4 +150,14 @@ func (w *walk) matches(tx *store.Tx, c store.Candidate, after int64) (bool, erro
 		return len(w.missing) > 0 && w.spent < until
 	})
 	return len(w.missing) == 0, err
+}
+
+var jsonEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, " ", `\r`, " ", `\t`, " ")
+
+// unescaped returns stored JSON with its texts as people read them.
+func unescaped(json string) string {
+	if !strings.Contains(json, `\`) { // far quicker than replacing
+		return json
+	}
+	return jsonEscapes.Replace(json)
 }
