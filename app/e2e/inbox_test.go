@@ -28,7 +28,7 @@ func serveCompany(t *testing.T, path string) company {
 	provider := startCommand(t, nodeCommand(t, "oidc-provider", "--input-type=module", "-e", testdata("provider.js"), baseURL+"/sign-in/callback"))
 	c := company{smtp: mailtest.Start(t, mailtest.Options{}), issuer: provider.logged(`Issuer (\S+)\n`)[1]}
 	settings := filepath.Join(t.TempDir(), "config.yaml")
-	text := fmt.Sprintf("oidc: {issuer: %q, client_id: sayso, client_secret: made up}\nadmin: {roles: [{role: admin, who: [oidc:platform]}]}", c.issuer)
+	text := fmt.Sprintf("oidc: {issuer: %q, client_id: sayso, client_secret: made up}", c.issuer) + companyRoles
 	if err := os.WriteFile(settings, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
