@@ -99,7 +99,7 @@ func TestRemindingTwiceFromOnePageRemindsOnce(t *testing.T) {
 	form := admin.get(path).page().Press("Remind everyone")
 	admin.post(path+"/remind", form).says("A reminder went to 1 person")
 	s.clock.Advance(time.Minute)
-	lacks(t, admin.post(path+"/remind", form).says("1 person has just been reminded").body, "Nobody was reminded")
+	lacks(t, admin.post(path+"/remind", form).says("1 person has been reminded since you opened the page").body, "Nobody was reminded")
 	equal(t, len(server.To(kim)), 2)
 }
 

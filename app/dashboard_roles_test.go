@@ -68,6 +68,10 @@ var dashboardRoutes = map[string]dashboardRoute{
 	"POST /admin/requests/{id}/receipt":           {openTo: forOwners, path: "/requests/DECIDED/receipt", status: 200},
 	"POST /admin/files/{id}":                      {openTo: forOwners, path: "/files/FILE", status: 200},
 
+	"GET /admin/requests/{id}/remind":   {openTo: forSignedIn, path: "/requests/FORM/remind", status: 303},
+	"GET /admin/requests/{id}/reassign": {openTo: forSignedIn, path: "/requests/FORM/reassign", status: 303},
+	"GET /admin/requests/{id}/extend":   {openTo: forSignedIn, path: "/requests/FORM/extend", status: 303},
+
 	"GET /admin/keys":              {openTo: forManagers},
 	"GET /admin/keys/new":          {openTo: forAdmins},
 	"POST /admin/keys":             {openTo: forAdmins, drawnOn: "/keys/new", typed: "name=new", status: 200},

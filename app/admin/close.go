@@ -14,6 +14,9 @@ func (v *visit) askToClose() error {
 	if err != nil {
 		return err
 	}
+	if request.Ended {
+		return v.finish("/requests/"+v.id(), dashboard.DoneTooLate)
+	}
 	return v.show(dashboard.AskToClose(v.frame(), request))
 }
 

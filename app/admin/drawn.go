@@ -35,5 +35,8 @@ func (v *visit) refuse(refusal error, entered dashboard.Entered) error {
 		return err
 	}
 	page.Refusal, page.Entered = v.inZone(e.Detail, page.Times.Zone), entered
+	if page.Ended && e.Code == fault.Conflict { // the rules word this for agents
+		page.Refusal = "The request has ended, so nothing was done."
+	}
 	return v.respond(e.Code.Status(), dashboard.OneRequest(page))
 }

@@ -21,6 +21,8 @@ func (v *visit) request() error {
 	return v.show(dashboard.OneRequest(page))
 }
 
+func (v *visit) backToRequest() error { return v.goTo("/requests/"+v.id(), nil) }
+
 func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 	d, err := v.Operator.Inspect(v.ctx, v.principal, v.id(), v.input("pending"))
 	if err != nil {
@@ -36,7 +38,7 @@ func (v *visit) requestPage() (page dashboard.RequestPage, err error) {
 		Silent: each(d.Pending, silentView), Timeline: each(d.Timeline, func(s operator.Step) dashboard.Step { return dashboard.Step(s) }),
 	}
 	page.Revises, page.RevisedBy = r.Revises, r.RevisedBy
-	page.SilentCursor, page.SilentSkipped = d.PendingCursor, v.input("pending") != ""
+	page.SilentFrom, page.SilentCursor = v.input("pending"), d.PendingCursor
 	page.Attachments = each(d.Attachments, attachmentView)
 	if d.Webhook != nil {
 		page.Webhook = string(d.Webhook.State)

@@ -14,4 +14,9 @@ var requestRoutes = map[string]action{
 	"POST /admin/requests/{id}/export":            (*visit).export,
 	"POST /admin/requests/{id}/receipt":           (*visit).receipt,
 	"POST /admin/files/{id}":                      (*visit).file,
+
+	// These posts may be answered with the request's page, which a restored tab or a new sign-in then asks for at their address.
+	"GET /admin/requests/{id}/remind":   (*visit).backToRequest,
+	"GET /admin/requests/{id}/reassign": (*visit).backToRequest,
+	"GET /admin/requests/{id}/extend":   (*visit).backToRequest,
 }

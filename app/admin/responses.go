@@ -14,6 +14,8 @@ const (
 	mostColumns    = 30
 )
 
+func pageOfAnswer(number int) int { return (number + answersPerPage - 1) / answersPerPage }
+
 func (v *visit) reading(times dashboard.Times) results.Reading {
 	return results.Reading{RequestID: v.id(), Zone: times.Zone}
 }
@@ -24,7 +26,7 @@ func (v *visit) answers(times dashboard.Times, total int) (dashboard.Answers, er
 		return dashboard.Answers{}, nil
 	}
 	wanted, _ := strconv.Atoi(v.input("page"))
-	pages := (total + answersPerPage - 1) / answersPerPage
+	pages := pageOfAnswer(total)
 	page := min(max(wanted, 1), pages)
 	table, err := v.Results.ReadTable(v.ctx, v.principal, v.reading(times), (page-1)*answersPerPage+1, page*answersPerPage, mostColumns)
 	if fault.Is(err, fault.Unavailable) { // the rest of the page is still of use
@@ -55,6 +57,7 @@ func (v *visit) response() error {
 	}
 	return v.show(dashboard.OneResponse(dashboard.ResponsePage{
 		Frame: v.frame(), Times: times, Request: request, Response: responseView(answer.Response), Sheet: answer.Sheet, Edits: answer.Edits,
+		Page: pageOfAnswer(number),
 	}))
 }
 

@@ -32,6 +32,7 @@ func (s *Service) Extend(ctx context.Context, p identity.Principal, id string, b
 			return fault.New(fault.InvalidRequest, "A request lasts at most %s from its creation (requests.max_expiry), which for this one is %s.",
 				wire.Duration(most), last.Format(time.RFC3339))
 		}
+		act.Changed(wire.AuditChanges{{Setting: "expiry", From: r.ExpiresAt.Format(time.RFC3339), To: until.Format(time.RFC3339)}})
 		lifecycle.ExpireAt(&r.Request, until)
 		act.Done(r.ID)
 		extended = true

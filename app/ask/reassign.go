@@ -16,6 +16,7 @@ import (
 
 // Reassign gives the seat of someone who has not decided to another address, whatever others have decided. from is their
 // recipient id or their address. No key may, since an agent would pick its own approvers. It returns the new holder, also when repeated.
+// That is their deputy if they are away.
 func (s *Service) Reassign(ctx context.Context, p identity.Principal, requestID, from, to string) (wire.Pending, error) {
 	return s.ReassignAsSeen(ctx, p, requestID, from, to, Seen{})
 }
@@ -36,8 +37,8 @@ func (s *Service) ReassignAsSeen(ctx context.Context, p identity.Principal, requ
 			return fault.New(fault.Forbidden, "Only an admin may reassign a seat of a gate's, since the operator has chosen its approvers.")
 		}
 		if already := now.reassignedTo(from, newHolder.Email); already != nil {
-			holder = *already
-			return nil
+			holder, err = act.Tx.Recipient(already.RecipientSeq)
+			return err
 		}
 		silent, err := now.silentApprover(from)
 		if seen.known() && (fault.Is(err, fault.NotFound) || err == nil && silent.Email != seen.Holder) {
@@ -50,7 +51,12 @@ func (s *Service) ReassignAsSeen(ctx context.Context, p identity.Principal, requ
 			return err
 		}
 		act.Done(now.ID)
-		holder, err = now.Reassign(silent, newHolder, act.Actor())
+		left := now.Approval.SeatOf(silent)
+		if _, err := now.Reassign(silent, newHolder, act.Actor()); err != nil {
+			return err
+		}
+		next := now.Approval.PassedTo(now.Approval.Row(left))
+		holder, err = act.Tx.Recipient(now.afterDelegation(next).RecipientSeq)
 		return err
 	})
 	if err != nil {
@@ -93,26 +99,44 @@ func invitationStatus(tx *store.Tx, seat *store.Seat) (wire.EmailStatus, error) 
 	}
 }
 
-// reassignedTo returns the holder of a seat if it has already been reassigned from someone to that very address, and otherwise nil.
-func (a *snapshot) reassignedTo(idOrAddress, to string) *store.Recipient {
-	if a.Approval == nil {
+// reassignedTo returns the seat that someone's has become, if it has already been reassigned from them to that very address, and otherwise nil.
+func (a *snapshot) reassignedTo(idOrAddress, to string) *store.Seat {
+	if a.Approval == nil || a.recipientNamed(idOrAddress) != nil {
 		return nil
 	}
+	for i := range a.Approval.SeatRows {
+		left := &a.Approval.SeatRows[i]
+		if wire.Vacancy(left.Vacancy) != wire.SeatReassigned || !names(idOrAddress, left.RecipientID, left.Email) {
+			continue
+		}
+		next := a.Approval.PassedTo(left)
+		if next != nil && next.Email == to && a.afterDelegation(next).Vacancy == "" {
+			return a.afterDelegation(next)
+		}
+	}
+	return nil
+}
+
+// afterDelegation follows a seat for as long as its holders have passed it on themselves, as to a deputy.
+func (a *snapshot) afterDelegation(seat *store.Seat) *store.Seat {
+	for wire.Vacancy(seat.Vacancy) == wire.SeatDelegated && a.Approval.PassedTo(seat) != nil {
+		seat = a.Approval.PassedTo(seat)
+	}
+	return seat
+}
+
+// names reports whether what someone has typed is a recipient's id or their address.
+func names(idOrAddress, id, email string) bool {
 	_, address, _ := wire.ParseAddress(idOrAddress)
-	isNamed := func(id, email string) bool { return id == idOrAddress || address != "" && email == address }
-	holder := slices.IndexFunc(a.recipients, func(p store.Recipient) bool { return p.Email == to })
-	if holder < 0 || slices.ContainsFunc(a.recipients, func(p store.Recipient) bool { return isNamed(p.ID, p.Email) }) {
+	return id == idOrAddress || address != "" && email == address
+}
+
+func (a *snapshot) recipientNamed(idOrAddress string) *store.Recipient {
+	i := slices.IndexFunc(a.recipients, func(p store.Recipient) bool { return names(idOrAddress, p.ID, p.Email) })
+	if i < 0 {
 		return nil
 	}
-	passedFrom := a.Approval.Seat(a.Approval.SeatOf(&a.recipients[holder])).PassedFrom
-	if passedFrom == 0 {
-		return nil
-	}
-	before := a.Approval.Row(passedFrom)
-	if wire.Vacancy(before.Vacancy) != wire.SeatReassigned || !isNamed(before.RecipientID, before.Email) {
-		return nil
-	}
-	return &a.recipients[holder]
+	return &a.recipients[i]
 }
 
 // silentApprover finds someone whose decision is still wanted, by their recipient id or their address.
@@ -120,17 +144,16 @@ func (a *snapshot) silentApprover(idOrAddress string) (*store.Recipient, error) 
 	if a.Approval == nil {
 		return nil, fault.New(fault.Conflict, "This request is a form, and only an approval has seats. Its key can change who is asked.")
 	}
-	_, address, _ := wire.ParseAddress(idOrAddress)
-	i := slices.IndexFunc(a.recipients, func(p store.Recipient) bool { return p.ID == idOrAddress || address != "" && p.Email == address })
+	p := a.recipientNamed(idOrAddress)
 	switch {
-	case i < 0:
+	case p == nil:
 		return nil, fault.New(fault.NotFound, "%q has no seat in this approval. It may have been passed on already.", idOrAddress)
-	case a.recipients[i].Responded:
+	case p.Responded:
 		return nil, fault.New(fault.Conflict, "This person has already decided, and that stands.")
-	case a.IsPassedOver(&a.recipients[i]):
+	case a.IsPassedOver(p):
 		return nil, fault.New(fault.Conflict, "This person's stage has been approved, so their decision is no longer needed.")
 	}
-	return &a.recipients[i], nil
+	return p, nil
 }
 
 func (a *snapshot) checkReassignment(from *store.Recipient, to lifecycle.NewHolder) error {

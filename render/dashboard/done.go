@@ -31,7 +31,7 @@ func (d Done) words() string {
 		DoneRetry: "The delivery is queued again.", DoneSave: "The key is saved.", DoneRevoke: "The key is revoked, and its open requests are closed.",
 		DoneRead: "The reports are marked as read.", DoneEnd: "That browser is signed out.", DoneSignOut: "You are signed out.",
 		DoneEndOthers:     "Everyone else is signed out.",
-		DoneExtendAlready: "The request is extended. That had just been done, so no more time was added.",
-		DoneRetryAlready:  "The delivery had just been queued again, so it was not queued once more.",
+		DoneExtendAlready: "The request is extended. That had already been done, so no more time was added.",
+		DoneRetryAlready:  "The delivery had been queued or sent since you opened the page, so it was not queued once more.",
 	}[d]
 }

@@ -173,7 +173,7 @@ func OneRequest(p RequestPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			if p.SilentCursor != "" || p.SilentSkipped {
+			if p.SilentCursor != "" || p.SilentFrom != "" {
 				templ_7745c5c3_Err = silentPager(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -343,7 +343,7 @@ func reminded(r *Reminded) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, " just been reminded, and got no second reminder. ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, " been reminded since you opened the page, and got no second reminder. ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1248,7 +1248,7 @@ func silentPager(p RequestPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if p.SilentSkipped {
+		if p.SilentFrom != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 108, "<a class=\"minor\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

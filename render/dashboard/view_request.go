@@ -66,7 +66,7 @@ type RequestPage struct {
 	Reminded            *Reminded // just now
 	Silent              []Silent
 	SilentCursor        string   // for the page of Silent after this one
-	SilentSkipped       bool     // this is not their first page
+	SilentFrom          string   // the cursor that led to this one, unless it is the first
 	Upcoming            []Silent // approvers whose turn has not come
 	Answers             Answers
 	Charts              []Chart
@@ -168,6 +168,7 @@ type ResponsePage struct {
 	Request  Request
 	Times    Times
 	Response Response
+	Page     int         // of the table of answers, on which it stands
 	Sheet    *form.Sheet // nil if it has no data
 	Edits    []form.Edit
 }
