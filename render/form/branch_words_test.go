@@ -74,3 +74,15 @@ func TestNoBranchHidesItsOptionsFromThePrompts(t *testing.T) {
 		}
 	}
 }
+
+func TestABranchIsPromptedAsAnOptionAndNotAgainAsAQuestion(t *testing.T) {
+	f, env := compiledForReading(t, `{`+cardOrCash+`}`)
+	prompts, _ := f.Prompts(env, 10_000)
+	var labels []string
+	for _, prompt := range prompts {
+		labels = append(labels, prompt.Label)
+	}
+	if got := strings.Join(labels, "|"); got != "|Kind|No" {
+		t.Errorf("got %q", got)
+	}
+}

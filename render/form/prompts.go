@@ -132,10 +132,19 @@ func (p *prompter) wordings(q *Question, pointer string, depth int, inRow bool) 
 			prompt.offer(q)
 		}
 		seen[words] = true
+		if len(seen) > 1 && prompt.Control == "" && q.listsBranch(words.label, words.hint) {
+			continue
+		}
 		if prompt.Label+prompt.Hint != "" || prompt.Control != "" || prompt.Options != nil {
 			p.add(prompt)
 		}
 	}
+}
+
+// listsBranch reports whether some words are among the options that the question's first prompt has.
+func (q *Question) listsBranch(label, hint string) bool {
+	listed := q.branches[:min(len(q.branches), promptedOptions)]
+	return slices.ContainsFunc(listed, func(branch Choice) bool { return branch.Label == label && branch.hint == hint })
 }
 
 // asDrawn completes a prompt from its node on the first page, if it has one.
