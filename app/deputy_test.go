@@ -44,7 +44,8 @@ func TestADeputyGetsWhatWaitsAndWhatComesDuringAnAbsence(t *testing.T) {
 	during := s.askToApprove("During", "email", "", "kim", "lee")
 	equal(t, fmt.Sprint(during.Links[0].Address, " ", during.Links[1].Address), "lee@acme.example max@acme.example")
 	contains(t, fmt.Sprint(during.Warnings), "max@acme.example is asked in the place of kim@acme.example")
-	equal(t, len(server.To(atAcme("kim"))), 1)
+	s.eventually("the confirmation", func() bool { return len(server.To(atAcme("kim"))) == 2 })
+	contains(t, server.To(atAcme("kim"))[1].Text, "From 1 March 2027 to 2 March 2027, your approvals will go to max@acme.example")
 
 	s.byMail(server, "max").decide(s.invitation(server, "max").Link(), "Approve")
 	status := s.status(waiting)
@@ -105,6 +106,7 @@ func TestASeatGoesNeverInCircles(t *testing.T) {
 	kim.goAway("typo", 1, 9)
 	c := s.askToApprove("A mail that bounces", "email", "", "kim")
 	s.eventually("the seat to come back", func() bool { return s.deciders(c) == "[kim]" })
+	lacks(t, kim.get("/inbox").titlesIn("dealt"), "bounces")
 }
 
 func TestNamingADeputyAtTheProviderTakesARecentSignInAndCoversSSO(t *testing.T) {
@@ -115,10 +117,13 @@ func TestNamingADeputyAtTheProviderTakesARecentSignInAndCoversSSO(t *testing.T) 
 	kim.get(kim.leaveFor(provider, kim.get("/inbox/deputy").href("Use single sign-on"), account("kim"))).says("First day away")
 	lacks(t, kim.goAway("max", 1, 9).is(200).body, "stay with you")
 
+	named := s.clock.Now()
+	s.clock.Advance(day)
 	c := s.askToApprove("Refund?", "sso", "", "kim")
 	s.atProvider(provider, "max").decide(s.invitation(server, "max").Link(), "Approve")
 	signed := s.signedReceipt(c)
 	equal(t, fmt.Sprint(signed.Verdict, " ", signed.Asked[0].Verified, " ", signed.Asked[0].Subject), "approved sso id-of-kim")
+	equal(t, signed.Asked[0].DeputyNamedAt.Equal(named), true)
 }
 
 func TestAWrongAbsenceIsRefusedBesideItsFieldAndKept(t *testing.T) {
@@ -130,6 +135,7 @@ func TestAWrongAbsenceIsRefusedBesideItsFieldAndKept(t *testing.T) {
 		{"KIM+away@acme.example", "2027-03-01", "2027-03-09", address, "someone else's"},
 		{"max@other.example", "2027-03-01", "2027-03-09", address, "ends in @acme.example"},
 		{atAcme("max"), "", "2027-03-09", first, "Enter a date"},
+		{atAcme("max"), "0001-01-01", "2027-03-09", first, "Enter a date"},
 		{atAcme("max"), "2027-03-09", "2027-03-08", last, "not before the first"},
 		{atAcme("max"), "2027-02-01", "2027-02-28", last, "today or a later day"},
 		{atAcme("max"), "2027-03-01", "2028-03-09", last, "within 12 months"},

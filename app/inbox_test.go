@@ -127,9 +127,10 @@ func TestWhoeverElseHoldsTheLinkCannotKeepOutSomeoneWhoIsSignedIn(t *testing.T) 
 	s, server := startWithMail(t)
 	c := s.askToApprove("Refund?", "email", refund+",", "kim")
 	link := c.Links[0].URL
-	id, _ := s.hold(server, atAcme("kim"), link, `{"decision":"approved","data":{"amount":9000}}`)
+	id, _ := s.hold(server, atAcme("kim"), link, `{"decision":"approved","data":{"amount":9000},"comment":"Checked with legal"}`)
 	kim := s.byMail(server, "kim")
-	equal(t, kim.get(link).says("not confirmed, so it does not count", "you need no code").page().Value("Amount"), "9000")
+	form := kim.get(link).says("not confirmed, so it does not count", "120 → 9000", "Checked with legal").page()
+	equal(t, form.Value("Amount")+form.Value("Comment"), "120")
 	for try := range ask.MaxTries {
 		s.enter(link, id, fmt.Sprint(try))
 	}
@@ -149,7 +150,7 @@ func TestADecisionAfterTheSignInHasEndedNeedsItsCode(t *testing.T) {
 
 	next := kim.get(codePage.href("Sign in, and you need no codes")).page().Submit().Get("next")
 	mailed := s.inboxLink(server, atAcme("kim"), next)
-	equal(t, kim.post(mailed, kim.get(mailed).page().Press("Sign in")).page().Value("Comment"), "Fine by me")
+	kim.post(mailed, kim.get(mailed).page().Press("Sign in")).says("Fine by me", "you need no code")
 }
 
 func TestNoCookieIsSetUntilSomeoneSignsIn(t *testing.T) {

@@ -67,7 +67,6 @@ func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
 	work.Go(func() { loop.Run(ctx) })
 	work.Go(func() { a.sweep(ctx) })
 	work.Go(func() { a.keepEmptyingLog(ctx) })
-	work.Go(func() { a.pruneSignIns(ctx) })
 	work.Wait()
 }
 

@@ -65,6 +65,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	}
 
 	served.reportTo(a.metrics)
+	a.pruneSignIns(ctx)
 
 	var farewell web.Farewell
 	if a.OnlyStandbys() {

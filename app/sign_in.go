@@ -42,7 +42,7 @@ func (a *App) inbox(mux *http.ServeMux, pages web.Parts) error {
 	})
 }
 
-// pruneSignIns runs when the settings may have changed, which is when a leader starts.
+// pruneSignIns runs when the settings may have changed, which is when a leader starts. A full disk must not stop that.
 func (a *App) pruneSignIns(ctx context.Context) {
 	if err := a.SignIns.Prune(ctx); err != nil {
 		fault.Log(ctx, a.log, err)

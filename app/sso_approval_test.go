@@ -94,13 +94,14 @@ func TestAKeysPolicyCanRequireSSO(t *testing.T) {
 	for _, verify := range []string{"none", "email"} {
 		s.api("POST", "/v1/requests", staged(`"verify":"`+verify+`"`, "kim")).fails(fault.Forbidden, "/approval/verify")
 	}
-	equal(t, s.create(staged("", "kim")).Verify, "sso")
+	hidden := s.create(staged("", "kim"))
+	equal(t, string(hidden.Verify)+hidden.Links[0].URL+s.create(`{"revises":"` + hidden.RequestID + `"}`).Links[0].URL, "sso")
 	equal(t, s.create(`{"revises":"`+halfway.RequestID+`"}`).Verify, "sso")
 
 	s.tighten(wire.KeyInput{RequireSSO: new(false)})
 	equal(t, s.status(mailed).Pending[0].URL, "")
 	s.answer(s.invitation(server, "ana").Link(), approve).fails(fault.Forbidden)
-	equal(t, s.atProvider(provider, "kim").get(open.Links[0].URL).page().Value("Comment"), "Too much")
+	s.atProvider(provider, "kim").get(open.Links[0].URL).says("Too much")
 }
 
 func TestSSOMeetsBothPoliciesAndBothChecksOfAReceipt(t *testing.T) {

@@ -35,6 +35,13 @@ type Approval struct {
 	OfGate, EditsArguments bool
 }
 
+// HeldDecision is one that was sent with a link, and has not been confirmed.
+type HeldDecision struct {
+	Choice, Comment, DelegateTo string
+	Edits                       []form.Edit
+	Answer                      *form.Sheet
+}
+
 // CodePage asks for the code that confirms a decision.
 type CodePage struct {
 	Frame
@@ -47,13 +54,10 @@ type CodePage struct {
 	// The notice with the code has been Sent, has Failed, or is still on its way.
 	Sent, Failed bool
 	// AtLimit is true where no further code can be sent for now.
-	AtLimit         bool
-	Choice, Comment string
-	DelegateTo      string
-	Edits           []form.Edit
-	Answer          *form.Sheet
-	Notice, Error   string
-	SkipCodesURL    string
+	AtLimit       bool
+	Held          HeldDecision
+	Notice, Error string
+	SkipCodesURL  string
 }
 
 func (p CodePage) headline() string {

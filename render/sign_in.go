@@ -2,10 +2,11 @@ package render
 
 import "time"
 
-// InputEmail is the address that a sign-in link is asked for, and InputNext the page that follows a sign-in.
+// The inputs of signing in, and of the inbox's forms.
 const (
-	InputEmail = "email"
-	InputNext  = "next"
+	InputEmail    = "email"
+	InputNext     = "next"      // the page that follows a sign-in
+	InputDrawnFor = "drawn-for" // whose page it was, since the browser may have signed in as another
 )
 
 // SignInPage offers a person the ways to sign in to their inbox.

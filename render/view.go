@@ -87,7 +87,9 @@ type FormPage struct {
 	DroppedEdits []form.Edit
 	// EditsOfLink is true where the dropped edits came from no page, so that anyone with the link may have sent them.
 	EditsOfLink bool
-	Faults      []form.Fault
+	// Held is shown to someone who is signed in, and decides anew.
+	Held   *HeldDecision
+	Faults []form.Fault
 	// Asides are what was entered, and has no field any more.
 	Asides []form.Aside
 	// Extras follow the fields: an approval's decision and comment, and the box for what is no secret.

@@ -4,33 +4,44 @@ import "time"
 
 // Absence is a time in which a person's approvals go to their deputy.
 type Absence struct {
-	Seq              int64
-	Email, Deputy    string
-	BeginsAt, EndsAt time.Time
+	Seq                       int64
+	Email, Deputy             string
+	NamedAt, BeginsAt, EndsAt time.Time
 	// DueAt is BeginsAt until the approvals that waited then have been passed on, and afterwards EndsAt.
 	DueAt time.Time
-	// Zone is the one in which they gave its days.
-	Zone string
+	// Zone is the one in which they gave its days, and Lang the language of that page.
+	Zone, Lang string
 	// Issuer and Subject are set where they had just signed in at the provider.
 	Issuer, Subject string
 }
 
-const selectAbsences = `SELECT seq, begins_at, ends_at, due_at, ` + sealedColumns + ` FROM absences `
+const selectAbsences = `SELECT seq, named_at, begins_at, ends_at, due_at, ` + sealedColumns + ` FROM absences `
 
 func (a *Absence) fields() []any {
-	return []any{&a.Seq, (*millis)(&a.BeginsAt), (*millis)(&a.EndsAt), (*millis)(&a.DueAt)}
+	return []any{&a.Seq, (*millis)(&a.NamedAt), (*millis)(&a.BeginsAt), (*millis)(&a.EndsAt), (*millis)(&a.DueAt)}
 }
 
 func (a *Absence) secrets() secrets {
-	return secrets{rowName("absences", a.BeginsAt.UnixMilli(), a.EndsAt.UnixMilli()), []any{&a.Email, &a.Deputy, &a.Zone, &a.Issuer, &a.Subject}}
+	return secrets{rowName("absences", a.BeginsAt.UnixMilli(), a.EndsAt.UnixMilli()), []any{&a.Email, &a.Deputy, &a.Zone, &a.Lang, &a.Issuer, &a.Subject}}
 }
 
 // InsertAbsence adds the one absence of a person, and sets its Seq.
 func (tx *Tx) InsertAbsence(a *Absence, emailHash, deputyHash []byte) (err error) {
 	tx.touch(DeadlinesTopic())
-	a.Seq, err = tx.insertSealed(a.secrets(), `INSERT INTO absences (slot, sealed, begins_at, ends_at, due_at, email_hash, deputy_hash) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	a.Seq, err = tx.insertSealed(a.secrets(), `INSERT INTO absences (slot, sealed, named_at, begins_at, ends_at, due_at, email_hash, deputy_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 		append(a.fields()[1:], emailHash, deputyHash)...)
 	return err
+}
+
+// Absence returns one, even if it is over.
+func (tx *Tx) Absence(seq int64) (Absence, error) {
+	return one[Absence](tx, selectAbsences+`WHERE seq = ?`, seq)
+}
+
+// NewestAbsences returns some of them.
+func (tx *Tx) NewestAbsences(limit int) ([]Absence, error) {
+	return all[Absence](tx, selectAbsences+`ORDER BY seq DESC LIMIT ?`, limit)
 }
 
 // AbsenceOf returns that of the address with this hash, even if it is over.

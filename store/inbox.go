@@ -35,7 +35,8 @@ func (tx *Tx) Dealt(emailHash []byte, now time.Time, skip, limit int) ([]Involve
 			SELECT p.request_seq, p.seq AS recipient_seq, 0 AS seat_seq, submitted_at AS at FROM recipients p CROSS JOIN responses
 				WHERE p.email_hash = ?1 AND recipient_seq = p.seq
 			UNION ALL
-			SELECT request_seq, 0, seq, left_at FROM seats WHERE email_hash = ?1 AND vacancy = 'delegated'
+			SELECT request_seq, 0, seq, left_at FROM seats s WHERE email_hash = ?1 AND vacancy = 'delegated'
+				AND NOT EXISTS (SELECT 1 FROM seats WHERE request_seq = s.request_seq AND passed_from = s.seq AND vacancy = 'undelivered')
 		) d CROSS JOIN requests r WHERE r.seq = d.request_seq AND (r.ended = '' OR r.delete_at > ?2)
 		ORDER BY d.at DESC, d.request_seq DESC LIMIT ?3 OFFSET ?4`, emailHash, millis(now), limit, skip)
 }

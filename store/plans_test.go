@@ -17,6 +17,7 @@ var smallTables = []string{"site", "keys", "clock_jumps", "stagings", "epochs", 
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
+	"NewestAbsences: SCAN absences":                                           "every row counts toward the page",
 	"DeleteAbsences: SCAN absences":                                           "as for BeginEpoch",
 	"DeleteSignIns: SCAN sign_ins":                                            "it signs everyone out",
 	"Unanswered: USE TEMP B-TREE FOR ORDER BY":                                "it sorts one person's open requests",

@@ -19,6 +19,8 @@ type Seat struct {
 	// Of a seat that its holder delegated: the evidence that it was they, their words, and how to write to them should it come back.
 	LeftBy, Comment  string
 	Locale, TimeZone string
+	// DeputyNamedAt is set where it was their absence that delegated it.
+	DeputyNamedAt time.Time
 	// Issuer and Subject are set where its holder decided or delegated while signed in at the provider.
 	Issuer, Subject string
 
@@ -26,13 +28,13 @@ type Seat struct {
 }
 
 const selectSeats = `SELECT seq, request_seq, stage, recipient_id, coalesce(recipient_seq, 0), stand_in_after, passed_from, vacancy, erased_under,
-	asked_at, left_at, left_by,
+	asked_at, left_at, left_by, deputy_named_at,
 	coalesce((SELECT lockouts FROM confirmations c WHERE c.recipient_seq = seats.recipient_seq), 0), ` + sealedColumns + ` FROM seats `
 
 func (s *Seat) fields() []any {
 	return []any{
 		&s.Seq, &s.RequestSeq, &s.Stage, &s.RecipientID, &s.RecipientSeq, &s.StandInAfter, &s.PassedFrom, &s.Vacancy, &s.ErasedUnder,
-		(*millis)(&s.AskedAt), (*millis)(&s.LeftAt), &s.LeftBy, &s.Lockouts,
+		(*millis)(&s.AskedAt), (*millis)(&s.LeftAt), &s.LeftBy, (*millis)(&s.DeputyNamedAt), &s.Lockouts,
 	}
 }
 
@@ -50,8 +52,8 @@ func (tx *Tx) InsertSeat(s *Seat, emailHash []byte) (err error) {
 // UpdateSeat saves who holds a seat, and what they are asked. Its name and address may have been blanked, but not changed.
 func (tx *Tx) UpdateSeat(s *Seat) error {
 	return tx.execSealed(s.secrets(), `UPDATE seats SET slot = ?, sealed = ?, recipient_seq = nullif(?, 0), vacancy = ?, erased_under = ?,
-		asked_at = ?, left_at = ?, left_by = ?, email_hash = iif(?, NULL, email_hash) WHERE seq = ?`,
-		s.RecipientSeq, s.Vacancy, s.ErasedUnder, millis(s.AskedAt), millis(s.LeftAt), s.LeftBy, s.Email == "", s.Seq)
+		asked_at = ?, left_at = ?, left_by = ?, deputy_named_at = ?, email_hash = iif(?, NULL, email_hash) WHERE seq = ?`,
+		s.RecipientSeq, s.Vacancy, s.ErasedUnder, millis(s.AskedAt), millis(s.LeftAt), s.LeftBy, millis(s.DeputyNamedAt), s.Email == "", s.Seq)
 }
 
 // Seats returns an approval's seats in the order that they were added.

@@ -30,5 +30,10 @@ func (v *visit) signIns() error {
 			page.People = append(page.People, view)
 		}
 	}
+	absences, err := v.SignIns.Absences(v.ctx, v.principal, address)
+	if err != nil {
+		return err
+	}
+	page.Absences = each(absences, func(a identity.Absence) dashboard.Absence { return dashboard.Absence(a) })
 	return v.show(dashboard.SignIns(page))
 }

@@ -16,10 +16,20 @@ func (v *visit) signOut() error {
 
 // endSignIns spares this browser, or a second click would be told that nothing was done.
 func (v *visit) endSignIns() error {
+	if v.r.PostForm.Has("address") {
+		return v.endSignInsOfPerson()
+	}
 	if err := v.SignIns.EndAllBut(v.ctx, v.principal, v.signIn.Seq); err != nil {
 		return err
 	}
 	return v.finish("/sign-ins", dashboard.DoneEndOthers)
+}
+
+func (v *visit) endSignInsOfPerson() error {
+	if _, err := v.SignIns.EndAllOf(v.ctx, v.principal, v.input("address")); err != nil {
+		return err
+	}
+	return v.finish("/sign-ins", dashboard.DoneEndPerson)
 }
 
 func (v *visit) endSignIn() error {

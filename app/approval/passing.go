@@ -46,16 +46,13 @@ func (a Approval) WhyNotDelegate(key KeyPolicy, from SeatID, to string) PassRefu
 	return a.WhyNotPass(key, from, to)
 }
 
-// MayGoToDeputy is WhyNotDelegate for a seat that goes by itself. It never goes back
-// to an earlier holder, or two who are both away, or a mail that bounces, would send it in circles.
+// MayGoToDeputy is WhyNotDelegate for a seat that goes by itself, with nobody there to look.
 func (a Approval) MayGoToDeputy(key KeyPolicy, from SeatID, deputy string) bool {
-	for seat := a.Seat(from); seat.wasPassed(); {
-		seat = a.Seat(seat.PassedFrom)
-		if wire.Mailbox(seat.Address) == wire.Mailbox(deputy) {
-			return false
-		}
-	}
-	return a.WhyNotDelegate(key, from, deputy) == ""
+	// Someone who was taken off the approval, or gave their seat away, must not fall into another. That also keeps a seat from going in circles.
+	hasLeft := slices.ContainsFunc(a.Seats, func(s Seat) bool { return s.Vacancy != "" && wire.Mailbox(s.Address) == wire.Mailbox(deputy) })
+	// A refusal that waits for its code must not be lost to a deputy who approves.
+	hasBegun := slices.ContainsFunc(a.Decisions, func(d Decision) bool { return d.Seat == from })
+	return !hasLeft && !hasBegun && a.WhyNotDelegate(key, from, deputy) == ""
 }
 
 // CanBeDelegated reports whether there may be any address that a seat's holder can pass it to.

@@ -32,6 +32,8 @@ type Asking struct {
 // Proof sees to it that, unless the caller says otherwise, it cannot decide for someone who has an address.
 func (a Asking) Proof() Proof {
 	switch {
+	case a.Verify == wire.VerifySSO && a.SendEmail && a.CanDeliver:
+		return SSOAndLinkByMail
 	case a.Verify == wire.VerifySSO:
 		return SSO
 	case a.Verify == wire.VerifyEmail:

@@ -158,7 +158,9 @@ func (from *predecessor) formerSelves(recipients []store.Recipient, takenOver bo
 	if takenOver {
 		selves := make([]*store.Recipient, len(recipients))
 		for i := range selves {
-			selves[i] = &from.people[i]
+			if from.absentFor(&from.people[i]) == nil { // a deputy's link must not lead to that of the one who was away
+				selves[i] = &from.people[i]
+			}
 		}
 		return selves
 	}

@@ -73,7 +73,7 @@ func (s *Service) LinkWithSignIn(ctx context.Context, token, cookie string) (*Li
 func (s *Service) Reread(ctx context.Context, l *Link) (*Link, error) {
 	l.post.End() // or recording an expiry would wait for this very call
 	if l.Draft != nil {
-		return s.readDraftLink(ctx, bearer{l.Draft.hash, l.ticket, l.cookie})
+		return s.readDraftLink(ctx, bearer{hash: l.Draft.hash, ticket: l.ticket, cookie: l.cookie})
 	}
 	return s.readLink(ctx, l.bearer)
 }

@@ -80,12 +80,13 @@ func (e *RetiredError) addDelegation(tx *store.Tx, retired store.RetiredLink, no
 	}
 	a := lifecycle.ApprovalOfSeats(seats)
 	seat := a.Row(approval.SeatID(retired.SeatSeq))
-	delegate := a.PassedTo(seat)
+	named := a.PassedTo(seat)
+	delegate := a.AfterAbsences(named)
 	e.Delegation = &wire.Sent{SubmittedAt: seat.LeftAt, Decision: wire.DecisionDelegated}
-	e.Returned = wire.Vacancy(delegate.Vacancy) == wire.SeatUndelivered
-	e.delegateTo, e.comment = delegate.Email, seat.Comment
+	e.Returned = wire.Vacancy(named.Vacancy) == wire.SeatUndelivered
+	e.delegateTo, e.comment = named.Email, seat.Comment
 	if now.Sub(seat.LeftAt) < showAnswerFor {
-		e.Delegation.DelegateTo, e.Delegation.Comment = e.delegateTo, e.comment
+		e.Delegation.DelegateTo, e.Delegation.Comment = delegate.Email, e.comment
 	}
 	e.Delegation.EmailStatus, err = invitationStatus(tx, delegate)
 	return err

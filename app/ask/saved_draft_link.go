@@ -50,7 +50,7 @@ func (s *Service) readDraftLink(ctx context.Context, b bearer) (*Link, error) {
 	if err != nil {
 		return nil, cmp.Or[error](store.IgnoreMissing(err), errNoLink)
 	}
-	l, err := s.readLink(ctx, bearer{d.OriginHash, b.ticket, b.cookie})
+	l, err := s.readLink(ctx, bearer{hash: d.OriginHash, ticket: b.ticket, cookie: b.cookie})
 	if err != nil {
 		return nil, err
 	}

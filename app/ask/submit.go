@@ -85,7 +85,7 @@ func (s *Service) submit(ctx context.Context, l *Link, sub Submission) (Submitte
 	}
 	if t.newHolder != nil {
 		post.End() // this waits for a mail
-		return Submitted{Response: e.Response, DelegateTo: e.delegate.Email, DelegateMail: s.awaitInvitation(ctx, *t.newHolder)}, nil
+		return Submitted{Response: e.Response, DelegateTo: t.newHolder.Email, DelegateMail: s.awaitInvitation(ctx, *t.newHolder)}, nil
 	}
 	s.core.Log.DebugContext(ctx, "response recorded", "request", l.Request.ID, "response", e.ID)
 	return Submitted{Response: e.Response}, nil

@@ -32,7 +32,7 @@ func (p *program) adminSignOut() *cobra.Command {
 		Use: "sign-out", Short: "End every sign-in to the dashboard and to an inbox, and every unused link", Args: needs,
 		Example: "  sayso admin sign-out\n  sayso admin sign-out --person kim@example.com",
 	}
-	address := cmd.Flags().String("person", "", "end only those of this `address`")
+	address := cmd.Flags().String("person", "", "end only those of this `address`, and dismiss its deputy")
 	cmd.RunE = p.onData(func(ctx context.Context, a *app.App, _ []string) error {
 		if cmd.Flags().Changed("person") {
 			return p.signOutPerson(ctx, a, *address)
@@ -51,7 +51,7 @@ func (p *program) signOutPerson(ctx context.Context, a *app.App, address string)
 	case err != nil:
 		return err
 	case !ended:
-		return p.print("Nobody is signed in with that address, and it has no unused link.")
+		return p.print("Nobody is signed in with that address, and it has no unused link and no deputy.")
 	}
-	return p.print("They are signed out.")
+	return p.print("They are signed out, and have no deputy.")
 }

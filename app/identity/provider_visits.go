@@ -123,11 +123,11 @@ func (v *ProviderVisits) Finish(ctx context.Context, back Return) (visit Visit, 
 	}
 	cookie = c.Keyring.SignInCookie(back.Code, back.Ticket)
 	var repeated bool
-	lookForRepeat := func(tx *store.Tx) (err error) {
+	err = c.Read(ctx, func(tx *store.Tx) (err error) {
 		repeated, err = v.SignIns.justAdmitted(tx, visit.Area, cookie)
 		return err
-	}
-	if err := c.Read(ctx, lookForRepeat); err != nil || repeated { // a provider takes each code once
+	})
+	if err != nil || repeated { // a provider takes each code once
 		return visit, cookie, err
 	}
 	row, err := v.hear(ctx, visit, back)
@@ -135,7 +135,8 @@ func (v *ProviderVisits) Finish(ctx context.Context, back Return) (visit Visit, 
 		return visit, "", err
 	}
 	return visit, cookie, c.Write(ctx, func(tx *store.Tx) error {
-		if err := lookForRepeat(tx); err != nil || repeated {
+		overtaken, err := v.SignIns.justAdmitted(tx, visit.Area, cookie)
+		if err != nil || overtaken {
 			return err
 		}
 		return v.SignIns.admit(tx, row, cookie)
@@ -197,7 +198,8 @@ func (v *ProviderVisits) hear(ctx context.Context, visit Visit, back Return) (st
 	if visit.Area == Dashboard && len(said.groups) > 0 {
 		row.Groups = string(wire.Encode(said.groups))
 	}
-	switch hasNoRole := visit.Area == Dashboard && !v.SignIns.access(row).Any(); {
+	hasNoRole := visit.Area == Dashboard && !v.SignIns.access(row).Any()
+	switch {
 	case said.address == "":
 		return row, trouble(AddressUnverified, "the provider vouches for no address: it sent no email, or neither email_verified nor xms_edov is true")
 	case visit.Demand == Recently && !now.Before(row.ProvedAt.Add(RecentSignIn)):

@@ -74,16 +74,21 @@ func (s *SignIns) End(ctx context.Context, p Principal, seq int64) error {
 	})
 }
 
-// EndAllOf signs out every browser of an address, voids its unused links, and reports whether there was any.
+// EndAllOf signs out every browser of an address, voids its unused links, dismisses its deputy, and reports whether there was any.
 func (s *SignIns) EndAllOf(ctx context.Context, p Principal, given string) (ended bool, err error) {
 	_, address, ok := wire.ParseAddress(given)
 	if !ok {
 		return false, fault.New(fault.InvalidRequest, "%q is no email address.", given)
 	}
 	err = Do(ctx, s.core, p, AdminSignOut, func(act *Act) error {
-		count, err := act.Tx.DeleteSignInsOf(s.core.Keyring.EmailHash(address))
-		ended = count > 0
-		if err != nil || !ended {
+		hash := s.core.Keyring.EmailHash(address)
+		count, signInsErr := act.Tx.DeleteSignInsOf(hash)
+		absence, absenceErr := act.Tx.AbsenceOf(hash)
+		if absenceErr == nil {
+			absenceErr = s.endAbsence(act.Tx, act.Actor(), absence)
+		}
+		ended = count > 0 || absence.Seq != 0
+		if err := errors.Join(signInsErr, store.IgnoreMissing(absenceErr)); err != nil || count == 0 {
 			return err
 		}
 		return s.auditEnding(act, address)
@@ -114,6 +119,10 @@ func (s *SignIns) EndAllBut(ctx context.Context, p Principal, ownSeq int64) erro
 
 // Prune deletes what the settings no longer allow, so that changing them back does not bring it back.
 func (s *SignIns) Prune(ctx context.Context) error {
+	return errors.Join(s.pruneSignIns(ctx), s.pruneAbsences(ctx))
+}
+
+func (s *SignIns) pruneSignIns(ctx context.Context) error {
 	var void []int64
 	err := s.core.Read(ctx, func(tx *store.Tx) error {
 		for _, area := range []Area{Dashboard, Inbox} {

@@ -144,14 +144,18 @@ func (s *SignIns) find(tx *store.Tx, area Area, token string, spent bool) (store
 
 // holds reports whether a link or a sign-in is in force, under the settings as they are now.
 func (s *SignIns) holds(row store.SignIn) bool {
-	settings := s.core.Config.OIDC
-	switch method := methodOf(row); {
-	case !s.core.Now().Before(row.ExpiresAt):
-		return false
-	case method == ByProvider && row.Issuer != settings.Issuer, method == ByMail && settings.Only:
+	if !s.core.Now().Before(row.ExpiresAt) || methodOf(row) != ByCommand && !s.isWayIn(row.Issuer) {
 		return false
 	}
 	return Area(row.Area) == Inbox || s.access(row).Any()
+}
+
+// isWayIn reports whether the settings take the word of an issuer or, for "", of a mailed link.
+func (s *SignIns) isWayIn(issuer string) bool {
+	if issuer == "" {
+		return !s.core.Config.OIDC.Only
+	}
+	return issuer == s.core.Config.OIDC.Issuer
 }
 
 func methodOf(row store.SignIn) Method {

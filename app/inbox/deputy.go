@@ -55,11 +55,11 @@ func (v *visit) nameDeputy() error {
 	zone = cmp.Or(zone, time.UTC)
 	page.Deputy, page.FirstDay, page.LastDay = v.input(render.InputDeputy), v.input(render.InputFirstDay), v.input(render.InputLastDay)
 	page.Zone, page.ZoneKnown = zone.String(), true
-	days := person.Days{First: v.day(&page, render.InputFirstDay), Last: v.day(&page, render.InputLastDay), Zone: zone}
+	plan := person.Plan{Deputy: page.Deputy, FirstDay: v.day(&page, render.InputFirstDay), LastDay: v.day(&page, render.InputLastDay), Zone: zone, Lang: v.words.Lang}
 	if len(page.Errors) > 0 {
 		return v.respond(http.StatusUnprocessableEntity, render.Deputy(page))
 	}
-	err = v.Person.NameDeputy(v.r.Context(), v.cookie, page.Deputy, days)
+	err = v.Person.NameDeputy(v.r.Context(), v.cookie, plan)
 	if refusal, refused := errors.AsType[person.AbsenceFault](err); refused {
 		v.blame(&page, refusal)
 		return v.respond(http.StatusUnprocessableEntity, render.Deputy(page))
@@ -73,7 +73,7 @@ func (v *visit) nameDeputy() error {
 // day reads a date, or notes on the page that there is none.
 func (v *visit) day(page *render.DeputyPage, input string) time.Time {
 	date, ok := typed.Date(v.input(input))
-	if !ok {
+	if !ok || !typed.LikelyYears().Has(date.Year()) {
 		page.Errors[input] = v.words.T("deputy.error.day")
 	}
 	return date

@@ -91,6 +91,9 @@ func signedIn(do action) action {
 	return func(v *visit) error {
 		err := v.authenticate()
 		if err == nil {
+			err = v.checkDrawnFor()
+		}
+		if err == nil {
 			err = do(v)
 		}
 		if fault.Is(err, fault.Unauthorized) {
@@ -103,4 +106,11 @@ func signedIn(do action) action {
 func (v *visit) authenticate() (err error) {
 	v.person, err = v.Browsers.SignIns.Person(v.r.Context(), v.cookie)
 	return err
+}
+
+func (v *visit) checkDrawnFor() error {
+	if v.r.PostForm.Has(render.InputDrawnFor) && v.input(render.InputDrawnFor) != v.person.Address() {
+		return fault.New(fault.Conflict, "This browser has signed in as someone else since the page was drawn.")
+	}
+	return nil
 }

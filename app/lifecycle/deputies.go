@@ -39,23 +39,48 @@ func (r *Request) passOneOf(absences []store.Absence) (passed bool, err error) {
 	for _, absence := range absences {
 		seat, _ := a.SeatOfMailbox(absence.Email)
 		evidence := a.Proof.EvidenceOfSignIn(absence.Subject != "")
-		if slices.Contains(deciders, seat.ID) && evidence != approval.Unconfirmed && a.MayGoToDeputy(KeyPolicy(r.Key), seat.ID, absence.Deputy) {
-			return true, r.passToDeputy(a.Row(seat.ID).RecipientSeq, absence, evidence)
+		if !slices.Contains(deciders, seat.ID) || evidence == approval.Unconfirmed || !a.MayGoToDeputy(KeyPolicy(r.Key), seat.ID, absence.Deputy) {
+			continue
+		}
+		drafts, err := r.tx.DraftVersionsOf(a.Row(seat.ID).RecipientSeq)
+		if err != nil {
+			return false, err
+		}
+		if len(drafts) == 0 { // what they have saved would go with their link
+			return true, r.passToDeputy(a.Row(seat.ID), absence, evidence)
 		}
 	}
 	return false, nil
 }
 
-func (r *Request) passToDeputy(recipientSeq int64, absence store.Absence, evidence approval.Evidence) error {
-	from, err := r.tx.Recipient(recipientSeq)
+func (r *Request) passToDeputy(seat *store.Seat, absence store.Absence, evidence approval.Evidence) error {
+	from, err := r.tx.Recipient(seat.RecipientSeq)
 	if err != nil {
 		return err
 	}
-	account := wire.ProviderAccount{Issuer: absence.Issuer, Subject: absence.Subject}
-	if err := errors.Join(r.NoteAccount(&from, account), r.noteDelegation(&from, "", evidence, nil)); err != nil {
+	seat.Issuer, seat.Subject, seat.DeputyNamedAt = absence.Issuer, absence.Subject, absence.NamedAt
+	if err := r.noteDelegation(&from, "", evidence, nil); err != nil {
 		return err
 	}
 	deputy, err := r.handOver(&from, NewHolder{Email: absence.Deputy}, wire.SeatDelegated, identity.AbsentActor(from.ID))
 	r.Deputies = append(r.Deputies, deputy)
 	return err
+}
+
+func wentToDeputy(seat *store.Seat) bool { return !seat.DeputyNamedAt.IsZero() }
+
+// AfterAbsences returns the seat of whoever is asked in the place of a seat's holder, who is away. Otherwise it returns that seat.
+func (a *Approval) AfterAbsences(seat *store.Seat) *store.Seat {
+	for wentToDeputy(seat) {
+		seat = a.PassedTo(seat)
+	}
+	return seat
+}
+
+// BeforeAbsences is the reverse: it returns the seat of the one who was meant, where a deputy has it.
+func (a *Approval) BeforeAbsences(seat *store.Seat) *store.Seat {
+	for seat.PassedFrom != 0 && wentToDeputy(a.Row(approval.SeatID(seat.PassedFrom))) {
+		seat = a.Row(approval.SeatID(seat.PassedFrom))
+	}
+	return seat
 }

@@ -73,13 +73,17 @@ func (r *Request) ReturnSeat(delegate *store.Recipient) error {
 	return err
 }
 
-// pass is handOver, and settles the request.
+// pass is handOver, and settles the request. If the new holder is away, it returns their deputy.
 func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, actor string) (store.Recipient, error) {
 	holder, err := r.handOver(from, to, why, actor)
 	if err != nil {
 		return holder, err
 	}
-	return holder, r.Settle(actor)
+	seat := r.Approval.SeatOf(&holder)
+	if err := r.Settle(actor); err != nil {
+		return holder, err
+	}
+	return r.tx.Recipient(r.Approval.AfterAbsences(r.Approval.Row(seat)).RecipientSeq)
 }
 
 // handOver asks another person in the place of one whose link has been retired: about the same action, and in the same turn.

@@ -66,6 +66,8 @@ func (s *Sender) attempt(ctx context.Context, job store.Job) delivery.Outcome {
 		handle = s.endMessage
 	case outbox.SignInLink:
 		handle = s.mailSignIn
+	case outbox.AbsenceNamed:
+		handle = s.mailAbsence
 	}
 	outcome := handle(ctx, job)
 	if outcome.Pause == 0 {

@@ -1,17 +1,27 @@
 package outbox
 
 import (
+	"time"
+
 	"sayso/app/keyring"
 	"sayso/store"
 )
 
-// SignInLink is the purpose of a mail whose subject is a one-time link. It belongs to no request.
-const SignInLink = "sign-in link"
+// The purposes of the mails that belong to no request. Their subjects are a one-time link and an absence.
+const (
+	SignInLink   = "sign-in link"
+	AbsenceNamed = "absence"
+)
 
 // SignInMail returns the job that mails a one-time link.
-func SignInMail(link store.SignIn) *store.Job {
+func SignInMail(link store.SignIn) *store.Job { return ownMail(SignInLink, link.Seq, link.CreatedAt) }
+
+// AbsenceMail returns the job that tells a person whom they have named as their deputy.
+func AbsenceMail(a store.Absence) *store.Job { return ownMail(AbsenceNamed, a.Seq, a.NamedAt) }
+
+func ownMail(purpose string, subjectSeq int64, now time.Time) *store.Job {
 	return &store.Job{
-		ID: keyring.NewOrderedID("msg", link.CreatedAt), Lane: store.Lane{Kind: store.JobMail, Destination: "urgent sign-ins"}, Purpose: SignInLink,
-		SubjectSeq: link.Seq, CreatedAt: link.CreatedAt, DueAt: store.AtOnce(),
+		ID: keyring.NewOrderedID("msg", now), Lane: store.Lane{Kind: store.JobMail, Destination: "urgent sign-ins"}, Purpose: purpose,
+		SubjectSeq: subjectSeq, CreatedAt: now, DueAt: store.AtOnce(),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/lifecycle"
+	"sayso/app/outbox"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -25,15 +26,19 @@ type Absence struct {
 	UnderWay, CoversSSO bool
 }
 
-// Days are the first and the last of an absence, as dates, and the zone in which they begin and end.
-type Days struct {
-	First, Last time.Time
-	Zone        *time.Location
+// Plan is an absence as someone has entered it.
+type Plan struct {
+	Deputy string
+	// FirstDay and LastDay are dates, which begin and end in the Zone.
+	FirstDay, LastDay time.Time
+	Zone              *time.Location
+	// Lang is that of the mail which confirms it.
+	Lang string
 }
 
 // startOf returns when a day begins, which is at one where a change of the clocks skips midnight.
-func (d Days) startOf(date time.Time) time.Time {
-	midnight := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, d.Zone)
+func (p Plan) startOf(date time.Time) time.Time {
+	midnight := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, p.Zone)
 	if midnight.Day() != date.Day() {
 		return midnight.Add(time.Hour)
 	}
@@ -89,12 +94,12 @@ func (s *Service) absenceOf(tx *store.Tx, p *identity.Person) (*Absence, error) 
 
 // NameDeputy takes the place of any absence that a person had. Its error may be an AbsenceFault.
 // If the absence has begun, the approvals that wait for them are passed on before it returns.
-func (s *Service) NameDeputy(ctx context.Context, cookie, deputy string, days Days) error {
-	_, address, _ := wire.ParseAddress(deputy)
-	row := store.Absence{Deputy: address, BeginsAt: days.startOf(days.First), EndsAt: days.startOf(days.Last.AddDate(0, 0, 1)), Zone: days.Zone.String()}
+func (s *Service) NameDeputy(ctx context.Context, cookie string, plan Plan) error {
+	_, address, _ := wire.ParseAddress(plan.Deputy)
+	row := store.Absence{Deputy: address, BeginsAt: plan.startOf(plan.FirstDay), EndsAt: plan.startOf(plan.LastDay.AddDate(0, 0, 1)), Zone: plan.Zone.String(), Lang: plan.Lang}
 	row.DueAt = row.BeginsAt
 	err := identity.AsPerson(ctx, s.core, s.core.Write, cookie, func(tx *store.Tx, p *identity.Person) error {
-		row.Email, row.Issuer, row.Subject = p.Address(), p.Issuer, p.Subject
+		row.Email, row.Issuer, row.Subject, row.NamedAt = p.Address(), p.Issuer, p.Subject, s.core.Now()
 		if err := s.checkAbsence(tx, p, row); err != nil {
 			return err
 		}
@@ -150,13 +155,24 @@ func (s *Service) replaceAbsence(tx *store.Tx, row store.Absence) error {
 		return nil
 	}
 	span := "from " + row.BeginsAt.UTC().Format(time.RFC3339) + " until " + row.EndsAt.UTC().Format(time.RFC3339)
+	if err := errors.Join(tx.DeleteAbsence(before.Seq), tx.InsertAbsence(&row, hash, s.core.Keyring.EmailHash(row.Deputy))); err != nil {
+		return err
+	}
 	return errors.Join(
-		tx.DeleteAbsence(before.Seq),
-		tx.InsertAbsence(&row, hash, s.core.Keyring.EmailHash(row.Deputy)),
+		s.confirm(tx, row),
 		// An entry holds one address, so that each of the two can be erased alone.
 		s.audit(tx, "absence set", row.Email, span),
 		s.audit(tx, "absence deputy", row.Deputy, span),
 	)
+}
+
+// confirm tells a person of their absence, in case it was someone else who had their browser.
+func (s *Service) confirm(tx *store.Tx, row store.Absence) error {
+	site, err := tx.Site()
+	if err != nil || !site.CanMail {
+		return err
+	}
+	return tx.InsertJob(outbox.AbsenceMail(row))
 }
 
 // EndAbsence dismisses a person's deputy. What has been passed on stays so.
@@ -166,7 +182,7 @@ func (s *Service) EndAbsence(ctx context.Context, cookie string) error {
 		if err != nil {
 			return store.IgnoreMissing(err)
 		}
-		return errors.Join(tx.DeleteAbsence(row.Seq), s.audit(tx, "absence end", row.Email, ""))
+		return errors.Join(tx.DeleteAbsence(row.Seq), s.audit(tx, identity.AbsenceEnd, row.Email, ""))
 	})
 }
 

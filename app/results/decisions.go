@@ -1,6 +1,8 @@
 package results
 
 import (
+	"cmp"
+
 	"sayso/app/approval"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
@@ -45,7 +47,8 @@ func EarlierDecisions(tx *store.Tx, r *lifecycle.Request) (list []wire.EarlierDe
 
 // Delegation returns how a seat came to its holder from someone who delegated it, or nil.
 func Delegation(a *lifecycle.Approval, seat *store.Seat) *wire.EarlierDecision {
-	from := a.DelegatorOf(seat)
+	// What someone wrote for an approver who is away is for their deputy now.
+	from := cmp.Or(a.DelegatorOf(a.BeforeAbsences(seat)), a.DelegatorOf(seat))
 	if from == nil {
 		return nil
 	}

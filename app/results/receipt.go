@@ -130,7 +130,7 @@ func receiptSeat(a *lifecycle.Approval, seat *store.Seat) wire.ReceiptSeat {
 	}
 	if entry.Left == wire.SeatDelegated {
 		entry.Verified, entry.Comment = approval.Evidence(seat.LeftBy).Verification(), seat.Comment
-		entry.ProviderAccount = AccountOf(seat)
+		entry.ProviderAccount, entry.DeputyNamedAt = AccountOf(seat), seat.DeputyNamedAt
 		entry.Unverified = approval.Evidence(seat.LeftBy) == approval.BySharedLink
 		entry.Unconfirmed = slices.DeleteFunc(entry.Unconfirmed, func(held wire.Decision) bool { return held == wire.DecisionDelegated })
 	}

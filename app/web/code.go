@@ -81,7 +81,7 @@ func newsOf(err error) codeNews {
 func (v *visit) showCode() error {
 	seat, held := v.link.Approval, v.link.Approval.Held
 	v.useZone(heldPost(v.link).Get(render.InputZone))
-	answer, edits, err := v.review(held.Data, held.Changes, v.link.Now)
+	decision, err := v.heldDecision()
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,7 @@ func (v *visit) showCode() error {
 	page := render.CodePage{
 		Frame: v.frame(), Path: v.path(), ConfirmationID: held.ID, Nonce: v.link.NewNonce(), Zone: v.zoneName(),
 		Title: v.link.Content.Title, Description: v.link.Content.Description, Approval: v.approval(),
-		Email: v.link.Recipient.Email, Choice: render.ChoiceOf(held.Decision, held.ChangesRequested), DelegateTo: held.DelegateEmail,
-		Comment: held.Comment, Edits: edits, Answer: answer,
+		Email: v.link.Recipient.Email, Held: decision,
 		Sent: wire.EmailStatus(held.EmailStatus) == wire.EmailSent, Failed: wire.EmailStatus(held.EmailStatus) == wire.EmailFailed, AtLimit: wait > 0,
 	}
 	page.Attachments, page.SkipCodesURL = v.attachments(), v.skipCodesURL()
@@ -113,6 +112,26 @@ func (v *visit) showCode() error {
 		page.Notice = page.T("code.wait", "Count", inMinutes(wait))
 	}
 	return v.page(http.StatusOK, render.Code(page))
+}
+
+func (v *visit) heldDecision() (render.HeldDecision, error) {
+	held := v.link.Approval.Held
+	answer, edits, err := v.review(held.Data, held.Changes, v.link.Now)
+	return render.HeldDecision{
+		Choice: render.ChoiceOf(held.Decision, held.ChangesRequested), DelegateTo: held.DelegateEmail, Comment: held.Comment, Edits: edits, Answer: answer,
+	}, err
+}
+
+// showBesideHeld gives someone who is signed in a fresh form, with what was sent before above it. That may have been
+// anyone's who holds the link, and no code page will follow to show them edits that they had not noticed.
+func (v *visit) showBesideHeld() error {
+	page, pageErr := v.freshPage()
+	decision, heldErr := v.heldDecision()
+	if err := errors.Join(pageErr, heldErr); err != nil {
+		return err
+	}
+	page.Held, page.Notice = &decision, page.T("code.signedIn")
+	return v.page(http.StatusOK, render.Form(page))
 }
 
 // heldPost returns what the page of a held decision had on it. It is empty where the decision came as JSON.
@@ -163,10 +182,8 @@ func whyUnconfirmed(seat *ask.Seat) string {
 	switch held := seat.Held; {
 	case seat.Outdated && held.DelegateEmail != "":
 		return "code.outdated.delegated"
-	case seat.Outdated && seat.NeedsCode:
+	case seat.Outdated:
 		return "code.outdated"
-	case !seat.NeedsCode:
-		return "code.signedIn"
 	case held.ID == "":
 		return "code.withdrawn"
 	case wire.EmailStatus(held.EmailStatus) != wire.EmailSent:

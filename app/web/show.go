@@ -31,7 +31,9 @@ func (v *visit) show() error {
 		return v.showSignInFirst()
 	case v.opensDraft():
 		return v.showDraft()
-	case seat != nil && seat.AwaitsCode && seat.NeedsCode:
+	case seat != nil && seat.Held != nil && !seat.NeedsCode:
+		return v.showBesideHeld()
+	case seat != nil && seat.AwaitsCode:
 		return v.showCode()
 	case seat != nil && seat.Held != nil:
 		return v.showUnconfirmed()

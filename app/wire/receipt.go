@@ -76,6 +76,8 @@ type ReceiptSeat struct {
 	Verified Verification `json:"verified,omitzero"`
 	Comment  string       `json:"comment,omitzero"`
 	ProviderAccount
+	// DeputyNamedAt is there where their absence passed it on, so that they may never have seen the request. Verified is then as of that time.
+	DeputyNamedAt time.Time `json:"deputyNamedAt,omitzero"`
 	// Unverified says that it came through a link that the caller held too, with no code.
 	Unverified bool `json:"unverified,omitzero"`
 }

@@ -18,6 +18,7 @@ const (
 	DoneEnd       Done = "end"
 	DoneSignOut   Done = "sign-out"
 	DoneEndOthers Done = "end-others"
+	DoneEndPerson Done = "end-person"
 
 	// These follow a double click, or someone else's doing the same.
 	DoneExtendAlready Done = "extend-already"
@@ -31,6 +32,7 @@ func (d Done) words() string {
 		DoneRetry: "The delivery is queued again.", DoneSave: "The key is saved.", DoneRevoke: "The key is revoked, and its open requests are closed.",
 		DoneRead: "The reports are marked as read.", DoneEnd: "That browser is signed out.", DoneSignOut: "You are signed out.",
 		DoneEndOthers:     "Everyone else is signed out.",
+		DoneEndPerson:     "They are signed out, and have no deputy. What was passed on stays with that deputy, until you reassign it.",
 		DoneExtendAlready: "The request is extended. That had already been done, so no more time was added.",
 		DoneRetryAlready:  "The delivery had been queued or sent since you opened the page, so it was not queued once more.",
 	}[d]

@@ -44,6 +44,7 @@ type SignInsPage struct {
 	Address, Error string
 	// Each list has no more than MostListed.
 	Admins, People []SignIn
+	Absences       []Absence
 	MostListed     int
 }
 
@@ -52,4 +53,10 @@ type SignIn struct {
 	ID, Who, Method string
 	Since, Until    time.Time
 	Own             bool
+}
+
+// Absence is a time in which someone's approvals go to their deputy.
+type Absence struct {
+	Who, Deputy string
+	From, Until time.Time
 }

@@ -7,11 +7,14 @@ CREATE INDEX sign_ins_by_area ON sign_ins (area, spent);
 CREATE INDEX sign_ins_by_email ON sign_ins (email_hash) WHERE email_hash IS NOT NULL;
 CREATE INDEX sign_ins_by_expiry ON sign_ins (expires_at);
 
+ALTER TABLE seats ADD COLUMN deputy_named_at INTEGER;  -- where an absence passed it on: when its holder had named their deputy
+
 -- A time in which a person's approvals go to their deputy.
 CREATE TABLE absences (
     seq         INTEGER PRIMARY KEY AUTOINCREMENT,
     email_hash  BLOB NOT NULL UNIQUE,
     deputy_hash BLOB NOT NULL,
+    named_at    INTEGER NOT NULL,
     begins_at   INTEGER NOT NULL,
     ends_at     INTEGER NOT NULL,
     due_at      INTEGER NOT NULL,  -- its beginning, until the approvals that waited then have been passed on, and afterwards its end

@@ -108,7 +108,7 @@ func (p *Provider) describe(w http.ResponseWriter, _ *http.Request) {
 func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	code := r.PostFormValue("code") //nolint:gosec // only the program under test posts here
+	code := r.PostFormValue("code")
 	g, known := p.grants[code]
 	_, secret, _ := r.BasicAuth()
 	switch {
