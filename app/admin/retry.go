@@ -23,7 +23,7 @@ func (v *visit) retry() error {
 
 func (v *visit) retryAll() error {
 	in := wire.RetryAllInput{RequestID: v.input("request"), Kind: wire.DeliveryKind(v.input("kind"))}
-	retried, err := v.Notify.RetryAll(v.ctx, v.principal, in)
+	retried, err := v.Notify.RetryAllOnce(v.ctx, v.principal, in, v.instant("drawn"))
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func (s *Service) Retry(ctx context.Context, p identity.Principal, in wire.Retry
 	return out, err
 }
 
-// RetryOnce is Retry from a page that was drawn at a time. It reports false, and does nothing, if the delivery has been queued again since.
+// RetryOnce is Retry from a page that was drawn at a time. It reports false, and does nothing, if the delivery has been queued again or delivered since.
 func (s *Service) RetryOnce(ctx context.Context, p identity.Principal, in wire.RetryInput, since time.Time) (out wire.Delivery, queued bool, err error) {
 	err = identity.Do(ctx, s.core, p, identity.DeliveriesRetry, func(act *identity.Act) error {
 		job, err := act.Tx.JobByID(in.ID)
@@ -29,7 +29,7 @@ func (s *Service) RetryOnce(ctx context.Context, p identity.Principal, in wire.R
 		if err != nil {
 			return err
 		}
-		if !since.IsZero() && !job.RequeuedAt.Before(since) {
+		if sentSince(job, since) {
 			return nil
 		}
 		if err := requeue(act, job); err != nil {
@@ -44,6 +44,12 @@ func (s *Service) RetryOnce(ctx context.Context, p identity.Principal, in wire.R
 		return out, false, fault.New(fault.NotFound, "There is no such delivery. Use an id from a list of deliveries.")
 	}
 	return out, queued, err
+}
+
+// sentSince reports whether a job has been queued again, or has got through, since a page was drawn. The zero time stands for no page.
+func sentSince(job store.Job, drawn time.Time) bool {
+	gotThrough := job.State == store.JobDone && job.TriedAt.After(drawn)
+	return !drawn.IsZero() && (gotThrough || !job.RequeuedAt.Before(drawn))
 }
 
 // requeue returns a Conflict, and changes nothing, if a job cannot be sent again.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"sayso/app/fault"
 	"sayso/app/identity"
@@ -16,8 +17,13 @@ import (
 const retryBatch = 100
 
 // RetryAll queues again the deliveries that have failed, and brings forward those that wait for a retry.
-// It leaves alone what is queued or delivered, so calling it twice sends nothing twice.
-func (s *Service) RetryAll(ctx context.Context, p identity.Principal, in wire.RetryAllInput) (out wire.Retried, err error) {
+// It leaves alone what is queued or delivered.
+func (s *Service) RetryAll(ctx context.Context, p identity.Principal, in wire.RetryAllInput) (wire.Retried, error) {
+	return s.RetryAllOnce(ctx, p, in, time.Time{})
+}
+
+// RetryAllOnce is RetryAll from a page that was drawn at a time. It leaves alone what has been queued again since, even if that has failed once more.
+func (s *Service) RetryAllOnce(ctx context.Context, p identity.Principal, in wire.RetryAllInput, since time.Time) (out wire.Retried, err error) {
 	if err := p.Permit(identity.DeliveriesRetry); err != nil {
 		return out, err
 	}
@@ -34,7 +40,7 @@ func (s *Service) RetryAll(ctx context.Context, p identity.Principal, in wire.Re
 		before = jobs[len(jobs)-1].Seq
 		var batch wire.Retried
 		err = identity.DoBatch(ctx, s.core, p, identity.DeliveriesRetry, func(act *identity.Act) (err error) {
-			batch, err = requeueAll(act, jobs)
+			batch, err = requeueAll(act, jobs, since)
 			if out.Queued == 0 && batch.Queued > 0 { // one entry, in the first write that changes anything
 				act.OnRecord = true
 				act.Done(cmp.Or(in.RequestID, string(in.Kind), "all"))
@@ -67,9 +73,9 @@ func (s *Service) troubledJobs(ctx context.Context, p identity.Principal, in wir
 }
 
 // requeueAll counts neither way a job that the principal cannot see, or that has moved on since it was listed.
-func requeueAll(act *identity.Act, jobs []store.Job) (out wire.Retried, err error) {
+func requeueAll(act *identity.Act, jobs []store.Job, since time.Time) (out wire.Retried, err error) {
 	for _, listed := range jobs {
-		err := requeueIfOfUse(act, listed.Seq)
+		err := requeueIfOfUse(act, listed.Seq, since)
 		switch {
 		case err == nil:
 			out.Queued++
@@ -82,12 +88,12 @@ func requeueAll(act *identity.Act, jobs []store.Job) (out wire.Retried, err erro
 	return out, nil
 }
 
-func requeueIfOfUse(act *identity.Act, seq int64) error {
+func requeueIfOfUse(act *identity.Act, seq int64, since time.Time) error {
 	job, err := act.Tx.Job(seq)
 	if err != nil {
 		return err
 	}
-	if state := deliveryState(job); state != wire.DeliveryFailed && state != wire.DeliveryRetrying {
+	if state := deliveryState(job); state != wire.DeliveryFailed && state != wire.DeliveryRetrying || sentSince(job, since) {
 		return store.ErrNotFound
 	}
 	if job.RequestSeq == 0 {
