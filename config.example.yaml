@@ -40,7 +40,7 @@ oauth:
   # A URI in a program's own scheme is listed whole.
   redirect_hosts: [loopback, claude.ai, chatgpt.com, vscode.dev, insiders.vscode.dev, www.cursor.com, "cursor://anysphere.cursor-mcp/oauth/callback"]
   # The hosts from which a client's metadata document is fetched, by the same
-  # rules as webhooks go. With "off", none is, and clients register instead.
+  # rules as webhooks go. With "off" or [], none is, and clients register instead.
   metadata_hosts: [claude.ai, chatgpt.com, vscode.dev, insiders.vscode.dev, cursor.com]
 
 # Who runs this server. Pages and mails show it, and no agent can change it.

@@ -51,12 +51,7 @@ func (s *Service) ReassignAsSeen(ctx context.Context, p identity.Principal, requ
 			return err
 		}
 		act.Done(now.ID)
-		left := now.Approval.SeatOf(silent)
-		if _, err := now.Reassign(silent, newHolder, act.Actor()); err != nil {
-			return err
-		}
-		next := now.Approval.PassedTo(now.Approval.Row(left))
-		holder, err = act.Tx.Recipient(now.afterDelegation(next).RecipientSeq)
+		holder, err = now.Reassign(silent, newHolder, act.Actor())
 		return err
 	})
 	if err != nil {
@@ -110,19 +105,11 @@ func (a *snapshot) reassignedTo(idOrAddress, to string) *store.Seat {
 			continue
 		}
 		next := a.Approval.PassedTo(left)
-		if next != nil && next.Email == to && a.afterDelegation(next).Vacancy == "" {
-			return a.afterDelegation(next)
+		if next != nil && next.Email == to && a.Approval.AfterAbsences(next).Vacancy == "" {
+			return a.Approval.AfterAbsences(next)
 		}
 	}
 	return nil
-}
-
-// afterDelegation follows a seat for as long as its holders have passed it on themselves, as to a deputy.
-func (a *snapshot) afterDelegation(seat *store.Seat) *store.Seat {
-	for wire.Vacancy(seat.Vacancy) == wire.SeatDelegated && a.Approval.PassedTo(seat) != nil {
-		seat = a.Approval.PassedTo(seat)
-	}
-	return seat
 }
 
 // names reports whether what someone has typed is a recipient's id or their address.

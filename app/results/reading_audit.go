@@ -47,7 +47,7 @@ func readingDue(act *identity.Act, requestID string) (*store.AuditEntry, error) 
 		return nil, err
 	}
 	const mostRead = 500 // an agent's refused calls have no bound
-	due := &store.AuditEntry{At: act.Now, Actor: act.Actor(), Action: string(identity.AnswersRead), Target: r.ID, Cause: fmt.Sprint("responses: ", r.Responses())}
+	due := &store.AuditEntry{At: act.Now, Actor: act.Actor(), Action: string(identity.AnswersRead), Target: r.ID, KeySeq: r.KeySeq, Cause: fmt.Sprint("responses: ", r.Responses())}
 	read, covered := 0, false
 	err = act.Tx.EachAuditEntryOf(r.ID, func(e store.AuditEntry) bool {
 		recent := act.Now.Sub(e.At).Abs() < oneReading
