@@ -1,6 +1,8 @@
 package app_test
 
 import (
+	"context"
+	"fmt"
 	"net/url"
 	"testing"
 	"time"
@@ -51,11 +53,65 @@ func TestARevisionAsksTheOneWhoWasAwayAndNotTheirFormerDeputy(t *testing.T) {
 	first := s.askToApprove("Refund?", "email", "", "kim")
 	second := s.create(`{"revises":"` + first.RequestID + `"}`)
 	equal(t, s.status(second).Pending[0].OnBehalfOf, atAcme("kim"))
+	contains(t, s.visit(first.Links[0].URL).header.Get("Link"), second.Links[0].URL)
 
 	kim.post("/inbox/deputy/end", url.Values{})
 	third := s.create(`{"revises":"` + second.RequestID + `"}`)
 	equal(t, s.deciders(third), "[kim]")
 	equal(t, s.visit(second.Links[0].URL).header.Get("Link"), "")
+}
+
+func TestARevisionKeepsWhatItKnewOfSomeoneWhoWasAway(t *testing.T) {
+	s, server := withTeam(t)
+	kim := s.byMail(server, "kim")
+	kim.goAway("max", 1, 9)
+	prefilled := s.create(`{"title":"a","approval":{"verify":"none"},"schema":{"properties":{"amount":{"type":"integer"}}},
+		"audience":{"recipients":[{"email":"kim@acme.example","prefill":{"amount":120}}]}}`)
+	standIn := s.create(staged("", "kim", "max after 4h"))
+	twice := s.askToApprove("Refund?", "none", "", "kim", "lee")
+	kim.goAway("ana", 1, 9)
+	s.answer(twice.Links[0].URL, delegateTo(atAcme("kim"))).is(200)
+	kim.post("/inbox/deputy/end", url.Values{})
+
+	named := s.create(`{"revises":"` + prefilled.RequestID + `","audience":{"recipients":[{"email":"kim@acme.example"}]}}`)
+	equal(t, s.visit(named.Links[0].URL).page().Value("Amount"), "120")
+	equal(t, s.visit(prefilled.Links[0].URL).header.Get("Link"), "")
+	equal(t, s.turns(s.create(`{"revises":"`+standIn.RequestID+`"}`)), "pending in 1: [kim] then [max]")
+	equal(t, s.deciders(s.create(`{"revises":"`+twice.RequestID+`"}`)), "[kim ana]")
+}
+
+func TestASeatThatComesBackFromADeputyIsReportedWhereItIs(t *testing.T) {
+	s, server := withTeam(t)
+	server.Refuse(atAcme("typo"), 550)
+	kim, deputy := s.byMail(server, "kim"), s.byMail(server, "max")
+	kim.goAway("max", 1, 9)
+	deputy.goAway("typo", 1, 9)
+	c := s.askToApprove("Refund?", "none", "", "lee")
+	s.answer(c.Links[0].URL, delegateTo(atAcme("kim"))).is(200)
+	s.eventually("the seat to come back", func() bool { return s.deciders(c) == "[max]" })
+	s.visit(c.Links[0].URL).says("max@acme.example is asked to decide")
+
+	kim.post("/inbox/deputy/end", url.Values{})
+	equal(t, s.deciders(s.create(`{"revises":"`+c.RequestID+`"}`)), "[kim]")
+}
+
+func TestAStandInWhoIsReassignedMayMoveUpAtOnce(t *testing.T) {
+	s, server := withTeam(t)
+	s.byMail(server, "kim").goAway("max", 2, 9)
+	c := s.create(staged("", "kim", "lee after 48h"))
+	s.stop()
+	s.clock.Advance(day)
+	stopped := s.open()
+	defer stopped.Close()
+	holder := background(func() string {
+		pending, err := stopped.Ask.Reassign(t.Context(), operator, c.RequestID, atAcme("lee"), atAcme("max"))
+		return fmt.Sprint(pending.Email, " ", err)
+	})
+	patience, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	defer cancel()
+	must(0, s.clock.BlockUntilContext(patience, 1))(t) // it waits for an invitation that nobody is there to send
+	s.clock.Advance(time.Minute)
+	equal(t, holder(), "max@acme.example <nil>")
 }
 
 func TestAnAdminSeesAndEndsAnAbsence(t *testing.T) {

@@ -219,3 +219,14 @@ func TestTheInboxTakesNoPostFromAnotherSite(t *testing.T) {
 	}
 	kim.get("/inbox").says("Refund?")
 }
+
+func TestADraftThatAnotherHasSavedShowsWhatItChanges(t *testing.T) {
+	s, server := startWithMail(t)
+	c := s.askToApprove("Refund?", "email", refund+",", "kim")
+	link := c.Links[0].URL
+	s.post(link, s.visit(link).page().Fill("Amount", "9000").Pick("Approve").Press("Save and finish later")).is(303)
+	draft := s.invitation(server, "kim").Link()
+	kim := s.byMail(server, "kim")
+	kim.post(draft, kim.get(draft).says("could have saved it", "Amount 9000").page().Submit()).is(422).says("Choose your decision")
+	equal(t, s.status(c).Verdict, "pending")
+}

@@ -88,8 +88,10 @@ type FormPage struct {
 	// EditsOfLink is true where the dropped edits came from no page, so that anyone with the link may have sent them.
 	EditsOfLink bool
 	// Held is shown to someone who is signed in, and decides anew.
-	Held   *HeldDecision
-	Faults []form.Fault
+	Held *HeldDecision
+	// DraftEntries are what a saved draft has put into their form.
+	DraftEntries []form.Aside
+	Faults       []form.Fault
 	// Asides are what was entered, and has no field any more.
 	Asides []form.Aside
 	// Extras follow the fields: an approval's decision and comment, and the box for what is no secret.

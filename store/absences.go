@@ -49,9 +49,9 @@ func (tx *Tx) AbsenceOf(emailHash []byte) (Absence, error) {
 	return one[Absence](tx, selectAbsences+`WHERE email_hash = ?`, emailHash)
 }
 
-// AbsencesCoveredBy returns those whose deputy's address has this hash.
-func (tx *Tx) AbsencesCoveredBy(deputyHash []byte) ([]Absence, error) {
-	return all[Absence](tx, selectAbsences+`WHERE deputy_hash = ? ORDER BY seq`, deputyHash)
+// AbsencesWith returns those in which the address with this hash is away, or is the deputy.
+func (tx *Tx) AbsencesWith(emailHash []byte) ([]Absence, error) {
+	return all[Absence](tx, selectAbsences+`WHERE email_hash = ?1 OR deputy_hash = ?1`, emailHash)
 }
 
 // AbsencesAmongSeats returns those under way at a time, of the people who have been asked for an approval.

@@ -194,7 +194,11 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 	if err := s.insertInheritance(act.Tx, r.Seq, c); err != nil || r.Approval == nil {
 		return r, err
 	}
-	return r, r.Settle(act.Actor()) // which notes when the first stand-in is due, and asks deputies
+	// Settling notes when the first stand-in is due, and asks deputies.
+	if err := r.Settle(act.Actor()); err != nil || c.predecessor == nil {
+		return r, err
+	}
+	return r, c.predecessor.leadDeputiesOn(act.Tx, r)
 }
 
 // newcomers are people who join a request. turns and actions are those of an approval.

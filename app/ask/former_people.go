@@ -65,7 +65,7 @@ func (k known) byName() (key string, ok bool) {
 // A name counts only where one side has no address, since two addresses are two people.
 func (from *predecessor) match(people []known) []*store.Recipient {
 	matches := make([]*store.Recipient, len(people))
-	formers := slices.Concat(from.people, from.leftBehind)
+	formers := slices.Concat(from.people, from.absentees, from.leftBehind)
 	taken := map[int64]bool{}
 	for _, keyOf := range []func(known) (string, bool){known.byAddress, known.byMailbox, known.byName} {
 		seekers, offers := map[string][]int{}, map[string][]*store.Recipient{}
@@ -155,20 +155,24 @@ func (from *predecessor) keepTurns(entries []*wire.Recipient, formers []*store.R
 
 // formerSelves returns who each of a revision's recipients was before, or nil.
 func (from *predecessor) formerSelves(recipients []store.Recipient, takenOver bool) []*store.Recipient {
+	selves := make([]*store.Recipient, len(recipients))
 	if takenOver {
-		selves := make([]*store.Recipient, len(recipients))
-		for i := range selves {
-			if from.absentFor(&from.people[i]) == nil { // a deputy's link must not lead to that of the one who was away
-				selves[i] = &from.people[i]
-			}
+		for i := range min(len(selves), len(from.people)) {
+			selves[i] = &from.people[i]
 		}
-		return selves
+	} else {
+		var people []known
+		for _, p := range recipients {
+			people = append(people, knownOf(p))
+		}
+		selves = from.match(people)
 	}
-	var people []known
-	for _, p := range recipients {
-		people = append(people, knownOf(p))
+	for i, p := range recipients {
+		if from.isAbsentee(p.Email) { // their deputy's link must not lead to theirs
+			selves[i] = nil
+		}
 	}
-	return from.match(people)
+	return selves
 }
 
 // whoWasAsked names some of them, for a caller who has named someone else.

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"sayso/app/fault"
@@ -22,6 +23,8 @@ type predecessor struct {
 	people  []store.Recipient
 	// carriedThrough is the number of the last response that the revision knows of.
 	carriedThrough int
+	// absentees are those whose seats deputies have. Each has the seq and the prefill of that deputy.
+	absentees []store.Recipient
 	// leftBehind are people of the requests before it. They are read only for an input that names its people.
 	leftBehind []store.Recipient
 	// fitted returns as much of a stored prefill as the revision's form can show.
@@ -37,8 +40,10 @@ func (s *Service) predecessorOf(act *identity.Act, in wire.CreateInput) (*predec
 		return nil, err
 	}
 	from.people, err = act.Tx.Recipients(from.Seq)
+	from.findAbsentees()
 	if err == nil && namesPeople(in.Audience) {
 		from.leftBehind, err = peopleLeftBehind(act, from.Request.Request)
+		from.leftBehind = slices.DeleteFunc(from.leftBehind, func(p store.Recipient) bool { return from.isAbsentee(p.Email) })
 	}
 	return from, err
 }

@@ -194,8 +194,9 @@ func (from *predecessor) audience(given *wire.Audience) *wire.Audience {
 	case !from.Open && a.Kind != wire.AudienceOpen:
 		a.Recipients = []wire.Recipient{} // nil would be one link for anybody
 		for _, p := range from.people {
-			a.Recipients = append(a.Recipients, from.entryOf(p))
+			a.Recipients = append(a.Recipients, from.entryOf(from.asMeant(p)))
 		}
+		a.Recipients = append(a.Recipients, from.promotedStandIns()...)
 		if len(from.people) == 1 {
 			a.Kind = cmp.Or(a.Kind, wire.AudienceKind(from.content.AudienceKind))
 		}
@@ -209,22 +210,5 @@ func (from *predecessor) entryOf(p store.Recipient) wire.Recipient {
 		turn := from.Approval.TurnOf(&p)
 		entry.Stage, entry.After = &turn.Stage, wire.Duration(turn.StandInAfter)
 	}
-	if absent := from.absentFor(&p); absent != nil { // who may be back, and otherwise passes it on again
-		entry.Name, entry.Email, entry.Locale, entry.TimeZone = absent.Name, absent.Email, absent.Locale, absent.TimeZone
-	}
 	return entry
-}
-
-// absentFor returns the seat of the one whose deputy a recipient is, or nil.
-func (from *predecessor) absentFor(p *store.Recipient) *store.Seat {
-	if from.Approval == nil {
-		return nil
-	}
-	own := from.Approval.RowOf(p)
-	meant := from.Approval.BeforeAbsences(own)
-	_, hasOwnSeat := from.Approval.SeatOfMailbox(meant.Email)
-	if meant == own || meant.Email == "" || hasOwnSeat {
-		return nil
-	}
-	return meant
 }

@@ -108,7 +108,7 @@ func TestAdminCommandsWorkBesideARunningServer(t *testing.T) {
 	wantIn(t, in.fails("requests", "delete", r.ID), "--yes")
 	r.wantAnswer(`{"answer":"hello"}`)
 	in.run("requests", "delete", r.ID, "--yes")
-	wantIn(t, in.fails("requests", "show", r.ID), "no such request")
+	wantIn(t, in.fails("requests", "show", r.ID), "has been deleted")
 
 	wantIn(t, in.fails("keys", "create", "Bot"), "already")
 	wantIn(t, string(in.run("keys", "update", "bot", "--owner", "Ava <ava@example.com>")), "ava@example.com")

@@ -94,8 +94,8 @@ func TestAnAdminEndsOneSignInAndThenAll(t *testing.T) {
 	first.see("Sign in to the dashboard")
 
 	third := o.signIn(device{})
-	own.tap("Sign everyone out")
-	own.see("You are signed out")
+	own.tap("Sign everyone else out")
+	own.see("Everyone else is signed out")
 	third.reload()
 	third.see("Sign in to the dashboard")
 }

@@ -21,7 +21,7 @@ type Absence struct {
 	From, Until time.Time
 }
 
-// Absences returns those that are planned or under way, the newest first. With an address, it returns only that one's.
+// Absences returns those that are planned or under way, the newest first. With an address, it returns only those that this is in.
 func (s *SignIns) Absences(ctx context.Context, p Principal, address string) (list []Absence, err error) {
 	err = Do(ctx, s.core, p, SignInsRead, func(act *Act) error {
 		rows, err := s.absenceRows(act.Tx, address)
@@ -39,11 +39,7 @@ func (s *SignIns) absenceRows(tx *store.Tx, address string) ([]store.Absence, er
 	if address == "" {
 		return tx.NewestAbsences(MostListed)
 	}
-	row, err := tx.AbsenceOf(s.core.Keyring.EmailHash(address))
-	if err != nil {
-		return nil, store.IgnoreMissing(err)
-	}
-	return []store.Absence{row}, nil
+	return tx.AbsencesWith(s.core.Keyring.EmailHash(address))
 }
 
 func (s *SignIns) endAbsence(tx *store.Tx, actor string, a store.Absence) error {

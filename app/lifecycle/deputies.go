@@ -69,18 +69,36 @@ func (r *Request) passToDeputy(seat *store.Seat, absence store.Absence, evidence
 
 func wentToDeputy(seat *store.Seat) bool { return !seat.DeputyNamedAt.IsZero() }
 
-// AfterAbsences returns the seat of whoever is asked in the place of a seat's holder, who is away. Otherwise it returns that seat.
+func (a *Approval) passedFrom(seat *store.Seat) *store.Seat {
+	return a.Row(approval.SeatID(seat.PassedFrom))
+}
+
+func cameBack(seat *store.Seat) bool { return wire.Vacancy(seat.Vacancy) == wire.SeatUndelivered }
+
+// AfterAbsences returns the seat of whoever is asked in the place of a seat's holder, who is away. That is
+// the holder again where the deputy's mail has bounced. For any other seat it returns the same.
 func (a *Approval) AfterAbsences(seat *store.Seat) *store.Seat {
 	for wentToDeputy(seat) {
 		seat = a.PassedTo(seat)
+		if cameBack(seat) {
+			seat = a.PassedTo(seat)
+		}
 	}
 	return seat
 }
 
 // BeforeAbsences is the reverse: it returns the seat of the one who was meant, where a deputy has it.
 func (a *Approval) BeforeAbsences(seat *store.Seat) *store.Seat {
-	for seat.PassedFrom != 0 && wentToDeputy(a.Row(approval.SeatID(seat.PassedFrom))) {
-		seat = a.Row(approval.SeatID(seat.PassedFrom))
+	for seat.PassedFrom != 0 {
+		before := a.passedFrom(seat)
+		switch {
+		case cameBack(before):
+			seat = a.passedFrom(before)
+		case wentToDeputy(before):
+			seat = before
+		default:
+			return seat
+		}
 	}
 	return seat
 }

@@ -83,7 +83,9 @@ func (r *Request) pass(from *store.Recipient, to NewHolder, why wire.Vacancy, ac
 	if err := r.Settle(actor); err != nil {
 		return holder, err
 	}
-	return r.tx.Recipient(r.Approval.AfterAbsences(r.Approval.Row(seat)).RecipientSeq)
+	// By their mailbox, since a stand-in may have moved up to the seat of someone who is away.
+	asked, _ := r.Approval.SeatOfMailbox(r.Approval.AfterAbsences(r.Approval.Row(seat)).Email)
+	return r.tx.Recipient(r.Approval.Row(asked.ID).RecipientSeq)
 }
 
 // handOver asks another person in the place of one whose link has been retired: about the same action, and in the same turn.

@@ -6,7 +6,6 @@ import (
 
 	"sayso/app/identity"
 	"sayso/app/wire"
-	"sayso/store"
 )
 
 // SignIns returns how many sign-ins and unused links the address has.
@@ -19,13 +18,9 @@ func (f *search) searchSignInsAndAbsences(ctx context.Context) error {
 	return f.read(ctx, func(act *identity.Act) error {
 		hash := f.core.Keyring.EmailHash(f.address.text)
 		signIns, signInsErr := act.Tx.SignInsByEmail(hash)
-		covered, coveredErr := act.Tx.AbsencesCoveredBy(hash)
-		own, ownErr := act.Tx.AbsenceOf(hash)
-		if ownErr == nil {
-			covered = append(covered, own)
-		}
-		f.found.signIns, f.found.absences = signIns, covered
-		return errors.Join(signInsErr, coveredErr, store.IgnoreMissing(ownErr))
+		absences, absencesErr := act.Tx.AbsencesWith(hash)
+		f.found.signIns, f.found.absences = signIns, absences
+		return errors.Join(signInsErr, absencesErr)
 	})
 }
 

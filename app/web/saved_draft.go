@@ -96,6 +96,11 @@ func (v *visit) showDraft() error {
 		return v.redirect(url.Values{})
 	}
 	post.Set(render.InputNewest, v.link.Draft.Versions[0].ID)
+	// Whoever else holds the link may have saved it, and no code page will follow to show what it changes.
+	skipsCodePage := v.link.Approval != nil && v.link.IsOwn()
+	if skipsCodePage {
+		post.Del(render.InputDecision)
+	}
 	p, err := v.newPosting(post)
 	if err != nil {
 		return err
@@ -105,6 +110,12 @@ func (v *visit) showDraft() error {
 		page, err = p.updatedPage()
 	} else {
 		page = p.redrawn()
+	}
+	if err != nil {
+		return err
+	}
+	if skipsCodePage {
+		page.DraftEntries, _, err = p.unrecorded(nil)
 	}
 	if err != nil {
 		return err
