@@ -179,7 +179,7 @@ func TestListFiltersAndPages(t *testing.T) {
 	}
 	for query, want := range map[string]string{
 		"": "43210", "status=pending": "41", "status=partial": "3", "status=closed": "2", "status=expired": "0", "status=complete": "",
-		"query=%C3%A9TUDE+1": "1", "query=n4%25": "4", "query=_": "43210", "query=%25x": "",
+		"query=%C3%A9TUDE+1": "1", "query=n4%25": "4", "query=_": "", "query=req": "", "query=%25x": "",
 	} {
 		if got, _ := titles(query); got != want {
 			t.Errorf("%s lists %q, want %q", query, got, want)

@@ -11,8 +11,8 @@ import (
 const (
 	// mostTerms bounds the work of comparing one request. A longer search goes by its longest terms.
 	mostTerms = 32
-	// Among several terms, one shorter than this is not looked for in ids, where it would turn up by chance.
-	shortestInID = 4
+	// A term shorter than this is not looked for in ids, where it would turn up by chance.
+	shortestInID = 8
 	// quotes are those that keyboards type for ", in any of the languages.
 	quotes = `"“”„«»「」＂`
 	// sentenceMarks are no part of a word that they stand before or after.
@@ -71,6 +71,5 @@ func (t terms) notIn(f folder, texts ...string) terms {
 
 // notInID is notIn for a request's id.
 func (t terms) notInID(id string) terms {
-	alone := len(t) == 1
-	return slices.DeleteFunc(t, func(term string) bool { return (alone || len(term) >= shortestInID) && strings.Contains(id, term) })
+	return slices.DeleteFunc(t, func(term string) bool { return len(term) >= shortestInID && strings.Contains(id, term) })
 }

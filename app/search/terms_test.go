@@ -61,8 +61,10 @@ func TestWordsMayBeInDifferentFieldsButAPhraseIsInOne(t *testing.T) {
 }
 
 func TestAShortWordIsNotFoundInAnID(t *testing.T) {
-	if got := fmt.Sprint(readTerms(folder{}, "Q3 abq3c").notInID("req_abq3cd")); got != "[q3]" {
-		t.Errorf("got %s", got)
+	for query, notFound := range map[string]string{"Q3 abq3tax7": "[q3]", "tax": "[tax]", "req_abq3": "[]"} {
+		if got := fmt.Sprint(readTerms(folder{}, query).notInID("req_abq3tax7cd")); got != notFound {
+			t.Errorf("%s: got %s", query, got)
+		}
 	}
 }
 
