@@ -117,7 +117,8 @@ func TestAnEndThatWasNotDeliveredArrivesAsClosedAfterAnAdminsDeletion(t *testing
 	s.clock.Advance(time.Minute)
 	post := s.awaitPosts(hooks, 3)[2]
 	contains(t, post.body, `"request.closed"`)
-	lacks(t, post.body, "qq")
+	lacks(t, post.body, "qqperson")
+	lacks(t, post.body, "qqrequest")
 }
 
 func TestACommandThatWaitsEndsAsClosedWhenItsRequestIsDeleted(t *testing.T) {

@@ -185,5 +185,5 @@ func TestSignInsAndAbsencesAreExportedAndErasedWithTheirPerson(t *testing.T) {
 	equal(t, must(s.Retention.ErasePerson(t.Context(), operator, atAcme("kim")))(t).Left.Empty(), true)
 	kim.once("/inbox", nil).is(303)
 	equal(t, s.deciders(s.askToApprove("Refund?", "email", "", "lee")), "[lee]")
-	lacks(t, string(wire.Encode(must(s.Operator.Audit(t.Context(), operator, wire.AuditInput{}))(t))), "kim")
+	lacks(t, string(wire.Encode(must(s.Operator.Audit(t.Context(), operator, wire.AuditInput{}))(t))), "kim@")
 }

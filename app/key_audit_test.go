@@ -20,8 +20,8 @@ func (s *site) changesLogged() (lines string) {
 
 func TestTheAuditLogSaysWhatChangedOfAKeyAndNoSecret(t *testing.T) {
 	s := start(t)
-	s.shell().prints("keys", "create", "hr", "--min-approvals", "2", "--require-verify", "--webhook-url", "https://me:hush@127.0.0.1:9/hush?hush")
-	s.shell().prints("keys", "update", "hr", "--min-approvals", "2", "--require-verify=false", "--webhook-url", "https://127.0.0.1:9/hush/2")
+	s.shell().prints("keys", "create", "hr", "--min-approvals", "2", "--require-verify", "--webhook-url", "https://me:hushhush@127.0.0.1:9/hushhush?hushhush")
+	s.shell().prints("keys", "update", "hr", "--min-approvals", "2", "--require-verify=false", "--webhook-url", "https://127.0.0.1:9/hushhush/2")
 	admin, path := s.console(), "/keys/"+s.keyNamed("hr").ID
 	admin.post(path, admin.get(path).page().Fill("Fewest approvers", "1").Fill("Who it may ask", "acme.example\nKim@example.com").Press("Save")).is(303)
 	equal(t, s.changesLogged(), `keys create: webhook-url: (none) → https://127.0.0.1:9/…; min-approvals: (none) → 2; require-verify: (none) → on
@@ -32,7 +32,7 @@ keys update: allow-recipients: (none) → @acme.example,kim@example.com; min-app
 	contains(t, s.shell().prints("audit"), "min-approvals: 2 → 1")
 	logged := strings.Join(strings.Fields(s.shell().prints("audit", "--json")), "")
 	contains(t, logged, `{"setting":"min-approvals","from":"2","to":"1"}`)
-	lacks(t, logged, "hush")
+	lacks(t, logged, "hushhush")
 }
 
 func TestALongListsChangeIsToldByItsDifference(t *testing.T) {

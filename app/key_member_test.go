@@ -12,7 +12,7 @@ func TestAMemberSeesOnlyThePolicyOfTheirOwnKeys(t *testing.T) {
 	config := filepath.Join(t.TempDir(), "config.yaml")
 	writeFile(t, config, "admin: {roles: [{role: member, who: ["+kim+"], keys: [bot]}]}")
 	s, server := startWithMail(t, "SAYSO_CONFIG="+config)
-	s.tighten(wire.KeyInput{MinApprovals: new(2), Owner: new("owner@acme.example"), WebhookURL: new("https://127.0.0.1:9/hush")})
+	s.tighten(wire.KeyInput{MinApprovals: new(2), Owner: new("owner@acme.example"), WebhookURL: new("https://127.0.0.1:9/hushhush")})
 	s.oauthClient().signIn()
 	other, client := s.newKey("payroll", wire.KeyInput{}), s.clientsOf("bot")[0].ID
 	s.askForLink(kim)
@@ -20,7 +20,7 @@ func TestAMemberSeesOnlyThePolicyOfTheirOwnKeys(t *testing.T) {
 
 	for _, page := range []reply{member.get("/keys"), member.get(path)} {
 		page.is(200).says("Approvals need 2")
-		for _, hidden := range []string{"payroll", "owner@", "hush", client, "/keys/new", "/rotate", "Save"} {
+		for _, hidden := range []string{"payroll", "owner@", "hushhush", client, "/keys/new", "/rotate", "Save"} {
 			lacks(t, page.body, hidden)
 		}
 	}

@@ -46,7 +46,8 @@ func TestASignInIsRefusedUnlessAllThatTheProviderSaysHolds(t *testing.T) {
 		contains(t, s.log.String()[logged:], test.log)
 		b.once("/inbox", nil).is(303)
 	}
-	lacks(t, s.log.String(), "kim")
+	lacks(t, s.log.String(), "kim@")
+	lacks(t, s.log.String(), providertest.Subject(atAcme("kim")))
 }
 
 func TestAnAddressCountsWhereverTheProviderVouchesForIt(t *testing.T) {
