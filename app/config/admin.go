@@ -49,6 +49,10 @@ type Access struct {
 // Any reports whether it opens the dashboard at all.
 func (a Access) Any() bool { return a.Admin || a.Auditor || len(a.Keys) > 0 }
 
+func (a Access) hasKey(name string) bool {
+	return slices.ContainsFunc(a.Keys, func(own string) bool { return strings.EqualFold(own, name) })
+}
+
 // AccessOf returns what someone may do who has an address, and is in some of the provider's groups.
 func (a Admin) AccessOf(address string, providerGroups []string) Access {
 	access := Access{Admin: slices.Contains(a.Emails, address)}
@@ -60,7 +64,7 @@ func (a Admin) AccessOf(address string, providerGroups []string) Access {
 		access.Admin = access.Admin || grant.Role == RoleAdmin
 		access.Auditor = access.Auditor || grant.Role == RoleAuditor
 		for _, key := range grant.Keys {
-			if !slices.ContainsFunc(access.Keys, func(has string) bool { return strings.EqualFold(has, key) }) {
+			if !access.hasKey(key) {
 				access.Keys = append(access.Keys, key)
 			}
 		}
@@ -154,5 +158,5 @@ func (l *loader) finishAdmin(c *Config) {
 // SeesRequestsOf reports whether an address can open a key's requests in the dashboard, so that a notice may link there.
 func (a Admin) SeesRequestsOf(address, keyName string) bool {
 	access := a.AccessOf(address, nil)
-	return access.Admin || slices.ContainsFunc(access.Keys, func(own string) bool { return strings.EqualFold(own, keyName) })
+	return access.Admin || access.hasKey(keyName)
 }

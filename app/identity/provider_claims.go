@@ -63,7 +63,8 @@ func (p *Provider) redeem(ctx context.Context, discovered *oidc.Provider, client
 	if discovered.UserInfoEndpoint() == "" || t.address != "" && !lacksGroups {
 		return t, nil
 	}
-	return t, p.addUserInfo(ctx, discovered, tokens, &t)
+	err = p.addUserInfo(ctx, discovered, tokens, &t)
+	return t, err
 }
 
 // addUserInfo asks for what some providers keep out of the ID token.
