@@ -74,7 +74,7 @@ linters:
         operations:
           files:
             - "**/app/{ask,chat,gate,keys,leader,notify,operator,person,present,results,retention,search,task,usage}/**"
-            - "**/app/{attachment,paging,receipt,report,review,secretcheck,upstream}/**"
+            - "**/app/{attachment,condition,paging,receipt,report,review,secretcheck,upstream}/**"
             - "!$test"
           deny:
             - {pkg: "sayso/app/api", desc: "an operation knows no door"}

@@ -2,9 +2,8 @@ package gate
 
 import (
 	"strconv"
-	"strings"
-	"unicode"
 
+	"sayso/app/condition"
 	"sayso/app/fault"
 	"sayso/app/wire"
 	"sayso/render/jsontree"
@@ -51,18 +50,13 @@ func findTwin(v *jsontree.Value) (pointer, twin string) {
 	}
 	seen := map[string]string{}
 	for _, m := range v.Members() {
-		if twin, taken := seen[foldCase(m.Key)]; taken {
+		if twin, taken := seen[condition.FoldCase(m.Key)]; taken {
 			return jsontree.Pointer("", m.Key), twin
 		}
-		seen[foldCase(m.Key)] = m.Key
+		seen[condition.FoldCase(m.Key)] = m.Key
 		if pointer, twin := findTwin(m.Value); pointer != "" {
 			return jsontree.Pointer("", m.Key) + pointer, twin
 		}
 	}
 	return "", ""
-}
-
-// foldCase goes through both cases, since Go's JSON decoder takes ſ for s, and the Kelvin sign for k.
-func foldCase(key string) string {
-	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, key)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"sayso/app/condition"
 	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/wire"
@@ -32,7 +33,7 @@ type rule struct {
 	config.Rule
 	number int // from 1
 	tools  *regexp.Regexp
-	when   *condition // nil without one
+	when   *condition.Condition // nil without one
 }
 
 // Compile returns a gate that is ready for calls.
@@ -40,7 +41,7 @@ func Compile(settings config.Gate) (*Gate, error) {
 	g := &Gate{Gate: settings}
 	var errs []error
 	for i, given := range settings.Rules {
-		when, err := compileCondition(given.When)
+		when, err := condition.Compile(given.When)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: gates.%s.rules.when: %w", given.Source, g.Name, err))
 		}

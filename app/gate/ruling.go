@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"sayso/app/condition"
 	"sayso/app/config"
 	"sayso/app/wire"
 	"sayso/render/jsontree"
@@ -57,14 +58,14 @@ func (g *Gate) Judge(keyName string, tool Tool, arguments *jsontree.Value) Rulin
 	}
 	all, possible := g.inTurn(asking)
 	if !possible {
-		return Ruling{Effect: config.Deny, Doubts: doubts, Unclear: asking[0].when.arguments}
+		return Ruling{Effect: config.Deny, Doubts: doubts, Unclear: asking[0].when.Arguments}
 	}
 	return Ruling{Effect: config.Ask, Rule: asking[0].number, Asking: all, Doubts: doubts}
 }
 
 // firstMatch passes over a rule whose condition fails.
 func (g *Gate) firstMatch(keyName string, tool Tool, arguments *jsontree.Value) (met rule, doubts []Doubt) {
-	known := sync.OnceValue(func() *facts { return newFacts(g.spellingOf(keyName), tool, arguments) })
+	known := sync.OnceValue(func() condition.Facts { return g.facts(keyName, tool, arguments) })
 	for _, r := range g.rules {
 		if !r.tools.MatchString(tool.Name) {
 			continue
@@ -72,7 +73,7 @@ func (g *Gate) firstMatch(keyName string, tool Tool, arguments *jsontree.Value) 
 		if r.when == nil {
 			return r, doubts
 		}
-		holds, err := r.when.holds(known())
+		holds, err := r.when.Holds(known())
 		if holds {
 			return r, doubts
 		}
@@ -81,6 +82,10 @@ func (g *Gate) firstMatch(keyName string, tool Tool, arguments *jsontree.Value) 
 		}
 	}
 	return g.otherwise(), doubts
+}
+
+func (g *Gate) facts(keyName string, tool Tool, arguments *jsontree.Value) condition.Facts {
+	return condition.NewFacts(g.spellingOf(keyName), tool.Name, jsontree.Stored(string(tool.Annotations)), arguments)
 }
 
 // otherwise stands for the rule of a call that matches none.
@@ -107,20 +112,20 @@ func (g *Gate) inTurn(rules []rule) (all config.Asking, possible bool) {
 
 // Outlook returns Allow or Deny if all calls of a tool get that, whatever their arguments, and otherwise Ask.
 func (g *Gate) Outlook(keyName string, tool Tool) config.Effect {
-	known := newFacts(g.spellingOf(keyName), tool, jsontree.NewObject())
+	known := g.facts(keyName, tool, jsontree.NewObject())
 	sure := true
 	for _, r := range g.rules {
 		if !r.tools.MatchString(tool.Name) {
 			continue
 		}
-		if r.when != nil && r.when.readsArguments {
+		if r.when != nil && r.when.ReadsArguments {
 			if r.Then != config.Deny {
 				return config.Ask
 			}
 			sure = false
 			continue
 		}
-		holds, err := r.when.holds(known)
+		holds, err := r.when.Holds(known)
 		sure = sure && err == nil
 		switch {
 		case !holds:

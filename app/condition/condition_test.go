@@ -1,23 +1,23 @@
-package gate
+package condition
 
 import (
 	"strings"
 	"testing"
 
-	"sayso/app/wire"
+	"sayso/render/jsontree"
 )
 
 func evaluate(t testing.TB, source, arguments string) string {
 	t.Helper()
-	c, err := compileCondition(source)
+	c, err := Compile(source)
 	if err != nil {
 		t.Fatalf("%s: %v", source, err)
 	}
-	args, err := ParseArguments(wire.JSON(arguments))
-	if err != nil {
-		t.Fatalf("%s: %v", arguments, err)
+	args, fault := jsontree.Parse([]byte(arguments))
+	if fault != nil {
+		t.Fatalf("%s: %v", arguments, fault)
 	}
-	holds, err := c.holds(newFacts("bot", Tool{Name: "refund", Annotations: wire.JSON(`{"readOnlyHint":true}`)}, args))
+	holds, err := c.Holds(NewFacts("bot", "refund", jsontree.Stored(`{"readOnlyHint":true}`), args))
 	switch {
 	case err != nil && holds:
 		t.Fatalf("%s holds of %s, and fails: %v", source, arguments, err)
@@ -81,6 +81,16 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`sum(args.amounts) < 5`:          {`{"amounts":[]}`: "true", `{"amounts":[2,3]}`: "false", `{"amounts":[9007199254740992,1]}`: "fails"},
 		`let n = args.n; n > 1`:          {`{"n":2}`: "true", `{}`: "fails"},
 		`key == "bot" and tool.name == "refund" and tool.annotations.readOnlyHint`: {`{}`: "true"},
+		`args.to | filter(# != "") | map(upper(#)) | any(# == "A")`:                {`{"to":["","a"]}`: "true", `{"to":["b"]}`: "false", `{"to":[1]}`: "fails"},
+		`if args.n > 9 { false } else if args.n > 1 { true } else { args.ok }`:     {`{"n":10}`: "false", `{"n":2}`: "true", `{"n":0}`: "fails"},
+		`args.n % 2 == 1 and args.n < 0x10 + 1_0`:                                  {`{"n":25}`: "true", `{"n":27}`: "false", `{"n":2.5}`: "fails"},
+		`count(args.flags) == 1 and one(args.flags, {# and #index == 1})`:          {`{"flags":[false,true]}`: "true", `{"flags":[true]}`: "false", `{"flags":[1]}`: "fails"},
+		`any(args.rows, all(.cells, # > 0) and .ok)`:                               {`{"rows":[{"cells":[1],"ok":true},{}]}`: "true", `{"rows":[{"cells":[0]}]}`: "false"},
+		`trim(args.a) + trim(args.b, "/") == trimSuffix("xy.", ".")`:               {`{"a":"\u00a0x\n","b":"/y/"}`: "true", `{"a":"x","b":" y"}`: "false"},
+		`values(args)[0] == 1 and split("a b c", " ", 2)[1] == "b c"`:              {`{"b":2,"a":1}`: "true"},
+		`args.a + args.b == "xy"`:                                                  {`{"a":"x","b":"y"}`: "true", `{"a":"x","b":1}`: "fails", `{"a":1,"b":1}`: "fails"},
+		`args.text matches args.matches`:                                           {`{"text":"ab","matches":"^a"}`: "true", `{"text":"ab","matches":"("}`: "fails"},
+		`len(map(args.a, map(args.a, 0))) > 0`:                                     {`{"a":[0]}`: "true", `{"a":[0` + strings.Repeat(",0", 1000) + `]}`: "fails"},
 		`not tool.annotations.destructiveHint`:                                     {`{}`: "fails"},
 	} {
 		for arguments, want := range cases {
@@ -93,11 +103,14 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 
 func TestAConditionThatCannotBeTrustedDoesNotCompile(t *testing.T) {
 	for source, want := range map[string]string{
-		`arg.amount < 5`: "unknown name arg", `tool.nmae == "a"`: "nmae", `key.name == "a"`: "name", `args.amount <`: "unexpected", `tool.name`: "expected bool",
+		`arg.amount < 5`: "unknown name arg", `tool.nmae == "a"`: "nmae", `key.name == "a"`: "name", `args.amount <`: "unexpected", `tool.name`: "not true or false",
 		`int(args.amount) < 5`: "int()", `round(args.a) < 5`: "round()", `now() > now()`: "now()", `args.a ** 2 < 5`: "**", `$env.args.a`: "$env",
-		`args.a matches "("`: "missing closing )", `args.f()`: "a method", `args.to == []`: "== on an array",
+		`args.a matches "("`: "missing closing )", `args.f()`: "a method", `args.to == []`: "== on an array", `args.a[1:] == nil`: "a slice",
+		`key == 5`: "a number stands where a string", `lower(1) == "a"`: "a number stands", `all(args.a, 1)`: "a boolean is needed", `lower() == ""`: "number of arguments",
+		`all(args.a)`: "number of arguments", `args.a ?? 0 < 5`: "cannot be mixed", `# > 1`: "unexpected", `let key = 1; true`: "redeclare", `1e999 > 0`: "too large",
+		`(let a = 1; a) == a`: "unknown name a", `args.a == "x`: "not terminated", strings.Repeat("(", mostTokens): "at most",
 	} {
-		if _, err := compileCondition(source); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Compile(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", source, err, want)
 		}
 	}
@@ -107,8 +120,8 @@ func FuzzCondition(f *testing.F) {
 	f.Add(`sum(args.rows, .a ?? 0) <= 50 and "x" not in args`, `{"rows":[{"a":1.5}]}`)
 	f.Add(`args?.a[0].b matches "^x" ? key == "k" : tool.name in args.c`, `{"a":[{"b":"x"}],"A":1}`)
 	f.Fuzz(func(t *testing.T, source, arguments string) {
-		_, faultyCondition := compileCondition(source)
-		_, faultyArguments := ParseArguments(wire.JSON(arguments))
+		_, faultyCondition := Compile(source)
+		_, faultyArguments := jsontree.Parse([]byte(arguments))
 		if faultyCondition == nil && faultyArguments == nil {
 			evaluate(t, source, arguments)
 		}

@@ -1,0 +1,190 @@
+package condition
+
+import (
+	"errors"
+	"slices"
+)
+
+// mostItems bounds the lists that one evaluation makes, since a map within a map could make billions of items.
+const mostItems = 1_000_000
+
+var errTooManyItems = errors.New("it makes too many items")
+
+// evaluation is that of one condition for one call.
+type evaluation struct {
+	facts Facts
+	// variables has the innermost last.
+	variables []namedValue
+	itemsMade int
+}
+
+type namedValue struct {
+	name  string
+	value any
+}
+
+func (e *evaluation) value(n *node) (any, error) {
+	switch n.form {
+	case literal:
+		return n.value, nil
+	case fact:
+		return e.facts[n.name], nil
+	case variable:
+		return e.variable(n.name), nil
+	case arrayLiteral:
+		return e.counted(e.values(n.operands))
+	case objectLiteral:
+		return e.object(n)
+	case pathStep:
+		return e.step(n)
+	case application:
+		return e.counted(e.apply(n))
+	case iteration:
+		return e.counted(e.iterate(n))
+	case choice:
+		return e.choose(n)
+	case fallback:
+		return e.fallBack(n)
+	default:
+		return e.bind(n)
+	}
+}
+
+func (e *evaluation) values(nodes []*node) ([]any, error) {
+	values := make([]any, len(nodes))
+	for i, n := range nodes {
+		value, err := e.value(n)
+		if err != nil {
+			return nil, err
+		}
+		values[i] = value
+	}
+	return values, nil
+}
+
+func (e *evaluation) valueOfKind(n *node, wanted kind) (any, error) {
+	value, err := e.value(n)
+	if err != nil {
+		return nil, err
+	}
+	return value, wanted.check(value)
+}
+
+// counted passes on a result, and charges the evaluation for it if it is a list.
+func (e *evaluation) counted(result any, err error) (any, error) {
+	items, _ := result.([]any)
+	e.itemsMade += len(items)
+	if e.itemsMade > mostItems {
+		return nil, errTooManyItems
+	}
+	return result, err
+}
+
+func (e *evaluation) variable(name string) any {
+	for _, v := range slices.Backward(e.variables) {
+		if v.name == name {
+			return v.value
+		}
+	}
+	return nil // the parser lets no other name pass
+}
+
+func (e *evaluation) with(n *node, variables ...namedValue) (any, error) {
+	outer := len(e.variables)
+	e.variables = append(e.variables, variables...)
+	value, err := e.value(n)
+	e.variables = e.variables[:outer]
+	return value, err
+}
+
+func (e *evaluation) bind(n *node) (any, error) {
+	value, err := e.value(n.operands[0])
+	if err != nil {
+		return nil, err
+	}
+	return e.with(n.operands[1], namedValue{n.name, value})
+}
+
+func (e *evaluation) object(n *node) (any, error) {
+	values, err := e.counted(e.values(n.operands))
+	if err != nil {
+		return nil, err
+	}
+	members := map[string]any{}
+	for pair := range slices.Chunk(values.([]any), 2) {
+		key, err := only[string](pair[0])
+		if err != nil {
+			return nil, err
+		}
+		if _, taken := members[key]; !taken {
+			members[key] = pair[1]
+		}
+	}
+	return members, nil
+}
+
+func (e *evaluation) step(n *node) (any, error) {
+	values, err := e.values(n.operands)
+	if err != nil {
+		return nil, err
+	}
+	if n.optional {
+		return optionalMember(values[0], values[1])
+	}
+	return member(values[0], values[1])
+}
+
+func (e *evaluation) apply(n *node) (any, error) {
+	arguments, err := e.values(n.operands)
+	if err != nil {
+		return nil, err
+	}
+	for i, argument := range arguments {
+		if err := n.function.takes[i].check(argument); err != nil {
+			return nil, err
+		}
+	}
+	return n.function.call(arguments)
+}
+
+func (e *evaluation) iterate(n *node) (any, error) {
+	list, err := e.valueOfKind(n.operands[0], array)
+	if err != nil {
+		return nil, err
+	}
+	items := list.([]any)
+	var results []any
+	for i, item := range items {
+		result, err := e.with(n.operands[1], namedValue{indexName, i}, namedValue{itemName, item})
+		if err != nil {
+			return nil, err
+		}
+		if err := n.overItems.each.check(result); err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+		if n.overItems.settledBy != nil && result == n.overItems.settledBy {
+			break
+		}
+	}
+	return n.overItems.conclude(items, results)
+}
+
+func (e *evaluation) choose(n *node) (any, error) {
+	test, err := e.valueOfKind(n.operands[0], boolean)
+	if err != nil {
+		return nil, err
+	}
+	if test.(bool) {
+		return e.value(n.operands[1])
+	}
+	return e.value(n.operands[2])
+}
+
+func (e *evaluation) fallBack(n *node) (any, error) {
+	value, err := e.value(n.operands[0])
+	if err != nil || value != nil {
+		return value, err
+	}
+	return e.value(n.operands[1])
+}

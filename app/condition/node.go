@@ -1,0 +1,201 @@
+package condition
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/expr-lang/expr/parser/lexer"
+)
+
+// form is what a node does with its operands.
+type form int
+
+const (
+	literal       form = iota
+	fact               // by its name
+	variable           // by its name
+	arrayLiteral       // the items
+	objectLiteral      // a key, its value, and so on
+	pathStep           // a container, and a name or an index
+	application        // the function's arguments
+	iteration          // a list, and what to work out for each item
+	choice             // a test, and the values for true and for false
+	fallback           // a value, and another for when that is null
+	binding            // the named variable's value, and what may use it
+)
+
+// node is a part of a condition. The functions below make one from its operands, and refuse what could never be evaluated.
+type node struct {
+	form     form
+	operands []*node
+	// kind is unknown if the agent chooses it.
+	kind  kind
+	name  string
+	value any
+	// optional makes a step that leads nowhere give null.
+	optional  bool
+	function  function
+	overItems listFunction
+}
+
+// The variables of a predicate.
+const (
+	itemName  = "#"
+	indexName = "#index"
+)
+
+func literalOf(value any) *node { return &node{form: literal, value: value, kind: kindOf(value)} }
+
+func (n *node) isLiteral(k kind) bool { return n.form == literal && n.kind == k }
+
+func (n *node) isFact(name string) bool { return n.form == fact && n.name == name }
+
+func letIn(name string, value, body *node) *node {
+	return &node{form: binding, name: name, operands: []*node{value, body}, kind: body.kind}
+}
+
+// typed returns n, unless it cannot be of the wanted kind.
+func (p *parser) typed(at lexer.Token, n *node, wanted kind) *node {
+	if !n.kind.mayBe(wanted) {
+		return p.fail(at, "%s stands where %s is needed", n.kind, wanted)
+	}
+	return n
+}
+
+func (p *parser) apply(at lexer.Token, f function, arguments ...*node) *node {
+	if len(arguments) > len(f.takes) || len(arguments) < len(f.takes)-len(f.defaults) {
+		return p.fail(at, "%s() has the wrong number of arguments", at.Value)
+	}
+	for _, value := range f.defaults[len(f.defaults)-(len(f.takes)-len(arguments)):] {
+		arguments = append(arguments, literalOf(value))
+	}
+	for i, argument := range arguments {
+		p.typed(at, argument, f.takes[i])
+	}
+	return &node{form: application, name: at.Value, function: f, operands: arguments, kind: f.gives}
+}
+
+func (p *parser) iterate(at lexer.Token, f listFunction, arguments []*node) *node {
+	if len(arguments) == 1 && f.takesBareItems {
+		arguments = append(arguments, &node{form: variable, name: itemName})
+	}
+	if len(arguments) != 2 {
+		return p.fail(at, "%s() has the wrong number of arguments", at.Value)
+	}
+	p.typed(at, arguments[0], array)
+	p.typed(at, arguments[1], f.each)
+	return &node{form: iteration, overItems: f, operands: arguments, kind: f.gives}
+}
+
+func (p *parser) choose(at lexer.Token, test, then, otherwise *node) *node {
+	return &node{form: choice, operands: []*node{p.typed(at, test, boolean), then, otherwise}, kind: then.kind.or(otherwise.kind)}
+}
+
+func (p *parser) member(at lexer.Token, container, name *node) *node {
+	n := &node{form: pathStep, operands: []*node{container, name}}
+	spelt, isSpelt := name.value.(string)
+	switch {
+	case isSpelt && container.isFact("tool"):
+		n.kind = toolKinds[spelt]
+		if n.kind == unknown {
+			return p.fail(at, "a tool has a name and annotations, and no %s", spelt)
+		}
+	case isSpelt && container.isFact("args"):
+		quoted := strconv.Quote(spelt)
+		if !slices.Contains(p.Arguments, quoted) {
+			p.Arguments = append(p.Arguments, quoted)
+		}
+	case isSpelt && !container.kind.mayBe(object):
+		return p.fail(at, "%s has no %s", container.kind, spelt)
+	case container.kind == object:
+		p.typed(at, name, text)
+	default:
+		p.typed(at, container, array)
+	}
+	return n
+}
+
+// letBeMissing is for a path such as args.options.force, where the operator has written ?. or ?? to say that it may lead nowhere.
+func letBeMissing(path *node) {
+	if path.form == fallback {
+		letBeMissing(path.operands[1])
+	}
+	if path.form == pathStep {
+		path.optional = true
+		letBeMissing(path.operands[0])
+	}
+}
+
+func (p *parser) binary(sign lexer.Token, left, right *node) *node {
+	switch sign.Value {
+	case "and", "&&":
+		return p.choose(sign, left, p.apply(sign, truth, right), literalOf(false))
+	case "or", "||":
+		return p.choose(sign, left, literalOf(true), p.apply(sign, truth, right))
+	case "??":
+		letBeMissing(left)
+		return &node{form: fallback, operands: []*node{left, right}, kind: left.kind.or(right.kind)}
+	case "==":
+		return p.equals(sign, left, right)
+	case "!=":
+		return p.apply(sign, unaryOperators["not"], p.equals(sign, left, right))
+	case "in":
+		return p.lookFor(sign, left, right)
+	case "matches":
+		return p.matches(sign, left, right)
+	case "+":
+		if left.kind == text || right.kind == text {
+			return p.apply(sign, joining, left, right)
+		}
+		if left.kind == unknown && right.kind == unknown {
+			return p.apply(sign, addingOrJoining, left, right)
+		}
+	}
+	f, isKnown := binaryOperators[sign.Value]
+	if !isKnown {
+		return p.refuse(sign, sign.Value)
+	}
+	return p.apply(sign, f, left, right)
+}
+
+func (p *parser) equals(sign lexer.Token, left, right *node) *node {
+	if left.isLiteral(null) || right.isLiteral(null) {
+		return p.apply(sign, bothNull, left, right)
+	}
+	if left.kind.isCollection() || right.kind.isCollection() {
+		return p.refuse(sign, sign.Value+" on an array or an object")
+	}
+	return p.apply(sign, equality, left, p.typed(sign, right, left.kind))
+}
+
+// compare orders texts only beside one in quotes, or two numbers in quotes would be ordered as text.
+func (p *parser) compare(sign lexer.Token, left, right *node) *node {
+	if left.isLiteral(text) || right.isLiteral(text) {
+		return p.apply(sign, comparison(sign.Value, text), left, right)
+	}
+	return p.apply(sign, comparison(sign.Value, number), left, right)
+}
+
+// lookFor takes a container for an array, unless the condition itself says that it is an object.
+func (p *parser) lookFor(sign lexer.Token, wanted, container *node) *node {
+	if container.form == application && container.name == "keys" {
+		return p.apply(sign, inObject, wanted, container.operands[0])
+	}
+	if container.kind == object {
+		return p.apply(sign, inObject, wanted, container)
+	}
+	return p.apply(sign, inArray, wanted, container)
+}
+
+// matches compiles a pattern in quotes once.
+func (p *parser) matches(sign lexer.Token, subject, pattern *node) *node {
+	if !pattern.isLiteral(text) {
+		return p.apply(sign, binaryOperators["matches"], subject, pattern)
+	}
+	compiled, err := regexp.Compile(pattern.value.(string))
+	if err != nil {
+		return p.fail(sign, "%v", err)
+	}
+	return p.apply(sign, ofOne(text, boolean, compiled.MatchString), subject)
+}
