@@ -58,19 +58,17 @@ type action func(*visit) error
 
 var errNoPage = fault.New(fault.NotFound, "There is nothing at this address.")
 
-// Register adds the routes under /admin. No GET among them changes anything.
+// Register adds the routes under /admin.
 func Register(mux *http.ServeMux, p Parts) error {
-	d := &door{p, http.NewCrossOriginProtection()}
-	for pattern, do := range lobbyRoutes {
+	origins, err := auth.OwnOriginOnly(p.BaseURL)
+	if err != nil {
+		return err
+	}
+	d := &door{p, origins}
+	for pattern, do := range routes {
 		mux.Handle(pattern, d.handle(do))
 	}
-	for _, routes := range []map[string]action{listRoutes, requestRoutes, keyRoutes, signInRoutes} {
-		for pattern, do := range routes {
-			mux.Handle(pattern, d.handle(signedIn(do)))
-		}
-	}
-	// Behind a proxy that rewrites Host, only this tells our own posts from others.
-	return d.origins.AddTrustedOrigin(p.BaseURL.Scheme + "://" + p.BaseURL.Host)
+	return nil
 }
 
 func (d *door) handle(do action) http.HandlerFunc {

@@ -35,3 +35,10 @@ func (s Site) answersTo(host string) bool {
 }
 
 func hostname(hostPort string) string { return strings.ToLower((&url.URL{Host: hostPort}).Hostname()) }
+
+// OwnOriginOnly returns the check that refuses a post from a page of another site.
+func OwnOriginOnly(baseURL *url.URL) (*http.CrossOriginProtection, error) {
+	origins := http.NewCrossOriginProtection()
+	// Behind a proxy that rewrites Host, only this tells our own posts from others.
+	return origins, origins.AddTrustedOrigin(baseURL.Scheme + "://" + baseURL.Host)
+}

@@ -38,7 +38,11 @@ type action func(*visit) error
 
 // Register adds the routes under /inbox. No GET among them changes anything.
 func Register(mux *http.ServeMux, p Parts) error {
-	d := &door{p, http.NewCrossOriginProtection()}
+	origins, err := auth.OwnOriginOnly(p.Browsers.BaseURL)
+	if err != nil {
+		return err
+	}
+	d := &door{p, origins}
 	for pattern, do := range map[string]action{
 		"GET /inbox/sign-in":          (*visit).offerSignIn,
 		"POST /inbox/sign-in":         (*visit).mailLink,
@@ -56,8 +60,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	} {
 		mux.Handle(pattern, d.handle(do))
 	}
-	// Behind a proxy that rewrites Host, only this tells our own posts from others.
-	return d.origins.AddTrustedOrigin(p.Browsers.BaseURL.Scheme + "://" + p.Browsers.BaseURL.Host)
+	return nil
 }
 
 func (d *door) handle(do action) http.HandlerFunc {

@@ -36,15 +36,18 @@ type door struct {
 
 // Register adds the routes under base_url.
 func Register(mux *http.ServeMux, p Parts) error {
-	d := &door{p, http.NewCrossOriginProtection()}
+	origins, err := auth.OwnOriginOnly(p.BaseURL)
+	if err != nil {
+		return err
+	}
+	d := &door{p, origins}
 	registerMetadata(mux, p.OAuth)
 	mux.HandleFunc("GET /authorize", d.authorize)
 	mux.HandleFunc("POST /authorize", d.authorize)
 	mux.Handle("/register", d.endpoint(http.StatusCreated, d.register))
 	mux.Handle("/token", d.endpoint(http.StatusOK, d.token))
 	mux.Handle("/revoke", d.endpoint(http.StatusOK, d.revoke))
-	// Behind a proxy that rewrites Host, only this tells our own posts from others.
-	return d.origins.AddTrustedOrigin(p.BaseURL.Scheme + "://" + p.BaseURL.Host)
+	return nil
 }
 
 func (d *door) register(r *http.Request) (any, error) {

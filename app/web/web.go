@@ -54,7 +54,11 @@ type door struct {
 
 // Register adds the routes of links, and the page for all that has no route.
 func Register(mux *http.ServeMux, p Parts) error {
-	d := &door{p, http.NewCrossOriginProtection(), newSharedPages(), channelsOf(p)}
+	origins, err := auth.OwnOriginOnly(p.BaseURL)
+	if err != nil {
+		return err
+	}
+	d := &door{p, origins, newSharedPages(), channelsOf(p)}
 	mux.Handle("GET /assets/{version}/{name}", p.Assets)
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
 	mux.Handle("GET /r/{token}/{$}", d.withLink((*visit).show))
@@ -72,8 +76,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		d.newVisit(w, r).fail(fault.New(fault.NotFound, "There is nothing at this address."))
 	})
-	// Behind a proxy that rewrites Host, only this tells our own posts from others.
-	return d.origins.AddTrustedOrigin(d.origin())
+	return nil
 }
 
 // withLink finds the link of a request, and hands over to action.
