@@ -14,14 +14,13 @@ import (
 func (v *visit) signInPage() dashboard.SignInPage {
 	return dashboard.SignInPage{
 		Frame: v.frame(), CanMail: v.Browsers.MailsLinks, ProviderURL: v.Browsers.ProviderURL(auth.Retry(v.r, identity.Dashboard)),
-		Next: auth.Next(v.r), Trouble: dashboard.SignInTrouble(v.input(auth.TroubleParam)),
+		Next: auth.Next(v.r), Trouble: dashboard.SignInTrouble(auth.Trouble(v.r)),
 	}
 }
 
-// offerSignIn sends on a browser that is signed in, as after going back to the provider's redirect.
 func (v *visit) offerSignIn() error {
 	page := v.signInPage()
-	if (page.Trouble == "" || page.Trouble == dashboard.SignInTrouble(identity.VisitStale)) && v.authenticate() == nil {
+	if auth.MaySkipSignInPage(v.r) && v.authenticate() == nil {
 		v.Browsers.GoOn(v.w, v.r, identity.Dashboard, page.Next)
 		return nil
 	}
@@ -41,7 +40,7 @@ func (v *visit) mailLink() error {
 	}
 	err := v.Browsers.MailLink(v.r, identity.LinkOrder{Area: identity.Dashboard, Address: address, Next: page.Next})
 	if tooMany, limited := errors.AsType[auth.TooManyLinks](err); limited {
-		page.Error = fmt.Sprintf("No link was sent, since several have just been requested for this address. Use the newest, or try again in %d min.", tooMany.Minutes())
+		page.Error = fmt.Sprintf("No link was sent, since several have just been requested for this address. Use the newest, or try again in %d min.", tooMany.MinutesToWait)
 		return v.respond(http.StatusTooManyRequests, dashboard.AskForLink(page))
 	}
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -35,10 +34,7 @@ func (v *visit) id() string { return v.r.PathValue("id") }
 
 func (v *visit) target() wire.Target { return wire.Target{RequestID: v.id()} }
 
-// input returns a value of the form or the query.
-func (v *visit) input(name string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(v.r.FormValue(name), "\uFFFD"))
-}
+func (v *visit) input(name string) string { return wire.FormText(v.r, name) }
 
 func (v *visit) pageInput() wire.PageInput {
 	return wire.PageInput{Cursor: v.input("cursor"), Limit: new(perPage)}

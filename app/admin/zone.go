@@ -2,7 +2,6 @@ package admin
 
 import (
 	"net/http"
-	"net/url"
 	"regexp"
 	"time"
 
@@ -24,10 +23,7 @@ func (v *visit) times(path string) dashboard.Times {
 	times.Query.Del("done")
 	if zone, picked := locale.Zone(v.r.URL.Query().Get("zone")); picked {
 		times.Zone = zone
-		http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // on plain http a Secure cookie would never come back
-			Name: zoneCookie, Value: zone.String(), Path: (&url.URL{Path: v.root()}).EscapedPath(), MaxAge: int(zoneLife.Seconds()),
-			HttpOnly: true, Secure: v.BaseURL.Scheme == "https", SameSite: http.SameSiteLaxMode,
-		})
+		v.Browsers.SetCookie(v.w, zoneCookie, "/admin", zone.String(), zoneLife)
 		return times
 	}
 	cookie, err := v.r.Cookie(zoneCookie)

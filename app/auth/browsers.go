@@ -11,6 +11,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/guard"
 	"sayso/app/identity"
+	"sayso/app/wire"
 	"sayso/render/typed"
 )
 
@@ -56,8 +57,9 @@ func cookieValue(r *http.Request, name string) string {
 	return cookie.Value
 }
 
-// setCookie deletes a cookie if its life is negative. It is Lax, so that a link in a mail and the provider's redirect bring it.
-func (b *Browsers) setCookie(w http.ResponseWriter, name, path, value string, life time.Duration) {
+// SetCookie sets one for a path below the base URL, or deletes it if its life is negative.
+// It is Lax, so that a link in a mail and the provider's redirect bring it.
+func (b *Browsers) SetCookie(w http.ResponseWriter, name, path, value string, life time.Duration) {
 	below := url.URL{Path: b.BaseURL.Path + path}
 	if below.Path == "" {
 		below.Path = "/"
@@ -95,7 +97,7 @@ func (b *Browsers) enter(w http.ResponseWriter, r *http.Request, area identity.A
 			fault.Log(r.Context(), b.Log, err) // it runs out by itself
 		}
 	}
-	b.setCookie(w, places[area].cookie, places[area].root, cookie, identity.SignInLife)
+	b.SetCookie(w, places[area].cookie, places[area].root, cookie, identity.SignInLife)
 	b.GoOn(w, r, area, next)
 }
 
@@ -104,17 +106,14 @@ func (b *Browsers) SignOut(w http.ResponseWriter, r *http.Request, area identity
 	if err := b.SignIns.SignOut(context.WithoutCancel(r.Context()), area, Cookie(r, area)); err != nil {
 		return err
 	}
-	b.setCookie(w, places[area].cookie, places[area].root, "", -time.Second)
+	b.SetCookie(w, places[area].cookie, places[area].root, "", -time.Second)
 	return nil
 }
 
 // TooManyLinks is for an address that has been asked for too often. Every address is counted alike, so a page can say so.
-type TooManyLinks struct{ Wait time.Duration }
+type TooManyLinks struct{ MinutesToWait int }
 
 func (TooManyLinks) Error() string { return "too many sign-in links have been asked for" }
-
-// Minutes returns the wait, rounded up.
-func (e TooManyLinks) Minutes() int { return max(1, int((e.Wait+59*time.Second)/time.Minute)) }
 
 // MailLink has a one-time link mailed, within the limits. Its error may be TooManyLinks.
 func (b *Browsers) MailLink(r *http.Request, order identity.LinkOrder) error {
@@ -123,7 +122,7 @@ func (b *Browsers) MailLink(r *http.Request, order identity.LinkOrder) error {
 	}
 	name := string(order.Area) + " " + order.Address
 	if err := b.Limits.SignInMails.Check(name); err != nil {
-		return TooManyLinks{fault.From(err).RetryAfter}
+		return TooManyLinks{wire.MinutesToWait(fault.From(err).RetryAfter)}
 	}
 	if err := b.SignIns.MailLink(r.Context(), order); err != nil {
 		return err

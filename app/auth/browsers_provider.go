@@ -11,6 +11,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/keyring"
+	"sayso/app/wire"
 )
 
 // providerPath returns that of the link which begins a sign-in at the provider, below the base URL.
@@ -45,6 +46,17 @@ func Demand(r *http.Request) identity.Demand {
 	return identity.AnyTime
 }
 
+// Trouble returns the one that a sign-in page is told of, or "".
+func Trouble(r *http.Request) identity.ProviderTrouble {
+	return identity.ProviderTrouble(wire.FormText(r, TroubleParam))
+}
+
+// MaySkipSignInPage reports whether that page has nothing to tell a browser that is signed in.
+// A stale visit is no news, since going back to the provider's redirect causes one.
+func MaySkipSignInPage(r *http.Request) bool {
+	return Trouble(r) == "" || Trouble(r) == identity.VisitStale
+}
+
 // ticketCookie differs for each visit, so that two tabs can be at the provider at once.
 func ticketCookie(state string) string {
 	return "sayso_visit_" + hex.EncodeToString(keyring.Hash(state)[:6])
@@ -61,7 +73,7 @@ func (b *Browsers) depart(w http.ResponseWriter, r *http.Request, area identity.
 		b.turnBack(w, r, visit, err)
 		return
 	}
-	b.setCookie(w, ticketCookie(departure.State), identity.CallbackPath, departure.Ticket, identity.VisitLife)
+	b.SetCookie(w, ticketCookie(departure.State), identity.CallbackPath, departure.Ticket, identity.VisitLife)
 	http.Redirect(w, r, departure.URL, http.StatusSeeOther)
 }
 
@@ -76,7 +88,7 @@ func (b *Browsers) arrive(w http.ResponseWriter, r *http.Request) {
 	// A reload must find the sign-in that the first try made, since the provider takes its code only once.
 	visit, cookie, err := b.Visits.Finish(context.WithoutCancel(r.Context()), back)
 	if back.Ticket != "" {
-		b.setCookie(w, ticketCookie(back.State), identity.CallbackPath, "", -time.Second)
+		b.SetCookie(w, ticketCookie(back.State), identity.CallbackPath, "", -time.Second)
 	}
 	if err != nil {
 		_ = b.Limits.Failures.Take(client) // the next try is refused
@@ -123,7 +135,7 @@ func queryOf(visit identity.Visit) url.Values {
 // Retry returns the visit that a sign-in page offers. After a refusal of the account that the provider remembers, it lets them use another.
 func Retry(r *http.Request, area identity.Area) identity.Visit {
 	visit := identity.Visit{Area: area, Demand: Demand(r), Next: Next(r)}
-	switch identity.ProviderTrouble(r.FormValue(TroubleParam)) {
+	switch Trouble(r) {
 	case identity.AddressUnverified, identity.NoRole, identity.SignInNotRecent:
 		visit.Demand = identity.Anew
 	}

@@ -45,15 +45,13 @@ func (v *visit) signInPage() render.SignInPage {
 	return page
 }
 
-// offerSignIn sends on a browser that is signed in, as after going back to the provider's redirect.
 func (v *visit) offerSignIn() error {
-	trouble := identity.ProviderTrouble(v.input(auth.TroubleParam))
-	if v.authenticate() == nil && (trouble == "" || trouble == identity.VisitStale) {
+	if v.authenticate() == nil && auth.MaySkipSignInPage(v.r) {
 		v.Browsers.GoOn(v.w, v.r, identity.Inbox, auth.Next(v.r))
 		return nil
 	}
 	page := v.signInPage()
-	if message, known := troubles[trouble]; known {
+	if message, known := troubles[auth.Trouble(v.r)]; known {
 		page.Notice = v.words.T(message)
 	}
 	if v.hasJustDone(doneSignOut) {
@@ -75,7 +73,7 @@ func (v *visit) mailLink() error {
 	}
 	err := v.Browsers.MailLink(v.r, identity.LinkOrder{Area: identity.Inbox, Address: address, Lang: v.words.Lang, Next: page.Next})
 	if tooMany, limited := errors.AsType[auth.TooManyLinks](err); limited {
-		page.Error = v.words.T("signIn.tooMany", "Count", tooMany.Minutes())
+		page.Error = v.words.T("signIn.tooMany", "Count", tooMany.MinutesToWait)
 		return v.respond(http.StatusTooManyRequests, render.SignIn(page))
 	}
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -30,10 +29,7 @@ func (d *door) basePath() string { return d.Browsers.BaseURL.Path }
 
 func (d *door) root() string { return d.basePath() + "/inbox" }
 
-// input returns a value of the form or the query.
-func (v *visit) input(name string) string {
-	return strings.TrimSpace(strings.ToValidUTF8(v.r.FormValue(name), "\uFFFD"))
-}
+func (v *visit) input(name string) string { return wire.FormText(v.r, name) }
 
 func (v *visit) frame() render.Frame {
 	f := render.Frame{Locale: v.words, Assets: v.Assets, Organization: v.Organization.Name, Contact: v.Organization.Contact}

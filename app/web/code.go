@@ -101,7 +101,7 @@ func (v *visit) showCode() error {
 	case news == codeResent && page.Sent:
 		page.Notice = page.T("code.resent")
 	case news == codeLimit && page.AtLimit && page.Sent:
-		page.Notice = page.T("code.tooMany", "Count", inMinutes(wait))
+		page.Notice = page.T("code.tooMany", "Count", wire.MinutesToWait(wait))
 	case news == codeStale && v.r.URL.Query().Get(codeSeenParam) == ask.StemOf(held.ID):
 		page.Notice = page.T("code.stale")
 	case news == codeStale:
@@ -109,7 +109,7 @@ func (v *visit) showCode() error {
 	case news == codeTrouble:
 		page.Notice = page.T("code.trouble")
 	case page.AtLimit && (news == codeLimit || page.Failed):
-		page.Notice = page.T("code.wait", "Count", inMinutes(wait))
+		page.Notice = page.T("code.wait", "Count", wire.MinutesToWait(wait))
 	}
 	return v.page(http.StatusOK, render.Code(page))
 }
@@ -172,7 +172,7 @@ func (v *visit) showUnconfirmed() error {
 	}
 	wait := v.link.Approval.CodeWait
 	if wait > 0 {
-		page.Notice += " " + page.T("code.wait", "Count", inMinutes(wait))
+		page.Notice += " " + page.T("code.wait", "Count", wire.MinutesToWait(wait))
 	}
 	return v.page(http.StatusOK, render.Form(page))
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"time"
 	"unicode/utf8"
 
 	"sayso/app/ask"
 	"sayso/app/fault"
+	"sayso/app/wire"
 	"sayso/render"
 	"sayso/render/form"
 )
@@ -128,6 +128,4 @@ func (p *posting) vouches() bool {
 }
 
 // minutes is how long to wait, rounded up.
-func minutes(e *fault.Error) int { return inMinutes(e.RetryAfter) }
-
-func inMinutes(wait time.Duration) int { return max(1, int((wait+59*time.Second)/time.Minute)) }
+func minutes(e *fault.Error) int { return wire.MinutesToWait(e.RetryAfter) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -72,4 +73,9 @@ func ReadAll(r io.Reader) ([]byte, error) {
 			return nil, err
 		}
 	}
+}
+
+// FormText returns a value of a request's form or query, trimmed and as valid UTF-8.
+func FormText(r *http.Request, name string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(r.FormValue(name), "\uFFFD"))
 }

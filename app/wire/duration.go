@@ -100,3 +100,6 @@ func (d *Duration) UnmarshalJSON(data []byte) (err error) {
 	*d, err = ParseDuration(unquoted(data))
 	return err
 }
+
+// MinutesToWait rounds a wait up, so that whoever follows the advice is not refused again.
+func MinutesToWait(wait time.Duration) int { return max(1, int((wait+59*time.Second)/time.Minute)) }
