@@ -8,7 +8,7 @@ const (
 	RequestsRead Action = "requests read"
 	// RequestsInspect is a look at what an agent is not shown, such as a request's history, or at the requests of several keys.
 	RequestsInspect Action = "requests inspect"
-	// AnswersRead is a look at what people answered. Call Done with the request's id, and the audit log has it unless a key looked.
+	// AnswersRead is a look at what people answered. It is audited unless a key looked, or the same reader has just been shown the same.
 	AnswersRead      Action = "answers read"
 	RequestsDraft    Action = "requests draft"
 	RequestsCreate   Action = "requests create"

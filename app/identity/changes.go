@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"sayso/app/keyring"
 	"sayso/app/wire"
 	"sayso/store"
 )
@@ -19,10 +18,11 @@ const mentionMark = "\x00"
 // withheld stands for an address that has been erased or, in a person's export, is someone else's.
 const withheld = "(withheld)"
 
-// RecordChanges is Done and Changed for changes that name people. The values of the settings in ofPeople are lists that may have addresses.
-func (a *Act) RecordChanges(ring *keyring.Keyring, action Action, target string, changes wire.AuditChanges, ofPeople ...string) error {
-	entry := store.AuditEntry{At: a.Now, Actor: a.Actor(), Action: string(action), Target: target}
+// Changed gives the audit entry what the action has changed, from and to.
+// The values of the settings in ofPeople are lists that may have addresses.
+func (a *Act) Changed(changes wire.AuditChanges, ofPeople ...string) {
 	var addresses []string
+	var hashes [][]byte
 	places := map[string]int{}
 	mention := func(item string) string {
 		if !strings.Contains(item, "@") || strings.HasPrefix(item, "@") { // a group or a whole domain
@@ -31,7 +31,7 @@ func (a *Act) RecordChanges(ring *keyring.Keyring, action Action, target string,
 		if _, known := places[item]; !known {
 			places[item] = len(addresses)
 			addresses = append(addresses, item)
-			entry.MentionHashes = append(entry.MentionHashes, ring.EmailHash(item))
+			hashes = append(hashes, a.keyring.EmailHash(item))
 		}
 		return mentionMark + strconv.Itoa(places[item])
 	}
@@ -41,8 +41,8 @@ func (a *Act) RecordChanges(ring *keyring.Keyring, action Action, target string,
 			stored[i].From, stored[i].To = eachItem(c.From, mention), eachItem(c.To, mention)
 		}
 	}
-	entry.Changes, entry.Mentions = stored.Stored(), strings.Join(addresses, "\n")
-	return a.Tx.InsertAuditEntry(entry)
+	a.entry.Changes = stored.Stored()
+	a.entry.Mentions, a.entry.MentionHashes = strings.Join(addresses, "\n"), hashes
 }
 
 // changesOf returns an entry's changes, with such addresses as it still has.

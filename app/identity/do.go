@@ -7,7 +7,7 @@ import (
 
 	"sayso/app/core"
 	"sayso/app/fault"
-	"sayso/app/wire"
+	"sayso/app/keyring"
 	"sayso/store"
 )
 
@@ -30,7 +30,7 @@ func do(ctx context.Context, c *core.Core, write func(context.Context, func(*sto
 	if err := p.Permit(action); err != nil {
 		return err
 	}
-	act := &Act{principal: p, OnRecord: p.role != roleKey}
+	act := &Act{principal: p, keyring: c.Keyring, OnRecord: p.role != roleKey}
 	effect, transact := permissions[action].effect, c.Read
 	if effect == changes || effect == discloses && act.OnRecord {
 		transact = write
@@ -45,10 +45,10 @@ func do(ctx context.Context, c *core.Core, write func(context.Context, func(*sto
 		if err != nil {
 			return err
 		}
-		if err := work(act); err != nil || !act.done || !act.OnRecord {
+		if err := work(act); err != nil {
 			return err
 		}
-		return tx.InsertAuditEntry(store.AuditEntry{At: act.Now, Actor: act.Actor(), Action: string(action), Target: act.target, KeySeq: act.Key.Seq, Changes: act.changes})
+		return act.audit(action)
 	})
 	return LogRefusal(ctx, c, act.Actor(), err)
 }
@@ -65,16 +65,23 @@ type Act struct {
 	OnRecord bool
 
 	principal Principal
+	keyring   *keyring.Keyring
 	done      bool
-	target    string
-	changes   []byte
+	// entry has what Done and Changed have said.
+	entry store.AuditEntry
 }
 
 // Done says that the action has had an effect on a target, which must not name a person. Without it there is no audit entry.
-func (a *Act) Done(target string) { a.done, a.target = true, target }
+func (a *Act) Done(target string) { a.done, a.entry.Target = true, target }
 
-// Changed adds to the audit entry what the action has changed, from and to.
-func (a *Act) Changed(changes wire.AuditChanges) { a.changes = changes.Stored() }
+func (a *Act) audit(action Action) error {
+	if !a.done || !a.OnRecord {
+		return nil
+	}
+	entry := a.entry
+	entry.At, entry.Actor, entry.Action, entry.KeySeq = a.Now, a.Actor(), string(action), a.Key.Seq
+	return a.Tx.InsertAuditEntry(entry)
+}
 
 // ByKey reports whether the principal is an API key, as against someone at the dashboard or the command line.
 func (a *Act) ByKey() bool { return a.principal.role == roleKey }

@@ -7,13 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"sayso/app/core"
 	"sayso/store"
 )
 
 // A deputy acts on a sign-in that may be long over, so whoever can end sign-ins can see and end absences too.
-
-// AbsenceEnd is the action of the audit entry for a deputy who is dismissed.
-const AbsenceEnd = "absence end"
 
 // Absence is a time in which someone's approvals go to their deputy.
 type Absence struct {
@@ -42,8 +40,9 @@ func (s *SignIns) absenceRows(tx *store.Tx, address string) ([]store.Absence, er
 	return tx.AbsencesWith(s.core.Keyring.EmailHash(address))
 }
 
-func (s *SignIns) endAbsence(tx *store.Tx, actor string, a store.Absence) error {
-	entry := store.AuditEntry{At: s.core.Now(), Actor: actor, Action: AbsenceEnd, Email: a.Email, EmailHash: s.core.Keyring.EmailHash(a.Email)}
+// EndAbsence dismisses an absence's deputy, and audits that.
+func EndAbsence(c *core.Core, tx *store.Tx, actor string, a store.Absence) error {
+	entry := store.AuditEntry{At: c.Now(), Actor: actor, Action: "absence end", Email: a.Email, EmailHash: c.Keyring.EmailHash(a.Email)}
 	return errors.Join(tx.DeleteAbsence(a.Seq), tx.InsertAuditEntry(entry))
 }
 
@@ -63,7 +62,7 @@ func (s *SignIns) pruneAbsences(ctx context.Context) error {
 	}
 	return s.core.Write(ctx, func(tx *store.Tx) error {
 		for _, a := range void {
-			if err := s.endAbsence(tx, System, a); err != nil {
+			if err := EndAbsence(s.core, tx, System, a); err != nil {
 				return err
 			}
 		}

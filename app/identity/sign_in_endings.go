@@ -85,7 +85,7 @@ func (s *SignIns) EndAllOf(ctx context.Context, p Principal, given string) (ende
 		count, signInsErr := act.Tx.DeleteSignInsOf(hash)
 		absence, absenceErr := act.Tx.AbsenceOf(hash)
 		if absenceErr == nil {
-			absenceErr = s.endAbsence(act.Tx, act.Actor(), absence)
+			absenceErr = EndAbsence(s.core, act.Tx, act.Actor(), absence)
 		}
 		ended = count > 0 || absence.Seq != 0
 		if err := errors.Join(signInsErr, store.IgnoreMissing(absenceErr)); err != nil || count == 0 {

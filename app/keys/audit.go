@@ -9,8 +9,8 @@ import (
 	"sayso/store"
 )
 
-// audit records an action with what it changed of a key's settings. before is zero for a new key.
-func (s *Service) audit(act *identity.Act, action identity.Action, before, after store.Key) error {
+// auditSettings has an action audited with what it changed of a key's settings. before is zero for a new key.
+func auditSettings(act *identity.Act, before, after store.Key) {
 	changes := settingsOf(before).ChangesTo(settingsOf(after))
 	for i, c := range changes {
 		if c.Setting != wire.KeyWebhookURL {
@@ -21,7 +21,8 @@ func (s *Service) audit(act *identity.Act, action identity.Action, before, after
 			changes[i].To += " (another URL there)"
 		}
 	}
-	return act.RecordChanges(s.core.Keyring, action, after.Name, changes, wire.KeyOwner, wire.KeyAllowRecipients)
+	act.Done(after.Name)
+	act.Changed(changes, wire.KeyOwner, wire.KeyAllowRecipients)
 }
 
 func settingsOf(key store.Key) wire.KeySettings { return describe(key).Settings() }

@@ -38,7 +38,7 @@ func (s *Service) CreateByForm(ctx context.Context, p identity.Principal, form F
 	err := identity.Do(ctx, s.core, p, identity.KeysCreate, func(act *identity.Act) error {
 		made, err := act.Tx.KeyByID(key.ID)
 		if errors.Is(err, store.ErrNotFound) {
-			return s.insert(act, &key, secret)
+			return insert(act, &key, secret)
 		}
 		if err != nil {
 			return err
@@ -55,7 +55,7 @@ func (s *Service) CreateByForm(ctx context.Context, p identity.Principal, form F
 	return s.withSecrets(key, secret), nil
 }
 
-func (s *Service) insert(act *identity.Act, key *store.Key, secret string) error {
+func insert(act *identity.Act, key *store.Key, secret string) error {
 	other, err := act.Tx.KeyByName(key.Name)
 	if store.IgnoreMissing(err) != nil {
 		return err
@@ -66,5 +66,6 @@ func (s *Service) insert(act *identity.Act, key *store.Key, secret string) error
 	if err := bind(act.Tx, key); err != nil {
 		return err
 	}
-	return errors.Join(act.Tx.InsertKey(key, keyring.Hash(secret)), s.audit(act, identity.KeysCreate, store.Key{}, *key))
+	auditSettings(act, store.Key{}, *key)
+	return act.Tx.InsertKey(key, keyring.Hash(secret))
 }

@@ -2,7 +2,6 @@ package keys
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"sayso/app/identity"
@@ -48,7 +47,8 @@ func (s *Service) update(ctx context.Context, p identity.Principal, form *Form, 
 		}
 		key.Edits++
 		notePolicyChange(&key, before, act.Now)
-		return errors.Join(act.Tx.UpdateKey(&key), s.audit(act, identity.KeysUpdate, before, key))
+		auditSettings(act, before, key)
+		return act.Tx.UpdateKey(&key)
 	})
 	if err != nil {
 		return wire.Key{}, err

@@ -182,7 +182,7 @@ func (s *Service) EndAbsence(ctx context.Context, cookie string) error {
 		if err != nil {
 			return store.IgnoreMissing(err)
 		}
-		return errors.Join(tx.DeleteAbsence(row.Seq), s.audit(tx, identity.AbsenceEnd, row.Email, ""))
+		return identity.EndAbsence(s.core, tx, identity.PersonActor, row)
 	})
 }
 
