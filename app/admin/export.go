@@ -1,9 +1,6 @@
 package admin
 
 import (
-	"net/http"
-
-	"sayso/app/fault"
 	"sayso/app/wire"
 )
 
@@ -15,11 +12,7 @@ func (v *visit) export() error {
 	}
 	wire.SetDownload(v.w, export.Name, export.MediaType)
 	if err := export.Copy(v.w, nil); err != nil {
-		// The status has gone out, so only a broken connection can tell the browser that the file is not whole.
-		if http.NewResponseController(v.w).Flush() == nil {
-			fault.Log(ctx, v.Log, err)
-		}
-		panic(http.ErrAbortHandler)
+		wire.BreakOff(v.w, v.r, v.Log, err)
 	}
 	return nil
 }

@@ -1,8 +1,6 @@
 package admin
 
 import (
-	"strconv"
-
 	"sayso/app/wire"
 )
 
@@ -11,8 +9,6 @@ func (v *visit) file() error {
 	if err != nil {
 		return err
 	}
-	wire.SetDownload(v.w, download.Name, "application/octet-stream")
-	v.w.Header().Set("Content-Length", strconv.FormatInt(download.Size, 10))
-	_ = download.Copy(v.w) // a short body tells the browser
+	wire.SendFile(v.w, download.File, download.Copy)
 	return nil
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"net/http"
 
-	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/wire"
 )
@@ -23,11 +22,7 @@ func (d door) export(w http.ResponseWriter, r *http.Request, p identity.Principa
 		return nil
 	}
 	if err := export.Copy(w, nil); err != nil {
-		// The status has gone out, so only a broken connection can tell the client.
-		if http.NewResponseController(w).Flush() == nil {
-			fault.Log(r.Context(), d.Log, err)
-		}
-		panic(http.ErrAbortHandler)
+		wire.BreakOff(w, r, d.Log, err)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
-	"sayso/app/results"
 	"sayso/app/wire"
 	"sayso/render/typed"
 )
@@ -14,7 +13,7 @@ import (
 func (d door) file(w http.ResponseWriter, r *http.Request, p identity.Principal) error {
 	download, err := d.Results.File(r.Context(), p, r.PathValue("id"))
 	if err == nil {
-		sendFile(w, download)
+		wire.SendFile(w, download.File, download.Copy)
 	}
 	return err
 }
@@ -26,12 +25,5 @@ func (d door) signedFile(w http.ResponseWriter, r *http.Request) {
 		wire.RespondProblem(w, fault.Explain(r.Context(), d.Log, err))
 		return
 	}
-	sendFile(w, download)
-}
-
-// sendFile sends a stranger's file so that no browser will show or run it.
-func sendFile(w http.ResponseWriter, d results.Download) {
-	wire.SetDownload(w, d.Name, "application/octet-stream")
-	w.Header().Set("Content-Length", strconv.FormatInt(d.Size, 10))
-	_ = d.Copy(w) // a short body tells the client
+	wire.SendFile(w, download.File, download.Copy)
 }

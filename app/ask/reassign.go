@@ -105,8 +105,12 @@ func (a *snapshot) reassignedTo(idOrAddress, to string) *store.Seat {
 			continue
 		}
 		next := a.Approval.PassedTo(left)
-		if next != nil && next.Email == to && a.Approval.AfterAbsences(next).Vacancy == "" {
-			return a.Approval.AfterAbsences(next)
+		if next == nil || next.Email != to {
+			continue
+		}
+		held := a.Approval.AfterAbsences(next)
+		if held.Vacancy == "" {
+			return held
 		}
 	}
 	return nil

@@ -40,13 +40,18 @@ func (o *OIDC) settings() []setting {
 func parseIssuer(text string) (string, error) {
 	issuer := strings.TrimSuffix(text, "/.well-known/openid-configuration")
 	u, err := url.Parse(issuer)
-	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
+	if err != nil || !isFitForSecrets(u) {
 		return "", errors.New("use the provider's https URL, such as https://login.example.org/realms/staff")
 	}
 	if u.RawQuery != "" || u.Fragment != "" || u.User != nil {
 		return "", errors.New("an issuer has no login, query or fragment")
 	}
 	return issuer, nil
+}
+
+// isFitForSecrets reports whether a URL is https, or http that does not leave this machine.
+func isFitForSecrets(u *url.URL) bool {
+	return u.Host != "" && (u.Scheme == "https" || u.Scheme == "http" && IsLoopback(u.Hostname()))
 }
 
 func (l *loader) checkOIDC(o OIDC) {

@@ -48,7 +48,7 @@ func (s *SMTP) settings() []setting {
 
 func parseTokenURL(text string) (string, error) {
 	u, err := url.Parse(text)
-	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !IsLoopback(u.Hostname())) {
+	if err != nil || !isFitForSecrets(u) {
 		return "", errors.New("use an https URL, since the client secret is sent there")
 	}
 	return text, nil

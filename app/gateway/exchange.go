@@ -149,7 +149,7 @@ func (x *exchange) discover(ctx context.Context) (rpc.Object, error) {
 		return nil, err
 	}
 	offered := capabilities(conn)
-	offered["extensions"] = rpc.Encode(rpc.Object{tasksExtension: rpc.JSON("{}")})
+	offered["extensions"] = rpc.Encode(rpc.Object{rpc.TasksExtension: rpc.JSON("{}")})
 	return withInstructions(rpc.Object{"supportedVersions": rpc.Encode(protocols()), "capabilities": rpc.Encode(offered)}, conn), nil
 }
 

@@ -21,9 +21,9 @@ func compareParamHeaders(header http.Header, schema, arguments rpc.Object) *rpc.
 	properties := schema.Object("properties")
 	for member := range properties {
 		property := properties.Object(member)
-		name := property.Text("x-mcp-header")
-		if name != "" && !repeats(header.Values("Mcp-Param-"+name), arguments[member]) {
-			return headerMismatch("Mcp-Param-" + name)
+		name := property.Text(rpc.ParamKeyword)
+		if name != "" && !repeats(header.Values(rpc.ParamHeaderPrefix+name), arguments[member]) {
+			return headerMismatch(rpc.ParamHeaderPrefix + name)
 		}
 		if mismatch := compareParamHeaders(header, property, arguments.Object(member)); mismatch != nil {
 			return mismatch

@@ -16,8 +16,7 @@ import (
 )
 
 const (
-	tasksExtension = "io.modelcontextprotocol/tasks"
-	pollInterval   = 2 * time.Second
+	pollInterval = 2 * time.Second
 	// pauseAfterRefusal keeps each poll from sending a call again that its server has turned away.
 	pauseAfterRefusal = 30 * time.Second
 )
@@ -36,14 +35,14 @@ type taskResult struct {
 }
 
 func (x *exchange) takesTasks() bool {
-	return x.isStateless() && x.meta.Object(sdk.MetaKeyClientCapabilities).Object("extensions")[tasksExtension] != nil
+	return x.isStateless() && x.meta.Object(sdk.MetaKeyClientCapabilities).Object("extensions")[rpc.TasksExtension] != nil
 }
 
 func (x *exchange) serveTask(ctx context.Context) (rpc.Object, error) {
 	if !x.takesTasks() {
 		return nil, &rpc.Error{
-			Code: sdk.CodeMissingRequiredClientCapabilities, Message: "Declare the extension " + tasksExtension + " in this request.",
-			Data: rpc.JSON(`{"requiredCapabilities":{"extensions":{"` + tasksExtension + `":{}}}}`),
+			Code: sdk.CodeMissingRequiredClientCapabilities, Message: rpc.NeedsTasksMessage,
+			Data: rpc.JSON(rpc.NeedsTasksData),
 		}
 	}
 	id := x.call.Params.Text("taskId")

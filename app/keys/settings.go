@@ -10,9 +10,6 @@ import (
 	"sayso/store"
 )
 
-// maxApprovals is as many people as a request can have.
-const maxApprovals = 500
-
 // configure gives a key the settings in an input. Its faults point to the flags.
 func (s *Service) configure(v *review.Review, key *store.Key, in wire.KeyInput) error {
 	if in.Owner != nil {
@@ -31,8 +28,8 @@ func (s *Service) configure(v *review.Review, key *store.Key, in wire.KeyInput) 
 	key.RequireSSO = *cmp.Or(in.RequireSSO, &key.RequireSSO)
 	key.NoOpenLinks = *cmp.Or(in.NoOpenLinks, &key.NoOpenLinks)
 	key.MinApprovals = *cmp.Or(in.MinApprovals, &key.MinApprovals)
-	if key.MinApprovals < 0 || key.MinApprovals > maxApprovals {
-		v.Faults.Add("--min-approvals", "Use a number from 0 to %d.", maxApprovals)
+	if key.MinApprovals < 0 || key.MinApprovals > wire.MaxApprovers {
+		v.Faults.Add("--min-approvals", "Use a number from 0 to %d.", wire.MaxApprovers)
 	}
 	return v.Faults.Err()
 }

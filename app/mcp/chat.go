@@ -7,12 +7,13 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sayso/app/chat"
+	"sayso/app/rpc"
 	"sayso/app/wire"
 )
 
 const (
 	// From this version on, a question is a result, and the client calls again with the reply.
-	roundTripProtocol = "2026-07-28"
+	roundTripProtocol = rpc.StatelessProtocol
 	// From this one on, a form may have a choice of several.
 	listsProtocol = "2025-11-25"
 	questionID    = "answer"

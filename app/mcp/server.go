@@ -20,6 +20,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/present"
 	"sayso/app/results"
+	"sayso/app/rpc"
 	"sayso/app/task"
 	"sayso/app/usage"
 	"sayso/app/wire"
@@ -83,7 +84,7 @@ func New(p Parts) *Server {
 
 func (s *Server) build() *sdk.Server {
 	capabilities := &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{}, Prompts: &sdk.PromptCapabilities{}}
-	capabilities.AddExtension(tasksExtension, nil)
+	capabilities.AddExtension(rpc.TasksExtension, nil)
 	server := sdk.NewServer(
 		&sdk.Implementation{Name: "sayso", Title: "Sayso", Description: "Ask a person by link, and get validated JSON back.", Version: s.Version, Icons: icons()},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities, SetCacheable: setCacheable},

@@ -10,15 +10,13 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sayso/app/identity"
+	"sayso/app/rpc"
 	"sayso/app/task"
 	"sayso/app/usage"
 	"sayso/app/wire"
 )
 
-const (
-	tasksExtension = "io.modelcontextprotocol/tasks"
-	pollInterval   = 3 * time.Second
-)
+const pollInterval = 3 * time.Second
 
 type taskParams struct {
 	sdk.ParamsBase
@@ -77,8 +75,8 @@ func (s *Server) waitAsTask(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		if strings.HasPrefix(method, "tasks/") && !takesTasks(req) {
 			return nil, &jsonrpc.Error{
-				Code: sdk.CodeMissingRequiredClientCapabilities, Message: "Declare the extension " + tasksExtension + " in this request.",
-				Data: []byte(`{"requiredCapabilities":{"extensions":{"` + tasksExtension + `":{}}}}`),
+				Code: sdk.CodeMissingRequiredClientCapabilities, Message: rpc.NeedsTasksMessage,
+				Data: []byte(rpc.NeedsTasksData),
 			}
 		}
 		call, ok := req.(*sdk.CallToolRequest)
@@ -106,7 +104,7 @@ func takesTasks(req sdk.Request) bool {
 	if !ok || !sdk.HasParams(req) || req.GetParams().GetMeta()[sdk.MetaKeyClientCapabilities] == nil || declaring.ClientCapabilities() == nil {
 		return false
 	}
-	_, declared := declaring.ClientCapabilities().Extensions[tasksExtension]
+	_, declared := declaring.ClientCapabilities().Extensions[rpc.TasksExtension]
 	return declared
 }
 

@@ -33,7 +33,7 @@ func (s *Service) RetryAllOnce(ctx context.Context, p identity.Principal, in wir
 		return out, err
 	}
 	for before := int64(0); ; {
-		jobs, err := s.troubledJobs(ctx, p, in, before)
+		jobs, err := s.nextRetryBatch(ctx, p, in, before)
 		if err != nil || len(jobs) == 0 {
 			return out, err
 		}
@@ -55,21 +55,26 @@ func (s *Service) RetryAllOnce(ctx context.Context, p identity.Principal, in wir
 	}
 }
 
-// troubledJobs returns the next batch. It is read apart from the write, which others wait for.
-func (s *Service) troubledJobs(ctx context.Context, p identity.Principal, in wire.RetryAllInput, before int64) (jobs []store.Job, err error) {
+// nextRetryBatch is read apart from the write, which others wait for.
+func (s *Service) nextRetryBatch(ctx context.Context, p identity.Principal, in wire.RetryAllInput, before int64) (jobs []store.Job, err error) {
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) (err error) {
-		filter := store.JobFilter{Keys: act.Keys, Kind: string(in.Kind), Before: before, Limit: retryBatch}
-		if in.RequestID != "" {
-			r, err := act.Request(in.RequestID)
-			if err != nil {
-				return err
-			}
-			filter.RequestSeq = r.Seq
-		}
-		jobs, err = act.Tx.NewestJobs(filter.Troubled())
+		jobs, err = TroubledJobs(act, in, before, retryBatch)
 		return err
 	})
 	return jobs, err
+}
+
+// TroubledJobs returns the newest that RetryAll would take on: those that have failed, for good or so far. before is a seq, or 0.
+func TroubledJobs(act *identity.Act, in wire.RetryAllInput, before int64, limit int) ([]store.Job, error) {
+	filter := store.JobFilter{Keys: act.Keys, Kind: string(in.Kind), Before: before, Limit: limit}
+	if in.RequestID != "" {
+		r, err := act.Request(in.RequestID)
+		if err != nil {
+			return nil, err
+		}
+		filter.RequestSeq = r.Seq
+	}
+	return act.Tx.NewestJobs(filter.Troubled())
 }
 
 // requeueAll counts neither way a job that the principal cannot see, or that has moved on since it was listed.

@@ -74,15 +74,7 @@ type DeliveryChoices struct {
 // DeliveryChoices returns those of a list.
 func (s *Service) DeliveryChoices(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (out DeliveryChoices, err error) {
 	err = identity.Do(ctx, s.core, p, identity.DeliveriesList, func(act *identity.Act) error {
-		filter := store.JobFilter{Keys: act.Keys, Kind: string(in.Kind), Limit: 1}
-		if in.RequestID != "" {
-			r, err := act.Request(in.RequestID)
-			if err != nil {
-				return err
-			}
-			filter.RequestSeq = r.Seq
-		}
-		troubled, err := act.Tx.NewestJobs(filter.Troubled())
+		troubled, err := notify.TroubledJobs(act, wire.RetryAllInput{RequestID: in.RequestID, Kind: in.Kind}, 0, 1)
 		if err != nil {
 			return err
 		}

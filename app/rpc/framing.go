@@ -31,6 +31,12 @@ const (
 	NameHeader     = "Mcp-Name"
 )
 
+// A tool's argument is repeated in a header if its schema has the ParamKeyword, whose value follows ParamHeaderPrefix in that header's name.
+const (
+	ParamKeyword      = "x-mcp-header"
+	ParamHeaderPrefix = "Mcp-Param-"
+)
+
 // Lines yields those of a stream that are not blank. Each is good only until the next.
 func Lines(r io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {

@@ -13,6 +13,15 @@ const (
 	LastHandshakeProtocol = "2025-11-25"
 )
 
+// TasksExtension is the one with which a client polls for a call's result.
+const TasksExtension = "io.modelcontextprotocol/tasks"
+
+// The message and the data of the error for a client that asks about a task, and has not declared that extension.
+const (
+	NeedsTasksMessage = "Declare the extension " + TasksExtension + " in this request."
+	NeedsTasksData    = `{"requiredCapabilities":{"extensions":{"` + TasksExtension + `":{}}}}`
+)
+
 // JSON is any JSON value, as it was written.
 type JSON = jsontext.Value
 

@@ -120,16 +120,16 @@ func (c *Conn) CallTool(ctx context.Context, tool Tool, params rpc.Object, progr
 // addParamHeaders repeats the arguments that a tool's schema marks with x-mcp-header. Its server refuses a call without them.
 func addParamHeaders(header http.Header, schema, arguments *jsontree.Value) {
 	for _, property := range schema.Get("properties").Members() {
-		name, value := property.Value.Get("x-mcp-header").Str(), arguments.Get(property.Key)
+		name, value := property.Value.Get(rpc.ParamKeyword).Str(), arguments.Get(property.Key)
 		switch {
 		case name == "":
 			addParamHeaders(header, property.Value, value)
 		case value.Is(jsontree.Number):
 			if digits, ok := safeInteger(value.Text); ok {
-				header.Set("Mcp-Param-"+name, digits)
+				header.Set(rpc.ParamHeaderPrefix+name, digits)
 			}
 		case value.Is(jsontree.String), value.Is(jsontree.Bool):
-			header.Set("Mcp-Param-"+name, rpc.HeaderValue(value.Text))
+			header.Set(rpc.ParamHeaderPrefix+name, rpc.HeaderValue(value.Text))
 		}
 	}
 }

@@ -1,10 +1,15 @@
 package wire
 
 import (
+	"io"
+	"log/slog"
 	"mime"
 	"net/http"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"sayso/app/fault"
 )
 
 // SetDownload makes a response a file to save, which no browser will show or run.
@@ -21,4 +26,21 @@ func undisguise(r rune) rune {
 		return '_'
 	}
 	return r
+}
+
+// SendFile sends a stranger's file of a known size, so that no browser will show or run it.
+func SendFile(w http.ResponseWriter, file File, copyTo func(io.Writer) error) {
+	SetDownload(w, file.Name, "application/octet-stream")
+	w.Header().Set("Content-Length", strconv.FormatInt(file.Size, 10))
+	_ = copyTo(w) // a short body tells the client
+}
+
+// BreakOff ends a download of unknown size that has failed, and does not return.
+// The status has gone out, so only a broken connection can tell the client that the file is not whole.
+func BreakOff(w http.ResponseWriter, r *http.Request, log *slog.Logger, cause error) {
+	clientIsThere := http.NewResponseController(w).Flush() == nil
+	if clientIsThere {
+		fault.Log(r.Context(), log, cause)
+	}
+	panic(http.ErrAbortHandler)
 }
