@@ -21,7 +21,7 @@ type Digest string
 // Digest hashes the action as one canonical JSON object, without its empty members.
 // The audit log keeps these for years, so the form must not change.
 func (a Action) Digest() Digest {
-	object := &jsontree.Value{Kind: jsontree.Object}
+	object := jsontree.NewObject()
 	for name, text := range map[string]string{"title": a.Title, "description": a.Description, "reason": a.Reason} {
 		if text != "" {
 			object.Set(name, jsontree.NewString(text))

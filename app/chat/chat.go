@@ -128,7 +128,7 @@ func (c *conversation) submission(reply Reply, revision int) ask.Submission {
 
 // typed reads a reply as the page reads its controls: in the form's order, and with blank as absent.
 func (c *conversation) typed(content wire.JSON) *jsontree.Value {
-	given, data := jsontree.Stored(string(content)), &jsontree.Value{Kind: jsontree.Object}
+	given, data := jsontree.Stored(string(content)), jsontree.NewObject()
 	for _, field := range c.fields {
 		value := given.Get(field.Key)
 		if value.Is(jsontree.String) && field.Enum == nil {

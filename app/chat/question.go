@@ -67,7 +67,7 @@ func (c *conversation) needsPage() bool {
 }
 
 func (c *conversation) question(round int, refusal *fault.Error) *Question {
-	properties, required := &jsontree.Value{Kind: jsontree.Object}, []string{}
+	properties, required := jsontree.NewObject(), []string{}
 	for _, field := range c.fields {
 		properties.Set(field.Key, jsontree.Stored(string(wire.Encode(field))))
 		if field.Required {
@@ -109,7 +109,7 @@ func (c *conversation) message(refusal *fault.Error) string {
 
 func (c *conversation) labelOf(pointer string) string {
 	for _, field := range c.fields {
-		if strings.HasPrefix(pointer+"/", jsontree.Pointer("", field.Key)+"/") {
+		if jsontree.Within(pointer, jsontree.Pointer("", field.Key)) {
 			return field.Title + c.words.T("page.colon") + " "
 		}
 	}

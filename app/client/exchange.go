@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"sayso/app/fault"
 	"sayso/app/rpc"
 )
@@ -72,9 +74,9 @@ func (c *Client) mcpRefusal(response *http.Response, body []byte) error {
 		return fault.New(fault.TooLarge, "This call is too large for %s. A request can have up to 1 MB.", c.baseURL)
 	case response.StatusCode == http.StatusBadRequest && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain"):
 		// Before 2026-07-28 the SDK says these in words, where stdio has codes.
-		e := &rpcError{invalidRequest, fmt.Sprintf("%s refused the call: %.300s", c.baseURL, bytes.TrimSpace(body))}
+		e := &rpcError{jsonrpc.CodeInvalidRequest, fmt.Sprintf("%s refused the call: %.300s", c.baseURL, bytes.TrimSpace(body))}
 		if bytes.Contains(body, []byte("not handled")) {
-			e.Code = methodNotFound
+			e.Code = jsonrpc.CodeMethodNotFound
 		}
 		return e
 	case response.Header.Get("Retry-After") != "":

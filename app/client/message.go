@@ -10,14 +10,6 @@ import (
 	"sayso/app/rpc"
 )
 
-// JSON-RPC's error codes.
-const (
-	parseError     = -32700
-	invalidRequest = -32600
-	methodNotFound = -32601
-	internalError  = -32603
-)
-
 // message is the little that the relay reads of one. The bytes themselves pass unchanged.
 type message struct {
 	Version string          `json:"jsonrpc"`

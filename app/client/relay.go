@@ -11,6 +11,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
 // lastWords is how long the calls under way get to finish once the client's input has ended.
@@ -72,9 +74,9 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) {
 func (r *relay) take(ctx context.Context, line []byte) {
 	switch m, ok := parse(line); {
 	case !ok:
-		code := parseError
+		code := jsonrpc.CodeParseError
 		if json.Valid(line) {
-			code = invalidRequest
+			code = jsonrpc.CodeInvalidRequest
 		}
 		r.answer(nil, &rpcError{code, "Send one JSON-RPC 2.0 message a line."})
 	case m.Method == "notifications/cancelled": // over HTTP, hanging up says so
@@ -134,7 +136,7 @@ func (r *relay) pass(ctx context.Context, m message, line []byte) {
 	r.writeLine(r.log, fmt.Appendf(nil, "sayso: %v", err))
 	if m.isCall() {
 		own, _ := errors.AsType[*rpcError](err)
-		r.answer(m.ID, cmp.Or(own, &rpcError{internalError, err.Error()}))
+		r.answer(m.ID, cmp.Or(own, &rpcError{jsonrpc.CodeInternalError, err.Error()}))
 	}
 }
 

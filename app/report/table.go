@@ -139,7 +139,7 @@ func withoutMembers(q *form.Question, v *jsontree.Value) *jsontree.Value {
 	if !v.Is(jsontree.Object) || q.Members == nil {
 		return v
 	}
-	rest := &jsontree.Value{Kind: jsontree.Object}
+	rest := jsontree.NewObject()
 	for _, m := range v.Members() {
 		if q.Member(m.Key) == nil {
 			rest.Set(m.Key, m.Value)

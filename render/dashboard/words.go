@@ -8,16 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"sayso/render"
 )
 
 // number groups the digits of a count.
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
-}
+func number(n int) string { return humanize.Comma(int64(n)) }
 
 func (c Count) String() string {
 	if c.More {
