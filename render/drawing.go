@@ -204,7 +204,8 @@ func choiceType(n *form.Node) string {
 // dayOf returns the heading that a time slot stands under.
 func dayOf(n *form.Node, slot form.Option) (day string) {
 	for _, o := range n.Options {
-		if day = cmp.Or(o.Heading, day); o.Value == slot.Value {
+		day = cmp.Or(o.Heading, day)
+		if o.Value == slot.Value {
 			break
 		}
 	}

@@ -137,6 +137,10 @@ func leadsTo(destination string) string {
 
 // writeHeading keeps an agent's headings below the page's own.
 func writeHeading(w io.Writer, _ []byte, _ ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
-	_, err := io.WriteString(w, map[bool]string{true: "<h2>", false: "</h2>\n"}[entering])
+	tag := "</h2>\n"
+	if entering {
+		tag = "<h2>"
+	}
+	_, err := io.WriteString(w, tag)
 	return ast.WalkContinue, err
 }

@@ -21,7 +21,8 @@ func (s Site) Check(r *http.Request) error {
 		return fault.New(fault.Forbidden, "This server is %s, and the request is for another host. Use that URL; a proxy must pass on its Host.", s.BaseURL)
 	}
 	from := r.Header.Get("Origin")
-	if u, err := url.Parse(from); from != "" && (err != nil || origin(u) != origin(s.BaseURL) && !strings.EqualFold(u.Host, r.Host)) {
+	u, err := url.Parse(from)
+	if from != "" && (err != nil || origin(u) != origin(s.BaseURL) && !strings.EqualFold(u.Host, r.Host)) {
 		return fault.New(fault.Forbidden, "This server takes no MCP calls from pages of another site. Call it without an Origin header.")
 	}
 	return nil

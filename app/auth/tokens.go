@@ -95,11 +95,13 @@ func (o *OAuth) redeem(ctx context.Context, c claim, params url.Values) (out wir
 // checkProof makes sure that whoever brings a code is who asked for it.
 func checkProof(grant store.Grant, params url.Values) error {
 	verifier := params.Get("code_verifier")
-	if sum := sha256.Sum256([]byte(verifier)); len(verifier) < minVerifier || !keyring.Same(base64.RawURLEncoding.EncodeToString(sum[:]), grant.Challenge) {
+	sum := sha256.Sum256([]byte(verifier))
+	if len(verifier) < minVerifier || !keyring.Same(base64.RawURLEncoding.EncodeToString(sum[:]), grant.Challenge) {
 		return fault.New(InvalidGrant, "Send the code_verifier, of at least %d characters, that the code_challenge was made from.", minVerifier)
 	}
 	// OAuth 2.1 lets a client leave it out.
-	if u, err := url.Parse(cmp.Or(params.Get("redirect_uri"), grant.RedirectURI)); err != nil || u.String() != grant.RedirectURI {
+	u, err := url.Parse(cmp.Or(params.Get("redirect_uri"), grant.RedirectURI))
+	if err != nil || u.String() != grant.RedirectURI {
 		return fault.New(InvalidGrant, "Send the redirect_uri that the code was sent to.")
 	}
 	return nil

@@ -94,7 +94,8 @@ func (s *Service) Reply(ctx context.Context, p identity.Principal, reply Reply) 
 	if refusal.Cause != nil {
 		return "", nil, err
 	}
-	if mendable := len(refusal.Fields) > 0 || refusal.Code == fault.Updated; mendable && c.flat && round < mostRounds {
+	mendable := len(refusal.Fields) > 0 || refusal.Code == fault.Updated
+	if mendable && c.flat && round < mostRounds {
 		return c.Request.ID, c.question(round+1, refusal), nil
 	}
 	return c.Request.ID, nil, nil

@@ -133,9 +133,21 @@ func qrCode(text string) string {
 	for y := -margin; y < code.Size+margin; y += 2 {
 		out.WriteString("\x1b[30;107m")
 		for x := -margin; x < code.Size+margin; x++ {
-			out.WriteRune(map[[2]bool]rune{{false, false}: ' ', {true, false}: '▀', {false, true}: '▄', {true, true}: '█'}[[2]bool{code.Black(x, y), code.Black(x, y+1)}])
+			out.WriteRune(halfBlocks(code.Black(x, y), code.Black(x, y+1)))
 		}
 		out.WriteString("\x1b[0m\n")
 	}
 	return out.String()
+}
+
+func halfBlocks(upper, lower bool) rune {
+	switch {
+	case upper && lower:
+		return '█'
+	case upper:
+		return '▀'
+	case lower:
+		return '▄'
+	}
+	return ' '
 }

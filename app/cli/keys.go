@@ -64,8 +64,11 @@ func (p *program) printKey(a *app.App, key wire.Key, asJSON bool) error {
 
 // printNewKey adds the command that gives the key to an agent.
 func (p *program) printNewKey(ctx context.Context, a *app.App, key wire.Key, asJSON bool) error {
-	if err := p.printKey(a, key, asJSON); err != nil || asJSON || key.Key == "" {
+	if err := p.printKey(a, key, asJSON); err != nil {
 		return err
+	}
+	if asJSON || key.Key == "" {
+		return nil
 	}
 	baseURL, err := a.BaseURL(ctx)
 	if err != nil {
@@ -140,8 +143,11 @@ func (p *program) keysUpdate() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := p.printKey(a, key, *asJSON); err != nil || *asJSON {
+		if err := p.printKey(a, key, *asJSON); err != nil {
 			return err
+		}
+		if *asJSON {
+			return nil
 		}
 		for _, closed := range key.Closed {
 			if err := p.print("Closed %s: %s.", closed.RequestID, closed.Cause); err != nil {

@@ -32,7 +32,8 @@ func (c *Client) exchange(ctx context.Context, m message, header http.Header, bo
 	if rpc.IsStream(response) {
 		return c.follow(response.Body, receive)
 	}
-	if body, err = io.ReadAll(response.Body); err != nil {
+	body, err = io.ReadAll(response.Body)
+	if err != nil {
 		return c.brokeOff(err)
 	}
 	switch reply, ok := parse(body); {

@@ -53,7 +53,8 @@ func (c *Client) Relay(ctx context.Context, in io.Reader, out, log io.Writer) {
 			r.take(ctx, line)
 		}
 	}
-	defer time.AfterFunc(lastWords, func() { stop(errStopped) }).Stop()
+	impatience := time.AfterFunc(lastWords, func() { stop(errStopped) })
+	defer impatience.Stop()
 	r.calls.Wait()
 }
 

@@ -71,7 +71,8 @@ func (s *Service) Activity(ctx context.Context, p identity.Principal, gates Set)
 func withCount(all []Activity, count store.GateCount) []Activity {
 	i := slices.IndexFunc(all, func(a Activity) bool { return a.Name == count.Gate })
 	if i < 0 {
-		i, all = len(all), append(all, Activity{Name: count.Gate})
+		i = len(all)
+		all = append(all, Activity{Name: count.Gate})
 	}
 	a := &all[i]
 	if len(a.Tools) == 0 || a.Tools[len(a.Tools)-1].Tool != count.Tool {

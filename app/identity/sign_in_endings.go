@@ -52,8 +52,11 @@ func (s *SignIns) SignOut(ctx context.Context, area Area, cookie string) error {
 		if _, err := tx.SignIn(row.Seq); err != nil {
 			return store.IgnoreMissing(err)
 		}
-		if err := tx.DeleteSignIn(row.Seq); err != nil || area != Dashboard {
+		if err := tx.DeleteSignIn(row.Seq); err != nil {
 			return err
+		}
+		if area != Dashboard {
+			return nil
 		}
 		return tx.InsertAuditEntry(store.AuditEntry{At: s.core.Now(), Actor: s.who(row), Action: string(AdminSignOut), Target: s.who(row)})
 	})
@@ -88,8 +91,11 @@ func (s *SignIns) EndAllOf(ctx context.Context, p Principal, given string) (ende
 			absenceErr = EndAbsence(s.core, act.Tx, act.Actor(), absence)
 		}
 		ended = count > 0 || absence.Seq != 0
-		if err := errors.Join(signInsErr, store.IgnoreMissing(absenceErr)); err != nil || count == 0 {
+		if err := errors.Join(signInsErr, store.IgnoreMissing(absenceErr)); err != nil {
 			return err
+		}
+		if count == 0 {
+			return nil
 		}
 		return s.auditEnding(act, address)
 	})

@@ -129,8 +129,11 @@ func (s *SignIns) Spend(ctx context.Context, area Area, link, nonce string) (coo
 		return "", err
 	}
 	return cookie, s.core.Write(ctx, func(tx *store.Tx) error {
-		if err := look(tx); err != nil || unspent.Seq == 0 {
+		if err := look(tx); err != nil {
 			return err
+		}
+		if unspent.Seq == 0 {
+			return nil
 		}
 		holder := store.SignIn{Area: unspent.Area, EmailHash: unspent.EmailHash, Email: unspent.Email, Actor: unspent.Actor}
 		return errors.Join(tx.DeleteSignIn(unspent.Seq), s.admit(tx, holder, cookie))

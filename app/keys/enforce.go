@@ -21,8 +21,11 @@ func (s *Service) enforce(ctx context.Context, key store.Key, actor string) (clo
 		return nil, nil
 	}
 	err = s.eachOpen(ctx, key.Seq, func(tx *store.Tx, r *lifecycle.Request) (bool, error) {
-		if err := r.Enforce(actor); err != nil || r.Obstacle == "" {
-			return r.SearchesOn(), err
+		if err := r.Enforce(actor); err != nil {
+			return false, err
+		}
+		if r.Obstacle == "" {
+			return r.SearchesOn(), nil
 		}
 		closed = append(closed, wire.Closure{RequestID: r.ID, Cause: r.Obstacle})
 		return false, tx.InsertAuditEntry(store.AuditEntry{At: r.Now, Actor: actor, Action: string(identity.RequestsClose), Target: r.ID, KeySeq: r.KeySeq, Cause: r.Obstacle})

@@ -40,7 +40,8 @@ func (s *Service) minRetention(v *review.Review, text string) time.Duration {
 		return 0
 	}
 	least, err := wire.ParseDuration(text)
-	if most := s.core.Config.Retention.Max; err != nil || time.Duration(least) > most {
+	most := s.core.Config.Retention.Max
+	if err != nil || time.Duration(least) > most {
 		v.Faults.Add("--min-retention", "Use a duration such as 90d, of at most %s (retention.max).", wire.Duration(most))
 	}
 	return time.Duration(least)

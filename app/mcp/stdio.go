@@ -39,11 +39,12 @@ func (s *Server) ServeStdio(ctx context.Context, p identity.Principal, in io.Rea
 		defer clientGone()
 		l.pass(in, feed)
 	}()
-	defer context.AfterFunc(ctx, func() {
+	forget := context.AfterFunc(ctx, func() {
 		s.Drain()
 		l.settle()
 		_ = feed.Close() // it never fails
-	})()
+	})
+	defer forget()
 	defer s.counting.Wait()
 	return session.Wait()
 }
@@ -105,10 +106,12 @@ func (l *lines) admit(line []byte) []json.RawMessage {
 			continue
 		}
 		// The SDK does not answer a call whose id is in use, so its batch would never be whole.
-		if _, inUse := l.owed[call.ID]; together != nil && (inUse || calls[call.ID] != nil) {
+		_, inUse := l.owed[call.ID]
+		if together != nil && (inUse || calls[call.ID] != nil) {
 			l.refuse(jsonrpc.CodeInvalidRequest, "Give each call an id of its own.")
 			return nil
-		} else if !inUse {
+		}
+		if !inUse {
 			calls[call.ID] = together
 		}
 	}

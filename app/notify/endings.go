@@ -28,8 +28,11 @@ func (s *Sender) keepMessage(tx *store.Tx, l *letter, job store.Job, handle stri
 	if ending == outbox.Deleted {
 		message.RequestSeq = 0
 	}
-	if err := tx.InsertMessage(&message); err != nil || ending == "" {
+	if err := tx.InsertMessage(&message); err != nil {
 		return err
+	}
+	if ending == "" {
+		return nil
 	}
 	return outbox.EndMessages(tx, []store.Message{message}, ending, s.Core.Now())
 }

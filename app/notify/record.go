@@ -119,8 +119,11 @@ func (s *Sender) recordReach(tx *store.Tx, l *letter, job store.Job, status wire
 		return nil
 	}
 	p.Reaches = p.Reaches.With(job.Kind, reach)
-	if err := tx.SetReaches(&p); err != nil || job.Purpose != outbox.Invitation || !lifecycle.BestStatus(&p).Undeliverable() {
+	if err := tx.SetReaches(&p); err != nil {
 		return err
+	}
+	if job.Purpose != outbox.Invitation || !lifecycle.BestStatus(&p).Undeliverable() {
+		return nil
 	}
 	r, err := lifecycle.LoadBySeq(s.Core, tx, p.RequestSeq)
 	if err != nil {

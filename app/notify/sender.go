@@ -75,8 +75,11 @@ func (s *Sender) attempt(ctx context.Context, job store.Job) delivery.Outcome {
 	}
 	record, until := outcome.Record, s.Core.Now().Add(outcome.Pause).Truncate(time.Millisecond)
 	outcome.Record = func(tx *store.Tx, job store.Job) error {
-		if err := tx.SetPause(job.Kind, until); err != nil || record == nil {
+		if err := tx.SetPause(job.Kind, until); err != nil {
 			return err
+		}
+		if record == nil {
+			return nil
 		}
 		return record(tx, job)
 	}

@@ -62,8 +62,11 @@ func (s *Service) Report(ctx context.Context, l *ask.Link, c Complaint) error {
 		if err != nil || earlier >= reportsKept {
 			return err
 		}
-		if err := errors.Join(tx.InsertReportCopy(reported), tx.InsertReport(&report)); err != nil || earlier >= reportsMailed {
+		if err := errors.Join(tx.InsertReportCopy(reported), tx.InsertReport(&report)); err != nil {
 			return err
+		}
+		if earlier >= reportsMailed {
+			return nil
 		}
 		s.core.Log.WarnContext(ctx, "a request was reported", "request", r.ID, "reason", reason)
 		return s.tellAdmins(tx, &r.Request, report.Seq, r.Now)

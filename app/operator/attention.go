@@ -64,13 +64,12 @@ func (s *Service) Attention(ctx context.Context, p identity.Principal, few int) 
 func (s *Service) expiring(ctx context.Context, p identity.Principal, out *Attention, few int) error {
 	now := s.core.Now()
 	return identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error {
-		for count, by := range map[*Count]time.Time{&out.Open: now.AddDate(1000, 0, 0), &out.Expiring: now.Add(expiresSoon)} {
-			n, err := act.Tx.CountOpenRequests(act.Keys, now, by, mostRequestsCounted+1)
-			if err != nil {
-				return err
-			}
-			*count = Count{min(n, mostRequestsCounted), n > mostRequestsCounted}
+		open, openErr := countExpiring(act, now, now.AddDate(1000, 0, 0))
+		expiring, expiringErr := countExpiring(act, now, now.Add(expiresSoon))
+		if err := errors.Join(openErr, expiringErr); err != nil {
+			return err
 		}
+		out.Open, out.Expiring = open, expiring
 		soon, err := act.Tx.ExpiringRequests(act.Keys, now, now.Add(expiresSoon), few)
 		if err != nil {
 			return err
@@ -82,6 +81,11 @@ func (s *Service) expiring(ctx context.Context, p identity.Principal, out *Atten
 		out.Requests, err = listed(act.Tx, seqs, now)
 		return err
 	})
+}
+
+func countExpiring(act *identity.Act, now, by time.Time) (Count, error) {
+	n, err := act.Tx.CountOpenRequests(act.Keys, now, by, mostRequestsCounted+1)
+	return Count{min(n, mostRequestsCounted), n > mostRequestsCounted}, err
 }
 
 func (s *Service) failing(ctx context.Context, p identity.Principal, out *Attention) error {

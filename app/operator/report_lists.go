@@ -105,7 +105,8 @@ func (out *ReportedRequest) add(tx *store.Tx, r store.Report) error {
 	}
 	i := slices.IndexFunc(out.Versions, func(v ReportedVersion) bool { return v.revision == r.Revision })
 	if i < 0 {
-		i, out.Versions = len(out.Versions), append(out.Versions, ReportedVersion{revision: r.Revision})
+		i = len(out.Versions)
+		out.Versions = append(out.Versions, ReportedVersion{revision: r.Revision})
 	}
 	version := &out.Versions[i]
 	version.Reports = append(version.Reports, results.DescribeReport(r, reported.Title))

@@ -108,10 +108,12 @@ func responseSteps(tx *store.Tx, r *store.Request) (steps []Step, err error) {
 
 // anonymousSteps stands for an open link's responses, which have no names to tell them apart.
 func anonymousSteps(tx *store.Tx, r *store.Request) (steps []Step, err error) {
-	for i, number := range []int{1, r.Responses()}[:min(2, r.Responses())] {
-		response, err := tx.Response(r.Seq, number)
+	ends := []Step{{What: stepFirst, Count: 1}, {What: stepLatest, Count: r.Responses()}}
+	for _, step := range ends[:min(len(ends), r.Responses())] {
+		response, err := tx.Response(r.Seq, step.Count)
 		if err == nil {
-			steps = append(steps, Step{At: response.SubmittedAt, What: []string{stepFirst, stepLatest}[i], Count: number})
+			step.At = response.SubmittedAt
+			steps = append(steps, step)
 		} else if store.IgnoreMissing(err) != nil { // it may have been erased
 			return nil, err
 		}

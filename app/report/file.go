@@ -57,7 +57,8 @@ func appendRow(out []byte, cells []Cell) []byte {
 			out = append(out, c.Text...)
 			continue
 		}
-		if out = append(out, '"'); looksLikeFormula(c.Text) {
+		out = append(out, '"')
+		if looksLikeFormula(c.Text) {
 			out = append(out, '\'')
 		}
 		out = append(append(out, strings.ReplaceAll(c.Text, `"`, `""`)...), '"')

@@ -71,7 +71,8 @@ func newCounter(q *form.Question) *counter {
 func isPlain(q *form.Question) bool { return q.Members == nil && q.Places == nil && q.Item == nil }
 
 func (c *counter) add(v *jsontree.Value) {
-	if blank := v.Is(jsontree.Null) || v.Is(jsontree.String) && v.Text == ""; blank && c.byValue[v.Canonical()] == nil {
+	blank := v.Is(jsontree.Null) || v.Is(jsontree.String) && v.Text == ""
+	if blank && c.byValue[v.Canonical()] == nil {
 		return
 	}
 	c.answered++
@@ -107,7 +108,9 @@ func (c *counter) count(v *jsontree.Value, rank int) {
 	case chosen == nil:
 		c.other++
 	case chosen.lastSeen != c.answered:
-		chosen.lastSeen, chosen.count, chosen.rankSum = c.answered, chosen.count+1, chosen.rankSum+rank
+		chosen.lastSeen = c.answered
+		chosen.count++
+		chosen.rankSum += rank
 		if rank == 1 {
 			chosen.first++
 		}

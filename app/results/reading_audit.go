@@ -22,12 +22,18 @@ func (s *Service) NoteReading(ctx context.Context, p identity.Principal, request
 		return err
 	}
 	// A read first, so that a reload waits for no write.
-	if err := identity.Do(ctx, s.core, p, identity.RequestsRead, look); err != nil || due == nil {
+	if err := identity.Do(ctx, s.core, p, identity.RequestsRead, look); err != nil {
 		return err
 	}
+	if due == nil {
+		return nil
+	}
 	err := identity.Do(ctx, s.core, p, identity.AnswersRead, func(act *identity.Act) error {
-		if err := look(act); err != nil || due == nil {
+		if err := look(act); err != nil {
 			return err
+		}
+		if due == nil {
+			return nil
 		}
 		return act.Tx.InsertAuditEntry(*due)
 	})

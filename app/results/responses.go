@@ -22,7 +22,8 @@ func (page Page) Read(c *core.Core, tx *store.Tx, r *store.Request) (list []wire
 	size := 0
 	last = r.Responses()
 	err = tx.EachResponse(r.Seq, page.After, func(row store.Response) bool {
-		rows, size = append(rows, row), size+len(row.Data)
+		rows = append(rows, row)
+		size += len(row.Data)
 		if len(rows) < page.Limit && size < paging.MaxBytes {
 			return true
 		}
@@ -62,7 +63,8 @@ func withFiles(tx *store.Tx, rows []store.Response) (list []wire.Response, err e
 	for _, row := range rows {
 		response := describeResponse(row)
 		for len(files) > 0 && files[0].ResponseNumber == row.Number {
-			response.Files, files = append(response.Files, DescribeFile(files[0])), files[1:]
+			response.Files = append(response.Files, DescribeFile(files[0]))
+			files = files[1:]
 		}
 		list = append(list, response)
 	}
@@ -135,7 +137,8 @@ func nextPage(tx *store.Tx, r *store.Request, after int) ([]wire.Response, error
 	size := 0
 	err := tx.EachResponse(r.Seq, after, func(row store.Response) bool {
 		if row.Number <= r.Responses() {
-			rows, size = append(rows, row), size+len(row.Data)+len(row.Changes)
+			rows = append(rows, row)
+			size += len(row.Data) + len(row.Changes)
 		}
 		return row.Number < r.Responses() && len(rows) < mostResponses && size < mostBytes
 	})

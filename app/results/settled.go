@@ -20,8 +20,11 @@ func ReadSettled(ctx context.Context, c *core.Core, p identity.Principal, id str
 		}
 		return look(act, &r)
 	}
-	if err := identity.Do(ctx, c, p, identity.RequestsRead, read); err != nil || !r.Overdue(c.Now()) {
+	if err := identity.Do(ctx, c, p, identity.RequestsRead, read); err != nil {
 		return err
+	}
+	if !r.Overdue(c.Now()) {
+		return nil
 	}
 	// With the disk full no answer can overtake the expiry either, so what the clock says still holds.
 	if err := lifecycle.RecordExpiry(ctx, c, &r); err != nil && !errors.Is(err, store.ErrUnavailable) {

@@ -37,7 +37,8 @@ func readTerms(f folder, text string) terms {
 		}
 	}
 	all = slices.DeleteFunc(all, func(term string) bool { return term == "" })
-	if text = strings.TrimSpace(text); len(all) == 0 && text != "" { // all marks, which are then what is wanted
+	text = strings.TrimSpace(text)
+	if len(all) == 0 && text != "" { // all marks, which are then what is wanted
 		return terms{cmp.Or(strings.TrimSpace(f.fold(text)), text)}
 	}
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })

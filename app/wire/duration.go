@@ -62,20 +62,33 @@ func durationSeconds(text string) (total float64, ok bool) {
 			}
 		}
 	}
-	for ok = text != ""; ok && text != ""; {
+	if text == "" {
+		return 0, false
+	}
+	for text != "" {
 		part := durationPart.FindStringSubmatch(text)
 		if part == nil {
 			return 0, false
 		}
 		count, _ := strconv.ParseFloat(part[1], 64)
-		text, ok = text[len(part[0]):], false
-		for _, unit := range durationUnits {
-			if strings.Contains(" "+unit.names+" ", " "+part[2]+" ") {
-				total, ok = total+count*unit.length.Seconds(), true
-			}
+		unit := unitNamed(part[2])
+		if unit == 0 {
+			return 0, false
+		}
+		total += count * unit.Seconds()
+		text = text[len(part[0]):]
+	}
+	return total, true
+}
+
+// unitNamed returns 0 for a word that names none.
+func unitNamed(word string) time.Duration {
+	for _, unit := range durationUnits {
+		if strings.Contains(" "+unit.names+" ", " "+word+" ") {
+			return unit.length
 		}
 	}
-	return total, ok
+	return 0
 }
 
 // String writes the duration in the largest unit that divides it.

@@ -64,7 +64,8 @@ func (s *Summary) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if start.Kind() != '{' {
 		return errors.New("a summary is an object")
 	}
-	for *s = (Summary{}); dec.PeekKind() != '}'; {
+	*s = Summary{}
+	for dec.PeekKind() != '}' {
 		var tally Tally
 		if err := errors.Join(json.UnmarshalDecode(dec, &tally.Pointer), json.UnmarshalDecode(dec, &tally)); err != nil {
 			return err

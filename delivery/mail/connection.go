@@ -92,7 +92,8 @@ func (s *Server) greet(c *connection) (err error) {
 	if s.TLS == "tls" {
 		stream = tls.Client(stream, config)
 	}
-	if c.client, err = smtp.NewClient(stream, s.Host); err != nil {
+	c.client, err = smtp.NewClient(stream, s.Host)
+	if err != nil {
 		return err
 	}
 	if err := c.client.Hello(s.domain()); err != nil {

@@ -39,10 +39,12 @@ type Server struct {
 func New(o Options) (*Server, error) { return newServer(o, clockwork.NewRealClock()) }
 
 func newServer(o Options, clock clockwork.Clock) (s *Server, err error) {
-	if o.From.Address, err = withASCIIDomain(o.From.Address); err != nil {
+	o.From.Address, err = withASCIIDomain(o.From.Address)
+	if err != nil {
 		return nil, fmt.Errorf("smtp.from: %w", err)
 	}
-	if o.Host, err = asciiDomain(o.Host); err != nil {
+	o.Host, err = asciiDomain(o.Host)
+	if err != nil {
 		return nil, fmt.Errorf("smtp.host: %w", err)
 	}
 	s = &Server{Options: o, clock: clock, pool: newPool(o.Connections, clock)}

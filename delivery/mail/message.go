@@ -30,7 +30,8 @@ type letter struct {
 }
 
 func (s *Server) compose(m Message) (l letter, err error) {
-	if m.To.Address, err = withASCIIDomain(m.To.Address); err != nil {
+	m.To.Address, err = withASCIIDomain(m.To.Address)
+	if err != nil {
 		return letter{}, &Failure{What: "the recipient's address has a domain that cannot exist", final: true}
 	}
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())

@@ -59,7 +59,8 @@ func newTokens(o OAuth, roots *x509.CertPool, clock clockwork.Clock) *tokens {
 }
 
 func (t *tokens) get(ctx context.Context) (token string, cached bool, err error) {
-	if token = t.current(); token != "" {
+	token = t.current()
+	if token != "" {
 		return token, true, nil
 	}
 	select {
@@ -96,7 +97,8 @@ func (t *tokens) fetch(ctx context.Context) (string, error) {
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, oauth2.HTTPClient, t.client))
 	defer cancel()
-	defer t.clock.AfterFunc(tokenPatience, cancel).Stop()
+	impatience := t.clock.AfterFunc(tokenPatience, cancel)
+	defer impatience.Stop()
 	token, err := t.config.Token(ctx)
 	if err != nil && ctx.Err() != nil {
 		return "", &Failure{What: fmt.Sprintf("the token endpoint gave no answer within %s", inWords(tokenPatience)), Advice: adviceTokenURL}

@@ -55,7 +55,8 @@ func (b *Budget) parse(data []byte, most int) (*Value, *Error) {
 	dec := parser{jsontext.NewDecoder(bytes.NewBuffer(data)), b, most}
 	v, err := parse(dec)
 	if err == nil {
-		if _, err = dec.ReadToken(); errors.Is(err, io.EOF) {
+		_, err = dec.ReadToken()
+		if errors.Is(err, io.EOF) {
 			return v, nil
 		}
 		return nil, &Error{Detail: "Send one JSON value, with nothing after it."}
@@ -75,7 +76,8 @@ func parse(dec parser) (*Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dec.values++; dec.values > dec.most {
+	dec.values++
+	if dec.values > dec.most {
 		return nil, &Error{Detail: fmt.Sprintf("This has too many values: the limit is %d in all.", dec.most)}
 	}
 	switch token.Kind() {

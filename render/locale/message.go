@@ -53,14 +53,16 @@ func fill(text string, pairs []any) string {
 	out := make([]byte, 0, 200)
 	for {
 		before, action, found := strings.Cut(text, "{{")
-		if out = append(out, before...); !found {
+		out = append(out, before...)
+		if !found {
 			return string(out)
 		}
 		action, text, _ = strings.Cut(action, "}}")
 		if name, ok := strings.CutPrefix(action, "."); ok {
 			out = fmt.Append(out, argument(pairs, name))
 		} else if test, ok := strings.CutPrefix(action, "if eq ."); ok {
-			if name, want, _ := strings.Cut(test, " "); fmt.Sprint(argument(pairs, name)) != want {
+			name, want, _ := strings.Cut(test, " ")
+			if fmt.Sprint(argument(pairs, name)) != want {
 				_, text, _ = strings.Cut(text, "{{end}}")
 			}
 		}

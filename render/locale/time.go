@@ -79,7 +79,8 @@ func (s *Set) Zone(name string) (*time.Location, bool) {
 	if ok {
 		return zone, true
 	}
-	if zone, ok = Zone(name); ok {
+	zone, ok = Zone(name)
+	if ok {
 		s.zones.Add(name, zone)
 	}
 	return zone, ok

@@ -65,7 +65,8 @@ func Number(text string, marks Marks, whole bool) (string, error) {
 	mark := "."
 	if exponent == "" {
 		var err error
-		if mark, err = marks.decimalMark(text, whole); err != nil {
+		mark, err = marks.decimalMark(text, whole)
+		if err != nil {
 			return "", err
 		}
 	}

@@ -113,7 +113,8 @@ func Clock(text string, today time.Time) []string {
 	wall := t
 	if !hasOffset {
 		var ok bool
-		if wall, ok = wallClock(text); !ok {
+		wall, ok = wallClock(text)
+		if !ok {
 			return nil
 		}
 		t = inZone(wall, today.Location())
@@ -140,7 +141,10 @@ func show(text string, zone *time.Location, layout string) (string, bool) {
 	t, ok := instant(text)
 	if ok {
 		t = t.In(zone)
-	} else if t, ok = wallClock(text); !ok {
+	} else {
+		t, ok = wallClock(text)
+	}
+	if !ok {
 		return "", false
 	}
 	if t.Second() != 0 {
