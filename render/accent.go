@@ -12,6 +12,15 @@ func accentFile(accent string) string { return "accent-" + strings.TrimPrefix(ac
 
 type color [3]float64 // red, green and blue, from 0 to 255
 
+// parseColor reads rrggbb.
+func parseColor(digits string) (color, bool) {
+	rgb, err := hex.DecodeString(digits)
+	if err != nil || len(rgb) != 3 {
+		return color{}, false
+	}
+	return color{float64(rgb[0]), float64(rgb[1]), float64(rgb[2])}, true
+}
+
 // The accent is used for text, on backgrounds that are at worst these.
 var (
 	dimmestLight  = color{0xe8, 0xe8, 0xe8}
@@ -21,11 +30,10 @@ var (
 // accentStyle returns the style sheet with a name from accentFile, or nil.
 func accentStyle(name string) []byte {
 	digits := strings.TrimSuffix(strings.TrimPrefix(name, "accent-"), ".css")
-	rgb, err := hex.DecodeString(digits)
-	if err != nil || len(rgb) != 3 || name != accentFile(digits) {
+	accent, ok := parseColor(digits)
+	if !ok || name != accentFile(digits) {
 		return nil
 	}
-	accent := color{float64(rgb[0]), float64(rgb[1]), float64(rgb[2])}
 	return fmt.Appendf(nil, ":root{--accent:%s}@media screen and (prefers-color-scheme:dark){:root{--accent:%s}}",
 		accent.legibleOn(dimmestLight, 0), accent.legibleOn(brightestDark, 255))
 }

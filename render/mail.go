@@ -1,7 +1,6 @@
 package render
 
 import (
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -51,8 +50,8 @@ func (m Mail) Text() string {
 // buttonStyle is inline like all of a mail's style, since mail programs drop style sheets.
 func (m Mail) buttonStyle() templ.SafeCSS {
 	accent := color{0x0b, 0x5f, 0xb8}
-	if rgb, err := hex.DecodeString(strings.TrimPrefix(m.Accent, "#")); err == nil && len(rgb) == 3 {
-		accent = color{float64(rgb[0]), float64(rgb[1]), float64(rgb[2])}.legibleOn(dimmestLight, 0)
+	if chosen, ok := parseColor(strings.TrimPrefix(m.Accent, "#")); ok {
+		accent = chosen.legibleOn(dimmestLight, 0)
 	}
 	return templ.SafeCSS("display:inline-block;padding:13px 28px;border-radius:10px;font-weight:600;text-decoration:none;color:#ffffff;background:" + accent.String())
 }

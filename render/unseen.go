@@ -111,9 +111,8 @@ func revealed(c templ.Component) templ.Component {
 	return templ.Raw(reveal(string(drawn)), err)
 }
 
-func (h Heading) shownTitle() string {
-	if h.Approval == nil {
-		return h.Title
-	}
-	return reveal(h.Title)
-}
+// Revealed names the unseen characters in an approval's words, where they are not on its page.
+func Revealed(text string) string { return reveal(text) }
+
+// Prose draws an agent's Markdown for an admin, with unseen characters named as an approver sees them.
+func Prose(text string) templ.Component { return revealed(markdown(text)) }

@@ -4,12 +4,9 @@ package render
 import (
 	"strings"
 	"time"
-	"unicode"
 
 	"sayso/render/form"
 	"sayso/render/locale"
-
-	"golang.org/x/text/unicode/bidi"
 )
 
 //go:generate go tool templ generate
@@ -157,21 +154,21 @@ const (
 	Trouble Tone = "trouble"
 )
 
-// dropIsolates takes out the marks with which a text could close the isolate around it, or leave that open.
-func dropIsolates(r rune) rune {
-	if r >= '\u2066' && r <= '\u2069' {
-		return -1
+// contactURL returns where a contact leads, if it is an address or a URL.
+func contactURL(contact string) string {
+	switch {
+	case strings.ContainsAny(contact, " <"):
+	case strings.HasPrefix(contact, "https://"), strings.HasPrefix(contact, "http://"):
+		return contact
+	case strings.Contains(contact, "@"):
+		return "mailto:" + strings.TrimPrefix(contact, "mailto:")
 	}
-	return r
+	return ""
 }
 
-// Isolate keeps a right-to-left name from reordering the sentence around it.
-func Isolate(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool {
-		p, _ := bidi.LookupRune(r)
-		return p.Class() == bidi.R || p.Class() == bidi.AL || unicode.Is(unicode.Bidi_Control, r)
-	}) {
-		return "\u2068" + strings.Map(dropIsolates, text) + "\u2069"
+func (h Heading) shownTitle() string {
+	if h.Approval == nil {
+		return h.Title
 	}
-	return text
+	return reveal(h.Title)
 }

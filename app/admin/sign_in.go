@@ -48,3 +48,10 @@ func (v *visit) mailLink() error {
 	}
 	return v.show(dashboard.LinkSent(v.frame(), int(identity.LinkLife.Minutes())))
 }
+
+func (v *visit) signOut() error {
+	if err := v.Browsers.SignOut(v.w, v.r, identity.Dashboard); err != nil {
+		return err
+	}
+	return v.finish("/sign-in", dashboard.DoneSignOut)
+}

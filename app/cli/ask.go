@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"sayso/app"
-	"sayso/app/client"
 	"sayso/app/identity"
 	"sayso/app/wire"
 
@@ -132,11 +131,11 @@ func (a *asking) start(cmd *cobra.Command, args []string) error {
 	if a.url == "" {
 		return a.with(true, slog.LevelWarn, a.runLocally)(cmd, args)
 	}
-	baseURL, key, err := a.remote(a.url)
+	server, err := a.clientFor(a.url)
 	if err != nil {
 		return err
 	}
-	return a.run(cmd.Context(), remote{client.New(baseURL, key)})
+	return a.run(cmd.Context(), remote{server})
 }
 
 // compose turns the flags into the request.
@@ -162,7 +161,7 @@ func (a *asking) compose(title string) (err error) {
 	}
 	a.wait, a.in.Approval = true, &a.approval
 	if a.receipt != "" { // before anyone takes the trouble to approve
-		if err := probe(a.receipt); err != nil {
+		if err := checkWritable(a.receipt); err != nil {
 			return fmt.Errorf("--receipt: cannot write %s: %w", a.receipt, errors.Unwrap(err))
 		}
 	}
@@ -173,19 +172,6 @@ func (a *asking) compose(title string) (err error) {
 	}
 	a.approval.Details, err = a.readJSON("--details", a.details)
 	return err
-}
-
-// probe returns an error unless a file can be written at path. It leaves what is there.
-func probe(path string) error {
-	_, absent := os.Lstat(path)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	if absent != nil {
-		defer os.Remove(path)
-	}
-	return file.Close()
 }
 
 func (a *asking) runLocally(ctx context.Context, sayso *app.App, _ []string) (err error) {

@@ -46,7 +46,7 @@ func (a *asking) checkLinksFile() error {
 	case sourceErr == nil && os.SameFile(source, target):
 		return errors.New("--links would replace the file of --recipients: name another")
 	}
-	if err := probe(a.links); err != nil {
+	if err := checkWritable(a.links); err != nil {
 		return fmt.Errorf("--links: cannot write %s: %w", a.links, errors.Unwrap(err))
 	}
 	return nil

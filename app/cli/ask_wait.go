@@ -1,59 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
-	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/wire"
-
-	"rsc.io/qr"
 )
-
-// announce shows the links that the user has to pass on, and then the warnings, which would else scroll away.
-func (a *asking) announce(ctx context.Context, b backend, created wire.Created) error {
-	defer func() {
-		for _, warning := range created.Warnings {
-			a.tell("Warning: %s", harmless(a.listing.inRows(warning)))
-		}
-	}()
-	if !a.isCrowd() && a.links == "" {
-		a.listLinks(created)
-		return nil
-	}
-	status, err := statusOfPeople(ctx, b, created.RequestID)
-	if err != nil {
-		return err
-	}
-	if a.isCrowd() {
-		a.announceCrowd(status)
-	}
-	if a.links == "" {
-		return nil
-	}
-	return a.writeLinks(a.links, status.Pending)
-}
-
-func (a *asking) listLinks(created wire.Created) {
-	for _, link := range created.Links {
-		name := cmp.Or(link.Name, link.Address)
-		switch {
-		case link.Delivers() || link.URL == "":
-			a.tell("%s: link by %s", harmless(name), shownChannels(link.Email, link.Channels))
-			continue
-		case name == "":
-			a.tell("%s", link.URL)
-		default:
-			a.tell("%s: %s", harmless(name), link.URL)
-		}
-		if len(created.Links) == 1 && isTerminal(a.Stderr) && !config.IsLoopbackURL(link.URL) {
-			a.tell("%s", qrCode(link.URL))
-		}
-	}
-}
 
 // await returns the status once the request has ended. It outlasts a dropped connection and a restart of the server.
 func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, error) {
@@ -120,34 +73,4 @@ func (a *asking) tellOfFailedCodes(pending []wire.Pending, told map[string]bool)
 			a.tell("Warning: the code for %s could not be sent, so they cannot confirm.", harmless(p.Email))
 		}
 	}
-}
-
-// qrCode draws a text for a phone's camera, two rows to a line, black on white whatever the terminal's colours.
-func qrCode(text string) string {
-	const margin = 4
-	code, err := qr.Encode(text, qr.L)
-	if err != nil { // too long to be one
-		return ""
-	}
-	var out strings.Builder
-	for y := -margin; y < code.Size+margin; y += 2 {
-		out.WriteString("\x1b[30;107m")
-		for x := -margin; x < code.Size+margin; x++ {
-			out.WriteRune(halfBlocks(code.Black(x, y), code.Black(x, y+1)))
-		}
-		out.WriteString("\x1b[0m\n")
-	}
-	return out.String()
-}
-
-func halfBlocks(upper, lower bool) rune {
-	switch {
-	case upper && lower:
-		return '█'
-	case upper:
-		return '▀'
-	case lower:
-		return '▄'
-	}
-	return ' '
 }

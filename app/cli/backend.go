@@ -82,16 +82,17 @@ func (r remote) OpenExport(ctx context.Context, in wire.ExportInput) (copyExport
 	return func(w io.Writer, _ func(done, total int64)) error { return r.Export(ctx, in, w) }, nil
 }
 
-func (p *program) remote(url string) (baseURL, key string, err error) {
-	baseURL, err = config.ParseBaseURL(url)
+// clientFor returns a client of the server that --url names.
+func (p *program) clientFor(url string) (*client.Client, error) {
+	baseURL, err := config.ParseBaseURL(url)
 	if err != nil {
-		return "", "", fmt.Errorf("--url: %w", err)
+		return nil, fmt.Errorf("--url: %w", err)
 	}
-	key = strings.TrimSpace(p.env["SAYSO_API_KEY"])
+	key := strings.TrimSpace(p.env["SAYSO_API_KEY"])
 	if key == "" {
-		return "", "", errors.New("--url needs an API key in SAYSO_API_KEY; the server's operator makes one with sayso keys create NAME")
+		return nil, errors.New("--url needs an API key in SAYSO_API_KEY; the server's operator makes one with sayso keys create NAME")
 	}
-	return baseURL, key, nil
+	return client.New(baseURL, key), nil
 }
 
 // wholeStatus returns a status with all the pages of its responses and of its people.

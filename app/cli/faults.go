@@ -8,8 +8,8 @@ import (
 	"sayso/render/jsontree"
 )
 
-// report says what went wrong, and returns the exit code.
-func (p *program) report(err error) int {
+// exitWith says what went wrong, and returns the exit code.
+func (p *program) exitWith(err error) int {
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}

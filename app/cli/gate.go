@@ -80,10 +80,3 @@ func (p *program) serveGate(ctx context.Context, a *app.App, settings config.Gat
 	defer door.Close(grace)
 	return door.ServeStdio(ctx, identity.Local(), p.Stdin, p.Stdout)
 }
-
-func trimAll(texts []string) (trimmed []string) {
-	for _, text := range texts {
-		trimmed = append(trimmed, strings.TrimSpace(text))
-	}
-	return trimmed
-}

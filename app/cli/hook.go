@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"sayso/app"
-	"sayso/app/client"
 	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/app/gate"
@@ -178,13 +177,13 @@ func (h *hooking) askServer(ctx context.Context, ask func(context.Context, decid
 		}
 		h.env["SAYSO_API_KEY"] = string(key)
 	}
-	baseURL, key, err := h.remote(h.url)
+	server, err := h.clientFor(h.url)
 	if err != nil {
 		return err
 	}
 	return ask(ctx, func(ctx context.Context, in wire.GateCallInput) (wire.GateReply, error) {
 		in.Gate = h.gate
-		return client.New(baseURL, key).CallGate(ctx, in)
+		return server.CallGate(ctx, in)
 	})
 }
 

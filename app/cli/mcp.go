@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"sayso/app"
-	"sayso/app/client"
 	"sayso/app/identity"
 
 	"github.com/spf13/cobra"
@@ -29,9 +28,9 @@ func (p *program) mcp() *cobra.Command {
 		if *url == "" {
 			return p.with(true, slog.LevelInfo, p.serveStdio)(cmd, args)
 		}
-		baseURL, key, err := p.remote(*url)
+		server, err := p.clientFor(*url)
 		if err == nil {
-			client.New(baseURL, key).Relay(cmd.Context(), p.Stdin, p.Stdout, p.Stderr)
+			server.Relay(cmd.Context(), p.Stdin, p.Stdout, p.Stderr)
 		}
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 	"sayso/app/wire"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
 
@@ -73,12 +72,6 @@ func (p *program) printList(asJSON bool, list any, cursor string, rows [][]strin
 	return p.printTable(rows...)
 }
 
-// pageFlags adds --cursor and --limit, and returns the limit.
-func pageFlags(cmd *cobra.Command, cursor *string) *int {
-	cmd.Flags().StringVar(cursor, "cursor", "", "go on from an earlier list")
-	return cmd.Flags().Int("limit", 50, "how many to list")
-}
-
 // harmless keeps other people's text from steering the terminal.
 func harmless(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -94,12 +87,6 @@ func when(t time.Time) string {
 		return ""
 	}
 	return t.Local().Format("2006-01-02 15:04")
-}
-
-func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
-
-func yesFlag(cmd *cobra.Command) *bool {
-	return cmd.Flags().BoolP("yes", "y", false, "do not ask first")
 }
 
 func isTerminal(stream any) bool {

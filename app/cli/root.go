@@ -78,7 +78,7 @@ func Run(ctx context.Context, process Process) int {
 	if err != nil && p.isHook(ran) {
 		return p.block(err)
 	}
-	return p.report(err)
+	return p.exitWith(err)
 }
 
 // settings loads the settings and sets up the log. Commands with output of

@@ -33,14 +33,14 @@ func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, 
 	// Calls outlive ctx, so that those who wait are answered.
 	calls, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
-	box := newOutbox()
+	writer := newStdioWriter()
 	go func() {
-		if err := box.writeTo(out); err != nil {
+		if err := writer.writeTo(out); err != nil {
 			abandon()
 			g.Log.InfoContext(ctx, "the client has gone", "error", err)
 		}
 	}()
-	p := &pipe{Gateway: g, client: client{principal: principal, keyName: keyName, session: newSession(), send: box.send}}
+	p := &pipe{Gateway: g, client: client{principal: principal, keyName: keyName, session: newSession(), send: writer.send}}
 	p.listen = sync.OnceFunc(func() {
 		listening := make(chan struct{})
 		begin := sync.OnceFunc(func() { close(listening) })
@@ -60,7 +60,7 @@ func (g *Gateway) ServeStdio(ctx context.Context, principal identity.Principal, 
 	g.Drain()
 	p.awaitCalls()
 	abandon() // no later reply is written, so an approved call must keep its result for the next
-	box.flush(ctx)
+	writer.flush(ctx)
 	return err
 }
 

@@ -15,6 +15,8 @@ const (
 	writePatience  = time.Minute
 )
 
+const messageEvent = "event: message\ndata: %s\n\n"
+
 // stream is the response to one HTTP request. It is plain JSON, unless something has to be said before the reply.
 // A write fails only if the client has gone, which its request's context tells.
 type stream struct {
@@ -40,7 +42,7 @@ func (s *stream) begin() {
 	s.keepAlive()
 }
 
-func (s *stream) notify(m rpc.Message) { s.event("event: message\ndata: %s\n\n", m.Encode()) }
+func (s *stream) notify(m rpc.Message) { s.event(messageEvent, m.Encode()) }
 
 func (s *stream) event(format string, args ...any) {
 	s.mu.Lock()
@@ -62,7 +64,7 @@ func (s *stream) event(format string, args ...any) {
 // finish sends the reply. The status counts only if nothing has been sent.
 func (s *stream) finish(status int, reply rpc.Message) {
 	if s.close() {
-		_, _ = fmt.Fprintf(s.w, "event: message\ndata: %s\n\n", reply.Encode())
+		_, _ = fmt.Fprintf(s.w, messageEvent, reply.Encode())
 		return
 	}
 	s.w.Header().Set("Content-Type", "application/json")

@@ -43,3 +43,24 @@ func ParseAddress(text string) (name, address string, ok bool) {
 	}
 	return name, address, true
 }
+
+// SplitAddresses returns the entries of a comma-separated list. The comma in "Lee, Jordan <jordan@example.com>" separates nothing.
+func SplitAddresses(list string) (entries []string) {
+	var entry string
+	for piece := range strings.SplitSeq(list, ",") {
+		entry += piece
+		_, isGroup := NamedGroup(entry)
+		switch {
+		case strings.TrimSpace(entry) == "":
+			entry = ""
+		case isGroup || strings.Contains(entry, "@"):
+			entries, entry = append(entries, strings.TrimSpace(entry)), ""
+		default:
+			entry += ","
+		}
+	}
+	if entry != "" {
+		entries = append(entries, strings.TrimSpace(strings.TrimSuffix(entry, ",")))
+	}
+	return entries
+}

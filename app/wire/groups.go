@@ -71,27 +71,6 @@ func AddressesOf(members []Member) (addresses []string) {
 	return addresses
 }
 
-// SplitAddresses returns the entries of a comma-separated list. The comma in "Lee, Jordan <jordan@example.com>" separates nothing.
-func SplitAddresses(list string) (entries []string) {
-	var entry string
-	for piece := range strings.SplitSeq(list, ",") {
-		entry += piece
-		_, isGroup := NamedGroup(entry)
-		switch {
-		case strings.TrimSpace(entry) == "":
-			entry = ""
-		case isGroup || strings.Contains(entry, "@"):
-			entries, entry = append(entries, strings.TrimSpace(entry)), ""
-		default:
-			entry += ","
-		}
-	}
-	if entry != "" {
-		entries = append(entries, strings.TrimSpace(strings.TrimSuffix(entry, ",")))
-	}
-	return entries
-}
-
 // GroupName returns that of the group that an entry stands for, or "".
 func (r Recipient) GroupName() string {
 	inEmail, _ := NamedGroup(r.Email)

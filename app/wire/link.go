@@ -127,3 +127,16 @@ type Sent struct {
 	// Preview is true where the answer was valid, and not recorded.
 	Preview bool `json:"preview,omitzero"`
 }
+
+// EarlierVersion is what a revised approval said when a link's holder last decided on it, or was first asked.
+type EarlierVersion struct {
+	CreatedAt   time.Time           `json:"createdAt"`
+	Decided     bool                `json:"decided" doc:"The link's holder decided on it."`
+	Title       string              `json:"title"`
+	Requester   string              `json:"requester"`
+	Description string              `json:"description,omitzero"`
+	Reason      string              `json:"reason,omitzero"`
+	Details     JSON                `json:"details,omitzero"`
+	Prefill     JSON                `json:"prefill,omitzero"`
+	Attachments []ReceiptAttachment `json:"attachments,omitempty"`
+}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,37 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sayso/app/wire"
-
 	"github.com/spf13/cobra"
 )
-
-func (p *program) requestsExport() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "export ID", Short: "Write a request's responses as CSV or JSON Lines", Args: needs,
-		Example: "  sayso requests export req_… --output answers.csv\n  sayso requests export req_… --format jsonl | jq .data",
-	}
-	var in wire.ExportInput
-	cmd.Flags().StringVar((*string)(&in.Format), "format", "", "csv or jsonl (default: jsonl for an --output of that name, else csv)")
-	output := outputFlag(cmd)
-	cmd.RunE = p.onRequests(func(ctx context.Context, b backend, args []string) error {
-		in.SetID(args[0])
-		if in.Format == "" && strings.EqualFold(filepath.Ext(*output), "."+string(wire.FormatJSONL)) {
-			in.Format = wire.FormatJSONL
-		}
-		export, err := b.OpenExport(ctx, in)
-		if err != nil {
-			return err
-		}
-		advance, finish := p.progress("Exporting")
-		defer finish()
-		if p.writesToTerminal(*output) {
-			advance = nil
-		}
-		return p.writeOutput(*output, func(w io.Writer) error { return export(w, advance) })
-	})
-	return cmd
-}
 
 func outputFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("output", "o", "", "write to this `file`, which appears only once it is whole (default: standard output)")
@@ -53,7 +23,7 @@ func (p *program) writesToTerminal(path string) bool { return isStdout(path) && 
 func (p *program) writeOutput(path string, fill func(io.Writer) error) error {
 	switch {
 	case p.writesToTerminal(path):
-		return fill(tamed{p.Stdout})
+		return fill(harmlessWriter{p.Stdout})
 	case isStdout(path):
 		return fill(p.Stdout)
 	}
@@ -76,14 +46,27 @@ func writeWhole(path string, fill func(io.Writer) error) error {
 	return os.Rename(file.Name(), path)
 }
 
-// tamed writes people's lines to a terminal, which they must not steer.
-type tamed struct{ terminal io.Writer }
+// harmlessWriter writes people's lines to a terminal, which they must not steer.
+type harmlessWriter struct{ terminal io.Writer }
 
-func (t tamed) Write(text []byte) (int, error) {
+func (w harmlessWriter) Write(text []byte) (int, error) {
 	lines := strings.Split(string(text), "\n")
 	for i := range lines {
 		lines[i] = harmless(lines[i])
 	}
-	_, err := io.WriteString(t.terminal, strings.Join(lines, "\n"))
+	_, err := io.WriteString(w.terminal, strings.Join(lines, "\n"))
 	return len(text), err
+}
+
+// checkWritable returns an error unless a file can be written at path. It leaves what is there.
+func checkWritable(path string) error {
+	_, absent := os.Lstat(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	if absent != nil {
+		defer os.Remove(path)
+	}
+	return file.Close()
 }

@@ -72,3 +72,12 @@ func eachItem(list string, convert func(string) string) string {
 	}
 	return strings.Join(items, ",")
 }
+
+// Describe returns an audit entry as an admin reads it.
+func Describe(e store.AuditEntry) wire.AuditEntry {
+	return wire.AuditEntry{
+		ID: e.Seq, At: e.At, Actor: e.Actor, Action: e.Action, Target: e.Target, KeyID: e.KeyID, Key: e.KeyName, RecipientID: e.RecipientID, Email: e.Email,
+		Decision: wire.Decision(e.Decision), Verified: wire.Verification(e.Verified), Verdict: wire.Verdict(e.Verdict), Unverified: e.Unverified,
+		Cause: e.Cause, ActionSHA256: e.ActionSHA256, Changes: changesOf(e),
+	}
+}

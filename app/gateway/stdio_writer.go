@@ -15,18 +15,20 @@ const (
 	flushPatience = time.Second
 )
 
-// outbox has one goroutine write to a client on stdio, since nothing interrupts a write that the client does not read.
-type outbox struct {
+// stdioWriter has one goroutine write to a client on stdio, since nothing interrupts a write that the client does not read.
+type stdioWriter struct {
 	lines chan []byte // nil is the last
 	ended chan struct{}
 }
 
-func newOutbox() *outbox { return &outbox{make(chan []byte, mostLines), make(chan struct{})} }
+func newStdioWriter() *stdioWriter {
+	return &stdioWriter{make(chan []byte, mostLines), make(chan struct{})}
+}
 
 // writeTo returns after a flush, or when a write fails.
-func (o *outbox) writeTo(out io.Writer) error {
-	defer close(o.ended)
-	for line := <-o.lines; line != nil; line = <-o.lines {
+func (w *stdioWriter) writeTo(out io.Writer) error {
+	defer close(w.ended)
+	for line := <-w.lines; line != nil; line = <-w.lines {
 		if _, err := out.Write(line); err != nil {
 			return err
 		}
@@ -35,35 +37,35 @@ func (o *outbox) writeTo(out io.Writer) error {
 }
 
 // send waits for room, but drops progress where there is none: its sender has a call's outcome to record.
-func (o *outbox) send(m rpc.Message) {
+func (w *stdioWriter) send(m rpc.Message) {
 	line := append(m.Encode(), '\n')
 	if m.Method != "notifications/progress" {
-		o.put(line)
+		w.put(line)
 		return
 	}
 	select {
-	case o.lines <- line:
+	case w.lines <- line:
 	default:
 	}
 }
 
-func (o *outbox) put(line []byte) {
+func (w *stdioWriter) put(line []byte) {
 	select {
-	case o.lines <- line:
-	case <-o.ended:
+	case w.lines <- line:
+	case <-w.ended:
 	}
 }
 
 // flush returns once all that was sent has been written, or soon after ctx ends.
-func (o *outbox) flush(ctx context.Context) {
-	go o.put(nil)
+func (w *stdioWriter) flush(ctx context.Context) {
+	go w.put(nil)
 	select {
-	case <-o.ended:
+	case <-w.ended:
 		return
 	case <-ctx.Done():
 	}
 	select {
-	case <-o.ended:
+	case <-w.ended:
 	case <-time.After(flushPatience):
 	}
 }

@@ -2,41 +2,6 @@ package wire
 
 import "time"
 
-// PageInput asks for a page of a list.
-type PageInput struct {
-	Input  `json:"-"`
-	Cursor string `json:"cursor,omitzero"`
-	Limit  *int   `json:"limit,omitzero"`
-}
-
-// ReportOther is the reason of a report that has none of the others.
-const ReportOther = "other"
-
-// ReportReasons returns why a request can be reported.
-func ReportReasons() []string { return []string{"phishing", "spam", ReportOther} }
-
-// Report is a person's word that a request is abusive.
-type Report struct {
-	RequestID string    `json:"requestId"`
-	Key       string    `json:"key"`
-	At        time.Time `json:"at"`
-	Reason    string    `json:"reason"`
-	Comment   string    `json:"comment,omitzero"`
-	// Title is the request's when it was reported.
-	Title string `json:"title,omitzero"`
-	// SawEarlier says that the request had changed since the reporter read it, and the copy is of the later version.
-	SawEarlier bool `json:"sawEarlier,omitzero"`
-	// The comment and a copy of the request stay until KeptUntil, or with the request if that stays longer. It is left out once they have gone.
-	KeptUntil time.Time `json:"keptUntil,omitzero"`
-}
-
-// Reports is a page of reports, the newest first.
-type Reports struct {
-	Reports []Report `json:"reports"`
-	Cursor  string   `json:"cursor,omitzero"`
-	More    bool     `json:"more"`
-}
-
 // Person is all that is held about an address.
 type Person struct {
 	Email    string   `json:"email"`
@@ -116,4 +81,25 @@ type Record struct {
 type SavedDraft struct {
 	SavedAt time.Time           `json:"savedAt"`
 	Typed   map[string][]string `json:"typed"`
+}
+
+// SignIn is one of a person's, in their export. To is the inbox or the dashboard.
+type SignIn struct {
+	To string `json:"to"`
+	// Unused says that it is a one-time link.
+	Unused bool      `json:"unused,omitzero"`
+	Since  time.Time `json:"since"`
+	Until  time.Time `json:"until"`
+	ProviderAccount
+	Groups []string `json:"groups,omitempty"`
+}
+
+// Absence is a time in which the approvals of Email go to Deputy.
+type Absence struct {
+	Email    string    `json:"email"`
+	Deputy   string    `json:"deputy"`
+	From     time.Time `json:"from"`
+	Until    time.Time `json:"until"`
+	TimeZone string    `json:"timeZone,omitzero"`
+	ProviderAccount
 }
