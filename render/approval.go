@@ -22,7 +22,7 @@ const (
 	StepWithdraw = "withdraw"
 )
 
-// Approval is what a page shows of one.
+// Approval is what a page shows of an approval.
 type Approval struct {
 	Key            string
 	Reason         string // Markdown
@@ -35,7 +35,7 @@ type Approval struct {
 	OfGate, EditsArguments bool
 }
 
-// HeldDecision is one that was sent with a link, and has not been confirmed.
+// HeldDecision is a decision that was sent with a link, and has not been confirmed.
 type HeldDecision struct {
 	Choice, Comment, DelegateTo string
 	Edits                       []form.Edit

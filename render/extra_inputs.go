@@ -13,7 +13,7 @@ const (
 	InputHoneypot   = "subject"
 )
 
-// What the box for that may be about.
+// What the box for saying that something is no secret may be about.
 const (
 	SecretInAnswer  = "answer"
 	SecretInDecline = "decline"

@@ -73,7 +73,7 @@ func exactly(text string) templ.Component {
 	return templ.Raw("<bdi>" + out.String() + "</bdi>")
 }
 
-// visible is exactly for plain text, which may have several lines.
+// visible accounts for every character as the function exactly does, but in plain text, which may have several lines.
 func visible(text string) string {
 	if strings.Contains(text, "\n") {
 		return visibleLines(text)
@@ -92,7 +92,7 @@ func visibleLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// reveal is visible for prose, which may keep its spaces and emoji.
+// reveal names the unseen characters in prose, which unlike a value keeps its spaces and emoji.
 func reveal(text string) string {
 	var out strings.Builder
 	for _, r := range text {

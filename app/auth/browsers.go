@@ -40,13 +40,13 @@ type place struct {
 	root, home string
 }
 
-// An admin's cookie is kept from the pages that draw an agent's forms. A person's is for just those.
+// An admin's cookie is kept from the pages that draw an agent's forms. A person's must reach those very pages.
 var places = map[identity.Area]place{
 	identity.Dashboard: {"sayso_admin", "/admin", "/admin"},
 	identity.Inbox:     {"sayso_person", "", "/inbox"},
 }
 
-// Cookie returns that of a browser's sign-in to an area, or "".
+// Cookie returns the cookie of a browser's sign-in to an area, or "".
 func Cookie(r *http.Request, area identity.Area) string { return cookieValue(r, places[area].cookie) }
 
 func cookieValue(r *http.Request, name string) string {

@@ -14,7 +14,7 @@ import (
 	"sayso/app/wire"
 )
 
-// providerPath returns that of the link which begins a sign-in at the provider, below the base URL.
+// providerPath returns the path of the link which begins a sign-in at the provider, below the base URL.
 // It is a link and no form, since the pages' policy lets no form lead to another host.
 func providerPath(area identity.Area) string { return area.SignInPath() + "/provider" }
 
@@ -38,7 +38,7 @@ func (b *Browsers) RegisterProvider(mux *http.ServeMux) {
 	mux.HandleFunc("GET "+identity.CallbackPath, b.arrive)
 }
 
-// Demand returns the one in a request's query.
+// Demand returns how recent a sign-in a request's query asks for.
 func Demand(r *http.Request) identity.Demand {
 	if demand := identity.Demand(r.FormValue(DemandParam)); demand == identity.Recently || demand == identity.Anew {
 		return demand
@@ -46,7 +46,7 @@ func Demand(r *http.Request) identity.Demand {
 	return identity.AnyTime
 }
 
-// Trouble returns the one that a sign-in page is told of, or "".
+// Trouble returns what a sign-in page is told has gone wrong, or "".
 func Trouble(r *http.Request) identity.ProviderTrouble {
 	return identity.ProviderTrouble(wire.FormText(r, TroubleParam))
 }

@@ -107,7 +107,7 @@ func checkSingle(params url.Values) error {
 	return nil
 }
 
-// ResourceAsked returns the one for which a request that passed Check gets its tokens.
+// ResourceAsked returns the resource for which a request that passed Check gets its tokens.
 func (o *OAuth) ResourceAsked(c Consent) string {
 	resource, _ := o.resourceOf(c.params) // Check has refused one that is unknown
 	return cmp.Or(resource, o.Resource(MCPPath))

@@ -13,7 +13,7 @@ import (
 	"sayso/app/wire"
 )
 
-// printSettings repeats this very command in them, with every path absolute, since a hook runs in the agent's folder.
+// printSettings prints a client's settings that run this very command, with every path absolute, since a hook runs in the agent's folder.
 func (h *hooking) printSettings(cmd *cobra.Command) (err error) {
 	self, err := os.Executable()
 	if err != nil {

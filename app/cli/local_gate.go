@@ -15,7 +15,7 @@ import (
 
 const localKey = "local"
 
-// localGate is one that flags describe, for a person's own agent.
+// localGate is a gate that flags describe, for a person's own agent.
 type localGate struct {
 	people      []string
 	allow, deny []string

@@ -107,7 +107,7 @@ func (r *relay) cancel(id json.RawMessage) {
 	}
 }
 
-// forget spares a later call, since a client that has its answer may use the id again.
+// forget drops a call that has ended, but not a later one with its id, which a client that has its answer may use again.
 func (r *relay) forget(id json.RawMessage, own *context.CancelCauseFunc) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

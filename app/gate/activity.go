@@ -37,7 +37,7 @@ type HeldCall struct {
 	Outcome              Outcome
 }
 
-// Activity returns that of these gates, and after it that of any other which has had a call, such as a local one.
+// Activity returns what these gates have seen, and then any other gate that has had a call, such as a local one.
 // A member gets only the gates whose own key is one of theirs.
 func (s *Service) Activity(ctx context.Context, p identity.Principal, gates Set) (seen []Activity, err error) {
 	s.SaveCounts(ctx)

@@ -11,7 +11,7 @@ import (
 
 const argumentsPointer = "/arguments"
 
-// ParseArguments refuses any that the rules and the tool could read differently.
+// ParseArguments reads a call's arguments, and refuses any that the rules and the tool could read differently.
 func ParseArguments(raw wire.JSON) (*jsontree.Value, error) {
 	arguments, err := parseObject(argumentsPointer, raw)
 	if err != nil {

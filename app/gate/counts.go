@@ -22,7 +22,7 @@ type countKey struct {
 	outcome    Outcome
 }
 
-// counts are those that are not stored yet.
+// counts are the calls that have been counted and not stored yet.
 type counts struct {
 	mu    sync.Mutex
 	calls map[countKey]int64

@@ -16,7 +16,7 @@ import (
 	"sayso/store"
 )
 
-// Gate is one whose rules have been compiled.
+// Gate is a gate's settings with its rules compiled.
 type Gate struct {
 	config.Gate
 	// Show, if it is set, brings a person a link that no mail carries. It is for a gate on that person's own machine.
@@ -25,7 +25,7 @@ type Gate struct {
 	Folder string
 
 	rules []rule
-	// terms stand for the settings of a server's gate, once it is served.
+	// terms is a hash of the settings, by which a held call shows whether they have changed since. Serve sets it.
 	terms []byte
 }
 
@@ -62,7 +62,7 @@ func compileGlobs(globs []string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?s:` + strings.Join(patterns, "|") + `)$`)
 }
 
-// IdleGlobs returns those of the rules that match none of these tools.
+// IdleGlobs returns the rules' globs that match none of these tools.
 func (g *Gate) IdleGlobs(tools []string) (idle []string) {
 	for _, r := range g.rules {
 		for _, glob := range r.Tools {

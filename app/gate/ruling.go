@@ -10,7 +10,7 @@ import (
 	"sayso/render/jsontree"
 )
 
-// Tool is what is known of one besides its name. Only a gate's own upstream can give it Annotations.
+// Tool is a tool's name, and what else is known of it. Only a gate's own upstream can give it Annotations.
 type Tool struct {
 	Name, Description   string
 	Schema, Annotations wire.JSON

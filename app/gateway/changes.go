@@ -12,7 +12,7 @@ import (
 	"sayso/app/upstream"
 )
 
-// mostChanges is how many wait for a client that is slow to read. Further ones are dropped, or it would hold up all others.
+// mostChanges is how many changes wait for a client that is slow to read. Further ones are dropped, or it would hold up all others.
 const mostChanges = 64
 
 // listener is a client's interest in the upstream's changes.
@@ -76,7 +76,7 @@ func (g *Gateway) relay(ctx context.Context, c client, l *listener, subscription
 	})
 }
 
-// underSubscription names the client's in place of Sayso's own at the upstream.
+// underSubscription gives a change the client's subscription id, in place of the one that Sayso has at the upstream.
 func underSubscription(change rpc.Message, id rpc.JSON) rpc.Message {
 	params, meta := rpc.Object{}, change.Params.Meta()
 	maps.Copy(params, change.Params)

@@ -213,7 +213,7 @@ func (x *exchange) resultOf(reply rpc.Message) (rpc.Object, error) {
 	return reply.Result, nil
 }
 
-// progress returns a way to pass the upstream's on under the client's own token, or nil if it asked for none.
+// progress returns a way to pass the upstream's progress on under the client's own token, or nil if it asked for none.
 func (x *exchange) progress() func(rpc.Object) {
 	token := x.meta["progressToken"]
 	if token == nil {

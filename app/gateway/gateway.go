@@ -24,7 +24,7 @@ type Parts struct {
 	Log   *slog.Logger
 }
 
-// Gateway is one gate's.
+// Gateway serves one gate's upstream to that gate's clients.
 type Gateway struct {
 	Parts
 	upstream  *upstream.Server
@@ -34,7 +34,7 @@ type Gateway struct {
 	// endedSessions are the latest that their clients have deleted.
 	endedSessions *lru.Cache[sessionID, struct{}]
 
-	// tasks has the ids of those that are being worked on, until stopTasks.
+	// tasks has the ids of the tasks that are being worked on, until stopTasks.
 	tasks     sync.Map
 	forTasks  context.Context
 	stopTasks context.CancelFunc

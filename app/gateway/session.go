@@ -36,7 +36,7 @@ func newSession() *session {
 	return &session{calls: map[string]*context.CancelFunc{}, subscriptions: map[string]func(){}}
 }
 
-// sessionOf returns a client's, or one for a single message if it has none.
+// sessionOf returns a client's session. Without a session id, that lasts for a single message.
 func (g *Gateway) sessionOf(id sessionID) *session {
 	if id.id == "" {
 		return newSession()
@@ -100,7 +100,7 @@ func (s *session) isSubscribed(uri string) bool {
 	return s.subscriptions[uri] != nil
 }
 
-// setSubscription takes nil for none.
+// setSubscription ends any earlier subscription to a resource, and keeps the new one unless stop is nil.
 func (s *session) setSubscription(uri string, stop func()) {
 	s.mu.Lock()
 	stopFormer := s.subscriptions[uri]

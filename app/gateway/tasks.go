@@ -56,7 +56,7 @@ func (x *exchange) serveTask(ctx context.Context) (rpc.Object, error) {
 	return x.describeTask(ctx, "complete", task), nil
 }
 
-// describeTask also sees to it that one which goes on is being worked on. After a restart, that is what takes it up again.
+// describeTask also starts work on a task that has not ended, which is how one is taken up again after a restart.
 func (x *exchange) describeTask(ctx context.Context, resultType string, task *gate.Task) rpc.Object {
 	out := taskResult{
 		ResultType: resultType, TaskID: task.ID, CreatedAt: task.CreatedAt, LastUpdatedAt: task.UpdatedAt,

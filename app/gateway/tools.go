@@ -21,7 +21,7 @@ func describe(tool upstream.Tool) gate.Tool {
 	return gate.Tool{Name: tool.Text("name"), Description: tool.Text("description"), Schema: tool["inputSchema"], Annotations: tool["annotations"]}
 }
 
-// listTools leaves out those that the key could never call.
+// listTools leaves out the tools that the key could never call.
 func (x *exchange) listTools(ctx context.Context) (rpc.Object, error) {
 	result, err := x.forward(ctx)
 	if err != nil {

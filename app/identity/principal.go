@@ -20,7 +20,7 @@ type Principal struct {
 	role role
 	// name is how the audit log names someone who is no key.
 	name string
-	// keys are the names of a member's.
+	// keys are the names of the API keys that they are a member for.
 	keys []string
 	// check returns an error once the credential has ended, and otherwise the key that it stands for, if any.
 	check func(tx *store.Tx, now time.Time) (store.Key, error)

@@ -29,7 +29,7 @@ type Provider struct {
 	discovered atomic.Pointer[oidc.Provider]
 }
 
-// NewProvider returns the one in the settings. It asks the provider nothing yet.
+// NewProvider returns the provider that the settings name, and asks it nothing yet.
 func NewProvider(c config.Config, client *http.Client) (*Provider, error) {
 	secret, err := c.OIDC.ClientSecret.Read()
 	if err != nil {

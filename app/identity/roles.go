@@ -67,7 +67,7 @@ func (p Principal) isMemberFor(keyName string) bool {
 	return slices.ContainsFunc(p.keys, func(own string) bool { return strings.EqualFold(own, keyName) })
 }
 
-// scope finds a member's keys by name each time, so that it has one that was made after they signed in.
+// scope finds a member's keys by name each time, so that it includes a key that was made after they signed in.
 func (p Principal) scope(tx *store.Tx, own store.Key) (scope store.KeyScope, err error) {
 	switch {
 	case p.role == roleKey:

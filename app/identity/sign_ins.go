@@ -24,7 +24,7 @@ const (
 	Inbox     Area = "inbox"
 )
 
-// SignInPath returns that of the area's page for signing in, below the base URL.
+// SignInPath returns the path of the area's page for signing in, below the base URL.
 func (a Area) SignInPath() string {
 	if a == Dashboard {
 		return "/admin/sign-in"

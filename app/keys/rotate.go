@@ -34,7 +34,7 @@ func (s *Service) RotateByForm(ctx context.Context, p identity.Principal, form F
 	return key.(wire.Key), err
 }
 
-// rotation is one that has been asked for. form is nil unless a page asked.
+// rotation is an order to give a key new secrets. form is nil unless a page asked.
 type rotation struct {
 	form   *Form
 	leaked bool
@@ -97,7 +97,7 @@ func (r rotation) replaceSecrets(act *identity.Act, key *store.Key) (err error) 
 	return errors.Join(act.Tx.UpdateKey(key), act.Tx.SetKeyHash(key.Seq, keyring.Hash(r.secret)))
 }
 
-// replaceLinks does so for a leaked key's open requests, and then marks its rotation as done.
+// replaceLinks gives a leaked key's open requests new links, and then marks its rotation as done.
 func (s *Service) replaceLinks(ctx context.Context, key store.Key, mark string) error {
 	if err := s.eachOpen(ctx, key.Seq, new(linkReplacement).goOn); err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 // OtherLists has, by channel, how many invitations wait for each of a key's other large requests. They share its limits.
 type OtherLists map[string][]int
 
-// OtherListsOf returns those beside a large request, and none for a small one, which does not wait behind them.
+// OtherListsOf returns the lists that a large request takes turns with. A small request waits behind none.
 func OtherListsOf(tx *store.Tx, site store.Site, r *store.Request) (OtherLists, error) {
 	if r.Asked < outbox.BulkFrom {
 		return nil, nil

@@ -35,7 +35,7 @@ func newReminderRules(c *core.Core, r *lifecycle.Request) reminderRules {
 	return reminderRules{c.Config.Reminders, c.Locales, r, r.Now}
 }
 
-// channelsFor returns those on which a person may be reminded now, or why there are none. waiting are their reminders that have not gone yet.
+// channelsFor returns the channels on which a person may be reminded now, or why there are none. waiting are their reminders that have not gone yet.
 func (rules reminderRules) channelsFor(site store.Site, p *store.Recipient, waiting []store.Job) (channels []string, reason string) {
 	if !site.CanDeliver() && !p.Responded {
 		return nil, "this server has no mail (smtp.host) or other channel set up"

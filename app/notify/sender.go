@@ -58,7 +58,7 @@ func (s *Sender) Close() {
 	}
 }
 
-// attempt makes one at a notice, on the channel that is its job's kind. It stores a pause, so that agents can be told who must wait.
+// attempt tries once to send a notice, on the channel that is its job's kind. It stores a pause, so that agents can be told who must wait.
 func (s *Sender) attempt(ctx context.Context, job store.Job) delivery.Outcome {
 	handle := s.notify
 	switch job.Purpose {

@@ -54,7 +54,7 @@ type Quota struct {
 	Files int
 }
 
-// Attention returns what needs it, with at most few of each kind.
+// Attention returns what someone should look at, with at most few of each kind.
 func (s *Service) Attention(ctx context.Context, p identity.Principal, few int) (out Attention, err error) {
 	err = errors.Join(s.expiring(ctx, p, &out, few), s.failing(ctx, p, &out), s.outages(ctx, p, &out), s.unread(ctx, p, &out), s.nearlyFull(ctx, p, &out))
 	out.Deliveries, out.Reports = out.Deliveries[:min(few, len(out.Deliveries))], out.Reports[:min(few, len(out.Reports))]

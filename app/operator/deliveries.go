@@ -11,7 +11,7 @@ import (
 	"sayso/store"
 )
 
-// Delivery is one with what an admin needs to recognise it.
+// Delivery is a webhook or a notice, with what an admin needs to recognise it.
 type Delivery struct {
 	wire.Delivery
 	Title string // of its request
@@ -71,7 +71,7 @@ type DeliveryChoices struct {
 	Troubled bool
 }
 
-// DeliveryChoices returns those of a list.
+// DeliveryChoices returns what the list for an input can offer.
 func (s *Service) DeliveryChoices(ctx context.Context, p identity.Principal, in wire.DeliveriesInput) (out DeliveryChoices, err error) {
 	err = identity.Do(ctx, s.core, p, identity.DeliveriesList, func(act *identity.Act) error {
 		troubled, err := notify.TroubledJobs(act, wire.RetryAllInput{RequestID: in.RequestID, Kind: in.Kind}, 0, 1)

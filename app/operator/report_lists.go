@@ -19,7 +19,7 @@ import (
 
 var errNoReports = fault.New(fault.NotFound, "There are no reports about a request with this id.")
 
-// Reports returns a page of those about the principal's keys, the newest first.
+// Reports returns a page of the reports of abuse about the principal's keys, the newest first.
 func (s *Service) Reports(ctx context.Context, p identity.Principal, in wire.PageInput) (out wire.Reports, err error) {
 	before, limit, err := reportsPage(in)
 	if err != nil {

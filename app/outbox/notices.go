@@ -23,7 +23,7 @@ const (
 	Ended             = string(wire.MailEnded) // its subject is the message that it takes the place of
 )
 
-// RecipientPurposes returns those whose job's subject is a recipient.
+// RecipientPurposes returns the purposes whose job's subject is a recipient.
 func RecipientPurposes() []string { return []string{Invitation, Reminder, ScheduledReminder, Code} }
 
 // IsToRecipient reports whether a job's subject is a recipient.
@@ -47,7 +47,7 @@ func MailOrElse(site store.Site) []string {
 	return site.Channels()
 }
 
-// ChannelsFor returns those on which a notice for a purpose goes.
+// ChannelsFor returns the channels on which a notice for a purpose goes.
 func ChannelsFor(site store.Site, purpose string) []string {
 	if purpose == Invitation || purpose == Reminder || purpose == ScheduledReminder {
 		return site.Channels()

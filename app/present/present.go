@@ -33,7 +33,7 @@ type Presenter struct {
 	Progress ask.Progress // may be nil
 }
 
-// Create is ask's.
+// Create makes a request, and says how its links reach their people.
 func (pr Presenter) Create(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Created, error) {
 	out, err := pr.Ask.Create(ctx, p, in)
 	if err != nil {
@@ -50,7 +50,7 @@ func (pr Presenter) Create(ctx context.Context, p identity.Principal, in wire.Cr
 	return out, nil
 }
 
-// Preview is ask's.
+// Preview shows what a request would look like.
 func (pr Presenter) Preview(ctx context.Context, p identity.Principal, in wire.CreateInput) (wire.Preview, error) {
 	out, err := pr.Ask.Preview(ctx, p, in)
 	out.Next = nextAfterPreview
@@ -58,7 +58,7 @@ func (pr Presenter) Preview(ctx context.Context, p identity.Principal, in wire.C
 	return out, err
 }
 
-// Status is ask's, or else a stretch of one value that was cut.
+// Status returns how a request stands, or else a stretch of one value that was cut.
 func (pr Presenter) Status(ctx context.Context, p identity.Principal, in wire.StatusInput) (wire.Status, error) {
 	if in.WantsPart() {
 		return pr.part(ctx, p, in)
@@ -70,7 +70,7 @@ func (pr Presenter) Status(ctx context.Context, p identity.Principal, in wire.St
 	return pr.finish(status, err)
 }
 
-// Update is ask's.
+// Update changes an open request, and returns its status.
 func (pr Presenter) Update(ctx context.Context, p identity.Principal, in wire.UpdateInput) (wire.Status, error) {
 	status, err := pr.finish(pr.Ask.Update(ctx, p, in))
 	if len(status.Links) > 0 && !status.Ended() {
@@ -79,7 +79,7 @@ func (pr Presenter) Update(ctx context.Context, p identity.Principal, in wire.Up
 	return status, err
 }
 
-// Close is ask's.
+// Close ends or erases a request, and returns its status.
 func (pr Presenter) Close(ctx context.Context, p identity.Principal, in wire.CloseInput) (wire.Status, error) {
 	return pr.finish(pr.Ask.Close(ctx, p, in))
 }
@@ -94,7 +94,7 @@ func (pr Presenter) finish(status wire.Status, err error) (wire.Status, error) {
 	return status, nil
 }
 
-// List is that of results.
+// List returns a page of the caller's requests.
 func (pr Presenter) List(ctx context.Context, p identity.Principal, in wire.ListInput) (wire.List, error) {
 	out, err := pr.Search.List(ctx, p, in)
 	pr.fitList(&out)
@@ -102,7 +102,7 @@ func (pr Presenter) List(ctx context.Context, p identity.Principal, in wire.List
 	return out, err
 }
 
-// Remind is notify's.
+// Remind sends reminders, and says who got none and why.
 func (pr Presenter) Remind(ctx context.Context, p identity.Principal, in wire.RemindInput) (wire.Reminded, error) {
 	out, err := pr.Notify.Remind(ctx, p, in)
 	pr.fitReminded(&out)
@@ -110,7 +110,7 @@ func (pr Presenter) Remind(ctx context.Context, p identity.Principal, in wire.Re
 	return out, err
 }
 
-// SendFeedback is usage's.
+// SendFeedback keeps an agent's word for the operator.
 func (pr Presenter) SendFeedback(ctx context.Context, p identity.Principal, in wire.FeedbackInput) (wire.Noted, error) {
 	return wire.Noted{Received: true, Next: nextAfterFeedback}, pr.Usage.SendFeedback(ctx, p, pr.Client, in)
 }

@@ -37,7 +37,7 @@ const (
 	ParamHeaderPrefix = "Mcp-Param-"
 )
 
-// Lines yields those of a stream that are not blank. Each is good only until the next.
+// Lines yields a stream's lines, but for blank ones. Each is good only until the next.
 func Lines(r io.Reader) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		scanner := bufio.NewScanner(r)

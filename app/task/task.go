@@ -29,7 +29,7 @@ type Service struct{ core *core.Core }
 // New returns a Service.
 func New(c *core.Core) *Service { return &Service{c} }
 
-// Task is such a call.
+// Task is a status call that waits in the store.
 type Task struct {
 	ID                  string
 	CreatedAt, DeleteAt time.Time

@@ -8,7 +8,7 @@ import (
 	"sayso/app/config"
 )
 
-// readSecrets reads each anew for every connection, so that a restart takes up one that was replaced.
+// readSecrets runs for every connection, so that a restart takes up a secret that was replaced.
 func readSecrets(setting string, secrets map[string]config.Secret) (map[string]string, error) {
 	values := map[string]string{}
 	for name, secret := range secrets {

@@ -8,7 +8,7 @@ import (
 
 const mostSubscriptions = 1000
 
-// ErrTooManySubscriptions is for one past the limit.
+// ErrTooManySubscriptions refuses a subscription past the limit.
 var ErrTooManySubscriptions = errors.New("this gate's clients have subscribed to 1,000 resources, which is the limit")
 
 // subscription is the one that stands for all clients who want a resource's updates.

@@ -23,7 +23,7 @@ const (
 	mostPages    = 100
 )
 
-// Tool is one as its server lists it.
+// Tool is a tool as its server lists it.
 type Tool = rpc.Object
 
 // toolCache spares each call a listing of the tools.
@@ -59,7 +59,7 @@ func (t *toolCache) put(byName map[string]Tool, changes int, now time.Time) {
 	}
 }
 
-// Tool returns the one that has exactly this name, or nil. It must not be changed.
+// Tool returns the tool that has exactly this name, or nil. It must not be changed.
 func (c *Conn) Tool(ctx context.Context, name string) (Tool, error) {
 	tool, changes := c.tools.get(name, c.options.Clock.Now())
 	if tool != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// Approval is what makes a request one.
+// Approval is the part of a request that asks for a decision.
 type Approval struct {
 	Reason  string `json:"reason,omitzero"`
 	Details JSON   `json:"details,omitzero"`

@@ -33,7 +33,7 @@ func (groups Groups) Find(name string) (Group, bool) {
 	return groups[i], true
 }
 
-// Names returns those of the groups.
+// Names returns the groups' names.
 func (groups Groups) Names() (names []string) {
 	for _, g := range groups {
 		names = append(names, g.Name)
@@ -63,7 +63,7 @@ func (groups Groups) Listing() string {
 	return "There are: " + strings.Join(groups.Names(), ", ") + "."
 }
 
-// AddressesOf returns those of members.
+// AddressesOf returns the members' addresses.
 func AddressesOf(members []Member) (addresses []string) {
 	for _, m := range members {
 		addresses = append(addresses, m.Email)
@@ -71,7 +71,7 @@ func AddressesOf(members []Member) (addresses []string) {
 	return addresses
 }
 
-// GroupName returns that of the group that an entry stands for, or "".
+// GroupName returns the name of the group that an entry stands for, or "".
 func (r Recipient) GroupName() string {
 	inEmail, _ := NamedGroup(r.Email)
 	return cmp.Or(GroupName(r.Group), inEmail)

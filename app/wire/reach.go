@@ -33,7 +33,7 @@ func (c Channels) List() []ChannelStatus {
 	return slices.DeleteFunc(all, func(one ChannelStatus) bool { return one.Status == "" })
 }
 
-// Set gives one its status, unless that is off.
+// Set gives a channel its status, unless that is off.
 func (c *Channels) Set(channel DeliveryKind, status EmailStatus) {
 	fields := map[DeliveryKind]*EmailStatus{
 		DeliverySlack: &c.Slack, DeliveryMattermost: &c.Mattermost, DeliveryTeams: &c.Teams, DeliveryNtfy: &c.Ntfy, DeliveryBridge: &c.Bridge,
