@@ -46,7 +46,7 @@ func TestTheDashboardWordsAnswersAsTheReceiptDoes(t *testing.T) {
 		"Risotto Monday, 1 March 2027, 23:30 12.50 EUR What: Taxi, Sum: 30 CHF What: Train, Sum: 4.50 CHF", "Times are in UTC",
 		"times in UTC Monday, 1 March 2027, 23:30 2 100%", "Least 12.50 EUR Mean 12.50 EUR", "Least 4.50 CHF Mean 17.25 CHF Most 30 CHF",
 	)
-	lacks(t, strings.ReplaceAll(page.page().Text(), c.RequestID, ""), "m2")
+	equal(t, regexp.MustCompile(`\bm2\b`).FindString(page.page().Text()), "") // as a word, since a random id or link may have it
 
 	terms := regexp.MustCompile(`(?s)<dl class="answers">.*</dl>`)
 	receipt := terms.FindString(s.visit(c.Links[0].URL).body)
