@@ -195,7 +195,7 @@ func (s *Service) insert(act *identity.Act, c *candidate, hashes store.RequestHa
 		return r, err
 	}
 	// Settling notes when the first stand-in is due, and asks deputies.
-	if err := r.Settle(act.Actor()); err != nil || c.predecessor == nil {
+	if err := r.SettleNew(act.Actor()); err != nil || c.predecessor == nil {
 		return r, err
 	}
 	return r, c.predecessor.leadDeputiesOn(act.Tx, r)

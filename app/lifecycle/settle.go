@@ -47,6 +47,18 @@ func (r *Request) Settle(actor string) error {
 	return r.announce(r.Now, nil, wire.EventAdvanced)
 }
 
+// SettleNew is Settle for an approval that has just been stored with its seats. Only turns, a deputy or an end call for another save.
+func (r *Request) SettleNew(actor string) error {
+	if r.HasTurns() || r.ending().status != "" {
+		return r.Settle(actor)
+	}
+	err := r.passToDeputies()
+	if err != nil || len(r.Deputies) == 0 {
+		return err
+	}
+	return r.save()
+}
+
 // Enforce is Settle where only the key has changed. It spares the write for a request that this leaves as it was.
 func (r *Request) Enforce(actor string) error {
 	end, err := r.findEnding()
