@@ -24,21 +24,29 @@ const (
 	maxMultipartBytes = 3 * form.MaxFiles * form.MaxFileBytes
 )
 
-var errUnreadable = fault.New(fault.Malformed, "The form did not arrive whole. Send it again.")
+var (
+	errUnreadable = fault.New(fault.Malformed, "The form did not arrive whole. Send it again.")
+	errNoForm     = fault.New(fault.Malformed, "Send a form, or JSON with Content-Type: application/json.")
+)
 
 // readForm returns what a page posted, with its files staged. In the place of each is its id, or why it has none.
 func (v *visit) readForm() (url.Values, error) {
 	if v.bodyType() == "multipart/form-data" {
 		return v.readMultipart()
 	}
-	if err := wire.ReadAhead(v.w, v.r, maxFormBytes); err != nil {
+	body, err := wire.ReadBodyUpTo(v.w, v.r, maxFormBytes)
+	if err != nil {
 		return nil, err
 	}
-	if v.r.ParseForm() != nil {
+	if v.bodyType() != "application/x-www-form-urlencoded" {
+		return nil, errNoForm
+	}
+	v.r.PostForm, err = url.ParseQuery(string(body)) // ParseForm would copy the body and the values once more
+	if err != nil {
 		return nil, errUnreadable
 	}
-	if v.bodyType() != "application/x-www-form-urlencoded" || len(v.r.PostForm) == 1 && looksLikeJSON(v.r.PostForm) {
-		return nil, fault.New(fault.Malformed, "Send a form, or JSON with Content-Type: application/json.")
+	if len(v.r.PostForm) == 1 && looksLikeJSON(v.r.PostForm) {
+		return nil, errNoForm
 	}
 	return v.r.PostForm, nil
 }

@@ -54,11 +54,17 @@ func (b *binder) answerText(n *Node) string {
 	if n.Kind != Input || n.Text == "" || !n.value.Is(jsontree.String) && n.field.currency == "" {
 		return n.Text
 	}
-	if day, err := time.Parse(time.DateOnly, n.Text); err == nil && n.field.syntax == dateText {
-		return b.Locale.Date(day)
+	if n.field.syntax == dateText {
+		day, err := time.Parse(time.DateOnly, n.Text)
+		if err == nil {
+			return b.Locale.Date(day)
+		}
 	}
-	if moment, err := typed.Moment(n.value.Text, b.Zone); err == nil && n.field.syntax == dateTimeText {
-		return b.Locale.Moment(moment.In(b.Zone))
+	if n.field.syntax == dateTimeText {
+		moment, err := typed.Moment(n.value.Text, b.Zone)
+		if err == nil {
+			return b.Locale.Moment(moment.In(b.Zone))
+		}
 	}
 	if n.field.format == "email" && typed.ReadableEmail(n.Text) != n.Text { // both, since other letters can look alike
 		return typed.ReadableEmail(n.Text) + " (" + n.Text + ")"
