@@ -180,11 +180,15 @@ func (v *Value) Strings() []string {
 // Find follows a JSON Pointer, and returns nil where it leads nowhere.
 func (v *Value) Find(pointer string) *Value {
 	for token := range jsontext.Pointer(pointer).Tokens() {
-		if i, err := strconv.Atoi(token); err == nil && v.Is(Array) {
-			v = v.At(i)
-		} else {
+		if !v.Is(Array) {
 			v = v.Get(token)
+			continue
 		}
+		i, err := strconv.Atoi(token)
+		if err != nil {
+			return nil
+		}
+		v = v.At(i)
 	}
 	return v
 }

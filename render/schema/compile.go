@@ -47,7 +47,7 @@ func (d *document) compile() (*jsonschema.Schema, error) {
 	}
 	compiler.AssertFormat = true
 	compiler.AssertContent = d.declared == draft7 // the one draft in which contentEncoding and contentMediaType are rules
-	compiler.Formats = formats()
+	compiler.Formats = ownFormats
 	if err := compiler.AddResource(documentURL, bytes.NewReader(d.normal.JSON())); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,8 @@ var checkedFormats = slices.Concat(slices.Sorted(maps.Keys(jsonschema.Formats)),
 var describingFormats = strings.Fields(`binary color tel phone e164 password textarea multiline markdown html xml json json-string yaml csv sql
 	int32 int64 float double decimal enum`)
 
+var ownFormats = formats()
+
 // formats returns the format checks that add to the validator's own, or replace them.
 func formats() map[string]func(any) bool {
 	ofString := func(check func(string) bool) func(any) bool {

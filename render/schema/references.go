@@ -49,7 +49,7 @@ func newIndex(root *jsontree.Value, declared draft) *index {
 
 // add takes the values of unknown keywords for schemas too, since a $ref can point there.
 func (x *index) add(v *jsontree.Value, at place, maybeSchema bool) {
-	if maybeSchema {
+	if maybeSchema && v.Is(jsontree.Object) {
 		at.scope = x.noteNames(v, at.scope)
 	}
 	x.places[v] = at
@@ -88,7 +88,8 @@ func (x *index) noteNames(v *jsontree.Value, within *scope) *scope {
 		own, other = other, own
 	}
 	address, idAnchor, _ := strings.Cut(cmp.Or(own, other), "#")
-	if id, err := url.Parse(address); err == nil && address != "" {
+	id := parseID(address)
+	if id != nil {
 		binding := own != "" && (x.declared >= draft2019 || v.Get("$ref") == nil)
 		base := within
 		if binding {
@@ -111,6 +112,15 @@ func (x *index) noteNames(v *jsontree.Value, within *scope) *scope {
 		}
 	}
 	return within
+}
+
+// parseID returns nil for an address that is empty or no URL.
+func parseID(address string) *url.URL {
+	if address == "" {
+		return nil
+	}
+	id, _ := url.Parse(address)
+	return id
 }
 
 func (x *index) noteDynamicAnchor(name string, v *jsontree.Value, within *scope) {

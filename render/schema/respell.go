@@ -1,6 +1,10 @@
 package schema
 
-import "sayso/render/jsontree"
+import (
+	"slices"
+
+	"sayso/render/jsontree"
+)
 
 // Respell gives the keywords and types of a parsed schema their standard names, in place,
 // for the checks that read what a schema says without compiling it.
@@ -10,12 +14,14 @@ func Respell(root *jsontree.Value) {
 	n.schema(root)
 	n.settleRefSiblings()
 	for _, s := range n.subschemas {
-		for _, name := range keywordNames {
-			if s.given.Get(name) != nil {
-				s.written.Set(name, s.given.Get(name))
-			} else if s.written.Get(name) != nil {
-				s.written.Delete(name)
+		for _, m := range slices.Clone(s.written.Members()) {
+			_, isKeyword := keywords[m.Key]
+			if isKeyword && s.given.Get(m.Key) == nil {
+				s.written.Delete(m.Key)
 			}
+		}
+		for _, m := range s.given.Members() {
+			s.written.Set(m.Key, m.Value)
 		}
 		if types := s.normal.Get("type"); types != nil {
 			s.written.Set("type", types)
