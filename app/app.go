@@ -22,13 +22,14 @@ import (
 	"github.com/jonboulle/clockwork"
 )
 
-// App is Sayso on one data directory.
+// App is Sayso on one database.
 type App struct {
 	Services
 	*leader.Election
 
 	core    *core.Core
 	config  config.Config
+	source  store.Source
 	db      *store.DB
 	keyring *keyring.Keyring
 	locales *locale.Set
@@ -38,39 +39,49 @@ type App struct {
 
 	metrics *metrics.Metrics // nil unless this process leads and metrics.listen is set
 
-	leading  atomic.Bool
+	runsJobs atomic.Bool
 	instance string // tells this process from others
 }
 
 // Options are what an App needs besides its settings.
 type Options struct {
-	// Create allows making the data directory and its files.
+	// Create allows making the data directory and its files, or the tables on PostgreSQL.
 	Create bool
 	Clock  clockwork.Clock
 	Log    *slog.Logger
 }
 
-// Open opens the data directory. It serves nothing yet.
+// Open opens the database. It serves nothing yet.
 func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 	a := &App{config: c, locales: locale.NewSet(), limits: guard.NewLimits(c.Limits, opts.Clock), clock: opts.Clock, log: opts.Log, instance: rand.Text()}
 	if err := a.openData(ctx, opts.Create); err != nil {
-		if errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnusable) {
+		if !c.SharesDatabase() && (errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnusable)) {
 			err = fmt.Errorf("cannot use the data directory %s: %w\nGive this user the directory, or set data_dir (--data-dir, SAYSO_DATA_DIR) to one that it can write to", c.DataDir, err)
 		}
 		return nil, err
 	}
 	a.core = core.New(core.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c, AnotherServes: a.anotherServes})
-	a.Services, a.Election = newServices(a.core), leader.NewElection(a.core, a.lead)
+	a.Services, a.Election = newServices(a.core), leader.NewElection(a.core, a.instance, a.lead)
 	return a, nil
 }
 
 // CanDeliver reports whether this process has a channel to bring people their links.
 func (a *App) CanDeliver() bool { return a.config.CanDeliver() }
 
-func (a *App) anotherServes() bool { return !a.leading.Load() && leader.Exists(a.config.DataDir) }
+// anotherServes is for the core, which is made before the election.
+func (a *App) anotherServes(ctx context.Context) (bool, error) { return a.AnotherServes(ctx) }
 
-// DataDir returns the data directory.
-func (a *App) DataDir() string { return a.config.DataDir }
+// Source returns where the data is.
+func (a *App) Source() store.Source { return a.source }
+
+// Size returns how many bytes the database takes.
+func (a *App) Size(ctx context.Context) (size int64, err error) {
+	err = a.db.Read(ctx, func(tx *store.Tx) (err error) {
+		size, err = tx.Bytes()
+		return err
+	})
+	return size, err
+}
 
 // Close closes the database.
 func (a *App) Close() error {

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"net"
 	"net/http"
@@ -196,9 +197,9 @@ func TestAnAgentInAnotherProcessDoesNotExpireAnApprovalOverItsDecision(t *testin
 	defer agent.Close()
 	agent.Core().Clock = clockwork.NewFakeClockAt(s.clock.Now().Add(time.Hour))
 	anotherServes, decided := agent.Core().AnotherServes, func() reply { return reply{} }
-	agent.Core().AnotherServes = func() bool {
+	agent.Core().AnotherServes = func(ctx context.Context) (bool, error) {
 		decided = background(func() reply { return s.answer(c.Links[0].URL, `{"decision":"approved"}`) })
-		return anotherServes()
+		return anotherServes(ctx)
 	}
 	told := must(agent.Presenter().Status(t.Context(), operator, wire.StatusInput{Target: wire.Target{RequestID: c.RequestID}}))(t)
 	equal(t, told.Verdict, "approved")

@@ -156,9 +156,9 @@ func TestABackupMakesNoFileButItsOwn(t *testing.T) {
 		most = max(most, len(must(filepath.Glob(filepath.Join(dir, "*", "*")))(t)))
 	}
 	progress := func(string) (func(int64, int64), func()) { return func(int64, int64) {}, look }
-	must(0, backup.ToStream(t.Context(), app.DataOf(s.config), io.Discard, time.Now(), progress))(t)
+	must(0, backup.ToStream(t.Context(), app.DataOf(s.config, s.Source()), io.Discard, time.Now(), progress))(t)
 	equal(t, most, 0)
-	must(0, backup.ToFile(t.Context(), app.DataOf(s.config), filepath.Join(dir, "b"), time.Now(), progress))(t)
+	must(0, backup.ToFile(t.Context(), app.DataOf(s.config, s.Source()), filepath.Join(dir, "b"), time.Now(), progress))(t)
 	equal(t, most, 1)
 }
 
@@ -211,7 +211,7 @@ func TestAnInterruptLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
 	for step := range 3 {
 		ctx, progress := interruptAt(step)
-		equal(t, errors.Is(backup.ToFile(ctx, app.DataOf(s.config), filepath.Join(dir, "b"), time.Now(), progress), context.Canceled), true)
+		equal(t, errors.Is(backup.ToFile(ctx, app.DataOf(s.config, s.Source()), filepath.Join(dir, "b"), time.Now(), progress), context.Canceled), true)
 	}
 	restored := backup.Data{Dir: filepath.Join(dir, "data"), SecretPath: filepath.Join(dir, keyring.FileName)}
 	for step := range 2 {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"sayso/app/config"
 	"sayso/app/disk"
 	"sayso/app/keyring"
 	"sayso/app/leader"
@@ -22,8 +23,23 @@ var (
 	errNoData   = errors.New("there is no Sayso data")
 )
 
-// FindData returns an error unless dir holds a database.
-func FindData(dir string) error {
+// FindData returns where the settings have the data, or an error if there is none.
+func FindData(ctx context.Context, c config.Config) (store.Source, error) {
+	source, err := c.Source()
+	if err != nil {
+		return source, err
+	}
+	if !source.IsShared() {
+		return source, findFile(source.Dir)
+	}
+	err = store.Inspect(ctx, source, func(*store.Inspection) error { return nil })
+	if errors.Is(err, store.ErrEmpty) {
+		err = fmt.Errorf("%w in %s: correct database_url, or begin with sayso serve or sayso restore", errNoData, source)
+	}
+	return source, err
+}
+
+func findFile(dir string) error {
 	_, err := os.Stat(filepath.Join(dir, store.FileName))
 	if err != nil && !errors.Is(err, fs.ErrPermission) {
 		return fmt.Errorf("%w in %s: set data_dir (--data-dir, SAYSO_DATA_DIR) to where it is, or begin with sayso serve", errNoData, dir)
@@ -32,7 +48,7 @@ func FindData(dir string) error {
 }
 
 func (a *App) openData(ctx context.Context, create bool) (err error) {
-	err = FindData(a.config.DataDir)
+	a.source, err = FindData(ctx, a.config)
 	if create && errors.Is(err, errNoData) {
 		err = a.beginData()
 	}
@@ -49,10 +65,10 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 	migration := store.Migration{
 		Permit: a.permitMigration, Progress: a.logMigration(ctx), Free: func() (int64, error) { return disk.Free(a.config.DataDir) },
 	}
-	a.db, err = store.Open(ctx, a.config.DataDir, StoreSecret(a.keyring), store.Options{Log: a.log, Migration: migration})
+	a.db, err = store.Open(ctx, a.source, StoreSecret(a.keyring), store.Options{Log: a.log, Migration: migration})
 	switch {
 	case errors.Is(err, store.ErrDamaged):
-		return fmt.Errorf("%w\nMove the directory away, and run sayso restore on the latest backup", err)
+		return fmt.Errorf("%w\nMove the data away, and run sayso restore on the latest backup", err)
 	case errors.Is(err, store.ErrWrongSecret):
 		return a.keyring.Mismatch()
 	}
@@ -61,6 +77,9 @@ func (a *App) openData(ctx context.Context, create bool) (err error) {
 
 // beginData makes the secret before the database, so that a database without one always means that it was lost.
 func (a *App) beginData() error {
+	if a.source.IsShared() {
+		return a.findSharedSecret()
+	}
 	if err := os.MkdirAll(a.config.DataDir, 0o700); err != nil {
 		return fmt.Errorf("%w: %w", errUnusable, err)
 	}
@@ -75,6 +94,15 @@ func (a *App) beginData() error {
 	return fmt.Errorf("secret_key_file: there is no %s, and it cannot be made (%s)\nWrite one there with sayso secret-key", a.config.SecretKeyFile, err.Error())
 }
 
+// findSharedSecret makes none, or the first node to start would have one that the others lack.
+func (a *App) findSharedSecret() error {
+	_, err := os.Stat(a.config.SecretKeyFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("secret_key_file: there is no %s\nWrite one with sayso secret-key, and give every node the same", a.config.SecretKeyFile)
+	}
+	return nil
+}
+
 // permitMigration keeps an earlier release from being left to serve data that it can no longer read.
 func (a *App) permitMigration() error {
 	if leader.InUse(a.config.DataDir) {
@@ -84,9 +112,9 @@ func (a *App) permitMigration() error {
 	return nil
 }
 
-// IsOutdated reports whether opening a data directory would migrate it.
-func IsOutdated(ctx context.Context, dir string) (outdated bool, err error) {
-	err = store.Inspect(ctx, dir, func(in *store.Inspection) (err error) {
+// IsOutdated reports whether opening a database would migrate it.
+func IsOutdated(ctx context.Context, source store.Source) (outdated bool, err error) {
+	err = store.Inspect(ctx, source, func(in *store.Inspection) (err error) {
 		outdated, err = in.Outdated()
 		return err
 	})

@@ -16,13 +16,20 @@ import (
 
 // Examine has the doctor look at an installation, even one that Open would refuse.
 func Examine(ctx context.Context, c config.Config, opts Options, sendTo string, found func(doctor.Finding)) {
-	p := doctor.Patient{Served: leader.Exists(c.DataDir), SendTo: sendTo, Now: opts.Clock.Now()}
+	source, err := c.Source()
+	if err != nil {
+		found(doctor.Unloadable(err))
+		return
+	}
+	p := doctor.Patient{Source: source, SendTo: sendTo, Now: opts.Clock.Now()}
 	// If this fails, the check of the database says why.
-	_ = store.Inspect(ctx, c.DataDir, func(in *store.Inspection) (err error) {
+	_ = store.Inspect(ctx, source, func(in *store.Inspection) (err error) {
 		p.RoomToMigrate, _ = in.RoomToMigrate()
+		p.Nodes, _ = in.Nodes()
 		p.Site, err = in.Site()
 		return err
 	})
+	p.Served = len(p.Nodes) > 0 || !source.IsShared() && leader.Exists(source.Dir)
 	c.BaseURL = cmp.Or(c.BaseURL, p.Site.BaseURL) // serve may have had it as a flag
 	p.Config = c
 

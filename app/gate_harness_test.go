@@ -13,15 +13,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sayso/app/gate"
-	"sayso/app/upstream/upstreamtest"
 	"sayso/app/wire"
 	"sayso/delivery/mail/mailtest"
 )
-
-func TestMain(m *testing.M) {
-	upstreamtest.ServeIfCommand()
-	m.Run()
-}
 
 const (
 	fay = "fay@example.com"

@@ -2,14 +2,13 @@ package app
 
 import (
 	"context"
-
-	"sayso/app/leader"
 )
 
 // OfferGroups records this process's groups, unless another process serves, or a server has recorded its own.
 func (a *App) OfferGroups(ctx context.Context) error {
-	if leader.Exists(a.config.DataDir) {
-		return nil
+	served, err := a.AnyServes(ctx)
+	if served || err != nil {
+		return err
 	}
 	return a.Keys.RecordGroups(ctx, false)
 }

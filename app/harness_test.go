@@ -23,6 +23,7 @@ import (
 	"sayso/app/wire"
 	"sayso/render/pagetest"
 	"sayso/store"
+	"sayso/store/postgrestest"
 )
 
 var operator = identity.SystemUser("a test")
@@ -65,6 +66,9 @@ func (s *site) configure(env ...string) {
 		sources.Env[name] = value
 	}
 	s.config = must(config.Load(sources))(s.t)
+	if url := databaseOf(s.config.DataDir); url != "" { // not as a setting, which would need a base_url before the port is known
+		s.config.DatabaseURL.Text, s.config.SecretKeyFile = url, s.config.SecretKeyPath()
+	}
 }
 
 func (s *site) open() *app.App {
@@ -121,6 +125,9 @@ func (s *site) eventually(what string, holds func() bool) {
 		if tries%500 == 0 {
 			db := s.openStore()
 			must(0, db.Write(s.t.Context(), func(tx *store.Tx) error { return tx.SetOptOut(1, []byte(time.Now().String()), true) }))(s.t)
+			if s.config.SharesDatabase() { // where a commit wakes only those whom it concerns
+				must(0, postgrestest.WakeAll(s.config.DatabaseURL.Text))(s.t)
+			}
 			must(0, db.Close())(s.t)
 		}
 		<-time.After(2 * time.Millisecond)

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -10,7 +11,6 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
-	"sayso/app/leader"
 	"sayso/app/notify"
 	"sayso/app/retention"
 	"sayso/delivery"
@@ -59,9 +59,16 @@ func readRoots(path string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
-// runJobs does the leader's work in the background until ctx ends.
-func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
+// offerToRunJobs runs the jobs whenever it is this process's turn, until ctx ends.
+func (a *App) offerToRunJobs(ctx context.Context, n *notify.Sender) {
 	defer n.Close()
+	a.db.Join(ctx, a.instance, func(ctx context.Context) { a.runJobs(ctx, n) })
+}
+
+// runJobs does the leader's work until ctx ends.
+func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
+	a.runsJobs.Store(true)
+	defer a.runsJobs.Store(false)
 	var work sync.WaitGroup
 	loop := &delivery.Loop{DB: a.db, Clock: a.clock, Log: a.log, Kinds: n.Kinds(), Attempted: a.metrics.Attempt}
 	work.Go(func() { loop.Run(ctx) })
@@ -72,8 +79,12 @@ func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
 
 // Purge applies retention now.
 func (a *App) Purge(ctx context.Context, p identity.Principal, opts retention.PurgeOptions) (retention.Hold, error) {
-	if opts.Shrink && leader.InUse(a.config.DataDir) {
-		return retention.Hold{}, fmt.Errorf("%s is in use, and shrinking would hold up every answer: stop the Sayso that serves it first. Nothing was changed", a.config.DataDir)
+	served, err := a.AnyServes(ctx)
+	if err != nil {
+		return retention.Hold{}, err
+	}
+	if opts.Shrink && served {
+		return retention.Hold{}, fmt.Errorf("%s is in use, and shrinking would hold up every answer: stop the Sayso that serves it first. Nothing was changed", a.source)
 	}
 	return a.Retention.Purge(ctx, p, opts)
 }
@@ -106,7 +117,7 @@ func (a *App) sweep(ctx context.Context) {
 		next, err := a.sweepOnce(ctx)
 		wake := changed
 		if err != nil { // or a full disk would have it tried, and logged, at every change
-			next, wake = a.clock.Now().Add(time.Minute), nil
+			next, wake = a.clock.Now().Add(sweepAgainAfter(err)), nil
 			fault.Log(ctx, a.log, err)
 		}
 		timer := a.clock.NewTimer(a.clock.Until(next))
@@ -117,6 +128,14 @@ func (a *App) sweep(ctx context.Context) {
 		}
 		timer.Stop()
 	}
+}
+
+// sweepAgainAfter is short after a failure that is soon over, since expiries wait meanwhile.
+func sweepAgainAfter(err error) time.Duration {
+	if store.OthersMayWrite(err) || errors.Is(err, store.ErrUncertain) {
+		return 5 * time.Second
+	}
+	return time.Minute
 }
 
 // sweepOnce returns when more will be due. Policies come first, since one may lengthen a retention.

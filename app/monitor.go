@@ -16,7 +16,7 @@ func (a *App) monitor(ctx context.Context) (stop func(), err error) {
 	if address == "" {
 		return func() {}, nil
 	}
-	a.metrics, err = metrics.New(ctx, metrics.Parts{DB: a.db, DataDir: a.config.DataDir, Version: Version(), Clock: a.clock, Log: a.log})
+	a.metrics, err = metrics.New(ctx, metrics.Parts{DB: a.db, Source: a.source, RunsJobs: a.runsJobs.Load, Version: Version(), Clock: a.clock, Log: a.log})
 	if err != nil {
 		return nil, err
 	}

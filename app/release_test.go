@@ -97,8 +97,8 @@ func (r release) withAnyCursors() release {
 }
 
 func (r release) isHonouredOn(t *testing.T, dataDir string) {
-	must(0, must(store.Open(t.Context(), dataDir, secretIn(t, filepath.Join(dataDir, keyring.FileName)), store.Options{}))(t).Close())(t)
-	must(0, store.Inspect(t.Context(), dataDir, func(in *store.Inspection) error { return in.Check(t.Context()) }))(t)
+	must(0, must(store.Open(t.Context(), store.Source{Dir: dataDir}, secretIn(t, filepath.Join(dataDir, keyring.FileName)), store.Options{}))(t).Close())(t)
+	must(0, store.InspectFile(t.Context(), dataDir, func(in *store.FileInspection) error { return in.Check(t.Context()) }))(t)
 	rows := rowsIn(t, dataDir)
 	for table, had := range r.Rows {
 		if rows[table] < had {

@@ -12,6 +12,7 @@ import (
 	"sayso/app/identity"
 	"sayso/app/leader"
 	"sayso/app/operator"
+	"sayso/store"
 )
 
 // RestoreInput is what to restore, and for whom.
@@ -24,15 +25,19 @@ type RestoreInput struct {
 	Progress    backup.Progress
 }
 
-// Restore fills an empty data directory, and begins a new epoch in it.
+// Restore fills an empty data directory or PostgreSQL database, and begins a new epoch in it.
 func Restore(ctx context.Context, c config.Config, opts Options, in RestoreInput) (out operator.Restoration, err error) {
-	if leader.InUse(c.DataDir) {
+	source, err := c.Source()
+	if err != nil {
+		return out, err
+	}
+	if !source.IsShared() && leader.InUse(c.DataDir) {
 		return out, fmt.Errorf("%s is in use: stop the Sayso that serves it and move its data away, or restore into another --data-dir", c.DataDir)
 	}
 	// Opening it proves that this release can use it.
 	prepare := func(dir string, taken time.Time) error {
 		unpacked := c
-		unpacked.DataDir, unpacked.SecretKeyFile = dir, c.SecretKeyPath()
+		unpacked.DataDir, unpacked.DatabaseURL, unpacked.SecretKeyFile = dir, config.Secret{}, c.SecretKeyPath()
 		a, err := Open(ctx, unpacked, opts)
 		if err != nil {
 			return err
@@ -40,11 +45,11 @@ func Restore(ctx context.Context, c config.Config, opts Options, in RestoreInput
 		out, err = a.Operator.BeginEpoch(ctx, in.Admin, taken, in.PlannedMove)
 		return errors.Join(err, a.Close())
 	}
-	err = backup.Restore(ctx, in.From, DataOf(c), in.Progress, prepare)
+	err = backup.Restore(ctx, in.From, DataOf(c, source), in.Progress, prepare)
 	return out, err
 }
 
 // DataOf returns where the settings keep what a backup is of.
-func DataOf(c config.Config) backup.Data {
-	return backup.Data{Dir: c.DataDir, SecretPath: c.SecretKeyPath(), SecretApart: c.SecretKeyFile != ""}
+func DataOf(c config.Config, source store.Source) backup.Data {
+	return backup.Data{Source: source, SecretPath: c.SecretKeyPath(), SecretApart: c.SecretKeyFile != ""}
 }

@@ -19,7 +19,7 @@ func secretIn(t testing.TB, path string) store.Secret {
 // openStore opens the site's database as another process would. The caller closes it.
 func (s *site) openStore() *store.DB {
 	s.t.Helper()
-	return must(store.Open(s.t.Context(), s.config.DataDir, secretIn(s.t, s.config.SecretKeyPath()), store.Options{}))(s.t)
+	return must(store.Open(s.t.Context(), must(s.config.Source())(s.t), secretIn(s.t, s.config.SecretKeyPath()), store.Options{}))(s.t)
 }
 
 func (s *site) seize() *storetest.Seizure {

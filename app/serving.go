@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"log"
+	"log/slog"
 	"net/http"
 	"sync"
 	"time"
@@ -18,7 +19,7 @@ import (
 	"sayso/store"
 )
 
-// lead starts the work that one process does for all on a data directory: the listener and the jobs.
+// lead starts the listener and the jobs: on a data directory for all its processes, and on a shared database as one of its nodes.
 func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	if err := a.config.CheckServing(); err != nil {
 		return nil, err
@@ -45,7 +46,7 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	clients := &guard.Clients{TrustedProxies: a.config.Proxies(site.Listen), Log: a.log}
-	readiness := health.NewReadiness(a.db, a.config.DataDir, a.clock, a.log)
+	readiness := health.NewReadiness(a.db, a.source, a.clock, a.log)
 	var served servedGates
 	var routes http.Handler
 	err = a.Keys.RecordGroups(ctx, !a.OnlyStandbys())
@@ -82,11 +83,10 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 	}
 	failed := make(chan error, 1)
 	ctx, stopJobs := context.WithCancel(context.WithoutCancel(ctx))
-	a.leading.Store(true)
 	var work sync.WaitGroup
 	work.Go(func() { failed <- server.Serve(listener) })
-	work.Go(func() { a.runJobs(ctx, sender) })
-	a.log.InfoContext(ctx, "serving", "listen", site.Listen, "base_url", site.BaseURL, "data_dir", a.config.DataDir, "version", Version())
+	work.Go(func() { a.offerToRunJobs(ctx, sender) })
+	a.log.InfoContext(ctx, "serving", "listen", site.Listen, "base_url", site.BaseURL, a.dataAttr(), "version", Version())
 	a.warnOfFileSystem(ctx)
 	listening()
 	return &leader.Term{Site: site, Failed: failed, Stop: func(grace time.Duration) {
@@ -96,12 +96,21 @@ func (a *App) lead(ctx context.Context, site store.Site) (*leader.Term, error) {
 		work.Go(func() { served.close(grace * 4 / 5) }) // so that an agent still hears of a call that is cut off
 		shutDown(server, grace)
 		work.Wait()
-		a.leading.Store(false)
 		stopMetrics()
 	}}, nil
 }
 
+func (a *App) dataAttr() slog.Attr {
+	if a.source.IsShared() {
+		return slog.String("database", a.source.String())
+	}
+	return slog.String("data_dir", a.source.Dir)
+}
+
 func (a *App) warnOfFileSystem(ctx context.Context) {
+	if a.source.IsShared() {
+		return
+	}
 	found, _ := disk.FileSystemOf(a.config.DataDir) // what cannot be told is taken as fit
 	if found.Fitness != disk.Fit {
 		a.log.WarnContext(ctx, found.Trouble()+"; move it to a local disk", "data_dir", a.config.DataDir)

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"testing"
 
@@ -20,6 +21,10 @@ type shell struct {
 
 // shell has the site's data directory and clock, and of its other settings only those given.
 func (s *site) shell(env ...string) shell {
+	if s.config.SharesDatabase() {
+		shared := []string{"SAYSO_DATABASE_URL=" + s.config.DatabaseURL.Text, "SAYSO_SECRET_KEY_FILE=" + s.config.SecretKeyFile, "SAYSO_BASE_URL=" + cmp.Or(s.config.BaseURL, s.url)}
+		env = append(shared, env...)
+	}
 	sh := shellIn(s.t, s.config.DataDir, env...)
 	sh.clock = s.clock
 	return sh

@@ -1,7 +1,7 @@
 // Package delivery runs jobs: it leases those that are due, calls the handler
 // of their kind, backs off after a failure and in the end gives up.
 //
-// Only the process that leads a data directory runs a Loop, so leases need not
+// Only one process at a time runs a Loop on a database, so leases need not
 // leave its memory, and after a crash every interrupted job is due at once.
 package delivery
 

@@ -32,7 +32,7 @@ type fixture struct {
 func newFixture(t testing.TB) *fixture {
 	dir := t.TempDir()
 	migratedtest.Write(t, dir)
-	db, err := store.Open(t.Context(), dir, store.Secret{Key: make([]byte, 32)}, store.Options{})
+	db, err := store.Open(t.Context(), store.Source{Dir: dir}, store.Secret{Key: make([]byte, 32)}, store.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

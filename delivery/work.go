@@ -66,6 +66,7 @@ func (l *Loop) work(ctx context.Context, q *queue, job store.Job) (askedService 
 	if outcome.Pause > 0 {
 		q.pause.extend(now.Add(min(max(outcome.Pause, minPause), maxPause)))
 	}
+	leased := job
 	advance(&job, q.Kind, outcome, now)
 	if outcome.isAttempt() && l.Attempted != nil {
 		l.Attempted(job, now.Sub(began))
@@ -73,7 +74,7 @@ func (l *Loop) work(ctx context.Context, q *queue, job store.Job) (askedService 
 	if outcome.isAttempt() && outcome.Err != nil {
 		l.Log.WarnContext(ctx, "delivery failed", "delivery", job.ID, "kind", job.Kind, "attempt", job.Attempts, "final", job.State == store.JobFailed, "error", outcome.Err)
 	}
-	l.keepSaving(ctx, job, func(tx *store.Tx) error { return save(tx, job, outcome, began) })
+	l.keepSaving(ctx, job, func(tx *store.Tx) error { return save(tx, leased, job, outcome, began) })
 	return outcome.askedService()
 }
 

@@ -25,7 +25,7 @@ func (l *Loop) keepSaving(ctx context.Context, job store.Job, write func(*store.
 }
 
 // save stores a job as its outcome left it, with regard to what became of its row while it was under way.
-func save(tx *store.Tx, worked store.Job, o Outcome, began time.Time) error {
+func save(tx *store.Tx, leased, worked store.Job, o Outcome, began time.Time) error {
 	stored, err := tx.Job(worked.Seq)
 	if errors.Is(err, store.ErrNotFound) {
 		if worked.State != store.JobDone {
@@ -36,6 +36,9 @@ func save(tx *store.Tx, worked store.Job, o Outcome, began time.Time) error {
 	}
 	if err != nil {
 		return err
+	}
+	if isOvertaken(leased, worked, stored) {
+		return nil
 	}
 	job := reconcile(worked, stored)
 	if err := tx.UpdateJob(&job); err != nil {
@@ -53,6 +56,14 @@ func save(tx *store.Tx, worked store.Job, o Outcome, began time.Time) error {
 		return tx.DeleteJob(job.Seq)
 	}
 	return nil
+}
+
+// isOvertaken reports whether another outcome has been saved since a job was leased, and stands: that of a node which has taken over
+// the jobs, or this very one, if the reply to its commit was lost. Only a delivery counts for more than a saved failure.
+func isOvertaken(leased, worked, stored store.Job) bool {
+	tried := stored.Attempts != leased.Attempts || !stored.TriedAt.Equal(leased.TriedAt)
+	savedSince := tried && stored.RequeuedAt.Equal(leased.RequeuedAt)
+	return stored.State == store.JobDone || savedSince && worked.State != store.JobDone
 }
 
 // reconcile lets a skip or a retry that was asked for meanwhile stand, unless the job has been delivered.

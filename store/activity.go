@@ -13,12 +13,14 @@ type Activity struct {
 func (a *Activity) fields() []any { return []any{&a.What, &a.Count} }
 
 // settledThrough is the seq before the oldest staged row's. That row may yet become a request, so counting waits there.
-const settledThrough = `ifnull((SELECT min(request_seq) - 1 FROM stagings WHERE NOT published), 9223372036854775807)`
+const settledThrough = `coalesce((SELECT min(request_seq) - 1 FROM stagings WHERE NOT published), 9223372036854775807)`
 
 // Mark returns the place of the newest rows.
 func (tx *Tx) Mark() (m Mark, err error) {
-	err = tx.scan([]any{&m.request, &m.event}, `SELECT min(ifnull(max(seq) FILTER (WHERE name = 'requests'), 0), `+settledThrough+`),
-		ifnull(max(seq) FILTER (WHERE name = 'events'), 0) FROM sqlite_sequence`)
+	var settled int64
+	err = tx.scan([]any{&m.request, &m.event, &settled}, `SELECT coalesce(max(seq) FILTER (WHERE name = 'requests'), 0),
+		coalesce(max(seq) FILTER (WHERE name = 'events'), 0), `+settledThrough+` FROM sqlite_sequence`)
+	m.request = min(m.request, settled)
 	return m, err
 }
 

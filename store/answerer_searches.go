@@ -36,6 +36,6 @@ func (tx *Tx) DeleteAnswererSearch(requestSeq int64) error {
 
 // RequestWithUnfinishedSearch returns the seq of one. It passes over those whose key's new policy is being enforced, since that searches on.
 func (tx *Tx) RequestWithUnfinishedSearch() (int64, error) {
-	return value[int64](tx, `SELECT request_seq FROM answerer_searches s WHERE unfinished = 1
+	return value[int64](tx, `SELECT request_seq FROM answerer_searches s WHERE unfinished = TRUE
 		AND (SELECT unenforced_since FROM keys WHERE seq = (SELECT key_seq FROM requests WHERE seq = s.request_seq)) IS NULL LIMIT 1`)
 }

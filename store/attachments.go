@@ -1,13 +1,16 @@
 package store
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // Attach gives a request one of its key's own files. Many requests may have the same, and it goes with the last of them.
 func (tx *Tx) Attach(requestSeq, fileSeq int64) error {
 	if err := tx.insertAttachment(requestSeq, fileSeq); err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE files SET held = 1, delete_at = NULL WHERE seq = ?`, fileSeq)
+	return tx.exec(`UPDATE files SET held = TRUE, delete_at = NULL WHERE seq = ?`, fileSeq)
 }
 
 // AttachUntil is Attach for a request that goes at a time, and after which a file that is not held has the rest of its own.
@@ -24,5 +27,6 @@ func (tx *Tx) insertAttachment(requestSeq, fileSeq int64) error {
 
 // EachRequestWith visits the requests that have a file attached, the newest first, until visit returns false.
 func (tx *Tx) EachRequestWith(fileSeq int64, visit func(Request) bool) error {
-	return each(tx, visit, selectRequests+`JOIN attachments ON request_seq = seq WHERE file_seq = ? ORDER BY request_seq DESC`, fileSeq)
+	return eachPaged(tx, visit, selectRequests+`JOIN attachments ON request_seq = seq WHERE file_seq = ? AND request_seq < ? ORDER BY request_seq DESC LIMIT ?`,
+		Request{Seq: math.MaxInt64}, func(last Request) []any { return []any{fileSeq, last.Seq} })
 }

@@ -17,7 +17,7 @@ const AttemptsKept = 50
 // InsertAttempt adds to a job's history, and drops the oldest of a full one.
 func (tx *Tx) InsertAttempt(jobSeq int64, a Attempt) error {
 	number, err := value[int](tx, `INSERT INTO attempts (job_seq, number, at, code, error)
-		VALUES (?1, (SELECT ifnull(max(number), 0) + 1 FROM attempts WHERE job_seq = ?1), ?2, ?3, ?4) RETURNING number`, jobSeq, millis(a.At), a.Code, a.Error)
+		VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM attempts WHERE job_seq = ?1), ?2, ?3, ?4) RETURNING number`, jobSeq, millis(a.At), a.Code, a.Error)
 	if err != nil || number <= AttemptsKept {
 		return err
 	}

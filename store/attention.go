@@ -9,7 +9,7 @@ func (tx *Tx) CountOpenRequests(keys KeyScope, now, by time.Time, limit int) (to
 		source = openOfAll
 	}
 	counts, err := perKey(keys, func(keySeq int64) ([]int, error) {
-		count, err := value[int](tx, `SELECT count(*) FROM (SELECT 1 FROM requests `+source+openUntil+`)`, keySeq, millis(now), millis(by), limit)
+		count, err := value[int](tx, `SELECT count(*) FROM (SELECT 1 FROM requests `+source+openUntil+`) AS counted`, keySeq, millis(now), millis(by), limit)
 		return []int{count}, err
 	})
 	for _, count := range counts {
@@ -54,13 +54,12 @@ func (tx *Tx) Outage(keys KeyScope, kind string) (sum Outage, err error) {
 		return sum, err
 	}
 	outages, err := perKey(keys, func(keySeq int64) ([]Outage, error) {
-		// Beside max(), detail is that of the row which has the maximum.
-		return all[Outage](tx, `SELECT count(*), coalesce(max(tried_at), 0), coalesce(detail, '') FROM (SELECT tried_at, detail FROM jobs INDEXED BY jobs_by_key
-			WHERE key_seq = ? AND kind = ? AND state = 'waiting' AND attempts > 0 LIMIT ?)`, keySeq, kind, MaxCounted)
+		return all[Outage](tx, `SELECT count(*) OVER (), coalesce(tried_at, 0), detail FROM (SELECT tried_at, detail FROM jobs INDEXED BY jobs_by_key
+			WHERE key_seq = ? AND kind = ? AND state = 'waiting' AND attempts > 0 LIMIT ?) AS retrying ORDER BY 2 DESC LIMIT 1`, keySeq, kind, MaxCounted)
 	})
 	for _, o := range outages {
 		sum.Retrying = min(sum.Retrying+o.Retrying, MaxCounted)
-		if o.Retrying > 0 && o.triedAt >= sum.triedAt {
+		if o.triedAt >= sum.triedAt {
 			sum.LatestError, sum.triedAt = o.LatestError, o.triedAt
 		}
 	}
@@ -75,5 +74,5 @@ func (tx *Tx) ReportsReadUntil() (time.Time, error) {
 
 // SetReportsReadUntil moves that time on, and never back.
 func (tx *Tx) SetReportsReadUntil(at time.Time) error {
-	return tx.exec(`UPDATE site SET reports_read_until = max(ifnull(reports_read_until, 0), ?)`, millis(at))
+	return tx.exec(`UPDATE site SET reports_read_until = ?1 WHERE coalesce(reports_read_until, 0) < ?1`, millis(at))
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math"
 	"strings"
 	"time"
 )
@@ -67,7 +68,9 @@ func (tx *Tx) AuditSeqBefore(at time.Time) (int64, error) {
 
 // EachAuditEntryOf visits the entries about one target, the newest first, until visit returns false.
 func (tx *Tx) EachAuditEntryOf(target string, visit func(AuditEntry) bool) error {
-	return each(tx, visit, selectAudit+`WHERE target_hash = ? ORDER BY a.seq DESC`, tx.conn.master.lookupHash([]byte(target)))
+	hash := tx.conn.master.lookupHash([]byte(target))
+	return eachPaged(tx, visit, selectAudit+`WHERE target_hash = ? AND a.seq < ? ORDER BY a.seq DESC LIMIT ?`,
+		AuditEntry{Seq: math.MaxInt64}, func(last AuditEntry) []any { return []any{hash, last.Seq} })
 }
 
 const whereAuditNames = `WHERE a.seq IN (SELECT seq FROM audit WHERE email_hash = ?1 UNION SELECT audit_seq FROM audit_mentions WHERE email_hash = ?1) ORDER BY a.seq`
@@ -92,7 +95,7 @@ func (tx *Tx) BlankAuditEntries(emailHash []byte, limit int) (int64, error) {
 		if err := tx.blankMentions(&e, emailHash, func(theirs bool) bool { return theirs }); err != nil {
 			return 0, err
 		}
-		if err := tx.execSealed(e.secrets(), `UPDATE audit SET slot = ?, sealed = ?, email_hash = NULL WHERE seq = ?`, e.Seq); err != nil {
+		if err := tx.updateSealed(e.secrets(), `UPDATE audit SET slot = ?, sealed = ?, email_hash = NULL WHERE seq = ?`, e.Seq); err != nil {
 			return 0, err
 		}
 		if err := tx.exec(`DELETE FROM audit_mentions WHERE audit_seq = ? AND email_hash = ?`, e.Seq, emailHash); err != nil {

@@ -2,11 +2,10 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
-// WriteBatch is Write for one of many in a row. Afterwards it leaves the file free for a while:
+// WriteBatch is Write for one of many in a row. Afterwards it leaves the database free for a while:
 // another process only looks at the lock now and then, and would always find it taken.
 func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 	var began time.Time
@@ -19,8 +18,7 @@ func (db *DB) WriteBatch(ctx context.Context, fn func(*Tx) error) error {
 	}
 	took := time.Since(began)
 	pause := min(max(took/4, 3*lockPoll), 50*time.Millisecond)
-	// While a long read holds up the WAL every batch adds to it, and at full speed they would fill the disk.
-	if errors.Is(db.writer.alone(ctx, (*Tx).boundLog), ErrLogInUse) {
+	if db.engine.isBacklogged(ctx) {
 		pause = min(took*50, time.Second)
 	}
 	select {
@@ -44,15 +42,15 @@ func (db *DB) writeInTurn(ctx context.Context, fn func(*Tx) error) error {
 // rowBytes is the size that counts as one more row in a batch.
 const rowBytes = 4096
 
-// weighedRow is a row's seq, and the bytes that deleting it overwrites.
+// weighedRow is what finds a row, and the bytes that deleting it overwrites.
 type weighedRow struct{ seq, bytes int64 }
 
 func (r *weighedRow) fields() []any { return []any{&r.seq, &r.bytes} }
 
-// deleteWeighed deletes the rows that list gives for a request, until they weigh limit or more, and
-// returns their weight. A row weighs one, and one more for every rowBytes, since it may have megabytes.
-func (tx *Tx) deleteWeighed(list, deleteOne string, requestSeq int64, limit int) (weight int64, err error) {
-	rows, err := all[weighedRow](tx, list, requestSeq, limit)
+// deleteWeighed deletes the rows that list gives for an owner, until they weigh limit or more, and returns their weight.
+// A row weighs one, and one more for every rowBytes, since it may have megabytes. deleteOne gets the owner's seq, and the row's.
+func (tx *Tx) deleteWeighed(list, deleteOne string, ownerSeq int64, limit int) (weight int64, err error) {
+	rows, err := all[weighedRow](tx, list, ownerSeq, limit)
 	if err != nil {
 		return 0, err
 	}
@@ -60,7 +58,7 @@ func (tx *Tx) deleteWeighed(list, deleteOne string, requestSeq int64, limit int)
 		if weight >= int64(limit) {
 			break
 		}
-		if err := tx.exec(deleteOne, row.seq); err != nil {
+		if err := tx.exec(deleteOne, ownerSeq, row.seq); err != nil {
 			return 0, err
 		}
 		weight += 1 + row.bytes/rowBytes

@@ -22,7 +22,7 @@ func (tx *Tx) AppendChunk(fileSeq, start int64, data, sha256 []byte) error {
 		}
 	}
 	f.SHA256 = sha256
-	return tx.exec(`UPDATE files SET size = ?1, finished = ?2, delete_at = iif(?2 AND request_seq IS NOT NULL, NULL, delete_at), sealed = ?3 WHERE seq = ?4`,
+	return tx.exec(`UPDATE files SET size = ?1, finished = ?2, delete_at = CASE WHEN NOT ?2 OR request_seq IS NULL THEN delete_at END, sealed = ?3 WHERE seq = ?4`,
 		start+int64(len(data)), sha256 != nil, f.secrets().seal(key), fileSeq)
 }
 
@@ -63,7 +63,7 @@ func (tx *Tx) DeleteDroppedChunks(limit int) error {
 		if err != nil || fileSeq == 0 {
 			return err
 		}
-		weight, err := tx.deleteWeighed(`SELECT rowid, length(sealed) FROM chunks WHERE file_seq = ? LIMIT ?`, `DELETE FROM chunks WHERE rowid = ?`, fileSeq, limit)
+		weight, err := tx.deleteWeighed(`SELECT start, length(sealed) FROM chunks WHERE file_seq = ? LIMIT ?`, `DELETE FROM chunks WHERE file_seq = ? AND start = ?`, fileSeq, limit)
 		if err != nil || weight >= int64(limit) {
 			return err
 		}

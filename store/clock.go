@@ -32,7 +32,7 @@ func (tx *Tx) SetClockRecord(r ClockRecord) error {
 		return err
 	}
 	for _, j := range r.Jumps {
-		if err := tx.exec(`INSERT INTO clock_jumps (seen_at, ahead, held_for) VALUES (?, ?, ?)`, j.fields()...); err != nil {
+		if _, err := tx.insert(`INSERT INTO clock_jumps (seen_at, ahead, held_for) VALUES (?, ?, ?)`, j.fields()...); err != nil {
 			return err
 		}
 	}

@@ -72,7 +72,7 @@ func (tx *Tx) SetCodeStatus(recipientSeq int64, confirmationID, status string) e
 
 // DeleteConfirmations deletes some of a request's, and returns their weight.
 func (tx *Tx) DeleteConfirmations(requestSeq int64, limit int) (int64, error) {
-	return tx.deleteWeighed(`SELECT recipient_seq, ifnull(length(sealed), 0) FROM confirmations
+	return tx.deleteWeighed(`SELECT recipient_seq, coalesce(length(sealed), 0) FROM confirmations
 		WHERE recipient_seq IN (SELECT seq FROM recipients WHERE request_seq = ?) LIMIT ?`,
-		`DELETE FROM confirmations WHERE recipient_seq = ?`, requestSeq, limit)
+		`DELETE FROM confirmations WHERE recipient_seq = ?2`, requestSeq, limit)
 }

@@ -20,8 +20,9 @@ func (d *Decision) secrets() secrets {
 
 // InsertDecision adds a decision to an approval.
 func (tx *Tx) InsertDecision(requestSeq int64, d Decision) error {
-	return tx.execSealed(d.secrets(), `INSERT INTO decisions (slot, sealed, seat_seq, choice, evidence, changes_requested, at, request_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+	_, err := tx.insertSealed(d.secrets(), `INSERT INTO decisions (slot, sealed, seat_seq, choice, evidence, changes_requested, at, request_seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 		append(d.fields(), requestSeq)...)
+	return err
 }
 
 // Decisions returns an approval's decisions in the order that they were sent.

@@ -42,12 +42,16 @@ func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
 	case !f.Keys.All:
 		source = `jobs_by_key WHERE key_seq = ?8 AND`
 	}
+	leastAttempts := 0
+	if f.Tried {
+		leastAttempts = 1
+	}
 	jobs, err := perKey(f.Keys, func(keySeq int64) ([]Job, error) {
 		return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
-			`+selectJobs+`INDEXED BY `+source+` attempts IN tries
+			`+selectJobs+`INDEXED BY `+source+` attempts IN (SELECT n FROM tries)
 			AND kind IN (SELECT value FROM json_each(?2)) AND state IN (SELECT value FROM json_each(?3))
 			AND (?7 OR request_seq IS NOT NULL) AND seq < ?5 ORDER BY seq DESC LIMIT ?6`,
-			f.RequestSeq, jsonWords(kinds), jsonWords(states), f.Tried, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, keySeq)
+			f.RequestSeq, jsonWords(kinds), jsonWords(states), leastAttempts, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, keySeq)
 	})
 	return firstBy(jobs, f.Limit, func(j *Job) int64 { return -j.Seq }), err
 }

@@ -36,7 +36,7 @@ func (tx *Tx) InsertDraftVersion(v *DraftVersion, post string, fileIDs []string)
 		v.ID, v.DraftSeq, v.KeySeq, v.RequestSeq, millis(v.SavedAt), v.Size)
 	for i := 0; err == nil && i < len(fileIDs); i++ {
 		err = tx.exec(`INSERT INTO draft_files (version_seq, file_seq) SELECT ?, f.seq FROM files f, drafts d
-			WHERE f.id = ? AND d.seq = ? AND f.request_seq = d.request_seq AND f.recipient_seq IS d.recipient_seq`, v.Seq, fileIDs[i], v.DraftSeq)
+			WHERE f.id = ? AND d.seq = ? AND f.request_seq = d.request_seq AND f.recipient_seq IS NOT DISTINCT FROM d.recipient_seq`, v.Seq, fileIDs[i], v.DraftSeq)
 	}
 	return err
 }
@@ -53,7 +53,7 @@ func (tx *Tx) DraftVersionsOf(recipientSeq int64) ([]DraftVersion, error) {
 
 // OpenDraftVersionsAfter returns the next versions of open links' drafts that follow a seq.
 func (tx *Tx) OpenDraftVersionsAfter(seq int64, limit int) ([]DraftVersion, error) {
-	return all[DraftVersion](tx, selectDraftVersions+`CROSS JOIN drafts d ON d.seq = draft_seq WHERE v.seq > ? AND recipient_seq IS NULL ORDER BY v.seq LIMIT ?`, seq, limit)
+	return all[DraftVersion](tx, selectDraftVersions+`CROSS JOIN drafts d WHERE d.seq = draft_seq AND v.seq > ? AND recipient_seq IS NULL ORDER BY v.seq LIMIT ?`, seq, limit)
 }
 
 // DraftPost returns what a version's page held.
@@ -78,7 +78,7 @@ func (tx *Tx) DraftVersionWith(draftSeq, size int64, post string) (int64, error)
 
 // DraftFiles returns the unsent files that a draft's versions refer to.
 func (tx *Tx) DraftFiles(draftSeq int64) ([]File, error) {
-	return all[File](tx, selectFiles+`WHERE response_number IS NULL AND seq IN (`+filesOfDraft+`)`, draftSeq)
+	return all[File](tx, selectFiles+`WHERE response_number IS NULL AND seq IN (`+filesOfDraft+`) ORDER BY seq`, draftSeq)
 }
 
 // ReplaceDraftVersion deletes a version that a newer one stands for.
@@ -93,12 +93,12 @@ func (tx *Tx) DeleteDraftVersionsOf(recipientSeq int64) error {
 
 // DeleteDraftVersions deletes some of a request's versions, and returns their weight.
 func (tx *Tx) DeleteDraftVersions(requestSeq int64, limit int) (int64, error) {
-	return tx.deleteWeighed(`SELECT seq, size FROM draft_versions WHERE request_seq = ? LIMIT ?`, `DELETE FROM draft_versions WHERE seq = ?`, requestSeq, limit)
+	return tx.deleteWeighed(`SELECT seq, size FROM draft_versions WHERE request_seq = ? LIMIT ?`, `DELETE FROM draft_versions WHERE seq = ?2`, requestSeq, limit)
 }
 
 // DeleteDraftVersionsOfFormerLinks is DeleteDraftVersions for those that were saved through an open link that has been replaced.
 func (tx *Tx) DeleteDraftVersionsOfFormerLinks(requestSeq int64, limit int) (int64, error) {
 	return tx.deleteWeighed(`SELECT v.seq, size FROM draft_versions v JOIN drafts d ON d.seq = draft_seq
 		WHERE v.request_seq = ?1 AND origin_hash != (SELECT link_hash FROM requests WHERE seq = ?1) LIMIT ?2`,
-		`DELETE FROM draft_versions WHERE seq = ?`, requestSeq, limit)
+		`DELETE FROM draft_versions WHERE seq = ?2`, requestSeq, limit)
 }

@@ -12,7 +12,7 @@ type Draft struct {
 	EmailStatus              string
 }
 
-const selectDrafts = `SELECT seq, id, origin_hash, ticket, request_seq, ifnull(recipient_seq, 0), response_number, email_status, ` + sealedColumns + ` FROM drafts `
+const selectDrafts = `SELECT seq, id, origin_hash, ticket, request_seq, coalesce(recipient_seq, 0), response_number, email_status, ` + sealedColumns + ` FROM drafts `
 
 func (d *Draft) fields() []any {
 	return []any{&d.Seq, &d.ID, &d.OriginHash, &d.Ticket, &d.RequestSeq, &d.RecipientSeq, &d.ResponseNumber, &d.EmailStatus}

@@ -37,7 +37,7 @@ func (tx *Tx) EarlierComments(requestSeq int64) ([]EarlierComment, error) {
 
 // EarlierCommentsByEmail returns those of all requests whose address has this hash.
 func (tx *Tx) EarlierCommentsByEmail(hash []byte) ([]EarlierComment, error) {
-	return all[EarlierComment](tx, selectEarlierComments+`WHERE email_hash = ? ORDER BY rowid`, hash)
+	return all[EarlierComment](tx, selectEarlierComments+`WHERE email_hash = ? ORDER BY request_seq, number`, hash)
 }
 
 // DeleteEarlierComments deletes those of a request whose address has this hash.

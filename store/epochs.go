@@ -44,7 +44,7 @@ func (tx *Tx) ResponsesKeptSince(requestSeq, epoch int64) (int, error) {
 
 // MarkEndedByRestore records that the restore which began this epoch has ended a request.
 func (tx *Tx) MarkEndedByRestore(requestSeq int64) error {
-	return tx.exec(`UPDATE restored_requests SET ended = 1 WHERE request_seq = ? AND epoch = (SELECT max(epoch) FROM epochs)`, requestSeq)
+	return tx.exec(`UPDATE restored_requests SET ended = TRUE WHERE request_seq = ? AND epoch = (SELECT max(epoch) FROM epochs)`, requestSeq)
 }
 
 // EndedByRestore reports whether a restore has ended a request.
@@ -62,10 +62,10 @@ func (tx *Tx) DeleteSignInsAndGrants() error {
 
 // LastEntry returns the latest time that the data records. It is as new as that, or newer.
 func (tx *Tx) LastEntry() (time.Time, error) {
-	at, err := value[millis](tx, `SELECT max(
-		coalesce((SELECT max(at) FROM audit), 0),
-		coalesce((SELECT at FROM events WHERE seq = (SELECT max(seq) FROM events)), 0),
-		coalesce((SELECT created_at FROM requests WHERE seq = (SELECT max(seq) FROM requests)), 0),
-		(SELECT max(created_at) FROM keys))`)
+	at, err := value[millis](tx, `SELECT max(at) FROM (
+		SELECT max(at) AS at FROM audit
+		UNION ALL SELECT at FROM events WHERE seq = (SELECT max(seq) FROM events)
+		UNION ALL SELECT created_at FROM requests WHERE seq = (SELECT max(seq) FROM requests)
+		UNION ALL SELECT max(created_at) FROM keys) AS latest`)
 	return time.Time(at), err
 }

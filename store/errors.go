@@ -4,22 +4,28 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 var (
 	// ErrNotFound is for a row that does not exist.
 	ErrNotFound = sql.ErrNoRows
-	// ErrUnavailable is for a failure that may pass: a full disk, a lock held too long.
+	// ErrUnavailable is for a failure that may pass: a full disk, a lock held too long, a server that is away.
 	ErrUnavailable = errors.New("the database is unavailable")
+	// ErrUncertain is the one ErrUnavailable after which a write may have been kept: its commit was sent, and no reply came.
+	ErrUncertain = fmt.Errorf("%w, and has not said whether it kept a write", ErrUnavailable)
+	// ErrLogInUse is for deleted keys that cannot be removed yet.
+	ErrLogInUse = fmt.Errorf("%w: a long read, such as a backup's, still holds on to deleted keys", ErrUnavailable)
 	// ErrNewer is for a database that a later release has migrated.
 	ErrNewer = errors.New("the database was written by a newer release of Sayso; upgrade this program to open it")
 	// ErrWrongSecret is for a database that was made with another Secret.
 	ErrWrongSecret = errors.New("the database is encrypted under another secret")
 	// ErrDamaged is for a file that is no sound database.
 	ErrDamaged = errors.New("the database is damaged")
+	// ErrEmpty is for a PostgreSQL database that has none of Sayso's tables.
+	ErrEmpty = errors.New("the database has no tables of Sayso's")
+
+	errClosed   = fmt.Errorf("%w: it is closed", ErrUnavailable)
+	errOutdated = fmt.Errorf("%w: %w", ErrUnavailable, ErrNewer)
 )
 
 // IgnoreMissing returns err, unless that says that a row does not exist.
@@ -30,26 +36,21 @@ func IgnoreMissing(err error) error {
 	return err
 }
 
-// Locked reports whether a write failed because another process held the lock for too long. That one may yet commit.
-func Locked(err error) bool { return code(err) == sqlite3.SQLITE_BUSY }
+// OthersMayWrite reports whether a write failed in a way that need not stop other processes:
+// one held the lock for too long and may yet commit, or this one could not reach the server. It is false for ErrUncertain.
+func OthersMayWrite(err error) bool {
+	return (isSQLiteBusy(err) || isPostgresOutOfReach(err)) && !errors.Is(err, ErrUncertain)
+}
 
+// classify wraps a driver's error in the one of this package that it amounts to.
 func classify(err error) error {
-	if errors.Is(err, ErrUnavailable) || errors.Is(err, ErrDamaged) {
+	switch {
+	case err == nil, errors.Is(err, ErrUnavailable), errors.Is(err, ErrDamaged):
 		return err
-	}
-	switch code(err) {
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+	case isSQLiteDamage(err), isPostgresDamage(err):
 		return fmt.Errorf("%w: %w", ErrDamaged, err)
-	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY:
+	case OthersMayWrite(err), isSQLiteDiskFault(err), isPostgresOverloaded(err):
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	return err
-}
-
-// code returns SQLite's primary result code, or 0.
-func code(err error) int {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok {
-		return e.Code() & 0xff
-	}
-	return 0
 }

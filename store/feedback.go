@@ -25,7 +25,7 @@ func (f *Feedback) secrets() secrets {
 
 // InsertFeedback adds feedback, and keeps only so many of its key's, the newest.
 func (tx *Tx) InsertFeedback(f Feedback, keep int) error {
-	err := tx.execSealed(f.secrets(), `INSERT INTO feedback (slot, sealed, at, key_seq, client) VALUES (?, ?, ?, ?, ?)`, millis(f.At), f.KeySeq, f.Client)
+	_, err := tx.insertSealed(f.secrets(), `INSERT INTO feedback (slot, sealed, at, key_seq, client) VALUES (?, ?, ?, ?, ?)`, millis(f.At), f.KeySeq, f.Client)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (tx *Tx) DeleteFeedback(until time.Time, limit int) error {
 
 // FeedbackOf returns a key's feedback, of which only so much is kept.
 func (tx *Tx) FeedbackOf(keySeq int64) ([]Feedback, error) {
-	return all[Feedback](tx, selectFeedback+`WHERE key_seq = ?`, keySeq)
+	return all[Feedback](tx, selectFeedback+`WHERE key_seq = ? ORDER BY seq`, keySeq)
 }
 
 // DeleteOneFeedback deletes feedback that was read earlier, and reports whether it was still there.

@@ -21,7 +21,7 @@ func (tx *Tx) CopyFile(originalID, id string, to *Recipient) error {
 	}
 	f.ID = id
 	seq, err := tx.insert(`INSERT INTO files (slot, sealed, id, key_seq, request_seq, recipient_seq, held, inline, finished, created_at, copy_of)
-		SELECT ?, ?, ?, key_seq, ?, ?, 1, inline, 1, created_at, coalesce(copy_of, seq) FROM files WHERE seq = ?`,
+		SELECT ?, ?, ?, key_seq, ?, ?, TRUE, inline, TRUE, created_at, coalesce(copy_of, seq) FROM files WHERE seq = ?`,
 		slot, f.secrets().seal(key), id, to.RequestSeq, to.Seq, f.Seq)
 	if err != nil {
 		return err

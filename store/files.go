@@ -17,7 +17,7 @@ type File struct {
 	CreatedAt                        time.Time
 }
 
-const selectFiles = `SELECT seq, id, key_seq, ifnull(request_seq, 0), ifnull(recipient_seq, 0), ifnull(response_number, 0),
+const selectFiles = `SELECT seq, id, key_seq, coalesce(request_seq, 0), coalesce(recipient_seq, 0), coalesce(response_number, 0),
 	held, inline, size, created_at, ` + sealedColumns + ` FROM files `
 
 func (f *File) fields() []any {
@@ -63,14 +63,14 @@ func (tx *Tx) SentFiles(requestSeq int64, first, last int) ([]File, error) {
 
 // UnsentFiles returns a recipient's files that are part of no response.
 func (tx *Tx) UnsentFiles(recipientSeq int64) ([]File, error) {
-	return all[File](tx, selectFiles+`WHERE recipient_seq = ? AND response_number IS NULL`, recipientSeq)
+	return all[File](tx, selectFiles+`WHERE recipient_seq = ? AND response_number IS NULL ORDER BY seq`, recipientSeq)
 }
 
 // HoldFiles marks which of a recipient's unsent files belong to a decision that waits for its code.
 func (tx *Tx) HoldFiles(recipientSeq int64, ids []string) error {
-	err := tx.exec(`UPDATE files SET held = 0 WHERE recipient_seq = ? AND held`, recipientSeq)
+	err := tx.exec(`UPDATE files SET held = FALSE WHERE recipient_seq = ? AND held`, recipientSeq)
 	for i := 0; err == nil && i < len(ids); i++ {
-		err = tx.exec(`UPDATE files SET held = 1 WHERE id = ? AND recipient_seq = ?`, ids[i], recipientSeq)
+		err = tx.exec(`UPDATE files SET held = TRUE WHERE id = ? AND recipient_seq = ?`, ids[i], recipientSeq)
 	}
 	return err
 }

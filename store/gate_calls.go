@@ -59,7 +59,7 @@ func (tx *Tx) InsertGateCall(c GateCall) error {
 // UpdateGateCall saves all that can change about a call.
 func (tx *Tx) UpdateGateCall(c GateCall) error {
 	tx.touch(RequestTopic(c.RequestSeq))
-	return tx.execSealed(c.secrets(), `UPDATE gate_calls SET slot = ?, sealed = ?, state = ?, claimant_hash = ?, used_at = ?, alive_until = ?, told = ?, result_until = ?
+	return tx.updateSealed(c.secrets(), `UPDATE gate_calls SET slot = ?, sealed = ?, state = ?, claimant_hash = ?, used_at = ?, alive_until = ?, told = ?, result_until = ?
 		WHERE request_seq = ?`, c.State, c.ClaimantHash, millis(c.UsedAt), millis(c.AliveUntil), c.Told, millis(c.ResultUntil), c.RequestSeq)
 }
 
@@ -70,7 +70,7 @@ func (tx *Tx) KeepGateCallAlive(requestSeq int64, until time.Time) error {
 
 // MarkGateCallTold records that the agent has heard how a call ended.
 func (tx *Tx) MarkGateCallTold(requestSeq int64) error {
-	return tx.exec(`UPDATE gate_calls SET told = 1 WHERE request_seq = ?`, requestSeq)
+	return tx.exec(`UPDATE gate_calls SET told = TRUE WHERE request_seq = ?`, requestSeq)
 }
 
 // GateCall returns the call that a request asks about.
@@ -96,8 +96,8 @@ func (tx *Tx) GateCallUsedBy(hash, claimantHash []byte) (GateCall, error) {
 // RecentGateCalls returns a gate's newest calls, and as many of the newest that were sent and have no result.
 func (tx *Tx) RecentGateCalls(gate string, limit int) ([]GateCall, error) {
 	return all[GateCall](tx, selectGateCalls+`WHERE request_seq IN (
-		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 ORDER BY request_seq DESC LIMIT ?2) UNION
-		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 AND state IN ('running', 'unknown') ORDER BY request_seq DESC LIMIT ?2)
+		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 ORDER BY request_seq DESC LIMIT ?2) AS newest UNION
+		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 AND state IN ('running', 'unknown') ORDER BY request_seq DESC LIMIT ?2) AS unfinished
 	) ORDER BY request_seq DESC`, gate, limit)
 }
 
@@ -115,7 +115,7 @@ func (tx *Tx) GateCallsThatMayRun(approvedAfter time.Time) ([]GateCall, error) {
 
 // LoseTrackOfGateCalls marks as unknown the calls that are running, and those that may run.
 func (tx *Tx) LoseTrackOfGateCalls(approvedAfter time.Time) error {
-	return tx.exec(`UPDATE gate_calls SET state = 'unknown', told = 0 WHERE state = 'running' OR `+mayYetRun, millis(approvedAfter))
+	return tx.exec(`UPDATE gate_calls SET state = 'unknown', told = FALSE WHERE state = 'running' OR `+mayYetRun, millis(approvedAfter))
 }
 
 // NextGateResultToDrop returns the call whose result is to go first.

@@ -71,7 +71,7 @@ func (j *Job) Requeue(now time.Time) {
 
 const (
 	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, failures, detail, tried_at, requeued_at, held_since`
-	selectJobs = `SELECT seq, id, kind, destination, purpose, ifnull(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts,
+	selectJobs = `SELECT seq, id, kind, destination, purpose, coalesce(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts,
 		failures, detail, tried_at, requeued_at, held_since FROM jobs `
 )
 
@@ -87,7 +87,8 @@ func (j *Job) fields() []any {
 func (tx *Tx) InsertJob(j *Job) (err error) {
 	tx.touch(JobsTopic())
 	j.State = JobWaiting
-	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, j.fields()[1:]...)
+	j.Seq, err = tx.insert(`INSERT INTO jobs (`+jobColumns+`, key_seq)
+		VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT key_seq FROM requests WHERE seq = ?5))`, j.fields()[1:]...)
 	return err
 }
 
@@ -138,7 +139,8 @@ func (tx *Tx) WaitingLanes(kind string) ([]WaitingLane, error) {
 
 // EachWaitingJob visits a lane's waiting jobs in the order that they are due, until visit returns false.
 func (tx *Tx) EachWaitingJob(lane Lane, visit func(Job) bool) error {
-	return each(tx, visit, selectJobs+`WHERE state = 'waiting' AND kind = ? AND destination = ? ORDER BY due_at, seq`, lane.Kind, lane.Destination)
+	return eachPaged(tx, visit, selectJobs+`WHERE state = 'waiting' AND kind = ? AND destination = ? AND (due_at, seq) > (?, ?) ORDER BY due_at, seq LIMIT ?`,
+		Job{}, func(last Job) []any { return []any{lane.Kind, lane.Destination, last.DueAt.UnixMilli(), last.Seq} })
 }
 
 // TriedWebhook returns one of a request's webhooks that has been tried and is in a state.

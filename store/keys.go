@@ -65,8 +65,11 @@ func (k Key) OfGate() bool { return k.BuiltIn && k.Seq != LocalKeySeq }
 
 // InsertKey adds a key whose secret has this hash, or a built-in one with none, and sets its Seq. Opt-out links hold that, so it is no lower than the epoch.
 func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
-	k.Seq, err = tx.insert(`INSERT INTO keys (seq, id, name, hash, created_at)
-		VALUES ((SELECT max(coalesce(max(epoch), 0), (SELECT max(seq) FROM keys) + 1) FROM epochs), ?, ?, ?, ?)`, k.ID, k.Name, hash, millis(k.CreatedAt))
+	k.Seq, err = value[int64](tx, `SELECT max(seq) FROM (SELECT max(seq) + 1 AS seq FROM keys UNION ALL SELECT max(epoch) FROM epochs) AS least`)
+	if err != nil {
+		return err
+	}
+	err = tx.exec(`INSERT INTO keys (seq, id, name, hash, created_at) VALUES (?, ?, ?, ?, ?)`, k.Seq, k.ID, k.Name, hash, millis(k.CreatedAt))
 	if err != nil {
 		return err
 	}
@@ -76,7 +79,7 @@ func (tx *Tx) InsertKey(k *Key, hash []byte) (err error) {
 // UpdateKey saves all that can change about a key, but for its secret.
 func (tx *Tx) UpdateKey(k *Key) error {
 	tx.touch(CredentialsTopic())
-	return tx.execSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, require_sso = ?, min_approvals = ?, no_open_links = ?,
+	return tx.updateSealed(k.secrets(), `UPDATE keys SET slot = ?, sealed = ?, stamp = random(), allow_edition = ?, require_verify = ?, require_sso = ?, min_approvals = ?, no_open_links = ?,
 		min_retention = ?, edits = ?, unenforced_since = ?, rotations = ?, rotated_at = ?, rotation_mark = ?, rotations_before = ?, overlap_ends = ?, leaked_at = ?, revoked_at = ? WHERE seq = ?`,
 		k.AllowEdition, k.RequireVerify, k.RequireSSO, k.MinApprovals, k.NoOpenLinks,
 		k.MinRetention, k.Edits, millis(k.UnenforcedSince), k.Rotations, millis(k.RotatedAt), k.RotationMark, k.RotationsBefore, millis(k.OverlapEnds), millis(k.LeakedAt), millis(k.RevokedAt), k.Seq)
@@ -97,7 +100,7 @@ func (tx *Tx) KeyByID(id string) (Key, error) { return one[Key](tx, selectKeys+`
 
 // KeyByName returns the key with this id or name, preferring the one in force.
 func (tx *Tx) KeyByName(nameOrID string) (Key, error) {
-	return one[Key](tx, selectKeys+`WHERE id = ?1 OR name = ?1 COLLATE NOCASE ORDER BY revoked_at IS NULL DESC, seq DESC`, nameOrID)
+	return one[Key](tx, selectKeys+`WHERE id = ?1 OR lower(name) = lower(?1) ORDER BY revoked_at IS NULL DESC, seq DESC LIMIT 1`, nameOrID)
 }
 
 // Keys returns all keys, the oldest first.

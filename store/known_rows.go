@@ -17,21 +17,26 @@ type knownRows struct {
 	requestStamp int64
 }
 
+// keyState is what tells whether a remembered key is still as it was.
+type keyState struct{ seq, stamp, uploadBytes int64 }
+
 // Key returns a key, even a revoked one.
 func (tx *Tx) Key(seq int64) (Key, error) {
-	var stamp, uploadBytes int64
-	if err := tx.scan([]any{&stamp, &uploadBytes}, `SELECT stamp, upload_bytes FROM keys WHERE seq = ?`, seq); err != nil {
-		return Key{}, err
+	state := tx.seenKey
+	if state.seq != seq || seq == 0 {
+		if err := tx.scan([]any{&state.stamp, &state.uploadBytes}, `SELECT stamp, upload_bytes FROM keys WHERE seq = ?`, seq); err != nil {
+			return Key{}, err
+		}
 	}
 	known := &tx.conn.known
-	if known.key.Seq != seq || known.keyStamp != stamp {
+	if known.key.Seq != seq || known.keyStamp != state.stamp {
 		key, err := one[Key](tx, selectKeys+`WHERE seq = ?`, seq)
 		if err != nil {
 			return Key{}, err
 		}
-		known.key, known.keyStamp = key, stamp
+		known.key, known.keyStamp = key, state.stamp
 	}
-	known.key.UploadBytes = uploadBytes
+	known.key.UploadBytes = state.uploadBytes
 	return known.key, nil
 }
 
@@ -57,8 +62,10 @@ func (tx *Tx) RequestByLink(hash []byte) (Request, error) {
 	return r, err
 }
 
-// withCounts returns an open link's request with the counts that it has now, and its stamp.
+// withCounts returns an open link's request with the counts that it has now, and its stamp. It spares Key a statement.
 func (tx *Tx) withCounts(r Request, openLink []byte) (_ Request, stamp int64, err error) {
-	err = tx.scan([]any{&stamp, &r.Answered, &r.Declined, &r.UploadBytes}, `SELECT stamp, answered, declined, upload_bytes FROM requests WHERE link_hash = ?`, openLink)
+	key := &tx.seenKey
+	err = tx.scan([]any{&stamp, &r.Answered, &r.Declined, &r.UploadBytes, &key.seq, &key.stamp, &key.uploadBytes},
+		`SELECT r.stamp, answered, declined, r.upload_bytes, k.seq, k.stamp, k.upload_bytes FROM requests r JOIN keys k ON k.seq = key_seq WHERE link_hash = ?`, openLink)
 	return r, stamp, err
 }

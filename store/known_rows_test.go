@@ -9,51 +9,53 @@ import (
 )
 
 func TestARememberedRowShowsEveryChangeAndNoneThatWasRolledBack(t *testing.T) {
-	dir, link := t.TempDir(), []byte("link")
-	db, other := open(t, dir), open(t, dir)
-	r := Request{ID: "req", KeySeq: LocalKeySeq, Asked: 9, CreatedAt: AtOnce(), ExpiresAt: AtOnce(), DeleteAt: AtOnce()}
-	key := Key{Seq: LocalKeySeq, ID: "key_local"}
-	agrees := func(tx *Tx) error {
-		known, knownErr := tx.RequestByLink(link)
-		stored, storedErr := one[Request](tx, selectRequests+`WHERE link_hash = ?`, link)
-		knownKey, knownKeyErr := tx.Key(LocalKeySeq)
-		storedKey, storedKeyErr := tx.KeyByID(key.ID)
-		if known != stored || !errors.Is(knownErr, storedErr) || knownKey != storedKey {
-			t.Errorf("got %v, %v and %v\nwant %v, %v and %v", known, knownErr, knownKey, stored, storedErr, storedKey)
-		}
-		return errors.Join(knownKeyErr, storedKeyErr)
-	}
-	rolledBack := errors.New("rolled back")
-	for _, change := range []func(*Tx) error{
-		func(tx *Tx) error { return tx.InsertRequest(&r, RequestHashes{Link: link}) },
-		func(tx *Tx) error {
-			r.Answered++
-			return tx.UpdateCounts(&r)
-		},
-		func(tx *Tx) error {
-			r.Revision++
-			key.Owner += "a"
-			return errors.Join(tx.UpdateRequest(&r), tx.UpdateKey(&key))
-		},
-		func(tx *Tx) error {
-			f := File{ID: "fil", KeySeq: LocalKeySeq, RequestSeq: r.Seq, Name: "a", CreatedAt: AtOnce()}
-			return errors.Join(tx.InsertFile(&f, AtOnce()), tx.AppendChunk(f.Seq, 0, []byte("abc"), nil))
-		},
-		func(tx *Tx) error { return tx.ReissueOpenLink(&r, []byte("another")) },
-		func(tx *Tx) error { return tx.ReissueOpenLink(&r, link) },
-		func(tx *Tx) error { return tx.DeleteRequest(r.Seq) },
-	} {
-		err := db.Write(t.Context(), func(tx *Tx) error {
-			if err := errors.Join(change(tx), agrees(tx)); err != nil {
-				return err
+	onBoth(t, func(t *testing.T, source Source) {
+		link := []byte("link")
+		db, other := openAt(t, source), openAt(t, source)
+		r := Request{ID: "req", KeySeq: LocalKeySeq, Asked: 9, CreatedAt: AtOnce(), ExpiresAt: AtOnce(), DeleteAt: AtOnce()}
+		key := Key{Seq: LocalKeySeq, ID: "key_local"}
+		agrees := func(tx *Tx) error {
+			known, knownErr := tx.RequestByLink(link)
+			stored, storedErr := one[Request](tx, selectRequests+`WHERE link_hash = ?`, link)
+			knownKey, knownKeyErr := tx.Key(LocalKeySeq)
+			storedKey, storedKeyErr := tx.KeyByID(key.ID)
+			if known != stored || !errors.Is(knownErr, storedErr) || knownKey != storedKey {
+				t.Errorf("got %v, %v and %v\nwant %v, %v and %v", known, knownErr, knownKey, stored, storedErr, storedKey)
 			}
-			return rolledBack
-		})
-		if !errors.Is(err, rolledBack) {
-			t.Fatal(err)
+			return errors.Join(knownKeyErr, storedKeyErr)
 		}
-		succeeds(t, errors.Join(other.Write(t.Context(), change), db.Write(t.Context(), agrees)))
-	}
+		rolledBack := errors.New("rolled back")
+		for _, change := range []func(*Tx) error{
+			func(tx *Tx) error { return tx.InsertRequest(&r, RequestHashes{Link: link}) },
+			func(tx *Tx) error {
+				r.Answered++
+				return tx.UpdateCounts(&r)
+			},
+			func(tx *Tx) error {
+				r.Revision++
+				key.Owner += "a"
+				return errors.Join(tx.UpdateRequest(&r), tx.UpdateKey(&key))
+			},
+			func(tx *Tx) error {
+				f := File{ID: "fil", KeySeq: LocalKeySeq, RequestSeq: r.Seq, Name: "a", CreatedAt: AtOnce()}
+				return errors.Join(tx.InsertFile(&f, AtOnce()), tx.AppendChunk(f.Seq, 0, []byte("abc"), nil))
+			},
+			func(tx *Tx) error { return tx.ReissueOpenLink(&r, []byte("another")) },
+			func(tx *Tx) error { return tx.ReissueOpenLink(&r, link) },
+			func(tx *Tx) error { return tx.DeleteRequest(r.Seq) },
+		} {
+			err := db.Write(t.Context(), func(tx *Tx) error {
+				if err := errors.Join(change(tx), agrees(tx)); err != nil {
+					return err
+				}
+				return rolledBack
+			})
+			if !errors.Is(err, rolledBack) {
+				t.Fatal(err)
+			}
+			succeeds(t, errors.Join(other.Write(t.Context(), change), db.Write(t.Context(), agrees)))
+		}
+	})
 }
 
 func TestEveryChangeToARememberedRowStampsIt(t *testing.T) {

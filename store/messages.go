@@ -20,7 +20,7 @@ type Message struct {
 	Handle, Lang, RequestID, RecipientID string
 }
 
-const selectMessages = `SELECT seq, id, channel, destination, ifnull(request_seq, 0), recipient_seq, revision, ending, ` + sealedColumns + ` FROM messages `
+const selectMessages = `SELECT seq, id, channel, destination, coalesce(request_seq, 0), recipient_seq, revision, ending, ` + sealedColumns + ` FROM messages `
 
 func (m *Message) fields() []any {
 	return []any{&m.Seq, &m.ID, &m.Kind, &m.Destination, &m.RequestSeq, &m.RecipientSeq, &m.Revision, &m.Ending}
@@ -49,7 +49,7 @@ func (tx *Tx) MessagesOfRequest(requestSeq int64, limit int) ([]Message, error) 
 
 // MessagesOfRecipient returns those of a recipient that are not ending yet.
 func (tx *Tx) MessagesOfRecipient(requestSeq, recipientSeq int64) ([]Message, error) {
-	return all[Message](tx, selectMessages+`WHERE request_seq = ? AND recipient_seq = ?`, requestSeq, recipientSeq)
+	return all[Message](tx, selectMessages+`WHERE request_seq = ? AND recipient_seq = ? ORDER BY seq`, requestSeq, recipientSeq)
 }
 
 // MarkMessageEnding notes why a message is to be changed, and parts it from its request.

@@ -9,7 +9,7 @@ func ChannelKinds() []string { return JobKinds()[1:] }
 // ChannelsOfNotice returns those on which a job's notice was queued. Its jobs were inserted one after the other.
 func (tx *Tx) ChannelsOfNotice(job Job) (channels []string, err error) {
 	others := int64(len(ChannelKinds()) - 1)
-	jobs, err := all[Job](tx, selectJobs+`NOT INDEXED WHERE seq BETWEEN ? AND ? AND purpose = ? AND subject_seq = ? AND chain = ? AND created_at = ?`,
+	jobs, err := all[Job](tx, selectJobs+`NOT INDEXED WHERE seq BETWEEN ? AND ? AND purpose = ? AND subject_seq = ? AND chain = ? AND created_at = ? ORDER BY seq`,
 		job.Seq-others, job.Seq+others, job.Purpose, job.SubjectSeq, job.Chain, millis(job.CreatedAt))
 	for _, sibling := range jobs {
 		channels = append(channels, sibling.Kind)

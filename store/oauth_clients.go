@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // Client is a program that registered itself for OAuth. One whose ID is a URL has a row once it is let in, and no name or URIs there.
 type Client struct {
@@ -24,11 +27,11 @@ func (tx *Tx) InsertClient(c *Client) (err error) {
 
 // EnsureClient returns the seq of the client with an id, which it adds if there is none.
 func (tx *Tx) EnsureClient(id string) (int64, error) {
-	err := tx.exec(`INSERT INTO oauth_clients (id, name, redirect_uris, expires_at) VALUES (?, '', '', 0) ON CONFLICT (id) DO NOTHING`, id)
-	if err != nil {
-		return 0, err
+	seq, err := value[int64](tx, `SELECT seq FROM oauth_clients WHERE id = ?`, id)
+	if !errors.Is(err, ErrNotFound) {
+		return seq, err
 	}
-	return value[int64](tx, `SELECT seq FROM oauth_clients WHERE id = ?`, id)
+	return tx.insert(`INSERT INTO oauth_clients (id, name, redirect_uris, expires_at) VALUES (?, '', '', 0)`, id)
 }
 
 // Client returns a client that has not expired.
@@ -38,7 +41,7 @@ func (tx *Tx) Client(id string, now time.Time) (Client, error) {
 
 // KeepClient records that a client has been let in, and puts off its expiry.
 func (tx *Tx) KeepClient(seq int64, until time.Time) error {
-	return tx.exec(`UPDATE oauth_clients SET granted = 1, expires_at = ? WHERE seq = ?`, millis(until), seq)
+	return tx.exec(`UPDATE oauth_clients SET granted = TRUE, expires_at = ? WHERE seq = ?`, millis(until), seq)
 }
 
 // TrimClients deletes all but the newest of the clients that were never let in.

@@ -66,7 +66,7 @@ func (tx *Tx) GrantsInForce(key Key, now time.Time) ([]Grant, error) {
 
 // NoteRefresh records when a grant's refresh token is replaced, and deletes those that were replaced before.
 func (tx *Tx) NoteRefresh(grantSeq int64, now time.Time) error {
-	err := tx.exec(`DELETE FROM oauth_tokens WHERE grant_seq = ? AND kind = ? AND spent = 1`, grantSeq, RefreshToken)
+	err := tx.exec(`DELETE FROM oauth_tokens WHERE grant_seq = ? AND kind = ? AND spent`, grantSeq, RefreshToken)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (tx *Tx) InsertToken(grantSeq int64, kind TokenKind, hash []byte, expiresAt
 	if err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE oauth_grants SET expires_at = max(expires_at, ?) WHERE seq = ?`, millis(expiresAt), grantSeq)
+	return tx.exec(`UPDATE oauth_grants SET expires_at = ?1 WHERE seq = ?2 AND expires_at < ?1`, millis(expiresAt), grantSeq)
 }
 
 // Token returns the token with this hash, even if it has expired.
@@ -96,7 +96,7 @@ func (tx *Tx) Token(hash []byte) (Token, error) {
 
 // SpendToken records that a token has been used.
 func (tx *Tx) SpendToken(hash []byte) error {
-	return tx.exec(`UPDATE oauth_tokens SET spent = 1 WHERE hash = ?`, hash)
+	return tx.exec(`UPDATE oauth_tokens SET spent = TRUE WHERE hash = ?`, hash)
 }
 
 // KeepToken puts off a token's expiry, if that would come before a time.

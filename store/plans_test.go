@@ -42,6 +42,7 @@ var knownScans = map[string]string{
 	"Groups: SCAN address_groups":                                             "the operator has a few",
 	"SetGroups: SCAN address_groups":                                          "as for Groups",
 	"WaitingLanes: SCAN lanes":                                                "it is no table, but a row for each lane",
+	"Outage: USE TEMP B-TREE FOR ORDER BY":                                    "it sorts the jobs that it has counted",
 	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
 	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few rows of each part of the index",
 }
@@ -130,6 +131,9 @@ func parameters(sql string) (count int) {
 	return count
 }
 
+// ownDialect begins the names of the files whose statements are for one kind of database.
+var ownDialect = []string{"sqlite", "postgres", "copy"}
+
 type statement struct{ function, sql string }
 
 // statementsInSource returns the SQL among the arguments of calls.
@@ -139,7 +143,7 @@ func statementsInSource(t *testing.T) (statements []statement) {
 	constants := texts{}
 	var functions []*ast.FuncDecl
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool {
-		return strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "migrate_")
+		return strings.HasSuffix(path, "_test.go") || slices.ContainsFunc(ownDialect, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 	}) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 		if err != nil {

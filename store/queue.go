@@ -25,7 +25,7 @@ func (tx *Tx) Queue(kind string, now time.Time) (q Queue, err error) {
 		return q, err
 	}
 	err = tx.scan([]any{&q.Failed, (*millis)(&q.TriedAt)}, `SELECT
-		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'failed' AND kind = ?1 LIMIT ?2)),
+		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'failed' AND kind = ?1 LIMIT ?2) AS counted),
 		(SELECT max(tried_at) FROM jobs WHERE kind = ?1 AND state IN ('waiting', 'done', 'failed', 'skipped') AND tried_at IS NOT NULL)`, kind, MaxCounted)
 	if err != nil {
 		return q, err
@@ -45,8 +45,8 @@ const inTrouble = `attempts > 0 AND state IN ('waiting', 'failed')`
 // Retrying counts the jobs of a kind that have failed and will be tried again, and returns the error of the one that was tried last.
 func (tx *Tx) Retrying(kind string) (count int, latestError string, err error) {
 	err = tx.scan([]any{&count, &latestError}, `SELECT
-		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'waiting' AND kind = ?1 LIMIT ?2)),
-		ifnull((SELECT detail FROM jobs WHERE kind = ?1 AND state = 'waiting' AND tried_at IS NOT NULL ORDER BY tried_at DESC LIMIT 1), '')`, kind, MaxCounted)
+		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'waiting' AND kind = ?1 LIMIT ?2) AS counted),
+		coalesce((SELECT detail FROM jobs WHERE kind = ?1 AND state = 'waiting' AND tried_at IS NOT NULL ORDER BY tried_at DESC LIMIT 1), '')`, kind, MaxCounted)
 	return count, latestError, err
 }
 
@@ -55,8 +55,8 @@ func (tx *Tx) addLane(q *Queue, lane Lane, now time.Time) error {
 	var atOnce, timed millis // a job that is to go at once has been due since it was queued
 	err := tx.scan([]any{&due, &atOnce, &timed}, `WITH due AS NOT MATERIALIZED (
 			SELECT * FROM jobs WHERE state = 'waiting' AND kind = ?1 AND destination = ?2 AND due_at <= ?3)
-		SELECT (SELECT count(*) FROM (SELECT 1 FROM due LIMIT ?4)),
-			(SELECT ifnull(requeued_at, created_at) FROM due WHERE due_at = ?5 ORDER BY seq LIMIT 1),
+		SELECT (SELECT count(*) FROM (SELECT 1 FROM due LIMIT ?4) AS counted),
+			(SELECT coalesce(requeued_at, created_at) FROM due WHERE due_at = ?5 ORDER BY seq LIMIT 1),
 			(SELECT due_at FROM due WHERE due_at > ?5 ORDER BY due_at LIMIT 1)`,
 		lane.Kind, lane.Destination, millis(now), MaxCounted-q.Due, millis(AtOnce()))
 	q.Due += due

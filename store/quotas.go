@@ -10,14 +10,14 @@ func (u *Unsent) fields() []any { return []any{&u.Bytes, &u.Files} }
 
 // UnsentOfRecipient returns what a named link has unsent.
 func (tx *Tx) UnsentOfRecipient(recipientSeq int64) (Unsent, error) {
-	return one[Unsent](tx, `SELECT ifnull(sum(size), 0) + (
-			SELECT ifnull(sum(v.size), 0) FROM drafts d JOIN draft_versions v ON v.draft_seq = d.seq WHERE d.recipient_seq = ?1),
+	return one[Unsent](tx, `SELECT CAST(coalesce(sum(size), 0) + (
+			SELECT coalesce(sum(v.size), 0) FROM drafts d JOIN draft_versions v ON v.draft_seq = d.seq WHERE d.recipient_seq = ?1) AS bigint),
 		count(*) FILTER (WHERE delete_at IS NULL) FROM files WHERE recipient_seq = ?1 AND response_number IS NULL AND copy_of IS NULL`, recipientSeq)
 }
 
 // UnsentBytesOfRequest returns the Bytes of an open link.
 func (tx *Tx) UnsentBytesOfRequest(requestSeq int64) (int64, error) {
-	return value[int64](tx, `SELECT ifnull(sum(size), 0) + (SELECT ifnull(sum(size), 0) FROM draft_versions WHERE request_seq = ?1)
+	return value[int64](tx, `SELECT CAST(coalesce(sum(size), 0) + (SELECT coalesce(sum(size), 0) FROM draft_versions WHERE request_seq = ?1) AS bigint)
 		FROM files WHERE request_seq = ?1 AND response_number IS NULL`, requestSeq)
 }
 
@@ -60,7 +60,7 @@ func (tx *Tx) FileCountsFrom(keys KeyScope, files, limit int) ([]FileCount, erro
 	counts, err := perKey(keys, func(keySeq int64) ([]FileCount, error) {
 		return all[FileCount](tx, `SELECT id, files FROM (
 				SELECT request_seq, count(*) AS files FROM files INDEXED BY files_waiting_by_request WHERE `+waiting+` GROUP BY request_seq HAVING count(*) >= ?
-			) AS counted CROSS JOIN requests ON seq = request_seq WHERE ? IN (0, key_seq) AND ended = '' AND link_hash IS NOT NULL LIMIT ?`, files, keySeq, limit)
+			) AS counted CROSS JOIN requests WHERE seq = request_seq AND ? IN (0, key_seq) AND ended = '' AND link_hash IS NOT NULL LIMIT ?`, files, keySeq, limit)
 	})
 	return counts[:min(limit, len(counts))], err
 }

@@ -9,8 +9,9 @@ func (tx *Tx) RecipientsAfter(requestSeq, afterSeq int64, limit int) ([]Recipien
 
 // EachSilentRecipient visits in order a request's recipients who follow a seq and have not responded, until visit returns false.
 func (tx *Tx) EachSilentRecipient(requestSeq, afterSeq int64, visit func(Recipient) bool) error {
-	return each(tx, visit, selectRecipients+`WHERE request_seq = ? AND seq > ?
-		AND NOT EXISTS (SELECT 1 FROM responses WHERE recipient_seq = p.seq) ORDER BY seq`, requestSeq, afterSeq)
+	return eachPaged(tx, visit, selectRecipients+`WHERE request_seq = ? AND seq > ?
+		AND NOT EXISTS (SELECT 1 FROM responses WHERE recipient_seq = p.seq) ORDER BY seq LIMIT ?`,
+		Recipient{Seq: afterSeq}, func(last Recipient) []any { return []any{requestSeq, last.Seq} })
 }
 
 // SilentRecipientsAfter is RecipientsAfter for those who have not responded. It reports whether more follow.
@@ -40,7 +41,7 @@ type SilentSubjects struct {
 // SomeSilentSubjects returns up to limit of them, those whose jobs were tried most and queued last.
 func (tx *Tx) SomeSilentSubjects(q SilentSubjects, limit int) ([]Recipient, error) {
 	return all[Recipient](tx, selectRecipients+`WHERE seq IN (SELECT subject_seq FROM jobs INDEXED BY jobs_by_request
-		WHERE request_seq = ? AND kind = ? AND state = ? AND purpose = ? AND subject_seq > ? AND due_at >= ifnull(?, 0)
+		WHERE request_seq = ? AND kind = ? AND state = ? AND purpose = ? AND subject_seq > ? AND due_at >= coalesce(?, 0)
 		AND NOT EXISTS (SELECT 1 FROM responses WHERE recipient_seq = subject_seq) ORDER BY attempts DESC, seq DESC LIMIT ?)`,
 		q.RequestSeq, q.Kind, q.State, q.Purpose, q.AfterSeq, millis(q.DueFrom), limit)
 }
@@ -54,8 +55,8 @@ func (a *addressee) fields() []any { return []any{&a.Seq, &a.ID, &a.RequestSeq} 
 
 // EachAddressee visits in order a request's recipients who follow a seq, until visit returns false. It reads only their ids and sealed values.
 func (tx *Tx) EachAddressee(requestSeq, afterSeq int64, visit func(Recipient) bool) error {
-	return each(tx, func(a addressee) bool { return visit(a.Recipient) },
-		selectAddressees+`WHERE request_seq = ? AND seq > ? ORDER BY seq`, requestSeq, afterSeq)
+	return eachPaged(tx, func(a addressee) bool { return visit(a.Recipient) }, selectAddressees+`WHERE request_seq = ? AND seq > ? ORDER BY seq LIMIT ?`,
+		addressee{Recipient{Seq: afterSeq}}, func(last addressee) []any { return []any{requestSeq, last.Seq} })
 }
 
 // Roster changes whenever one of a request's people is added or deleted, or gets a new link.
@@ -67,13 +68,13 @@ type Roster struct {
 // Roster returns a request's. It reads only indexes.
 func (tx *Tx) Roster(requestSeq int64) (r Roster, err error) {
 	err = tx.scan([]any{&r.People, &r.LastSeq, &r.RetiredLinks},
-		`SELECT count(*), ifnull(max(seq), 0), (SELECT count(*) FROM retired_links WHERE request_seq = ?1) FROM recipients WHERE request_seq = ?1`, requestSeq)
+		`SELECT count(*), coalesce(max(seq), 0), (SELECT count(*) FROM retired_links WHERE request_seq = ?1) FROM recipients WHERE request_seq = ?1`, requestSeq)
 	return r, err
 }
 
 // DeleteRecipients deletes some of a request's recipients with what they have carried over, and returns their weight.
 // Each counts for one row more, since their indexes are of hashes, and no two share a page there.
 func (tx *Tx) DeleteRecipients(requestSeq int64, limit int) (int64, error) {
-	return tx.deleteWeighed(`SELECT seq, 4096 + ifnull(length(sealed), 0) + ifnull((SELECT length(sealed) FROM carryovers WHERE recipient_seq = p.seq), 0)
-		FROM recipients p WHERE request_seq = ? LIMIT ?`, `DELETE FROM recipients WHERE seq = ?`, requestSeq, limit)
+	return tx.deleteWeighed(`SELECT seq, 4096 + coalesce(length(sealed), 0) + coalesce((SELECT length(sealed) FROM carryovers WHERE recipient_seq = p.seq), 0)
+		FROM recipients p WHERE request_seq = ? LIMIT ?`, `DELETE FROM recipients WHERE seq = ?2`, requestSeq, limit)
 }

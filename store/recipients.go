@@ -49,7 +49,7 @@ func (tx *Tx) InsertRecipient(r *Recipient, h RecipientHashes) (err error) {
 
 // Reissue saves a recipient's new link, name, address and reaches.
 func (tx *Tx) Reissue(r *Recipient, h RecipientHashes) error {
-	return tx.execSealed(r.secrets(), `UPDATE recipients SET slot = ?, sealed = ?, link_hash = ?, link_counter = ?, replaces_link = ?, email_hash = ?, reaches = ? WHERE seq = ?`,
+	return tx.updateSealed(r.secrets(), `UPDATE recipients SET slot = ?, sealed = ?, link_hash = ?, link_counter = ?, replaces_link = ?, email_hash = ?, reaches = ? WHERE seq = ?`,
 		h.Link, r.LinkCounter, r.ReplacesLink, h.Email, r.Reaches, r.Seq)
 }
 

@@ -16,7 +16,7 @@ func (c *ReportCopy) secrets() secrets {
 
 // InsertReportCopy adds one, unless that revision has one already.
 func (tx *Tx) InsertReportCopy(c ReportCopy) error {
-	return tx.execSealed(c.secrets(), `INSERT INTO report_copies (slot, sealed, request_id, revision) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, c.fields()...)
+	return tx.updateSealed(c.secrets(), `INSERT INTO report_copies (slot, sealed, request_id, revision) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING`, c.fields()...)
 }
 
 // ReportCopy returns one.

@@ -26,7 +26,7 @@ type Response struct {
 	RecipientID, Name, Email string
 }
 
-const selectResponses = `SELECT id, request_seq, number, ifnull(recipient_seq, 0), ticket, submitted_at, decision, changes_requested, verified, ` + sealedColumns + ` FROM responses r `
+const selectResponses = `SELECT id, request_seq, number, coalesce(recipient_seq, 0), ticket, submitted_at, decision, changes_requested, verified, ` + sealedColumns + ` FROM responses r `
 
 func (r *Response) fields() []any {
 	return []any{&r.ID, &r.RequestSeq, &r.Number, &r.RecipientSeq, &r.Ticket, (*millis)(&r.SubmittedAt), &r.Decision, &r.ChangesRequested, &r.Verified}
@@ -38,9 +38,10 @@ func (r *Response) secrets() secrets {
 
 // InsertResponse adds a response.
 func (tx *Tx) InsertResponse(r *Response) error {
-	return tx.execSealed(r.secrets(), `INSERT INTO responses (slot, sealed, id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, changes_requested, verified)
+	_, err := tx.insertSealed(r.secrets(), `INSERT INTO responses (slot, sealed, id, request_seq, number, recipient_seq, ticket, proof, submitted_at, decision, changes_requested, verified)
 		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?)`,
 		r.ID, r.RequestSeq, r.Number, r.RecipientSeq, r.Ticket, r.Proof, millis(r.SubmittedAt), r.Decision, r.ChangesRequested, r.Verified)
+	return err
 }
 
 // addRecipient says whose a response is.
@@ -85,10 +86,11 @@ func (tx *Tx) Response(requestSeq int64, number int) (Response, error) {
 // EachResponse visits in order the responses that follow a number, until visit returns false.
 func (tx *Tx) EachResponse(requestSeq int64, after int, visit func(Response) bool) error {
 	var recipientErr error
-	err := each(tx, func(r Response) bool {
+	err := eachPaged(tx, func(r Response) bool {
 		recipientErr = tx.addRecipient(&r)
 		return recipientErr == nil && visit(r)
-	}, selectResponses+`WHERE r.request_seq = ? AND number > ? ORDER BY number`, requestSeq, after)
+	}, selectResponses+`WHERE r.request_seq = ? AND number > ? ORDER BY number LIMIT ?`,
+		Response{Number: after}, func(last Response) []any { return []any{requestSeq, last.Number} })
 	return errors.Join(err, recipientErr)
 }
 
@@ -105,7 +107,7 @@ func (tx *Tx) OpenResponsesWith(text string, after, stretch int64) (found []Resp
 			found = append(found, r)
 		}
 		return true
-	}, selectResponses+`WHERE r.seq > ?1 AND r.seq <= ?1 + ?2 AND recipient_seq IS NULL`, after, stretch)
+	}, selectResponses+`WHERE r.seq > ?1 AND r.seq <= ?1 + ?2 AND recipient_seq IS NULL ORDER BY r.seq`, after, stretch)
 	if err == nil {
 		more, err = value[bool](tx, `SELECT EXISTS (SELECT 1 FROM responses WHERE seq > ?)`, after+stretch)
 	}
@@ -122,7 +124,7 @@ func (tx *Tx) DeleteResponse(requestSeq int64, number int) error {
 
 // DeleteResponses deletes some of a request's responses, and returns their weight.
 func (tx *Tx) DeleteResponses(requestSeq int64, limit int) (int64, error) {
-	return tx.deleteWeighed(`SELECT seq, ifnull(length(sealed), 0) FROM responses WHERE request_seq = ? LIMIT ?`, `DELETE FROM responses WHERE seq = ?`, requestSeq, limit)
+	return tx.deleteWeighed(`SELECT seq, coalesce(length(sealed), 0) FROM responses WHERE request_seq = ? LIMIT ?`, `DELETE FROM responses WHERE seq = ?2`, requestSeq, limit)
 }
 
 // ResponseNumber returns the number of a request's response. It walks that request's

@@ -28,32 +28,47 @@ func rowName(table string, identity ...any) []byte {
 	return fmt.Appendln([]byte(table+" "), identity...)
 }
 
-// execSealed runs a statement that writes one row, and whose first two parameters are that row's slot and sealed.
-// Every write takes a new key, or copies of the earlier ciphertext would stay readable. Empty secrets need none.
+// execSealed runs an INSERT that always writes one row, and whose first two parameters are that row's slot and sealed.
 func (tx *Tx) execSealed(s secrets, query string, args ...any) error {
-	_, err := tx.insertSealed(s, query, args...)
-	return err
+	slot, sealed, err := tx.sealAnew(s)
+	if err != nil {
+		return err
+	}
+	return tx.exec(query, append([]any{slot, sealed}, args...)...)
 }
 
-// insertSealed is execSealed for an INSERT, and returns the new row's seq.
+// insertSealed is execSealed for a table that has a seq, and returns the new row's.
 func (tx *Tx) insertSealed(s secrets, query string, args ...any) (seq int64, err error) {
-	var slot sql.Null[int64]
-	var sealed []byte
-	if !s.empty() {
-		taken, key, err := tx.takeSlot()
-		if err != nil {
-			return 0, err
-		}
-		slot, sealed = sql.Null[int64]{V: taken, Valid: true}, s.seal(key)
-	}
-	result, err := tx.run(query, append([]any{slot, sealed}, args...)...)
+	slot, sealed, err := tx.sealAnew(s)
 	if err != nil {
 		return 0, err
 	}
-	if slot.Valid && !wroteAny(result) {
-		return 0, tx.freeSlot(slot.V)
+	return tx.insert(query, append([]any{slot, sealed}, args...)...)
+}
+
+// updateSealed is execSealed for a statement that may write no row.
+func (tx *Tx) updateSealed(s secrets, query string, args ...any) error {
+	slot, sealed, err := tx.sealAnew(s)
+	if err != nil {
+		return err
 	}
-	return result.LastInsertId()
+	rows, err := tx.count(query, append([]any{slot, sealed}, args...)...)
+	if err != nil || rows > 0 || !slot.Valid {
+		return err
+	}
+	return tx.conn.freeSlot(slot.V)
+}
+
+// sealAnew takes a new key for every write, or copies of the earlier ciphertext would stay readable. Empty secrets need none.
+func (tx *Tx) sealAnew(s secrets) (slot sql.Null[int64], sealed []byte, err error) {
+	if s.empty() {
+		return slot, nil, nil
+	}
+	taken, key, err := tx.takeSlot()
+	if err != nil {
+		return slot, nil, err
+	}
+	return sql.Null[int64]{V: taken, Valid: true}, s.seal(key), nil
 }
 
 // open sets the values from a row's sealedColumns.

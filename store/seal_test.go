@@ -22,7 +22,7 @@ func TestACiphertextOpensOnlyInItsOwnRow(t *testing.T) {
 				err = errors.Join(err, tx.InsertResponse(&Response{RequestSeq: r.Seq, Number: i + 1, SubmittedAt: AtOnce(), Data: data}))
 			}
 			first, readErr := tx.Response(r.Seq, 1)
-			if err := errors.Join(err, readErr, tx.script(tampering)); err != nil || first.Data != "no" {
+			if err := errors.Join(err, readErr, tx.conn.session.(*sqliteSession).script(tampering)); err != nil || first.Data != "no" {
 				t.Errorf("%s: got %q, %v", name, first.Data, err)
 			}
 			_, err = tx.Response(r.Seq, 1)
@@ -42,13 +42,14 @@ func TestShortAnswersAreOfOneLength(t *testing.T) {
 }
 
 func TestAnotherSecretIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	open(t, dir)
-	other := Secret{Key: testSecret.Key, Fingerprint: []byte("another")}
-	if _, err := Open(t.Context(), dir, other, Options{}); !errors.Is(err, ErrWrongSecret) {
-		t.Errorf("got %v", err)
-	}
-	if _, err := Open(t.Context(), t.TempDir(), Secret{}, Options{}); err == nil {
+	onBoth(t, func(t *testing.T, source Source) {
+		openAt(t, source)
+		other := Secret{Key: testSecret.Key, Fingerprint: []byte("another")}
+		if _, err := Open(t.Context(), source, other, Options{}); !errors.Is(err, ErrWrongSecret) {
+			t.Errorf("got %v", err)
+		}
+	})
+	if _, err := Open(t.Context(), Source{Dir: t.TempDir()}, Secret{}, Options{}); err == nil {
 		t.Error("a database was made without a secret")
 	}
 }

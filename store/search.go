@@ -41,7 +41,7 @@ func (tx *Tx) Candidates(f RequestFilter, limit int) ([]Candidate, error) {
 	case f.EmailHash != nil:
 		source = `WHERE seq IN (SELECT request_seq FROM recipients WHERE email_hash = ?8) AND`
 	case !f.Keys.All && f.Status != "":
-		source = `WHERE key_seq = ?1 AND ended = iif(?3 IN ('open', 'pending', 'partial'), '', ?3) AND`
+		source = `WHERE key_seq = ?1 AND ended = CASE WHEN ?3 IN ('open', 'pending', 'partial') THEN '' ELSE ?3 END AND`
 	case f.Status == "open" || f.Status == "pending" || f.Status == "partial":
 		source = `INDEXED BY requests_open WHERE ended = '' AND`
 	case f.Status != "":
@@ -52,7 +52,7 @@ func (tx *Tx) Candidates(f RequestFilter, limit int) ([]Candidate, error) {
 	rows, err := perKey(f.Keys, func(keySeq int64) ([]Candidate, error) {
 		return all[Candidate](tx, `SELECT seq, id, link_hash IS NOT NULL,
 			NOT preview AND (ended = '' OR delete_at > ?6) AND ?2 IN ('', mode)
-				AND ?3 IN ('', iif(ended != '', ended, 'open'), iif(ended != '', ended, iif(answered + declined = 0, 'pending', 'partial')))
+				AND (?3 IN ('', ended) OR ended = '' AND ?3 IN ('open', CASE WHEN answered + declined = 0 THEN 'pending' ELSE 'partial' END))
 			FROM requests `+source+` ?1 IN (0, key_seq) AND seq < ?5 ORDER BY seq DESC LIMIT ?4`,
 			keySeq, f.Mode, f.Status, limit, cmp.Or(f.Before, math.MaxInt64), millis(f.Now), f.ID, f.EmailHash)
 	})
@@ -62,8 +62,8 @@ func (tx *Tx) Candidates(f RequestFilter, limit int) ([]Candidate, error) {
 // IsRecipient reports whether any request of some keys has a recipient whose address has this hash.
 func (tx *Tx) IsRecipient(keys KeyScope, emailHash []byte) (bool, error) {
 	known, err := perKey(keys, func(keySeq int64) ([]bool, error) {
-		known, err := value[bool](tx, `SELECT EXISTS (SELECT 1 FROM recipients CROSS JOIN requests ON requests.seq = request_seq
-			WHERE email_hash = ? AND ? IN (0, key_seq))`, emailHash, keySeq)
+		known, err := value[bool](tx, `SELECT EXISTS (SELECT 1 FROM recipients CROSS JOIN requests
+			WHERE requests.seq = request_seq AND email_hash = ? AND ? IN (0, key_seq))`, emailHash, keySeq)
 		return []bool{known}, err
 	})
 	return slices.Contains(known, true), err

@@ -51,8 +51,8 @@ func (tx *Tx) InsertSeat(s *Seat, emailHash []byte) (err error) {
 
 // UpdateSeat saves who holds a seat, and what they are asked. Its name and address may have been blanked, but not changed.
 func (tx *Tx) UpdateSeat(s *Seat) error {
-	return tx.execSealed(s.secrets(), `UPDATE seats SET slot = ?, sealed = ?, recipient_seq = nullif(?, 0), vacancy = ?, erased_under = ?,
-		asked_at = ?, left_at = ?, left_by = ?, deputy_named_at = ?, email_hash = iif(?, NULL, email_hash) WHERE seq = ?`,
+	return tx.updateSealed(s.secrets(), `UPDATE seats SET slot = ?, sealed = ?, recipient_seq = nullif(?, 0), vacancy = ?, erased_under = ?,
+		asked_at = ?, left_at = ?, left_by = ?, deputy_named_at = ?, email_hash = CASE WHEN NOT ? THEN email_hash END WHERE seq = ?`,
 		s.RecipientSeq, s.Vacancy, s.ErasedUnder, millis(s.AskedAt), millis(s.LeftAt), s.LeftBy, millis(s.DeputyNamedAt), s.Email == "", s.Seq)
 }
 

@@ -58,7 +58,7 @@ func (k *masterKeys) lookupHash(value []byte) []byte {
 
 // checkSecret returns ErrWrongSecret if the database has another's fingerprint, and reports whether it has one at all.
 func (tx *Tx) checkSecret(s Secret) (recorded bool, err error) {
-	version, err := tx.version()
+	version, err := tx.conn.version()
 	if err != nil || version == 0 {
 		return false, err
 	}

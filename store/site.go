@@ -47,12 +47,17 @@ func (s Site) PausedUntil(channel string, now time.Time) time.Time {
 	if s.Pauses == "" {
 		return time.Time{}
 	}
-	var ends map[string]time.Time
-	_ = json.Unmarshal([]byte(s.Pauses), &ends) // SetPause wrote it
-	if !ends[channel].After(now) {
+	end := s.pauseEnds()[channel]
+	if !end.After(now) {
 		return time.Time{}
 	}
-	return ends[channel]
+	return end
+}
+
+func (s Site) pauseEnds() map[string]time.Time {
+	ends := map[string]time.Time{}
+	_ = json.Unmarshal([]byte(s.Pauses), &ends) // it is empty, or SetPause wrote it
+	return ends
 }
 
 // Site returns what the last leader recorded. It is empty before there was one.
@@ -64,7 +69,7 @@ func (tx *Tx) Site() (Site, error) {
 func (in *Inspection) Site() (Site, error) {
 	outdated, err := in.Outdated()
 	if err == nil && outdated {
-		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, 0, '', '' FROM site`)
+		return one[Site](in.Tx, `SELECT listen, base_url, can_mail, FALSE, '', '' FROM site`)
 	}
 	return in.Tx.Site()
 }
@@ -76,7 +81,17 @@ func (tx *Tx) SetSite(s Site) error {
 
 // SetPause notes that a channel's service takes nothing before a time.
 func (tx *Tx) SetPause(channel string, until time.Time) error {
-	return tx.exec(`UPDATE site SET pauses = json_set(iif(pauses = '', '{}', pauses), '$.' || ?, ?)`, channel, until.UTC().Format(time.RFC3339Nano))
+	site, err := tx.Site()
+	if err != nil {
+		return err
+	}
+	ends := site.pauseEnds()
+	ends[channel] = until.UTC()
+	pauses, err := json.Marshal(ends)
+	if err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE site SET pauses = ?`, string(pauses))
 }
 
 // Fingerprint returns that of the secret which the data belongs with, or nil if none is recorded.

@@ -15,11 +15,11 @@ func (tx *Tx) InsertStaging(requestSeq int64) error {
 // Publish makes a request of a staged row, with its real deadlines and its idempotency key. All its people are yet to be invited.
 func (tx *Tx) Publish(r *Request, idempotencyHash []byte, lastRecipient int64) error {
 	r.Preview = false
-	err := tx.exec(`UPDATE requests SET stamp = random(), preview = 0, idempotency_hash = ? WHERE seq = ?`, tx.conn.master.lookupHash(idempotencyHash), r.Seq)
+	err := tx.exec(`UPDATE requests SET stamp = random(), preview = FALSE, idempotency_hash = ? WHERE seq = ?`, tx.conn.master.lookupHash(idempotencyHash), r.Seq)
 	if err != nil {
 		return err
 	}
-	if err := tx.exec(`UPDATE stagings SET published = 1, last_recipient = ? WHERE request_seq = ?`, lastRecipient, r.Seq); err != nil {
+	if err := tx.exec(`UPDATE stagings SET published = TRUE, last_recipient = ? WHERE request_seq = ?`, lastRecipient, r.Seq); err != nil {
 		return err
 	}
 	return tx.UpdateRequest(r)

@@ -20,7 +20,7 @@ func (t *Task) fields() []any {
 
 // InsertTask adds a task, and keeps only so many of its request's, the newest.
 func (tx *Tx) InsertTask(t Task, keep int) error {
-	if err := tx.exec(`INSERT INTO tasks (`+taskColumns+`) VALUES (?, ?, ?, ?, ?, ?)`, t.fields()...); err != nil {
+	if _, err := tx.insert(`INSERT INTO tasks (`+taskColumns+`) VALUES (?, ?, ?, ?, ?, ?)`, t.fields()...); err != nil {
 		return err
 	}
 	return tx.exec(`DELETE FROM tasks WHERE seq IN (SELECT seq FROM tasks WHERE request_seq = ? ORDER BY seq DESC LIMIT -1 OFFSET ?)`, t.RequestSeq, keep)

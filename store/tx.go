@@ -1,99 +1,40 @@
 package store
 
 import (
-	"context"
-	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"fmt"
 	"time"
 )
 
-// conn is one connection, with its statements prepared once. They run without
-// a caller's context: interrupting one would roll back everyone in its group.
+// conn is a session with what its transactions share.
 type conn struct {
-	sql        *sql.Conn
-	statements map[string]*sql.Stmt
-	master     *masterKeys // nil in an Inspection, which reads no sealed row
-	known      knownRows
-}
-
-func openConn(pool *sql.DB, setUp string) (*conn, error) {
-	c, err := pool.Conn(context.Background())
-	if err != nil {
-		return nil, err
-	}
-	if _, err := c.ExecContext(context.Background(), setUp); err != nil {
-		return nil, errors.Join(err, c.Close())
-	}
-	return &conn{sql: c, statements: map[string]*sql.Stmt{}}, nil
-}
-
-func (c *conn) prepare(query string) (*sql.Stmt, error) {
-	if stmt := c.statements[query]; stmt != nil {
-		return stmt, nil
-	}
-	stmt, err := c.sql.PrepareContext(context.Background(), query)
-	if err == nil {
-		c.statements[query] = stmt
-	}
-	return stmt, err
-}
-
-func (c *conn) close() error {
-	var err error
-	for _, stmt := range c.statements {
-		err = errors.Join(err, stmt.Close())
-	}
-	return errors.Join(err, c.sql.Close())
+	session
+	master *masterKeys // nil in an Inspection, which reads no sealed row
+	known  knownRows
 }
 
 // Tx is a transaction. Its methods are in the file of their table.
 type Tx struct {
 	conn    *conn
 	changed []Topic
+	// seenKey holds until the transaction changes anything.
+	seenKey keyState
 }
 
-func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
-	stmt, err := tx.conn.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	return stmt.ExecContext(context.Background(), args...)
+// changing returns the session for a statement that changes rows.
+func (tx *Tx) changing() session {
+	tx.seenKey = keyState{}
+	return tx.conn.session
 }
 
-func (tx *Tx) exec(query string, args ...any) error {
-	_, err := tx.run(query, args...)
-	return err
+func (tx *Tx) exec(query string, args ...any) error { return tx.changing().exec(query, args...) }
+
+func (tx *Tx) insert(query string, args ...any) (seq int64, err error) {
+	return tx.changing().insert(query, args...)
 }
 
-// script runs statements that are not worth keeping prepared.
-func (tx *Tx) script(statements string) error {
-	_, err := tx.conn.sql.ExecContext(context.Background(), statements)
-	return err
-}
-
-// insert runs an INSERT, and returns the new row's seq.
-func (tx *Tx) insert(query string, args ...any) (int64, error) {
-	result, err := tx.run(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
-}
-
-// count runs a statement, and returns how many rows it changed.
-func (tx *Tx) count(query string, args ...any) (int64, error) {
-	result, err := tx.run(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-func wroteAny(result sql.Result) bool {
-	rows, _ := result.RowsAffected() // this driver always knows
-	return rows > 0
+func (tx *Tx) count(query string, args ...any) (changed int64, err error) {
+	return tx.changing().count(query, args...)
 }
 
 // record is a pointer to a struct that knows where its columns go.
@@ -103,7 +44,7 @@ type record[T any] interface {
 }
 
 // scanRecord reads a row into a record, and decrypts it if it is a sealedRecord.
-func scanRecord[T any, P record[T]](tx *Tx, row P, scan func(...any) error) error {
+func scanRecord[T any, P record[T]](tx *Tx, row P, scan scanFunc) error {
 	record, isSealed := any(row).(sealedRecord)
 	if !isSealed {
 		return scan(row.fields()...)
@@ -115,27 +56,33 @@ func scanRecord[T any, P record[T]](tx *Tx, row P, scan func(...any) error) erro
 	return tx.conn.master.open(record.secrets(), wrapped, sealed)
 }
 
-// each calls visit for every row, until that returns false.
+// each calls visit for every row, until that returns false. PostgreSQL sends them all regardless, so a query that may stop early needs eachPaged.
 func each[T any, P record[T]](tx *Tx, visit func(T) bool, query string, args ...any) error {
-	stmt, err := tx.conn.prepare(query)
-	if err != nil {
-		return err
-	}
-	rows, err := stmt.QueryContext(context.Background(), args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
+	return tx.conn.query(func(scan scanFunc) (bool, error) {
 		var row T
-		if err := scanRecord(tx, P(&row), rows.Scan); err != nil {
+		if err := scanRecord(tx, P(&row), scan); err != nil {
+			return false, err
+		}
+		return visit(row), nil
+	}, query, args...)
+}
+
+// pageRows is the LIMIT of a query for eachPaged.
+const pageRows = 64
+
+// eachPaged is each for rows that are read a page at a time. args returns the arguments of the page that follows a row, at first start.
+func eachPaged[T any, P record[T]](tx *Tx, visit func(T) bool, query string, start T, args func(last T) []any) error {
+	for last := start; ; {
+		rows, more := 0, true
+		err := each[T, P](tx, func(row T) bool {
+			rows++
+			last, more = row, visit(row)
+			return more
+		}, query, append(args(last), pageRows)...)
+		if err != nil || !more || rows < pageRows {
 			return err
 		}
-		if !visit(row) {
-			break
-		}
 	}
-	return rows.Err()
 }
 
 func all[T any, P record[T]](tx *Tx, query string, args ...any) ([]T, error) {
@@ -160,11 +107,20 @@ func value[T any](tx *Tx, query string, args ...any) (v T, err error) {
 }
 
 func (tx *Tx) scan(fields []any, query string, args ...any) error {
-	stmt, err := tx.conn.prepare(query)
-	if err != nil {
-		return err
+	return scanFirst(tx.conn, fields, query, args...)
+}
+
+// scanFirst reads the first row into fields, or returns ErrNotFound.
+func scanFirst(s session, fields []any, query string, args ...any) error {
+	found := false
+	err := s.query(func(scan scanFunc) (bool, error) {
+		found = true
+		return false, scan(fields...)
+	}, query, args...)
+	if err == nil && !found {
+		return ErrNotFound
 	}
-	return stmt.QueryRowContext(context.Background(), args...).Scan(fields...)
+	return err
 }
 
 // millis stores a time as milliseconds, and the zero time as NULL.

@@ -74,7 +74,7 @@ func (tx *Tx) DeleteSpareFile(id string) error {
 
 // MarkUnsentLeft has the sweep look at a request's drafts and unsent files, if it has any.
 func (tx *Tx) MarkUnsentLeft(requestSeq int64) error {
-	n, err := tx.count(`UPDATE requests SET unsent_left = 1 WHERE seq = ?1 AND (
+	n, err := tx.count(`UPDATE requests SET unsent_left = TRUE WHERE seq = ?1 AND (
 		EXISTS (SELECT 1 FROM draft_versions WHERE request_seq = ?1) OR EXISTS (SELECT 1 FROM files WHERE request_seq = ?1 AND `+waiting+`))`, requestSeq)
 	if n > 0 {
 		tx.touch(DeadlinesTopic())
@@ -84,10 +84,10 @@ func (tx *Tx) MarkUnsentLeft(requestSeq int64) error {
 
 // ClearUnsentLeft undoes MarkUnsentLeft.
 func (tx *Tx) ClearUnsentLeft(requestSeq int64) error {
-	return tx.exec(`UPDATE requests SET unsent_left = 0 WHERE seq = ?`, requestSeq)
+	return tx.exec(`UPDATE requests SET unsent_left = FALSE WHERE seq = ?`, requestSeq)
 }
 
 // RequestWithUnsentLeft returns the seq of a request that MarkUnsentLeft has marked.
 func (tx *Tx) RequestWithUnsentLeft() (int64, error) {
-	return value[int64](tx, `SELECT seq FROM requests WHERE unsent_left = 1 LIMIT 1`)
+	return value[int64](tx, `SELECT seq FROM requests WHERE unsent_left = TRUE LIMIT 1`)
 }

@@ -5,28 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"runtime"
 	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
-	defaultMaxGroup = 256
-	cacheBytes      = 8 << 20
-	lockPoll        = time.Millisecond
-	slowWrite       = time.Second
-	pollInterval    = 50 * time.Millisecond
+	// lockPatience is how long a write waits for another process.
+	lockPatience = 10 * time.Second
+	slowWrite    = time.Second
+	pollInterval = 50 * time.Millisecond
 	// Before it commits, the writer lets the goroutines run that are ready to. On a busy machine
 	// they are about to write, and on an idle one there are none. More turns would keep the first waiting.
 	mostYields = 3
 )
-
-var errClosed = fmt.Errorf("%w: it is closed", ErrUnavailable)
 
 // writer commits all the writes that are waiting as one group, so that they
 // share the cost of syncing the disk. It never waits for a group to fill.
@@ -39,14 +33,7 @@ type writer struct {
 	stopping chan struct{}
 	stopped  chan struct{}
 
-	log      *slog.Logger
 	slowLine rate.Sometimes // all who waited together share one
-
-	catchingUp atomic.Bool // a reader's connection is moving the WAL
-
-	wrote       bool
-	dataVersion int64
-	outdated    bool // a newer release has migrated the file
 }
 
 type write struct {
@@ -56,24 +43,11 @@ type write struct {
 	done chan struct{}
 }
 
-func startWriter(ctx context.Context, db *DB, secret Secret, opts Options) (*writer, error) {
-	c, err := db.openConn(fmt.Sprint("PRAGMA cache_size = ", -cacheBytes/1024))
-	if err != nil {
-		return nil, err
-	}
-	tx := &Tx{conn: c}
-	err = upgrade{tx: tx, path: db.path, secret: secret, Migration: opts.Migration}.run(ctx)
-	if err := errors.Join(err, tx.setBusyTimeout(lockPoll)); err != nil {
-		return nil, errors.Join(err, c.close())
-	}
-	w := &writer{
-		db: db, conn: c, maxGroup: cmp.Or(opts.MaxGroup, defaultMaxGroup),
-		log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), slowLine: rate.Sometimes{Interval: slowWrite},
+func newWriter(db *DB, s session, maxGroup int) *writer {
+	return &writer{
+		db: db, conn: &conn{session: s, master: db.master}, maxGroup: maxGroup, slowLine: rate.Sometimes{Interval: slowWrite},
 		queue: make(chan *write), solos: make(chan *write), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	w.poll()
-	go w.run()
-	return w, nil
 }
 
 func (w *writer) do(ctx context.Context, fn func(*Tx) error) error {
@@ -81,14 +55,15 @@ func (w *writer) do(ctx context.Context, fn func(*Tx) error) error {
 	err := w.submit(ctx, w.queue, fn)
 	if waited := time.Since(began); waited > slowWrite {
 		w.slowLine.Do(func() {
-			w.log.WarnContext(ctx, "writes are waiting: the disk is slow, or another process holds the database", "waited", waited.Round(time.Millisecond).String())
+			w.db.log.WarnContext(ctx, "writes are waiting: the disk is slow, or another process holds the database", "waited", waited.Round(time.Millisecond).String())
 		})
 	}
 	return err
 }
 
-func (w *writer) alone(ctx context.Context, fn func(*Tx) error) error {
-	return w.submit(ctx, w.solos, fn)
+// alone runs fn between two groups.
+func (w *writer) alone(ctx context.Context, fn func() error) error {
+	return w.submit(ctx, w.solos, func(*Tx) error { return fn() })
 }
 
 func (w *writer) submit(ctx context.Context, queue chan<- *write, fn func(*Tx) error) error {
@@ -107,13 +82,9 @@ func (w *writer) submit(ctx context.Context, queue chan<- *write, fn func(*Tx) e
 	return job.err
 }
 
-func (w *writer) stop() error {
+func (w *writer) stop() {
 	close(w.stopping)
 	<-w.stopped
-	if w.wrote { // a command may have deleted something, with no server running to do this
-		_ = (&Tx{conn: w.conn}).emptyShortLog() // SQLite tries too, when the last process closes the file
-	}
-	return w.conn.close()
 }
 
 func (w *writer) run() {
@@ -124,13 +95,12 @@ func (w *writer) run() {
 		select {
 		case first := <-w.queue:
 			w.commit(first)
-			w.tendLog()
+			w.db.engine.tend()
 		case job := <-w.solos:
 			job.err = job.call()
-			w.db.notify(job.tx.changed)
 			close(job.done)
 		case <-poll.C:
-			w.poll()
+			w.db.engine.poll()
 		case <-w.stopping:
 			return
 		}
@@ -139,62 +109,62 @@ func (w *writer) run() {
 
 // commit runs first, and every write that is waiting by the time that it is done.
 func (w *writer) commit(first *write) {
-	tx := &Tx{conn: w.conn}
-	group := []*write{first}
-	w.wrote = true
-	err := tx.lock()
-	w.poll()
-	if err == nil && w.outdated {
-		err = fmt.Errorf("%w: %w", ErrUnavailable, ErrNewer)
+	if err := w.db.engine.begin(); err != nil {
+		w.db.engine.rollback()
+		w.refuseWaiting(first, err)
+		return
 	}
-	for i, yields := 0, 0; err == nil; i++ {
-		err = group[i].run(tx)
-		if err != nil || len(group) == w.maxGroup {
-			break
-		}
-		next := w.waiting()
-		if next == nil && yields < mostYields {
-			yields++
-			runtime.Gosched()
-			next = w.waiting()
-		}
-		if next == nil {
-			break
-		}
-		group = append(group, next)
-	}
+	group, err := w.attemptWaiting(first)
+	changed := changedBy(group)
 	if err == nil {
-		err = tx.exec("COMMIT")
+		err = w.db.engine.commit(changed)
 	}
 	if err != nil {
-		_ = tx.exec("ROLLBACK") // it fails only if SQLite has already done so
+		w.db.engine.rollback()
 	}
-	// Or each of those who waited behind a lock would wait out the busy timeout again, in turn.
-	if code(err) == sqlite3.SQLITE_BUSY {
-		for next := w.waiting(); next != nil; next = w.waiting() {
-			group = append(group, next)
-		}
+	if err == nil || errors.Is(err, ErrUncertain) {
+		w.db.notify(changed)
 	}
 	for _, job := range group {
-		// Even a refusal may rest on an earlier write of the group, which is now lost.
-		job.err = cmp.Or(err, job.err)
-		if job.err == nil {
-			w.db.notify(job.tx.changed)
-		}
-		close(job.done)
+		job.finish(err)
 	}
 }
 
-// lock begins a write. It looks every lockPoll whether another process has let go. SQLite's own wait
-// backs off to 100 ms, and would miss the short gaps between that process's batches for a second on end.
-func (tx *Tx) lock() error {
-	for began := time.Now(); ; {
-		// IMMEDIATE, because a read that turns into a write would not wait.
-		err := tx.exec("BEGIN IMMEDIATE")
-		if code(err) != sqlite3.SQLITE_BUSY || time.Since(began) >= busyTimeout {
-			return err
+// refuseWaiting fails all who waited together, or each would wait for the lock or the server again, in turn.
+func (w *writer) refuseWaiting(first *write, err error) {
+	var refused []*write
+	for job := first; job != nil; job = w.waiting() {
+		refused = append(refused, job)
+	}
+	for _, job := range refused {
+		job.finish(err)
+	}
+}
+
+func (w *writer) attemptWaiting(first *write) (group []*write, err error) {
+	for job, yields := first, 0; job != nil; {
+		group = append(group, job)
+		err = w.db.engine.attempt(job)
+		if err != nil || len(group) == w.maxGroup {
+			break
+		}
+		job = w.waiting()
+		if job == nil && yields < mostYields {
+			yields++
+			runtime.Gosched()
+			job = w.waiting()
 		}
 	}
+	return group, err
+}
+
+func changedBy(group []*write) (changed []Topic) {
+	for _, job := range group {
+		if job.err == nil {
+			changed = append(changed, job.tx.changed...)
+		}
+	}
+	return changed
 }
 
 // waiting returns a write that is waiting, or nil.
@@ -207,42 +177,18 @@ func (w *writer) waiting() *write {
 	}
 }
 
-// run does one write under a savepoint. It returns an error only if the whole transaction is lost.
-func (job *write) run(group *Tx) error {
-	if err := group.exec("SAVEPOINT write"); err != nil {
-		return err
-	}
-	job.err = job.call()
-	if job.err != nil {
-		if err := group.exec("ROLLBACK TO write"); err != nil {
-			return errors.Join(job.err, err)
-		}
-	}
-	return group.exec("RELEASE write")
+// finish gives a caller its result. Even a refusal may rest on an earlier write of a group that is now lost.
+func (job *write) finish(groupErr error) {
+	job.err = cmp.Or(groupErr, job.err)
+	close(job.done)
 }
 
+// call makes an error of a panic, since nobody above the writer's goroutine would recover.
 func (job *write) call() (err error) {
-	defer catch(&err)
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic in a transaction: %v\n%s", p, debug.Stack())
+		}
+	}()
 	return job.fn(&job.tx)
-}
-
-// catch makes an error of a panic, on a goroutine that has nobody above it to recover.
-func catch(err *error) {
-	if p := recover(); p != nil {
-		*err = fmt.Errorf("panic in a transaction: %v\n%s", p, debug.Stack())
-	}
-}
-
-// poll notices other processes' commits. On the one connection that writes,
-// data_version changes for nothing else.
-func (w *writer) poll() {
-	tx := &Tx{conn: w.conn}
-	version, err := value[int64](tx, "PRAGMA data_version")
-	if err != nil || version == w.dataVersion {
-		return
-	}
-	w.dataVersion = version
-	_, err = pendingMigrations(tx)
-	w.outdated = errors.Is(err, ErrNewer)
-	w.db.notifyAll()
 }

@@ -35,7 +35,7 @@ func benchmarkAnswer(b *testing.B, options store.Options) {
 	check(keyring.Create(filepath.Join(dir, keyring.FileName)))
 	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
 	check(err)
-	db, err := store.Open(b.Context(), dir, store.Secret{Key: keys.StorageSecret()}, options)
+	db, err := store.Open(b.Context(), store.Source{Dir: dir}, store.Secret{Key: keys.StorageSecret()}, options)
 	check(err)
 	defer db.Close()
 	s := New(core.New(core.Parts{DB: db, Keyring: keys, Locales: locale.NewSet(), Clock: clockwork.NewRealClock(), Log: slog.New(slog.DiscardHandler), Config: config.Default()}))

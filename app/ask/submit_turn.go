@@ -20,7 +20,7 @@ var errLate = errors.New("the request's expiry is not recorded")
 // takeInTurn has a submission taken in a write, as of when it arrived.
 func (s *Service) takeInTurn(ctx context.Context, t *turn, arrival *core.Arrival) error {
 	err := s.writeTurn(ctx, t, arrival)
-	for tries := 1; tries < lockTries && store.Locked(err) && t.lastChance(s.core.Now().Add(fault.From(err).RetryAfter)); tries++ {
+	for tries := 1; tries < lockTries && store.OthersMayWrite(err) && t.lastChance(s.core.Now().Add(fault.From(err).RetryAfter)); tries++ {
 		err = s.writeTurn(ctx, t, arrival)
 	}
 	if !errors.Is(err, errLate) {

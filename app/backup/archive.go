@@ -1,4 +1,4 @@
-// Package backup writes a data directory to one file, and back. The file is a gzipped tar of secret.key,
+// Package backup writes a database of either kind to one file, and back. The file is a gzipped tar of secret.key,
 // unless that is kept apart, and of sayso.db. So it can be opened without Sayso.
 package backup
 
@@ -19,7 +19,8 @@ import (
 
 // Data is where a database and its secret are.
 type Data struct {
-	Dir, SecretPath string
+	Source     store.Source
+	SecretPath string
 	// SecretApart says that the secret has a place of its own, and so stays out of backups.
 	SecretApart bool
 }

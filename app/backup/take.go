@@ -31,7 +31,7 @@ func ToFile(ctx context.Context, data Data, path string, now time.Time, p Progre
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	draft := filepath.Join(scratch, "backup")
-	if err := writeNew(draft, func(w io.Writer) error { return write(ctx, data, w, now, p) }); err != nil {
+	if err := writeNew(draft, func(w io.Writer) error { return write(ctx, data, scratch, w, now, p) }); err != nil {
 		return err
 	}
 	if err := reread(ctx, draft, p); err != nil {
@@ -43,13 +43,13 @@ func ToFile(ctx context.Context, data Data, path string, now time.Time, p Progre
 	return disk.SyncDir(dir)
 }
 
-// ToStream backs up the data, and makes no file. It writes nothing until the database has been checked.
+// ToStream backs up the data, and writes nothing until that has been checked. Only for PostgreSQL does it make a temporary file.
 func ToStream(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
 	if file, ok := w.(*os.File); ok && isRegular(file) { // stdout has been redirected
 		w = &syncingWriter{file: file}
 	}
 	buffered := bufio.NewWriterSize(w, 1<<16)
-	if err := write(ctx, data, buffered, now, p); err != nil {
+	if err := write(ctx, data, os.TempDir(), buffered, now, p); err != nil {
 		return err
 	}
 	return buffered.Flush()
@@ -75,9 +75,26 @@ func mayReplace(path string) error {
 	return nil
 }
 
-// write checks the database and then packs its pages as of one moment.
-func write(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
-	return store.Inspect(ctx, data.Dir, func(in *store.Inspection) (err error) {
+// write packs an SQLite file whatever the source, so that any backup can be restored to either kind of database.
+func write(ctx context.Context, data Data, tempDir string, w io.Writer, now time.Time, p Progress) (err error) {
+	if !data.Source.IsShared() {
+		return packFile(ctx, data, w, now, p)
+	}
+	scratch, err := os.MkdirTemp(tempDir, ScratchPattern)
+	if err != nil {
+		return fmt.Errorf("%w\nSet TMPDIR to a directory with room for a copy of the data", err)
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	if err := p.wait("Reading from PostgreSQL", func() error { return store.CopyToFile(ctx, data.Source.URL, scratch) }); err != nil {
+		return err
+	}
+	data.Source = store.Source{Dir: scratch}
+	return packFile(ctx, data, w, now, p)
+}
+
+// packFile checks the database and then packs its pages as of one moment.
+func packFile(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
+	return store.InspectFile(ctx, data.Source.Dir, func(in *store.FileInspection) (err error) {
 		l := label{taken: now}
 		if err := matchSecret(in, data.SecretPath); err != nil {
 			return err
@@ -105,7 +122,7 @@ func write(ctx context.Context, data Data, w io.Writer, now time.Time, p Progres
 }
 
 // matchSecret also runs where the secret stays out of the backup, which is worth nothing if that has been lost.
-func matchSecret(in *store.Inspection, path string) error {
+func matchSecret(in *store.FileInspection, path string) error {
 	keys, err := keyring.Load(path)
 	if err != nil {
 		return err
@@ -118,7 +135,7 @@ func matchSecret(in *store.Inspection, path string) error {
 }
 
 // check reads all of the database.
-func check(ctx context.Context, in *store.Inspection, p Progress) error {
+func check(ctx context.Context, in *store.FileInspection, p Progress) error {
 	return p.wait("Checking the database", func() error { return in.Check(ctx) })
 }
 

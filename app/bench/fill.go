@@ -26,7 +26,7 @@ func (s *sayso) withStore(ctx context.Context, work func(*store.DB) error) error
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(ctx, s.dataDir(), app.StoreSecret(keys), store.Options{})
+	db, err := store.Open(ctx, store.Source{Dir: s.dataDir()}, app.StoreSecret(keys), store.Options{})
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func (p *program) backup() *cobra.Command {
 		Use:   "backup FILE",
 		Short: "Write the database and secret.key to one private file",
 		Long: "Write the database and secret.key to one private file, or to stdout with -. Sayso can go on serving.\n" +
-			"The file is checked before it appears, or replaces an earlier backup. It holds no settings.\n" +
+			"The file is checked before it appears, or replaces an earlier backup. It holds no settings, and can be restored to SQLite or to PostgreSQL.\n" +
 			"Whoever has it can read everything. If secret_key_file is set, the secret is left out, and you keep a copy of that yourself.",
 		Example: "  sayso backup sayso.tar.gz\n  sayso backup - | age -r age1… > sayso.tar.gz.age",
 		Args:    needs,
@@ -29,7 +29,7 @@ func (p *program) backup() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if outdated, _ := app.IsOutdated(cmd.Context(), data.Dir); outdated { // opening it says what else is wrong
+			if outdated, _ := app.IsOutdated(cmd.Context(), data.Source); outdated { // opening it says what else is wrong
 				p.tell("Backed up to %s, and checked. The data is of an earlier release and stays so: this is not in its audit log.\n"+
 					"Release 1's data is not encrypted, with or without secret.key, so keep the backup private.", target)
 				return nil
@@ -53,10 +53,11 @@ func (p *program) takeBackup(ctx context.Context, file string) (target string, d
 	if err != nil {
 		return "", data, err
 	}
-	if err := app.FindData(c.DataDir); err != nil {
+	source, err := app.FindData(ctx, c)
+	if err != nil {
 		return "", data, err
 	}
-	data = app.DataOf(c)
+	data = app.DataOf(c, source)
 	if file == "-" {
 		return "stdout", data, p.streamBackup(ctx, data)
 	}

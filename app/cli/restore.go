@@ -13,17 +13,19 @@ import (
 	"sayso/app"
 	"sayso/app/disk"
 	"sayso/app/operator"
+	"sayso/store"
 )
 
 func (p *program) restore() *cobra.Command {
 	var plannedMove bool
 	cmd := &cobra.Command{
 		Use:   "restore FILE",
-		Short: "Fill an empty data directory from a backup",
-		Long: "Fill an empty data directory from a backup or a bare sayso.db, or from stdin with -. Its links, keys and receipts work as before.\n" +
+		Short: "Fill an empty data directory or PostgreSQL database from a backup",
+		Long: "Fill an empty data directory, or the empty database at database_url, from a backup or a bare sayso.db, or from stdin with -.\n" +
+			"Its links, keys and receipts work as before.\n" +
 			"Approvals that were open are closed, since they may have been decided after the backup, and admins and OAuth clients sign in again.\n" +
 			"If FILE holds no secret.key, that must be in the data directory, or at secret_key_file.\n" +
-			"It refuses a damaged file, and a directory that holds data or is in use, and then changes nothing.",
+			"It refuses a damaged file, and a directory or database that holds data or is in use, and then changes nothing.",
 		Example: "  sayso restore sayso.tar.gz\n  sayso restore sayso.tar.gz --data-dir ./trial\n  age -d -i key.txt sayso.tar.gz.age | sayso restore -",
 		Args:    needs,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -61,12 +63,19 @@ func (p *program) runRestore(ctx context.Context, in app.RestoreInput) (err erro
 		return err
 	}
 	defer func() { err = errors.Join(err, undo()) }()
+	source, err := c.Source()
+	if err != nil {
+		return err
+	}
 	done, err := app.Restore(ctx, c, app.Options{Clock: p.Clock, Log: log}, in)
+	if errors.Is(err, store.ErrUncertain) {
+		return fmt.Errorf("%w\nEither all was restored or nothing was: sayso doctor tells which", err)
+	}
 	if err != nil {
 		return fmt.Errorf("nothing was restored: %w", err)
 	}
 	return p.print("Restored the data as of %s into %s.\n%s\n\n%s\n\nStart Sayso with the same base_url as before, then run sayso doctor.",
-		when(done.AsOf), c.DataDir, endedByRestore(done, in.PlannedMove), unknownToRestore(done))
+		when(done.AsOf), source, endedByRestore(done, in.PlannedMove), unknownToRestore(done))
 }
 
 func endedByRestore(done operator.Restoration, plannedMove bool) string {

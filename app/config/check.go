@@ -16,10 +16,11 @@ import (
 
 // finish fills in what depends on other settings, and checks them against each other.
 func (l *loader) finish(c *Config, env map[string]string) {
-	if c.DataDir = cmp.Or(c.DataDir, userDir(env, "XDG_DATA_HOME", ".local/share", "LocalAppData")); c.DataDir == "" {
+	c.DataDir = cmp.Or(c.DataDir, userDir(env, "XDG_DATA_HOME", ".local/share", "LocalAppData"))
+	if c.DataDir == "" && !c.SharesDatabase() {
 		l.fail("there is no home directory to keep the data in: set data_dir")
 	}
-	paths := []*string{&c.DataDir, &c.SecretKeyFile, &c.Organization.Logo, &c.TLS.CertFile, &c.TLS.KeyFile, &c.TLS.CAFile, &c.SMTP.PasswordFile, &c.SMTP.OAuth.ClientSecret.File, &c.OIDC.ClientSecret.File}
+	paths := []*string{&c.DataDir, &c.DatabaseURL.File, &c.SecretKeyFile, &c.Organization.Logo, &c.TLS.CertFile, &c.TLS.KeyFile, &c.TLS.CAFile, &c.SMTP.PasswordFile, &c.SMTP.OAuth.ClientSecret.File, &c.OIDC.ClientSecret.File}
 	for _, path := range append(paths, c.Channels.files()...) {
 		if rest, ok := strings.CutPrefix(*path, "~/"); ok && env["HOME"] != "" {
 			*path = filepath.Join(env["HOME"], rest)
@@ -28,6 +29,7 @@ func (l *loader) finish(c *Config, env map[string]string) {
 	if c.Metrics.Listen == c.Listen && !strings.HasSuffix(c.Listen, ":0") {
 		l.fail("%s is the same as listen: give it a port of its own", l.named("metrics.listen"))
 	}
+	l.checkDatabase(*c)
 	l.finishProxies(c, env)
 	l.finishOAuth(&c.OAuth)
 	l.finishGroups(c)

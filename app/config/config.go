@@ -22,6 +22,7 @@ type Config struct {
 	// BaseURL has no trailing slash. If it is empty, the listen address stands in.
 	BaseURL        string
 	DataDir        string
+	DatabaseURL    Secret // empty for SQLite in DataDir
 	SecretKeyFile  string // empty for the one in DataDir
 	Organization   Organization
 	TrustedProxies []netip.Prefix // nil unless it was given; see Proxies

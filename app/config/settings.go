@@ -25,6 +25,8 @@ func (c *Config) plainSettings() []setting {
 		{"listen", into(&c.Listen, parseListen)},
 		{"base_url", into(&c.BaseURL, ParseBaseURL)},
 		{"data_dir", into(&c.DataDir, asIs)},
+		{"database_url", into(&c.DatabaseURL.Text, asIs)},
+		{"database_url_file", into(&c.DatabaseURL.File, asIs)},
 		{"secret_key_file", into(&c.SecretKeyFile, asIs)},
 		{proxiesPath, into(&c.TrustedProxies, parseProxies)},
 		{"allowed_origins", into(&c.AllowedOrigins, listOf(parseOrigin))},

@@ -25,8 +25,8 @@ type Parts struct {
 	Clock   clockwork.Clock
 	Log     *slog.Logger
 	Config  config.Config
-	// AnotherServes reports whether another process takes the answers. It may be nil if none can.
-	AnotherServes func() bool
+	// AnotherServes reports whether another process takes answers. It may be nil if none can.
+	AnotherServes func(context.Context) (bool, error)
 }
 
 // Core is shared by all operations on one data directory. No door holds it.
@@ -62,6 +62,12 @@ func (c *Core) WriteBatch(ctx context.Context, fn func(*store.Tx) error) error {
 
 // Translate makes a fault of a storage failure that may pass.
 func Translate(err error) error {
+	if errors.Is(err, store.ErrUncertain) {
+		return &fault.Error{
+			Code: fault.Unavailable, RetryAfter: 5 * time.Second, Cause: err,
+			Detail: "Sayso lost its database while saving this, and cannot tell whether it took effect. Check shortly, before you repeat it.",
+		}
+	}
 	if errors.Is(err, store.ErrUnavailable) {
 		return &fault.Error{
 			Code: fault.Unavailable, RetryAfter: 5 * time.Second, Cause: err,

@@ -13,6 +13,14 @@ import (
 	"sayso/store"
 )
 
+func (p Patient) dataDirectory(ctx context.Context, of func(string) check) {
+	if p.directory(of("data directory")) {
+		p.fileSystem(of("file system"))
+		p.space(of("free space"))
+		p.databaseFile(ctx, of)
+	}
+}
+
 // directory reports whether there is a database to go on with.
 func (p Patient) directory(c check) bool {
 	dir := p.Config.DataDir
@@ -55,8 +63,9 @@ func isOurs(name string) bool {
 	return database || name == keyring.FileName || filepath.Ext(name) == ".lock"
 }
 
-func (p Patient) database(ctx context.Context, c, secret, jobs, quotas, clock check) {
-	err := store.Inspect(ctx, p.Config.DataDir, func(in *store.Inspection) error {
+func (p Patient) databaseFile(ctx context.Context, of func(string) check) {
+	c := of("database")
+	err := store.InspectFile(ctx, p.Source.Dir, func(in *store.FileInspection) error {
 		outdated, err := in.Outdated()
 		if err == nil {
 			err = in.Check(ctx)
@@ -69,30 +78,38 @@ func (p Patient) database(ctx context.Context, c, secret, jobs, quotas, clock ch
 			c.warn("it is of an earlier release, and the next start will migrate it",
 				fmt.Sprintf("Run sayso backup FILE, see that about %s is free for migrating, stop every Sayso on this data, and start this one.", disk.Size(p.RoomToMigrate)))
 		}
-		fingerprint, err := in.Fingerprint()
-		if err != nil {
-			return err
-		}
-		p.secret(secret, fingerprint)
-		if outdated {
-			for _, unchecked := range []check{jobs, quotas, clock} {
-				unchecked.skip("the database is still to be migrated")
-			}
-			return nil
-		}
-		if err := p.jobs(jobs, in); err != nil {
-			return err
-		}
-		return errors.Join(p.quotas(quotas, in), p.clock(clock, in))
+		return p.contents(of, &in.Inspection, outdated)
 	})
 	switch {
 	case errors.Is(err, store.ErrDamaged):
 		c.fail(err.Error(), "Stop Sayso, move the data directory away, and run sayso restore on the latest backup.")
 	case errors.Is(err, store.ErrNewer):
-		c.fail(err.Error(), "Install that release again, or restore a backup from before it.")
+		c.fail(err.Error(), mendNewer)
 	case err != nil:
 		c.fail(err.Error(), "Run this as the owner of the data directory, and see that its disk has room.")
 	}
+}
+
+const mendNewer = "Install that release again, or restore a backup from before it."
+
+// contents runs the checks that are the same for either kind of database.
+func (p Patient) contents(of func(string) check, in *store.Inspection, outdated bool) error {
+	fingerprint, err := in.Fingerprint()
+	if err != nil {
+		return err
+	}
+	p.secret(of("secret"), fingerprint)
+	jobs, quotas, clock := of("jobs"), of("uploads"), of("clock")
+	if outdated {
+		for _, unchecked := range []check{jobs, quotas, clock} {
+			unchecked.skip("the database is still to be migrated")
+		}
+		return nil
+	}
+	if err := p.jobs(jobs, in); err != nil {
+		return err
+	}
+	return errors.Join(p.quotas(quotas, in), p.clock(clock, in))
 }
 
 func (p Patient) secret(c check, fingerprint []byte) {
@@ -105,6 +122,9 @@ func (p Patient) secret(c check, fingerprint []byte) {
 		return
 	}
 	c.ok("%s belongs with the database", keyring.FileName)
+	if p.Source.IsShared() {
+		return
+	}
 	beside := filepath.Join(p.Config.DataDir, keyring.FileName)
 	if _, err := os.Stat(beside); err == nil && p.Config.SecretKeyFile != "" && !sameFile(beside, p.Config.SecretKeyFile) {
 		c.warn(beside+" is still there, though secret_key_file names another place", "Delete it, or a copy of the data directory can be read.")

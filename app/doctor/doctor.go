@@ -36,10 +36,12 @@ type Finding struct {
 // Patient is the installation.
 type Patient struct {
 	Config config.Config
+	Source store.Source
 	// Faults are what is wrong with the files that its settings name.
 	Faults []error
-	// Served says whether some process holds the leader's lock.
+	// Served says whether some process serves it. Nodes are those that serve a shared database.
 	Served bool
+	Nodes  []store.Node
 	// RoomToMigrate is the free space that the next start needs, if it will migrate much.
 	RoomToMigrate int64
 	// Site is what that process, or the last, recorded.
@@ -60,12 +62,13 @@ type Patient struct {
 func Examine(ctx context.Context, p Patient, found func(Finding)) {
 	of := func(name string) check { return check{name, found} }
 	p.settings(of("settings"))
-	if p.directory(of("data directory")) {
-		p.fileSystem(of("file system"))
-		p.space(of("free space"))
-		p.database(ctx, of("database"), of("secret"), of("jobs"), of("uploads"), of("clock"))
+	if p.Source.IsShared() {
+		p.sharedDatabase(ctx, of)
+		p.reachNodes(ctx, of("server"), of("base_url"), of("certificate"))
+	} else {
+		p.dataDirectory(ctx, of)
+		p.reach(ctx, of("server"), of("base_url"), of("certificate"))
 	}
-	p.reach(ctx, of("server"), of("base_url"), of("certificate"))
 	p.mail(ctx, of("mail"))
 	p.channels(ctx, of)
 	p.provider(ctx, of("sign-in provider"))

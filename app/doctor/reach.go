@@ -48,15 +48,20 @@ func (p Patient) reach(ctx context.Context, server, base, certificate check) {
 		base.ok("%s reaches this instance", s.BaseURL)
 	}
 
+	if public.Chain == nil {
+		public.Chain = own.Chain
+	}
+	p.shownCertificate(certificate, s, public.Chain)
+}
+
+func (p Patient) shownCertificate(c check, s config.Config, chain []*x509.Certificate) {
 	switch {
-	case public.Chain != nil:
-		p.certificate(certificate, s.Host(), public.Chain)
-	case own.Chain != nil:
-		p.certificate(certificate, s.Host(), own.Chain)
+	case chain != nil:
+		p.certificate(c, s.Host(), chain)
 	case strings.HasPrefix(s.BaseURL, "http:"):
-		certificate.skip("base_url is plain http")
+		c.skip("base_url is plain http")
 	default:
-		certificate.skip("base_url showed none")
+		c.skip("base_url showed none")
 	}
 }
 

@@ -33,9 +33,12 @@ type Reply struct {
 // Locate returns c with the addresses at which its server runs. Those that the
 // last leader recorded fill in what c leaves open, since serve may have had flags.
 func Locate(ctx context.Context, c config.Config) config.Config {
+	if c.SharesDatabase() { // no node records its own address
+		return c
+	}
 	var site store.Site
 	// Without the data, the settings alone must do.
-	_ = store.Inspect(ctx, c.DataDir, func(in *store.Inspection) (err error) {
+	_ = store.Inspect(ctx, store.Source{Dir: c.DataDir}, func(in *store.Inspection) (err error) {
 		site, err = in.Site()
 		return err
 	})

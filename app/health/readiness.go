@@ -27,7 +27,7 @@ const (
 // Why a server is not ready. Anyone may read these, so they name no path.
 var (
 	errStopping = errors.New("the server is stopping")
-	errStuck    = fmt.Errorf("a write has waited for over %s: another process holds the database's lock, or the disk is stalled", trialPatience)
+	errStuck    = fmt.Errorf("a write has waited for over %s: another process holds the database's lock, or the database is stalled", trialPatience)
 	errDiskFull = errors.New("the disk is full")
 	errNewer    = errors.New("a newer release of Sayso has migrated the database")
 	errFailed   = errors.New("a write failed; the log says why")
@@ -35,10 +35,10 @@ var (
 
 // Readiness serves /readyz, by trying a write.
 type Readiness struct {
-	db      *store.DB
-	dataDir string
-	clock   clockwork.Clock
-	log     *slog.Logger
+	db     *store.DB
+	source store.Source
+	clock  clockwork.Clock
+	log    *slog.Logger
 	// stopping ends when the server begins to stop.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -56,8 +56,8 @@ type trial struct {
 }
 
 // NewReadiness returns a Readiness that writes only when it is asked.
-func NewReadiness(db *store.DB, dataDir string, clock clockwork.Clock, log *slog.Logger) *Readiness {
-	r := &Readiness{db: db, dataDir: dataDir, clock: clock, log: log}
+func NewReadiness(db *store.DB, source store.Source, clock clockwork.Clock, log *slog.Logger) *Readiness {
+	r := &Readiness{db: db, source: source, clock: clock, log: log}
 	r.stopping, r.stop = context.WithCancel(context.Background())
 	return r
 }
@@ -125,10 +125,15 @@ func (r *Readiness) current() *trial {
 }
 
 func (r *Readiness) write() error {
-	if free, err := disk.Free(r.dataDir); err == nil && free < leastFree {
+	if !r.source.IsShared() && isFull(r.source.Dir) {
 		return errDiskFull
 	}
 	return r.db.Write(r.stopping, (*store.Tx).WriteTrial)
+}
+
+func isFull(dir string) bool {
+	free, err := disk.Free(dir)
+	return err == nil && free < leastFree
 }
 
 func publicReason(cause error) error {

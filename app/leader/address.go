@@ -21,12 +21,16 @@ func (e *Election) BaseURL(ctx context.Context) (string, error) {
 // Served reports whether some process serves the links. If none does, it
 // records where they will lead once one with these settings does.
 func (e *Election) Served(ctx context.Context) (bool, error) {
-	if Exists(e.core.Config.DataDir) {
-		return true, nil
+	served, err := e.AnyServes(ctx)
+	if served || err != nil {
+		return served, err
 	}
 	last, err := e.recordedSite(ctx)
 	if err := cmp.Or(err, e.core.Config.CheckServing()); err != nil {
 		return false, err
+	}
+	if e.core.Config.SharesDatabase() && last.BaseURL != "" { // its nodes may only have lost their connections, and would not record theirs again
+		return false, nil
 	}
 	return false, e.Record(ctx, e.nextSite(last))
 }
@@ -34,6 +38,9 @@ func (e *Election) Served(ctx context.Context) (bool, error) {
 // Record tells the other processes where links lead. It writes only a change, so that a full disk does not stop a start.
 func (e *Election) Record(ctx context.Context, site store.Site) error {
 	recorded, err := e.recordedSite(ctx)
+	if e.core.Config.SharesDatabase() { // each node has an address of its own, and the pauses are those of the one that leads
+		site.Listen, site.Pauses = "", recorded.Pauses
+	}
 	if err != nil || recorded == site {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -30,21 +31,64 @@ type Term struct {
 // Election is one process's part in it.
 type Election struct {
 	core *core.Core
-	// lead begins a term. It is called with the leader's lock held, and must Record where it serves.
+	name string
+	// lead begins a term. On a data directory it is called with the leader's lock held. It must Record where it serves.
 	lead         func(context.Context, store.Site) (*Term, error)
+	serving      atomic.Bool
 	onlyStandbys atomic.Bool
 }
 
-// NewElection returns an Election.
-func NewElection(c *core.Core, lead func(context.Context, store.Site) (*Term, error)) *Election {
-	return &Election{core: c, lead: lead}
+// NewElection returns the Election of the process that has a name among the nodes.
+func NewElection(c *core.Core, name string, lead func(context.Context, store.Site) (*Term, error)) *Election {
+	return &Election{core: c, name: name, lead: lead}
+}
+
+// AnotherServes reports whether a process other than this one serves the links.
+func (e *Election) AnotherServes(ctx context.Context) (serves bool, err error) {
+	if !e.core.Config.SharesDatabase() {
+		return !e.serving.Load() && Exists(e.core.Config.DataDir), nil
+	}
+	err = e.core.Read(ctx, func(tx *store.Tx) error {
+		nodes, err := tx.Nodes()
+		serves = slices.ContainsFunc(nodes, func(n store.Node) bool { return n.Name != e.name })
+		return err
+	})
+	return serves, err
+}
+
+// AnyServes is AnotherServes that counts this process too.
+func (e *Election) AnyServes(ctx context.Context) (bool, error) {
+	if e.serving.Load() {
+		return true, nil
+	}
+	return e.AnotherServes(ctx)
+}
+
+// beginTerm has this process count as serving until the term is stopped.
+func (e *Election) beginTerm(ctx context.Context, site store.Site) (*Term, error) {
+	e.serving.Store(true)
+	term, err := e.lead(ctx, site)
+	if err != nil {
+		e.serving.Store(false)
+		return nil, err
+	}
+	stop := term.Stop
+	term.Stop = func(grace time.Duration) {
+		stop(grace)
+		e.serving.Store(false)
+	}
+	return term, nil
 }
 
 // OnlyStandbys reports whether this process stands by and no serve runs, so that the links work only as long as it or its like do.
 func (e *Election) OnlyStandbys() bool { return e.onlyStandbys.Load() }
 
-// Serve leads until ctx ends, taking over from any mcp or ask. It calls ready with the address that it listens on.
+// Serve serves until ctx ends. On a data directory it takes over from any mcp or ask, and on a shared database
+// it joins the other nodes. It calls ready with the address that it listens on.
 func (e *Election) Serve(ctx context.Context, ready func(address string)) error {
+	if e.core.Config.SharesDatabase() {
+		return e.serveTerm(ctx, ready)
+	}
 	dir := e.core.Config.DataDir
 	claim, office := newLock(dir, serveLock), newLock(dir, leaderLock)
 	defer claim.Close()
@@ -55,7 +99,11 @@ func (e *Election) Serve(ctx context.Context, ready func(address string)) error 
 	if held, err := acquire(ctx, office, 2*shutdownGrace); !held {
 		return cmp.Or(err, fmt.Errorf("a sayso mcp or ask serves %s and does not yield: stop it", dir))
 	}
-	term, err := e.lead(ctx, e.ownSite())
+	return e.serveTerm(ctx, ready)
+}
+
+func (e *Election) serveTerm(ctx context.Context, ready func(address string)) error {
+	term, err := e.beginTerm(ctx, e.ownSite())
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
 // Package leader elects, of the processes that share a data directory, the one that serves the links and runs the jobs.
+// On a shared database every sayso serve serves, and the store picks the one that runs the jobs.
 package leader
 
 import (

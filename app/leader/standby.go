@@ -24,7 +24,12 @@ type standby struct {
 
 // StandBy sees to it that the links are served until stop is called: by another
 // process or, when there is none, by this one. At Ctrl+Z it hands over before it stops.
+//
+// A shared database is left to its nodes, since its base_url does not lead to this process.
 func (e *Election) StandBy(ctx context.Context) (stop func(), err error) {
+	if e.core.Config.SharesDatabase() {
+		return func() {}, e.warnUnlessServed(ctx)
+	}
 	s := &standby{Election: e, office: newLock(e.core.Config.DataDir, leaderLock), suspension: catchSuspension()}
 	if err := s.begin(ctx); err != nil {
 		s.suspension.release()
@@ -43,6 +48,14 @@ func (e *Election) StandBy(ctx context.Context) (stop func(), err error) {
 		s.resign(shutdownGrace)
 		s.suspension.release()
 	}, nil
+}
+
+func (e *Election) warnUnlessServed(ctx context.Context) error {
+	served, err := e.Served(ctx)
+	if err == nil && !served {
+		e.core.Log.WarnContext(ctx, "no node serves this database, so no link works and nothing is sent until sayso serve runs")
+	}
+	return err
 }
 
 // begin returns once some leader, perhaps this process, has said where links lead.
@@ -78,7 +91,7 @@ func (s *standby) takeOver(ctx context.Context, site store.Site) (err error) {
 	if held, err := s.office.TryLock(); !held {
 		return err
 	}
-	s.term, err = s.lead(ctx, site)
+	s.term, err = s.beginTerm(ctx, site)
 	if err != nil {
 		return errors.Join(err, s.office.Unlock())
 	}

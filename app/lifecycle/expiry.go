@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"sayso/app/core"
@@ -14,7 +15,7 @@ import (
 // full no answer can be written either, but whoever holds the lock may be writing one that came in time.
 var errEndUnknown = &fault.Error{
 	Code: fault.Unavailable, RetryAfter: 5 * time.Second,
-	Detail: "A request's time is up, and Sayso cannot tell how it ended while another process holds its storage. Try again shortly.",
+	Detail: "A request's time is up, and Sayso cannot tell how it ended while its storage is busy or away. Try again shortly.",
 }
 
 // RecordExpiry writes down that an overdue request has expired, before anyone is told. Going by the clock alone, a reader could
@@ -63,7 +64,7 @@ func writeExpiry(ctx context.Context, c *core.Core, overdue *store.Request, writ
 	if err == nil {
 		err = c.Write(ctx, write)
 	}
-	if store.Locked(err) {
+	if store.OthersMayWrite(err) || errors.Is(err, store.ErrUncertain) {
 		return errEndUnknown
 	}
 	return err
@@ -73,8 +74,12 @@ func writeExpiry(ctx context.Context, c *core.Core, overdue *store.Request, writ
 // answers that are on their way. The moment begins when nothing holds up its writes, and so goes by the real clock.
 func letServerGoFirst(ctx context.Context, c *core.Core, seq int64) error {
 	const moment = 2 * time.Second
-	if c.AnotherServes == nil || !c.AnotherServes() {
+	if c.AnotherServes == nil {
 		return nil
+	}
+	serves, err := c.AnotherServes(ctx)
+	if err != nil || !serves {
+		return err
 	}
 	changed, stop := c.DB.Watch(store.RequestTopic(seq))
 	defer stop()
@@ -84,7 +89,7 @@ func letServerGoFirst(ctx context.Context, c *core.Core, seq int64) error {
 		open = err == nil && row.Ended == ""
 		return store.IgnoreMissing(err)
 	}
-	err := c.Write(ctx, look) // which waits for the lock
+	err = c.Write(ctx, look) // which waits for the lock
 	for over := time.After(moment); err == nil && open; {
 		select {
 		case <-changed:

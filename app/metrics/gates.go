@@ -18,7 +18,7 @@ func (m *Metrics) AddGate(name string) {
 		return
 	}
 	for _, outcome := range []gate.Outcome{gate.Denied, gate.Limited, gate.Failed, gate.NotSent, gate.Unknown} {
-		m.set.GetOrCreateCounter(gateCalls(name, outcome))
+		m.stored.GetOrCreateCounter(gateCalls(name, outcome))
 	}
 }
 
@@ -45,7 +45,7 @@ func (m *Metrics) readGateCounts(tx *store.Tx) error {
 		totals[gateCalls(count.Gate, gate.Outcome(count.Outcome))] += uint64(max(count.Calls, 0))
 	}
 	for series, total := range totals {
-		m.set.GetOrCreateCounter(series).Set(total)
+		m.stored.GetOrCreateCounter(series).Set(total)
 	}
 	return nil
 }

@@ -19,16 +19,21 @@ import (
 
 // Parts are what Metrics work with.
 type Parts struct {
-	DB               *store.DB
-	DataDir, Version string
-	Clock            clockwork.Clock
-	Log              *slog.Logger
+	DB     *store.DB
+	Source store.Source
+	// RunsJobs reports whether this process does so now.
+	RunsJobs func() bool
+	Version  string
+	Clock    clockwork.Clock
+	Log      *slog.Logger
 }
 
 // Metrics are one process's figures. A nil *Metrics keeps none, and costs nothing.
 type Metrics struct {
 	parts Parts
 	set   *vm.Set
+	// stored are those that are read from the database. They are the same on every node, so only the one that runs the jobs shows them.
+	stored *vm.Set
 
 	mu   sync.Mutex
 	mark store.Mark // how far the stored activity has been counted
@@ -39,10 +44,10 @@ type Metrics struct {
 // New counts from now on.
 func New(ctx context.Context, p Parts) (*Metrics, error) {
 	vm.ExposeMetadata(true) // the library has it only for the whole process
-	m := &Metrics{parts: p, set: vm.NewSet(), kinds: map[string]bool{}}
+	m := &Metrics{parts: p, set: vm.NewSet(), stored: vm.NewSet(), kinds: map[string]bool{}}
 	m.gauge(fmt.Sprintf("sayso_build_info{version=%q}", p.Version), 1)
 	for _, name := range activityCounters() { // a rate needs the zero that comes before the first
-		m.set.NewCounter(name)
+		m.stored.NewCounter(name)
 	}
 	return m, p.DB.Read(ctx, func(tx *store.Tx) (err error) {
 		m.mark, err = tx.Mark()
@@ -68,7 +73,15 @@ func (m *Metrics) scrape(ctx context.Context, w io.Writer) {
 		m.parts.Log.WarnContext(ctx, "cannot read the database for the metrics", "error", err)
 	}
 	m.gauge("sayso_database_up", up)
-	m.readDisk()
+	if !m.parts.Source.IsShared() {
+		m.readDisk()
+	}
+	runsJobs := 0.0
+	if m.parts.RunsJobs() || !m.parts.Source.IsShared() {
+		runsJobs = 1
+		m.stored.WritePrometheus(w)
+	}
+	m.gauge("sayso_runs_jobs", runsJobs)
 	m.set.WritePrometheus(w)
 	vm.WriteGoMetrics(w)
 	vm.WriteProcMetrics(w)
@@ -76,6 +89,10 @@ func (m *Metrics) scrape(ctx context.Context, w io.Writer) {
 }
 
 func (m *Metrics) gauge(name string, value float64) { m.set.GetOrCreateGauge(name, nil).Set(value) }
+
+func (m *Metrics) storedGauge(name string, value float64) {
+	m.stored.GetOrCreateGauge(name, nil).Set(value)
+}
 
 // histogram reaches from a cached page to a call that waits its 50 seconds.
 func (m *Metrics) histogram(name string) *vm.PrometheusHistogram {

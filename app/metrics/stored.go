@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -39,15 +40,30 @@ func (m *Metrics) readStore(ctx context.Context) error {
 		m.mark = mark
 		for _, a := range activity {
 			if name, ok := activityCounters()[a.What]; ok {
-				counter := m.set.GetOrCreateCounter(name)
+				counter := m.stored.GetOrCreateCounter(name)
 				counter.Set(counter.Get() + a.Count)
 			}
 		}
 		if err := m.readGateCounts(tx); err != nil {
 			return err
 		}
-		return m.readQueues(tx)
+		return errors.Join(m.readQueues(tx), m.readServer(tx))
 	})
+}
+
+// readServer is readDisk for a shared database.
+func (m *Metrics) readServer(tx *store.Tx) error {
+	if !m.parts.Source.IsShared() {
+		return nil
+	}
+	size, sizeErr := tx.Bytes()
+	nodes, nodesErr := tx.Nodes()
+	if err := errors.Join(sizeErr, nodesErr); err != nil {
+		return err
+	}
+	m.storedGauge("sayso_database_size_bytes", float64(size))
+	m.storedGauge("sayso_nodes", float64(len(nodes)))
+	return nil
 }
 
 func (m *Metrics) readQueues(tx *store.Tx) error {
@@ -65,19 +81,19 @@ func (m *Metrics) readQueues(tx *store.Tx) error {
 			return err
 		}
 		label := fmt.Sprintf("{kind=%q}", kind)
-		m.gauge("sayso_queue_depth"+label, float64(q.Due))
-		m.gauge("sayso_queue_age_seconds"+label, q.Age(now).Seconds())
-		m.gauge("sayso_deliveries_retrying"+label, float64(q.Retrying))
-		m.gauge("sayso_deliveries_failed"+label, float64(q.Failed))
+		m.storedGauge("sayso_queue_depth"+label, float64(q.Due))
+		m.storedGauge("sayso_queue_age_seconds"+label, q.Age(now).Seconds())
+		m.storedGauge("sayso_deliveries_retrying"+label, float64(q.Retrying))
+		m.storedGauge("sayso_deliveries_failed"+label, float64(q.Failed))
 	}
 	return nil
 }
 
 func (m *Metrics) readDisk() {
-	database := filepath.Join(m.parts.DataDir, store.FileName)
+	database := filepath.Join(m.parts.Source.Dir, store.FileName)
 	m.gauge("sayso_database_size_bytes", float64(disk.SizeOf(database)))
 	m.gauge("sayso_database_wal_size_bytes", float64(disk.SizeOf(database+"-wal")))
-	if free, err := disk.Free(m.parts.DataDir); err == nil {
+	if free, err := disk.Free(m.parts.Source.Dir); err == nil {
 		m.gauge("sayso_disk_free_bytes", float64(free))
 	}
 }

@@ -94,7 +94,7 @@ func fuzzCore(t testing.TB) *core.Core {
 	succeeds(t, keyring.Create(filepath.Join(dir, keyring.FileName)))
 	keys, err := keyring.Load(filepath.Join(dir, keyring.FileName))
 	succeeds(t, err)
-	db, err := store.Open(t.Context(), dir, store.Secret{Key: keys.StorageSecret()}, store.Options{})
+	db, err := store.Open(t.Context(), store.Source{Dir: dir}, store.Secret{Key: keys.StorageSecret()}, store.Options{})
 	succeeds(t, err)
 	t.Cleanup(func() { succeeds(t, db.Close()) })
 	return core.New(core.Parts{DB: db, Keyring: keys, Locales: locale.NewSet(), Clock: clockwork.NewFakeClock(), Log: slog.New(slog.DiscardHandler), Config: settings})

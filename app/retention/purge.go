@@ -19,7 +19,7 @@ type PurgeOptions struct {
 	Shrink bool
 }
 
-// Purge deletes what is due, and returns once the files have no key to anything deleted. It returns the hold that is still on.
+// Purge deletes what is due, and returns once the store has scrubbed its keys. It returns the hold that is still on.
 func (s *Service) Purge(ctx context.Context, p identity.Principal, opts PurgeOptions) (Hold, error) {
 	if err := p.Permit(identity.Purge); err != nil {
 		return Hold{}, err
@@ -32,7 +32,7 @@ func (s *Service) Purge(ctx context.Context, p identity.Principal, opts PurgeOpt
 	if _, err := s.Sweep(ctx); err != nil {
 		return Hold{}, err
 	}
-	if err := s.emptyLog(ctx); err != nil {
+	if err := s.scrubKeys(ctx); err != nil {
 		return Hold{}, err
 	}
 	if opts.Shrink {
@@ -47,14 +47,14 @@ func (s *Service) Purge(ctx context.Context, p identity.Principal, opts PurgeOpt
 	return hold, identity.Note(ctx, s.core, p, identity.Purge, "")
 }
 
-// emptyLog gives other processes' reads some seconds to end, by the real clock.
-func (s *Service) emptyLog(ctx context.Context) error {
+// scrubKeys gives other processes' reads some seconds to end, by the real clock.
+func (s *Service) scrubKeys(ctx context.Context) error {
 	const patience, retry = 5 * time.Second, 200 * time.Millisecond
 	for range patience / retry {
-		if err := s.core.DB.EmptyLog(ctx); !errors.Is(err, store.ErrLogInUse) {
+		if err := s.core.DB.ScrubKeys(ctx); !errors.Is(err, store.ErrLogInUse) {
 			return core.Translate(err)
 		}
 		time.Sleep(retry)
 	}
-	return errors.New("all that was due is deleted, but its keys stay in the WAL while a long read goes on, such as a backup's or Litestream's")
+	return errors.New("all that was due is deleted, but copies of its keys stay while a long read goes on, such as a backup's or Litestream's")
 }

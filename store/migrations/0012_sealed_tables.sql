@@ -104,7 +104,7 @@ CREATE UNIQUE INDEX requests_by_link ON requests (link_hash) WHERE link_hash IS 
 CREATE UNIQUE INDEX requests_by_idempotency ON requests (key_seq, idempotency_hash) WHERE idempotency_hash IS NOT NULL;
 CREATE INDEX requests_open ON requests (seq) WHERE ended = '';
 CREATE INDEX requests_ended ON requests (ended) WHERE ended != '';
-CREATE INDEX requests_with_unsent_left ON requests (unsent_left) WHERE unsent_left = 1;
+CREATE INDEX requests_with_unsent_left ON requests (unsent_left) WHERE unsent_left = TRUE;
 
 CREATE TABLE headings (
     request_seq INTEGER PRIMARY KEY REFERENCES requests ON DELETE CASCADE,

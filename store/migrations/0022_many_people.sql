@@ -13,4 +13,4 @@ CREATE TABLE answerer_searches (
     after_seq   INTEGER NOT NULL,
     unfinished  INTEGER NOT NULL  -- nobody who may answer has been found yet, and there are more to look at
 ) STRICT;
-CREATE INDEX answerer_searches_unfinished ON answerer_searches (unfinished) WHERE unfinished = 1;
+CREATE INDEX answerer_searches_unfinished ON answerer_searches (unfinished) WHERE unfinished = TRUE;

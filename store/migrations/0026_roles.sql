@@ -6,6 +6,3 @@ CREATE INDEX requests_by_key_and_expiry ON requests (key_seq, expires_at, previe
 ALTER TABLE jobs ADD COLUMN key_seq INTEGER;
 UPDATE jobs SET key_seq = (SELECT key_seq FROM requests WHERE requests.seq = request_seq);
 CREATE INDEX jobs_by_key ON jobs (key_seq, kind, state, attempts) WHERE key_seq IS NOT NULL;
-CREATE TRIGGER jobs_get_key AFTER INSERT ON jobs WHEN NEW.key_seq IS NULL BEGIN
-    UPDATE jobs SET key_seq = (SELECT key_seq FROM requests WHERE seq = NEW.request_seq) WHERE seq = NEW.seq;
-END;

@@ -42,8 +42,8 @@ const plainData = `
 // inspectSQL runs a script on the file as it is, and returns what a query then gives.
 func inspectSQL(t *testing.T, dir, script, query string) (result string) {
 	t.Helper()
-	succeeds(t, Inspect(t.Context(), dir, func(in *Inspection) (err error) {
-		if err := in.script(script); err != nil {
+	succeeds(t, InspectFile(t.Context(), dir, func(in *FileInspection) (err error) {
+		if err := in.file.script(script); err != nil {
 			return err
 		}
 		result, err = value[string](in.Tx, query)
@@ -57,10 +57,10 @@ func plainDir(t *testing.T) string {
 	dir := t.TempDir()
 	succeeds(t, createPrivate(filepath.Join(dir, FileName)))
 	script := []byte("PRAGMA journal_mode = WAL; BEGIN;")
-	succeeds(t, Inspect(t.Context(), dir, func(in *Inspection) error {
-		all, err := pendingMigrations(in.Tx)
+	succeeds(t, InspectFile(t.Context(), dir, func(in *FileInspection) error {
+		all, err := pendingMigrations(in.file, sqliteMigrations)
 		for _, m := range all[:firstRelease] {
-			script = append(script, m.script...)
+			script = append(script, m.script()...)
 		}
 		return err
 	}))
@@ -71,7 +71,7 @@ func plainDir(t *testing.T) string {
 func TestMigratingLeavesNoPlainTextAndLosesNothing(t *testing.T) {
 	dir := plainDir(t)
 	var shares []int64
-	db, err := Open(t.Context(), dir, testSecret, Options{Migration: Migration{Progress: func(done, total int64) { shares = append(shares, 100*done/total) }}})
+	db, err := Open(t.Context(), Source{Dir: dir}, testSecret, Options{Migration: Migration{Progress: func(done, total int64) { shares = append(shares, 100*done/total) }}})
 	succeeds(t, err)
 	defer db.Close()
 	if len(shares) < 3 || !slices.IsSorted(shares) || shares[len(shares)-1] > 100 {
@@ -131,7 +131,7 @@ func TestAMigrationThatIsStoppedLeavesTheDataAsItWas(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Open(ctx, dir, testSecret, Options{Migration: Migration{Progress: func(done, total int64) {
+	_, err := Open(ctx, Source{Dir: dir}, testSecret, Options{Migration: Migration{Progress: func(done, total int64) {
 		if done > total/2 {
 			cancel()
 		}
@@ -140,16 +140,16 @@ func TestAMigrationThatIsStoppedLeavesTheDataAsItWas(t *testing.T) {
 		t.Errorf("halfway: got %v, or other data", err)
 	}
 	refused := errors.New("refused")
-	_, err = Open(t.Context(), dir, testSecret, Options{Migration: Migration{Permit: func() error { return refused }}})
+	_, err = Open(t.Context(), Source{Dir: dir}, testSecret, Options{Migration: Migration{Permit: func() error { return refused }}})
 	if !errors.Is(err, refused) || inspectSQL(t, dir, "SELECT 1", state) != before {
 		t.Errorf("without a permit: got %v, or other data", err)
 	}
 	// The WAL has fitted, and the file could not grow to take it.
-	_, err = Open(t.Context(), dir, testSecret, Options{Migration: Migration{Free: func() (int64, error) { return 100_000, nil }}})
+	_, err = Open(t.Context(), Source{Dir: dir}, testSecret, Options{Migration: Migration{Free: func() (int64, error) { return 100_000, nil }}})
 	if _, tight := errors.AsType[*RoomError](err); !tight || inspectSQL(t, dir, "SELECT 1", state) != before {
 		t.Errorf("without room: got %v, or other data", err)
 	}
-	_, err = Open(t.Context(), dir, Secret{Key: testSecret.Key, Fingerprint: []byte("another")}, Options{})
+	_, err = Open(t.Context(), Source{Dir: dir}, Secret{Key: testSecret.Key, Fingerprint: []byte("another")}, Options{})
 	if !errors.Is(err, ErrWrongSecret) || inspectSQL(t, dir, "SELECT 1", state) != before {
 		t.Errorf("with another secret: got %v, or other data", err)
 	}
@@ -163,7 +163,7 @@ func TestTheEstimateOfAMigrationsRoomIsEnough(t *testing.T) {
 	dir := plainDir(t)
 	inspectSQL(t, dir, "DELETE FROM files; DELETE FROM confirmations; DELETE FROM reports; DELETE FROM feedback; VACUUM", "SELECT 1")
 	var before, estimate int64
-	succeeds(t, Inspect(t.Context(), dir, func(in *Inspection) (err error) {
+	succeeds(t, InspectFile(t.Context(), dir, func(in *FileInspection) (err error) {
 		before, _ = in.Bytes()
 		estimate, err = in.RoomToMigrate()
 		return err

@@ -30,7 +30,7 @@ func TestALongReadPutsOffEmptyingTheLogButNoWrite(t *testing.T) {
 
 func wantEmptyLog(t *testing.T, db *DB) {
 	t.Helper()
-	log, err := os.Stat(db.path + "-wal")
+	log, err := os.Stat(sqliteOf(db).path + "-wal")
 	succeeds(t, err)
 	if log.Size() != 0 {
 		t.Errorf("the WAL has %d bytes", log.Size())
@@ -42,22 +42,22 @@ func TestABatchNoticesALogThatALongReadLetsGrowAndEmptiesItAfterwards(t *testing
 	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
 		_, err := tx.Keys()
 		succeeds(t, db.Write(t.Context(), fillLog))
-		if err := db.writer.alone(t.Context(), (*Tx).boundLog); !errors.Is(err, ErrLogInUse) {
+		if err := db.writer.alone(t.Context(), sqliteOf(db).writing.boundLog); !errors.Is(err, ErrLogInUse) {
 			t.Errorf("during the read: got %v", err)
 		}
 		return err
 	}))
-	for db.writer.catchingUp.Load() {
+	for sqliteOf(db).catchingUp.Load() {
 		runtime.Gosched()
 	}
-	succeeds(t, errors.Join(db.catchUp(t.Context()), db.writer.alone(t.Context(), (*Tx).boundLog)))
+	succeeds(t, errors.Join(sqliteOf(db).catchUp(t.Context()), db.writer.alone(t.Context(), sqliteOf(db).writing.boundLog)))
 	wantEmptyLog(t, db)
 }
 
 func TestWritesThatWaitLongAreLogged(t *testing.T) {
 	t.Parallel()
 	var log bytes.Buffer
-	db, err := Open(t.Context(), t.TempDir(), testSecret, Options{Log: slog.New(slog.NewTextHandler(&log, nil))})
+	db, err := Open(t.Context(), Source{Dir: t.TempDir()}, testSecret, Options{Log: slog.New(slog.NewTextHandler(&log, nil))})
 	succeeds(t, err)
 	defer db.Close()
 	succeeds(t, db.Write(t.Context(), func(*Tx) error {
@@ -80,17 +80,14 @@ func TestWhatPiledUpBehindALongReadIsMovedBesideTheWrites(t *testing.T) {
 	dir := t.TempDir()
 	db, backup := open(t, dir), open(t, dir)
 	// With every reader's connection taken, only the writer could move it.
-	var readers []*conn
-	for range cap(db.readers) {
-		readers = append(readers, <-db.readers)
-	}
+	succeeds(t, db.readers.turns.Acquire(t.Context(), db.readers.size))
 	succeeds(t, backup.Read(t.Context(), func(tx *Tx) error {
 		_, err := tx.Keys()
 		return errors.Join(err, db.Write(t.Context(), fillLog))
 	}))
 	behind := func() (pages int) {
-		succeeds(t, db.writer.alone(t.Context(), func(tx *Tx) error {
-			state, err := tx.logState()
+		succeeds(t, db.writer.alone(t.Context(), func() error {
+			state, err := logStateOf(sqliteOf(db).writing)
 			pages = state.behind()
 			return err
 		}))
@@ -98,9 +95,7 @@ func TestWhatPiledUpBehindALongReadIsMovedBesideTheWrites(t *testing.T) {
 	}
 	succeeds(t, db.Write(t.Context(), addKey("a")))
 	piledUp := behind()
-	for _, c := range readers {
-		db.readers <- c
-	}
+	db.readers.turns.Release(db.readers.size)
 	for tries := 0; behind() > logPages && tries < 10_000; tries++ {
 		succeeds(t, db.Write(t.Context(), func(tx *Tx) error { return tx.WriteTrial() }))
 	}

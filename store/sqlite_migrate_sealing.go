@@ -177,7 +177,7 @@ func (s *sealing) drain(ctx context.Context, table string, identity, values []st
 
 // drop carries over the highest seq that a plain table has ever had, so that none is used twice.
 func (s *sealing) drop(table string) error {
-	return s.tx.script(fmt.Sprintf(`DELETE FROM sqlite_sequence WHERE name = '%[1]s';
+	return s.file.script(fmt.Sprintf(`DELETE FROM sqlite_sequence WHERE name = '%[1]s';
 		INSERT INTO sqlite_sequence (name, seq) SELECT '%[1]s', seq FROM sqlite_sequence WHERE name = 'plain_%[1]s';
 		DROP TABLE plain_%[1]s`, table))
 }

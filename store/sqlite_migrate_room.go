@@ -22,7 +22,7 @@ func (e *RoomError) Unwrap() error { return e.cause }
 // RoomToMigrate estimates the free space that opening the database needs, or returns 0 if that migrates nothing large.
 // The WAL takes all the new data, and then the file grows by what is added: keys, each approval's seats and record, recipients' reaches, and a copy of the jobs.
 func (tx *Tx) RoomToMigrate() (int64, error) {
-	version, err := tx.version()
+	version, err := tx.conn.version()
 	if err != nil || version < firstRelease || version >= sealingVersion {
 		return 0, err
 	}

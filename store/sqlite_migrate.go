@@ -2,27 +2,18 @@ package store
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"time"
-
-	sqlite3 "modernc.org/sqlite/lib"
 )
-
-// A file's place in this folder is the user_version that it leads to. Once
-// released, it is never edited.
-//
-//go:embed migrations/*.sql
-var migrations embed.FS
 
 // firstRelease is the version of release 1's data.
 const firstRelease = 6
 
-// upgrade is a database on its way to this release's format.
+// upgrade is a file on its way to this release's format.
 type upgrade struct {
-	tx     *Tx
+	file   *sqliteSession
+	tx     *Tx // on that session
 	path   string
 	secret Secret
 	Migration
@@ -30,7 +21,7 @@ type upgrade struct {
 
 // run brings the file up to date in one transaction, so that a failure, a kill or a full disk leaves it as it was.
 func (u upgrade) run(ctx context.Context) error {
-	pending, err := pendingMigrations(u.tx)
+	pending, err := pendingMigrations(u.file, sqliteMigrations)
 	if err != nil {
 		return err
 	}
@@ -46,13 +37,13 @@ func (u upgrade) run(ctx context.Context) error {
 		return nil
 	}
 	// Without foreign keys, a table can be built anew and others go on referring to it by its name.
-	if err := u.tx.script("PRAGMA foreign_keys = OFF"); err != nil {
+	if err := u.file.script("PRAGMA foreign_keys = OFF"); err != nil {
 		return err
 	}
-	err = u.tx.withTempFiles(u.path, func() error { return u.transact(ctx) })
+	err = u.file.withTempFiles(u.path, func() error { return u.transact(ctx) })
 	// Whether it holds the whole of the new data or of a failed attempt, the WAL is as large as the database.
-	_ = u.tx.emptyLog() // it is tried again while Sayso runs
-	return errors.Join(err, u.tx.script("PRAGMA foreign_keys = ON"))
+	_ = u.file.emptyLog() // it is tried again while Sayso runs
+	return errors.Join(err, u.file.script("PRAGMA foreign_keys = ON"))
 }
 
 func (u upgrade) transact(ctx context.Context) error {
@@ -66,8 +57,8 @@ func (u upgrade) transact(ctx context.Context) error {
 	if err == nil {
 		return nil
 	}
-	_ = u.tx.exec("ROLLBACK") // it fails only if SQLite has already done so
-	if code(err) == sqlite3.SQLITE_FULL || code(err) == sqlite3.SQLITE_IOERR {
+	u.file.rollback()
+	if isSQLiteDiskFault(err) {
 		needed, _ := u.tx.RoomToMigrate() // without it, the cause still shows
 		err = &RoomError{max(needed, cacheBytes), err}
 	}
@@ -77,7 +68,7 @@ func (u upgrade) transact(ctx context.Context) error {
 // begin waits for as long as it takes, since the lock may be held by another process that is migrating.
 func (u upgrade) begin(ctx context.Context) error {
 	for ctx.Err() == nil {
-		if err := u.tx.lock(); code(err) != sqlite3.SQLITE_BUSY {
+		if err := u.file.lock(); !isSQLiteBusy(err) {
 			return err
 		}
 	}
@@ -86,7 +77,7 @@ func (u upgrade) begin(ctx context.Context) error {
 
 // admit looks again at the file, now that it is locked, since another process may have been first.
 func (u upgrade) admit() error {
-	pending, err := pendingMigrations(u.tx)
+	pending, err := pendingMigrations(u.file, sqliteMigrations)
 	if err != nil {
 		return err
 	}
@@ -98,7 +89,7 @@ func (u upgrade) admit() error {
 }
 
 func (u upgrade) apply(ctx context.Context) error {
-	pending, err := pendingMigrations(u.tx)
+	pending, err := pendingMigrations(u.file, sqliteMigrations)
 	if err != nil {
 		return err
 	}
@@ -114,7 +105,7 @@ func (u upgrade) apply(ctx context.Context) error {
 }
 
 func (u upgrade) step(ctx context.Context, m migration) error {
-	if err := u.tx.script(fmt.Sprintf("%s\nPRAGMA user_version = %d", m.script, m.version)); err != nil {
+	if err := u.file.script(fmt.Sprintf("%s\nPRAGMA user_version = %d", m.script(), m.version)); err != nil {
 		return err
 	}
 	if m.version == sealingVersion {
@@ -129,7 +120,7 @@ func useWAL(tx *Tx) (err error) {
 	var mode string
 	for range 100 {
 		mode, err = value[string](tx, "PRAGMA journal_mode = WAL")
-		if code(err) != sqlite3.SQLITE_BUSY {
+		if !isSQLiteBusy(err) {
 			break
 		}
 		time.Sleep(20 * time.Millisecond)
@@ -138,34 +129,4 @@ func useWAL(tx *Tx) (err error) {
 		return errors.New("SQLite's WAL does not work on this file system: put the data directory on a local disk")
 	}
 	return err
-}
-
-type migration struct {
-	version int
-	script  []byte
-}
-
-func (tx *Tx) version() (int, error) { return value[int](tx, "PRAGMA user_version") }
-
-func pendingMigrations(tx *Tx) ([]migration, error) {
-	version, err := tx.version()
-	if err != nil {
-		return nil, err
-	}
-	files, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return nil, err
-	}
-	if version > len(files) {
-		return nil, ErrNewer
-	}
-	var pending []migration
-	for i := version; i < len(files); i++ {
-		script, err := migrations.ReadFile(files[i])
-		if err != nil {
-			return nil, err
-		}
-		pending = append(pending, migration{i + 1, script})
-	}
-	return pending, nil
 }

@@ -1,0 +1,50 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+
+	"sayso/store"
+)
+
+// SharesDatabase reports whether the data is on a PostgreSQL server, which several nodes may serve.
+func (c Config) SharesDatabase() bool { return c.DatabaseURL != Secret{} }
+
+// Source returns where the data is. It reads database_url_file, which a command that only calls a server never needs.
+func (c Config) Source() (store.Source, error) {
+	if !c.SharesDatabase() {
+		return store.Source{Dir: c.DataDir}, nil
+	}
+	setting := "database_url"
+	if c.DatabaseURL.File != "" {
+		setting = "database_url_file"
+	}
+	url, err := c.DatabaseURL.Read()
+	url = strings.TrimSpace(url)
+	if err == nil {
+		err = store.CheckURL(url)
+	}
+	if err != nil {
+		return store.Source{}, fmt.Errorf("%s: %w", setting, err)
+	}
+	return store.Source{URL: url}, nil
+}
+
+func (l *loader) checkDatabase(c Config) {
+	if !c.SharesDatabase() {
+		return
+	}
+	if c.DatabaseURL.Text != "" && c.DatabaseURL.File != "" {
+		l.fail("give %s or %s, not both", l.named("database_url"), l.named("database_url_file"))
+	}
+	if c.SecretKeyFile == "" {
+		l.fail("PostgreSQL needs secret_key_file, with the same secret on every node: write a new one with sayso secret-key")
+	}
+	if c.BaseURL == "" {
+		l.fail("PostgreSQL needs base_url, the one address at which people reach all nodes")
+	}
+	if c.TLS.ACMEEmail != "" {
+		l.fail("%s cannot be used with PostgreSQL, since each node would ask for a certificate of its own: "+
+			"set tls.cert_file, or end TLS at the load balancer", l.named("tls.acme_email"))
+	}
+}

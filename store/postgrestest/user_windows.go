@@ -1,0 +1,7 @@
+package postgrestest
+
+import "syscall"
+
+func asServer() *syscall.SysProcAttr { return nil }
+
+func giveToServer(...string) error { return nil }

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+)
+
+const (
+	// logPages is how long the WAL gets before the writer moves it into the database. Writes wait for that.
+	logPages = 3500
+	// mostBehind is the most that they may have to wait for. More piles up only behind a long read, and is moved beside them.
+	mostBehind = 2 * logPages
+	// readersPatience is how long writes are held up for the reads under way to leave the WAL.
+	readersPatience = 50 * time.Millisecond
+)
+
+// logState is what a checkpoint says of the WAL. That it was blocked shows only here, and is no error.
+type logState struct {
+	blocked      bool
+	pages, moved int
+}
+
+func (s logState) behind() int { return s.pages - s.moved }
+
+func checkpoint(s session, pragma string) (state logState, err error) {
+	err = scanFirst(s, []any{&state.blocked, &state.pages, &state.moved}, pragma)
+	return state, err
+}
+
+func logStateOf(s session) (logState, error) { return checkpoint(s, "PRAGMA wal_checkpoint(NOOP)") }
+
+// moveLog moves as much of the WAL into the database as no read still needs.
+func moveLog(s session) error {
+	_, err := checkpoint(s, "PRAGMA wal_checkpoint(PASSIVE)")
+	return err
+}
+
+// tend takes the place of SQLite's own checkpoint, which would take on any length. What fails is tried again after the next group.
+func (e *sqliteEngine) tend() {
+	state, err := logStateOf(e.writing)
+	switch {
+	case err != nil || state.pages < logPages || e.catchingUp.Load():
+	case state.behind() <= mostBehind:
+		_ = moveLog(e.writing)
+	default:
+		e.catchingUp.Store(true)
+		go func() {
+			_ = e.catchUp(context.Background())
+			time.Sleep(readersPatience) // or every commit during a long read would try
+			e.catchingUp.Store(false)
+		}()
+	}
+}
+
+// catchUp moves the WAL on a reader's connection, while writes go on. SQLite syncs the
+// database only in a round that no commit has overtaken, so it takes several, each shorter than the last.
+func (e *sqliteEngine) catchUp(ctx context.Context) error {
+	const mostRounds = 20
+	return e.db.readers.lend(ctx, func(c *conn) error {
+		for round, moved := 0, -1; round < mostRounds; round++ {
+			if err := moveLog(c); err != nil {
+				return err
+			}
+			state, err := logStateOf(c)
+			if err != nil || state.behind() == 0 || state.moved == moved {
+				return err
+			}
+			moved = state.moved
+		}
+		return nil
+	})
+}
+
+// emptyLog truncates the WAL, which until then has destroyed keys in the earlier versions of their pages.
+func (e *sqliteEngine) emptyLog(ctx context.Context) error {
+	if log, err := os.Stat(e.path + "-wal"); err == nil && log.Size() == 0 {
+		return nil
+	}
+	if err := e.catchUp(ctx); err != nil {
+		return err
+	}
+	return e.db.writer.alone(ctx, e.writing.emptyShortLog)
+}
+
+// scrubKeys has only the WAL to see to, since a key in the file is overwritten in its place.
+func (e *sqliteEngine) scrubKeys(ctx context.Context) error { return e.emptyLog(ctx) }
+
+// isBacklogged is true while a long read holds up the WAL. Every batch then adds to it, and at full speed they would fill the disk.
+func (e *sqliteEngine) isBacklogged(ctx context.Context) bool {
+	return errors.Is(e.db.writer.alone(ctx, e.writing.boundLog), ErrLogInUse)
+}
+
+// emptyShortLog is emptyLog, unless that would hold up writes for long.
+func (s *sqliteSession) emptyShortLog() error {
+	state, err := logStateOf(s)
+	if err != nil {
+		return err
+	}
+	if state.behind() > mostBehind {
+		return ErrLogInUse
+	}
+	return s.emptyLog()
+}
+
+func (s *sqliteSession) emptyLog() error {
+	if err := s.setBusyTimeout(readersPatience); err != nil {
+		return err
+	}
+	state, err := checkpoint(s, "PRAGMA wal_checkpoint(TRUNCATE)")
+	if err == nil && state.blocked {
+		err = ErrLogInUse
+	}
+	return errors.Join(err, s.setBusyTimeout(lockPoll))
+}
+
+// boundLog empties the WAL if it is much too long. A commit starts it anew only if no read is under way, which in a busy process may be never.
+func (s *sqliteSession) boundLog() error {
+	state, err := logStateOf(s)
+	if err != nil || state.pages <= mostBehind {
+		return err
+	}
+	return s.emptyShortLog()
+}
