@@ -213,7 +213,7 @@ func TestAnInterruptLeavesNothing(t *testing.T) {
 		ctx, progress := interruptAt(step)
 		equal(t, errors.Is(backup.ToFile(ctx, app.DataOf(s.config, s.Source()), filepath.Join(dir, "b"), time.Now(), progress), context.Canceled), true)
 	}
-	restored := backup.Data{Dir: filepath.Join(dir, "data"), SecretPath: filepath.Join(dir, keyring.FileName)}
+	restored := backup.Data{Source: store.Source{Dir: filepath.Join(dir, "data")}, SecretPath: filepath.Join(dir, keyring.FileName)}
 	for step := range 2 {
 		ctx, progress := interruptAt(step)
 		equal(t, errors.Is(backup.Restore(ctx, strings.NewReader(readFile(t, file)), restored, progress, nil), context.Canceled), true)

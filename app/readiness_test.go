@@ -61,7 +61,7 @@ func TestAskingForReadinessWritesOnceASecond(t *testing.T) {
 }
 
 func TestAServerThatIsStoppingIsNotReady(t *testing.T) {
-	readiness := health.NewReadiness(nil, t.TempDir(), clockwork.NewFakeClock(), slog.New(slog.DiscardHandler))
+	readiness := health.NewReadiness(nil, store.Source{Dir: t.TempDir()}, clockwork.NewFakeClock(), slog.New(slog.DiscardHandler))
 	readiness.Drain()
 	w := httptest.NewRecorder()
 	readiness.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/readyz", nil))

@@ -55,7 +55,7 @@ func (tx *Tx) Outage(keys KeyScope, kind string) (sum Outage, err error) {
 	}
 	outages, err := perKey(keys, func(keySeq int64) ([]Outage, error) {
 		return all[Outage](tx, `SELECT count(*) OVER (), coalesce(tried_at, 0), detail FROM (SELECT tried_at, detail FROM jobs INDEXED BY jobs_by_key
-			WHERE key_seq = ? AND kind = ? AND state = 'waiting' AND attempts > 0 LIMIT ?) AS retrying ORDER BY 2 DESC LIMIT 1`, keySeq, kind, MaxCounted)
+			WHERE key_seq = ? AND kind = ? AND state = 'waiting' AND attempts > 0 LIMIT ?) AS counted ORDER BY 2 DESC LIMIT 1`, keySeq, kind, MaxCounted)
 	})
 	for _, o := range outages {
 		sum.Retrying = min(sum.Retrying+o.Retrying, MaxCounted)

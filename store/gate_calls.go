@@ -96,8 +96,8 @@ func (tx *Tx) GateCallUsedBy(hash, claimantHash []byte) (GateCall, error) {
 // RecentGateCalls returns a gate's newest calls, and as many of the newest that were sent and have no result.
 func (tx *Tx) RecentGateCalls(gate string, limit int) ([]GateCall, error) {
 	return all[GateCall](tx, selectGateCalls+`WHERE request_seq IN (
-		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 ORDER BY request_seq DESC LIMIT ?2) AS newest UNION
-		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 AND state IN ('running', 'unknown') ORDER BY request_seq DESC LIMIT ?2) AS unfinished
+		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 ORDER BY request_seq DESC LIMIT ?2) AS few UNION
+		SELECT * FROM (SELECT request_seq FROM gate_calls WHERE gate = ?1 AND state IN ('running', 'unknown') ORDER BY request_seq DESC LIMIT ?2) AS few
 	) ORDER BY request_seq DESC`, gate, limit)
 }
 

@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"strings"
+	"time"
+	"unicode"
+)
 
 // LocalKeySeq is that of the key which commands on the data directory act as. The first migration makes it.
 const LocalKeySeq = 1
@@ -100,7 +104,19 @@ func (tx *Tx) KeyByID(id string) (Key, error) { return one[Key](tx, selectKeys+`
 
 // KeyByName returns the key with this id or name, preferring the one in force.
 func (tx *Tx) KeyByName(nameOrID string) (Key, error) {
-	return one[Key](tx, selectKeys+`WHERE id = ?1 OR lower(name) = lower(?1) ORDER BY revoked_at IS NULL DESC, seq DESC LIMIT 1`, nameOrID)
+	return one[Key](tx, selectKeys+`WHERE id = ?1 OR lower(name) = ?2 ORDER BY revoked_at IS NULL DESC, seq DESC`, nameOrID, foldKeyName(nameOrID))
+}
+
+// SameKeyName reports whether two names are one key's. Only the case of ASCII letters is ignored, so "Ü" and "ü" name two keys.
+func SameKeyName(a, b string) bool { return foldKeyName(a) == foldKeyName(b) }
+
+func foldKeyName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return unicode.ToLower(r)
+		}
+		return r
+	}, name)
 }
 
 // Keys returns all keys, the oldest first.

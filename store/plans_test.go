@@ -15,6 +15,9 @@ import (
 // smallTables stay small however many requests and responses there are.
 var smallTables = []string{"site", "keys", "clock_jumps", "stagings", "epochs", "sqlite_master", "sqlite_sequence"}
 
+// subqueries are the names of those that have a LIMIT or few rows. Their own steps are checked.
+var subqueries = []string{"counted", "few", "latest", "least"}
+
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
 	"NewestAbsences: SCAN absences":                                           "every row counts toward the page",
@@ -34,7 +37,6 @@ var knownScans = map[string]string{
 	"BeginEpoch: SCAN requests USING INDEX requests_open":                     "only a restore does it, before anything is served",
 	"DeleteSignInsAndGrants: SCAN oauth_grants":                               "as for BeginEpoch",
 	"FileCountsFrom: SCAN files USING INDEX files_waiting_by_request":         "that index has only the unsent files, of which each link has a limit",
-	"FileCountsFrom: SCAN counted":                                            "it is no table, but the few requests with that many",
 	"LoseTrackOfGateCalls: SCAN gate_calls":                                   "as for BeginEpoch",
 	"GateCallsThatMayRun: SCAN gate_calls USING INDEX gate_calls_held":        "only the start of a server does it",
 	"RecentGateCalls: USE TEMP B-TREE FOR ORDER BY":                           "it sorts two short lists",
@@ -113,7 +115,7 @@ func scans(t *testing.T, db *DB, sql string) (found []string) {
 		table := walk.FindStringSubmatch(step.detail)
 		switch {
 		case regexp.MustCompile(`VIRTUAL TABLE|CONSTANT ROW|VALUES CLAUSE`).MatchString(step.detail):
-		case table != nil && !slices.Contains(smallTables, table[1]+table[2]), strings.Contains(step.detail, "TEMP B-TREE") && strings.Contains(sql, "LIMIT"):
+		case table != nil && !slices.Contains(slices.Concat(smallTables, subqueries), table[1]+table[2]), strings.Contains(step.detail, "TEMP B-TREE") && strings.Contains(sql, "LIMIT"):
 			found = append(found, step.detail)
 		}
 	}

@@ -29,13 +29,13 @@ func TestPostgresTakesEveryStatement(t *testing.T) {
 	url := postgrestest.EmptyDatabase(t)
 	openAt(t, Source{URL: url})
 	// Without their values, the types of some parameters cannot be told. That is found out only after the names and the syntax.
-	const unknownType, ambiguousOperator, wrongType, noOperator = "42P18", "42725", "42804", "42883"
+	const unknownType, twoTypes, ambiguousOperator, wrongType, noOperator = "42P18", "42P08", "42725", "42804", "42883"
 	conn, err := pgconn.Connect(t.Context(), url)
 	succeeds(t, err)
 	defer conn.Close(t.Context())
 	for _, s := range statementsInSource(t) {
 		_, err := conn.Prepare(t.Context(), "", inPostgres(s.sql), nil)
-		onlyUntyped := hasPostgresCode(err, unknownType, ambiguousOperator) || hasPostgresCode(err, wrongType, noOperator) && strings.Contains(err.Error(), " text")
+		onlyUntyped := hasPostgresCode(err, unknownType, twoTypes, ambiguousOperator) || hasPostgresCode(err, wrongType, noOperator) && strings.Contains(err.Error(), " text")
 		if err != nil && !onlyUntyped {
 			t.Errorf("%s: %v in\n%s", s.function, err, inPostgres(s.sql))
 		}

@@ -74,8 +74,8 @@ func (tx *Tx) InsertRequest(r *Request, h RequestHashes) (err error) {
 	row := Repeatable{*r, h.Body}
 	r.Seq, err = tx.insertSealed(row.secrets(), `INSERT INTO requests
 		(slot, sealed, id, key_seq, mode, preview, revision, asked, created_at, expires_at, retention, delete_at,
-		send_email, notify_email, link_hash, idempotency_hash, revises)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		send_email, notify_email, link_hash, idempotency_hash, revises, stamp)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, random())`,
 		r.ID, r.KeySeq, r.Mode, r.Preview, r.Revision, r.Asked, millis(r.CreatedAt), millis(r.ExpiresAt), r.Retention, millis(r.DeleteAt),
 		r.SendEmail, r.NotifyEmail, h.Link, tx.conn.master.lookupHash(h.Idempotency), r.Revises)
 	return err

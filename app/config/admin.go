@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sayso/app/wire"
+	"sayso/store"
 )
 
 const (
@@ -49,8 +50,9 @@ type Access struct {
 // Any reports whether it opens the dashboard at all.
 func (a Access) Any() bool { return a.Admin || a.Auditor || len(a.Keys) > 0 }
 
-func (a Access) hasKey(name string) bool {
-	return slices.ContainsFunc(a.Keys, func(own string) bool { return strings.EqualFold(own, name) })
+// HasKey reports whether it is a member's for a key.
+func (a Access) HasKey(name string) bool {
+	return slices.ContainsFunc(a.Keys, func(own string) bool { return store.SameKeyName(own, name) })
 }
 
 // AccessOf returns what someone may do who has an address, and is in some of the provider's groups.
@@ -64,7 +66,7 @@ func (a Admin) AccessOf(address string, providerGroups []string) Access {
 		access.Admin = access.Admin || grant.Role == RoleAdmin
 		access.Auditor = access.Auditor || grant.Role == RoleAuditor
 		for _, key := range grant.Keys {
-			if !access.hasKey(key) {
+			if !access.HasKey(key) {
 				access.Keys = append(access.Keys, key)
 			}
 		}
@@ -158,5 +160,5 @@ func (l *loader) finishAdmin(c *Config) {
 // SeesRequestsOf reports whether an address can open a key's requests in the dashboard, so that a notice may link there.
 func (a Admin) SeesRequestsOf(address, keyName string) bool {
 	access := a.AccessOf(address, nil)
-	return access.Admin || access.hasKey(keyName)
+	return access.Admin || access.HasKey(keyName)
 }

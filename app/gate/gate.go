@@ -103,21 +103,11 @@ func (g *Gate) Lists(keyName string) bool { return slices.Contains(g.Keys, g.spe
 // spellingOf returns a key's name as the gate's settings have it, which is how its conditions know it.
 func (g *Gate) spellingOf(keyName string) string {
 	for _, name := range g.Keys {
-		if foldASCII(name) == foldASCII(keyName) {
+		if store.SameKeyName(name, keyName) {
 			return name
 		}
 	}
 	return keyName
-}
-
-// foldASCII folds no more than the store does, where "Ü" and "ü" name two keys.
-func foldASCII(name string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}, name)
 }
 
 func (g *Gate) admit(key store.Key) error {

@@ -1,9 +1,9 @@
 package identity
 
 import (
-	"slices"
 	"strings"
 
+	"sayso/app/config"
 	"sayso/app/fault"
 	"sayso/store"
 )
@@ -64,7 +64,7 @@ func (r role) names(member string) (names []string) {
 }
 
 func (p Principal) isMemberFor(keyName string) bool {
-	return slices.ContainsFunc(p.keys, func(own string) bool { return strings.EqualFold(own, keyName) })
+	return config.Access{Keys: p.keys}.HasKey(keyName)
 }
 
 // scope finds a member's keys by name each time, so that it includes a key that was made after they signed in.
