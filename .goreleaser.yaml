@@ -6,7 +6,6 @@ builds:
   - env: [CGO_ENABLED=0]
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
     flags: [-trimpath]
-    tags: [nopgxregisterdefaulttypes] # 1.4 MB that pgx needs only to guess the types of parameters
     ldflags: ["-s -w -X sayso/app.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 

@@ -7,7 +7,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG TARGETARCH VERSION
-RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath -tags nopgxregisterdefaulttypes -ldflags "-s -w -X sayso/app.version=$VERSION" -o /image/usr/bin/sayso .
+RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -trimpath -ldflags "-s -w -X sayso/app.version=$VERSION" -o /image/usr/bin/sayso .
 RUN install -D -m 0644 /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ca-certificates.crt \
  && install -d -m 0700 -o 65532 -g 65532 /image/data \
  && install -d -m 1777 /image/tmp

@@ -107,7 +107,7 @@ func (b *bench) setSizes(list string) error {
 // build makes the binary as a release does.
 func (b *bench) build(ctx context.Context) error {
 	b.binary = filepath.Join(b.dir, "sayso")
-	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-tags=nopgxregisterdefaulttypes", "-ldflags=-s -w", "-o", b.binary, "sayso")
+	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", b.binary, "sayso")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build Sayso (run this in its checkout, or give -binary): %w\n%s", err, output)

@@ -51,7 +51,7 @@ var binary = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(binDir, "sayso.exe") // Windows needs the suffix, and others do not mind it
-	build := exec.Command("go", "build", "-tags=nopgxregisterdefaulttypes", "-o", path, ".") // as a release does
+	build := exec.Command("go", "build", "-o", path, ".")
 	build.Dir, build.Env = projectRoot, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
