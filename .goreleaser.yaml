@@ -26,6 +26,7 @@ archives:
       - { src: assets/deploy/nginx.conf, dst: deploy/nginx.conf, info: *root }
       - { src: assets/deploy/Caddyfile, dst: deploy/Caddyfile, info: *root }
       - { src: assets/deploy/litestream.yml, dst: deploy/litestream.yml, info: *root }
+      - { src: assets/deploy/kubernetes/*.yaml, dst: deploy/kubernetes, strip_parent: true, info: *root }
 
 nfpms:
   - formats: [deb]

@@ -20,6 +20,13 @@ base_url:
 # user's data directory, such as ~/.local/share/sayso.
 data_dir:
 
+# A PostgreSQL database in place of SQLite, which several nodes can share, such
+# as postgres://sayso:PASSWORD@db.example.org/sayso?sslmode=verify-full. Give the
+# URL, or a file that holds it. It needs base_url, and secret_key_file with the
+# same secret on every node. data_dir is then not used. See docs/postgresql.md.
+database_url:
+database_url_file:
+
 # Where secret.key is, if not in data_dir. The data is encrypted under it, so
 # with the key on another disk a copy of data_dir shows nothing. A backup then
 # leaves the key out: keep a copy of your own, since no other will open the data.
@@ -82,7 +89,7 @@ oidc:
 groups:
   # finance: [kim@example.org, "Bo Lind <bo@example.org>"]
 
-# Rules for agents' tool calls: see docs/gates.md. They are only in this file, and need smtp.
+# Rules for agents' tool calls: see docs/gates.md. They are only in this file, and need smtp or a channel.
 gates:
   # prod-db:
   #   keys: [coding-agent]              # the API keys, by name, that may call it

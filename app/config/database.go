@@ -15,19 +15,22 @@ func (c Config) Source() (store.Source, error) {
 	if !c.SharesDatabase() {
 		return store.Source{Dir: c.DataDir}, nil
 	}
-	setting := "database_url"
-	if c.DatabaseURL.File != "" {
-		setting = "database_url_file"
-	}
 	url, err := c.DatabaseURL.Read()
 	url = strings.TrimSpace(url)
 	if err == nil {
 		err = store.CheckURL(url)
 	}
 	if err != nil {
-		return store.Source{}, fmt.Errorf("%s: %w", setting, err)
+		return store.Source{}, fmt.Errorf("%s: %w", c.databaseSetting(), err)
 	}
 	return store.Source{URL: url}, nil
+}
+
+func (c Config) databaseSetting() string {
+	if c.DatabaseURL.File != "" {
+		return "database_url_file"
+	}
+	return "database_url"
 }
 
 func (l *loader) checkDatabase(c Config) {
@@ -38,10 +41,10 @@ func (l *loader) checkDatabase(c Config) {
 		l.fail("give %s or %s, not both", l.named("database_url"), l.named("database_url_file"))
 	}
 	if c.SecretKeyFile == "" {
-		l.fail("PostgreSQL needs secret_key_file, with the same secret on every node: write a new one with sayso secret-key")
+		l.fail("%s needs secret_key_file, with the same secret on every node: write a new one with sayso secret-key", l.named(c.databaseSetting()))
 	}
 	if c.BaseURL == "" {
-		l.fail("PostgreSQL needs base_url, the one address at which people reach all nodes")
+		l.fail("%s needs base_url, the one address at which people reach all nodes", l.named(c.databaseSetting()))
 	}
 	if c.TLS.ACMEEmail != "" {
 		l.fail("%s cannot be used with PostgreSQL, since each node would ask for a certificate of its own: "+

@@ -134,7 +134,7 @@ func TestEverySettingOfTheExampleSurvivesAnEditor(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	clean := strings.NewReplacer("base_url:", "base_url: https://example.org/ask", "  name:", "  name: Müller & Söhne").Replace(string(text))
+	clean := strings.NewReplacer("\nbase_url:", "\nbase_url: https://example.org/ask", "  name:", "  name: Müller & Söhne").Replace(string(text))
 	want, _ := load(t, clean)
 	notepad, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, file := range map[string]string{
@@ -154,7 +154,7 @@ func TestEverySettingOfTheExampleSurvivesAnEditor(t *testing.T) {
 
 func TestEveryWrongValueSaysWhatIsAllowed(t *testing.T) {
 	freeText := []string{
-		"data_dir", "secret_key_file", "organization.name", "organization.logo", "organization.contact", "tls.cert_file", "tls.key_file", "tls.ca_file",
+		"data_dir", "database_url", "database_url_file", "secret_key_file", "organization.name", "organization.logo", "organization.contact", "tls.cert_file", "tls.key_file", "tls.ca_file",
 		"smtp.username", "smtp.password", "smtp.password_file",
 		"smtp.oauth.client_id", "smtp.oauth.client_secret", "smtp.oauth.client_secret_file", "smtp.oauth.scopes",
 		"oidc.client_id", "oidc.client_secret", "oidc.client_secret_file", "oidc.groups_claim", "oidc.scopes",
