@@ -36,7 +36,8 @@ func (b *bench) measureCalls(ctx context.Context, t *trial, answered request) (f
 		{"Answering", load{call: answered.answer()}},
 		{"The job loop: from an answer to its webhook", load{call: t.hooked.answer(), then: t.hooks.await}},
 	} {
-		if c.load.connections = 1; !b.only.MatchString(c.name) {
+		c.load.connections = 1
+		if !b.only.MatchString(c.name) {
 			continue
 		}
 		r, err := t.driveFor(ctx, b.each/5, c.load)

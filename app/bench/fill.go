@@ -45,7 +45,8 @@ func (s *sayso) fill(ctx context.Context, first request, size int, spread bool) 
 	return s.withStore(ctx, func(db *store.DB) error {
 		f := filler{data: answerData(filledAnswerBytes)}
 		err := db.Read(ctx, func(tx *store.Tx) (err error) {
-			if f.model, err = tx.RequestByID(first.id); err == nil {
+			f.model, err = tx.RequestByID(first.id)
+			if err == nil {
 				f.content, err = tx.Content(f.model.Seq)
 			}
 			return err

@@ -59,7 +59,8 @@ func (c *connection) receive(want int, body io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			break
 		}
 		if rest, ok := bytes.CutPrefix(line, []byte("HTTP/1.1 ")); ok {
@@ -80,7 +81,8 @@ func (c *connection) receive(want int, body io.Writer) error {
 func (c *connection) copyBody(body io.Writer, length int, chunked bool) (err error) {
 	switch {
 	case chunked:
-		if _, err = io.Copy(body, httputil.NewChunkedReader(c.replies)); err == nil {
+		_, err = io.Copy(body, httputil.NewChunkedReader(c.replies))
+		if err == nil {
 			_, err = c.replies.Discard(len("\r\n"))
 		}
 	case body == io.Discard:
@@ -176,7 +178,8 @@ func (l load) repeat(ctx context.Context, address string, serial *atomic.Int64) 
 			copy(gap, digits[len(digits)-len(gap):])
 		}
 		began := time.Now()
-		if err = c.do(own, io.Discard); err == nil && l.then != nil {
+		err = c.do(own, io.Discard)
+		if err == nil && l.then != nil {
 			err = l.then()
 		}
 		if err != nil {

@@ -39,9 +39,10 @@ func (b *bench) startBinary(ctx context.Context, binary string, settings ...stri
 	if err == nil {
 		err = json.Unmarshal(output, &key)
 	}
-	if s.key = key.Key; err != nil {
+	if err != nil {
 		return nil, err
 	}
+	s.key = key.Key
 	return s, s.restart(ctx)
 }
 

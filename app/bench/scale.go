@@ -85,7 +85,8 @@ func (b *bench) measureStore(ctx context.Context, size int, spread bool) ([]figu
 	}
 	defer s.close()
 	t := &trial{sayso: s}
-	if t.hooks, err = startReceiver(); err != nil {
+	t.hooks, err = startReceiver()
+	if err != nil {
 		return nil, err
 	}
 	defer t.hooks.close()

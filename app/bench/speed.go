@@ -71,7 +71,8 @@ func (b *bench) throughput(ctx context.Context) error {
 // compare runs a baseline and the contests that go by it. They take short turns, so that a machine's moods hit all alike.
 func (b *bench) compare(ctx context.Context, plain *process, mark, name string, baseline call, server *process, contests ...contest) error {
 	const turns = 5
-	if contests = slices.DeleteFunc(contests, func(c contest) bool { return !b.only.MatchString(c.name) }); len(contests) == 0 {
+	contests = slices.DeleteFunc(contests, func(c contest) bool { return !b.only.MatchString(c.name) })
+	if len(contests) == 0 {
 		return nil
 	}
 	contests = slices.Insert(contests, 0, contest{name: mark + " " + name, call: baseline})
@@ -118,7 +119,8 @@ func (b *bench) waking(ctx context.Context) error {
 	defer s.close()
 	requests := make([]request, b.waiters+1+b.waiters/25) // with those that are answered
 	for i := range requests {
-		if requests[i], err = s.create(""); err != nil {
+		requests[i], err = s.create("")
+		if err != nil {
 			return err
 		}
 	}
@@ -128,7 +130,8 @@ func (b *bench) waking(ctx context.Context) error {
 	before := s.memory()
 	waiters := make([]*connection, len(requests))
 	for i, r := range requests {
-		if waiters[i], err = dial(s.address); err != nil {
+		waiters[i], err = dial(s.address)
+		if err != nil {
 			return err
 		}
 		defer waiters[i].Close()
