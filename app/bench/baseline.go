@@ -21,15 +21,20 @@ import (
 const baselineVariable = "SAYSO_BENCH_BASELINE"
 
 func (b *bench) startBaselines(ctx context.Context, page []byte) (*process, error) {
-	self, err := os.Executable()
-	if err == nil {
-		err = os.WriteFile(filepath.Join(b.dir, "page.html"), page, 0o600)
+	if err := os.WriteFile(filepath.Join(b.dir, "page.html"), page, 0o600); err != nil {
+		return nil, err
 	}
+	return b.startSelf(ctx, baselineVariable+"="+b.dir)
+}
+
+// startSelf runs this program as the baseline that a variable chooses.
+func (b *bench) startSelf(ctx context.Context, variable string) (*process, error) {
+	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, self)
-	cmd.Env = []string{baselineVariable + "=" + b.dir}
+	cmd.Env = []string{variable}
 	return listening(cmd, filepath.Join(b.dir, "baseline.log"))
 }
 
@@ -53,27 +58,38 @@ func serveBaselines(ctx context.Context, dir string) error {
 		return err
 	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
+	mux.Handle("POST /", storing(func(answer []byte) error {
+		_, err := insert.ExecContext(context.Background(), answer)
+		return err
+	}))
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Length", strconv.Itoa(len(page)))
+		_, _ = w.Write(page) // the load has ended
+	})
+	return servePlainly(ctx, mux)
+}
+
+func storing(insert func(answer []byte) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		answer, err := io.ReadAll(r.Body)
 		if err == nil {
-			_, err = insert.ExecContext(context.Background(), answer)
+			err = insert(answer)
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
 		w.WriteHeader(http.StatusCreated)
-	})
-	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Length", strconv.Itoa(len(page)))
-		_, _ = w.Write(page) // the load has ended
-	})
+	}
+}
+
+func servePlainly(ctx context.Context, handler http.Handler) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "msg=serving listen=%s \n", listener.Addr())
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	return (&http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}).Serve(listener)
+	return (&http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}).Serve(listener)
 }

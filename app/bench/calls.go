@@ -76,6 +76,7 @@ func (s *sayso) signIn(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	post.URL.Host = s.address // on PostgreSQL, base_url has no port
 	reply, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(post)
 	if err != nil {
 		return "", err

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"sayso/app"
@@ -22,11 +21,11 @@ const (
 
 // withStore works on the data directly. To write, no server may be running, since it would wait long for that.
 func (s *sayso) withStore(ctx context.Context, work func(*store.DB) error) error {
-	keys, err := keyring.Load(filepath.Join(s.dataDir(), keyring.FileName))
+	keys, err := keyring.Load(s.secretPath())
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(ctx, store.Source{Dir: s.dataDir()}, app.StoreSecret(keys), store.Options{})
+	db, err := store.Open(ctx, store.Source{Dir: s.dataDir(), URL: s.databaseURL}, app.StoreSecret(keys), store.Options{})
 	if err != nil {
 		return err
 	}

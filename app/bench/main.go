@@ -4,6 +4,7 @@
 //	go run ./app/bench -scale      # the same work in stores of growing size
 //	go run ./app/bench -deleting   # answers during backups and deletions
 //	go run ./app/bench -gates      # what a gate adds to a tool call
+//	go run ./app/bench -postgres   # speed on a PostgreSQL of its own; it goes with -scale too
 //
 // Memory and CPU time are read from /proc, and so are 0 on other systems than Linux.
 package main
@@ -22,6 +23,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sayso/store/postgrestest"
 )
 
 func main() {
@@ -29,6 +32,8 @@ func main() {
 	var err error
 	if dir := os.Getenv(baselineVariable); dir != "" {
 		err = serveBaselines(ctx, dir)
+	} else if url := os.Getenv(postgresBaselineVariable); url != "" {
+		err = servePostgresBaseline(ctx, url)
 	} else if transport := os.Getenv(upstreamVariable); transport != "" {
 		err = serveUpstream(ctx, transport)
 	} else {
@@ -51,6 +56,7 @@ type bench struct {
 	waiters     int
 	sizes       []int
 	out         io.Writer
+	postgres    *postgrestest.Server // nil for SQLite
 }
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
@@ -59,6 +65,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	scale := flags.Bool("scale", false, "time the same work in stores of growing size")
 	deleting := flags.Bool("deleting", false, "time answers while a large store is backed up, and deleted from")
 	gates := flags.Bool("gates", false, "time tool calls through a gate's doors")
+	postgres := flags.Bool("postgres", false, "keep the data on a PostgreSQL server, which is started in the temporary directory")
 	flags.Int64Var(&b.uploads, "uploads", 2e9, "with -deleting, the `bytes` of uploads")
 	flags.StringVar(&b.earlier, "earlier", "", "also compare the answers a second with those of this `file`, an earlier build")
 	flags.DurationVar(&b.each, "for", 5*time.Second, "how long each row runs; with -scale, a fifth of it")
@@ -73,6 +80,9 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
+	if *postgres && (*deleting || *gates) {
+		return errors.New("-postgres goes alone or with -scale")
+	}
 	b.dir, err = os.MkdirTemp(*parent, "sayso-bench-")
 	if err != nil {
 		return err
@@ -83,9 +93,18 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 			return err
 		}
 	}
+	if *postgres {
+		b.postgres, err = postgrestest.Start("fsync=on", "synchronous_commit=on")
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, b.postgres.Remove()) }()
+	}
 	switch {
 	case *scale:
 		return b.scale(ctx)
+	case *postgres:
+		return b.speedOnPostgres(ctx)
 	case *deleting:
 		return b.deleting(ctx)
 	case *gates:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"sayso/app/keyring"
 	"sayso/app/wire"
 )
 
@@ -24,9 +25,20 @@ type sayso struct {
 	binary, home, key string
 	// settings are further ones, as in the environment.
 	settings []string
+	// databaseURL is empty on SQLite.
+	databaseURL string
 }
 
-func (b *bench) startSayso(ctx context.Context) (*sayso, error) { return b.startBinary(ctx, b.binary) }
+func (b *bench) startSayso(ctx context.Context) (*sayso, error) {
+	if b.postgres == nil {
+		return b.startBinary(ctx, b.binary)
+	}
+	url, err := b.newDatabase()
+	if err != nil {
+		return nil, err
+	}
+	return b.startOnPostgres(ctx, url)
+}
 
 func (b *bench) startBinary(ctx context.Context, binary string, settings ...string) (*sayso, error) {
 	home, err := os.MkdirTemp(b.dir, "home-")
@@ -63,6 +75,14 @@ func (s *sayso) close() {
 }
 
 func (s *sayso) dataDir() string { return filepath.Join(s.home, "data") }
+
+// secretPath is in the run's directory on PostgreSQL, where all nodes find it.
+func (s *sayso) secretPath() string {
+	if s.databaseURL != "" {
+		return filepath.Join(filepath.Dir(s.home), keyring.FileName)
+	}
+	return filepath.Join(s.dataDir(), keyring.FileName)
+}
 
 func (s *sayso) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, s.binary, args...)
@@ -110,10 +130,12 @@ type request struct{ id, link string }
 
 func (r request) path(rest string) string { return "/v1/requests/" + r.id + rest }
 
-func (s *sayso) create(more string) (request, error) {
+func (s *sayso) create(more string) (request, error) { return s.createBy(s.creation("form", more)) }
+
+func (s *sayso) createBy(creation call) (request, error) {
 	var body bytes.Buffer
 	var created wire.Created
-	err := s.once(s.creation("form", more), &body)
+	err := s.once(creation, &body)
 	if err == nil {
 		err = json.Unmarshal(body.Bytes(), &created)
 	}
@@ -122,6 +144,17 @@ func (s *sayso) create(more string) (request, error) {
 	}
 	_, token, _ := strings.Cut(created.URL, "/r/")
 	return request{created.RequestID, "/r/" + token}, err
+}
+
+func (s *sayso) createMany(n int, creation call) (requests []request, err error) {
+	requests = make([]request, n)
+	for i := range requests {
+		requests[i], err = s.createBy(creation)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return requests, nil
 }
 
 // notes fills an answer up to a size.

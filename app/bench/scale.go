@@ -98,7 +98,7 @@ func (b *bench) measureStore(ctx context.Context, size int, spread bool) ([]figu
 		return nil, err
 	}
 	s.stop()
-	if err := cmp.Or(s.fill(ctx, t.full, size, spread), s.restart(ctx)); err != nil {
+	if err := cmp.Or(s.fill(ctx, t.full, size, spread), s.analyse(), s.restart(ctx)); err != nil {
 		return nil, err
 	}
 	answered := t.full

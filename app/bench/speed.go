@@ -28,7 +28,7 @@ func (b *bench) speed(ctx context.Context) error {
 type contest struct {
 	name  string
 	call  call
-	times float64
+	times float64       // 0 for no target
 	p99   time.Duration // 0 for no limit
 }
 
@@ -96,7 +96,10 @@ func (b *bench) compare(ctx context.Context, plain *process, mark, name string, 
 		c, ratio := contests[i], r.rate()/results[0].rate()
 		measured, target := fmt.Sprintf("%.0f a second, p99 %s", r.rate(), brief(r.quantile(0.99))), ""
 		if i > 0 {
-			measured, target = fmt.Sprintf("%s; %.2f× %s", measured, ratio, mark), against(fmt.Sprintf("%g× %s", c.times, mark), ratio >= c.times)
+			measured += fmt.Sprintf("; %.2f× %s", ratio, mark)
+		}
+		if c.times > 0 {
+			target = against(fmt.Sprintf("%g× %s", c.times, mark), ratio >= c.times)
 		}
 		if c.p99 > 0 {
 			target += "; " + against("p99 "+brief(c.p99), r.quantile(0.99) < c.p99)
@@ -117,29 +120,19 @@ func (b *bench) waking(ctx context.Context) error {
 		return err
 	}
 	defer s.close()
-	requests := make([]request, b.waiters+1+b.waiters/25) // with those that are answered
-	for i := range requests {
-		requests[i], err = s.create("")
-		if err != nil {
-			return err
-		}
+	requests, err := s.createMany(b.waiters+1+b.waiters/25, s.creation("form", "")) // with those that are answered
+	if err != nil {
+		return err
 	}
 	if err := s.restart(ctx); err != nil { // or the waiters would live in memory that creating has left
 		return err
 	}
 	before := s.memory()
-	waiters := make([]*connection, len(requests))
-	for i, r := range requests {
-		waiters[i], err = dial(s.address)
-		if err != nil {
-			return err
-		}
-		defer waiters[i].Close()
-		if _, err := waiters[i].Write(s.get(r.path("/status?wait=50")).request); err != nil {
-			return err
-		}
+	waiters, err := s.await(requests)
+	defer hangUp(waiters)
+	if err != nil {
+		return err
 	}
-	s.settle()
 	each := (s.memory() - before) / int64(len(waiters))
 	wakes, err := s.wake(requests[b.waiters:], waiters[b.waiters:])
 	if err != nil {
@@ -149,6 +142,28 @@ func (b *bench) waking(ctx context.Context) error {
 	b.row(name, fmt.Sprintf("median %s, p99 %s; %d KB a waiter", brief(median), brief(wakes.quantile(0.99)), each/kilobyte), "",
 		against("median 5ms", median < 5*time.Millisecond)+"; "+against("50 KB", each < 50*kilobyte))
 	return nil
+}
+
+// await has an agent wait for each request. Hang up on them, after an error too.
+func (s *sayso) await(requests []request) (waiters []*connection, err error) {
+	for _, r := range requests {
+		waiter, err := dial(s.address)
+		if err != nil {
+			return waiters, err
+		}
+		waiters = append(waiters, waiter)
+		if _, err := waiter.Write(s.get(r.path("/status?wait=50")).request); err != nil {
+			return waiters, err
+		}
+	}
+	s.settle()
+	return waiters, nil
+}
+
+func hangUp(waiters []*connection) {
+	for _, waiter := range waiters {
+		_ = waiter.Close() // nothing more is wanted of it
+	}
 }
 
 // wake answers each request in turn, and times its waiter's reply.

@@ -16,6 +16,8 @@ type Network struct {
 	URL string
 	// RoundTrips counts the times that any client has asked for replies.
 	RoundTrips atomic.Int64
+	// WriterRoundTrips counts those of Sayso's writers alone, from taking the write lock to the commit.
+	WriterRoundTrips atomic.Int64
 
 	server   string
 	delay    time.Duration
@@ -127,19 +129,22 @@ func (n *Network) isSilent() bool {
 var (
 	syncMessage = []byte("S\x00\x00\x00\x04")
 	prepareEnd  = []byte("\x00COMMIT\x00")
+	// Only a writer prepares this.
+	takeWriteLock = []byte("pg_advisory_xact_lock(")
 )
 
 func (n *Network) carryStatements(client, server net.Conn) {
 	var commitName []byte
+	isWriter := false
 	for buffer := make([]byte, 1<<16); ; {
 		length, err := client.Read(buffer)
 		if err != nil {
 			return
 		}
 		sent := buffer[:length]
+		isWriter = isWriter || bytes.Contains(sent, takeWriteLock)
 		if bytes.HasSuffix(sent, syncMessage) {
-			n.RoundTrips.Add(1)
-			time.Sleep(n.delay)
+			n.beginRoundTrip(isWriter)
 		}
 		if before, _, found := bytes.Cut(sent, prepareEnd); found {
 			commitName = append(append([]byte{0}, before[bytes.LastIndexByte(before, 's'):]...), 0)
@@ -152,6 +157,14 @@ func (n *Network) carryStatements(client, server net.Conn) {
 			return
 		}
 	}
+}
+
+func (n *Network) beginRoundTrip(ofWriter bool) {
+	n.RoundTrips.Add(1)
+	if ofWriter {
+		n.WriterRoundTrips.Add(1)
+	}
+	time.Sleep(n.delay)
 }
 
 func (n *Network) letCommitPass() bool {
