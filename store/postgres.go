@@ -16,8 +16,12 @@ const (
 	// Past 64 savepoints in one transaction, the server's cache of them overflows and every read slows down.
 	postgresMaxGroup = 32
 	postgresReaders  = 8
-	// writerSettings have the server free the write lock of a node that has frozen, or lost its network.
-	writerSettings = "SET idle_in_transaction_session_timeout = '5s'"
+	// writerSettings have the server free the write lock of a node that has frozen, or lost its network. One that is
+	// cut off in the middle of a round trip does not count as idle, so only TCP can tell.
+	writerSettings = `SET idle_in_transaction_session_timeout = '5s';
+		SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1; SET tcp_keepalives_count = 3; SET tcp_user_timeout = '5s'`
+	// readerSettings keep such a node's view of the data from holding up vacuuming and migrations for hours.
+	readerSettings = "SET idle_in_transaction_session_timeout = '1min'"
 	// For doubtPatience the writer tries to learn what became of a commit whose reply was lost. That outlasts a restart of the server.
 	doubtPatience = 5 * time.Second
 	redialEvery   = 200 * time.Millisecond
@@ -57,7 +61,7 @@ func (db *DB) openPostgres(ctx context.Context, url string, secret Secret, opts 
 
 func (e *postgresEngine) takeNewID() { e.writerID.Store(rand.Int64()) } //nolint:gosec // it need only differ from the others
 
-func (e *postgresEngine) openReader() (session, error) { return e.server.session(""), nil }
+func (e *postgresEngine) openReader() (session, error) { return e.server.session(readerSettings), nil }
 
 // begin takes one round trip, which also brings the format's version and the last seqs.
 func (e *postgresEngine) begin() error {
