@@ -69,12 +69,28 @@ func (a *App) offerToRunJobs(ctx context.Context, n *notify.Sender) {
 func (a *App) runJobs(ctx context.Context, n *notify.Sender) {
 	a.runsJobs.Store(true)
 	defer a.runsJobs.Store(false)
+	if err := a.forgetPauses(ctx); err != nil && ctx.Err() == nil {
+		a.log.WarnContext(ctx, "the channels' last pauses stay on record until they run out", "error", err)
+	}
 	var work sync.WaitGroup
 	loop := &delivery.Loop{DB: a.db, Clock: a.clock, Log: a.log, Kinds: n.Kinds(), Attempted: a.metrics.Attempt}
 	work.Go(func() { loop.Run(ctx) })
 	work.Go(func() { a.sweep(ctx) })
 	work.Go(func() { a.keepEmptyingLog(ctx) })
 	work.Wait()
+}
+
+// forgetPauses drops those of whoever ran the jobs before. A new loop tries every channel at once, and callers must not be told to wait.
+func (a *App) forgetPauses(ctx context.Context) error {
+	var site store.Site
+	err := a.db.Read(ctx, func(tx *store.Tx) (err error) {
+		site, err = tx.Site()
+		return err
+	})
+	if err != nil || site.Pauses == "" {
+		return err
+	}
+	return a.db.Write(ctx, (*store.Tx).DeletePauses)
 }
 
 // Purge applies retention now.

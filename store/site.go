@@ -94,6 +94,9 @@ func (tx *Tx) SetPause(channel string, until time.Time) error {
 	return tx.exec(`UPDATE site SET pauses = ?`, string(pauses))
 }
 
+// DeletePauses ends those of all channels.
+func (tx *Tx) DeletePauses() error { return tx.exec(`UPDATE site SET pauses = ''`) }
+
 // Fingerprint returns that of the secret which the data belongs with, or nil if none is recorded.
 func (tx *Tx) Fingerprint() ([]byte, error) {
 	return value[[]byte](tx, `SELECT fingerprint FROM site`)
