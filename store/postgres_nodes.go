@@ -21,8 +21,16 @@ func (e *postgresEngine) join(ctx context.Context, name string, lead func(contex
 		if err := e.contend(ctx, pg, lead); err != nil {
 			e.db.log.WarnContext(ctx, "lost the connection to PostgreSQL; this node runs no jobs until it is back", "error", err)
 		}
-		hangUp(pg)
+		leave(pg)
 	}
+}
+
+// leave frees the locks before it hangs up. The server would do so only a moment later, and the node count as serving until then.
+func leave(pg *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
+	defer cancel()
+	_ = pg.Exec(ctx, "SELECT pg_advisory_unlock_all()").Close() // a lost connection has none left
+	hangUp(pg)
 }
 
 // contend asks for the leader's lock at each heartbeat, and once it has that, leads for as long as the connection answers.
