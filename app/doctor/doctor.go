@@ -62,12 +62,14 @@ type Patient struct {
 func Examine(ctx context.Context, p Patient, found func(Finding)) {
 	of := func(name string) check { return check{name, found} }
 	p.settings(of("settings"))
-	if p.Source.IsShared() {
-		p.sharedDatabase(ctx, of)
-		p.reachNodes(ctx, of("server"), of("base_url"), of("certificate"))
-	} else {
+	switch {
+	case !p.Source.IsShared():
 		p.dataDirectory(ctx, of)
 		p.reach(ctx, of("server"), of("base_url"), of("certificate"))
+	case p.sharedDatabase(ctx, of):
+		p.reachNodes(ctx, of("server"), of("base_url"), of("certificate"))
+	default:
+		of("server").skip("only the database can tell which nodes serve it")
 	}
 	p.mail(ctx, of("mail"))
 	p.channels(ctx, of)

@@ -15,7 +15,8 @@ import (
 // mostClockSkew is how far a node's clock may be off. Each judges deadlines and a gate's running calls by its own.
 const mostClockSkew = 2 * time.Second
 
-func (p Patient) sharedDatabase(ctx context.Context, of func(string) check) {
+// sharedDatabase reports whether it could be read.
+func (p Patient) sharedDatabase(ctx context.Context, of func(string) check) bool {
 	c := of("database")
 	err := store.Inspect(ctx, p.Source, func(in *store.Inspection) error {
 		outdated, outdatedErr := in.Outdated()
@@ -39,6 +40,7 @@ func (p Patient) sharedDatabase(ctx context.Context, of func(string) check) {
 	case err != nil:
 		c.fail(err.Error(), "See that PostgreSQL runs, and that database_url leads to its primary, as the owner of Sayso's tables.")
 	}
+	return err == nil
 }
 
 func judgeServer(c check, server store.Server, now time.Time) {
