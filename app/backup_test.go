@@ -84,11 +84,13 @@ func TestLinksKeysFilesAndReceiptsSurviveAMove(t *testing.T) {
 	late := s.create(`{"title":"after the backup"}`)
 	s.stop()
 
-	s.config.DataDir = filepath.Join(t.TempDir(), "new", "machine")
+	s.moveToEmpty()
 	contains(t, s.shell().prints("restore", file), "Restored")
-	equal(t, namesIn(t, s.config.DataDir), "sayso.db secret.key")
-	for _, name := range []string{"", store.FileName, keyring.FileName} {
-		equal(t, disk.IsPrivate(must(os.Stat(filepath.Join(s.config.DataDir, name)))(t)), true)
+	if !s.config.SharesDatabase() {
+		equal(t, namesIn(t, s.config.DataDir), "sayso.db secret.key")
+		for _, name := range []string{"", store.FileName, keyring.FileName} {
+			equal(t, disk.IsPrivate(must(os.Stat(filepath.Join(s.config.DataDir, name)))(t)), true)
+		}
 	}
 	s.serve()
 	s.answer(form.Links[1].URL, `{"data":{}}`).is(201)
@@ -116,7 +118,7 @@ func TestABackupThroughPipesUnderLoadIsOfOneMoment(t *testing.T) {
 	lacks(t, namesIn(t, s.config.DataDir), "scratch")
 	s.stop()
 
-	s.config.DataDir = t.TempDir()
+	s.moveToEmpty()
 	sh := s.shell()
 	sh.stdin = piped
 	sh.prints("restore", "-")
@@ -136,7 +138,7 @@ func TestABackupHoldsNothingThatWasErased(t *testing.T) {
 			writeFile(t, filepath.Join(unpacked, name), string(content))
 			return name, nil
 		})
-		seized := storetest.Seize(t, unpacked, secretIn(t, filepath.Join(unpacked, keyring.FileName)).Key)
+		seized := storetest.Seize(t, unpacked, secretIn(t, s.config.SecretKeyPath()).Key)
 		return strings.Contains(seized.Decrypt(ciphertexts), "a marker")
 	}
 	equal(t, holdsIt(), true)
@@ -145,6 +147,7 @@ func TestABackupHoldsNothingThatWasErased(t *testing.T) {
 }
 
 func TestABackupMakesNoFileButItsOwn(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	form := s.create(withFile)
 	content := bytes.Repeat([]byte("x"), 3_000_000)
@@ -173,7 +176,6 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 
 	secret := filepath.Join(s.config.DataDir, keyring.FileName)
 	contains(t, s.shell().complains("backup", secret), "no earlier backup")
-	contains(t, s.shell().complains("backup", filepath.Join(s.config.DataDir, store.FileName)), "no earlier backup")
 	contains(t, s.shell().complains("backup", t.TempDir()), "is a directory")
 	contains(t, s.shell().complains("backup", filepath.Join(t.TempDir(), "no", "such")), "can write to")
 	empty := t.TempDir()
@@ -182,9 +184,12 @@ func TestABackupReplacesOnlyABackup(t *testing.T) {
 
 	// Nor does a backup that is no good take a good one's place.
 	s.stop()
-	database := filepath.Join(s.config.DataDir, store.FileName)
-	writeFile(t, database, string(spoil([]byte(readFile(t, database)))))
-	contains(t, s.shell().complains("backup", file), "damaged")
+	if !s.config.SharesDatabase() {
+		database := filepath.Join(s.config.DataDir, store.FileName)
+		contains(t, s.shell().complains("backup", database), "no earlier backup")
+		writeFile(t, database, string(spoil([]byte(readFile(t, database)))))
+		contains(t, s.shell().complains("backup", file), "damaged")
+	}
 	writeFile(t, secret, strings.Repeat("0", 64))
 	contains(t, s.shell().complains("backup", file), "is not the one")
 	must(0, os.Remove(secret))(t)
@@ -222,6 +227,7 @@ func TestAnInterruptLeavesNothing(t *testing.T) {
 }
 
 func TestRestoreRefusesADamagedFile(t *testing.T) {
+	needsSQLite(t)
 	good := readFile(t, start(t).backUp())
 	with := func(member string, change func([]byte) []byte) string {
 		return repacked(t, good, func(name string, content []byte) (string, []byte) {
@@ -266,6 +272,7 @@ func TestRestoreRefusesADamagedFile(t *testing.T) {
 }
 
 func TestRestoreRefusesADirectoryThatHoldsDataOrIsInUse(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	file, c := s.backUp(), s.create(`{"title":"after the backup"}`)
 	contains(t, s.shell().complains("restore", file), "is in use")
@@ -286,6 +293,7 @@ func TestRestoreRefusesADirectoryThatHoldsDataOrIsInUse(t *testing.T) {
 }
 
 func TestRootLeavesOnlyFilesOfTheDirectorysOwner(t *testing.T) {
+	needsSQLite(t)
 	if os.Geteuid() != 0 {
 		t.Skip("it takes root")
 	}

@@ -1,9 +1,7 @@
 package app_test
 
 import (
-	"database/sql"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -64,11 +62,7 @@ func TestAPersonCorrectsOneFieldAndKeepsTheirFile(t *testing.T) {
 
 // holdsChunks reports whether any file's content is still in the store.
 func (s *site) holdsChunks() bool {
-	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.config.DataDir, "sayso.db")+"?mode=ro&_pragma=busy_timeout(10000)"))(s.t)
-	defer db.Close()
-	var holds bool
-	must(0, db.QueryRowContext(s.t.Context(), `SELECT EXISTS (SELECT 1 FROM chunks)`).Scan(&holds))(s.t)
-	return holds
+	return countRows(s.t, s.anotherProcess(), "chunks") > 0
 }
 
 func TestTheLocksHoldForJSON(t *testing.T) {

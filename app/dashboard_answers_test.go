@@ -1,9 +1,7 @@
 package app_test
 
 import (
-	"database/sql"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -125,9 +123,7 @@ func TestACommandThatShowsAnswersIsAuditedToo(t *testing.T) {
 func TestAnswersAreNotShownIfTheirReadingCannotBeAudited(t *testing.T) {
 	s := start(t)
 	c, admin := s.answeredTrip(), s.console()
-	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.config.DataDir, "sayso.db")+"?_pragma=busy_timeout(10000)"))(t)
-	defer db.Close()
-	must(db.ExecContext(t.Context(), `CREATE TRIGGER broken BEFORE INSERT ON audit BEGIN SELECT RAISE(ABORT, 'broken'); END`))(t)
+	s.anotherProcess().refuse("broken", "INSERT ON audit", "TRUE")
 	for page, status := range map[string]int{"": 200, "/charts": 503, "/responses/1": 503} {
 		body := admin.get("/requests/" + c.RequestID + page).is(status).says("cannot write to its audit log").body
 		lacks(t, body, "Taxi")

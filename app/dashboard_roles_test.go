@@ -259,12 +259,13 @@ func (tr trial) refuses(c caller, method string, route dashboardRoute) {
 		equal(tr.t, r.body, tr.call(c.address, method, strangers.fill(route.path), form).body)
 	}
 	tr.keepsSecrets(c, r, false)
-	for _, row := range tr.everyRow() {
+	after := tr.everyRow()
+	for _, row := range after {
 		if !slices.Contains(before, row) {
 			tr.t.Errorf("it wrote %.200q", row)
 		}
 	}
-	equal(tr.t, len(tr.everyRow()), len(before))
+	equal(tr.t, len(after), len(before))
 }
 
 // keepsSecrets checks that a page has nothing of a key that the caller is no member for. The audit log may have all but content.

@@ -36,6 +36,7 @@ func TestFilesArePrivateAndLinksSurviveARestart(t *testing.T) {
 }
 
 func TestStartingSaysWhatToDo(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	second := s.open()
 	defer second.Close()

@@ -85,8 +85,11 @@ func TestDoctorPassesASoundInstallation(t *testing.T) {
 	s := start(t, env...)
 	before := namesIn(t, s.config.DataDir)
 	f := s.shell(env...).doctor(0)
-	for _, check := range []string{"settings", "data directory", "database", "secret", "jobs", "server", "base_url", "certificate", "mail"} {
+	for _, check := range []string{"settings", "database", "secret", "jobs", "server", "base_url", "certificate", "mail"} {
 		f.has("ok " + check)
+	}
+	if !s.config.SharesDatabase() {
+		f.has("ok data directory")
 	}
 	equal(t, len(server.To("ava@acme.example")), 0)
 	contains(t, s.shell(env...).today().prints("doctor", "--send-to", "Ava <ava@acme.example>"), "ok    mail            the server took a test for ava@acme.example")
@@ -99,11 +102,12 @@ func TestDoctorOnSettings(t *testing.T) {
 	s.shell("SAYSO_SMTP_PORT=many").doctor(1).has("fail settings", "smtp.port", "SAYSO_SMTP_PORT", "1 to 65535")
 	s.shell("SAYSO_ORGANIZATION_LOGO=none.png", "SAYSO_TLS_CA_FILE=none.pem").doctor(1).has("fail settings", "organization.logo").has("fail settings", "tls.ca_file")
 	s.shell("SAYSO_LIMITS_ENABLED=false", "SAYSO_SOMETHING_ELSE=1").doctor(0).has("warn settings", "limits.enabled").has("warn settings", "SAYSO_SOMETHING_ELSE")
-	s.shell("SAYSO_BASE_URL=http://localhost:0").doctor(1).has("fail base_url", s.url, "Restart")
+	s.shell("SAYSO_BASE_URL=http://localhost:0").doctor(1).has("fail base_url", s.url, "estart")
 	contains(t, s.shell().complains("doctor", "--send-to", "nobody"), "no email address")
 }
 
 func TestDoctorOnData(t *testing.T) {
+	needsSQLite(t)
 	none := filepath.Join(t.TempDir(), "none")
 	shellIn(t, none).doctor(1).has("fail data directory", none)
 	equal(t, namesIn(t, filepath.Dir(none)), "")
@@ -154,7 +158,8 @@ func TestDoctorFollowsBaseURL(t *testing.T) {
 
 	// A restored copy has the same secret, and is still another instance.
 	twin := *s
-	twin.url, twin.config.DataDir = "", t.TempDir()
+	twin.url = ""
+	twin.moveToEmpty()
 	twin.shell().prints("restore", s.backUp())
 	twin.serve()
 	handler = to(&twin)

@@ -27,7 +27,7 @@ type firstApprovals struct {
 func TestTheFirstReleasesApprovalsAreJudgedAnew(t *testing.T) {
 	var known firstApprovals
 	must(0, json.Unmarshal([]byte(readFile(t, "testdata/first_approvals/known.json")), &known))(t)
-	dir := t.TempDir()
+	dir := dirToRestoreInto(t)
 	shellIn(t, dir).prints("restore", "testdata/first_approvals/backup", "--keep-approvals")
 	s := releaseSite(t, dir, mailtest.Start(t, mailtest.Options{}).Env()...)
 	s.clock.Advance(time.Minute)

@@ -33,6 +33,7 @@ func TestAServerWhoseGateCouldNotWorkRefusesToStart(t *testing.T) {
 }
 
 func TestOnlyServeServesGates(t *testing.T) {
+	needsSQLite(t)
 	sh := shellWithGate(t, `approvers: [kim@example.com], command: [no-such-program]`)
 	contains(t, sh.tells("mcp"), "serving")
 }

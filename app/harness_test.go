@@ -45,7 +45,12 @@ type site struct {
 // start serves a new data directory, with settings given as in the environment. Limits are off unless they say otherwise.
 func start(t testing.TB, env ...string) *site {
 	t.Helper()
-	s := serveOn(t, migratedDir(t), env...)
+	return startIn(t, migratedDir(t), env...)
+}
+
+func startIn(t testing.TB, dataDir string, env ...string) *site {
+	t.Helper()
+	s := serveOn(t, dataDir, env...)
 	s.key = s.newKey("bot", wire.KeyInput{})
 	return s
 }
@@ -66,8 +71,8 @@ func (s *site) configure(env ...string) {
 		sources.Env[name] = value
 	}
 	s.config = must(config.Load(sources))(s.t)
-	if url := databaseOf(s.config.DataDir); url != "" { // not as a setting, which would need a base_url before the port is known
-		s.config.DatabaseURL.Text, s.config.SecretKeyFile = url, s.config.SecretKeyPath()
+	if databaseOf(s.config.DataDir) != "" { // not as a setting, which would need a base_url before the port is known
+		s.useData(s.config.DataDir)
 	}
 }
 
@@ -84,6 +89,8 @@ func (s *site) serve() {
 		s.config.Listen = strings.TrimPrefix(s.url, "http://")
 	}
 	s.App = s.open()
+	terms := strings.Count(s.log.String(), takesTheJobs)
+	isFirstNode := s.config.SharesDatabase() && !must(s.AnyServes(s.t.Context()))(s.t)
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, done, running := make(chan string), make(chan error, 1), s.App
 	go func() { done <- running.Serve(ctx, func(address string) { ready <- address }) }()
@@ -100,7 +107,13 @@ func (s *site) serve() {
 		s.t.Fatal(err)
 	}
 	s.t.Cleanup(s.stop)
+	if isFirstNode { // it listens before it has joined
+		s.eventually("the jobs", func() bool { return strings.Count(s.log.String(), takesTheJobs) > terms })
+		s.timers(1)
+	}
 }
+
+const takesTheJobs = "this node runs the jobs"
 
 func (s *site) newKey(name string, in wire.KeyInput) wire.Key {
 	s.t.Helper()
@@ -140,9 +153,14 @@ const idleTimers = 3
 // waiters returns once n calls are waiting.
 func (s *site) waiters(n int) {
 	s.t.Helper()
+	s.timers(idleTimers + n)
+}
+
+func (s *site) timers(n int) {
+	s.t.Helper()
 	ctx, cancel := context.WithTimeout(s.t.Context(), 10*time.Second)
 	defer cancel()
-	must(0, s.clock.BlockUntilContext(ctx, idleTimers+n))(s.t)
+	must(0, s.clock.BlockUntilContext(ctx, n))(s.t)
 }
 
 // reply is an HTTP response that has been read.

@@ -18,7 +18,7 @@ func TestRandomStagedHistoriesEndRightly(t *testing.T) {
 	s, server := startWithMail(t)
 	secrets := must(keyring.Load(s.config.SecretKeyPath()))(t)
 	seeds, reached := uint64(80), map[string]int{}
-	if testing.Short() {
+	if fewHistories() {
 		seeds = 15
 	}
 	for seed := range seeds {
@@ -37,7 +37,7 @@ func TestRandomStagedHistoriesEndRightly(t *testing.T) {
 	}
 	t.Log(reached)
 	for _, outcome := range []string{"approved", "declined", "expired", "closed", "stage 3", "stand-in decides", "delegate decides", "reassigned", "revised"} {
-		if reached[outcome] == 0 && !testing.Short() {
+		if reached[outcome] == 0 && !fewHistories() {
 			t.Errorf("no history reaches %q", outcome)
 		}
 	}

@@ -17,7 +17,7 @@ func TestRandomHistoriesEndRightly(t *testing.T) {
 	s, _ := startWithMail(t)
 	secrets := must(keyring.Load(s.config.SecretKeyPath()))(t)
 	seeds, verdicts := uint64(120), map[wire.Verdict]int{}
-	if testing.Short() {
+	if fewHistories() {
 		seeds = 25
 	}
 	for seed := range seeds {
@@ -34,10 +34,13 @@ func TestRandomHistoriesEndRightly(t *testing.T) {
 		verdicts[h.verdict]++
 	}
 	t.Log(verdicts)
-	if len(verdicts) < 4 && !testing.Short() {
+	if len(verdicts) < 4 && !fewHistories() {
 		t.Errorf("the histories reach only %v", verdicts)
 	}
 }
+
+// fewHistories is true on PostgreSQL too, where each takes several times as long to try the same rules.
+func fewHistories() bool { return testing.Short() || *onPostgres }
 
 // history is one approval, with all that is known to have happened to it.
 type history struct {

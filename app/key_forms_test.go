@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,7 +11,6 @@ import (
 
 	"sayso/app/keys"
 	"sayso/app/wire"
-	"sayso/store"
 )
 
 func (s *site) keyNamed(name string) (found wire.Key) {
@@ -126,7 +123,7 @@ func TestCreatingAKeyTwiceShowsItsSecretTwice(t *testing.T) {
 	equal(t, other.Key != shown.Key, true)
 
 	s.stop()
-	kept := s.log.String() + string(must(os.ReadFile(filepath.Join(s.config.DataDir, store.FileName)))(t))
+	kept := s.log.String() + string(s.seize().Bytes)
 	lacks(t, kept, shown.Key)
 	lacks(t, kept, form.Get("nonce"))
 	s.serve()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sayso/app/wire"
+	"sayso/delivery/mail/mailtest"
 )
 
 func TestAMemberSeesOnlyThePolicyOfTheirOwnKeys(t *testing.T) {
@@ -30,5 +31,26 @@ func TestAMemberSeesOnlyThePolicyOfTheirOwnKeys(t *testing.T) {
 	}
 	for _, action := range []string{"/keys", path, path + "/rotate", path + "/revoke", path + "/clients/revoke"} {
 		member.post(action, url.Values{"client": {client}}).is(403)
+	}
+}
+
+func TestAMemberDoesNotSeeAKeyWhoseNameDiffersOnlyOutsideASCII(t *testing.T) {
+	for name, startOn := range map[string]func(testing.TB, ...string) *site{"SQLite": startOnSQLite, "PostgreSQL": startOnPostgres} {
+		t.Run(name, func(t *testing.T) {
+			config, server := filepath.Join(t.TempDir(), "config.yaml"), mailtest.Start(t, mailtest.Options{})
+			writeFile(t, config, "admin: {roles: [{role: member, who: ["+kim+"], keys: [üBER]}]}")
+			s := startOn(t, append(server.Env(), "SAYSO_CONFIG="+config)...)
+			ours, theirs := s.newKey("über", wire.KeyInput{}), s.newKey("Über", wire.KeyInput{})
+			own, other := s.as(ours).create(`{"title":"qqours"}`), s.as(theirs).create(`{"title":"qqtheirs"}`)
+			s.askForLink(kim)
+			member := s.spend(s.mailedLink(server, 1))
+
+			member.get("/keys/" + ours.ID).is(200)
+			member.get("/requests/" + own.RequestID).is(200)
+			member.get("/keys/" + theirs.ID).is(404)
+			member.get("/requests/" + other.RequestID).is(404)
+			lacks(t, member.get("/keys").is(200).says("über").body, "Über")
+			lacks(t, member.get("/requests").is(200).says("qqours").body, "qqtheirs")
+		})
 	}
 }

@@ -2,9 +2,7 @@ package app_test
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,10 +11,10 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
-	"sayso/app/keyring"
 	"sayso/app/lifecycle"
 	"sayso/app/wire"
 	"sayso/store"
+	"sayso/store/postgrestest"
 )
 
 // twoBatches is just more people than one write takes on.
@@ -26,7 +24,7 @@ func toMany(n int, members string) string {
 	return `{"title":"a","audience":{"recipients":` + crowd(n, "Zqperson") + `}` + members + `}`
 }
 
-func countRows(t testing.TB, db *sql.DB, from string) (n int) {
+func countRows(t testing.TB, db rawDB, from string) (n int) {
 	t.Helper()
 	must(0, db.QueryRowContext(t.Context(), "SELECT count(*) FROM "+from).Scan(&n))(t)
 	return n
@@ -88,7 +86,7 @@ func TestALargeRequestThatIsCutShortLeavesNothing(t *testing.T) {
 		"revoked":   {func(s *site, _ context.CancelFunc) { must(s.Keys.Revoke(s.t.Context(), operator, "bot"))(s.t) }, "key"},
 		"tightened": {func(s *site, _ context.CancelFunc) { s.tighten(allow("p0@example.com")) }, "may ask only"},
 		"a write fails": {func(s *site, _ context.CancelFunc) {
-			must(s.anotherProcess().ExecContext(s.t.Context(), `CREATE TRIGGER broken BEFORE INSERT ON recipients BEGIN SELECT raise(ABORT, 'broken'); END`))(s.t)
+			s.anotherProcess().refuse("broken", "INSERT ON recipients", "TRUE")
 		}, "broken"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -102,7 +100,7 @@ func TestALargeRequestThatIsCutShortLeavesNothing(t *testing.T) {
 			})
 			contains(t, fmt.Sprint(err), c.want)
 			equal(t, len(s.listed()), 0)
-			equal(t, countRows(t, db, "sqlite_sequence WHERE name IN ('jobs', 'events') AND seq > 0"), 0)
+			equal(t, countRows(t, db, db.either("sqlite_sequence", "last_seqs")+" WHERE name IN ('jobs', 'events') AND seq > 0"), 0)
 			s.forgets("zqperson")
 			equal(t, countRows(t, db, "requests"), 0)
 		})
@@ -113,7 +111,7 @@ func TestACallerWhoGivesUpTooLateLearnsThatTheRequestStands(t *testing.T) {
 	s := start(t)
 	db := s.anotherProcess()
 	// The sweep must not finish first, or the call would have no write left to give up at.
-	must(db.ExecContext(t.Context(), `CREATE TRIGGER stuck BEFORE DELETE ON stagings BEGIN SELECT raise(ABORT, 'stuck'); END`))(t)
+	db.refuse("stuck", "DELETE ON stagings", "TRUE")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	created := must(s.createWatched(ctx, toMany(twoBatches, ""), func() {
@@ -125,13 +123,25 @@ func TestACallerWhoGivesUpTooLateLearnsThatTheRequestStands(t *testing.T) {
 	equal(t, created.RequestID, s.listed()[0].RequestID)
 }
 
+// snapshot returns a data directory with the site's rows as they are now.
+func (s *site) snapshot() string {
+	s.t.Helper()
+	if s.config.SharesDatabase() {
+		file, url := s.t.TempDir(), postgrestest.EmptyDatabase(s.t)
+		must(0, store.CopyToFile(s.t.Context(), s.config.DatabaseURL.Text, file))(s.t)
+		must(0, store.CopyFromFile(s.t.Context(), file, url))(s.t)
+		return s.dirWithItsSecret(url)
+	}
+	dir := s.dirWithItsSecret("")
+	must(s.anotherProcess().ExecContext(s.t.Context(), `VACUUM INTO ?`, filepath.Join(dir, store.FileName)))(s.t)
+	return dir
+}
+
 func TestWhatACrashLeavesOfALargeRequestIsSweptAndCanBeSentAgain(t *testing.T) {
-	s, crashed := start(t), t.TempDir()
+	s := start(t)
 	body := toMany(twoBatches, `,"idempotencyKey":"once"`)
-	must(s.createInterrupted(t.Context(), body, func() {
-		must(s.anotherProcess().ExecContext(t.Context(), `VACUUM INTO ?`, filepath.Join(crashed, store.FileName)))(t)
-	}))(t)
-	must(0, os.WriteFile(filepath.Join(crashed, keyring.FileName), must(os.ReadFile(s.config.SecretKeyPath()))(t), 0o600))(t)
+	var crashed string
+	must(s.createInterrupted(t.Context(), body, func() { crashed = s.snapshot() }))(t)
 
 	after := serveOn(t, crashed).as(s.key)
 	equal(t, len(after.listed()), 0)
@@ -164,9 +174,9 @@ func TestARepeatThatArrivesMeanwhileGivesTheOneRequest(t *testing.T) {
 func TestEveryoneIsInvitedOnceThoughInvitingIsCutShort(t *testing.T) {
 	s, server := startWithMail(t)
 	db := s.anotherProcess()
-	must(db.ExecContext(t.Context(), fmt.Sprintf(`CREATE TRIGGER broken BEFORE INSERT ON jobs WHEN new.subject_seq = %d BEGIN SELECT raise(ABORT, 'broken'); END`, twoBatches-5)))(t)
+	db.refuse("broken", "INSERT ON jobs", fmt.Sprint("new.subject_seq = ", twoBatches-5))
 	c := s.create(toMany(twoBatches, `,"sendEmail":true`))
-	must(db.ExecContext(t.Context(), `CREATE TRIGGER stuck BEFORE UPDATE ON stagings BEGIN SELECT raise(ABORT, 'stuck'); END`))(t)
+	db.refuse("stuck", "UPDATE ON stagings", "TRUE")
 	allSent := func() bool { return countRows(t, db, "jobs WHERE purpose = 'invitation' AND state = 'waiting'") == 0 }
 	contains(t, strings.Join(c.Warnings, " "), "still queueing")
 	contains(t, strings.Join(s.status(c).Warnings, " "), "still queueing")
@@ -179,7 +189,8 @@ func TestEveryoneIsInvitedOnceThoughInvitingIsCutShort(t *testing.T) {
 	s.eventually("the mail so far", allSent)
 	s.stop()
 
-	must(db.ExecContext(t.Context(), `DROP TRIGGER broken; DROP TRIGGER stuck`))(t)
+	db.relent("broken")
+	db.relent("stuck")
 	s.serve()
 	s.eventually("every invitation", func() bool { return countRows(t, db, "stagings") == 0 && allSent() })
 	for _, link := range slices.Concat(c.Links[:twoBatches-1], changed.Links) {

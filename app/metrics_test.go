@@ -88,7 +88,10 @@ func TestMetricsCountByRouteAndHoldNoToken(t *testing.T) {
 	for _, private := range []string{path.Base(form.Links[0].URL), approval.RequestID, "made-up", "MADEUP"} {
 		lacks(t, got.text, private)
 	}
-	positive := []string{"sayso_database_size_bytes", "sayso_database_wal_size_bytes", "sayso_disk_free_bytes", "go_goroutines", "go_memstats_heap_inuse_bytes"}
+	positive := []string{"sayso_database_size_bytes", "go_goroutines", "go_memstats_heap_inuse_bytes"}
+	if !s.config.SharesDatabase() {
+		positive = append(positive, "sayso_database_wal_size_bytes", "sayso_disk_free_bytes")
+	}
 	if runtime.GOOS == "linux" {
 		positive = append(positive, "process_resident_memory_bytes", "process_open_fds")
 	}

@@ -1,18 +1,15 @@
 package app_test
 
 import (
-	"database/sql"
 	"encoding/base64"
+	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"sayso/app/fault"
 	"sayso/app/wire"
-	"sayso/store"
 )
 
 func TestAGrantActsAsItsKeyAndOnlyOverMCP(t *testing.T) {
@@ -138,13 +135,10 @@ func TestATokenOutlivesARestartButNotAnotherBaseURL(t *testing.T) {
 	c.refresh(tokens.RefreshToken).refused(400, "invalid_grant")
 }
 
-func (s *site) oauthRows() (counts string) {
+func (s *site) oauthRows() string {
 	s.t.Helper()
-	db := must(sql.Open("sqlite", filepath.Join(s.config.DataDir, store.FileName)))(s.t)
-	defer db.Close()
-	must(0, db.QueryRowContext(s.t.Context(), `SELECT format('%d clients, %d grants, %d tokens',
-		(SELECT count(*) FROM oauth_clients), (SELECT count(*) FROM oauth_grants), (SELECT count(*) FROM oauth_tokens))`).Scan(&counts))(s.t)
-	return counts
+	db := s.anotherProcess()
+	return fmt.Sprintf("%d clients, %d grants, %d tokens", countRows(s.t, db, "oauth_clients"), countRows(s.t, db, "oauth_grants"), countRows(s.t, db, "oauth_tokens"))
 }
 
 func TestWhatSigningInLeavesExpiresAndIsDeleted(t *testing.T) {
@@ -182,7 +176,7 @@ func TestAClientWithASecretMustShowItAndNoSecretIsKept(t *testing.T) {
 		"Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.ID+":"+c.Secret))).is(200)
 
 	s.stop()
-	kept := s.log.String() + string(must(os.ReadFile(filepath.Join(s.config.DataDir, store.FileName)))(t))
+	kept := s.log.String() + string(s.seize().Bytes)
 	contains(t, kept, callback)
 	for _, secret := range []string{s.key.Key, c.Secret, code, tokens.AccessToken, tokens.RefreshToken, pkceVerifier} {
 		lacks(t, kept, secret)

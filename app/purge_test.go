@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheRoomOfDeletedFilesIsUsedAgainAndShrinkingGivesItBack(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	size := func() int64 { return disk.SizeOf(filepath.Join(s.config.DataDir, store.FileName)) }
 	kept := s.answered("")

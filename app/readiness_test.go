@@ -1,12 +1,10 @@
 package app_test
 
 import (
-	"database/sql"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -15,13 +13,6 @@ import (
 	"sayso/app/health"
 	"sayso/store"
 )
-
-// anotherProcess opens the site's database as a stranger would.
-func (s *site) anotherProcess() *sql.DB {
-	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.config.DataDir, store.FileName)+"?_txlock=immediate&_pragma=busy_timeout(10000)"))(s.t)
-	s.t.Cleanup(func() { must(0, db.Close())(s.t) })
-	return db
-}
 
 func (s *site) readyASecondLater() reply {
 	s.clock.Advance(time.Second)
@@ -33,21 +24,20 @@ func TestReadyOnlyWhileAWriteWouldSucceed(t *testing.T) {
 	other := s.anotherProcess()
 	equal(t, s.visit("/readyz").is(200).body, "ok\n")
 
-	lock := must(other.Begin())(t)
+	lock := other.holdWriteLock()
 	contains(t, s.readyASecondLater().is(503).body, "lock")
 	equal(t, fmt.Sprint(together(20, func(int) reply { return s.visit("/readyz") })), "map[503:20]")
 	s.visit("/healthz").is(200)
 	must(0, lock.Rollback())(t)
 	s.eventually("readiness", func() bool { return s.visit("/readyz").status == 200 })
 
-	must(other.Exec("PRAGMA user_version = 1000"))(t)
+	other.run(other.either("PRAGMA user_version = 1000", "UPDATE data_format SET version = 1000"))
 	contains(t, s.readyASecondLater().is(503).body, "newer release")
 }
 
 func TestAskingForReadinessWritesOnceASecond(t *testing.T) {
 	s := start(t)
-	db := must(sql.Open("sqlite", filepath.Join(s.config.DataDir, store.FileName)+"?_pragma=busy_timeout(10000)"))(t)
-	defer db.Close()
+	db := s.anotherProcess()
 	written := func() (trial string) { // each one is different
 		must(0, db.QueryRowContext(t.Context(), `SELECT substr(filler, 1, 26) FROM readiness`).Scan(&trial))(t)
 		return trial

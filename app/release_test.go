@@ -2,7 +2,6 @@ package app_test
 
 import (
 	"crypto/sha256"
-	"database/sql"
 	"encoding/base64"
 	"fmt"
 	"maps"
@@ -77,8 +76,12 @@ func TestEachReleaseIsHonoured(t *testing.T) {
 				}
 			}
 		})
-		t.Run(entry.Name()+" data", func(t *testing.T) { r.isHonouredOn(t, copyOfData(t, dir)) })
+		t.Run(entry.Name()+" data", func(t *testing.T) {
+			needsSQLite(t)
+			r.isHonouredOn(t, copyOfData(t, dir))
+		})
 		t.Run(entry.Name()+" backup", func(t *testing.T) {
+			needsSQLite(t)
 			restored := t.TempDir()
 			shellIn(t, restored).prints("restore", dir+"/backup", "--keep-approvals")
 			r.withAnyCursors().isHonouredOn(t, restored)
@@ -97,8 +100,10 @@ func (r release) withAnyCursors() release {
 }
 
 func (r release) isHonouredOn(t *testing.T, dataDir string) {
-	must(0, must(store.Open(t.Context(), store.Source{Dir: dataDir}, secretIn(t, filepath.Join(dataDir, keyring.FileName)), store.Options{}))(t).Close())(t)
-	must(0, store.InspectFile(t.Context(), dataDir, func(in *store.FileInspection) error { return in.Check(t.Context()) }))(t)
+	if databaseOf(dataDir) == "" {
+		must(0, must(store.Open(t.Context(), store.Source{Dir: dataDir}, secretIn(t, filepath.Join(dataDir, keyring.FileName)), store.Options{}))(t).Close())(t)
+		must(0, store.InspectFile(t.Context(), dataDir, func(in *store.FileInspection) error { return in.Check(t.Context()) }))(t)
+	}
 	rows := rowsIn(t, dataDir)
 	for table, had := range r.Rows {
 		if rows[table] < had {
@@ -234,15 +239,11 @@ func migrationSums(t testing.TB) map[string]string {
 }
 
 func rowsIn(t testing.TB, dataDir string) map[string]int {
-	db := must(sql.Open("sqlite", filepath.Join(dataDir, store.FileName)))(t)
+	db := openRaw(t, dataDir, databaseOf(dataDir))
 	defer db.Close()
-	var tables string
-	must(0, db.QueryRowContext(t.Context(), `SELECT group_concat(name, ' ') FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'`).Scan(&tables))(t)
 	rows := map[string]int{}
-	for table := range strings.FieldsSeq(tables) {
-		var n int
-		must(0, db.QueryRowContext(t.Context(), `SELECT count(*) FROM `+table).Scan(&n))(t)
-		rows[table] = n
+	for _, table := range db.tables() {
+		rows[table] = countRows(t, db, table)
 	}
 	return rows
 }

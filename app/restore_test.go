@@ -20,14 +20,17 @@ func (s *site) restoreFrom(file string, flags ...string) string {
 	s.t.Helper()
 	s.stop()
 	s.clock.Advance(time.Minute)
-	return s.restoreNow(file, s.shell(), flags...)
+	return s.restoreAt(s.clock, file, flags...)
 }
 
-func (s *site) restoreNow(file string, sh shell, flags ...string) string {
+// restoreAt is restoreFrom by a command with a clock of its own.
+func (s *site) restoreAt(clock clockwork.Clock, file string, flags ...string) string {
 	s.t.Helper()
 	s.stop()
-	s.config.DataDir = s.t.TempDir()
-	printed := sh.prints(append([]string{"restore", file, "--data-dir", s.config.DataDir}, flags...)...)
+	s.moveToEmpty()
+	sh := s.shell()
+	sh.clock = clock
+	printed := sh.prints(append([]string{"restore", file}, flags...)...)
 	s.serve()
 	return printed
 }
@@ -126,9 +129,7 @@ func TestCursorsHoldThroughRestoresWithAWrongClock(t *testing.T) {
 	s := start(t)
 	f := &follower{s: s, c: s.create(openToAll)}
 	file := s.backUp()
-	ahead := s.shell()
-	ahead.clock = clockwork.NewFakeClockAt(s.clock.Now().Add(time.Hour))
-	s.restoreNow(file, ahead)
+	s.restoreAt(clockwork.NewFakeClockAt(s.clock.Now().Add(time.Hour)), file)
 	f.say("a b")
 	f.hears("a b")
 	ofRestored := s.backUp()

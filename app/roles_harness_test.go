@@ -43,9 +43,10 @@ admin:
 // office is a site with each role, where the member's keys are ours and the others theirs.
 type office struct {
 	*site
-	mail     *mailtest.Server
-	db       *sql.DB
-	consoles map[string]console
+	mail          *mailtest.Server
+	db            rawDB
+	consoles      map[string]console
+	everyRowQuery string
 }
 
 func openOffice(t testing.TB) office {
@@ -53,9 +54,8 @@ func openOffice(t testing.TB) office {
 	file := filepath.Join(t.TempDir(), "config.yaml")
 	must(0, os.WriteFile(file, []byte(officeSettings), 0o600))(t)
 	s, server := startWithMail(t, "SAYSO_CONFIG="+file)
-	db := must(sql.Open("sqlite", "file:"+filepath.Join(s.config.DataDir, "sayso.db")+"?mode=ro&_pragma=busy_timeout(10000)"))(t)
-	t.Cleanup(func() { must(0, db.Close())(t) })
-	return office{s, server, db, map[string]console{nobody: {s, "other=1"}}}
+	db := s.anotherProcess()
+	return office{s, server, db, map[string]console{nobody: {s, "other=1"}}, db.everyRowQuery()}
 }
 
 // as returns the browser of someone who has signed in by mail.
@@ -90,7 +90,7 @@ func (o office) signIn(address string) console {
 func (o office) settle() {
 	o.t.Helper()
 	o.eventually("the deliveries", func() bool {
-		return queryRows(o.t, o.db, `SELECT count(*) FROM jobs WHERE state = 'waiting' AND due_at <= ?`, o.clock.Now().UnixMilli())[0] == "0"
+		return countRows(o.t, o.db, fmt.Sprint("jobs WHERE state = 'waiting' AND due_at <= ", o.clock.Now().UnixMilli())) == 0
 	})
 }
 
@@ -161,18 +161,24 @@ func (tm team) content() []string {
 }
 
 // everyRow returns all that is in the database.
-func (o office) everyRow() (rows []string) {
-	for _, table := range queryRows(o.t, o.db, `SELECT name FROM sqlite_schema WHERE type = 'table'`) {
-		for _, row := range queryRows(o.t, o.db, `SELECT * FROM `+table) {
-			rows = append(rows, table+": "+row)
+func (o office) everyRow() []string { return queryRows(o.t, o.db, o.everyRowQuery) }
+
+// everyRowQuery is one statement, since it runs for each route and role.
+func (db rawDB) everyRowQuery() string {
+	var selects []string
+	for _, table := range db.tables() {
+		row := "CAST(t AS text)"
+		if !db.isPostgres {
+			row = strings.Join(queryRows(db.t, db, fmt.Sprintf(`SELECT 'quote(' || name || ')' FROM pragma_table_info('%s')`, table)), " || ' ' || ")
 		}
+		selects = append(selects, fmt.Sprintf("SELECT '%[1]s', %[2]s FROM %[1]s t", table, row))
 	}
-	return rows
+	return strings.Join(selects, " UNION ALL ")
 }
 
-func queryRows(t testing.TB, db *sql.DB, query string, args ...any) (rows []string) {
+func queryRows(t testing.TB, db rawDB, query string) (rows []string) {
 	t.Helper()
-	found := must(db.QueryContext(t.Context(), query, args...))(t)
+	found := must(db.QueryContext(t.Context(), query))(t)
 	defer found.Close()
 	values := make([]sql.NullString, len(must(found.Columns())(t)))
 	var into []any

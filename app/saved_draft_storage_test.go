@@ -3,7 +3,6 @@ package app_test
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -112,7 +111,7 @@ func TestASavedDraftSurvivesAMove(t *testing.T) {
 	file := s.backUp()
 	s.stop()
 
-	s.config.DataDir = filepath.Join(t.TempDir(), "new")
+	s.moveToEmpty()
 	s.shell().prints("restore", file)
 	s.serve()
 	s.follow(draft, s.visit(draft).page().Submit()).says("Leeds", "ticket.pdf")

@@ -16,6 +16,7 @@ import (
 func secretAt(path string) string { return "SAYSO_SECRET_KEY_FILE=" + path }
 
 func TestABackupLeavesOutASecretThatIsKeptApart(t *testing.T) {
+	needsSQLite(t)
 	dir, path := t.TempDir(), filepath.Join(t.TempDir(), "secret")
 	secret := shellIn(t, dir).prints("secret-key")
 	equal(t, shellIn(t, dir).prints("secret-key") != secret, true)
@@ -39,6 +40,7 @@ func TestABackupLeavesOutASecretThatIsKeptApart(t *testing.T) {
 }
 
 func TestRestoreFindsTheSecretAndReplacesNoOther(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	c := s.create(`{"title":"a"}`)
 	original := filepath.Join(s.config.DataDir, keyring.FileName)
@@ -95,6 +97,7 @@ func TestRestoreFindsTheSecretAndReplacesNoOther(t *testing.T) {
 }
 
 func TestABareDatabaseIsRestoredOnlyIfItIsWhole(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	c := s.create(`{"title":"a","approval":{}}`)
 	s.clock.Advance(3 * time.Hour)
@@ -123,6 +126,7 @@ func TestABareDatabaseIsRestoredOnlyIfItIsWhole(t *testing.T) {
 }
 
 func TestANewDataDirectoryTakesASecretFromAFolderThatItCannotWriteTo(t *testing.T) {
+	needsSQLite(t)
 	folder := t.TempDir()
 	secret := filepath.Join(folder, "secret.key")
 	sh := shellIn(t, filepath.Join(t.TempDir(), "data"), "SAYSO_SECRET_KEY_FILE="+secret)
@@ -137,6 +141,7 @@ func TestANewDataDirectoryTakesASecretFromAFolderThatItCannotWriteTo(t *testing.
 }
 
 func TestDoctorWarnsOfASecretThatWasCopiedAndNotMoved(t *testing.T) {
+	needsSQLite(t)
 	s := start(t)
 	copied := filepath.Join(t.TempDir(), "secret.key")
 	writeFile(t, copied, readFile(t, s.config.SecretKeyPath()))

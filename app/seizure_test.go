@@ -24,10 +24,14 @@ func (s *site) openStore() *store.DB {
 
 func (s *site) seize() *storetest.Seizure {
 	s.t.Helper()
-	return storetest.Seize(s.t, s.config.DataDir, secretIn(s.t, s.config.SecretKeyPath()).Key)
+	secret := secretIn(s.t, s.config.SecretKeyPath()).Key
+	if s.config.SharesDatabase() {
+		return storetest.SeizePostgres(s.t, s.config.DatabaseURL.Text, secret)
+	}
+	return storetest.Seize(s.t, s.config.DataDir, secret)
 }
 
-// files returns every byte in the data directory, and what all its rows decrypt to.
+// files returns every byte in the data directory or in PostgreSQL's rows, and what all its rows decrypt to.
 func (s *site) files() string {
 	s.t.Helper()
 	return readable(s.seize())

@@ -3,12 +3,14 @@ package app_test
 import (
 	"bytes"
 	"cmp"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/cli"
+	"sayso/app/keyring"
 )
 
 // shell runs commands as an operator does, in an environment of its own.
@@ -22,8 +24,8 @@ type shell struct {
 // shell has the site's data directory and clock, and of its other settings only those given.
 func (s *site) shell(env ...string) shell {
 	if s.config.SharesDatabase() {
-		shared := []string{"SAYSO_DATABASE_URL=" + s.config.DatabaseURL.Text, "SAYSO_SECRET_KEY_FILE=" + s.config.SecretKeyFile, "SAYSO_BASE_URL=" + cmp.Or(s.config.BaseURL, s.url)}
-		env = append(shared, env...)
+		baseURL := cmp.Or(s.config.BaseURL, s.config.TLS.Scheme()+"://"+cmp.Or(s.address(), s.config.Listen))
+		env = append(postgresSettings(s.config.DatabaseURL.Text, s.config.SecretKeyFile, baseURL), env...)
 	}
 	sh := shellIn(s.t, s.config.DataDir, env...)
 	sh.clock = s.clock
@@ -31,7 +33,14 @@ func (s *site) shell(env ...string) shell {
 }
 
 func shellIn(t testing.TB, dataDir string, env ...string) shell {
+	if url := databaseOf(dataDir); url != "" {
+		env = append(postgresSettings(url, filepath.Join(dataDir, keyring.FileName), "http://127.0.0.1:0"), env...)
+	}
 	return shell{t: t, env: append([]string{"SAYSO_CONFIG=/dev/null", "SAYSO_DATA_DIR=" + dataDir}, env...), clock: clockwork.NewRealClock()}
+}
+
+func postgresSettings(url, secretFile, baseURL string) []string {
+	return []string{"SAYSO_DATABASE_URL=" + url, secretAt(secretFile), "SAYSO_BASE_URL=" + baseURL}
 }
 
 // exits returns what a command wrote, if it ended with this code.

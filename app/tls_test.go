@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -118,6 +119,9 @@ func TestHealthcheckFindsItsServer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t, append(c.shared, c.serveOnly...)...)
+			if s.config.SharesDatabase() { // which records no node's address
+				c.shared = append(slices.Clone(c.shared), "SAYSO_LISTEN="+s.address())
+			}
 			equal(t, s.shell(c.shared...).prints("healthcheck"), "ok\n")
 			s.stop()
 			contains(t, s.shell(c.shared...).complains("healthcheck"), "not healthy at "+s.address())

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"sayso/store"
-	"sayso/store/postgrestest"
 )
 
 // emptyDatabase is migrated once for all tests. That would be most of each one's time, and a second under the race detector.
@@ -24,32 +23,6 @@ var emptyDatabase = sync.OnceValues(func() ([]byte, error) {
 	}
 	return os.ReadFile(filepath.Join(dir, store.FileName))
 })
-
-// emptyTemplate is the same on the server that the tests share.
-var emptyTemplate struct {
-	once sync.Once
-	name string
-	err  error
-}
-
-// Postgres returns the URL of such a database on PostgreSQL. The package's TestMain must call postgrestest.Main.
-func Postgres(t testing.TB) string {
-	t.Helper()
-	server := postgrestest.Shared(t)
-	emptyTemplate.once.Do(func() { emptyTemplate.name, emptyTemplate.err = migrateOn(server) })
-	if emptyTemplate.err != nil {
-		t.Fatal(emptyTemplate.err)
-	}
-	return server.Database(t, emptyTemplate.name)
-}
-
-func migrateOn(server *postgrestest.Server) (name string, err error) {
-	name, err = server.CreateDatabase("template1")
-	if err != nil {
-		return "", err
-	}
-	return name, migrate(store.Source{URL: server.URL(name)})
-}
 
 // migrate encrypts nothing and records no fingerprint, so the database takes any secret.
 func migrate(source store.Source) error {

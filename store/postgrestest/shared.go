@@ -12,7 +12,7 @@ import (
 var (
 	shared      *Server
 	startShared = sync.OnceValue(func() (err error) {
-		shared, err = Start("fsync=off", "full_page_writes=off")
+		shared, err = Start("fsync=off", "full_page_writes=off", "autovacuum=off", "wal_level=minimal", "max_wal_senders=0")
 		return err
 	})
 	skipped sync.Once
@@ -53,9 +53,14 @@ func (s *Server) Database(t testing.TB, template string) string {
 	name, err := s.CreateDatabase(template)
 	require(t, err)
 	if s == shared {
-		t.Cleanup(func() { require(t, Exec(s.URL("postgres"), "DROP DATABASE "+name+" WITH (FORCE)")) })
+		t.Cleanup(func() { require(t, s.DropDatabase(name)) })
 	}
 	return s.URL(name)
+}
+
+// DropDatabase does so even if someone is connected to it.
+func (s *Server) DropDatabase(name string) error {
+	return Exec(s.URL("postgres"), "DROP DATABASE "+name+" WITH (FORCE)")
 }
 
 // EmptyDatabase returns the URL of a new database on the Shared server.

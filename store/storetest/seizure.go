@@ -1,4 +1,4 @@
-// Package storetest reads a data directory as someone would who has taken the disk and secret.key.
+// Package storetest reads a data directory or a PostgreSQL database as someone would who has taken that and secret.key.
 // It shares no code with the store, and so also pins the format.
 package storetest
 
@@ -20,9 +20,12 @@ import (
 
 const nonceBytes, tagBytes, slotBytes = 12, 16, 60
 
-// Seizure is a data directory at one moment.
+// A chunk is under its file's key.
+const sealedChunks = `SELECT key, c.sealed FROM chunks c JOIN files f ON coalesce(f.copy_of, f.seq) = file_seq JOIN slots ON slots.seq = slot`
+
+// Seizure is the data at one moment.
 type Seizure struct {
-	// Bytes are those of all its files, the WAL included.
+	// Bytes are those of all its files, the WAL included, or of all its rows on PostgreSQL.
 	Bytes []byte
 	// Rows are the ciphertexts that are in use.
 	Rows []Row
@@ -37,7 +40,7 @@ type Row struct{ wrapped, sealed []byte }
 func Seize(t testing.TB, dir string, secret []byte) *Seizure {
 	t.Helper()
 	s := &Seizure{Bytes: AllBytes(t, dir), Rows: Rows(t, dir), keys: map[string]cipher.Block{}}
-	wrapping := must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(must(hkdf.Expand(sha256.New, secret, "wrapping", 32))(t)))(t)))(t)
+	wrapping := wrappingOf(t, secret)
 	// Every offset is tried, so a key is found in a freed cell or a stale frame too. None has a run of zeros.
 	scratch := make([]byte, 0, slotBytes)
 	for part := range bytes.SplitSeq(s.Bytes, make([]byte, 8)) {
@@ -50,6 +53,11 @@ func Seize(t testing.TB, dir string, secret []byte) *Seizure {
 		}
 	}
 	return s
+}
+
+func wrappingOf(t testing.TB, secret []byte) cipher.AEAD {
+	key := must(hkdf.Expand(sha256.New, secret, "wrapping", 32))(t)
+	return must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(key))(t)))(t)
 }
 
 // AllBytes has another process read the files, since closing the database's in this one would drop its locks.
@@ -68,10 +76,9 @@ func Rows(t testing.TB, dir string) (rows []Row) {
 	defer db.Close()
 	var query string
 	err := db.QueryRowContext(t.Context(), `SELECT group_concat('SELECT key, sealed FROM ' || s.name || ' JOIN slots ON slots.seq = slot', ' UNION ALL ')
-		|| ' UNION ALL SELECT key, c.sealed FROM chunks c JOIN files f ON coalesce(f.copy_of, f.seq) = file_seq JOIN slots ON slots.seq = slot'
 		FROM sqlite_schema s, pragma_table_info(s.name) c WHERE s.type = 'table' AND c.name = 'slot' AND s.name != 'free_slots'`).Scan(&query)
 	must(0, err)(t)
-	found := must(db.QueryContext(t.Context(), query))(t)
+	found := must(db.QueryContext(t.Context(), query+" UNION ALL "+sealedChunks))(t)
 	defer found.Close()
 	for found.Next() {
 		var row Row
