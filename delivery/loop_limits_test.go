@@ -30,6 +30,9 @@ type service struct {
 
 // withService runs a test in a bubble, where it can wait until the loop has done all that it will.
 func withService(t *testing.T, test func(*testing.T, *service)) {
+	if *onPostgres {
+		t.Skip("a bubble never comes to rest while a connection listens for commits")
+	}
 	synctest.Test(t, func(t *testing.T) { test(t, &service{fixture: newFixture(t), ends: make(chan delivery.Outcome)}) })
 }
 
@@ -222,7 +225,8 @@ func TestEndlessPausesEndAJob(t *testing.T) {
 		if job.State != store.JobFailed || len(s.times) != 73 || len(history) != store.AttemptsKept {
 			t.Errorf("%s after %d attempts, of which %d are kept", job.State, len(s.times), len(history))
 		}
-		s.requeue("1")
+		s.requeue()
+		synctest.Wait()
 		if job, _ := s.job("1"); job.State != store.JobWaiting || job.Attempts != 1 {
 			t.Errorf("a retry does not begin the three days anew: %+v", job)
 		}

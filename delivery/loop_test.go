@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log/slog"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,31 +19,52 @@ import (
 	"sayso/delivery"
 	"sayso/store"
 	"sayso/store/migratedtest"
+	"sayso/store/postgrestest"
 )
 
 const testKind = "test"
 
+var onPostgres = flag.Bool("postgres", false, "run the tests on PostgreSQL, in place of SQLite")
+
+func TestMain(m *testing.M) { os.Exit(postgrestest.Main(m)) }
+
 type fixture struct {
 	t       testing.TB
+	source  store.Source
 	db      *store.DB
 	clock   *clockwork.FakeClock
+	log     slog.Handler
 	request store.Request
 	queued  int
 }
 
-func newFixture(t testing.TB) *fixture {
-	dir := t.TempDir()
-	migratedtest.Write(t, dir)
-	db, err := store.Open(t.Context(), store.Source{Dir: dir}, store.Secret{Key: make([]byte, 32)}, store.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = db.Close() })
-	f := &fixture{t: t, db: db, clock: clockwork.NewFakeClock()}
+func newFixture(t testing.TB) *fixture { return newFixtureOn(t, migratedSource(t)) }
+
+func newFixtureOn(t testing.TB, source store.Source) *fixture {
+	f := &fixture{t: t, source: source, log: slog.DiscardHandler, clock: clockwork.NewFakeClock()}
+	f.db = f.open()
 	now := f.clock.Now()
 	f.request = store.Request{ID: "req", KeySeq: 1, CreatedAt: now, ExpiresAt: now, DeleteAt: now}
 	f.write(func(tx *store.Tx) error { return tx.InsertRequest(&f.request, store.RequestHashes{}) })
 	return f
+}
+
+func migratedSource(t testing.TB) store.Source {
+	if *onPostgres {
+		return store.Source{URL: migratedtest.Postgres(t)}
+	}
+	dir := t.TempDir()
+	migratedtest.Write(t, dir)
+	return store.Source{Dir: dir}
+}
+
+func (f *fixture) open() *store.DB {
+	db, err := store.Open(f.t.Context(), f.source, store.Secret{Key: make([]byte, 32)}, store.Options{})
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	f.t.Cleanup(func() { _ = db.Close() })
+	return db
 }
 
 func (f *fixture) write(fn func(*store.Tx) error) {
@@ -86,8 +109,12 @@ func (f *fixture) run(handle func(context.Context, store.Job) delivery.Outcome) 
 }
 
 func (f *fixture) runKinds(kinds map[string]delivery.Kind) (stop func()) {
+	return f.runLoop(&delivery.Loop{DB: f.db, Kinds: kinds})
+}
+
+func (f *fixture) runLoop(loop *delivery.Loop) (stop func()) {
 	ctx, cancel := context.WithCancel(f.t.Context())
-	loop := &delivery.Loop{DB: f.db, Clock: f.clock, Log: slog.New(slog.DiscardHandler), Kinds: kinds}
+	loop.Clock, loop.Log = f.clock, slog.New(f.log)
 	var running sync.WaitGroup
 	running.Go(func() { loop.Run(ctx) })
 	stop = func() {

@@ -40,6 +40,9 @@ func save(tx *store.Tx, leased, worked store.Job, o Outcome, began time.Time) er
 	if isOvertaken(leased, worked, stored) {
 		return nil
 	}
+	if isSavedSince(leased, stored) { // its count goes on from the other outcome's
+		worked.Attempts, worked.Failures = stored.Attempts+1, stored.Failures
+	}
 	job := reconcile(worked, stored)
 	if err := tx.UpdateJob(&job); err != nil {
 		return err
@@ -61,9 +64,12 @@ func save(tx *store.Tx, leased, worked store.Job, o Outcome, began time.Time) er
 // isOvertaken reports whether another outcome has been saved since a job was leased, and stands: that of a node which has taken over
 // the jobs, or this very one, if the reply to its commit was lost. Only a delivery counts for more than a saved failure.
 func isOvertaken(leased, worked, stored store.Job) bool {
+	return stored.State == store.JobDone || isSavedSince(leased, stored) && worked.State != store.JobDone
+}
+
+func isSavedSince(leased, stored store.Job) bool {
 	tried := stored.Attempts != leased.Attempts || !stored.TriedAt.Equal(leased.TriedAt)
-	savedSince := tried && stored.RequeuedAt.Equal(leased.RequeuedAt)
-	return stored.State == store.JobDone || savedSince && worked.State != store.JobDone
+	return tried && stored.RequeuedAt.Equal(leased.RequeuedAt)
 }
 
 // reconcile lets a skip or a retry that was asked for meanwhile stand, unless the job has been delivered.
