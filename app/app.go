@@ -60,8 +60,10 @@ func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
 		}
 		return nil, err
 	}
-	a.core = core.New(core.Parts{DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c, AnotherServes: a.anotherServes})
-	a.Services, a.Election = newServices(a.core), leader.NewElection(a.core, a.instance, a.lead)
+	a.core = core.New(core.Parts{
+		DB: a.db, Keyring: a.keyring, Locales: a.locales, Clock: a.clock, Log: a.log, Config: c, Node: a.instance, AnotherServes: a.anotherServes,
+	})
+	a.Services, a.Election = newServices(a.core), leader.NewElection(a.core, a.lead)
 	return a, nil
 }
 

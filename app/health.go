@@ -11,7 +11,7 @@ import (
 
 func (a *App) health(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set(health.InstanceHeader, a.instance)
-	err := a.db.Read(r.Context(), func(tx *store.Tx) error {
+	err := a.core.Read(r.Context(), func(tx *store.Tx) error {
 		_, err := tx.Site()
 		return err
 	})

@@ -19,6 +19,8 @@ type SignIn struct {
 	// Of a sign-in at the provider. Groups is a JSON list, and ProvedAt is zero if the provider did not say.
 	Issuer, Subject, Groups string
 	ProvedAt                time.Time
+	// LimitRestsAt, of a link that is mailed, is when its address has all of limits.sign_in_mails again, in RFC 3339.
+	LimitRestsAt string
 }
 
 const selectSignIns = `SELECT seq, area, spent, email_hash, created_at, expires_at, proved_at, ` + sealedColumns + ` FROM sign_ins `
@@ -30,7 +32,7 @@ func (s *SignIn) fields() []any {
 func (s *SignIn) secrets() secrets {
 	return secrets{
 		rowName("sign_ins", s.CreatedAt.UnixMilli(), s.ExpiresAt.UnixMilli()),
-		[]any{&s.Actor, &s.Email, &s.ID, &s.Lang, &s.Next, &s.Issuer, &s.Subject, &s.Groups},
+		[]any{&s.Actor, &s.Email, &s.ID, &s.Lang, &s.Next, &s.Issuer, &s.Subject, &s.Groups, &s.LimitRestsAt},
 	}
 }
 

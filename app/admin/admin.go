@@ -73,7 +73,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 
 func (d *door) handle(do action) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{door: d, w: w, r: r, ctx: r.Context()}
+		v := &visit{door: d, w: w, r: r, ctx: fault.BeginCall(r.Context())}
 		err := v.admit()
 		if err == nil {
 			err = do(v)

@@ -11,6 +11,7 @@ import (
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/wire"
+	"sayso/render"
 	"sayso/render/dashboard"
 )
 
@@ -96,6 +97,11 @@ func (v *visit) finish(path string, done dashboard.Done) error {
 
 func (v *visit) fail(err error) {
 	e := fault.Explain(v.ctx, v.Log, err)
+	wire.SetRetryAfter(v.w, e)
+	if e.Code == fault.Unavailable && v.r.Method == http.MethodPost {
+		_ = v.respond(e.Code.Status(), dashboard.Away(v.frame(), fault.HasWritten(v.ctx) || e.Uncertain, render.HiddenInputs(v.r.PostForm))) // as below
+		return
+	}
 	headline, detail := "That did not work", e.Detail
 	switch { // the rules word these for agents
 	case e.Code == fault.NotFound:
@@ -107,7 +113,6 @@ func (v *visit) fail(err error) {
 	case len(e.Fields) > 0:
 		detail = e.Fields[0].Detail
 	}
-	wire.SetRetryAfter(v.w, e)
 	_ = v.respond(e.Code.Status(), dashboard.Trouble(v.frame(), headline, detail)) // it fails only once the browser has gone
 }
 

@@ -91,7 +91,7 @@ func operation[In, Out any](
 		if target, ok := any(&in).(interface{ SetID(string) }); ok {
 			target.SetID(r.PathValue("id"))
 		}
-		out, err := do(r.Context(), p, in)
+		out, err := do(fault.BeginCall(r.Context()), p, in)
 		if err == nil {
 			wire.Respond(w, status, out)
 		}

@@ -11,16 +11,20 @@ import (
 	"sayso/store"
 )
 
-// lockTries is how often a submission that could not be sent again in time waits for another process's lock. Each wait has ten seconds.
-const lockTries = 6
+// lastChancePatience is how long a submission that could not be sent again in time waits for another process's lock, or for the database.
+const lastChancePatience = time.Minute
 
 // errLate ends the write of a submission that came after a deadline which is not on record yet.
 var errLate = errors.New("the request's expiry is not recorded")
 
 // takeInTurn has a submission taken in a write, as of when it arrived.
 func (s *Service) takeInTurn(ctx context.Context, t *turn, arrival *core.Arrival) error {
+	began := time.Now()
 	err := s.writeTurn(ctx, t, arrival)
-	for tries := 1; tries < lockTries && store.OthersMayWrite(err) && t.lastChance(s.core.Now().Add(fault.From(err).RetryAfter)); tries++ {
+	for store.OthersMayWrite(err) && t.lastChance(s.core.Now().Add(fault.From(err).RetryAfter)) {
+		if time.Since(began) > lastChancePatience || !s.core.AwaitRetry(ctx) {
+			break
+		}
 		err = s.writeTurn(ctx, t, arrival)
 	}
 	if !errors.Is(err, errLate) {

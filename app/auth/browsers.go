@@ -121,10 +121,14 @@ func (b *Browsers) MailLink(r *http.Request, order identity.LinkOrder) error {
 		return err
 	}
 	name := string(order.Area) + " " + order.Address
-	if err := b.Limits.SignInMails.Check(name); err != nil {
+	err := b.Limits.SignInMails.Check(name) // which spares the writer, and also remembers links that have been used
+	if err == nil {
+		err = b.SignIns.MailLink(r.Context(), order)
+	}
+	if fault.Is(err, fault.RateLimited) {
 		return TooManyLinks{wire.MinutesToWait(fault.From(err).RetryAfter)}
 	}
-	if err := b.SignIns.MailLink(r.Context(), order); err != nil {
+	if err != nil {
 		return err
 	}
 	_ = b.Limits.SignInMails.Take(name) // only now, so that the limit never speaks of a link that was not queued

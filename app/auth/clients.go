@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"sayso/app/config"
+	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/app/wire"
@@ -84,7 +85,7 @@ func (o *OAuth) findClient(ctx context.Context, id string) (client store.Client,
 	if errors.Is(err, store.ErrNotFound) {
 		err = fault.New(InvalidClient, "This client_id is unknown, or has expired. Register again.")
 	}
-	return client, err
+	return client, core.Translate(ctx, err)
 }
 
 // allowedRedirect returns a URI if the settings let a user be sent there, and otherwise nil.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/guard"
 	"sayso/app/identity"
@@ -57,5 +58,5 @@ func (k Keys) lookUp(ctx context.Context, secret string) (p identity.Principal, 
 		p, key, err = identity.ByKey(tx, secret)
 		return err
 	})
-	return p, key, err
+	return p, key, core.Translate(ctx, err)
 }

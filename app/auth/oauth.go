@@ -8,10 +8,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jonboulle/clockwork"
 
+	"sayso/app/core"
 	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/keyring"
@@ -78,7 +78,7 @@ func (o *OAuth) authenticate(r *http.Request, endpoint string) (p identity.Princ
 		p, key, err = identity.ByAccessToken(tx, secret, o.Resource(endpoint), o.Clock.Now())
 		return err
 	})
-	return p, o.count(r, key, err)
+	return p, o.count(r, key, core.Translate(r.Context(), err))
 }
 
 func (o *OAuth) challenge(r *http.Request, endpoint string) string {
@@ -132,8 +132,5 @@ func (o *OAuth) write(ctx context.Context, fn func(*store.Tx) error) error {
 		}
 		return errors.Join(tx.DeleteExpiredGrants(o.Clock.Now(), few), tx.DeleteExpiredClients(o.Clock.Now(), few))
 	})
-	if errors.Is(err, store.ErrUnavailable) {
-		return &fault.Error{Code: fault.Unavailable, RetryAfter: 5 * time.Second, Cause: err, Detail: "Sayso cannot use its storage just now. Try again shortly."}
-	}
-	return err
+	return core.Translate(ctx, err)
 }

@@ -16,6 +16,8 @@ func (a *asking) explainLostReply(err error) error {
 	switch {
 	case a.url == "" && errors.Is(err, context.Canceled):
 		return errors.New("interrupted before anyone was asked")
+	case a.url == "" && fault.From(err).Uncertain:
+		return errors.New("the database was lost while saving, so the request may have been made: before you ask again, see sayso requests list")
 	case a.url == "" || !fault.Is(err, fault.Unavailable) || neverConnected:
 		return err
 	case a.in.IdempotencyKey != "":

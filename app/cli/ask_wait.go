@@ -25,7 +25,10 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 	told := map[string]bool{}
 	for failing := false; ; {
 		asked := time.Now()
-		status, err := b.Status(ctx, in)
+		status, err := b.Status(fault.BeginCall(ctx), in)
+		if err == nil && status.Ended() && (a.isCrowd() || !status.More) {
+			status, err = withAllPeople(ctx, b, status)
+		}
 		switch {
 		case ctx.Err() != nil:
 			return status, ctx.Err()
@@ -34,7 +37,7 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		case err != nil && !fault.Is(err, fault.Unavailable):
 			return status, err
 		}
-		if a.isCrowd() {
+		if a.isCrowd() || err != nil {
 			status.Responses, status.More = nil, false
 		}
 		if a.isCrowd() && watched && err == nil && responded(status.Overview) != progress {
@@ -51,7 +54,7 @@ func (a *asking) await(ctx context.Context, b backend, id string) (wire.Status, 
 		failing = err != nil
 		if !failing && status.Ended() && !status.More {
 			status.Responses = responses
-			return withAllPeople(ctx, b, status)
+			return status, nil
 		}
 		if failing || in.Wait > 0 && len(status.Responses) == 0 { // a server that is stopping answers at once
 			select {

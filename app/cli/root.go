@@ -12,6 +12,7 @@ import (
 
 	"sayso/app"
 	"sayso/app/config"
+	"sayso/app/fault"
 
 	"github.com/jonboulle/clockwork"
 	"github.com/spf13/cobra"
@@ -74,7 +75,7 @@ func Run(ctx context.Context, process Process) int {
 	p.root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee %s --help", err, cmd.CommandPath())
 	})
-	ran, err := p.root.ExecuteContextC(ctx)
+	ran, err := p.root.ExecuteContextC(fault.BeginCall(ctx))
 	if err != nil && p.isHook(ran) {
 		return p.block(err)
 	}

@@ -3,14 +3,13 @@ package core
 
 import (
 	"context"
-	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/jonboulle/clockwork"
 
 	"sayso/app/config"
-	"sayso/app/fault"
 	"sayso/app/keyring"
 	"sayso/render/form"
 	"sayso/render/locale"
@@ -25,6 +24,8 @@ type Parts struct {
 	Clock   clockwork.Clock
 	Log     *slog.Logger
 	Config  config.Config
+	// Node is this process's name among those that share a database.
+	Node string
 	// AnotherServes reports whether another process takes answers. It may be nil if none can.
 	AnotherServes func(context.Context) (bool, error)
 }
@@ -45,36 +46,10 @@ func New(p Parts) *Core {
 // Now is as exact as the store keeps it.
 func (c *Core) Now() time.Time { return c.Clock.Now().UTC().Truncate(time.Millisecond) }
 
-// Read is the store's, with its failures worded for a caller.
-func (c *Core) Read(ctx context.Context, fn func(*store.Tx) error) error {
-	return Translate(c.DB.Read(ctx, fn))
-}
-
-// Write is the store's, with its failures worded for a caller.
-func (c *Core) Write(ctx context.Context, fn func(*store.Tx) error) error {
-	return Translate(c.DB.Write(ctx, fn))
-}
-
-// WriteBatch is the store's, with its failures worded for a caller.
-func (c *Core) WriteBatch(ctx context.Context, fn func(*store.Tx) error) error {
-	return Translate(c.DB.WriteBatch(ctx, fn))
-}
-
-// Translate makes a fault of a storage failure that may pass.
-func Translate(err error) error {
-	if errors.Is(err, store.ErrUncertain) {
-		return &fault.Error{
-			Code: fault.Unavailable, RetryAfter: 5 * time.Second, Cause: err,
-			Detail: "Sayso lost its database while saving this, and cannot tell whether it took effect. Check shortly, before you repeat it.",
-		}
-	}
-	if errors.Is(err, store.ErrUnavailable) {
-		return &fault.Error{
-			Code: fault.Unavailable, RetryAfter: 5 * time.Second, Cause: err,
-			Detail: "Sayso cannot use its storage just now, and has changed nothing. Try again shortly.",
-		}
-	}
-	return err
+// HasOtherNodes reports whether a process other than this one has joined the database.
+func (c *Core) HasOtherNodes(tx *store.Tx) (bool, error) {
+	nodes, err := tx.Nodes()
+	return slices.ContainsFunc(nodes, func(n store.Node) bool { return n.Name != c.Node }), err
 }
 
 // LinkURL returns the link of a recipient, or of a request with an open one, after so many reissues.

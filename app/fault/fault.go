@@ -86,6 +86,8 @@ type Error struct {
 	Detail     string
 	Fields     []Field
 	RetryAfter time.Duration
+	// Uncertain says that the write which failed may have been kept.
+	Uncertain bool
 	// Cause is for the log only.
 	Cause error
 }

@@ -143,7 +143,17 @@ func (s *Service) claim(ctx context.Context, c *ruled, seq int64, state store.Ca
 		act.Done(h.request.ID)
 		return act.Tx.UpdateGateCall(h.GateCall)
 	})
+	if errors.Is(err, store.ErrUncertain) {
+		return false, claimInDoubt(err)
+	}
 	return won && err == nil, err
+}
+
+func claimInDoubt(cause error) error {
+	doubt := *fault.From(cause)
+	doubt.Detail = "Sayso lost its database while taking this call's approval, so that may have been used up. Do not run the call. " +
+		"Call again shortly with exactly the same input, to see how it stands."
+	return &doubt
 }
 
 func (s *Service) claimantHash(c *ruled) []byte {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -62,8 +63,8 @@ func (s *Service) runOnce(run Runner) use {
 		default:
 		}
 		told := ctx.Err() == nil && !c.forTask && !s.core.IsDraining() // on stdio, draining is the only sign that the client has gone
-		if err := s.finish(lasting, h.RequestSeq, reply, told); err != nil {
-			fault.Log(ctx, s.core.Log, err) // the agent still gets the result, and the record comes to say unknown
+		if err := s.finish(lasting, h.RequestSeq, *reply, told); err != nil {
+			go s.finishLater(lasting, h.RequestSeq, *reply, told, err) // the agent gets the result meanwhile
 		}
 		return reply, nil
 	}
@@ -83,15 +84,39 @@ func (s *Service) keepAlive(ctx context.Context, seq int64, work func(context.Co
 			case <-ctx.Done():
 				return
 			case <-ticker.Chan():
-				// A beat that is missed only has others told "unknown" until the next.
-				_ = s.core.Write(ctx, func(tx *store.Tx) error { return tx.KeepGateCallAlive(seq, s.core.Now().Add(aliveFor)) })
+				s.beat(ctx, seq)
 			}
 		}
 	})
 	work(ctx)
 }
 
-func (s *Service) finish(ctx context.Context, seq int64, reply *Reply, told bool) error {
+// beat renews a lease as soon as the database takes that. Once the lease has run out, others are told "unknown".
+func (s *Service) beat(ctx context.Context, seq int64) {
+	for {
+		err := s.core.Write(ctx, func(tx *store.Tx) error { return tx.KeepGateCallAlive(seq, s.core.Now().Add(aliveFor)) })
+		if !errors.Is(err, store.ErrUnavailable) || !s.core.AwaitRetry(ctx) {
+			return
+		}
+	}
+}
+
+// finishLater records an outcome once the database is back, since a task's agent can learn it in no other way.
+// If this gives up, the record comes to say unknown.
+func (s *Service) finishLater(ctx context.Context, seq int64, reply Reply, told bool, err error) {
+	fault.Log(ctx, s.core.Log, err)
+	ctx, cancel := context.WithTimeout(ctx, approvalLife)
+	defer cancel()
+	for errors.Is(err, store.ErrUnavailable) && s.core.AwaitRetry(ctx) {
+		// The approval may have been given back and claimed anew. Giving it back again would let the call run twice.
+		if reply.Outcome == NotSent && errors.Is(err, store.ErrUncertain) {
+			return
+		}
+		err = s.finish(ctx, seq, reply, told)
+	}
+}
+
+func (s *Service) finish(ctx context.Context, seq int64, reply Reply, told bool) error {
 	return s.core.Write(ctx, func(tx *store.Tx) error {
 		call, err := tx.GateCall(seq)
 		if err != nil {

@@ -50,7 +50,7 @@ func (x *exchange) reply(ctx context.Context) (reply rpc.Message) {
 			reply = rpc.Message{ID: x.call.ID, Error: x.explain(ctx, fmt.Errorf("panic in %.40s: %v\n%s", x.call.Method, p, debug.Stack()))}
 		}
 	}()
-	result, err := x.dispatch(ctx)
+	result, err := x.dispatch(fault.BeginCall(ctx))
 	if err != nil {
 		return rpc.Message{ID: x.call.ID, Error: x.explain(ctx, err)}
 	}
@@ -237,7 +237,7 @@ func (x *exchange) explain(ctx context.Context, err error) *rpc.Error {
 		return &rpc.Error{Code: jsonrpc.CodeInternalError, Message: x.unreachable()}
 	}
 	e := fault.Explain(ctx, x.Log, err)
-	if e.Cause != nil {
+	if e.Cause != nil || e.Code == fault.Unavailable {
 		return &rpc.Error{Code: jsonrpc.CodeInternalError, Message: e.Detail}
 	}
 	return &rpc.Error{Code: jsonrpc.CodeInvalidParams, Message: e.Detail}

@@ -54,11 +54,39 @@ func (s *SignIns) MailLink(ctx context.Context, order LinkOrder) error {
 		row.Email = order.Address
 	}
 	return s.core.Write(ctx, func(tx *store.Tx) error {
+		if err := s.countMail(tx, &row); err != nil {
+			return err
+		}
 		if err := s.insertLink(tx, &row); err != nil {
 			return err
 		}
 		return tx.InsertJob(outbox.SignInMail(row))
 	})
+}
+
+// countMail holds a new link to limits.sign_in_mails across nodes and restarts. Each link carries the count on, for as long as it waits to be used.
+func (s *SignIns) countMail(tx *store.Tx, row *store.SignIn) error {
+	limits, now := s.core.Config.Limits, s.core.Now()
+	if !limits.Enabled {
+		return nil
+	}
+	earlier, err := tx.SignInsByEmail(row.EmailHash)
+	if err != nil {
+		return err
+	}
+	rests := now
+	for _, link := range earlier {
+		at, _ := time.Parse(time.RFC3339Nano, link.LimitRestsAt)                                     // a sign-in has none
+		if link.Area == row.Area && !link.CreatedAt.After(now.Add(time.Minute)) && at.After(rests) { // the clock may have been put back
+			rests = at
+		}
+	}
+	rests = rests.Add(limits.SignInMails.Per / time.Duration(limits.SignInMails.Count))
+	if wait := rests.Sub(now) - limits.SignInMails.Per; wait > 0 {
+		return &fault.Error{Code: fault.RateLimited, RetryAfter: wait, Detail: "Too many sign-in links have been asked for this address (limits.sign_in_mails)."}
+	}
+	row.LimitRestsAt = rests.Format(time.RFC3339Nano)
+	return nil
 }
 
 func (s *SignIns) insertLink(tx *store.Tx, row *store.SignIn) error {

@@ -79,10 +79,22 @@ func (v *visit) hasJustDone(what done) bool { return done(v.input(doneParam)) ==
 
 func (v *visit) fail(err error) {
 	e := fault.Explain(v.r.Context(), v.Browsers.Log, err)
+	wire.SetRetryAfter(v.w, e)
+	if e.Code == fault.Unavailable {
+		_ = v.respond(e.Code.Status(), render.Away(render.AwayPage{Frame: v.frame(), Uncertain: e.Uncertain, Post: v.postToKeep()}))
+		return
+	}
 	headline, text := v.words.T("end.trouble"), v.words.T("inbox.trouble")
 	if e.Code == fault.RateLimited {
 		headline, text = v.words.T("end.busy"), v.words.T("end.busy.text")
 	}
-	wire.SetRetryAfter(v.w, e)
 	_ = v.respond(e.Code.Status(), render.InboxTrouble(v.frame(), headline, text, v.root()))
+}
+
+// postToKeep returns nil for a visit that only reads.
+func (v *visit) postToKeep() url.Values {
+	if v.r.Method != http.MethodPost {
+		return nil
+	}
+	return v.r.PostForm
 }

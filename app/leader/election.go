@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -31,16 +30,15 @@ type Term struct {
 // Election is one process's part in it.
 type Election struct {
 	core *core.Core
-	name string
 	// lead begins a term. On a data directory it is called with the leader's lock held. It must Record where it serves.
 	lead         func(context.Context, store.Site) (*Term, error)
 	serving      atomic.Bool
 	onlyStandbys atomic.Bool
 }
 
-// NewElection returns the Election of the process that has a name among the nodes.
-func NewElection(c *core.Core, name string, lead func(context.Context, store.Site) (*Term, error)) *Election {
-	return &Election{core: c, name: name, lead: lead}
+// NewElection returns this process's Election.
+func NewElection(c *core.Core, lead func(context.Context, store.Site) (*Term, error)) *Election {
+	return &Election{core: c, lead: lead}
 }
 
 // AnotherServes reports whether a process other than this one serves the links.
@@ -48,9 +46,8 @@ func (e *Election) AnotherServes(ctx context.Context) (serves bool, err error) {
 	if !e.core.Config.SharesDatabase() {
 		return !e.serving.Load() && Exists(e.core.Config.DataDir), nil
 	}
-	err = e.core.Read(ctx, func(tx *store.Tx) error {
-		nodes, err := tx.Nodes()
-		serves = slices.ContainsFunc(nodes, func(n store.Node) bool { return n.Name != e.name })
+	err = e.core.Read(ctx, func(tx *store.Tx) (err error) {
+		serves, err = e.core.HasOtherNodes(tx)
 		return err
 	})
 	return serves, err

@@ -37,11 +37,27 @@ type Request struct {
 // Load completes a request's row. It writes nothing, so it serves reads too.
 func Load(c *core.Core, tx *store.Tx, row store.Request) (*Request, error) {
 	now := c.Now()
-	asOf := now
-	if first := c.EarliestArrival(row.Seq); first != nil && first.At.Before(now) {
-		asOf = first.At
+	asOf := earliestUnderWay(c, row.Seq, now)
+	if !row.Overdue(asOf) {
+		return load(c, tx, row, now, asOf)
+	}
+	// Another node may have an answer that came in time, so only RecordExpiry, which waits for that, ends the request.
+	others, err := c.HasOtherNodes(tx)
+	if err != nil {
+		return nil, err
+	}
+	if others {
+		asOf = row.ExpiresAt.Add(-time.Millisecond)
 	}
 	return load(c, tx, row, now, asOf)
+}
+
+// earliestUnderWay returns when the first of this process's submissions to a request arrived, or else now.
+func earliestUnderWay(c *core.Core, seq int64, now time.Time) time.Time {
+	if first := c.EarliestArrival(seq); first != nil && first.At.Before(now) {
+		return first.At
+	}
+	return now
 }
 
 // LoadFor is Load for the write of a submission, which counts by when it arrived.

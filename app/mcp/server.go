@@ -118,7 +118,7 @@ func (s *Server) identify(next sdk.MethodHandler) sdk.MethodHandler {
 				err = s.protocolError(ctx, fmt.Errorf("panic in %s: %v\n%s", method, p, debug.Stack()))
 			}
 		}()
-		return next(context.WithValue(ctx, clientKey{}, clientName(req)), method, req)
+		return next(context.WithValue(fault.BeginCall(ctx), clientKey{}, clientName(req)), method, req)
 	}
 }
 
@@ -138,7 +138,7 @@ func clientName(req sdk.Request) string {
 func (s *Server) protocolError(ctx context.Context, err error) error {
 	e := fault.Explain(ctx, s.Log, err)
 	code := int64(jsonrpc.CodeInvalidParams)
-	if e.Cause != nil {
+	if e.Cause != nil || e.Code == fault.Unavailable {
 		code = jsonrpc.CodeInternalError
 	}
 	return &jsonrpc.Error{Code: code, Message: e.Detail, Data: wire.Encode(s.presenter(ctx).Problem(e))}

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sayso/app/fault"
 	"sayso/app/identity"
 	"sayso/app/rpc"
 	"sayso/app/task"
@@ -116,6 +117,9 @@ func (s *Server) getTask(ctx context.Context, _ *sdk.ServerSession, p *taskParam
 	out := describeTask("complete", t)
 	if t.Done {
 		status, err := s.presenter(ctx).Status(ctx, principalOf(ctx), t.Input)
+		if fault.Is(err, fault.Unavailable) { // a client asks no more once it has a result
+			return nil, s.protocolError(ctx, err)
+		}
 		var call usage.Call
 		out.Result, call = s.result(ctx, status, err)
 		call.Tool, call.Continued = "tasks/get", true

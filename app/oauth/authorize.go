@@ -100,6 +100,8 @@ func (d *door) stop(w http.ResponseWriter, r *http.Request, err error) {
 		status, message = http.StatusBadRequest, "consent.document"
 	case fault.RateLimited:
 		message = "end.busy"
+	case fault.Unavailable: // the browser keeps the post, whose key must be in no page
+		message = "end.away"
 	}
 	wire.SetRetryAfter(w, e)
 	frame := d.frame(r)

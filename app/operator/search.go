@@ -51,7 +51,7 @@ func (s *Service) Search(ctx context.Context, p identity.Principal, in Search) (
 	if err := identity.Do(ctx, s.core, p, identity.RequestsInspect, func(act *identity.Act) error { return s.narrow(act, &query, in) }); err != nil {
 		return out, err
 	}
-	if err := lifecycle.RecordExpiries(ctx, s.core); err != nil && !errors.Is(err, store.ErrUnavailable) {
+	if err := lifecycle.RecordExpiriesOf(ctx, s.core, query.Filter.Keys); err != nil && !errors.Is(err, store.ErrUnavailable) {
 		return out, err
 	}
 	found, err := s.search.Find(ctx, query)

@@ -52,7 +52,7 @@ func (s *Service) scrubKeys(ctx context.Context) error {
 	const patience, retry = 5 * time.Second, 200 * time.Millisecond
 	for range patience / retry {
 		if err := s.core.DB.ScrubKeys(ctx); !errors.Is(err, store.ErrLogInUse) {
-			return core.Translate(err)
+			return core.Translate(ctx, err)
 		}
 		time.Sleep(retry)
 	}

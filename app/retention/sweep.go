@@ -23,9 +23,21 @@ func (s *Service) Sweep(ctx context.Context) (next time.Time, err error) {
 			return next, err
 		}
 		// Again after each batch, so that a long deletion holds up no expiry.
+		began := time.Now()
 		if err := lifecycle.RecordExpiries(ctx, s.core); err != nil {
 			return next, err
 		}
+		// Expiries wait for other nodes. The chores get as long, or a steady run of expiries would starve them.
+		next, err = s.doChores(ctx, now, hold, time.Now().Add(time.Since(began)))
+		if err != nil || now.Before(next) {
+			return next, err
+		}
+	}
+}
+
+// doChores does a batch of what is due by now, and more until a real time. It returns when the next is due, which may have passed.
+func (s *Service) doChores(ctx context.Context, now time.Time, hold Hold, until time.Time) (next time.Time, err error) {
+	for {
 		chores, err := s.chores(ctx, now, hold)
 		if err != nil {
 			return next, err
@@ -36,14 +48,14 @@ func (s *Service) Sweep(ctx context.Context) (next time.Time, err error) {
 				first = c
 			}
 		}
-		if now.Before(first.due) {
+		if now.Before(first.due) || first.do == nil {
 			return first.due, nil
-		}
-		if first.do == nil {
-			continue
 		}
 		if err := s.core.WriteBatch(ctx, first.do); err != nil {
 			return next, err
+		}
+		if time.Now().After(until) {
+			return first.due, nil
 		}
 	}
 }

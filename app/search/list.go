@@ -30,14 +30,14 @@ func (s *Service) List(ctx context.Context, p identity.Principal, in wire.ListIn
 	if err := faults.Err(); err != nil {
 		return out, err
 	}
-	if err := lifecycle.RecordExpiries(ctx, s.core); err != nil && !errors.Is(err, store.ErrUnavailable) {
-		return out, err
-	}
 	err = identity.Do(ctx, s.core, p, identity.RequestsRead, func(act *identity.Act) error {
 		query.Filter.Keys, query.CallerSeq = act.Keys, act.Key.Seq
 		return nil
 	})
 	if err != nil {
+		return out, err
+	}
+	if err := lifecycle.RecordExpiriesOf(ctx, s.core, query.Filter.Keys); err != nil && !errors.Is(err, store.ErrUnavailable) {
 		return out, err
 	}
 	found, err := s.Find(ctx, query)

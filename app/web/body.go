@@ -74,12 +74,13 @@ func (v *visit) readMultipart() (url.Values, error) {
 		return nil, err
 	}
 	post, files := url.Values{}, url.Values{}
-	room, fileCount, lostOne := int64(maxFormBytes), 0, false
+	room, fileCount := int64(maxFormBytes), 0
 	for range maxInputs {
 		part, err := parts.NextPart()
 		if err != nil {
 			maps.Copy(post, files) // a new file replaces the mark of one that was lost
-			return post, v.endMultipart(err, lostOne)
+			v.r.PostForm = post
+			return post, v.endMultipart(err, v.lostFiles)
 		}
 		room -= int64(len(part.FormName()) + len(part.FileName()))
 		if room < 0 {
@@ -90,7 +91,7 @@ func (v *visit) readMultipart() (url.Values, error) {
 			fileCount++
 			posted, staged := v.stage(upload, fileCount)
 			files.Add(name, posted)
-			lostOne = lostOne || !staged
+			v.lostFiles = v.lostFiles || !staged
 			_ = content.Skip() // the next part fails in the same way
 			continue
 		}
@@ -125,6 +126,9 @@ func (v *visit) endMultipart(why error, lostFile bool) error {
 func (v *visit) stage(upload ask.Upload, nth int) (posted string, staged bool) {
 	if nth > form.MaxFiles {
 		return form.LossMany.Mark(upload.Name), false
+	}
+	if v.link == nil { // it could not be looked up
+		return form.LossFailed.Mark(upload.Name), false
 	}
 	if id := v.Ask.SentCopy(v.r.Context(), v.link, upload); id != "" {
 		return id, true

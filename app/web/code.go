@@ -12,6 +12,7 @@ import (
 	"sayso/render"
 	"sayso/render/form"
 	"sayso/render/jsontree"
+	"sayso/store"
 )
 
 // codeNews is what a post to the code page came to. It travels in the redirect's query,
@@ -30,7 +31,7 @@ const (
 	codeTrouble codeNews = "trouble"
 )
 
-// codeStep takes what the code page posts, and always redirects.
+// codeStep takes what the code page posts, and redirects unless the database has failed it.
 func (p *posting) codeStep() error {
 	ctx, id := p.r.Context(), p.post.Get(render.InputConfirmation)
 	var news codeNews
@@ -45,6 +46,9 @@ func (p *posting) codeStep() error {
 		_, err = p.Ask.Submit(ctx, p.link, ask.Submission{
 			ConfirmationID: id, Code: p.post.Get(render.InputCode), Nonce: p.post.Get(render.InputNonce), Zone: p.zone,
 		})
+	}
+	if errors.Is(err, store.ErrUnavailable) { // a redirect would lose the code, and its page may fail too
+		return err
 	}
 	if err != nil {
 		fault.Log(ctx, p.Log, err)

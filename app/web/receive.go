@@ -210,6 +210,9 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 	}
 	e := fault.From(err)
 	wire.SetRetryAfter(p.w, e)
+	if e.Uncertain {
+		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.uncertain"))
+	}
 	if e.Code == fault.Unavailable || e.Code == fault.Internal {
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
 	}

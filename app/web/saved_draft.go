@@ -50,7 +50,10 @@ func (p *posting) refuseSave(err error) error {
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("saved.not.room"))
 	case errors.Is(err, ask.ErrTooManyDrafts):
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("saved.not.many"))
+	case fault.From(err).Uncertain: // its page offers to save again, and not to send
+		return err
 	case code == fault.RateLimited, code == fault.Unavailable, code == fault.Internal:
+		wire.SetRetryAfter(p.w, fault.From(err))
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("saved.not.now"))
 	}
 	return p.refuse(err, nil)

@@ -51,16 +51,9 @@ func (p *posting) showAnswered(why error) error {
 }
 
 // separateAnswer returns the inputs that bring a page back under a new nonce.
-func separateAnswer(post url.Values) (inputs []form.Hidden) {
+func separateAnswer(post url.Values) []form.Hidden {
 	passing := []string{render.InputNonce, render.InputCheck, render.InputSolution, render.InputSaved, render.InputNewest, form.ActionName}
-	for _, name := range slices.Sorted(maps.Keys(post)) {
-		for _, value := range post[name] {
-			if !slices.Contains(passing, name) {
-				inputs = append(inputs, form.Hidden{Name: name, Value: value})
-			}
-		}
-	}
-	return inputs
+	return slices.DeleteFunc(render.HiddenInputs(post), func(input form.Hidden) bool { return slices.Contains(passing, input.Name) })
 }
 
 // showEnded says why a link takes no answer, over what was entered.
@@ -137,5 +130,10 @@ func (v *visit) typedForNoLink() []form.Aside {
 	if !post.Has(render.InputNonce) {
 		return nil
 	}
+	return v.typedIn(post)
+}
+
+// typedIn words a post without its form.
+func (v *visit) typedIn(post url.Values) []form.Aside {
 	return slices.Concat(form.PostedTexts(post), render.ReadAsides(post), delegationAsides(v.locale, delegateIn(post), ask.TidyComment(commentIn(post))))
 }

@@ -33,6 +33,8 @@ type visit struct {
 	incoming *ask.Post // nil unless an answer may be on its way
 	locale   *locale.Locale
 	zone     *time.Location // nil where the person's is not known
+	// lostFiles says that a file of its post was not stored.
+	lostFiles bool
 }
 
 func (d *door) newVisit(w http.ResponseWriter, r *http.Request) *visit {
@@ -106,6 +108,9 @@ func (v *visit) fail(err error) {
 func (v *visit) showFailure(err error, code fault.Code) error {
 	if retired, ok := errors.AsType[*ask.RetiredError](err); ok && retired.Delegation != nil {
 		return v.showDelegated(retired)
+	}
+	if code == fault.Unavailable {
+		return v.showAway(fault.From(err))
 	}
 	page := v.refusalPage(err)
 	if code == fault.NotFound {
