@@ -33,6 +33,7 @@ type DB struct {
 	// batchTurn is held by the one WriteBatch that is being written.
 	batchTurn chan struct{}
 	watchers
+	hearers   sync.Map // whose keys are each a *func([]byte), which hears broadcasts
 	closeOnce sync.Once
 }
 

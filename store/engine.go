@@ -18,6 +18,7 @@ type engine interface {
 	scrubKeys(ctx context.Context) error
 	shrink(ctx context.Context) error
 	join(ctx context.Context, name string, lead func(context.Context))
+	broadcast(ctx context.Context, text string) error
 
 	close() error
 }

@@ -15,6 +15,8 @@ import (
 // A commit's notification is its writer's id, and then its topics as table:seq, or anyTopic.
 const (
 	anyTopic = "*"
+	// broadcastMark begins a notification that is a broadcast instead.
+	broadcastMark = "!"
 	// mostNotified is the server's limit on a notification's bytes, less a margin.
 	mostNotified = 7900
 )
@@ -56,7 +58,18 @@ func parseNotification(text string) (writerID int64, changed []Topic, everything
 	return writerID, changed, false
 }
 
+func (e *postgresEngine) broadcast(ctx context.Context, text string) error {
+	if len(text) > mostNotified {
+		return fmt.Errorf("a broadcast of %d bytes is too long", len(text))
+	}
+	return e.db.Write(ctx, func(tx *Tx) error { return tx.exec(`SELECT pg_notify(?, ?)`, e.server.channel(), broadcastMark+text) })
+}
+
 func (e *postgresEngine) hear(_ *pgconn.PgConn, n *pgconn.Notification) {
+	if text, isBroadcast := strings.CutPrefix(n.Payload, broadcastMark); isBroadcast {
+		e.db.deliverBroadcast(text)
+		return
+	}
 	writerID, changed, everything := parseNotification(n.Payload)
 	switch {
 	case writerID == e.writerID.Load(): // the writer has told this process

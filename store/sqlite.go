@@ -150,6 +150,8 @@ func (e *sqliteEngine) poll() {
 
 func (e *sqliteEngine) join(ctx context.Context, _ string, lead func(context.Context)) { lead(ctx) }
 
+func (*sqliteEngine) broadcast(context.Context, string) error { return nil }
+
 func (e *sqliteEngine) close() error {
 	if e.wrote { // a command may have deleted something, with no server running to do this
 		_ = e.writing.emptyShortLog() // SQLite tries too, when the last process closes the file

@@ -91,17 +91,17 @@ func underSubscription(change rpc.Message, id rpc.JSON) rpc.Message {
 	return rpc.Message{Method: change.Method, Params: params}
 }
 
-func (x *exchange) subscribe(ctx context.Context, s *session, uri string) error {
+func (g *Gateway) subscribe(ctx context.Context, keyName string, s *session, uri string) error {
 	const longest = 8000
 	if uri == "" || len(uri) > longest {
 		return invalidParams("Give the resource's uri, of at most %d bytes.", longest)
 	}
-	if !x.shares.take(x.keyName, uri) {
+	if !g.shares.take(keyName, uri) {
 		return invalidParams("There can be no further subscription: this key has subscribed to %d resources, which is the limit.", mostPerKey)
 	}
-	stop, err := x.upstream.Subscribe(ctx, uri)
+	stop, err := g.upstream.Subscribe(ctx, uri)
 	if err != nil {
-		x.shares.release(x.keyName, uri)
+		g.shares.release(keyName, uri)
 	}
 	switch {
 	case errors.Is(err, upstream.ErrTooManySubscriptions):
@@ -111,7 +111,7 @@ func (x *exchange) subscribe(ctx context.Context, s *session, uri string) error 
 	}
 	s.setSubscription(uri, func() {
 		stop()
-		x.shares.release(x.keyName, uri)
+		g.shares.release(keyName, uri)
 	})
 	return nil
 }
@@ -137,7 +137,7 @@ func (x *exchange) listen(ctx context.Context) (rpc.Object, error) {
 	own := newSession()
 	defer own.unsubscribeAll()
 	for _, uri := range agreed.ResourceSubscriptions {
-		if err := x.subscribe(ctx, own, uri); err != nil {
+		if err := x.subscribe(ctx, x.keyName, own, uri); err != nil {
 			return nil, err
 		}
 	}

@@ -21,6 +21,8 @@ import (
 type client struct {
 	principal identity.Principal
 	keyName   string
+	// sessionID is zero on stdio.
+	sessionID sessionID
 	session   *session
 	// send passes a notification to it.
 	send func(rpc.Message)
@@ -82,10 +84,15 @@ func (x *exchange) dispatch(ctx context.Context) (rpc.Object, error) {
 	case "ping":
 		return rpc.Object{}, nil
 	case "resources/subscribe":
-		return rpc.Object{}, x.subscribe(ctx, x.session, x.call.Params.Text("uri"))
+		uri := x.call.Params.Text("uri")
+		if err := x.subscribe(ctx, x.keyName, x.session, uri); err != nil {
+			return nil, err
+		}
+		return rpc.Object{}, x.tellNodes(ctx, x.sessionID, subscribed, uri)
 	case "resources/unsubscribe":
-		x.session.setSubscription(x.call.Params.Text("uri"), nil)
-		return rpc.Object{}, nil
+		uri := x.call.Params.Text("uri")
+		x.session.setSubscription(uri, nil)
+		return rpc.Object{}, x.tellNodes(ctx, x.sessionID, unsubscribed, uri)
 	}
 	return nil, x.noMethod()
 }

@@ -50,6 +50,7 @@ func Open(p Parts) *Gateway {
 	g.sessions, _ = lru.NewWithEvict(mostSessions, func(_ sessionID, s *session) { go s.unsubscribeAll() }) // it fails only on a size below 1
 	g.endedSessions, _ = lru.New[sessionID, struct{}](mostSessions)                                         // likewise
 	g.upstream = upstream.Keep(p.Upstream, p.Log, g.announce)
+	g.hearNodes(g.forTasks)
 	return g
 }
 

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -53,21 +54,26 @@ func (g *Gateway) serveHTTP(w http.ResponseWriter, r *http.Request, site auth.Si
 	}
 	out := &stream{w: w}
 	defer out.close()
-	c := client{principal: principal, keyName: keyName, session: g.sessionOf(id), send: out.notify}
+	c := client{principal: principal, keyName: keyName, sessionID: id, session: g.sessionOf(id), send: out.notify}
 	leave := c.session.visit(g.Upstream.Clock)
 	defer leave()
 	switch {
 	case r.Method == http.MethodPost:
 		return g.post(out, r, c)
 	case r.Method == http.MethodGet && id.id != "":
+		if err := g.tellNodes(r.Context(), id, streamOpened, ""); err != nil {
+			return err
+		}
 		err := g.relay(r.Context(), c, listenerOf(c.session), nil, out.begin)
 		if out.close() {
 			return nil
 		}
 		return err
 	case r.Method == http.MethodDelete && id.id != "":
-		g.endedSessions.Add(id, struct{}{})
-		g.sessions.Remove(id)
+		if err := g.tellNodes(r.Context(), id, sessionEnded, ""); err != nil {
+			return err
+		}
+		g.endSession(id)
 		w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
@@ -89,7 +95,9 @@ func (g *Gateway) post(out *stream, r *http.Request, c client) error {
 		return nil
 	}
 	if !m.IsCall() {
-		c.session.hear(m)
+		if err := g.cancel(r.Context(), c, cancelledBy(m)); err != nil {
+			return err
+		}
 		out.w.WriteHeader(http.StatusAccepted)
 		return nil
 	}
@@ -111,6 +119,14 @@ func (g *Gateway) post(out *stream, r *http.Request, c client) error {
 	reply := x.reply(ctx)
 	out.finish(x.statusOf(reply), reply)
 	return nil
+}
+
+// cancel ends a client's call, at whichever node that is.
+func (g *Gateway) cancel(ctx context.Context, c client, callID string) error {
+	if callID == "" || c.session.cancel(callID) {
+		return nil
+	}
+	return g.tellNodes(context.WithoutCancel(ctx), c.sessionID, callCancelled, callID)
 }
 
 // unreadable is the reply to what is not one message.

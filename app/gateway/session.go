@@ -2,6 +2,8 @@ package gateway
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -51,6 +53,11 @@ func (g *Gateway) sessionOf(id sessionID) *session {
 	return fresh
 }
 
+func (g *Gateway) endSession(id sessionID) {
+	g.endedSessions.Add(id, struct{}{})
+	g.sessions.Remove(id)
+}
+
 // visit keeps the subscriptions until leave is called, and for longestAbsence after it.
 func (s *session) visit(clock clockwork.Clock) (leave func()) {
 	s.mu.Lock()
@@ -85,13 +92,35 @@ func (s *session) begin(ctx context.Context, id rpc.JSON) (_ context.Context, do
 	}
 }
 
-// hear takes a message that is owed no reply. Only a cancellation concerns a gate.
-func (s *session) hear(m rpc.Message) {
+// cancel ends a call, and reports whether that was under way here.
+func (s *session) cancel(callID string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if cancel := s.calls[string(m.Params["requestId"])]; cancel != nil && m.Method == "notifications/cancelled" {
+	cancel := s.calls[callID]
+	if cancel != nil {
 		(*cancel)()
 	}
+	return cancel != nil
+}
+
+// cancelledBy returns the id of the call that a message cancels, or "". Of those that are owed no reply, no other concerns a gate.
+func cancelledBy(m rpc.Message) string {
+	if m.Method != "notifications/cancelled" {
+		return ""
+	}
+	return string(m.Params["requestId"])
+}
+
+func (s *session) isVisited() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.visits > 0
+}
+
+func (s *session) subscribedURIs() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Keys(s.subscriptions))
 }
 
 func (s *session) isSubscribed(uri string) bool {

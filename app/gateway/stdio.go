@@ -77,7 +77,7 @@ func (p *pipe) read(ctx context.Context, in io.Reader) error {
 		case m.Method == "notifications/initialized":
 			p.listen()
 		default:
-			p.session.hear(m)
+			p.session.cancel(cancelledBy(m))
 		}
 	}
 	return nil
