@@ -30,18 +30,18 @@ func countRows(t testing.TB, db rawDB, from string) (n int) {
 	return n
 }
 
-// watchedContext lets a test act between a call's writes, since the store asks for its error before each.
+// watchedContext lets a test act between a call's writes, since the store waits on it before each and after each batch.
 type watchedContext struct {
 	context.Context
 	look func()
 }
 
-func (c watchedContext) Err() error {
+func (c watchedContext) Done() <-chan struct{} {
 	c.look()
-	return c.Context.Err()
+	return c.Context.Done()
 }
 
-// createWatched creates a request, and calls look before each of its writes.
+// createWatched creates a request, and calls look between its writes.
 func (s *site) createWatched(ctx context.Context, body string, look func()) (wire.Created, error) {
 	s.t.Helper()
 	var in wire.CreateInput

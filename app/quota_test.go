@@ -136,13 +136,16 @@ func TestAPersonHasAtMostTwoAnswersWorthUnsent(t *testing.T) {
 func (s *site) plant(c wire.Created, files int) {
 	s.t.Helper()
 	r := s.row(c)
-	must(0, s.Core().Write(s.t.Context(), func(tx *store.Tx) (err error) {
-		for i := 0; err == nil && i < files; i++ {
-			f := store.File{ID: keyring.NewID("fil"), KeySeq: r.KeySeq, RequestSeq: r.Seq, Name: "a", CreatedAt: s.clock.Now()}
-			err = errors.Join(tx.InsertFile(&f, f.CreatedAt.Add(day)), tx.AppendChunk(f.Seq, 0, []byte{1}, []byte{1}))
-		}
-		return err
-	}))(s.t)
+	const perWrite = 200 // PostgreSQL slows down with each change of the quota's row within one transaction
+	for left := files; left > 0; left -= perWrite {
+		must(0, s.Core().Write(s.t.Context(), func(tx *store.Tx) (err error) {
+			for i := 0; err == nil && i < min(left, perWrite); i++ {
+				f := store.File{ID: keyring.NewID("fil"), KeySeq: r.KeySeq, RequestSeq: r.Seq, Name: "a", CreatedAt: s.clock.Now()}
+				err = errors.Join(tx.InsertFile(&f, f.CreatedAt.Add(day)), tx.AppendChunk(f.Seq, 0, []byte{1}, []byte{1}))
+			}
+			return err
+		}))(s.t)
+	}
 }
 
 func TestAnOpenLinkHasOnlySoManyUnsentFilesAndThatShows(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"testing"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the driver
@@ -22,6 +23,7 @@ var onPostgres = flag.Bool("postgres", false, "run the scenarios on PostgreSQL, 
 
 func TestMain(m *testing.M) {
 	upstreamtest.ServeIfCommand()
+	debug.SetGCPercent(800) // the heap is small, so by default collecting takes a tenth of the time
 	os.Exit(postgrestest.Main(m))
 }
 
