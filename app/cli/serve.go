@@ -17,10 +17,18 @@ func (p *program) serve() *cobra.Command {
 		Example: "  sayso serve\n  sayso serve --listen 0.0.0.0:7297 --base-url https://ask.example.org",
 		Args:    needs,
 		RunE: p.with(true, slog.LevelInfo, func(ctx context.Context, a *app.App, _ []string) error {
-			// The live heap is so small that the collector would run all the time. This spaces it out, and takes no memory, as it is never touched.
-			ballast := make([]byte, 16<<20)
-			defer runtime.KeepAlive(ballast)
+			defer runtime.KeepAlive(newBallast())
 			return a.Serve(ctx, func(string) {})
 		}),
 	}
+}
+
+// newBallast spaces out the collector, which would run all the time for so small a live heap. It takes no memory while nothing touches it.
+// It is in pieces, since the runtime zeroes all of an allocation that begins on a page which has been used.
+func newBallast() [][]byte {
+	pieces := make([][]byte, 16)
+	for i := range pieces {
+		pieces[i] = make([]byte, 1<<20)
+	}
+	return pieces
 }
