@@ -38,24 +38,35 @@ type crowd struct {
 	serial  atomic.Int64
 	// unavailable counts the replies with 503, and cut the calls that got no reply.
 	unavailable, cut atomic.Int64
+	// behindProxy says that a DELETE may be sent again without its visitor's knowing.
+	behindProxy bool
 }
 
 // gather starts a server, and a load in which each visitor pauses between errands. disperse lets them finish the one in hand.
 func gather(in *installation, pause time.Duration) (c *crowd, disperse func()) {
-	c = &crowd{ledger: newLedger(in)}
+	c = newCrowd(in)
+	return c, c.setOff(pause)
+}
+
+func newCrowd(in *installation) *crowd {
+	c := &crowd{ledger: newLedger(in)}
 	c.address.Store(&c.server.Listen)
 	c.open = c.server.create(`{"title":"Survey","webhookUrl":"` + c.hookURL + `","audience":{"kind":"open","maxSubmissions":1000000}}`)
 	c.noteRequest(c.open.ID, "")
-	leaving, leave := context.WithCancel(in.t.Context())
+	return c
+}
+
+func (c *crowd) setOff(pause time.Duration) (disperse func()) {
+	leaving, leave := context.WithCancel(c.t.Context())
 	var visitors sync.WaitGroup
 	for _, errand := range []func(*visitor){
 		(*visitor).answerByJSON, (*visitor).answerByJSON, (*visitor).answerOnThePage, (*visitor).answerOnThePage,
 		(*visitor).inviteAndUpload, (*visitor).waitByMCP, (*visitor).createAndErase,
 	} {
-		v := &visitor{c, &http.Transport{DialContext: c.dial, MaxConnsPerHost: 1}}
+		v := c.newVisitor()
 		visitors.Go(func() {
 			defer v.transport.CloseIdleConnections()
-			for leaving.Err() == nil && !in.t.Failed() {
+			for leaving.Err() == nil && !c.t.Failed() {
 				errand(v)
 				select {
 				case <-leaving.Done():
@@ -64,8 +75,8 @@ func gather(in *installation, pause time.Duration) (c *crowd, disperse func()) {
 			}
 		})
 	}
-	in.t.Cleanup(visitors.Wait)
-	return c, func() { leave(); visitors.Wait() }
+	c.t.Cleanup(visitors.Wait)
+	return func() { leave(); visitors.Wait() }
 }
 
 // dial goes wherever the server listens now, since a port that it gave up may be another test's.
@@ -93,6 +104,15 @@ type visitor struct {
 	transport *http.Transport
 }
 
+func (c *crowd) newVisitor() *visitor {
+	return &visitor{c, &http.Transport{DialContext: c.dial, MaxConnsPerHost: 1}}
+}
+
+// isCutByProxy reports whether a status is a proxy's word that no reply came.
+func isCutByProxy(status int) bool {
+	return status == http.StatusBadGateway || status == http.StatusGatewayTimeout
+}
+
 // try makes one call. Its status is 0 if no reply came, or a 503.
 func (v *visitor) try(method, url, mediaType, body string) (status int, reply []byte) {
 	r := must(http.NewRequestWithContext(v.t.Context(), method, url, strings.NewReader(body)))
@@ -106,6 +126,8 @@ func (v *visitor) try(method, url, mediaType, body string) (status int, reply []
 		reply, err = io.ReadAll(response.Body)
 	}
 	switch {
+	case err == nil && isCutByProxy(response.StatusCode):
+		v.cut.Add(1)
 	case err == nil && response.StatusCode != http.StatusServiceUnavailable:
 		return response.StatusCode, reply
 	case err == nil:
@@ -114,16 +136,19 @@ func (v *visitor) try(method, url, mediaType, body string) (status int, reply []
 		v.cut.Add(1)
 	}
 	<-time.After(10 * time.Millisecond)
-	return 0, nil
+	return 0, reply
 }
 
 // insist repeats a call until it gets a reply, and returns that if it has the wanted status.
 // repeated is a status that only a repetition may get in its place.
 func (v *visitor) insist(method, url, mediaType, body string, wanted, repeated int) (reply []byte, ok bool) {
 	for tries := 0; v.t.Context().Err() == nil; tries++ {
-		if status, reply := v.try(method, url, mediaType, body); status == wanted || status != 0 && status == repeated && tries > 0 {
+		status, reply := v.try(method, url, mediaType, body)
+		isRepetition := tries > 0 || v.behindProxy && method == http.MethodDelete
+		if status == wanted || status != 0 && status == repeated && isRepetition {
 			return reply, true
-		} else if status != 0 {
+		}
+		if status != 0 {
 			v.t.Errorf("%s %s: status %d, want %d: %.500s", method, url, status, wanted, reply)
 			break
 		}
@@ -136,10 +161,14 @@ func (v *visitor) newText() string { return fmt.Sprint("answer-", v.serial.Add(1
 // answerByJSON does not try again, since that would be a second answer to an open link.
 func (v *visitor) answerByJSON() {
 	text := v.newText()
-	if status, reply := v.try(http.MethodPost, v.open.Link, jsonType, `{"data":{"answer":"`+text+`"}}`); status == http.StatusCreated {
+	status, reply := v.try(http.MethodPost, v.open.Link, jsonType, `{"data":{"answer":"`+text+`"}}`)
+	switch {
+	case status == http.StatusCreated:
 		v.noteAnswer(text)
-	} else if status != 0 {
+	case status != 0:
 		v.t.Errorf("status %d: %s", status, reply)
+	case bytes.Contains(reply, []byte("has changed nothing")):
+		v.noteRefusal(text)
 	}
 }
 
@@ -194,7 +223,9 @@ func fileForm(content []byte) (mediaType, body string) {
 
 func (v *visitor) waitByMCP() {
 	call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"getStatus","arguments":{"requestId":"` + v.open.ID + `","wait":1,"limit":5}}}`
-	if reply, ok := v.insist(http.MethodPost, crowdURL+"/mcp", jsonType, call, http.StatusOK, 0); ok && !bytes.Contains(reply, []byte(`"counts"`)) {
+	reply, ok := v.insist(http.MethodPost, crowdURL+"/mcp", jsonType, call, http.StatusOK, 0)
+	lostPostgres := v.in.databaseURL != "" && bytes.Contains(reply, []byte(`"code":"unavailable"`)) // a file can always be read
+	if ok && !lostPostgres && !bytes.Contains(reply, []byte(`"counts"`)) {
 		v.t.Errorf("getStatus gave %s", reply)
 	}
 }

@@ -31,7 +31,7 @@ type refunds struct {
 	approvals sync.Map
 }
 
-// post returns false if no server answered.
+// post returns false if no server answered, or only to say that it cannot just now.
 func (r *refunds) post(ctx context.Context, method, path, body string) (reply string, answered bool) {
 	s := r.server.Load()
 	if s == nil {
@@ -46,7 +46,7 @@ func (r *refunds) post(ctx context.Context, method, path, body string) (reply st
 	}
 	defer response.Body.Close()
 	text, err := wire.ReadAll(response.Body)
-	return string(text), err == nil
+	return string(text), err == nil && response.StatusCode != http.StatusServiceUnavailable && !isCutByProxy(response.StatusCode)
 }
 
 // agent gives up on a call that is held for long, as one whose process was killed is until it counts as unknown.
@@ -102,19 +102,11 @@ func (r *refunds) decide(ctx context.Context, link string) bool {
 func TestFaultGateKilledAtRandomMoments(t *testing.T) {
 	t.Parallel()
 	shop, r := upstreamtest.New(t), &refunds{smtp: mailtest.Start(t, mailtest.Options{})}
-	file := filepath.Join(t.TempDir(), "config.yaml")
-	must(0, os.WriteFile(file, []byte("gates: {shop: {keys: [bot], approvers: [kim@acme.example], max_pending: 1000, "+shop.Command()+"}}"), 0o600))
-	in := install(t, append(r.smtp.Env(), "SAYSO_CONFIG="+file, "SAYSO_LIMITS_ENABLED=false")...)
+	in := install(t, append(r.smtp.Env(), refundGate(t, shop), "SAYSO_LIMITS_ENABLED=false")...)
 	s := in.serve("bot")
 	r.server.Store(s)
-	ctx, stop := context.WithCancel(t.Context())
-	var crowd sync.WaitGroup
-	defer crowd.Wait()
+	stop := r.begin(t, 6)
 	defer stop()
-	crowd.Go(func() { r.person(ctx) })
-	for range 6 {
-		crowd.Go(func() { r.agent(ctx) })
-	}
 
 	kills := shortOrLong(8, 200)
 	for range kills {
@@ -128,9 +120,34 @@ func TestFaultGateKilledAtRandomMoments(t *testing.T) {
 		r.server.Store(s)
 	}
 	stop()
-	crowd.Wait()
 	s.stop(syscall.SIGTERM)
+	t.Logf("%d kills", kills)
+	r.balance(t, shop)
+}
 
+// refundGate returns the variable that gives a server the gate, for the key "bot".
+func refundGate(t *testing.T, shop upstreamtest.Shop) string {
+	file := filepath.Join(t.TempDir(), "config.yaml")
+	must(0, os.WriteFile(file, []byte("gates: {shop: {keys: [bot], approvers: [kim@acme.example], max_pending: 1000, "+shop.Command()+"}}"), 0o600))
+	return "SAYSO_CONFIG=" + file
+}
+
+// begin sets the person and some agents to work.
+func (r *refunds) begin(t *testing.T, agents int) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var working sync.WaitGroup
+	working.Go(func() { r.person(ctx) })
+	for range agents {
+		working.Go(func() { r.agent(ctx) })
+	}
+	return func() {
+		cancel()
+		working.Wait()
+	}
+}
+
+// balance checks that each refund that ran was approved, and ran once.
+func (r *refunds) balance(t *testing.T, shop upstreamtest.Shop) {
 	runs := map[int]int{}
 	for _, call := range shop.Calls() {
 		var amount int
@@ -140,5 +157,5 @@ func TestFaultGateKilledAtRandomMoments(t *testing.T) {
 			t.Errorf("the refund of %d ran %d times, and was approved: %t", amount, runs[amount], approved)
 		}
 	}
-	t.Logf("%d kills; of %d refunds, %d ran", kills, r.amounts.Load(), len(runs))
+	t.Logf("of %d refunds, %d ran", r.amounts.Load(), len(runs))
 }

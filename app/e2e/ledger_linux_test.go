@@ -14,6 +14,7 @@ import (
 	"sayso/app/wire"
 	"sayso/delivery/mail/mailtest"
 	"sayso/store"
+	"sayso/store/postgrestest"
 	"sayso/store/storetest"
 )
 
@@ -31,13 +32,14 @@ type ledger struct {
 	mu           sync.Mutex
 	requests     map[string]string // the address that each must invite, if any
 	acknowledged map[string]bool
+	refused      map[string]bool   // with the word that nothing was changed
 	hooked       map[string]string // each answer's webhook-id
 }
 
 func newLedger(in *installation) *ledger {
 	l := &ledger{
 		t: in.t, in: in, mail: mailtest.Start(in.t, mailtest.Options{}),
-		requests: map[string]string{}, acknowledged: map[string]bool{}, hooked: map[string]string{},
+		requests: map[string]string{}, acknowledged: map[string]bool{}, refused: map[string]bool{}, hooked: map[string]string{},
 	}
 	receiver := httptest.NewServer(http.HandlerFunc(l.receive))
 	in.t.Cleanup(receiver.Close)
@@ -82,6 +84,18 @@ func (l *ledger) noteAnswer(text string) {
 	l.acknowledged[text] = true
 }
 
+func (l *ledger) noteRefusal(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.refused[text] = true
+}
+
+func (l *ledger) isHooked(text string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.hooked[text] != ""
+}
+
 func (l *ledger) answers() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -113,6 +127,11 @@ func (l *ledger) balance() (unacknowledged int) {
 			l.t.Errorf("%s was acknowledged and is lost", text)
 		}
 	}
+	for text := range l.refused {
+		if stored[text] {
+			l.t.Errorf("%s is stored, though its sender was told that nothing had changed", text)
+		}
+	}
 	eventually(l.t, func() error {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -123,7 +142,11 @@ func (l *ledger) balance() (unacknowledged int) {
 		}
 		return wantCount(len(l.hooked), len(stored))
 	})
-	l.checkDatabase()
+	if l.in.databaseURL == "" {
+		l.checkSQLite()
+	} else {
+		l.checkPostgres()
+	}
 	l.t.Logf("%d requests; %d answers acknowledged, %d stored and at the webhook", len(l.requests), len(l.acknowledged), len(stored))
 	return len(stored) - len(l.acknowledged)
 }
@@ -149,7 +172,7 @@ func (l *ledger) readRequest(id string, stored map[string]bool) {
 	}
 }
 
-func (l *ledger) checkDatabase() {
+func (l *ledger) checkSQLite() {
 	db := l.in.database()
 	for query, sound := range map[string]string{
 		`PRAGMA integrity_check`:                        "ok",
@@ -166,6 +189,21 @@ func (l *ledger) checkDatabase() {
 		must(0, db.QueryRow(`SELECT (SELECT count(*) FROM slots WHERE key != zeroblob(60)) + (SELECT count(*) FROM chunks JOIN files ON seq = file_seq)`).Scan(&keys))
 		return wantCount(keys, len(storetest.Rows(l.t, l.in.DataDir)))
 	})
+}
+
+func (l *ledger) checkPostgres() {
+	value := func(query string) string { return must(postgrestest.Value(l.in.databaseURL, query)) }
+	slotsInUse := value(`SELECT string_agg(format('SELECT slot FROM %I WHERE slot IS NOT NULL', table_name), ' UNION ALL ')
+		FROM information_schema.columns WHERE table_schema = current_schema() AND column_name = 'slot'`)
+	for what, query := range map[string]string{
+		"keys without a row":      `SELECT count(*) FROM (SELECT seq FROM slots EXCEPT (` + slotsInUse + `)) AS left_over`,
+		"rows without a key":      `SELECT count(*) FROM ((` + slotsInUse + `) EXCEPT ALL SELECT seq FROM slots) AS left_over`,
+		"upload bytes miscounted": `SELECT (SELECT sum(upload_bytes) FROM keys) - (SELECT coalesce(sum(length(c.sealed) - 28), 0) FROM chunks c JOIN files ON seq = file_seq)`, // less nonce and tag
+	} {
+		if got := value(query); got != "0" {
+			l.t.Errorf("there are %s %s", got, what)
+		}
+	}
 }
 
 // database opens the file as any other program might.

@@ -17,6 +17,8 @@ type installation struct {
 	binary  string
 	DataDir string
 	env     []string
+	// databaseURL is empty on SQLite.
+	databaseURL string
 }
 
 // install takes further environment as NAME=value, which overrides its own.
@@ -29,7 +31,7 @@ func install(t *testing.T, env ...string) *installation {
 	home := t.TempDir()
 	data := filepath.Join(home, "data")
 	own := []string{"HOME=" + home, "SAYSO_DATA_DIR=" + data, "SAYSO_LISTEN=127.0.0.1:0"}
-	return &installation{t, path, data, append(own, env...)}
+	return &installation{t: t, binary: path, DataDir: data, env: append(own, env...)}
 }
 
 // command returns a command that has not been started. It is killed when the test ends.

@@ -43,19 +43,23 @@ func (f front) configuration(name, wholeHost string, replacements ...string) str
 }
 
 func (f front) start(program, configuration string, args ...string) *process {
-	must(0, os.WriteFile(filepath.Join(f.dir, "config"), []byte(configuration), 0o600))
+	must(0, os.WriteFile(filepath.Join(f.dir, "config"), []byte(configuration), 0o600)) //nolint:gosec // the test's own folder
 	return (&installation{t: f.t, binary: program, env: []string{"HOME=" + f.dir}}).start(append(args, filepath.Join(f.dir, "config"))...)
 }
 
 func (f front) nginx() *process {
 	site := f.configuration("nginx.conf", "location / {", "listen 443", "listen "+f.address,
 		"/etc/letsencrypt/live/ask.example.org", f.dir, "/var/log/nginx/error.log", "stderr")
+	return f.startNginx("nginx", site)
+}
+
+func (f front) startNginx(program, site string) *process {
 	var folders strings.Builder
 	for _, use := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		fmt.Fprintf(&folders, "%s_temp_path %s/%[1]s;", use, f.dir)
 	}
 	// Debian's own nginx.conf logs every request, and compresses.
-	return f.start("nginx", fmt.Sprintf("daemon off; master_process off; pid %s/pid; error_log stderr; events {} http { access_log /dev/stdout; gzip on; %s\n%s}", f.dir, &folders, site),
+	return f.start(program, fmt.Sprintf("daemon off; master_process off; pid %s/pid; error_log stderr; events {} http { access_log /dev/stdout; gzip on; %s\n%s}", f.dir, &folders, site),
 		"-e", "stderr", "-c")
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	mathrand "math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -39,7 +40,7 @@ func Start(settings ...string) (s *Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Address, err = freeAddress()
+	s.Address, err = LastingAddress()
 	if err != nil {
 		return nil, err
 	}
@@ -69,12 +70,19 @@ func findPrograms() (string, error) {
 	return filepath.Dir(initdb), err
 }
 
-func freeAddress() (string, error) {
-	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
+// LastingAddress returns a free one on loopback, for a server that stops and comes back.
+// Its port is below those that the system hands out, so no other test is given it meanwhile.
+func LastingAddress() (address string, err error) {
+	const lowest, ports, tries = 12_000, 20_000, 20
+	for range tries {
+		var listener net.Listener
+		address = fmt.Sprint("127.0.0.1:", lowest+mathrand.N(ports)) //nolint:gosec // any port will do
+		listener, err = new(net.ListenConfig).Listen(context.Background(), "tcp", address)
+		if err == nil {
+			return address, listener.Close()
+		}
 	}
-	return listener.Addr().String(), listener.Close()
+	return "", err
 }
 
 func (s *Server) initialise() error {
@@ -169,4 +177,21 @@ func Exec(url, statements string) error {
 		return err
 	}
 	return errors.Join(conn.Exec(ctx, statements).Close(), conn.Close(ctx))
+}
+
+// Value returns, as text, the one value that a query gives.
+func Value(url, query string) (string, error) {
+	ctx := context.Background()
+	conn, err := pgconn.Connect(ctx, url)
+	if err != nil {
+		return "", err
+	}
+	result := conn.ExecParams(ctx, query, nil, nil, nil, nil).Read()
+	if err := errors.Join(result.Err, conn.Close(ctx)); err != nil {
+		return "", err
+	}
+	if len(result.Rows) != 1 || len(result.Rows[0]) != 1 {
+		return "", fmt.Errorf("%s does not give one value", query)
+	}
+	return string(result.Rows[0][0]), nil
 }
