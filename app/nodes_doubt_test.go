@@ -77,6 +77,11 @@ var doubts = map[string]func(*testing.T, *cluster){
 		contains(t, c.b.shell().complains("keys", "revoke", "bot"), "may have taken effect")
 		c.a.api("GET", "/v1/requests", "").is(401)
 	},
+	"the command that asks": func(t *testing.T, c *cluster) {
+		c.loseCommitReply()
+		contains(t, c.b.shell().complains("ask", "once"), "the request may have been made")
+		equal(t, strings.Count(c.a.api("GET", "/v1/requests", "").body, `"once"`), 1)
+	},
 	"a refresh": func(_ *testing.T, c *cluster) {
 		client := c.oauthClient()
 		tokens := client.signIn()

@@ -19,7 +19,7 @@ const cityAndScan = `"schema":{"properties":{"city":{"type":"string","title":"Ci
 func TestNodesShareSignIns(t *testing.T) {
 	t.Parallel()
 	provider := providertest.Start(t)
-	c := startCluster(t, append(provider.Env(), "SAYSO_ADMIN_EMAILS="+kim)...)
+	c := startCluster(t, append(provider.Env(), kimIsAdmin)...)
 	provider.Now = c.clock.Now
 	c.askForLink(kim).is(200)
 	admin := c.spend(c.mailedLink(c.mail, 1))
@@ -73,7 +73,7 @@ func TestNodesShareDraftsUploadsAndOpenPages(t *testing.T) {
 
 func TestNodesShareTheLimitsOnCodesAndSignInMails(t *testing.T) {
 	t.Parallel()
-	c := startCluster(t, "SAYSO_LIMITS_ENABLED=true")
+	c := startCluster(t, limitsOn)
 	link := c.create(`{"title":"Refund?","approval":{"verify":"email"},` + approvers(1) + `}`).Links[0].URL
 	id, code := c.site.hold(c.mail, approver, link, approve)
 	equal(t, together(12, func(i int) reply { return c.enter(link, id, fmt.Sprintf("%08d", i)) })[422], 5)
@@ -83,6 +83,17 @@ func TestNodesShareTheLimitsOnCodesAndSignInMails(t *testing.T) {
 	equal(t, fmt.Sprint(together(10, ask)), "map[200:5 429:5]")
 	c.clock.Advance(3 * time.Minute)
 	equal(t, fmt.Sprint(together(4, ask)), "map[200:1 429:3]")
+}
+
+func TestNodesShareTheBotCheck(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, limitsOn, "SAYSO_LIMITS_UNSOLVED=1/1h")
+	link := c.create(`{"title":"a","audience":{"kind":"open"}}`).URL
+	c.a.answer(link, hello).is(201)
+	c.b.answer(link, hello).is(201)
+	solved := c.a.solved(link)
+	c.b.answer(link, solved).is(201)
+	c.a.answer(link, solved).fails(fault.RateLimited)
 }
 
 func TestNodesShareAGatewaysTasks(t *testing.T) {

@@ -28,9 +28,21 @@ func (s *Service) hold(ctx context.Context, c *ruled, useApproval use) (Reply, e
 		return Reply{Outcome: Limited, Next: nextLimited(c.gate)}, nil
 	}
 	if err != nil {
-		return Reply{}, err
+		return Reply{}, explainOutage(ctx, err)
 	}
-	return s.follow(ctx, c, seq, useApproval)
+	reply, err := s.follow(ctx, c, seq, useApproval)
+	return reply, explainOutage(ctx, err)
+}
+
+// explainOutage rewords a storage failure that may have left something behind. The usual words could be taken to mean that the tool ran.
+func explainOutage(ctx context.Context, err error) error {
+	if !errors.Is(err, store.ErrUnavailable) || !errors.Is(err, store.ErrUncertain) && !fault.HasWritten(ctx) {
+		return err
+	}
+	outage := *fault.From(err)
+	outage.Detail = "Sayso cannot use its storage just now. This call's approvers may have been asked, or its approval may have been used up. " +
+		"Do not run it. Call again shortly with exactly the same input, to see how it stands."
+	return &outage
 }
 
 // follow stays with one question until it has an outcome, or the call's time is up.
@@ -143,17 +155,7 @@ func (s *Service) claim(ctx context.Context, c *ruled, seq int64, state store.Ca
 		act.Done(h.request.ID)
 		return act.Tx.UpdateGateCall(h.GateCall)
 	})
-	if errors.Is(err, store.ErrUncertain) {
-		return false, claimInDoubt(err)
-	}
 	return won && err == nil, err
-}
-
-func claimInDoubt(cause error) error {
-	doubt := *fault.From(cause)
-	doubt.Detail = "Sayso lost its database while taking this call's approval, so that may have been used up. Do not run the call. " +
-		"Call again shortly with exactly the same input, to see how it stands."
-	return &doubt
 }
 
 func (s *Service) claimantHash(c *ruled) []byte {

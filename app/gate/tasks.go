@@ -43,7 +43,7 @@ func (s *Service) StartTask(ctx context.Context, p identity.Principal, g *Gate, 
 		return nil, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, explainOutage(ctx, err)
 	}
 	err = identity.Do(ctx, s.core, p, identity.TasksChange, func(act *identity.Act) error {
 		h, err := c.load(act, seq)
@@ -54,7 +54,7 @@ func (s *Service) StartTask(ctx context.Context, p identity.Principal, g *Gate, 
 		task = describeTask(row, h)
 		return act.Tx.InsertTask(row, tasksPerCall)
 	})
-	return task, err
+	return task, explainOutage(ctx, err)
 }
 
 func describeTask(row store.Task, h held) *Task {
