@@ -78,9 +78,10 @@ var doubts = map[string]func(*testing.T, *cluster){
 		c.a.api("GET", "/v1/requests", "").is(401)
 	},
 	"the command that asks": func(t *testing.T, c *cluster) {
+		c.a.shell().prints("ask", "first") // which makes the commands' own key
 		c.loseCommitReply()
-		contains(t, c.b.shell().complains("ask", "once"), "the request may have been made")
-		equal(t, strings.Count(c.a.api("GET", "/v1/requests", "").body, `"once"`), 1)
+		contains(t, c.b.shell().complains("ask", "qqonce"), "the request may have been made")
+		equal(t, strings.Count(c.a.shell().prints("requests", "list"), "qqonce"), 1)
 	},
 	"a refresh": func(_ *testing.T, c *cluster) {
 		client := c.oauthClient()

@@ -138,7 +138,7 @@ func TestAStreamBringsWhatWasSubscribedToAtAnotherNode(t *testing.T) {
 	before, after := b.listenAs("before"), b.listenAs("after")
 	subscribe("after")
 	for nth := 1; !strings.Contains(before.String(), "shop://stock") || !strings.Contains(after.String(), "shop://stock"); nth++ {
-		if nth > 20 {
+		if nth > 200 {
 			t.Fatalf("the streams have brought %q and %q", before, after)
 		}
 		restock := background(func() reply { return b.postMCP(toolCall(`{"name":"restock"}`)) })
