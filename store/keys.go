@@ -94,11 +94,6 @@ func (tx *Tx) SetKeyHash(seq int64, hash []byte) error {
 	return tx.exec(`UPDATE keys SET hash = ? WHERE seq = ?`, hash, seq)
 }
 
-// KeyByHash returns the key whose secret has this hash, even a revoked one.
-func (tx *Tx) KeyByHash(hash []byte) (Key, error) {
-	return one[Key](tx, selectKeys+`WHERE hash = ?`, hash)
-}
-
 // KeyByID returns a key, even a revoked one.
 func (tx *Tx) KeyByID(id string) (Key, error) { return one[Key](tx, selectKeys+`WHERE id = ?`, id) }
 

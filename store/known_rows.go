@@ -40,6 +40,16 @@ func (tx *Tx) Key(seq int64) (Key, error) {
 	return known.key, nil
 }
 
+// KeyByHash returns the key whose secret has this hash, even a revoked one.
+func (tx *Tx) KeyByHash(hash []byte) (Key, error) {
+	state := &tx.seenKey
+	err := tx.scan([]any{&state.seq, &state.stamp, &state.uploadBytes}, `SELECT seq, stamp, upload_bytes FROM keys WHERE hash = ?`, hash)
+	if err != nil {
+		return Key{}, err
+	}
+	return tx.Key(state.seq)
+}
+
 // RequestByLink returns the request whose open link, or whose recipient's, has this hash.
 func (tx *Tx) RequestByLink(hash []byte) (Request, error) {
 	known := &tx.conn.known
