@@ -76,11 +76,11 @@ func startCluster(t *testing.T, nginx, databaseURL string) *cluster {
 	c.behindProxy = true
 
 	bot := decode[wire.Key](t, in.run("keys", "create", "bot", "--json"))
-	c.refunds = &refunds{smtp: c.mail}
+	c.refunds = &refunds{smtp: c.mail, giveUpAfter: 8 * time.Second} // on a busy machine a refund takes seconds
 	c.refunds.server.Store(&server{URL: "http://" + proxy, Key: bot.Key})
 	c.cursors = []*cursor{c.eventsCursor(), c.responsesCursor()}
 	// The cursors stop last, so that they see all that the others have done.
-	c.stops = []func(){c.setOff(10 * time.Millisecond), c.refunds.begin(t, 2)}
+	c.stops = []func(){c.setOff(10 * time.Millisecond), c.refunds.begin(t, 3)}
 	for _, followed := range c.cursors {
 		c.stops = append(c.stops, followed.follow(c.newVisitor()))
 	}

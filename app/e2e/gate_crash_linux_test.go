@@ -27,6 +27,8 @@ type refunds struct {
 	server  atomic.Pointer[server] // nil while there is none
 	smtp    *mailtest.Server
 	amounts atomic.Int64
+	// giveUpAfter is how long an agent tries one refund.
+	giveUpAfter time.Duration
 	// approvals has, for each amount, the link at which the person has set out to approve it.
 	approvals sync.Map
 }
@@ -53,7 +55,7 @@ func (r *refunds) post(ctx context.Context, method, path, body string) (reply st
 func (r *refunds) agent(ctx context.Context) {
 	for ctx.Err() == nil {
 		call := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund","arguments":{"amount":%d}}}`, r.amounts.Add(1))
-		trying, giveUp := context.WithTimeout(ctx, 2*time.Second)
+		trying, giveUp := context.WithTimeout(ctx, r.giveUpAfter)
 		var tries sync.WaitGroup
 		for range 4 {
 			tries.Go(func() {
@@ -101,7 +103,7 @@ func (r *refunds) decide(ctx context.Context, link string) bool {
 
 func TestFaultGateKilledAtRandomMoments(t *testing.T) {
 	t.Parallel()
-	shop, r := upstreamtest.New(t), &refunds{smtp: mailtest.Start(t, mailtest.Options{})}
+	shop, r := upstreamtest.New(t), &refunds{smtp: mailtest.Start(t, mailtest.Options{}), giveUpAfter: 2 * time.Second}
 	in := install(t, append(r.smtp.Env(), refundGate(t, shop), "SAYSO_LIMITS_ENABLED=false")...)
 	s := in.serve("bot")
 	r.server.Store(s)
