@@ -63,6 +63,9 @@ func (l *Loop) work(ctx context.Context, q *queue, job store.Job) (askedService 
 		return true // cut off by stopping, so the next leader runs it at once
 	}
 	now := l.Clock.Now()
+	if errors.Is(outcome.Err, store.ErrUnavailable) { // which is not the receiver's failure, and so costs no retry
+		outcome = Outcome{Postpone: now.Add(storeRetry)}
+	}
 	if outcome.Pause > 0 {
 		q.pause.extend(now.Add(min(max(outcome.Pause, minPause), maxPause)))
 	}

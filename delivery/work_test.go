@@ -227,3 +227,28 @@ func TestAnOutcomeWhoseCommitStayedInDoubtIsSavedOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestAJobThatFindsTheStoreAwayLosesNoAttempt(t *testing.T) {
+	f := newFixture(t)
+	f.queueOne()
+	began := make(chan struct{})
+	stop := f.runKinds(map[string]delivery.Kind{testKind: {Handle: func(context.Context, store.Job) delivery.Outcome {
+		close(began)
+		return delivery.Outcome{Err: fmt.Errorf("reading the event: %w", store.ErrUnavailable)}
+	}}})
+	<-began
+	job, history := f.job("1")
+	for job.State == store.JobWaiting && !job.DueAt.After(f.clock.Now()) { // until the outcome is saved
+		<-time.After(time.Millisecond)
+		job, history = f.job("1")
+	}
+	stop()
+	if job.State != store.JobWaiting || job.Attempts != 0 || len(history) != 0 {
+		t.Fatalf("got %+v, with the history %+v", job, history)
+	}
+	f.clock.Advance(5 * time.Second)
+	f.run(func(context.Context, store.Job) delivery.Outcome { return delivered })
+	if job := f.tried(); job.State != store.JobDone || job.Attempts != 1 {
+		t.Errorf("got %+v", job)
+	}
+}
