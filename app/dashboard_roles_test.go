@@ -125,6 +125,16 @@ var dashboardCallers = []caller{
 	{"nobody", nobody, false, []openTo{forAnyone}},
 }
 
+// callersToTry has on PostgreSQL only the admin and the members, who between them cause every query.
+func callersToTry() []caller {
+	if !*onPostgres {
+		return dashboardCallers
+	}
+	return slices.DeleteFunc(slices.Clone(dashboardCallers), func(c caller) bool {
+		return !slices.Contains([]string{anAdmin, aMember, aGateMember}, c.address)
+	})
+}
+
 func (c caller) signedIn() bool { return c.address != nobody && c.address != anApprover }
 
 // trial is an office with both teams.
@@ -146,7 +156,7 @@ func TestEveryDashboardRouteAsEveryRole(t *testing.T) {
 		}
 	}
 	unchanged := newTrial(t) // for all but the posts that are let through
-	for _, c := range dashboardCallers {
+	for _, c := range callersToTry() {
 		unchanged.as(c.address)
 	}
 	for _, pattern := range patterns {
@@ -157,7 +167,7 @@ func TestEveryDashboardRouteAsEveryRole(t *testing.T) {
 		}
 		method, path, _ := strings.Cut(strings.Replace(pattern, " ", "", 1), "/admin")
 		route.path = cmp.Or(route.path, path)
-		for _, c := range dashboardCallers {
+		for _, c := range callersToTry() {
 			t.Run(pattern+" as "+c.name, func(t *testing.T) {
 				route := route
 				if c.signedIn() {
