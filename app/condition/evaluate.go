@@ -1,21 +1,13 @@
 package condition
 
-import (
-	"errors"
-	"slices"
-)
-
-// mostItems bounds the lists that one evaluation makes, since a map within a map could make billions of items.
-const mostItems = 1_000_000
-
-var errTooManyItems = errors.New("it makes too many items")
+import "slices"
 
 // evaluation is that of one condition for one call.
 type evaluation struct {
 	facts Facts
 	// variables has the innermost last.
 	variables []namedValue
-	itemsMade int
+	steps     int
 }
 
 type namedValue struct {
@@ -24,6 +16,9 @@ type namedValue struct {
 }
 
 func (e *evaluation) value(n *node) (any, error) {
+	if err := e.spend(1); err != nil {
+		return nil, err
+	}
 	switch n.form {
 	case literal:
 		return n.value, nil
@@ -32,15 +27,15 @@ func (e *evaluation) value(n *node) (any, error) {
 	case variable:
 		return e.variable(n.name), nil
 	case arrayLiteral:
-		return e.counted(e.values(n.operands))
+		return e.values(n.operands)
 	case objectLiteral:
 		return e.object(n)
 	case pathStep:
 		return e.step(n)
 	case application:
-		return e.counted(e.apply(n))
+		return e.apply(n)
 	case iteration:
-		return e.counted(e.iterate(n))
+		return e.iterate(n)
 	case choice:
 		return e.choose(n)
 	case fallback:
@@ -70,16 +65,6 @@ func (e *evaluation) valueOfKind(n *node, wanted kind) (any, error) {
 	return value, wanted.check(value)
 }
 
-// counted passes on a result, and charges the evaluation for it if it is a list.
-func (e *evaluation) counted(result any, err error) (any, error) {
-	items, _ := result.([]any)
-	e.itemsMade += len(items)
-	if e.itemsMade > mostItems {
-		return nil, errTooManyItems
-	}
-	return result, err
-}
-
 func (e *evaluation) variable(name string) any {
 	for _, v := range slices.Backward(e.variables) {
 		if v.name == name {
@@ -106,12 +91,15 @@ func (e *evaluation) bind(n *node) (any, error) {
 }
 
 func (e *evaluation) object(n *node) (any, error) {
-	values, err := e.counted(e.values(n.operands))
+	values, err := e.values(n.operands)
 	if err != nil {
 		return nil, err
 	}
+	if err := e.spend(stepsToRead(values)); err != nil {
+		return nil, err
+	}
 	members := map[string]any{}
-	for pair := range slices.Chunk(values.([]any), 2) {
+	for pair := range slices.Chunk(values, 2) {
 		key, err := only[string](pair[0])
 		if err != nil {
 			return nil, err
@@ -128,10 +116,19 @@ func (e *evaluation) step(n *node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	container, name := values[0], values[1]
+	find := member
 	if n.optional {
-		return optionalMember(values[0], values[1])
+		find = optionalMember
 	}
-	return member(values[0], values[1])
+	value, err := find(container, name)
+	if err != nil {
+		return nil, err
+	}
+	if value == nil { // it may have been looked for in another case too
+		return nil, e.spend(stepsToRead(container, name))
+	}
+	return value, e.spend(stepsToRead(name))
 }
 
 func (e *evaluation) apply(n *node) (any, error) {
@@ -144,7 +141,15 @@ func (e *evaluation) apply(n *node) (any, error) {
 			return nil, err
 		}
 	}
-	return n.function.call(arguments)
+	if err := e.spend(n.function.steps(arguments)); err != nil {
+		return nil, err
+	}
+	result, err := n.function.call(arguments)
+	if err != nil {
+		return nil, err
+	}
+	items, _ := result.([]any)
+	return result, e.spend(len(items))
 }
 
 func (e *evaluation) iterate(n *node) (any, error) {

@@ -15,6 +15,8 @@ type function struct {
 	defaults []any
 	gives    kind
 	call     func(arguments []any) (any, error)
+	// moreSteps is set if call may take more than one pass over its arguments.
+	moreSteps func(arguments []any) int
 }
 
 // plainFunctions and listFunctions are those of Expr that neither round nor convert.
@@ -25,7 +27,7 @@ var plainFunctions = map[string]function{
 	"abs":        ofOne(number, number, absolute),
 	"lower":      ofOne(text, text, strings.ToLower),
 	"upper":      ofOne(text, text, strings.ToUpper),
-	"trim":       ofTwoTexts(text, strings.Trim).withDefault(whiteSpace),
+	"trim":       ofTwoTexts(text, strings.Trim).withDefault(whiteSpace).taking(stepsToTrim),
 	"trimPrefix": ofTwoTexts(text, strings.TrimPrefix).withDefault(" "),
 	"trimSuffix": ofTwoTexts(text, strings.TrimSuffix).withDefault(" "),
 	"hasPrefix":  ofTwoTexts(boolean, strings.HasPrefix),
@@ -73,6 +75,18 @@ func ofTwoTexts[R any](gives kind, f func(a, b string) R) function {
 func (f function) withDefault(last any) function {
 	f.defaults = []any{last}
 	return f
+}
+
+func (f function) taking(moreSteps func(arguments []any) int) function {
+	f.moreSteps = moreSteps
+	return f
+}
+
+func (f function) steps(arguments []any) int {
+	if f.moreSteps == nil {
+		return stepsToRead(arguments...)
+	}
+	return stepsToRead(arguments...) + f.moreSteps(arguments)
 }
 
 func length(a []any) (any, error) {

@@ -77,8 +77,9 @@ func member(container, name any) (any, error) {
 	if value, found := members[key]; found {
 		return value, nil
 	}
+	folded := FoldCase(key)
 	for other := range members {
-		if FoldCase(other) == FoldCase(key) { // the tool may well take it for this one
+		if FoldCase(other) == folded { // the tool may well take it for this one
 			return nil, fmt.Errorf("%.40q is given in another case", key)
 		}
 	}

@@ -26,7 +26,7 @@ var binaryOperators = map[string]function{
 	"contains":   ofTwoTexts(boolean, strings.Contains),
 	"startsWith": ofTwoTexts(boolean, strings.HasPrefix),
 	"endsWith":   ofTwoTexts(boolean, strings.HasSuffix),
-	"matches":    {takes: []kind{text, text}, gives: boolean, call: matchesPattern},
+	"matches":    {takes: []kind{text, text}, gives: boolean, call: matchesPattern, moreSteps: stepsToMatch},
 }
 
 // What an operator stands for where that depends on how its operands are written.
