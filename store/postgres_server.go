@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -56,12 +56,14 @@ func CheckURL(url string) error {
 	return err
 }
 
+// plainURL has no @ but the one that ends its password. With another, a part of that may be taken for a name, which messages show.
+var plainURL = regexp.MustCompile(`^postgres(ql)?://([^@/]*@)?[^@]*$`)
+
 func parsePostgresURL(url string) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig(url)
-	isURL := strings.HasPrefix(url, "postgres://") || strings.HasPrefix(url, "postgresql://")
-	if err != nil || !isURL { // that error quotes the URL, and cannot always tell the password in a faulty one
+	if err != nil || !plainURL.MatchString(url) { // that error quotes the URL, and cannot always tell the password in a faulty one
 		return nil, errors.New("it is no PostgreSQL URL that can be used, such as postgres://sayso:PASSWORD@db.example.org/sayso. " +
-			"Percent-encode any @, /, # or % in the password, and see that the files which it names can be read")
+			"Percent-encode any @, /, # or % in the password or a parameter, and see that the files which it names can be read")
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectPatience
