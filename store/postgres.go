@@ -80,6 +80,20 @@ func (e *postgresEngine) begin() error {
 	if err == nil && version > currentVersion() {
 		return errOutdated
 	}
+	if hasPostgresCode(err, lockNotAvailable) {
+		return errors.Join(err, e.evictFrozenWriter())
+	}
+	return err
+}
+
+// evictFrozenWriter ends the connection of a node that holds the write lock, and stopped while it was sending.
+// The server does not count that as idle, and TCP notices nothing while the node's machine, or a proxy, still answers.
+func (e *postgresEngine) evictFrozenWriter() error {
+	s := e.writing
+	s.conn.Rollback()
+	_, err := s.count(`SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+		WHERE locktype = 'advisory' AND granted AND database = datid AND datname = current_database() AND classid = ? AND objid = ?
+		AND state = 'active' AND wait_event = 'ClientRead' AND state_change < now() - interval '5s'`, s.server.space, writeLock)
 	return err
 }
 
