@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"slices"
 )
 
 // JobFilter narrows a list of jobs. A zero field allows all, but for Keys.
@@ -68,14 +69,30 @@ func (tx *Tx) KindsInUse(keys KeyScope) (kinds []string, err error) {
 		return nil, err
 	}
 	for _, kind := range JobKinds() {
-		jobs, err := tx.NewestJobs(JobFilter{Keys: keys, Kind: kind, WithDetached: true, Limit: 1})
+		hasJobs, err := perKey(keys, func(keySeq int64) ([]bool, error) {
+			has, err := tx.hasJobs(keySeq, kind)
+			return []bool{has}, err
+		})
 		if err != nil {
 			return nil, err
 		}
 		setUp := kind == JobWebhook || site.Has(kind)
-		if setUp || len(jobs) > 0 {
+		if setUp || slices.Contains(hasJobs, true) {
 			kinds = append(kinds, kind)
 		}
 	}
 	return kinds, nil
+}
+
+// jobStates names a table of them, for a WITH.
+const jobStates = `states (name) AS (VALUES ('waiting'), ('done'), ('failed'), ('skipped'))`
+
+// hasJobs takes the seq 0 for all keys. It asks for the first kind from this one on, which PostgreSQL can find only in the right index.
+func (tx *Tx) hasJobs(keySeq int64, kind string) (bool, error) {
+	if keySeq != 0 {
+		return value[bool](tx, `SELECT coalesce(min(kind), '') = ?1 FROM jobs INDEXED BY jobs_by_key WHERE key_seq = ?2 AND kind >= ?1`, kind, keySeq)
+	}
+	return value[bool](tx, `WITH RECURSIVE tries (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs)), `+jobStates+`
+		SELECT EXISTS (SELECT 1 FROM tries, states
+			WHERE (SELECT min(kind) FROM jobs INDEXED BY jobs_by_outcome WHERE attempts = n AND state = name AND kind >= ?1) = ?1)`, kind)
 }

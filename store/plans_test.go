@@ -16,7 +16,7 @@ import (
 var smallTables = []string{"site", "keys", "clock_jumps", "stagings", "epochs", "sqlite_master", "sqlite_sequence"}
 
 // subqueries are the names of those that have a LIMIT or few rows. Their own steps are checked.
-var subqueries = []string{"counted", "few", "latest", "least"}
+var subqueries = []string{"counted", "few", "latest", "least", "states"}
 
 // knownScans are the steps that look like a scan and end early, by function, with why they do.
 var knownScans = map[string]string{
@@ -45,6 +45,7 @@ var knownScans = map[string]string{
 	"SetGroups: SCAN address_groups":                                          "as for Groups",
 	"WaitingLanes: SCAN lanes":                                                "it is no table, but a row for each lane",
 	"Outage: USE TEMP B-TREE FOR ORDER BY":                                    "it sorts the jobs that it has counted",
+	"hasJobs: SCAN tries":                                                     "as for NewestJobs",
 	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
 	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few rows of each part of the index",
 }

@@ -24,9 +24,9 @@ func (tx *Tx) Queue(kind string, now time.Time) (q Queue, err error) {
 	if err != nil {
 		return q, err
 	}
-	err = tx.scan([]any{&q.Failed, (*millis)(&q.TriedAt)}, `SELECT
+	err = tx.scan([]any{&q.Failed, (*millis)(&q.TriedAt)}, `WITH `+jobStates+` SELECT
 		(SELECT count(*) FROM (SELECT 1 FROM jobs WHERE `+inTrouble+` AND state = 'failed' AND kind = ?1 LIMIT ?2) AS counted),
-		(SELECT max(tried_at) FROM jobs WHERE kind = ?1 AND state IN ('waiting', 'done', 'failed', 'skipped') AND tried_at IS NOT NULL)`, kind, MaxCounted)
+		(SELECT max((SELECT max(tried_at) FROM jobs WHERE kind = ?1 AND state = name AND tried_at IS NOT NULL)) FROM states)`, kind, MaxCounted)
 	if err != nil {
 		return q, err
 	}
@@ -53,10 +53,11 @@ func (tx *Tx) Retrying(kind string) (count int, latestError string, err error) {
 func (tx *Tx) addLane(q *Queue, lane Lane, now time.Time) error {
 	var due int
 	var atOnce, timed millis // a job that is to go at once has been due since it was queued
+	// With = for BETWEEN, PostgreSQL would walk along all jobs in the order of their seqs.
 	err := tx.scan([]any{&due, &atOnce, &timed}, `WITH due AS NOT MATERIALIZED (
 			SELECT * FROM jobs WHERE state = 'waiting' AND kind = ?1 AND destination = ?2 AND due_at <= ?3)
 		SELECT (SELECT count(*) FROM (SELECT 1 FROM due LIMIT ?4) AS counted),
-			(SELECT coalesce(requeued_at, created_at) FROM due WHERE due_at = ?5 ORDER BY seq LIMIT 1),
+			(SELECT coalesce(requeued_at, created_at) FROM due WHERE due_at BETWEEN ?5 AND ?5 ORDER BY due_at, seq LIMIT 1),
 			(SELECT due_at FROM due WHERE due_at > ?5 ORDER BY due_at LIMIT 1)`,
 		lane.Kind, lane.Destination, millis(now), MaxCounted-q.Due, millis(AtOnce()))
 	q.Due += due

@@ -1,0 +1,43 @@
+package store
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"sayso/store/postgrestest"
+)
+
+// PostgreSQL ignores INDEXED BY, and would rather walk along a whole table than sort a few rows.
+func TestWhatEachScrapeReadsDoesNotGrowWithTheJobsOnPostgres(t *testing.T) {
+	url := postgrestest.EmptyDatabase(t)
+	db := openAt(t, Source{URL: url})
+	succeeds(t, postgrestest.Exec(url, `
+		INSERT INTO jobs (seq, id, kind, destination, purpose, subject_seq, chain, follows, state, created_at, due_at, attempts, tried_at, key_seq)
+			SELECT n, n, 'mail', '', '', n, n, FALSE, 'done', n, 1, 1, n, 1 FROM generate_series(1, 10000) AS n;
+		UPDATE jobs SET state = 'waiting', attempts = 0, tried_at = NULL WHERE seq > 9700;
+		ANALYZE jobs`))
+	const rowsRead = `SELECT CAST(sum(pg_stat_get_xact_tuples_returned(indexrelid)) AS bigint) FROM pg_index WHERE indrelid = CAST('jobs' AS regclass)`
+	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
+		for round := range 7 { // the sixth may be planned without its values
+			before, err := value[int](tx, rowsRead)
+			succeeds(t, err)
+			for _, keys := range []KeyScope{AllKeys(), OneKey(1)} {
+				kinds, err := tx.KindsInUse(keys)
+				if err != nil || !slices.Equal(kinds, []string{JobWebhook, JobMail}) {
+					t.Errorf("got %v, %v", kinds, err)
+				}
+			}
+			q, err := tx.Queue(JobMail, time.Now())
+			if err != nil || q.Due != 300 || q.TriedAt.UnixMilli() != 9700 || q.Since.UnixMilli() != 9701 {
+				t.Errorf("got %+v, %v", q, err)
+			}
+			after, err := value[int](tx, rowsRead)
+			succeeds(t, err)
+			if after-before > 3000 {
+				t.Errorf("round %d read %d rows", round, after-before)
+			}
+		}
+		return nil
+	}))
+}
