@@ -41,3 +41,27 @@ func TestWhatEachScrapeReadsDoesNotGrowWithTheJobsOnPostgres(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestReadingOneResponseFetchesFewMoreFromPostgres(t *testing.T) {
+	url := postgrestest.EmptyDatabase(t)
+	db, c := openAt(t, Source{URL: url}), newChurn()
+	succeeds(t, db.Write(t.Context(), c.addRequest))
+	succeeds(t, postgrestest.Exec(url, `INSERT INTO responses (seq, id, request_seq, number, submitted_at, decision, verified)
+		SELECT n, n, 1, n, n, '', '' FROM generate_series(1001, 1200) AS n; ANALYZE responses`))
+	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
+		succeeds(t, tx.EachResponse(1, 1000, func(Response) bool { return false }))
+		fetched, err := value[int](tx, `SELECT pg_stat_get_xact_tuples_returned(CAST('responses_request_seq_number_key' AS regclass))`)
+		if fetched == 0 || fetched > 8 {
+			t.Errorf("%d were fetched", fetched)
+		}
+		next := 1001
+		succeeds(t, tx.EachResponse(1, 1000, func(r Response) bool {
+			next++
+			return r.Number == next-1
+		}))
+		if next != 1201 {
+			t.Errorf("reading all stopped before %d", next)
+		}
+		return err
+	}))
+}

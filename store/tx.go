@@ -67,19 +67,23 @@ func each[T any, P record[T]](tx *Tx, visit func(T) bool, query string, args ...
 	}, query, args...)
 }
 
-// pageRows is the LIMIT of a query for eachPaged.
-const pageRows = 64
+// The LIMIT of a query for eachPaged grows from page to page, since a row may have a megabyte and its caller room for only one.
+const (
+	firstPageRows = 4
+	pageRows      = 64
+)
 
 // eachPaged is each for rows that are read a page at a time. args returns the arguments of the page that follows a row, at first start.
 func eachPaged[T any, P record[T]](tx *Tx, visit func(T) bool, query string, start T, args func(last T) []any) error {
-	for last := start; ; {
+	last := start
+	for limit := firstPageRows; ; limit = min(4*limit, pageRows) {
 		rows, more := 0, true
 		err := each[T, P](tx, func(row T) bool {
 			rows++
 			last, more = row, visit(row)
 			return more
-		}, query, append(args(last), pageRows)...)
-		if err != nil || !more || rows < pageRows {
+		}, query, append(args(last), limit)...)
+		if err != nil || !more || rows < limit {
 			return err
 		}
 	}
