@@ -63,7 +63,8 @@ func (tx *Tx) AuditEntriesAfter(after int64, limit int) ([]AuditEntry, error) {
 
 // AuditSeqBefore returns the seq that all entries from a time on follow. Where there are none, that is the newest entry's.
 func (tx *Tx) AuditSeqBefore(at time.Time) (int64, error) {
-	return value[int64](tx, `SELECT coalesce((SELECT min(seq) - 1 FROM audit INDEXED BY audit_by_time WHERE at >= ?), (SELECT max(seq) FROM audit), 0)`, millis(at))
+	// For a bare min(seq), PostgreSQL would walk from the oldest entry on.
+	return value[int64](tx, `SELECT coalesce((SELECT min(seq - 1) FROM audit INDEXED BY audit_by_time WHERE at >= ?), (SELECT max(seq) FROM audit), 0)`, millis(at))
 }
 
 // EachAuditEntryOf visits the entries about one target, the newest first, until visit returns false.

@@ -65,3 +65,19 @@ func TestReadingOneResponseFetchesFewMoreFromPostgres(t *testing.T) {
 		return err
 	}))
 }
+
+func TestFindingTheLatestAuditEntriesReadsNoEarlierOnPostgres(t *testing.T) {
+	url := postgrestest.EmptyDatabase(t)
+	db := openAt(t, Source{URL: url})
+	succeeds(t, postgrestest.Exec(url, `INSERT INTO audit (seq, at, action, recipient_id, decision, verified, verdict, unverified)
+		SELECT n, n, '', '', '', '', '', FALSE FROM generate_series(1, 5000) AS n; ANALYZE audit`))
+	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
+		seq, err := tx.AuditSeqBefore(time.UnixMilli(4501))
+		succeeds(t, err)
+		walked, err := value[int](tx, `SELECT pg_stat_get_xact_tuples_returned(CAST('audit_pkey' AS regclass))`)
+		if seq != 4500 || walked > 500 {
+			t.Errorf("got %d after %d rows", seq, walked)
+		}
+		return err
+	}))
+}
