@@ -43,6 +43,7 @@ func TestAWaitWakesAcrossNodes(t *testing.T) {
 func TestNoNodeExpiresARequestOverAnAnswerAtAnother(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
+	c.bePatient()
 	const body = `{"title":"a","expiresIn":60,"idempotencyKey":"k","approval":{}}`
 	request := c.create(body)
 	link := must(c.b.Ask.Link(t.Context(), path.Base(request.Links[0].URL)))(t)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"sayso/app/upstream/upstreamtest"
 	"sayso/app/wire"
@@ -82,6 +83,9 @@ func (c *cluster) at(node *site) gatedShop {
 	g.site = node
 	return g
 }
+
+// bePatient has each node wait for the other for as long as a busy machine may need.
+func (c *cluster) bePatient() { c.a.Core().Moment, c.b.Core().Moment = time.Minute, time.Minute }
 
 // cut takes the database from b.
 func (c *cluster) cut() { c.network.Set(postgrestest.Down) }

@@ -33,14 +33,16 @@ type Parts struct {
 // Core is shared by all operations on one data directory. No door holds it.
 type Core struct {
 	Parts
-	Forms    *form.Cache
+	Forms *form.Cache
+	// Moment is how long, by the real clock, another process is given to write what only it knows of.
+	Moment   time.Duration
 	waits    waits
 	arrivals arrivals
 }
 
 // New returns a Core.
 func New(p Parts) *Core {
-	return &Core{Parts: p, Forms: form.NewCache(), waits: waits{byKey: map[int64]int{}, draining: make(chan struct{})}}
+	return &Core{Parts: p, Forms: form.NewCache(), Moment: 2 * time.Second, waits: waits{byKey: map[int64]int{}, draining: make(chan struct{})}}
 }
 
 // Now is as exact as the store keeps it.

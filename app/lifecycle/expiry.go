@@ -108,7 +108,6 @@ func expireAll(ctx context.Context, c *core.Core, overdue overdueRequests) error
 // letServerGoFirst gives other processes that serve the links a moment to end some requests, since only they know of the
 // answers that are on their way. The moment begins when nothing holds up their writes, and so goes by the real clock.
 func letServerGoFirst(ctx context.Context, c *core.Core, firstSeq int64, overdue overdueRequests) error {
-	const moment = 2 * time.Second
 	if c.AnotherServes == nil {
 		return nil
 	}
@@ -123,7 +122,7 @@ func letServerGoFirst(ctx context.Context, c *core.Core, firstSeq int64, overdue
 		open, err = overdue(tx, 1)
 		return err
 	})
-	for over := time.After(moment); err == nil && len(open) > 0; {
+	for over := time.After(c.Moment); err == nil && len(open) > 0; {
 		select {
 		case <-changed:
 			open, err = overdue.read(ctx, c, 1)
