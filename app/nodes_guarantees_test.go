@@ -127,3 +127,16 @@ func TestJobsGoOnAfterTheLeadingNodeStops(t *testing.T) {
 	c.a.stop()
 	c.b.confirm(c.mail, kim, second.Links[0].URL, approve).is(201)
 }
+
+func TestWhatEndsARequestAfterItsDeadlineLeavesItExpired(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t)
+	c.bePatient()
+	approval, form := c.create(`{"title":"a","expiresIn":60,"approval":{}}`), c.create(`{"title":"a","expiresIn":60}`)
+	revoked := c.create(`{"title":"a","expiresIn":60,"approval":{}}`)
+	c.clock.Advance(time.Minute)
+	equal(t, decode[wire.Status](c.close(approval, "").is(200)).Verdict, wire.VerdictExpired)
+	equal(t, decode[wire.Status](c.close(form, "").is(200)).Status, wire.StatusExpired)
+	must(c.b.Keys.Revoke(t.Context(), operator, "bot"))(t)
+	equal(t, wire.Verdict(c.b.row(revoked).Verdict), wire.VerdictExpired)
+}

@@ -28,6 +28,8 @@ type Request struct {
 	tx   *store.Tx
 	// asOf is the time that its deadline and its codes' are held against. It is behind Now while an earlier submission is under way.
 	asOf time.Time
+	// awaitsNodes says that its time has run out, and that it stays open only for an answer which another node may have.
+	awaitsNodes bool
 	// tightened says that the key's policy has changed something which is not saved yet.
 	tightened  bool
 	withdrawn  bool
@@ -46,10 +48,15 @@ func Load(c *core.Core, tx *store.Tx, row store.Request) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if others {
-		asOf = row.ExpiresAt.Add(-time.Millisecond)
+	if !others {
+		return load(c, tx, row, now, asOf)
 	}
-	return load(c, tx, row, now, asOf)
+	r, err := load(c, tx, row, now, row.ExpiresAt.Add(-time.Millisecond))
+	if err != nil {
+		return nil, err
+	}
+	r.awaitsNodes = true
+	return r, nil
 }
 
 // earliestUnderWay returns when the first of this process's submissions to a request arrived, or else now.

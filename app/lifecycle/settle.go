@@ -80,6 +80,17 @@ func (r *Request) Close(actor string) (closed bool, err error) {
 
 // ending goes by what is loaded.
 func (r *Request) ending() ending {
+	end := r.endingAsOf()
+	if r.awaitsNodes && end.status == wire.StatusClosed { // its time ran out before that
+		late := *r
+		late.asOf = r.Now
+		return late.endingAsOf()
+	}
+	return end
+}
+
+// endingAsOf holds the deadline against asOf.
+func (r *Request) endingAsOf() ending {
 	switch {
 	case r.Approval != nil:
 		outcome := r.Outcome()
@@ -100,7 +111,7 @@ func (r *Request) ending() ending {
 
 // findEnding is ending, but also looks whether the key's policy bars everyone who has yet to answer a form.
 func (r *Request) findEnding() (ending, error) {
-	if end := r.ending(); end.status != "" || r.Approval != nil || r.Open || r.Key.AllowRecipients == "" {
+	if end := r.ending(); end.status != "" || r.Approval != nil || r.Open || r.awaitsNodes || r.Key.AllowRecipients == "" {
 		return end, nil
 	}
 	nobody, err := r.nobodyMayAnswer()
