@@ -140,3 +140,23 @@ func TestWhatEndsARequestAfterItsDeadlineLeavesItExpired(t *testing.T) {
 	must(c.b.Keys.Revoke(t.Context(), operator, "bot"))(t)
 	equal(t, wire.Verdict(c.b.row(revoked).Verdict), wire.VerdictExpired)
 }
+
+func TestNoNodeInvitesToARequestWhoseTimeHasRunOut(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t)
+	c.bePatient()
+	c.mail.Refuse(kim, 451)
+	request := c.create(`{"title":"a","expiresIn":3600,"sendEmail":true,"audience":{"recipients":[{"email":"` + kim + `"}]}}`)
+	id := c.awaitAttempts(request, 1).ID
+	c.mail.Refuse(kim, 0)
+	c.clock.Advance(time.Hour)
+	c.eventually("the invitation's next turn", func() bool {
+		var job store.Job
+		must(0, c.a.Core().Read(t.Context(), func(tx *store.Tx) (err error) { // the API would wait for the expiry
+			job, err = tx.JobByID(id)
+			return err
+		}))(t)
+		return job.Detail == "the request has ended" || len(c.mail.To(kim)) > 0
+	})
+	equal(t, len(c.mail.To(kim)), 0)
+}

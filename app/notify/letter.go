@@ -110,7 +110,7 @@ func whyNoAnswer(r *lifecycle.Request, p *store.Recipient) string {
 	switch {
 	case p.Responded:
 		return SkipResponded
-	case r.Status().Final():
+	case r.Status().Final(), r.Overdue(r.Now): // an expiry may not be recorded yet
 		return skipEnded
 	case r.IsPassedOver(p):
 		return skipPassedOver
