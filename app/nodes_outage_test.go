@@ -151,3 +151,19 @@ func TestACallThatHasWrittenDoesNotSayThatNothingHasChanged(t *testing.T) {
 	_, err := c.b.Keys.Revoke(ctx, operator, "other")
 	contains(t, err.Error(), "may have taken effect")
 }
+
+func TestACallThatRunsThroughALongOutageIsNotCalledUnknown(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t)
+	c.bePatient()
+	id := decode[taskReply](c.at(c.b).gateRPC("tools/call", "slow", `"name":"slow"`)).Result.TaskID
+	c.decide(1, approve)
+	c.awaitCalls("slow {}")
+	c.cut()
+	c.clock.Advance(time.Minute)
+	time.AfterFunc(500*time.Millisecond, func() { c.network.Set(postgrestest.Up) })
+	contains(t, c.at(c.a).gateTask("get", id).body, `"status":"working"`)
+	must(0, c.shop.Finish())(t)
+	contains(t, c.at(c.a).outcomeOfTask(id), "finished")
+	equal(t, c.ran(), "slow {}")
+}

@@ -119,7 +119,7 @@ func (s *Service) read(ctx context.Context, c *ruled, seq int64) (h held, err er
 		h, err = c.load(act, seq)
 		return err
 	}
-	err = identity.Do(ctx, s.core, c.principal, identity.GatesRead, look)
+	err = s.lookPastSilence(ctx, c.principal, &h, look)
 	if err != nil || !h.request.Overdue(h.now) {
 		return h, err
 	}
@@ -128,6 +128,16 @@ func (s *Service) read(ctx context.Context, c *ruled, seq int64) (h held, err er
 	}
 	err = identity.Do(ctx, s.core, c.principal, identity.GatesRead, look)
 	return h, err
+}
+
+// lookPastSilence runs a look that sets h. An outage lets a running call's lease run out, so its process gets a moment to be heard again.
+func (s *Service) lookPastSilence(ctx context.Context, p identity.Principal, h *held, look func(*identity.Act) error) error {
+	err := identity.Do(ctx, s.core, p, identity.GatesRead, look)
+	began := time.Now()
+	for err == nil && h.isSilent() && time.Since(began) < s.core.Moment && s.core.AwaitRetry(ctx) {
+		err = identity.Do(ctx, s.core, p, identity.GatesRead, look)
+	}
+	return err
 }
 
 // load returns the question that a call follows, unless that call may no longer do so.

@@ -96,6 +96,9 @@ func (h held) outcome() Outcome {
 	return Unknown
 }
 
+// isSilent reports whether the process that runs the call has not been heard of in time.
+func (h held) isSilent() bool { return h.State == store.CallRunning && h.outcome() == Unknown }
+
 // verdict goes by what is recorded, and not by the clock: a decision that came in time may be on its way.
 func (h held) verdict() Outcome {
 	switch verdict := wire.Verdict(h.request.Verdict); {

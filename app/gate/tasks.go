@@ -83,7 +83,7 @@ func findTask(act *identity.Act, g *Gate, id string) (row store.Task, h held, er
 func (s *Service) Task(ctx context.Context, p identity.Principal, g *Gate, id string) (*Task, error) {
 	var row store.Task
 	var h held
-	err := identity.Do(ctx, s.core, p, identity.GatesRead, func(act *identity.Act) (err error) {
+	err := s.lookPastSilence(ctx, p, &h, func(act *identity.Act) (err error) {
 		row, h, err = findTask(act, g, id)
 		return err
 	})
