@@ -58,6 +58,17 @@ var doubts = map[string]func(*testing.T, *cluster){
 		c.mend()
 		admin.post(path, post).is(303)
 	},
+	"a leaked key's rotation": func(t *testing.T, c *cluster) {
+		link := c.create(`{"title":"a"}`).Links[0].URL
+		admin, path := c.b.console(), "/keys/"+c.key.ID+"/rotate"
+		post := admin.get(path).page().Pick(tickLeaked).Press("Rotate the key")
+		c.loseCommitReply()
+		post = admin.post(path, post).says("may have been done").again()
+		c.mend()
+		c.clock.Advance(time.Minute)
+		c.ping(admin.post(path, post).shownSecrets().Key).is(200)
+		equal(t, c.visit(link).status != 200, true)
+	},
 	"a new request": func(t *testing.T, c *cluster) {
 		const body = `{"title":"once","idempotencyKey":"k"}`
 		c.loseCommitReply()

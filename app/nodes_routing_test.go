@@ -146,3 +146,15 @@ func TestAStreamBringsWhatWasSubscribedToAtAnotherNode(t *testing.T) {
 		restock()
 	}
 }
+
+func TestADoubleClickAtTwoNodesRotatesALeakedKeyOnce(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t)
+	request := c.create(`{"title":"a"}`)
+	together(60, func(int) reply { return c.api("POST", "/v1/requests", `{"title":"a"}`) }) // so that the links take several writes
+	admin, path := c.console(), "/keys/"+c.key.ID+"/rotate"
+	shown := admin.sentFiveTimes(path, admin.get(path).page().Pick(tickLeaked).Press("Rotate the key"))
+	c.ping(shown.Key).is(200)
+	equal(t, c.visit(request.Links[0].URL).status != 200, true)
+	equal(t, strings.Count(c.a.auditTrail(), "keys rotate"), 1)
+}

@@ -16,6 +16,9 @@ import (
 // secretOverlap is how long a receiver has to take on a rotated webhook secret.
 const secretOverlap = 24 * time.Hour
 
+// linksPatience is how long after a leaked key's rotation a repeat leaves the links to whoever began on them, perhaps at another node.
+const linksPatience = 30 * time.Second
+
 // Rotate gives a key new secrets. The old API key ends at once. If the key
 // has leaked, so do the old webhook secret and every link that is still open.
 func (s *Service) Rotate(ctx context.Context, p identity.Principal, nameOrID string, leaked bool) (wire.Key, error) {
@@ -47,6 +50,9 @@ func (s *Service) newRotation(form *Form, seed string, leaked bool) rotation {
 	return rotation{form: form, leaked: leaked, secret: s.core.Keyring.DerivedID(secretPrefix, seed), mark: s.core.Keyring.DerivedID("rotation", seed)}
 }
 
+// begunMark is stored in the place of mark while a leaked key's links are being replaced.
+func (r rotation) begunMark() string { return "begun " + r.mark }
+
 func (r rotation) action() identity.Action {
 	if r.leaked {
 		return identity.KeysRotateLeaked
@@ -56,19 +62,24 @@ func (r rotation) action() identity.Action {
 
 func (s *Service) rotate(ctx context.Context, p identity.Principal, nameOrID string, r rotation) (wire.Key, error) {
 	var key store.Key
-	err := identity.Do(ctx, s.core, p, r.action(), func(act *identity.Act) (err error) {
+	var isRepeat bool
+	begin := func(act *identity.Act) (err error) {
 		key, err = findInForce(act.Tx, nameOrID)
+		isRepeat = (key.RotationMark == r.mark || key.RotationMark == r.begunMark()) && s.isRecent(key.RotatedAt)
 		switch {
-		case err != nil:
+		case err != nil, isRepeat:
 			return err
-		case key.RotationMark == r.mark && s.isRecent(key.RotatedAt):
-			return nil
 		case r.form != nil && r.form.Rotations != key.Rotations:
 			return overtaken(key)
 		}
 		act.Done(key.Name)
 		return r.replaceSecrets(act, &key)
-	})
+	}
+	err := identity.Do(ctx, s.core, p, r.action(), begin)
+	// Replacing the links beside the first click would send everyone two, of which one is dead.
+	for err == nil && isRepeat && key.RotationMark != r.mark && s.core.Now().Sub(key.RotatedAt).Abs() < linksPatience && s.core.AwaitRetry(ctx) {
+		err = identity.Do(ctx, s.core, p, r.action(), begin)
+	}
 	if err != nil {
 		return wire.Key{}, err
 	}
@@ -89,7 +100,7 @@ func (r rotation) replaceSecrets(act *identity.Act, key *store.Key) (err error) 
 	}
 	key.RotatedAt, key.RotationMark, key.OverlapEnds = act.Now, r.mark, act.Now.Add(secretOverlap)
 	if r.leaked { // its mark waits for the links, so that no repeat shows as done what a crash has cut short
-		key.RotationMark, key.OverlapEnds, key.LeakedAt = "", time.Time{}, act.Now
+		key.RotationMark, key.OverlapEnds, key.LeakedAt = r.begunMark(), time.Time{}, act.Now
 	}
 	if key.BuiltIn {
 		return act.Tx.UpdateKey(key)
