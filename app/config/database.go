@@ -40,8 +40,14 @@ func (l *loader) checkDatabase(c Config) {
 	if c.DatabaseURL.Text != "" && c.DatabaseURL.File != "" {
 		l.fail("give %s or %s, not both", l.named("database_url"), l.named("database_url_file"))
 	}
+	// Whoever types the flag means other data than the server's, such as a trial restore. A data_dir in the file or the environment is only a package's default.
+	if l.values["data_dir"].source == "--"+FlagName("data_dir") {
+		l.fail("--data-dir is for SQLite, but %s says that the data is on PostgreSQL: "+
+			"leave the flag out, or give --config a file without that setting", l.named(c.databaseSetting()))
+	}
 	if c.SecretKeyFile == "" {
-		l.fail("%s needs secret_key_file, with the same secret on every node: write a new one with sayso secret-key", l.named(c.databaseSetting()))
+		l.fail("%s needs secret_key_file, with the same secret on every node: "+
+			"use the secret.key of the data that you are moving, or write a new one with sayso secret-key", l.named(c.databaseSetting()))
 	}
 	if c.BaseURL == "" {
 		l.fail("%s needs base_url, the one address at which people reach all nodes", l.named(c.databaseSetting()))
