@@ -55,8 +55,12 @@ func (s *postgresSession) beginPatiently(ctx context.Context) error {
 }
 
 func (s *postgresSession) migrate(ctx context.Context, pending []migration) error {
+	const insufficientPrivilege = "42501"
 	for _, m := range pending {
 		err := s.conn.Script(ctx, fmt.Sprintf("%s\nUPDATE data_format SET version = %d", m.script(), m.version))
+		if hasPostgresCode(err, insufficientPrivilege) {
+			return fmt.Errorf("%w: connect as the user who owns the database and its tables", err)
+		}
 		if err != nil {
 			return fmt.Errorf("step %d: %w", m.version, err)
 		}

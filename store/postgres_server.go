@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -140,6 +141,9 @@ func (p *postgresServer) dial(ctx context.Context, config *pgconn.Config, settin
 		return nil, err
 	}
 	pg, err := pgconn.ConnectConfig(ctx, config)
+	if failure, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		err = dialError{failure}
+	}
 	if pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded) {
 		p.noteFailure(err)
 	}
@@ -150,6 +154,24 @@ func (p *postgresServer) dial(ctx context.Context, config *pgconn.Config, settin
 		return nil, errors.Join(err, pg.Close(ctx))
 	}
 	return pg, nil
+}
+
+// dialError says on one line why each address failed. By default the driver tries each twice, with and without TLS, and reports both.
+type dialError struct{ cause *pgconn.ConnectError }
+
+func (e dialError) Unwrap() error { return e.cause }
+
+func (e dialError) Error() string {
+	tries := slices.Compact(strings.Split(e.cause.Unwrap().Error(), "\n"))
+	var reasons []string
+	for i, try := range tries {
+		address, lacksTLS := strings.CutSuffix(try, "tls error: server refused TLS connection")
+		triedWithout := lacksTLS && i+1 < len(tries) && strings.HasPrefix(tries[i+1], address)
+		if !triedWithout {
+			reasons = append(reasons, try)
+		}
+	}
+	return strings.Join(reasons, "; ")
 }
 
 func (p *postgresServer) recentFailure() error {

@@ -1,0 +1,34 @@
+package store
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"sayso/store/postgrestest"
+)
+
+func TestAFailureToConnectGivesItsOneCause(t *testing.T) {
+	server := postgrestest.Shared(t)
+	unused, err := postgrestest.LastingAddress()
+	succeeds(t, err)
+	for url, want := range map[string]string{
+		"postgres://sayso:wrong@" + server.Address + "/postgres":           "password authentication failed",
+		"postgres://sayso@" + server.Address + "/postgres?sslmode=require": "server refused TLS",
+		"postgres://sayso@" + unused + "/postgres":                         "dial error",
+	} {
+		_, err := Open(t.Context(), Source{URL: url}, testSecret, Options{})
+		if !errors.Is(err, ErrUnavailable) || strings.Count(err.Error(), "(127.0.0.1)") != 1 || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want only %s", err, want)
+		}
+	}
+}
+
+func TestAUserWhoCannotCreateTablesIsToldToBeTheOwner(t *testing.T) {
+	url := postgrestest.EmptyDatabase(t)
+	succeeds(t, postgrestest.Exec(url, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")) // the default since PostgreSQL 15
+	_, err := Open(t.Context(), Source{URL: url + "&role=pg_monitor"}, testSecret, Options{})
+	if err == nil || !strings.Contains(err.Error(), "the user who owns the database") {
+		t.Errorf("got %v", err)
+	}
+}
