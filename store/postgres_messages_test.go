@@ -2,8 +2,10 @@ package store
 
 import (
 	"errors"
+	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"sayso/store/postgrestest"
 )
@@ -30,5 +32,34 @@ func TestAUserWhoCannotCreateTablesIsToldToBeTheOwner(t *testing.T) {
 	_, err := Open(t.Context(), Source{URL: url + "&role=pg_monitor"}, testSecret, Options{})
 	if err == nil || !strings.Contains(err.Error(), "the user who owns the database") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// logLines hands over each line of a log.
+type logLines chan string
+
+func (l logLines) Write(line []byte) (int, error) {
+	l <- string(line)
+	return len(line), nil
+}
+
+func TestANodeLogsThatPostgresIsBack(t *testing.T) {
+	network, err := postgrestest.NewNetwork(postgrestest.EmptyDatabase(t), 0)
+	succeeds(t, err)
+	t.Cleanup(network.Close)
+	lines := make(logLines, 100)
+	db, err := Open(t.Context(), Source{URL: network.URL}, testSecret, Options{Log: slog.New(slog.NewTextHandler(lines, nil))})
+	succeeds(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	leads, _ := joined(t, db, "node")
+	<-leads
+	network.Set(postgrestest.Up) // which ends every connection
+	deadline := time.After(30 * time.Second)
+	for line := ""; !strings.Contains(line, "connected to PostgreSQL again"); {
+		select {
+		case line = <-lines:
+		case <-deadline:
+			t.Fatal("the log does not say so")
+		}
 	}
 }

@@ -17,8 +17,13 @@ func (e *postgresEngine) join(ctx context.Context, name string, lead func(contex
 	connect := func(ctx context.Context) (*pgconn.PgConn, error) {
 		return e.server.dialWatched(ctx, config, "SELECT pg_advisory_lock_shared("+e.server.lock(nodeLock)+")")
 	}
+	lost := false
 	for pg := redial(ctx, connect); pg != nil; pg = redial(ctx, connect) {
+		if lost {
+			e.db.log.InfoContext(ctx, "connected to PostgreSQL again")
+		}
 		if err := e.contend(ctx, pg, lead); err != nil {
+			lost = true
 			e.db.log.WarnContext(ctx, "lost the connection to PostgreSQL; this node runs no jobs until it is back", "error", err)
 		}
 		leave(pg)
