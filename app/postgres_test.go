@@ -121,6 +121,12 @@ func TestTheSettingsForPostgresSayWhatIsWrong(t *testing.T) {
 	equal(t, namesIn(t, dir), "")
 }
 
+func TestAskingWhileNoNodeServesAdvisesOnlyToStartOne(t *testing.T) {
+	s := startOnPostgres(t)
+	s.stop()
+	contains(t, s.shell().tells("ask", "Lunch?"), "Nothing serves the links just now: run sayso serve.")
+}
+
 func TestTheDatabasesURLCanBeInAFile(t *testing.T) {
 	s := startOnPostgres(t)
 	file := secretFile(t, s.config.DatabaseURL.Text+"\n")

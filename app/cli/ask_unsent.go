@@ -17,7 +17,11 @@ func (a *asking) tellWhatIsLeft(ctx context.Context, sayso *app.App, b backend) 
 		return err
 	}
 	unsent := deliveriesOf(status.Pending).waiting
-	if !served {
+	switch {
+	case served:
+	case sayso.Source().IsShared(): // there, --wait serves no links
+		a.tell("Nothing serves the links just now: run sayso serve.")
+	default:
 		a.tell("Nothing serves the links just now: run sayso serve, or ask with --wait.")
 	}
 	switch {
