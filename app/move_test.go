@@ -14,8 +14,6 @@ import (
 
 	"sayso/app/keyring"
 	"sayso/app/wire"
-	"sayso/delivery/bridge/bridgetest"
-	"sayso/delivery/mail/mailtest"
 	"sayso/store"
 	"sayso/store/postgrestest"
 	"sayso/store/storetest"
@@ -101,53 +99,9 @@ func (s *site) moveTo(t *testing.T, url string) contents {
 	return before
 }
 
-// fillLaterTables does what fills the tables that fillForRelease leaves empty. The site needs the gate "shop", and a bridge that knows Lee.
-func (s *site) fillLaterTables(mail *mailtest.Server, bridge *bridgetest.Server) {
-	s.t.Helper()
-	gated{site: s}.call(wire.GateAllow, "list_orders", "{}")
-	gated{site: s}.tryCall("refund", `{"amount":100}`).is(200)
-	s.Gates.SaveCounts(s.t.Context())
-
-	shipped, _ := s.shipped()
-	s.revise(shipped, onlyJordan)
-	first := s.create(attaching(`"approval":{},`, s.uploaded("plan.txt", "Ground floor")))
-	s.answer(first.Links[0].URL, `{"decision":"declined","comment":"Too dear"}`).is(201)
-	s.revise(first, `"title":"Pay less?"`)
-
-	link := s.create(`{` + trip + `}`).Links[0].URL
-	s.saveWithScan(link, s.visit(link).page().Fill("City", "Leeds"), "ticket.pdf", []byte("%PDF"))
-	s.create(sentForm("", "lee"))
-	s.message(bridge.Service, "lee", 1)
-	s.byMail(mail, "kim").goAway("max", 1, 9).is(200)
-	must(s.Ask.Close(s.t.Context(), operator, wire.CloseInput{Target: wire.Target{RequestID: s.create(`{"title":"a"}`).RequestID}, Erase: true}))(s.t)
-	s.visit("/readyz").is(200)
-}
-
-// plantPassingRows adds, to a stopped site on SQLite, the rows that last only for a moment or come of rare events.
-func (s *site) plantPassingRows() {
-	db := openRaw(s.t, s.config.DataDir, s.config.DatabaseURL.Text)
-	defer db.Close()
-	db.run(`INSERT INTO stagings (request_seq, published) VALUES (1, TRUE) ON CONFLICT DO NOTHING;
-		INSERT INTO answerer_searches (request_seq, policy_hash, after_seq, unfinished) VALUES (1, x'01', 2, FALSE) ON CONFLICT DO NOTHING;
-		INSERT INTO dropped_files (file_seq) VALUES (1000) ON CONFLICT DO NOTHING;
-		INSERT INTO clock_jumps (seq, seen_at, ahead, held_for) VALUES (1000, 1, 2, 3) ON CONFLICT DO NOTHING;
-		INSERT INTO report_marks (key_seq, read_until) VALUES (2, 1) ON CONFLICT DO NOTHING`)
-}
-
 func TestEveryRowMovesToPostgresAndBack(t *testing.T) {
 	url := postgrestest.EmptyDatabase(t)
-	mail, bridge := mailtest.Start(t, mailtest.Options{}), bridgetest.Start(t, atAcme("lee"))
-	s := releaseSite(t, t.TempDir(), mail.Env()...)
-	s.fillForRelease(mail)
-	s.stop()
-	file := filepath.Join(t.TempDir(), "config.yaml")
-	writeGate(t, file, shopRules)
-	s.configure(slices.Concat(mail.Env(), bridge.Env(), []string{"SAYSO_CONFIG=" + file, allowLoopback, "SAYSO_GROUPS_TEAM=kim@acme.example,max@acme.example"})...)
-	s.serve()
-	s.key = s.newKey("bot", wire.KeyInput{})
-	s.fillLaterTables(mail, bridge)
-	s.stop()
-	s.plantPassingRows()
+	s, _ := filledSite(t, t.TempDir())
 
 	s.moveTo(t, url)
 	for table, rows := range s.moveTo(t, "") {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 	"sayso/app/config"
 	"sayso/app/keyring"
 	"sayso/app/wire"
+	"sayso/delivery/mail/mailtest"
 	"sayso/render/jsontree"
 	"sayso/store"
 )
@@ -36,12 +38,14 @@ type release struct {
 
 // exchange is a command or an HTTP request, with its reply. Later replies may have more fields.
 type exchange struct {
-	Command []string       `json:"command,omitempty"`
-	Request string         `json:"request,omitempty"`
-	Headers []string       `json:"headers,omitempty"`
-	Body    string         `json:"body,omitempty"`
-	Status  int            `json:"status,omitzero"`
-	Reply   jsontext.Value `json:"reply"`
+	// WithGate has it made after all others, by a server that has mail and the gate "shop".
+	WithGate bool           `json:"withGate,omitzero"`
+	Command  []string       `json:"command,omitempty"`
+	Request  string         `json:"request,omitempty"`
+	Headers  []string       `json:"headers,omitempty"`
+	Body     string         `json:"body,omitempty"`
+	Status   int            `json:"status,omitzero"`
+	Reply    jsontext.Value `json:"reply"`
 }
 
 // anyText stands in a recorded reply for wording, and for what differs from run to run.
@@ -128,13 +132,20 @@ func (r release) isHonouredOn(t *testing.T, dataDir string) {
 // replay returns the release with the replies and webhooks of today.
 func (r release) replay(t *testing.T, dataDir string) release {
 	s, hooks := releaseSite(t, dataDir), newReceiver(t)
-	defer s.stop()
+	defer func() { s.stop() }()
 	s.shell().prints("keys", "update", r.Key.ID, "--webhook-url", hooks.url)
 	r.Exchanges = slices.Clone(r.Exchanges)
-	for i := range r.Exchanges {
-		r.Exchanges[i].make(s)
+	makeAll := func(withGate bool) {
+		for i := range r.Exchanges {
+			if r.Exchanges[i].WithGate == withGate {
+				r.Exchanges[i].make(s)
+			}
+		}
 	}
+	makeAll(false)
 	posts := s.awaitPosts(hooks, len(r.Webhooks))
+	s.restartWithShopGate(mailtest.Start(t, mailtest.Options{}).Env()...)
+	makeAll(true)
 	r.Webhooks = nil
 	for _, post := range posts {
 		equal(t, signedWith(r.Key.WebhookSecret, post), true)
@@ -232,8 +243,11 @@ func copyOfData(t testing.TB, from string) string {
 
 func migrationSums(t testing.TB) map[string]string {
 	sums := map[string]string{}
-	for _, path := range must(filepath.Glob("../store/migrations/*.sql"))(t) {
-		sums[filepath.Base(path)] = fmt.Sprintf("%x", sha256.Sum256([]byte(readFile(t, path))))
+	const dir = "../store/migrations"
+	for _, pattern := range []string{"*.sql", "postgres/*.sql"} {
+		for _, name := range must(fs.Glob(os.DirFS(dir), pattern))(t) {
+			sums[name] = fmt.Sprintf("%x", sha256.Sum256([]byte(readFile(t, filepath.Join(dir, name)))))
+		}
 	}
 	return sums
 }
