@@ -31,9 +31,11 @@ func (tx *Tx) SetApproval(a Approval) error {
 		ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, proof = ?4, min_approvals = ?5, next_call_at = ?6`, a.fields()...)
 }
 
+const approvalOfRequest = selectApprovals + `WHERE request_seq = ?`
+
 // Approval returns a request's approval.
 func (tx *Tx) Approval(requestSeq int64) (Approval, error) {
-	return one[Approval](tx, selectApprovals+`WHERE request_seq = ?`, requestSeq)
+	return one[Approval](tx, approvalOfRequest, requestSeq)
 }
 
 // NextToCall returns the approval whose stand-in is to be asked first.
@@ -54,7 +56,9 @@ func (tx *Tx) InsertStage(requestSeq int64, s Stage) error {
 	return tx.exec(`INSERT INTO stages (request_seq, number, policy) VALUES (?, ?, ?)`, requestSeq, s.Number, s.Policy)
 }
 
+const stagesOfRequest = `SELECT number, policy FROM stages WHERE request_seq = ? ORDER BY number`
+
 // Stages returns an approval's stages in order.
 func (tx *Tx) Stages(requestSeq int64) ([]Stage, error) {
-	return all[Stage](tx, `SELECT number, policy FROM stages WHERE request_seq = ? ORDER BY number`, requestSeq)
+	return all[Stage](tx, stagesOfRequest, requestSeq)
 }

@@ -25,7 +25,9 @@ func (tx *Tx) InsertDecision(requestSeq int64, d Decision) error {
 	return err
 }
 
+const decisionsOfRequest = `SELECT seat_seq, choice, evidence, changes_requested, at, ` + sealedColumns + ` FROM decisions WHERE request_seq = ? ORDER BY seq`
+
 // Decisions returns an approval's decisions in the order that they were sent.
 func (tx *Tx) Decisions(requestSeq int64) ([]Decision, error) {
-	return all[Decision](tx, `SELECT seat_seq, choice, evidence, changes_requested, at, `+sealedColumns+` FROM decisions WHERE request_seq = ? ORDER BY seq`, requestSeq)
+	return all[Decision](tx, decisionsOfRequest, requestSeq)
 }

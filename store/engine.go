@@ -48,6 +48,8 @@ type session interface {
 	insert(query string, args ...any) (int64, error)
 	// count runs a statement, and returns how many rows it changed.
 	count(query string, args ...any) (int64, error)
+	// expect says that a query is likely to follow, so that it can go along with the next.
+	expect(query string, args ...any)
 	// query calls visit for every row, until that returns false.
 	query(visit func(scanFunc) (more bool, err error), query string, args ...any) error
 

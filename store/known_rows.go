@@ -20,11 +20,13 @@ type knownRows struct {
 // keyState is what tells whether a remembered key is still as it was.
 type keyState struct{ seq, stamp, uploadBytes int64 }
 
+const selectKeyState = `SELECT stamp, upload_bytes FROM keys WHERE seq = ?`
+
 // Key returns a key, even a revoked one.
 func (tx *Tx) Key(seq int64) (Key, error) {
 	state := tx.seenKey
 	if state.seq != seq || seq == 0 {
-		if err := tx.scan([]any{&state.stamp, &state.uploadBytes}, `SELECT stamp, upload_bytes FROM keys WHERE seq = ?`, seq); err != nil {
+		if err := tx.scan([]any{&state.stamp, &state.uploadBytes}, selectKeyState, seq); err != nil {
 			return Key{}, err
 		}
 	}
@@ -60,6 +62,7 @@ func (tx *Tx) RequestByLink(hash []byte) (Request, error) {
 		}
 		*known = knownRows{}
 	}
+	tx.conn.expect(recipientByLink, hash)
 	r, err := one[Request](tx, selectRequests+`WHERE seq = coalesce(
 		(SELECT seq FROM requests WHERE link_hash = ?1), (SELECT request_seq FROM recipients WHERE link_hash = ?1))`, hash)
 	if err != nil || !r.Open { // only an open link has a crowd

@@ -32,6 +32,7 @@ func (m *Message) secrets() secrets {
 
 // InsertMessage adds one, and sets its Seq.
 func (tx *Tx) InsertMessage(m *Message) (err error) {
+	tx.withoutMessages = 0
 	m.Seq, err = tx.insertSealed(m.secrets(), `INSERT INTO messages (slot, sealed, id, channel, destination, request_seq, recipient_seq, revision)
 		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?)`, m.ID, m.Kind, m.Destination, m.RequestSeq, m.RecipientSeq, m.Revision)
 	return err
@@ -44,11 +45,23 @@ func (tx *Tx) Message(seq int64) (Message, error) {
 
 // MessagesOfRequest returns some of a request's that are not ending yet.
 func (tx *Tx) MessagesOfRequest(requestSeq int64, limit int) ([]Message, error) {
+	if tx.withoutMessages == requestSeq {
+		return nil, nil
+	}
 	return all[Message](tx, selectMessages+`WHERE request_seq = ? LIMIT ?`, requestSeq, limit)
 }
 
 // MessagesOfRecipient returns those of a recipient that are not ending yet.
 func (tx *Tx) MessagesOfRecipient(requestSeq, recipientSeq int64) ([]Message, error) {
+	// Most requests have none, and the answer that ends one would ask a second time.
+	hasAny, err := value[bool](tx, `SELECT EXISTS (SELECT 1 FROM messages WHERE request_seq = ?)`, requestSeq)
+	if err != nil {
+		return nil, err
+	}
+	if !hasAny {
+		tx.withoutMessages = requestSeq
+		return nil, nil
+	}
 	return all[Message](tx, selectMessages+`WHERE request_seq = ? AND recipient_seq = ? ORDER BY seq`, requestSeq, recipientSeq)
 }
 

@@ -67,6 +67,10 @@ func (s *postgresSession) count(query string, args ...any) (int64, error) {
 	return result.Changed(), nil
 }
 
+func (s *postgresSession) expect(query string, args ...any) {
+	s.conn.Expect(s.translate(query), args...)
+}
+
 func (s *postgresSession) query(visit func(scanFunc) (bool, error), query string, args ...any) error {
 	result, err := s.conn.Query(s.translate(query), args...)
 	if err != nil {

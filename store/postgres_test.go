@@ -119,6 +119,26 @@ func TestScrubbingLeavesNoDeletedKeyInTheTablesFile(t *testing.T) {
 	}
 }
 
+func TestWhatIsReadAheadCostsNoRoundTripAndIsNeverOutOfDate(t *testing.T) {
+	db, network := behindNetwork(t, postgrestest.EmptyDatabase(t))
+	r := Request{ID: "req", KeySeq: LocalKeySeq, CreatedAt: AtOnce(), ExpiresAt: AtOnce(), DeleteAt: AtOnce()}
+	succeeds(t, db.Write(t.Context(), func(tx *Tx) error {
+		setUpErr := errors.Join(tx.InsertRequest(&r, RequestHashes{}), tx.InsertStage(r.Seq, Stage{1, "any"}))
+		before := network.RoundTrips.Load()
+		tx.ReadAhead(&r, true)
+		_, seatsErr := tx.Seats(r.Seq)
+		first, firstErr := tx.Stages(r.Seq)
+		roundTrips := network.RoundTrips.Load() - before
+		ofAnother, anotherErr := tx.Stages(r.Seq + 1)
+		insertErr := tx.InsertStage(r.Seq, Stage{2, "all"})
+		second, secondErr := tx.Stages(r.Seq)
+		if roundTrips != 1 || len(first) != 1 || len(ofAnother) != 0 || len(second) != 2 {
+			t.Errorf("got %v in %d round trips, then %v and %v", first, roundTrips, ofAnother, second)
+		}
+		return errors.Join(setUpErr, seatsErr, firstErr, anotherErr, insertErr, secondErr)
+	}))
+}
+
 func TestAWriteLearnsWhatBecameOfACommitWhoseReplyWasLost(t *testing.T) {
 	db, network := behindNetwork(t, postgrestest.EmptyDatabase(t))
 	network.CutAtCommit(true, postgrestest.Up)

@@ -63,9 +63,11 @@ func (tx *Tx) Recipient(seq int64) (Recipient, error) {
 	return one[Recipient](tx, selectRecipients+`WHERE seq = ?`, seq)
 }
 
+const recipientByLink = selectRecipients + `WHERE link_hash = ?`
+
 // RecipientByLink returns the recipient whose link has this hash.
 func (tx *Tx) RecipientByLink(hash []byte) (Recipient, error) {
-	return one[Recipient](tx, selectRecipients+`WHERE link_hash = ?`, hash)
+	return one[Recipient](tx, recipientByLink, hash)
 }
 
 // RecipientsByEmail returns the recipients of all requests whose address has this hash.

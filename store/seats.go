@@ -56,9 +56,11 @@ func (tx *Tx) UpdateSeat(s *Seat) error {
 		s.RecipientSeq, s.Vacancy, s.ErasedUnder, millis(s.AskedAt), millis(s.LeftAt), s.LeftBy, millis(s.DeputyNamedAt), s.Email == "", s.Seq)
 }
 
+const seatsOfRequest = selectSeats + `WHERE request_seq = ? ORDER BY seq`
+
 // Seats returns an approval's seats in the order that they were added.
 func (tx *Tx) Seats(requestSeq int64) ([]Seat, error) {
-	return all[Seat](tx, selectSeats+`WHERE request_seq = ? ORDER BY seq`, requestSeq)
+	return all[Seat](tx, seatsOfRequest, requestSeq)
 }
 
 // SeatsByEmail returns the seats of all approvals whose address has this hash.

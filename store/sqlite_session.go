@@ -72,6 +72,8 @@ func (s *sqliteSession) count(query string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
+func (*sqliteSession) expect(string, ...any) {}
+
 func (s *sqliteSession) query(visit func(scanFunc) (bool, error), query string, args ...any) error {
 	stmt, err := s.prepare(query)
 	if err != nil {

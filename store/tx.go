@@ -19,6 +19,8 @@ type Tx struct {
 	changed []Topic
 	// seenKey holds until the transaction changes anything.
 	seenKey keyState
+	// withoutMessages is the seq of a request that it has found to have none, or 0.
+	withoutMessages int64
 }
 
 // changing returns the session for a statement that changes rows.

@@ -74,12 +74,9 @@ func (tx *Tx) DeleteSpareFile(id string) error {
 
 // MarkUnsentLeft has the sweep look at a request's drafts and unsent files, if it has any.
 func (tx *Tx) MarkUnsentLeft(requestSeq int64) error {
-	n, err := tx.count(`UPDATE requests SET unsent_left = TRUE WHERE seq = ?1 AND (
+	tx.touch(DeadlinesTopic())
+	return tx.exec(`UPDATE requests SET unsent_left = TRUE WHERE seq = ?1 AND (
 		EXISTS (SELECT 1 FROM draft_versions WHERE request_seq = ?1) OR EXISTS (SELECT 1 FROM files WHERE request_seq = ?1 AND `+waiting+`))`, requestSeq)
-	if n > 0 {
-		tx.touch(DeadlinesTopic())
-	}
-	return err
 }
 
 // ClearUnsentLeft undoes MarkUnsentLeft.

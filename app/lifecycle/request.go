@@ -76,6 +76,7 @@ func LoadFor(c *core.Core, tx *store.Tx, row store.Request, arrival *core.Arriva
 }
 
 func load(c *core.Core, tx *store.Tx, row store.Request, now, asOf time.Time) (*Request, error) {
+	tx.ReadAhead(&row, IsApproval(&row))
 	key, err := tx.Key(row.KeySeq)
 	if err != nil {
 		return nil, err

@@ -15,9 +15,9 @@ type attempt struct {
 func (c *Conn) Attempt(fn func() (keep bool), undone func(error)) error {
 	a := &attempt{undone: undone}
 	c.held = append(c.held, command("SAVEPOINT attempt", a))
-	c.attempt = a
+	c.attempt, c.expected = a, nil
 	keep := fn()
-	c.attempt = nil
+	c.attempt, c.expected = nil, nil
 	switch {
 	case c.failed != nil:
 		return c.failed

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -48,6 +49,8 @@ type transaction struct {
 	failed error
 	// attempt is the one under way, or nil.
 	attempt *attempt
+	// expected are the queries whose answers still hold.
+	expected []statement
 }
 
 // New returns a Conn that has not connected yet.
@@ -106,8 +109,18 @@ func (c *Conn) Query(sql string, args ...any) (Result, error) {
 	if err := c.hold(sql, args); err != nil {
 		return Result{}, err
 	}
-	result, err := c.flush()
-	return Result{result}, err
+	last := len(c.held) - 1
+	answer := c.answerTo(c.held[last])
+	if answer == nil {
+		result, err := c.flush()
+		return Result{result}, err
+	}
+	c.held = c.held[:last]
+	if answer.result != nil {
+		return *answer, nil
+	}
+	_, err := c.flush()
+	return *answer, err
 }
 
 func (c *Conn) hold(sql string, args []any) error {
@@ -120,6 +133,9 @@ func (c *Conn) hold(sql string, args []any) error {
 	s, err := newStatement(sql, args, c.attempt)
 	if err != nil {
 		return err
+	}
+	if !strings.HasPrefix(sql, "SELECT") {
+		c.expected = nil
 	}
 	c.held = append(c.held, s)
 	c.heldBytes += s.size()

@@ -56,9 +56,13 @@ func (c *Conn) roundTrip(batch []statement) (last *pgconn.Result, done int, err 
 	err = p.Sync()
 	for err == nil && done < len(batch) {
 		last, err = c.read(p, batch[done], toPrepare)
-		if err == nil {
-			done++
+		if err != nil {
+			break
 		}
+		if answer := batch[done].answer; answer != nil {
+			answer.result = last
+		}
+		done++
 	}
 	closeErr := p.Close()
 	return last, done, c.explain(cmp.Or(err, closeErr))

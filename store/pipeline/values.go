@@ -28,6 +28,7 @@ type statement struct {
 	signature
 	values  [][]byte
 	attempt *attempt // nil outside any
+	answer  *Result  // nil unless it is expected
 }
 
 func command(sql string, of *attempt) statement {
@@ -46,7 +47,7 @@ func newStatement(sql string, args []any, of *attempt) (statement, error) {
 			return statement{}, err
 		}
 	}
-	return statement{signature{sql, string(types)}, values, of}, nil
+	return statement{signature: signature{sql, string(types)}, values: values, attempt: of}, nil
 }
 
 func (s statement) typeIDs() []uint32 {
