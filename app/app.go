@@ -12,6 +12,7 @@ import (
 
 	"sayso/app/config"
 	"sayso/app/core"
+	"sayso/app/fault"
 	"sayso/app/guard"
 	"sayso/app/keyring"
 	"sayso/app/leader"
@@ -53,7 +54,7 @@ type Options struct {
 
 // Open opens the database. It serves nothing yet.
 func Open(ctx context.Context, c config.Config, opts Options) (*App, error) {
-	a := &App{config: c, locales: locale.NewSet(), limits: guard.NewLimits(c.Limits, opts.Clock), clock: opts.Clock, log: opts.Log, instance: rand.Text()}
+	a := &App{config: c, locales: locale.NewSet(), limits: guard.NewLimits(c.Limits, opts.Clock), clock: opts.Clock, log: fault.SparingOutages(opts.Log), instance: rand.Text()}
 	if err := a.openData(ctx, opts.Create); err != nil {
 		if !c.SharesDatabase() && (errors.Is(err, fs.ErrPermission) || errors.Is(err, errUnusable)) {
 			err = fmt.Errorf("cannot use the data directory %s: %w\nGive this user the directory, or set data_dir (--data-dir, SAYSO_DATA_DIR) to one that it can write to", c.DataDir, err)
