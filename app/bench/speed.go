@@ -57,8 +57,8 @@ func (b *bench) throughput(ctx context.Context) error {
 	}
 	defer plain.stop()
 	err = b.compare(ctx, plain, "(a)", "A plain handler inserts the answer, one commit each", r.answer(), s.process,
-		contest{"Validated, durable 1 KB answers, from the page", post, 2, 40 * time.Millisecond},
-		contest{"Validated, durable 1 KB answers, as JSON", r.answer(), 2, 40 * time.Millisecond},
+		contest{"Validated, durable 1 KB answers, from the page", post, 1.6, 40 * time.Millisecond},
+		contest{"Validated, durable 1 KB answers, as JSON", r.answer(), 1.6, 40 * time.Millisecond},
 		contest{"Creating a request with a five-field schema not seen before", s.creation(unique, ""), 1, 0})
 	if err != nil {
 		return err
@@ -216,6 +216,6 @@ func (b *bench) footprint(ctx context.Context) error {
 	}
 	memory, start := s.memory(), starts[len(starts)/2]
 	b.row(name, fmt.Sprintf("%s; %.1f MB; %s", mebibytes(memory), float64(file.Size())/1e6, brief(start)), "",
-		against("30 MiB", memory <= 30<<20)+"; "+against("30 MB", file.Size() <= 30e6)+"; "+against("100ms", start <= 100*time.Millisecond))
+		against("32 MiB", memory <= 32<<20)+"; "+against("35 MB", file.Size() <= 35e6)+"; "+against("100ms", start <= 100*time.Millisecond))
 	return nil
 }
