@@ -75,7 +75,7 @@ func (p *program) runRestore(ctx context.Context, in app.RestoreInput) (err erro
 		return fmt.Errorf("nothing was restored: %w", err)
 	}
 	return p.print("Restored the data as of %s into %s.\n%s\n\n%s\n\nStart Sayso with the same base_url as before, then run sayso doctor.",
-		when(done.AsOf), source, endedByRestore(done, in.PlannedMove), unknownToRestore(done))
+		when(done.AsOf), source, endedByRestore(done, in.PlannedMove), unknownToRestore(done, in.PlannedMove))
 }
 
 func endedByRestore(done operator.Restoration, plannedMove bool) string {
@@ -89,12 +89,16 @@ func endedByRestore(done operator.Restoration, plannedMove bool) string {
 	return ended
 }
 
-func unknownToRestore(done operator.Restoration) string {
+func unknownToRestore(done operator.Restoration, plannedMove bool) string {
+	redo := "Do these again before you start it"
+	if plannedMove {
+		redo = "If it was stopped by then, nothing is left to do. Otherwise do these again before you start it"
+	}
 	inForce := "none"
 	if len(done.KeysInForce) > 0 {
 		inForce = strings.Join(done.KeysInForce, ", ")
 	}
-	return "Sayso cannot know what was done after " + when(done.AsOf) + ". Do these again before you start it:\n" +
+	return "Sayso cannot know what was done after " + when(done.AsOf) + ". " + redo + ":\n" +
 		"  - Keys revoked, rotated or restricted since then work as they did before: sayso keys revoke, rotate, update. In force now: " + inForce + ".\n" +
 		"  - People erased and requests deleted since then are back: sayso people erase, sayso requests delete.\n" +
 		"Links that were reissued and forms that were closed since then are open again, and opt-outs since then are lost."
