@@ -78,7 +78,8 @@ func lasting(at string, v, again *jsontree.Value) *jsontree.Value {
 	if v.Is(jsontree.String) && (wording.MatchString(at) || !v.Equal(again)) {
 		return jsontree.NewString(anyText)
 	}
-	v.Delete("_meta") // the server's version and icon
+	v.Delete("_meta")   // the server's version and icon
+	v.Delete("webhook") // which a status has only once the job loop has tried one
 	for _, m := range v.Members() {
 		v.Set(m.Key, lasting(jsontree.Pointer(at, m.Key), m.Value, again.Get(m.Key)))
 	}
