@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"strings"
 	"sync"
@@ -84,6 +85,7 @@ func startGauge(b *testing.B) gauge {
 }
 
 func BenchmarkTenThousandPeople(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(100)) // or the heap would be that of the tests' own setting
 	const people, answer = wire.MaxRecipients, `{"data":{"city":"Porto","age":34,"note":"I would rather go by train"}}`
 	g := startGauge(b)
 	body := `{"title":"Offsite","sendEmail":true,"idempotencyKey":"offsite",` + benchForm + `,"audience":{"recipients":` + staff(0, people) + `}}`

@@ -49,7 +49,7 @@ func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
 	}
 	jobs, err := perKey(f.Keys, func(keySeq int64) ([]Job, error) {
 		return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
-			`+selectJobs+`INDEXED BY `+source+` attempts IN (SELECT n FROM tries)
+			`+selectJobs+`INDEXED BY `+source+` attempts >= ?4 AND attempts IN (SELECT n FROM tries)
 			AND kind IN (SELECT value FROM json_each(?2)) AND state IN (SELECT value FROM json_each(?3))
 			AND (?7 OR request_seq IS NOT NULL) AND seq < ?5 ORDER BY seq DESC LIMIT ?6`,
 			f.RequestSeq, jsonWords(kinds), jsonWords(states), leastAttempts, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, keySeq)

@@ -17,6 +17,8 @@ var inJSONList = regexp.MustCompile(`IN \(SELECT value FROM json_each\((\$\d+)\)
 
 var postgresWords = strings.NewReplacer(
 	"sqlite_sequence", "last_seqs",
+	// Such a list lets SQLite leap through an index, and would make PostgreSQL sort the whole table.
+	" AND attempts IN (SELECT n FROM tries)", "",
 	"LIMIT -1", "LIMIT ALL",
 	"random()", "CAST(random() * 9e18 AS bigint)",
 )

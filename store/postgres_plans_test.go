@@ -9,7 +9,7 @@ import (
 )
 
 // PostgreSQL ignores INDEXED BY, and would rather walk along a whole table than sort a few rows.
-func TestWhatEachScrapeReadsDoesNotGrowWithTheJobsOnPostgres(t *testing.T) {
+func TestWhatAScrapeOrAListOfDeliveriesReadsDoesNotGrowWithTheJobsOnPostgres(t *testing.T) {
 	url := postgrestest.EmptyDatabase(t)
 	db := openAt(t, Source{URL: url})
 	succeeds(t, postgrestest.Exec(url, `
@@ -23,6 +23,10 @@ func TestWhatEachScrapeReadsDoesNotGrowWithTheJobsOnPostgres(t *testing.T) {
 			before, err := value[int](tx, rowsRead)
 			succeeds(t, err)
 			for _, keys := range []KeyScope{AllKeys(), OneKey(1)} {
+				newest, err := tx.NewestJobs(JobFilter{Keys: keys, WithDetached: true, Limit: 50})
+				if err != nil || len(newest) != 50 {
+					t.Errorf("got %d jobs, %v", len(newest), err)
+				}
 				kinds, err := tx.KindsInUse(keys)
 				if err != nil || !slices.Equal(kinds, []string{JobWebhook, JobMail}) {
 					t.Errorf("got %v, %v", kinds, err)
