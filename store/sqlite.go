@@ -49,6 +49,8 @@ func (db *DB) openSQLite(ctx context.Context, dir string, secret Secret, opts Op
 	if err := createPrivate(path); err != nil {
 		return err
 	}
+	// A commit is as durable without the file's times, and writing those makes it wait for the file system's journal.
+	_, _ = sqlite.Fdatasync(true) // macOS and Windows have no such call, and keep their own
 	pool, err := openPool(path)
 	if err != nil {
 		return err
