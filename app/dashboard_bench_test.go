@@ -80,7 +80,7 @@ func BenchmarkDashboardWithAMillionRequests(b *testing.B) {
 		lee := store.Recipient{ID: r.ID, RequestSeq: r.Seq, Name: "Lee", Email: "lee@example.com"}
 		leeErr := tx.InsertRecipient(&lee, store.RecipientHashes{Link: []byte(r.ID)})
 		response.RequestSeq, response.RecipientSeq = r.Seq, lee.Seq
-		return errors.Join(contentErr, requestErr, leeErr, tx.UpdateRequest(r), tx.SetContent(r.Seq, content))
+		return errors.Join(contentErr, requestErr, leeErr, tx.UpdateRequest(r), tx.InsertContent(r.Seq, content))
 	})
 	benchmarkPages(b, s, c, "/requests", "/requests?status=open", "/requests?status=closed", "/requests?key=key_local",
 		"/requests?q=ID", "/requests?q=kim@example.com", "/requests?q=nothing", "/requests?q=where+lee+nothing", "/requests?mode=approval")

@@ -44,20 +44,30 @@ func (c *contentRow) secrets() secrets {
 	}}
 }
 
-// SetContent adds or replaces a request's content.
-func (tx *Tx) SetContent(requestSeq int64, c Content) error {
-	heading := headingRow{requestSeq, Heading{c.Title, c.Requester, c.Metadata, c.Attachments}}
-	whole := contentRow{requestSeq, c}
+func rowsOf(requestSeq int64, c Content) (headingRow, contentRow) {
+	return headingRow{requestSeq, Heading{c.Title, c.Requester, c.Metadata, c.Attachments}}, contentRow{requestSeq, c}
+}
+
+// InsertContent gives a new request its content.
+func (tx *Tx) InsertContent(requestSeq int64, c Content) error {
+	heading, whole := rowsOf(requestSeq, c)
 	return errors.Join(
-		tx.execSealed(heading.secrets(), `INSERT INTO headings (slot, sealed, request_seq) VALUES (?1, ?2, ?3)
-			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2`, requestSeq),
-		tx.execSealed(whole.secrets(), `INSERT INTO contents (slot, sealed, request_seq, locale, accent) VALUES (?1, ?2, ?3, ?4, ?5)
-			ON CONFLICT (request_seq) DO UPDATE SET slot = ?1, sealed = ?2, locale = ?4, accent = ?5`, whole.fields()...),
+		tx.execSealed(heading.secrets(), `INSERT INTO headings (slot, sealed, request_seq) VALUES (?, ?, ?)`, requestSeq),
+		tx.execSealed(whole.secrets(), `INSERT INTO contents (slot, sealed, request_seq, locale, accent) VALUES (?, ?, ?, ?, ?)`, whole.fields()...),
 	)
 }
 
-// Content returns a request's content.
-func (tx *Tx) Content(requestSeq int64) (Content, error) {
+// UpdateContent replaces a request's content.
+func (tx *Tx) UpdateContent(requestSeq int64, c Content) error {
+	heading, whole := rowsOf(requestSeq, c)
+	return errors.Join(
+		tx.updateSealed(heading.secrets(), `UPDATE headings SET slot = ?, sealed = ? WHERE request_seq = ?`, requestSeq),
+		tx.updateSealed(whole.secrets(), `UPDATE contents SET slot = ?1, sealed = ?2, locale = ?4, accent = ?5 WHERE request_seq = ?3`, whole.fields()...),
+		tx.exec(`UPDATE requests SET stamp = random() WHERE seq = ?`, requestSeq),
+	)
+}
+
+func (tx *Tx) storedContent(requestSeq int64) (Content, error) {
 	row, err := one[contentRow](tx, `SELECT request_seq, locale, accent, `+sealedColumns+` FROM contents WHERE request_seq = ?`, requestSeq)
 	return row.Content, err
 }

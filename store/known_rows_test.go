@@ -17,6 +17,11 @@ func TestARememberedRowShowsEveryChangeAndNoneThatWasRolledBack(t *testing.T) {
 		agrees := func(tx *Tx) error {
 			known, knownErr := tx.RequestByLink(link)
 			stored, storedErr := one[Request](tx, selectRequests+`WHERE link_hash = ?`, link)
+			knownContent, _ := tx.Content(r.Seq) // there is none once the request is deleted
+			storedContent, _ := tx.storedContent(r.Seq)
+			if knownContent != storedContent {
+				t.Errorf("got %v\nwant %v", knownContent, storedContent)
+			}
 			knownKey, knownKeyErr := tx.Key(LocalKeySeq)
 			storedKey, storedKeyErr := tx.KeyByID(key.ID)
 			if known != stored || !errors.Is(knownErr, storedErr) || knownKey != storedKey {
@@ -26,7 +31,11 @@ func TestARememberedRowShowsEveryChangeAndNoneThatWasRolledBack(t *testing.T) {
 		}
 		rolledBack := errors.New("rolled back")
 		for _, change := range []func(*Tx) error{
-			func(tx *Tx) error { return tx.InsertRequest(&r, RequestHashes{Link: link}) },
+			func(tx *Tx) error {
+				err := tx.InsertRequest(&r, RequestHashes{Link: link})
+				return errors.Join(err, tx.InsertContent(r.Seq, Content{Title: "first"}))
+			},
+			func(tx *Tx) error { return tx.UpdateContent(r.Seq, Content{Title: "second"}) },
 			func(tx *Tx) error {
 				r.Answered++
 				return tx.UpdateCounts(&r)
@@ -45,7 +54,7 @@ func TestARememberedRowShowsEveryChangeAndNoneThatWasRolledBack(t *testing.T) {
 			func(tx *Tx) error { return tx.DeleteRequest(r.Seq) },
 		} {
 			err := db.Write(t.Context(), func(tx *Tx) error {
-				if err := errors.Join(change(tx), agrees(tx)); err != nil {
+				if err := errors.Join(agrees(tx), change(tx), agrees(tx)); err != nil {
 					return err
 				}
 				return rolledBack

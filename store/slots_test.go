@@ -53,12 +53,16 @@ func (c *churn) addRequest(tx *Tx) error {
 	if err := tx.InsertRequest(r, RequestHashes{}); err != nil {
 		return err
 	}
-	return c.rewriteContent(tx, r)
+	return tx.InsertContent(r.Seq, c.newContent(r))
 }
 
 func (c *churn) rewriteContent(tx *Tx, r *Request) error {
 	c.forget(r.ID + " content")
-	return tx.SetContent(r.Seq, Content{Title: c.value(r.ID, r.ID+" content"), Schema: c.value(r.ID, r.ID+" content")})
+	return tx.UpdateContent(r.Seq, c.newContent(r))
+}
+
+func (c *churn) newContent(r *Request) Content {
+	return Content{Title: c.value(r.ID, r.ID+" content"), Schema: c.value(r.ID, r.ID+" content")}
 }
 
 func (c *churn) addPerson(tx *Tx, r *Request) error {

@@ -17,15 +17,14 @@ type conn struct {
 type Tx struct {
 	conn    *conn
 	changed []Topic
-	// seenKey holds until the transaction changes anything.
-	seenKey keyState
+	seen    seenRows
 	// withoutMessages is the seq of a request that it has found to have none, or 0.
 	withoutMessages int64
 }
 
 // changing returns the session for a statement that changes rows.
 func (tx *Tx) changing() session {
-	tx.seenKey = keyState{}
+	tx.seen = seenRows{}
 	return tx.conn.session
 }
 

@@ -112,7 +112,7 @@ func (s *Service) apply(act *identity.Act, ch *change) error {
 		}
 	}
 	if reworded {
-		if err := act.Tx.SetContent(r.Seq, ch.content); err != nil {
+		if err := act.Tx.UpdateContent(r.Seq, ch.content); err != nil {
 			return err
 		}
 	}

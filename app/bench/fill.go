@@ -77,7 +77,7 @@ func (f *filler) next(tx *store.Tx, last *store.Request) (store.Request, error) 
 	r := f.model
 	r.ID = keyring.NewOrderedID("req", time.Now())
 	err := errors.Join(tx.UpdateRequest(last), tx.InsertRequest(&r, store.RequestHashes{Link: keyring.Hash(r.ID)}))
-	return r, errors.Join(err, tx.SetContent(r.Seq, f.content))
+	return r, errors.Join(err, tx.InsertContent(r.Seq, f.content))
 }
 
 func (f *filler) respond(tx *store.Tx, r *store.Request) error {

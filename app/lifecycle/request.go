@@ -99,7 +99,7 @@ func Insert(c *core.Core, act *identity.Act, row store.Request, content store.Co
 	if err := r.tx.InsertRequest(&r.Request, hashes); err != nil {
 		return nil, err
 	}
-	return r, r.tx.SetContent(r.Seq, content)
+	return r, r.tx.InsertContent(r.Seq, content)
 }
 
 // LoadBySeq is Load for a caller that has no row yet.

@@ -212,5 +212,5 @@ func erasePrefill(tx *store.Tx, requestSeq int64) error {
 		return err
 	}
 	content.Prefill = ""
-	return errors.Join(tx.SetContent(requestSeq, content), tx.DeleteEarlierVersions(requestSeq)) // those have it too
+	return errors.Join(tx.UpdateContent(requestSeq, content), tx.DeleteEarlierVersions(requestSeq)) // those have it too
 }
