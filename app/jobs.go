@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -11,6 +10,7 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
+	"sayso/app/leader"
 	"sayso/app/notify"
 	"sayso/app/retention"
 	"sayso/delivery"
@@ -95,14 +95,20 @@ func (a *App) forgetPauses(ctx context.Context) error {
 
 // Purge applies retention now.
 func (a *App) Purge(ctx context.Context, p identity.Principal, opts retention.PurgeOptions) (retention.Hold, error) {
-	served, err := a.AnyServes(ctx)
-	if err != nil {
-		return retention.Hold{}, err
-	}
-	if opts.Shrink && served {
-		return retention.Hold{}, fmt.Errorf("%s is in use, and shrinking would hold up every answer: stop the Sayso that serves it first. Nothing was changed", a.source)
+	if opts.Shrink {
+		if err := a.permitShrinking(ctx); err != nil {
+			return retention.Hold{}, err
+		}
 	}
 	return a.Retention.Purge(ctx, p, opts)
+}
+
+func (a *App) permitShrinking(ctx context.Context) error {
+	served, err := a.AnyServes(ctx)
+	if served || leader.InUse(a.config.DataDir) { // which counts a serve that is only starting
+		return fmt.Errorf("%s is in use, and shrinking would hold up every answer: stop the Sayso that serves it first. Nothing was changed", a.source)
+	}
+	return err
 }
 
 // emptyLogEvery leaves several tries within the minute in which a deleted value's key must be gone from the WAL.
@@ -148,7 +154,7 @@ func (a *App) sweep(ctx context.Context) {
 
 // sweepAgainAfter is short after a failure that is soon over, since expiries wait meanwhile.
 func sweepAgainAfter(err error) time.Duration {
-	if store.OthersMayWrite(err) || errors.Is(err, store.ErrUncertain) {
+	if store.OthersMayWrite(err) {
 		return 5 * time.Second
 	}
 	return time.Minute

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"sayso/app/disk"
 	"sayso/store"
 )
@@ -25,6 +27,10 @@ func TestTheRoomOfDeletedFilesIsUsedAgainAndShrinkingGivesItBack(t *testing.T) {
 
 	contains(t, s.shell().complains("purge", "--shrink"), "stop the Sayso that serves it")
 	s.stop()
+	starting := flock.New(filepath.Join(s.config.DataDir, "serve.lock"))
+	equal(t, starting.Lock(), nil)
+	contains(t, s.shell().complains("purge", "--shrink"), "stop the Sayso that serves it")
+	equal(t, starting.Close(), nil)
 	contains(t, s.shell().tells("purge", "--shrink"), "The database went from 5.")
 	equal(t, size() < 1_000_000, true)
 	s.serve()

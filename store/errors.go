@@ -37,9 +37,9 @@ func IgnoreMissing(err error) error {
 }
 
 // OthersMayWrite reports whether a write failed in a way that need not stop other processes:
-// one held the lock for too long and may yet commit, or this one could not reach the server. It is false for ErrUncertain.
+// one held the lock for too long and may yet commit, or this one could not reach the server, or lost its reply.
 func OthersMayWrite(err error) bool {
-	return (isSQLiteBusy(err) || isPostgresOutOfReach(err)) && !errors.Is(err, ErrUncertain)
+	return isSQLiteBusy(err) || isPostgresOutOfReach(err) || errors.Is(err, ErrUncertain)
 }
 
 // classify wraps a driver's error in the one of this package that it amounts to.

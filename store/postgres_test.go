@@ -154,7 +154,7 @@ func TestACommitIsUncertainWhileTheServerStaysAwayAndAllGoesOnAfterwards(t *test
 	t.Parallel()
 	db, network := behindNetwork(t, postgrestest.EmptyDatabase(t))
 	network.CutAtCommit(true, postgrestest.Down)
-	if err := db.Write(t.Context(), addKey("a")); !errors.Is(err, ErrUncertain) || OthersMayWrite(err) {
+	if err := db.Write(t.Context(), addKey("a")); !errors.Is(err, ErrUncertain) || !OthersMayWrite(err) {
 		t.Errorf("the commit got %v", err)
 	}
 	readErr := db.Read(t.Context(), func(tx *Tx) error {

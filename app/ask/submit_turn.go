@@ -21,7 +21,7 @@ var errLate = errors.New("the request's expiry is not recorded")
 func (s *Service) takeInTurn(ctx context.Context, t *turn, arrival *core.Arrival) error {
 	began := time.Now()
 	err := s.writeTurn(ctx, t, arrival)
-	for store.OthersMayWrite(err) && t.lastChance(s.core.Now().Add(fault.From(err).RetryAfter)) {
+	for mayWriteAgain(err) && t.lastChance(s.core.Now().Add(fault.From(err).RetryAfter)) {
 		if time.Since(began) > lastChancePatience || !s.core.AwaitRetry(ctx) {
 			break
 		}
@@ -36,6 +36,11 @@ func (s *Service) takeInTurn(ctx context.Context, t *turn, arrival *core.Arrival
 	}
 	t.expiryRecorded = true
 	return s.writeTurn(ctx, t, arrival)
+}
+
+// mayWriteAgain is false for a write that may have been kept, since a second would then record the answer twice.
+func mayWriteAgain(err error) bool {
+	return store.OthersMayWrite(err) && !errors.Is(err, store.ErrUncertain)
 }
 
 func (s *Service) writeTurn(ctx context.Context, t *turn, arrival *core.Arrival) error {

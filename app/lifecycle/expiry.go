@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -76,7 +75,7 @@ func recordExpiries(ctx context.Context, c *core.Core, first *store.Request, ove
 	if err == nil {
 		err = expireAll(ctx, c, overdue)
 	}
-	if store.OthersMayWrite(err) || errors.Is(err, store.ErrUncertain) {
+	if store.OthersMayWrite(err) {
 		return errEndUnknown
 	}
 	return err
