@@ -40,7 +40,7 @@ func (t copiedTable) read(scan scanFunc) ([]any, error) {
 
 // sharedTables returns them in the order that they were made, which has each after those that it refers to.
 func sharedTables(file *sqliteSession, server *postgresSession) ([]copiedTable, error) {
-	tables, err := all[copiedTable](&Tx{conn: &conn{session: server}}, `SELECT relname,
+	tables, err := all[copiedTable](keylessTx(server), `SELECT relname,
 		(SELECT string_agg(attname, ',' ORDER BY attnum) `+ownColumns+`), (SELECT string_agg(format_type(atttypid, NULL), ',' ORDER BY attnum) `+ownColumns+`)
 		`+ownTables+` ORDER BY oid`)
 	if err != nil {
@@ -86,7 +86,7 @@ func CopyToFile(ctx context.Context, url, dir string) error {
 }
 
 func createTables(ctx context.Context, file *sqliteSession, version int) error {
-	u := upgrade{file: file, tx: &Tx{conn: &conn{session: file}}}
+	u := upgrade{file: file, tx: keylessTx(file)}
 	for _, m := range migrationsAfter(sqliteMigrations, 0)[:version] {
 		if err := u.step(ctx, m); err != nil {
 			return err

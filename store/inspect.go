@@ -18,7 +18,7 @@ func Inspect(ctx context.Context, source Source, fn func(*Inspection) error) err
 	if err != nil {
 		return err
 	}
-	return classify(errors.Join(fn(&Inspection{&Tx{conn: &conn{session: s}}}), s.close()))
+	return classify(errors.Join(fn(&Inspection{keylessTx(s)}), s.close()))
 }
 
 // Outdated reports whether opening the database would migrate it. It returns ErrNewer if it could not be opened.

@@ -16,8 +16,8 @@ const (
 	// Past 64 savepoints in one transaction, the server's cache of them overflows and every read slows down.
 	postgresMaxGroup = 32
 	postgresReaders  = 8
-	// writerSettings have the server free the write lock of a node that has frozen, or lost its network. One that is
-	// cut off in the middle of a round trip does not count as idle, so only TCP can tell.
+	// writerSettings have the server free the write lock of a node that has frozen, or lost its network. One that stops in
+	// the middle of a round trip does not count as idle. That is left to TCP, and to evictFrozenWriter.
 	writerSettings = `SET idle_in_transaction_session_timeout = '5s';
 		SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1; SET tcp_keepalives_count = 3; SET tcp_user_timeout = '5s'`
 	// readerSettings keep such a node's view of the data from holding up vacuuming and migrations for hours.
@@ -91,8 +91,7 @@ func (e *postgresEngine) begin() error {
 func (e *postgresEngine) evictFrozenWriter() error {
 	s := e.writing
 	s.conn.Rollback()
-	_, err := s.count(`SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
-		WHERE locktype = 'advisory' AND granted AND database = datid AND datname = current_database() AND classid = ? AND objid = ?
+	_, err := s.count(`SELECT pg_terminate_backend(pid) `+heldLocks+` AND classid = ? AND objid = ?
 		AND state = 'active' AND wait_event = 'ClientRead' AND state_change < now() - interval '5s'`, s.server.space, writeLock)
 	return err
 }

@@ -58,9 +58,3 @@ func redial(ctx context.Context, connect func(context.Context) (*pgconn.PgConn, 
 	}
 	return nil
 }
-
-func hangUp(pg *pgconn.PgConn) {
-	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
-	defer cancel()
-	_ = pg.Close(ctx) // the socket is closed either way
-}

@@ -34,8 +34,7 @@ func (s *postgresSession) examine(secret Secret) (pending []migration, recorded 
 	if err != nil {
 		return nil, false, err
 	}
-	tx := &Tx{conn: &conn{session: s}}
-	recorded, err = tx.checkSecret(secret)
+	recorded, err = keylessTx(s).checkSecret(secret)
 	return pending, recorded, err
 }
 
@@ -45,7 +44,7 @@ func (s *postgresSession) beginPatiently(ctx context.Context) error {
 		if err := s.begin(); err != nil {
 			return err
 		}
-		_, err := s.conn.Query("SELECT")
+		err := s.conn.Flush()
 		if !hasPostgresCode(err, lockNotAvailable) {
 			return err
 		}

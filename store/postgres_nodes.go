@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"sayso/store/pipeline"
 )
 
 // nodePrefix and a node's name are the application_name of the connection that holds its locks.
@@ -35,7 +37,7 @@ func leave(pg *pgconn.PgConn) {
 	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
 	defer cancel()
 	_ = pg.Exec(ctx, "SELECT pg_advisory_unlock_all()").Close() // a lost connection has none left
-	hangUp(pg)
+	pipeline.HangUp(pg)
 }
 
 // contend asks for the leader's lock at each heartbeat, and once it has that, leads for as long as the connection answers.
@@ -62,7 +64,6 @@ func (e *postgresEngine) contend(ctx context.Context, pg *pgconn.PgConn, lead fu
 func (n *Node) fields() []any { return []any{&n.Name, &n.Leads} }
 
 func (s *postgresSession) nodes() ([]Node, error) {
-	return all[Node](&Tx{conn: &conn{session: s}}, `SELECT replace(application_name, ?1, ''), bool_or(objid = ?2) FROM pg_locks JOIN pg_stat_activity USING (pid)
-		WHERE locktype = 'advisory' AND granted AND database = datid AND datname = current_database() AND classid = ?4 AND objid IN (?2, ?3)
-		GROUP BY application_name ORDER BY 1`, nodePrefix, leaderLock, nodeLock, s.server.space)
+	return all[Node](keylessTx(s), `SELECT replace(application_name, ?1, ''), bool_or(objid = ?2) `+heldLocks+`
+		AND classid = ?4 AND objid IN (?2, ?3) GROUP BY application_name ORDER BY 1`, nodePrefix, leaderLock, nodeLock, s.server.space)
 }

@@ -96,7 +96,7 @@ func (e *postgresEngine) listen(ctx context.Context) (stop func(), err error) {
 	listening.Go(func() {
 		for pg != nil {
 			_ = keepAlive(ctx, pg, pg.Ping) // the callers of reads and writes report a server that is away
-			hangUp(pg)
+			pipeline.HangUp(pg)
 			pg = redial(ctx, connect)
 			e.db.notifyAll() // for the commits that it has missed
 		}

@@ -40,6 +40,10 @@ const (
 	nodeLock   = 3 // shared by all nodes
 )
 
+// heldLocks goes on a query for the advisory locks in this database, each with the connection that holds it.
+const heldLocks = `FROM pg_locks JOIN pg_stat_activity USING (pid)
+	WHERE locktype = 'advisory' AND granted AND database = datid AND datname = current_database()`
+
 // postgresServer makes connections to one database.
 type postgresServer struct {
 	config *pgconn.Config

@@ -24,7 +24,7 @@ func InspectFile(ctx context.Context, dir string, fn func(*FileInspection) error
 		return err
 	}
 	return withFile(dir, func(s *sqliteSession) error {
-		return fn(&FileInspection{Inspection{&Tx{conn: &conn{session: s}}}, s})
+		return fn(&FileInspection{Inspection{keylessTx(s)}, s})
 	})
 }
 

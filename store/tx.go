@@ -9,7 +9,7 @@ import (
 // conn is a session with what its transactions share.
 type conn struct {
 	session
-	master *masterKeys // nil in an Inspection, which reads no sealed row
+	master *masterKeys // nil in a keylessTx
 	known  knownRows
 }
 
@@ -21,6 +21,9 @@ type Tx struct {
 	// withoutMessages is the seq of a request that it has found to have none, or 0.
 	withoutMessages int64
 }
+
+// keylessTx returns a session's Tx for work that reads and writes no sealed value.
+func keylessTx(s session) *Tx { return &Tx{conn: &conn{session: s}} }
 
 // changing returns the session for a statement that changes rows.
 func (tx *Tx) changing() session {

@@ -46,11 +46,7 @@ func (r *restoration) beginOnServer(ctx context.Context) (scratch string, err er
 	if !errors.Is(err, store.ErrEmpty) {
 		return "", r.explain(err)
 	}
-	scratch, err = os.MkdirTemp("", ScratchPattern)
-	if err != nil {
-		return "", fmt.Errorf("%w\nSet TMPDIR to a directory with room for a copy of the data", err)
-	}
-	return scratch, nil
+	return temporaryScratch()
 }
 
 func (r *restoration) explain(err error) error {

@@ -19,6 +19,15 @@ import (
 // ScratchPattern matches the folders of work under way. Only a killed command leaves one.
 const ScratchPattern = ".sayso-scratch-*"
 
+// temporaryScratch returns a new scratch folder in the system's temporary directory.
+func temporaryScratch() (string, error) {
+	scratch, err := os.MkdirTemp("", ScratchPattern)
+	if err != nil {
+		return "", fmt.Errorf("%w\nSet TMPDIR to a directory with room for a copy of the data", err)
+	}
+	return scratch, nil
+}
+
 // ToFile backs up the data. The file appears, or replaces an earlier backup, only once it has been read back.
 func ToFile(ctx context.Context, data Data, path string, now time.Time, p Progress) (err error) {
 	if err := mayReplace(path); err != nil {
@@ -44,12 +53,20 @@ func ToFile(ctx context.Context, data Data, path string, now time.Time, p Progre
 }
 
 // ToStream backs up the data, and writes nothing until that has been checked. Only for PostgreSQL does it make a temporary file.
-func ToStream(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) error {
+func ToStream(ctx context.Context, data Data, w io.Writer, now time.Time, p Progress) (err error) {
+	var scratch string
+	if data.Source.IsShared() {
+		scratch, err = temporaryScratch()
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	}
 	if file, ok := w.(*os.File); ok && isRegular(file) { // stdout has been redirected
 		w = &syncingWriter{file: file}
 	}
 	buffered := bufio.NewWriterSize(w, 1<<16)
-	if err := write(ctx, data, os.TempDir(), buffered, now, p); err != nil {
+	if err := write(ctx, data, scratch, buffered, now, p); err != nil {
 		return err
 	}
 	return buffered.Flush()
@@ -76,15 +93,11 @@ func mayReplace(path string) error {
 }
 
 // write packs an SQLite file whatever the source, so that any backup can be restored to either kind of database.
-func write(ctx context.Context, data Data, tempDir string, w io.Writer, now time.Time, p Progress) (err error) {
+// From PostgreSQL it makes that file in scratch.
+func write(ctx context.Context, data Data, scratch string, w io.Writer, now time.Time, p Progress) error {
 	if !data.Source.IsShared() {
 		return packFile(ctx, data, w, now, p)
 	}
-	scratch, err := os.MkdirTemp(tempDir, ScratchPattern)
-	if err != nil {
-		return fmt.Errorf("%w\nSet TMPDIR to a directory with room for a copy of the data", err)
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	if err := p.wait("Reading from PostgreSQL", func() error { return store.CopyToFile(ctx, data.Source.URL, scratch) }); err != nil {
 		return err
 	}

@@ -123,6 +123,12 @@ func (c *Conn) Query(sql string, args ...any) (Result, error) {
 	return *answer, err
 }
 
+// Flush sends what is held back. It connects even if that is nothing.
+func (c *Conn) Flush() error {
+	_, err := c.Query("SELECT")
+	return err
+}
+
 func (c *Conn) hold(sql string, args []any) error {
 	if c.failed != nil {
 		return c.failed
@@ -144,7 +150,7 @@ func (c *Conn) hold(sql string, args []any) error {
 
 // Script runs statements without parameters, for as long as they take.
 func (c *Conn) Script(ctx context.Context, sql string) error {
-	if _, err := c.Query("SELECT"); err != nil {
+	if err := c.Flush(); err != nil {
 		return err
 	}
 	return c.explain(c.pg.Exec(ctx, sql).Close())
@@ -152,7 +158,7 @@ func (c *Conn) Script(ctx context.Context, sql string) error {
 
 // Stream visits a query's rows as they arrive, for as long as that takes. visit must not use the Conn.
 func (c *Conn) Stream(ctx context.Context, sql string, visit func(Row) error) error {
-	if _, err := c.Query("SELECT"); err != nil {
+	if err := c.Flush(); err != nil {
 		return err
 	}
 	rows := c.pg.ExecParams(ctx, sql, nil, nil, nil, binaryFormat)
@@ -171,11 +177,16 @@ func (c *Conn) Close() {
 	if c.pg == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_ = c.pg.Close(ctx) // the socket is closed either way
+	HangUp(c.pg)
 	c.pg = nil
 	if c.sent {
 		c.failed = ErrConnection
 	}
+}
+
+// HangUp closes a connection, and does not wait long for a server that has fallen silent.
+func HangUp(pg *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = pg.Close(ctx) // the socket is closed either way
 }
