@@ -39,24 +39,29 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`0 < args.n < 3`:              {`{"n":2}`: "true", `{"n":3}`: "false", `{"n":"2"}`: "fails"},
 		`(args.a ?? args.b ?? 0) < 5`: {`{}`: "true", `{"b":9}`: "false", `{"B":9}`: "fails"},
 		`len(tool.name) + len(key) == 9 and "readOnlyHint" in tool.annotations`: {`{}`: "true"},
-		`args.env in {"dev": 1}`:                       {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{"env":["dev"]}`: "fails"},
-		`args.env != "prod"`:                           {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{}`: "fails", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails", `{"env":5}`: "fails"},
-		`args.n == 2`:                                  {`{"n":2.0}`: "true", `{"n":2.5}`: "false", `{"n":2.0000000000000000001}`: "fails"},
-		`args.id != 9007199254740993`:                  {`{"id":9007199254740992}`: "true", `{"id":9007199254740993}`: "fails"},
-		`args.env not in ["prod", "live"]`:             {`{"env":"dev"}`: "true", `{"env":"live"}`: "false", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails"},
-		`"admin" not in args.roles`:                    {`{"roles":["a"]}`: "true", `{"roles":[["admin"]]}`: "fails", `{"roles":"admin"}`: "fails", `{"roles":null}`: "fails", `{"roles":{"0":"admin"}}`: "fails"},
-		`"force" not in keys(args.options)`:            {`{"options":{}}`: "true", `{"options":{"force":1}}`: "false", `{"options":{"Force":1}}`: "fails", `{"options":["force"]}`: "fails"},
-		`args.amount <= args.limit`:                    {`{"amount":9,"limit":50}`: "true", `{"amount":"1000","limit":"50"}`: "fails"},
-		`args.day >= "2027-01-01"`:                     {`{"day":"2027-03-01"}`: "true", `{"day":2028}`: "fails"},
-		`0 < args.order.amount <= 50`:                  {`{"order":{"amount":50}}`: "true", `{"order":{"amount":-1}}`: "false", `{"order":{}}`: "fails"},
-		`-9 < sum(args.rows, .n * 2) <= 50`:            {`{"rows":[{"n":25}]}`: "true", `{"rows":[{"n":26}]}`: "false"},
-		`len(lower(args.text)) < 3 and len(args) == 1`: {`{"text":"ab"}`: "true", `{"text":"abc"}`: "false", `{"text":["a"]}`: "fails"},
-		`"force" not in args`:                          {`{}`: "true", `{"force":false}`: "false", `{"FORCE":true}`: "fails"},
-		`not args.force`:                               {`{"force":false}`: "true", `{"force":null}`: "fails", `{"force":0}`: "fails", `{}`: "fails"},
-		`not (args.a or args.b)`:                       {`{"a":false,"b":false}`: "true", `{"a":null,"b":false}`: "fails", `{"a":false,"b":null}`: "fails", `{"a":false,"b":""}`: "fails"},
-		`not (args.a and args.b)`:                      {`{"a":true,"b":false}`: "true", `{"a":null,"b":true}`: "fails", `{"a":true,"b":null}`: "fails"},
-		`args.a ? false : true`:                        {`{"a":false}`: "true", `{"a":null}`: "fails"},
-		`args.ok`:                                      {`{"ok":true}`: "true", `{"ok":"true"}`: "fails", `{"ok":null}`: "fails"},
+		`args.env in {"dev": 1}`:                          {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{"env":["dev"]}`: "fails"},
+		`args.env != "prod"`:                              {`{"env":"dev"}`: "true", `{"env":"prod"}`: "false", `{}`: "fails", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails", `{"env":5}`: "fails"},
+		`args.n == 2`:                                     {`{"n":2.0}`: "true", `{"n":2.5}`: "false", `{"n":2.0000000000000000001}`: "fails"},
+		`args.id != 9007199254740992`:                     {`{"id":9007199254740991}`: "true", `{"id":9007199254740992}`: "false", `{"id":9007199254740993}`: "fails"},
+		`args.n % 1e3 == 0 and args.a[1.0] == 010`:        {`{"n":2000,"a":[0,10]}`: "true", `{"n":-0.0,"a":[0,8]}`: "false"},
+		`-.5 < args.n < 0.30000000000000004`:              {`{"n":0.3}`: "true", `{"n":0.30000000000000004}`: "false", `{"n":-0.5}`: "false"},
+		"args.sql matches `(?i)\\bdrop\\b`":               {`{"sql":"DROP TABLE a"}`: "true", `{"sql":"dropped"}`: "false"},
+		`args.p in ["C:\\temp", "é//\t/*", "\U0001F600"]`: {`{"p":"C:\\temp"}`: "true", `{"p":"é//\t/*"}`: "true", `{"p":"\ud83d\ude00"}`: "true"},
+		strings.Repeat("!", mostTokens-1) + "true":        {`{}`: "false"},
+		`args.env not in ["prod", "live"]`:                {`{"env":"dev"}`: "true", `{"env":"live"}`: "false", `{"env":["prod"]}`: "fails", `{"env":null}`: "fails"},
+		`"admin" not in args.roles`:                       {`{"roles":["a"]}`: "true", `{"roles":[["admin"]]}`: "fails", `{"roles":"admin"}`: "fails", `{"roles":null}`: "fails", `{"roles":{"0":"admin"}}`: "fails"},
+		`"force" not in keys(args.options)`:               {`{"options":{}}`: "true", `{"options":{"force":1}}`: "false", `{"options":{"Force":1}}`: "fails", `{"options":["force"]}`: "fails"},
+		`args.amount <= args.limit`:                       {`{"amount":9,"limit":50}`: "true", `{"amount":"1000","limit":"50"}`: "fails"},
+		`args.day >= "2027-01-01"`:                        {`{"day":"2027-03-01"}`: "true", `{"day":2028}`: "fails"},
+		`0 < args.order.amount <= 50`:                     {`{"order":{"amount":50}}`: "true", `{"order":{"amount":-1}}`: "false", `{"order":{}}`: "fails"},
+		`-9 < sum(args.rows, .n * 2) <= 50`:               {`{"rows":[{"n":25}]}`: "true", `{"rows":[{"n":26}]}`: "false"},
+		`len(lower(args.text)) < 3 and len(args) == 1`:    {`{"text":"ab"}`: "true", `{"text":"abc"}`: "false", `{"text":["a"]}`: "fails"},
+		`"force" not in args`:                             {`{}`: "true", `{"force":false}`: "false", `{"FORCE":true}`: "fails"},
+		`not args.force`:                                  {`{"force":false}`: "true", `{"force":null}`: "fails", `{"force":0}`: "fails", `{}`: "fails"},
+		`not (args.a or args.b)`:                          {`{"a":false,"b":false}`: "true", `{"a":null,"b":false}`: "fails", `{"a":false,"b":null}`: "fails", `{"a":false,"b":""}`: "fails"},
+		`not (args.a and args.b)`:                         {`{"a":true,"b":false}`: "true", `{"a":null,"b":true}`: "fails", `{"a":true,"b":null}`: "fails"},
+		`args.a ? false : true`:                           {`{"a":false}`: "true", `{"a":null}`: "fails"},
+		`args.ok`:                                         {`{"ok":true}`: "true", `{"ok":"true"}`: "fails", `{"ok":null}`: "fails"},
 		`not (args.options.force ?? false)`: {
 			`{}`: "true", `{"options":{}}`: "true", `{"options":{"force":true}}`: "false", `{"options":{"Force":true}}`: "fails", `{"options":"force"}`: "fails",
 		},
@@ -108,10 +113,39 @@ func TestAConditionThatCannotBeTrustedDoesNotCompile(t *testing.T) {
 		`args.a matches "("`: "missing closing )", `args.f()`: "a method", `args.to == []`: "== on an array", `args.a[1:] == nil`: "a slice",
 		`key == 5`: "a number stands where a string", `lower(1) == "a"`: "a number stands", `all(args.a, 1)`: "a boolean is needed", `lower() == ""`: "number of arguments",
 		`all(args.a)`: "number of arguments", `args.a ?? 0 < 5`: "cannot be mixed", `# > 1`: "unexpected", `let key = 1; true`: "redeclare", `1e999 > 0`: "too large",
-		`(let a = 1; a) == a`: "unknown name a", `args.a == "x`: "not terminated", strings.Repeat("(", mostTokens): "at most",
+		`(let a = 1; a) == a`: "unknown name a", `args.a == "x`: "not terminated", strings.Repeat("(", mostTokens+1): "at most",
 	} {
 		if _, err := Compile(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T) {
+	for _, c := range []struct{ source, cause, place string }{
+		{`args.amount <= 50; args.currency == "EUR"`, "cannot use ;", "1:18"},
+		{`let n = args.n; (n > 0; n < 9)`, "cannot use ;", "1:23"},
+		{`all(args.a, {# > 0; # < 9})`, "cannot use ;", "1:19"},
+		{`args.é <= 50 // small and args.currency == "EUR"`, "a comment", "1:14"},
+		{"args.a and\nnot /* b */ args.c", "a comment", "2:5"},
+		{`args.sql matches "(?i)\bdrop\b"`, "backticks", "1:18"},
+		{`args.sql matches "\b" + key`, "backticks", "1:18"},
+		{`args.path startsWith "C:\temp"`, "backticks", "1:22"},
+		{`args.path in {"D:\new": 1}`, "backticks", "1:15"},
+		{`args.path matches "\.env$"`, "backticks", "1:21"},
+		{`args.text contains "\ud83d\ude00"`, "surrogate", "1:20"},
+		{`args.n >= 50.000000000000000001`, "rounded", "1:11"},
+		{`args.n >= 1e-400`, "rounded", "1:11"},
+		{`args.id == 9007199254740993.0`, "rounded", "1:12"},
+		{`args.id == 1234567890123456789`, "rounded", "1:12"},
+		{`args.a == null`, "write nil", "1:11"},
+		{`args.a = 1`, "unexpected =", "1:8"},
+		{`args.a == 1 | args.b == 2`, "||", "1:13"},
+		{`(args.a == 1`, ") is needed", "1:12"},
+	} {
+		_, err := Compile(c.source)
+		if err == nil || !strings.Contains(err.Error(), c.cause) || !strings.Contains(err.Error(), "("+c.place+")") {
+			t.Errorf("%s: %v, want %s at %s", c.source, err, c.cause, c.place)
 		}
 	}
 }

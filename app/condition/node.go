@@ -51,10 +51,6 @@ func (n *node) isLiteral(k kind) bool { return n.form == literal && n.kind == k 
 
 func (n *node) isFact(name string) bool { return n.form == fact && n.name == name }
 
-func letIn(name string, value, body *node) *node {
-	return &node{form: binding, name: name, operands: []*node{value, body}, kind: body.kind}
-}
-
 // typed returns n, unless it cannot be of the wanted kind.
 func (p *parser) typed(at lexer.Token, n *node, wanted kind) *node {
 	if !n.kind.mayBe(wanted) {

@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"cmp"
 	"errors"
 	"math/big"
 	"regexp"
@@ -62,7 +63,15 @@ func order(a, b any) int {
 	if kindOf(a) == text {
 		return strings.Compare(a.(string), b.(string))
 	}
-	return ratOf(a).Cmp(ratOf(b))
+	return cmp.Compare(floatOf(a), floatOf(b))
+}
+
+// floatOf rounds nothing, since no exact number is beyond 2⁵³.
+func floatOf(exact any) float64 {
+	if whole, isWhole := exact.(int); isWhole {
+		return float64(whole)
+	}
+	return exact.(float64)
 }
 
 func equal(a, b any) (bool, error) {

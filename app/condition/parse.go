@@ -1,10 +1,8 @@
 package condition
 
 import (
+	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser/lexer"
@@ -18,6 +16,7 @@ const mostTokens = 30_000
 // parser keeps its first fault, and reads only the end of the text from then on.
 type parser struct {
 	Condition
+	source []rune
 	tokens []lexer.Token // those that are left, which end with EOF
 	fault  *file.Error
 	// variables are the values of the enclosing lets, by name.
@@ -33,14 +32,19 @@ func Compile(source string) (*Condition, error) {
 	}
 	located := file.NewSource(source)
 	tokens, err := lexer.Lex(located)
+	var malformed *file.Error
+	if errors.As(err, &malformed) && malformed.Message == "invalid char escape" {
+		malformed.Message = "unknown escape: " + backslashAdvice
+	}
 	if err != nil {
 		return nil, err
 	}
-	if len(tokens) > mostTokens {
+	if len(tokens)-1 > mostTokens { // the last is EOF
 		return nil, fmt.Errorf("a condition has at most %d words and signs", mostTokens)
 	}
-	p := &parser{tokens: tokens, variables: map[string]*node{}}
-	p.root = p.sequence()
+	p := &parser{source: []rune(source), tokens: tokens, variables: map[string]*node{}}
+	p.refuseComments()
+	p.root = p.expression()
 	if !p.peek().Is(lexer.EOF) {
 		p.unexpected(p.peek())
 	}
@@ -64,7 +68,13 @@ func (p *parser) fail(at lexer.Token, format string, args ...any) *node {
 }
 
 func (p *parser) unexpected(token lexer.Token) *node {
-	return p.fail(token, "unexpected token %v", token)
+	switch {
+	case token.Is(lexer.EOF):
+		return p.fail(token, "unexpected end of the condition")
+	case token.Is(lexer.Operator, ";"): // Expr would drop what stands before it
+		return p.refuse(token, "; except after a let: join its parts with and, or with or")
+	}
+	return p.fail(token, "unexpected %s", string(p.source[token.From:token.To]))
 }
 
 func (p *parser) refuse(at lexer.Token, what string) *node {
@@ -95,7 +105,11 @@ func (p *parser) takes(sign string) bool {
 }
 
 func (p *parser) expect(sign string) {
-	if !p.takes(sign) {
+	switch {
+	case p.takes(sign):
+	case p.peek().Is(lexer.EOF):
+		p.fail(p.peek(), "the condition ends where %s is needed", sign)
+	default:
 		p.unexpected(p.peek())
 	}
 }
@@ -117,15 +131,6 @@ func (p *parser) commaSeparated(closing string, entry func()) {
 		}
 	}
 	p.expect(closing)
-}
-
-// sequence reads expressions with semicolons between them. The last gives its value.
-func (p *parser) sequence() *node {
-	n := p.expression()
-	for p.takes(";") && !p.peek().Is(lexer.EOF) {
-		n = letIn("", n, p.expression())
-	}
-	return n
 }
 
 func (p *parser) expression() *node {
@@ -158,7 +163,8 @@ func (p *parser) let() *node {
 	}
 	p.variables[name.Value] = value
 	defer delete(p.variables, name.Value)
-	return letIn(name.Value, value, p.sequence())
+	body := p.expression()
+	return &node{form: binding, name: name.Value, operands: []*node{value, body}, kind: body.kind}
 }
 
 func (p *parser) ifElse() *node {
@@ -174,7 +180,7 @@ func (p *parser) ifElse() *node {
 
 func (p *parser) block() *node {
 	p.expect("{")
-	n := p.sequence()
+	n := p.expression()
 	p.expect("}")
 	return n
 }
@@ -197,7 +203,7 @@ func (p *parser) operation(precedence int) *node {
 		p.next()
 		switch {
 		case sign.Value == "|":
-			left = p.call(p.identifier(), left)
+			left = p.pipe(sign, left)
 		case previous == "??" && sign.Value != "??":
 			return p.fail(sign, "%s and ?? cannot be mixed: put one of them in parentheses", sign.Value)
 		case operator.IsComparison(sign.Value):
@@ -278,7 +284,7 @@ func (p *parser) primary() *node {
 	token := p.next()
 	switch {
 	case token.Is(lexer.String):
-		return literalOf(token.Value)
+		return p.quoted(token)
 	case token.Is(lexer.Number):
 		return p.number(token)
 	case token.Is(lexer.Identifier) && p.sees("("):
@@ -290,7 +296,7 @@ func (p *parser) primary() *node {
 	case token.Is(lexer.Operator, "#") && p.predicates > 0:
 		return p.item()
 	case token.Is(lexer.Bracket, "("):
-		n := p.sequence()
+		n := p.expression()
 		p.expect(")")
 		return n
 	case token.Is(lexer.Bracket, "["):
@@ -301,26 +307,6 @@ func (p *parser) primary() *node {
 	return p.unexpected(token)
 }
 
-func (p *parser) number(token lexer.Token) *node {
-	digits := strings.ToLower(strings.ReplaceAll(token.Value, "_", ""))
-	base := 10 // even after a leading 0
-	if strings.ContainsAny(digits, "xob") {
-		base = 0
-	}
-	if base == 10 && strings.ContainsAny(digits, ".e") {
-		fraction, err := strconv.ParseFloat(digits, 64)
-		if err != nil {
-			return p.fail(token, "%s is no number, or too large", token.Value)
-		}
-		return literalOf(fraction)
-	}
-	whole, err := strconv.ParseInt(digits, base, 0)
-	if err != nil {
-		return p.fail(token, "%s is no number, or too large", token.Value)
-	}
-	return literalOf(int(whole))
-}
-
 func (p *parser) named(token lexer.Token) *node {
 	name := token.Value
 	switch {
@@ -328,6 +314,8 @@ func (p *parser) named(token lexer.Token) *node {
 		return literalOf(name == "true")
 	case name == "nil":
 		return literalOf(nil)
+	case name == "null" && p.variables[name] == nil:
+		return p.fail(token, "unknown name null: write nil")
 	case p.variables[name] != nil:
 		return &node{form: variable, name: name, kind: p.variables[name].kind}
 	case factKinds[name] != unknown:
@@ -370,10 +358,21 @@ func (p *parser) key() *node {
 	if p.sees("(") {
 		return p.typed(at, p.expression(), text)
 	}
-	if !slices.Contains([]lexer.Kind{lexer.String, lexer.Number, lexer.Identifier}, at.Kind) {
+	if at.Is(lexer.String) {
+		return p.quoted(p.next())
+	}
+	if !at.Is(lexer.Number) && !at.Is(lexer.Identifier) {
 		return p.unexpected(at)
 	}
 	return literalOf(p.next().Value)
+}
+
+func (p *parser) pipe(sign lexer.Token, first *node) *node {
+	name := p.next()
+	if !name.Is(lexer.Identifier) || !p.sees("(") {
+		return p.fail(sign, "a function must follow |, which is not the same as ||")
+	}
+	return p.call(name, first)
 }
 
 // call reads a function's arguments. A pipe gives the first.

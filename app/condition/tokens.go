@@ -1,0 +1,70 @@
+package condition
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser/lexer"
+)
+
+const backslashAdvice = "write a backslash twice, or put the text in backticks"
+
+// strayEscape finds what becomes of a backslash that was meant as itself, as in "\bdrop\b" or "C:\temp".
+var strayEscape = regexp.MustCompile(`[\a\x08\f\v]|^[A-Za-z]:[\t\n\r]`)
+
+// halfOfPair is how JSON writes a character beyond U+FFFF. The lexer replaces each half with U+FFFD.
+var halfOfPair = regexp.MustCompile(`\\u[dD][89a-fA-F]`)
+
+// refuseComments looks at what the lexer has passed over. YAML can fold several lines into one, and a // would then hide the later ones.
+func (p *parser) refuseComments() {
+	passedOver := slices.Clone(p.source)
+	for _, token := range p.tokens[:len(p.tokens)-1] {
+		clear(passedOver[token.From:token.To])
+	}
+	start := slices.Index(passedOver, '/')
+	if start >= 0 {
+		p.refuse(lexer.Token{Location: file.Location{From: start}}, "a comment")
+	}
+}
+
+// quoted refuses a text whose escapes would keep it from matching what its writer meant.
+func (p *parser) quoted(token lexer.Token) *node {
+	if strayEscape.MatchString(token.Value) {
+		return p.fail(token, "%q has a control character: %s", token.Value, backslashAdvice)
+	}
+	if strings.ContainsRune(token.Value, utf8.RuneError) && halfOfPair.MatchString(string(p.source[token.From:token.To])) {
+		return p.refuse(token, "a surrogate pair: write the character itself")
+	}
+	return literalOf(token.Value)
+}
+
+// number reads a number as exactly as one in the arguments.
+func (p *parser) number(token lexer.Token) *node {
+	written, isNumber := parseNumber(token.Value)
+	if !isNumber {
+		return p.fail(token, "%s is no number, or too large", token.Value)
+	}
+	value := exactly(written)
+	if value == (inexact{}) {
+		return p.fail(token, "%s would have to be rounded: it has too many digits, or is beyond 2^53", token.Value)
+	}
+	return literalOf(value)
+}
+
+// parseNumber takes 0x, 0o and 0b for a base, but not a leading 0 alone.
+func parseNumber(written string) (*big.Rat, bool) {
+	digits := strings.ToLower(strings.ReplaceAll(written, "_", ""))
+	if strings.ContainsAny(digits, "xob") {
+		whole, err := strconv.ParseInt(digits, 0, 64)
+		return big.NewRat(whole, 1), err == nil
+	}
+	if _, err := strconv.ParseFloat(digits, 64); err != nil {
+		return nil, false
+	}
+	return new(big.Rat).SetString(digits)
+}
