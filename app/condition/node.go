@@ -34,7 +34,9 @@ type node struct {
 	name  string
 	value any
 	// optional makes a step that leads nowhere give null.
-	optional  bool
+	optional bool
+	// listsKeys is true of what keys() gives, where in also notices a name in another case.
+	listsKeys bool
 	function  function
 	overItems listFunction
 }
@@ -51,10 +53,13 @@ func (n *node) isLiteral(k kind) bool { return n.form == literal && n.kind == k 
 
 func (n *node) isFact(name string) bool { return n.form == fact && n.name == name }
 
-// typed returns n, unless it cannot be of the wanted kind.
+// typed returns n, unless it or its default cannot be of the wanted kind.
 func (p *parser) typed(at lexer.Token, n *node, wanted kind) *node {
 	if !n.kind.mayBe(wanted) {
 		return p.fail(at, "%s stands where %s is needed", n.kind, wanted)
+	}
+	if n.form == fallback {
+		p.typed(at, n.operands[1], wanted)
 	}
 	return n
 }
@@ -69,7 +74,7 @@ func (p *parser) apply(at lexer.Token, f function, arguments ...*node) *node {
 	for i, argument := range arguments {
 		p.typed(at, argument, f.takes[i])
 	}
-	return &node{form: application, name: at.Value, function: f, operands: arguments, kind: f.gives}
+	return &node{form: application, function: f, operands: arguments, kind: f.gives}
 }
 
 func (p *parser) iterate(at lexer.Token, f listFunction, arguments []*node) *node {
@@ -128,14 +133,13 @@ func (p *parser) binary(sign lexer.Token, left, right *node) *node {
 	case "and", "&&":
 		return p.choose(sign, left, p.apply(sign, truth, right), literalOf(false))
 	case "or", "||":
-		return p.choose(sign, left, literalOf(true), p.apply(sign, truth, right))
+		return p.either(sign, left, right)
 	case "??":
-		letBeMissing(left)
-		return &node{form: fallback, operands: []*node{left, right}, kind: left.kind.or(right.kind)}
+		return p.withDefault(sign, left, right)
 	case "==":
 		return p.equals(sign, left, right)
 	case "!=":
-		return p.apply(sign, unaryOperators["not"], p.equals(sign, left, right))
+		return p.apply(sign, negation, p.equals(sign, left, right))
 	case "in":
 		return p.lookFor(sign, left, right)
 	case "matches":
@@ -155,6 +159,19 @@ func (p *parser) binary(sign lexer.Token, left, right *node) *node {
 	return p.apply(sign, f, left, right)
 }
 
+func (p *parser) either(sign lexer.Token, left, right *node) *node {
+	return p.choose(sign, left, literalOf(true), p.apply(sign, truth, right))
+}
+
+// withDefault refuses a default that would never be used, as in args.env == "prod" ?? false, where it is that of "prod".
+func (p *parser) withDefault(sign lexer.Token, value, otherwise *node) *node {
+	if !value.kind.mayBe(null) {
+		return p.fail(sign, "?? follows %s that is never missing: put it directly after the argument, as in (args.n ?? 0)", value.kind)
+	}
+	letBeMissing(value)
+	return &node{form: fallback, operands: []*node{value, otherwise}, kind: value.kind.or(otherwise.kind)}
+}
+
 func (p *parser) equals(sign lexer.Token, left, right *node) *node {
 	if left.isLiteral(null) || right.isLiteral(null) {
 		return p.apply(sign, bothNull, left, right)
@@ -162,11 +179,20 @@ func (p *parser) equals(sign lexer.Token, left, right *node) *node {
 	if left.kind.isCollection() || right.kind.isCollection() {
 		return p.refuse(sign, sign.Value+" on an array or an object")
 	}
-	return p.apply(sign, equality, left, p.typed(sign, right, left.kind))
+	p.typed(sign, right, left.kind)
+	p.typed(sign, left, right.kind)
+	return p.apply(sign, equality, left, right)
 }
 
-// compare orders texts only beside one in quotes, or two numbers in quotes would be ordered as text.
+var numeral = regexp.MustCompile(`^[-+]?\d*\.?\d+$`)
+
+// compare takes texts only if the condition quotes one that is no number, since as text "1000" is less than "50".
 func (p *parser) compare(sign lexer.Token, left, right *node) *node {
+	for _, side := range []*node{left, right} {
+		if side.isLiteral(text) && numeral.MatchString(side.value.(string)) {
+			return p.fail(sign, `%s would order %q as text, where "1000" is less than "50": write the number without quotes`, sign.Value, side.value)
+		}
+	}
 	if left.isLiteral(text) || right.isLiteral(text) {
 		return p.apply(sign, comparison(sign.Value, text), left, right)
 	}
@@ -175,11 +201,16 @@ func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 
 // lookFor takes a container for an array, unless the condition itself says that it is an object.
 func (p *parser) lookFor(sign lexer.Token, wanted, container *node) *node {
-	if container.form == application && container.name == "keys" {
-		return p.apply(sign, inObject, wanted, container.operands[0])
+	if container.listsKeys {
+		return p.apply(sign, inKeys, wanted, container)
 	}
 	if container.kind == object {
 		return p.apply(sign, inObject, wanted, container)
+	}
+	if container.form == arrayLiteral {
+		for _, item := range container.operands {
+			p.typed(sign, item, wanted.kind)
+		}
 	}
 	return p.apply(sign, inArray, wanted, container)
 }

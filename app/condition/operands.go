@@ -15,8 +15,9 @@ import (
 type inexact struct{}
 
 var (
-	errInexact = errors.New("a number would have to be rounded")
-	errMissing = errors.New("is missing")
+	errInexact   = errors.New("a number would have to be rounded")
+	errMissing   = errors.New("is missing")
+	errOtherCase = errors.New("is given in another case")
 )
 
 // operandOf returns a value as a condition sees it.
@@ -80,7 +81,7 @@ func member(container, name any) (any, error) {
 	folded := FoldCase(key)
 	for other := range members {
 		if FoldCase(other) == folded { // the tool may well take it for this one
-			return nil, fmt.Errorf("%.40q is given in another case", key)
+			return nil, fmt.Errorf("%.40q %w", key, errOtherCase)
 		}
 	}
 	return nil, fmt.Errorf("%.40q %w", key, errMissing)

@@ -3,8 +3,10 @@ package condition
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +41,7 @@ var (
 	bothNull        = test(unknown, unknown, func(a, b any) (bool, error) { return a == nil && b == nil, nil })
 	equality        = test(unknown, unknown, equal)
 	inArray         = test(unknown, array, func(wanted, items any) (bool, error) { return isIn(wanted, items.([]any)) })
+	inKeys          = test(text, array, func(key, names any) (bool, error) { return hasName(names.([]any), key.(string)) })
 	inObject        = test(text, object, func(key, members any) (bool, error) { return hasKey(members, key) })
 )
 
@@ -108,6 +111,17 @@ func hasKey(members, key any) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+func hasName(names []any, key string) (bool, error) {
+	if slices.Contains(names, any(key)) {
+		return true, nil
+	}
+	folded := FoldCase(key)
+	if slices.ContainsFunc(names, func(name any) bool { return FoldCase(name.(string)) == folded }) {
+		return false, fmt.Errorf("a property %w", errOtherCase)
+	}
+	return false, nil
 }
 
 // matchesPattern is for a pattern that may be an argument, so its fault does not quote it.

@@ -141,14 +141,14 @@ func (p *parser) expression() *node {
 		return p.ifElse()
 	}
 	n := p.operation(0)
-	for p.sees("?") {
+	if p.sees("?") {
 		at := p.next()
-		then := n // as in a ?: b
-		if !p.sees(":") {
-			then = p.expression()
+		if p.takes(":") { // a ?: b is a or b, since only a boolean is true or false
+			return p.either(at, n, p.expression())
 		}
+		then := p.expression()
 		p.expect(":")
-		n = p.choose(at, n, then, p.expression())
+		return p.choose(at, n, then, p.expression())
 	}
 	return n
 }
@@ -187,8 +187,11 @@ func (p *parser) block() *node {
 
 // operation reads operands with the binary operators between them that bind at least as tightly as precedence.
 func (p *parser) operation(precedence int) *node {
-	left := p.operand()
 	previous := ""
+	if p.sees("not", "!") {
+		previous = "not"
+	}
+	left := p.operand()
 	for {
 		negated := p.sees("not") && operator.AllowedNegateSuffix(p.tokens[1].Value)
 		sign := p.peek()
@@ -199,23 +202,42 @@ func (p *parser) operation(precedence int) *node {
 		if !sign.Is(lexer.Operator) || !isBinary || binary.Precedence < precedence {
 			return left
 		}
+		if problem := ambiguity(previous, sign.Value); problem != "" {
+			return p.fail(sign, "%s", problem)
+		}
 		p.takes("not")
 		p.next()
 		switch {
 		case sign.Value == "|":
 			left = p.pipe(sign, left)
-		case previous == "??" && sign.Value != "??":
-			return p.fail(sign, "%s and ?? cannot be mixed: put one of them in parentheses", sign.Value)
 		case operator.IsComparison(sign.Value):
 			left = p.comparisons(sign, left, binary.Precedence+1)
 		default:
 			left = p.binary(sign, left, p.operation(binary.Precedence+1))
 		}
 		if negated {
-			left = p.apply(sign, unaryOperators["not"], left)
+			left = p.apply(sign, negation, left)
 		}
 		previous = sign.Value
 	}
+}
+
+// ambiguity says why one operator needs parentheses to follow another, or returns "".
+func ambiguity(previous, sign string) string {
+	switch {
+	case previous == "??" && sign != "??" && sign != "|":
+		return sign + " and ?? cannot be mixed: put one of them in parentheses"
+	case previous == "not" && isTest(sign):
+		return fmt.Sprintf("not would apply only to what stands before %s: write not (a %[1]s b)", sign)
+	case isTest(previous) && isTest(sign):
+		return fmt.Sprintf("%s would test the result of %s: join two tests with and, or put the first in parentheses", sign, previous)
+	}
+	return ""
+}
+
+// isTest is true of ==, <, in, matches and the like.
+func isTest(sign string) bool {
+	return operator.Binary[sign].Precedence == operator.Binary["=="].Precedence
 }
 
 // comparisons reads the rest of a chain such as 0 < x <= 9.
@@ -317,7 +339,7 @@ func (p *parser) named(token lexer.Token) *node {
 	case name == "null" && p.variables[name] == nil:
 		return p.fail(token, "unknown name null: write nil")
 	case p.variables[name] != nil:
-		return &node{form: variable, name: name, kind: p.variables[name].kind}
+		return &node{form: variable, name: name, kind: p.variables[name].kind, listsKeys: p.variables[name].listsKeys}
 	case factKinds[name] != unknown:
 		p.ReadsArguments = p.ReadsArguments || name == "args"
 		return &node{form: fact, name: name, kind: factKinds[name]}
@@ -393,10 +415,13 @@ func (p *parser) call(name lexer.Token, arguments ...*node) *node {
 	if isOverItems {
 		return p.iterate(name, overItems, arguments)
 	}
-	if name.Value == "len" && len(arguments) == 1 && arguments[0].kind == unknown {
-		plain.takes = []kind{array} // or "*" would pass for a short list
+	// What the agent chooses has a length only as an array. Otherwise the text "*" would pass for a short list.
+	if name.Value == "len" && len(arguments) == 1 && arguments[0].kind != text && arguments[0].kind != object {
+		plain.takes = []kind{array}
 	}
-	return p.apply(name, plain, arguments...)
+	n := p.apply(name, plain, arguments...)
+	n.listsKeys = name.Value == "keys"
+	return n
 }
 
 func (p *parser) predicate() *node {
