@@ -89,12 +89,18 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`len(lower(args.text ?? "")) > 3`:                                          {`{"text":"abcd"}`: "true", `{}`: "false"},
 		`not args.a ?? false and (args.n < 1) == args.b`:                           {`{"n":0,"b":true}`: "true", `{"a":true,"n":0,"b":true}`: "false"},
 		`args.a ?: args.b ? false : args.c ? true : false`:                         {`{"a":true}`: "true", `{"a":false,"b":true}`: "false", `{"a":false,"b":false,"c":true}`: "true"},
+		`args.force or args.recursive`:                                             {`{"recursive":true}`: "true", `{"force":true}`: "true", `{"force":null,"recursive":true}`: "true", `{"recursive":false}`: "fails", `{}`: "fails"},
+		`args.force and args.env == "prod"`:                                        {`{"env":"dev"}`: "false", `{"force":false}`: "false", `{"env":"prod"}`: "fails", `{"force":true}`: "fails"},
+		`any(args.paths, # startsWith "/etc")`:                                     {`{"paths":[null,"/etc/a"]}`: "true", `{"paths":["/etc/a",null]}`: "true", `{"paths":[null,"/tmp"]}`: "fails", `{"paths":[]}`: "false"},
+		`all(args.rows, .ok)`:                                                      {`{"rows":[{},{"ok":false}]}`: "false", `{"rows":[{},{"ok":true}]}`: "fails", `{"rows":[{"ok":true},{"ok":1}]}`: "fails", `{"rows":[]}`: "true"},
+		`none(args.flags, #)`:                                                      {`{"flags":[0,true]}`: "false", `{"flags":[0,false]}`: "fails", `{"flags":[]}`: "true"},
+		`len(filter(args.flags, #)) > 0`:                                           {`{"flags":[0,true]}`: "fails", `{"flags":[]}`: "false"},
 		`let n = args.n; n > 1`:                                                    {`{"n":2}`: "true", `{}`: "fails"},
 		`key == "bot" and tool.name == "refund" and tool.annotations.readOnlyHint`: {`{}`: "true"},
 		`args.to | filter(# != "") | map(upper(#)) | any(# == "A")`:                {`{"to":["","a"]}`: "true", `{"to":["b"]}`: "false", `{"to":[1]}`: "fails"},
 		`if args.n > 9 { false } else if args.n > 1 { true } else { args.ok }`:     {`{"n":10}`: "false", `{"n":2}`: "true", `{"n":0}`: "fails"},
 		`args.n % 2 == 1 and args.n < 0x10 + 1_0`:                                  {`{"n":25}`: "true", `{"n":27}`: "false", `{"n":2.5}`: "fails"},
-		`count(args.flags) == 1 and one(args.flags, {# and #index == 1})`:          {`{"flags":[false,true]}`: "true", `{"flags":[true]}`: "false", `{"flags":[1]}`: "fails"},
+		`count(args.flags) == 1 and one(args.flags, {# and #index == 1})`:          {`{"flags":[false,true]}`: "true", `{"flags":[true]}`: "false", `{"flags":[false,1]}`: "fails"},
 		`any(args.rows, all(.cells, # > 0) and .ok)`:                               {`{"rows":[{"cells":[1],"ok":true},{}]}`: "true", `{"rows":[{"cells":[0]}]}`: "false"},
 		`trim(args.a) + trim(args.b, "/") == trimSuffix("xy.", ".")`:               {`{"a":"\u00a0x\n","b":"/y/"}`: "true", `{"a":"x","b":" y"}`: "false"},
 		`values(args)[0] == 1 and split("a b c", " ", 2)[1] == "b c"`:              {`{"b":2,"a":1}`: "true"},
@@ -165,6 +171,28 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		_, err := Compile(c.source)
 		if err == nil || !strings.Contains(err.Error(), c.cause) || !strings.Contains(err.Error(), "("+c.place+")") {
 			t.Errorf("%s: %v, want %s at %s", c.source, err, c.cause, c.place)
+		}
+	}
+}
+
+func TestAFailureNamesOnlyWhatTheConditionSpellsOut(t *testing.T) {
+	arguments := jsontree.Stored(`{"token":"hunter2","pin":1234,"list":[],"users":{"HUNTER2":1}}`)
+	for source, want := range map[string]string{
+		`args.amount > 0`:                 `"amount" is missing`,
+		`args.Pin > 0`:                    `"Pin" is given in another case`,
+		`args.list[2]`:                    "item 2 is missing",
+		`args.list[args.pin]`:             "a property or an item is missing",
+		`{"a": true}[args.token]`:         "a property or an item is missing",
+		`args.token in keys(args.users)`:  "a property is given in another case",
+		`args.token in {"HUNTER2": true}`: "a property is given in another case",
+	} {
+		c, err := Compile(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = c.Holds(NewFacts("bot", "refund", nil, arguments))
+		if err == nil || err.Error() != want {
+			t.Errorf("%s: %v, want %s", source, err, want)
 		}
 	}
 }

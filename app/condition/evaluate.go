@@ -1,6 +1,11 @@
 package condition
 
-import "slices"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
 
 // evaluation is that of one condition for one call.
 type evaluation struct {
@@ -38,6 +43,8 @@ func (e *evaluation) value(n *node) (any, error) {
 		return e.iterate(n)
 	case choice:
 		return e.choose(n)
+	case junction:
+		return e.join(n)
 	case fallback:
 		return e.fallBack(n)
 	default:
@@ -121,14 +128,18 @@ func (e *evaluation) step(n *node) (any, error) {
 	if n.optional {
 		find = optionalMember
 	}
-	value, err := find(container, name)
-	if err != nil {
+	value, failure := find(container, name)
+	steps := stepsToRead(name)
+	if value == nil && kindOf(container) == object { // it may have been looked for in another case too
+		steps += stepsToRead(container)
+	}
+	if err := e.spend(steps); err != nil {
 		return nil, err
 	}
-	if value == nil { // it may have been looked for in another case too
-		return nil, e.spend(stepsToRead(container, name))
+	if errors.Is(failure, errMissing) || errors.Is(failure, errOtherCase) {
+		return nil, fmt.Errorf("%s %w", describe(n.operands[1]), failure)
 	}
-	return value, e.spend(stepsToRead(name))
+	return value, failure
 }
 
 func (e *evaluation) apply(n *node) (any, error) {
@@ -158,21 +169,47 @@ func (e *evaluation) iterate(n *node) (any, error) {
 		return nil, err
 	}
 	items := list.([]any)
+	f := n.overItems
+	canBeSettled := f.settledBy != nil
 	var results []any
+	var failure error
 	for i, item := range items {
 		result, err := e.with(n.operands[1], namedValue{indexName, i}, namedValue{itemName, item})
-		if err != nil {
+		if err == nil {
+			err = f.each.check(result)
+		}
+		if err != nil && (!canBeSettled || errors.Is(err, errTooMuchWork)) {
 			return nil, err
 		}
-		if err := n.overItems.each.check(result); err != nil {
-			return nil, err
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			continue
 		}
 		results = append(results, result)
-		if n.overItems.settledBy != nil && result == n.overItems.settledBy {
-			break
+		if canBeSettled && result == f.settledBy {
+			return f.conclude(items, results)
 		}
 	}
-	return n.overItems.conclude(items, results)
+	if failure != nil {
+		return nil, failure
+	}
+	return f.conclude(items, results)
+}
+
+// join passes over a side that fails if the other settles the result, so that a deny rule still matches.
+func (e *evaluation) join(n *node) (any, error) {
+	var failure error
+	for _, side := range n.operands {
+		result, err := e.valueOfKind(side, boolean)
+		if err == nil && result == n.settledBy {
+			return result, nil
+		}
+		failure = cmp.Or(failure, err)
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return !n.settledBy, nil
 }
 
 func (e *evaluation) choose(n *node) (any, error) {

@@ -43,7 +43,7 @@ type listFunction struct {
 	each, gives kind
 	// takesBareItems lets the items themselves be the results.
 	takesBareItems bool
-	// settledBy is the result after which no further item is looked at.
+	// settledBy is the result of one item that makes all others irrelevant, even those that fail.
 	settledBy any
 	conclude  func(items, results []any) (any, error)
 }
@@ -159,10 +159,14 @@ func filter(items, results []any) (any, error) {
 	return kept, nil
 }
 
-func sum(_, results []any) (total any, err error) {
-	total = 0
-	for i := 0; err == nil && i < len(results); i++ {
-		total, err = add(total, results[i])
+func sum(_, results []any) (any, error) {
+	var total any = 0
+	for _, result := range results {
+		next, err := add(total, result)
+		if err != nil {
+			return nil, err
+		}
+		total = next
 	}
-	return total, err
+	return total, nil
 }

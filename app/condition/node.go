@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,6 +22,7 @@ const (
 	application        // the function's arguments
 	iteration          // a list, and what to work out for each item
 	choice             // a test, and the values for true and for false
+	junction           // the two sides of "and" or "or"
 	fallback           // a value, and another for when that is null
 	binding            // the named variable's value, and what may use it
 )
@@ -37,6 +39,8 @@ type node struct {
 	optional bool
 	// listsKeys is true of what keys() gives, where in also notices a name in another case.
 	listsKeys bool
+	// settledBy is the result of one side that makes the other irrelevant: false for "and", and true for "or".
+	settledBy bool
 	function  function
 	overItems listFunction
 }
@@ -117,6 +121,17 @@ func (p *parser) member(at lexer.Token, container, name *node) *node {
 	return n
 }
 
+// describe names what a step looks for, but only if the condition spells it out: a failure is logged, and a value may be anyone's data.
+func describe(name *node) string {
+	switch {
+	case name.isLiteral(text):
+		return fmt.Sprintf("%.40q", name.value)
+	case name.isLiteral(number):
+		return fmt.Sprintf("item %v", name.value)
+	}
+	return "a property or an item"
+}
+
 // letBeMissing is for a path such as args.options.force, where the operator has written ?. or ?? to say that it may lead nowhere.
 func letBeMissing(path *node) {
 	if path.form == fallback {
@@ -131,7 +146,7 @@ func letBeMissing(path *node) {
 func (p *parser) binary(sign lexer.Token, left, right *node) *node {
 	switch sign.Value {
 	case "and", "&&":
-		return p.choose(sign, left, p.apply(sign, truth, right), literalOf(false))
+		return p.both(sign, left, right)
 	case "or", "||":
 		return p.either(sign, left, right)
 	case "??":
@@ -159,8 +174,17 @@ func (p *parser) binary(sign lexer.Token, left, right *node) *node {
 	return p.apply(sign, f, left, right)
 }
 
+func (p *parser) both(sign lexer.Token, left, right *node) *node {
+	return p.join(sign, left, right, false)
+}
+
 func (p *parser) either(sign lexer.Token, left, right *node) *node {
-	return p.choose(sign, left, literalOf(true), p.apply(sign, truth, right))
+	return p.join(sign, left, right, true)
+}
+
+func (p *parser) join(sign lexer.Token, left, right *node, settledBy bool) *node {
+	sides := []*node{p.typed(sign, left, boolean), p.typed(sign, right, boolean)}
+	return &node{form: junction, operands: sides, settledBy: settledBy, kind: boolean}
 }
 
 // withDefault refuses a default that would never be used, as in args.env == "prod" ?? false, where it is that of "prod".

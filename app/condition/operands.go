@@ -2,7 +2,6 @@ package condition
 
 import (
 	"errors"
-	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
@@ -71,8 +70,11 @@ func member(container, name any) (any, error) {
 		return item(container, index)
 	}
 	members, err := only[map[string]any](container)
-	key, keyErr := only[string](name)
-	if err := errors.Join(err, keyErr); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	key, err := only[string](name)
+	if err != nil {
 		return nil, err
 	}
 	if value, found := members[key]; found {
@@ -81,10 +83,10 @@ func member(container, name any) (any, error) {
 	folded := FoldCase(key)
 	for other := range members {
 		if FoldCase(other) == folded { // the tool may well take it for this one
-			return nil, fmt.Errorf("%.40q %w", key, errOtherCase)
+			return nil, errOtherCase
 		}
 	}
-	return nil, fmt.Errorf("%.40q %w", key, errMissing)
+	return nil, errMissing
 }
 
 // item counts a negative index from the end.
@@ -94,7 +96,7 @@ func item(container any, index int) (any, error) {
 		return nil, err
 	}
 	if index < -len(items) || index >= len(items) {
-		return nil, fmt.Errorf("item %d %w", index, errMissing)
+		return nil, errMissing
 	}
 	return items[(index+len(items))%len(items)], nil
 }

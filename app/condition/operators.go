@@ -34,7 +34,6 @@ var binaryOperators = map[string]function{
 
 // What an operator stands for where that depends on how its operands are written.
 var (
-	truth           = ofOne(boolean, boolean, func(b bool) bool { return b })
 	negation        = ofOne(boolean, boolean, func(b bool) bool { return !b })
 	joining         = ofTwoTexts(text, func(a, b string) string { return a + b })
 	addingOrJoining = function{takes: []kind{unknown, unknown}, call: addOrJoin}
@@ -91,7 +90,7 @@ func equal(a, b any) (bool, error) {
 	return a == b, nil
 }
 
-// isIn is false only if every item could be compared.
+// isIn is true if any item is equal. Otherwise it fails if an item could not be compared.
 func isIn(wanted any, items []any) (found bool, err error) {
 	for _, candidate := range items {
 		same, unlike := equal(wanted, candidate)
@@ -110,7 +109,10 @@ func hasKey(members, key any) (bool, error) {
 	if errors.Is(err, errMissing) {
 		return false, nil
 	}
-	return err == nil, err
+	if err != nil {
+		return false, fmt.Errorf("a property %w", err)
+	}
+	return true, nil
 }
 
 func hasName(names []any, key string) (bool, error) {

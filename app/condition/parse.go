@@ -72,7 +72,7 @@ func (p *parser) unexpected(token lexer.Token) *node {
 	case token.Is(lexer.EOF):
 		return p.fail(token, "unexpected end of the condition")
 	case token.Is(lexer.Operator, ";"): // Expr would drop what stands before it
-		return p.refuse(token, "; except after a let: join its parts with and, or with or")
+		return p.refuse(token, `; except after a let: join its parts with "and" or "or"`)
 	}
 	return p.fail(token, "unexpected %s", string(p.source[token.From:token.To]))
 }
@@ -228,9 +228,9 @@ func ambiguity(previous, sign string) string {
 	case previous == "??" && sign != "??" && sign != "|":
 		return sign + " and ?? cannot be mixed: put one of them in parentheses"
 	case previous == "not" && isTest(sign):
-		return fmt.Sprintf("not would apply only to what stands before %s: write not (a %[1]s b)", sign)
+		return fmt.Sprintf(`"not" would apply only to what stands before %s: write not (a %[1]s b)`, sign)
 	case isTest(previous) && isTest(sign):
-		return fmt.Sprintf("%s would test the result of %s: join two tests with and, or put the first in parentheses", sign, previous)
+		return fmt.Sprintf(`%s would test the result of %s: join the tests with "and", or put the first in parentheses`, sign, previous)
 	}
 	return ""
 }
@@ -247,7 +247,7 @@ func (p *parser) comparisons(sign lexer.Token, left *node, precedence int) *node
 	if !p.sees("<", "<=", ">", ">=") {
 		return first
 	}
-	return p.choose(sign, first, p.comparisons(p.next(), right, precedence), literalOf(false))
+	return p.both(sign, first, p.comparisons(p.next(), right, precedence))
 }
 
 func (p *parser) operand() *node {

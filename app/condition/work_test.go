@@ -18,6 +18,8 @@ func TestNoArgumentsMakeAConditionWorkWithoutBound(t *testing.T) {
 		`len(map(args.files, args.dir + "/" + #)) > 0`: fmt.Sprintf(`{"files":%s,"dir":%q}`, repeated(`""`, 2000), long),
 		`none(args.words, args.text contains #)`:       fmt.Sprintf(`{"words":%s,"text":%q}`, repeated(`"b"`, 2000), long),
 		`all(args.a, args.options.dry ?? true)`:        fmt.Sprintf(`{"a":%s,"options":{%q:1}}`, repeated("1", 2000), long),
+		`any(args.a, # == 2 or args.options.dry)`:      fmt.Sprintf(`{"a":[%s2],"options":{%q:1}}`, strings.Repeat("1,", 2000), long),
+		`any(args.a, any(args.a, .x)) or true`:         fmt.Sprintf(`{"a":%s}`, repeated("{}", 2000)),
 		`all(args.a, len({(args.name): 1}) == 1)`:      fmt.Sprintf(`{"a":%s,"name":%q}`, repeated("1", 2000), long),
 		`args.text not matches args.pattern`:           fmt.Sprintf(`{"text":%q,"pattern":"[a-z]{1000}b"}`, long),
 		`trim(args.text, args.edge) == ""`:             fmt.Sprintf(`{"text":%q,"edge":"%séa"}`, long, strings.ToUpper(long)),
