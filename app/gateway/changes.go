@@ -92,7 +92,7 @@ func underSubscription(change rpc.Message, id rpc.JSON) rpc.Message {
 }
 
 func (g *Gateway) subscribe(ctx context.Context, keyName string, s *session, uri string) error {
-	const longest = 8000
+	const longest = 4000 // so that it fits the message which tells other nodes
 	if uri == "" || len(uri) > longest {
 		return invalidParams("Give the resource's uri, of at most %d bytes.", longest)
 	}
