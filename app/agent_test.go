@@ -92,7 +92,8 @@ func (a agent) call(tool, arguments string, args ...any) reply {
 	}
 	must(0, a.outputs[tool].Validate(result.StructuredContent))(a.t)
 	r := reply{a.t, 200, http.Header{"Content-Type": {"application/problem+json"}}, result.Content[0].(*sdk.TextContent).Text}
-	if a.used.calls, a.used.bytes = a.used.calls+1, a.used.bytes+len(r.body); result.IsError {
+	a.used.calls, a.used.bytes = a.used.calls+1, a.used.bytes+len(r.body)
+	if result.IsError {
 		r.status = decode[fault.Problem](r).Status
 	} else {
 		contains(a.t, r.body, `"next":"`)

@@ -25,7 +25,8 @@ type user struct {
 
 func (u *user) options() *sdk.ClientOptions {
 	return &sdk.ClientOptions{ElicitationHandler: func(_ context.Context, r *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
-		if u.asked = append(u.asked, r.Params); len(u.asked) > len(u.replies) {
+		u.asked = append(u.asked, r.Params)
+		if len(u.asked) > len(u.replies) {
 			return nil, errors.New("nobody is there")
 		}
 		result := &sdk.ElicitResult{Action: u.replies[len(u.asked)-1]}

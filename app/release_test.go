@@ -162,13 +162,15 @@ func (e *exchange) make(s *site) {
 	var body string
 	if method, target, isHTTP := strings.Cut(e.Request, " "); isHTTP {
 		r := s.send(method, target, e.Body, e.Headers...)
-		if e.Status, body = r.status, strings.TrimPrefix(r.body, "event: message\ndata: "); strings.HasPrefix(r.header.Get("Content-Type"), "text/html") {
+		e.Status, body = r.status, strings.TrimPrefix(r.body, "event: message\ndata: ")
+		if strings.HasPrefix(r.header.Get("Content-Type"), "text/html") {
 			body = anyText
 		}
 	} else {
 		body = s.shell().prints(e.Command...)
 	}
-	if e.Reply = jsontext.Value(body); !e.Reply.IsValid() {
+	e.Reply = jsontext.Value(body)
+	if !e.Reply.IsValid() {
 		e.Reply = jsontext.Value(quoted(body))
 	}
 }

@@ -67,7 +67,8 @@ func TestAMemberHasEveryKeyOfTheirNames(t *testing.T) {
 		title := strings.Repeat("i", i+1)
 		[]*site{first, second, second, o.site}[i%4].create(`{"title":"` + title + `"}`)
 		[]*site{second, first}[i%2].create(`{"title":"` + title + `"}`)
-		if titles = append(titles, title); i%4 != 3 {
+		titles = append(titles, title)
+		if i%4 != 3 {
 			titles = append(titles, title)
 		}
 	}

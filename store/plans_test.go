@@ -60,7 +60,8 @@ func TestNoStatementScansATable(t *testing.T) {
 	for _, s := range statements {
 		for _, step := range scans(t, db, s.sql) {
 			step = s.function + ": " + step
-			if seen[step] = true; knownScans[step] == "" {
+			seen[step] = true
+			if knownScans[step] == "" {
 				t.Errorf("%s in\n%s", step, s.sql)
 			}
 		}

@@ -80,7 +80,8 @@ func makeDirs(dir string) (made []string, err error) {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 		return nil, err
 	}
-	if made, err = makeDirs(filepath.Dir(dir)); err == nil {
+	made, err = makeDirs(filepath.Dir(dir))
+	if err == nil {
 		err = os.Mkdir(dir, 0o700)
 	}
 	if err != nil {

@@ -46,7 +46,8 @@ func (p *program) doctor() *cobra.Command {
 				unprinted = cmp.Or(unprinted, p.printFinding(f))
 			}
 		})
-		if err = cmp.Or(err, unprinted, cmd.Context().Err()); err == nil && *asJSON {
+		err = cmp.Or(err, unprinted, cmd.Context().Err())
+		if err == nil && *asJSON {
 			err = p.printJSON(result)
 		}
 		if err == nil && !result.OK {

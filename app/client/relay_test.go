@@ -68,7 +68,8 @@ func (s stdio) hear(parts ...string) {
 
 func (s stdio) leave() {
 	s.t.Helper()
-	if _ = s.in.Close(); s.out.Scan() {
+	_ = s.in.Close()
+	if s.out.Scan() {
 		s.t.Fatalf("one line too many: %s", s.out.Text())
 	}
 }

@@ -119,7 +119,8 @@ func (g *RoleGrant) readWho(list node) {
 	for _, item := range list.filledList() {
 		entry := item.text()
 		group, isProviders := strings.CutPrefix(entry, providerGroupPrefix)
-		switch group = strings.TrimSpace(group); {
+		group = strings.TrimSpace(group)
+		switch {
 		case isProviders && group == "":
 			item.fail("name the provider's group after %s", providerGroupPrefix)
 		case isProviders:

@@ -99,7 +99,8 @@ func isNested(item *yaml.Node) bool { return len(cmp.Or(item.Alias, item).Conten
 
 // textOf writes a list as the environment does.
 func textOf(value *yaml.Node) string {
-	if value = cmp.Or(value.Alias, value); value.Tag == "!!null" {
+	value = cmp.Or(value.Alias, value)
+	if value.Tag == "!!null" {
 		return ""
 	}
 	var items []string

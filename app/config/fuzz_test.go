@@ -27,7 +27,8 @@ func FuzzSettings(f *testing.F) {
 		s := settings[int(which)%len(settings)]
 		fromFile, fileErr := load(t, s.path+": "+strconv.QuoteToASCII(text))
 		fromEnv, envErr := load(t, "", s.variable()+"="+text)
-		if fromEnv.File = fromFile.File; (fileErr == nil) != (envErr == nil) || !reflect.DeepEqual(fromFile, fromEnv) {
+		fromEnv.File = fromFile.File
+		if (fileErr == nil) != (envErr == nil) || !reflect.DeepEqual(fromFile, fromEnv) {
 			t.Fatalf("%s from the file gives %+v, %v\nand from the environment %+v, %v", s.path, fromFile, fileErr, fromEnv, envErr)
 		}
 		if envErr == nil {

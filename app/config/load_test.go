@@ -32,7 +32,8 @@ func load(t *testing.T, file string, env ...string) (Config, error) {
 func TestTheExampleHasEverySettingAtItsDefault(t *testing.T) {
 	got, err := Load(Sources{File: example, Env: map[string]string{"SAYSO_DATA_DIR": "data"}})
 	want := Default()
-	if want.DataDir, want.File = "data", example; err != nil || !reflect.DeepEqual(got, want) {
+	want.DataDir, want.File = "data", example
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 	l := loader{settings: want.settings(), values: map[string]given{}}
@@ -146,7 +147,8 @@ func TestEverySettingOfTheExampleSurvivesAnEditor(t *testing.T) {
 		"empty sections":              "base_url: HTTPS://Example.org/ask\norganization.name: Müller & Söhne\ntls:\nsmtp: {}\nmetrics: ~\nlog:\n  # level: debug",
 	} {
 		got, err := load(t, file)
-		if got.File = want.File; err != nil || got.Organization.Name != "Müller & Söhne" || !reflect.DeepEqual(got, want) {
+		got.File = want.File
+		if err != nil || got.Organization.Name != "Müller & Söhne" || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}

@@ -21,7 +21,8 @@ func asIs(text string) (string, error) { return text, nil }
 
 func oneOf(allowed ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
-		if text = strings.ToLower(text); !slices.Contains(allowed, text) {
+		text = strings.ToLower(text)
+		if !slices.Contains(allowed, text) {
 			return "", fmt.Errorf("use one of %s", strings.Join(allowed, ", "))
 		}
 		return text, nil
@@ -107,7 +108,8 @@ func between(least, most int) func(string) (int, error) {
 func listOf[T any](parse func(string) (T, error)) func(string) ([]T, error) {
 	return func(text string) (list []T, err error) {
 		for item := range strings.SplitSeq(text, ",") {
-			if item = strings.TrimSpace(item); item == "" {
+			item = strings.TrimSpace(item)
+			if item == "" {
 				continue
 			}
 			value, err := parse(item)
@@ -125,7 +127,8 @@ func parseRange(text string) (netip.Prefix, error) {
 	if addr, err := netip.ParseAddr(text); err == nil {
 		prefix = netip.PrefixFrom(addr, addr.BitLen())
 	}
-	if prefix = prefix.Masked(); !prefix.IsValid() {
+	prefix = prefix.Masked()
+	if !prefix.IsValid() {
 		return prefix, errors.New("use addresses or ranges, such as 10.0.0.0/8")
 	}
 	if prefix.Addr().Is4In6() { // as some proxies log it; a peer's address is compared as IPv4

@@ -96,7 +96,8 @@ func (p *process) printed(pattern string) (match string) {
 	p.t.Helper()
 	wanted := regexp.MustCompile(pattern)
 	eventually(p.t, func() error {
-		if match = wanted.FindString(p.Stdout.String() + p.Stderr.String()); match == "" {
+		match = wanted.FindString(p.Stdout.String() + p.Stderr.String())
+		if match == "" {
 			return fmt.Errorf("nothing that it printed matches %s", pattern)
 		}
 		return nil

@@ -196,7 +196,8 @@ func (v *visitor) inviteAndUpload() {
 	created := decode[wire.Created](v.t, reply)
 	v.noteRequest(created.RequestID, address)
 	mediaType, body := fileForm(scanOf(text))
-	if reply, ok = v.insist(http.MethodPost, created.Links[0].URL+"/files", mediaType, body, http.StatusCreated, 0); !ok {
+	reply, ok = v.insist(http.MethodPost, created.Links[0].URL+"/files", mediaType, body, http.StatusCreated, 0)
+	if !ok {
 		return
 	}
 	answer := fmt.Sprintf(`{"data":{"answer":%q,"scan":%q}}`, text, decode[wire.File](v.t, reply).FileID)

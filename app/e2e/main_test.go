@@ -29,7 +29,8 @@ var (
 func TestMain(m *testing.M) {
 	upstreamtest.ServeIfCommand()
 	var err error
-	if binDir, err = os.MkdirTemp("", "sayso-e2e-"); err != nil {
+	binDir, err = os.MkdirTemp("", "sayso-e2e-")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(binDir)

@@ -91,7 +91,8 @@ func (p *process) logged(pattern string) (match []string) {
 	p.t.Helper()
 	wanted := regexp.MustCompile(pattern)
 	eventually(p.t, func() error {
-		if match = wanted.FindStringSubmatch(p.Stderr.String()); match == nil {
+		match = wanted.FindStringSubmatch(p.Stderr.String())
+		if match == nil {
 			return fmt.Errorf("nothing on stderr matches %s", pattern)
 		}
 		return nil

@@ -23,7 +23,8 @@ func folders(t *testing.T) (project, release string) {
 	if *dist == "" {
 		t.Skip("it checks a release: run it with -dist dist")
 	}
-	if project, release = must(filepath.Abs(projectRoot)), *dist; !filepath.IsAbs(release) {
+	project, release = must(filepath.Abs(projectRoot)), *dist
+	if !filepath.IsAbs(release) {
 		release = filepath.Join(project, release)
 	}
 	return project, release

@@ -82,7 +82,8 @@ func probe(ctx context.Context, baseURL string, dial func(ctx context.Context, n
 		return reply, err
 	}
 	defer response.Body.Close()
-	if reply.Instance = response.Header.Get(InstanceHeader); response.TLS != nil {
+	reply.Instance = response.Header.Get(InstanceHeader)
+	if response.TLS != nil {
 		reply.Chain = response.TLS.PeerCertificates
 	}
 	switch body, _ := io.ReadAll(io.LimitReader(response.Body, 200)); { // the status is what counts

@@ -13,7 +13,8 @@ func TestOrderedIDsSortByTimeAndAreAsLongAsOthers(t *testing.T) {
 		if id <= last || len(id) != len(NewID("evt")) || len(Stamp(at)) != StampLength {
 			t.Fatalf("at %s, %s follows %s", at, id, last)
 		}
-		if last = id; NewOrderedID("evt", at) == id {
+		last = id
+		if NewOrderedID("evt", at) == id {
 			t.Fatalf("%s came twice", id)
 		}
 	}

@@ -47,7 +47,8 @@ func TestACertificateMustBeTrusted(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	roots.AddCert(server.Certificate())
-	if err = NewClient(Options{Roots: roots}, "it", "its.url").Reach(t.Context(), server.URL); err != nil {
+	err = NewClient(Options{Roots: roots}, "it", "its.url").Reach(t.Context(), server.URL)
+	if err != nil {
 		t.Error(err)
 	}
 }

@@ -49,7 +49,8 @@ func newRoute(t *testing.T, peer mailtest.Options, changes ...func(*Options)) ro
 	for _, change := range changes {
 		change(&o)
 	}
-	if r.Server, err = newServer(o, r.time); err != nil {
+	r.Server, err = newServer(o, r.time)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(r.Close)
