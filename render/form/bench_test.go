@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"sayso/render"
+	"sayso/render/form"
 )
 
 // usualFields are schemas, each with a valid value.
@@ -76,4 +77,36 @@ func BenchmarkDecode(b *testing.B) {
 			}
 		}
 	})
+}
+
+// BenchmarkSmallForm takes an answer to five fields through each step on its way.
+func BenchmarkSmallForm(b *testing.B) {
+	schema := object(`"name":{"type":"string","title":"Your name","maxLength":100},"email":{"type":"string","format":"email"},
+		"size":{"enum":["small","medium","large"]},"quantity":{"type":"integer","minimum":1,"maximum":50},
+		"notes":{"type":"string","description":"Anything that we should know","maxLength":2000}`, "name", "email", "size")
+	notes := strings.Repeat("It goes to the 3rd floor, room 12, by the window; please ring Kim before you come. ", 11) + "Thanks."
+	answer := `{"name":"Jordan Lee","email":"jordan@example.com","size":"small","quantity":2,"notes":"` + notes + `"}`
+	v := open(b, schema, zone("Europe/Paris"))
+	data := parse(b, answer)
+	v.show(v.form.DrawAnswer(v.env, data))
+	post := v.Submit()
+	receipt := render.EndPage{
+		Frame: render.Frame{Locale: v.env.Locale, Assets: assets, PrivacyURL: "/privacy"}, Title: "Which desk?", Requester: "Facilities",
+		At: render.Moment{Time: v.env.Now.In(v.env.Zone)}, Answer: v.form.Review(v.env, data),
+	}
+	step := func(name string, succeeds func() bool) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if !succeeds() {
+					b.Fatal("it failed")
+				}
+			}
+		})
+	}
+	step("Compile", func() bool { _, err := form.Compile([]byte(schema)); return err == nil })
+	step("Read", func() bool { got, _ := v.form.Read(v.env, post); return got != nil })
+	step("Check", func() bool { got, _ := v.form.Check(v.env, data); return got != nil })
+	step("Review", func() bool { return v.form.Review(v.env, data) != nil })
+	step("Receipt", func() bool { return render.End(receipt).Render(context.Background(), io.Discard) == nil })
 }
