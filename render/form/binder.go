@@ -109,7 +109,8 @@ func (f *Form) bind(b *binder, start *jsontree.Value) *Node {
 
 func (b *binder) bind(p position) *Node {
 	fl := b.form.field(p.set)
-	if b.nodes++; b.nodes > maxNodes || b.bytes > maxPage || p.depth > jsontree.MaxDepth {
+	b.nodes++
+	if b.nodes > maxNodes || b.bytes > maxPage || p.depth > jsontree.MaxDepth {
 		b.form.graph.Budget.Exhaust()
 		return &Node{ID: p.id, base: fl, field: fl, needed: p.required}
 	}

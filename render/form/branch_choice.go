@@ -113,7 +113,8 @@ func (b *binder) outcomeLabels(k *fork) []string {
 	besideConstants := slices.ContainsFunc(k.outcomes, func(o outcome) bool { return o.value != nil })
 	labels, uses := make([]string, len(k.outcomes)), map[string]int{}
 	for i, o := range k.outcomes {
-		switch labels[i] = b.ownLabel(o, k.tag); {
+		labels[i] = b.ownLabel(o, k.tag)
+		switch {
 		case labels[i] != "":
 		case besideConstants && likelyTypes(o.parts)&^tNull == tString:
 			labels[i] = b.Locale.T("form.other")

@@ -90,7 +90,8 @@ func (n *Node) elicitationField(given *jsontree.Value) (flat ElicitationField, o
 }
 
 func (flat *ElicitationField) number(fl *field) {
-	if flat.Type = "number"; fl.whole() {
+	flat.Type = "number"
+	if fl.whole() {
 		flat.Type = "integer"
 	}
 	if fl.low != nil {

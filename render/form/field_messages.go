@@ -53,7 +53,8 @@ func (b *binder) number(r *big.Rat) string { return b.Locale.Number(decimal(r)) 
 // rangeID names the field's range among the messages, with its arguments.
 func (b *binder) rangeID(fl *field) (id string, args []any) {
 	if fl.low != nil {
-		if id, args = ".min", []any{"Min", b.number(fl.low)}; fl.aboveLow {
+		id, args = ".min", []any{"Min", b.number(fl.low)}
+		if fl.aboveLow {
 			id = ".above"
 		}
 	}

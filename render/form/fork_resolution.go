@@ -38,7 +38,8 @@ func (b *binder) forked(p position, base *field) *Node {
 		}
 		tried[v.key] = true
 		n = b.shape(p, base, shaping{v, past})
-		if value = n.value; b.exact || n.choice || !value.Is(jsontree.Object) || !b.form.graph.Budget.Take(len(n.Children)) {
+		value = n.value
+		if b.exact || n.choice || !value.Is(jsontree.Object) || !b.form.graph.Budget.Take(len(n.Children)) {
 			break
 		}
 	}

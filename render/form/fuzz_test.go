@@ -108,7 +108,8 @@ func (v *visit) keepsThePromise(post url.Values) {
 		}
 		return
 	}
-	if v.show(sheet); len(sheet.Faults) == 0 && !sheet.Revealed {
+	v.show(sheet)
+	if len(sheet.Faults) == 0 && !sheet.Revealed {
 		v.t.Fatal("no answer, and no reason")
 	}
 	for _, fault := range sheet.Faults {

@@ -12,11 +12,13 @@ import (
 func (f *Form) Check(env Env, data *jsontree.Value) (answer *Answer, faults []Fault) {
 	f.exclusive(func() {
 		b, root := f.bindCorrected(env, data)
-		if faults = b.check(root); len(faults) > 0 {
+		faults = b.check(root)
+		if len(faults) > 0 {
 			return
 		}
 		g := b.checkReadOnly(root, env.Prefill)
-		if faults = g.faults; len(faults) > 0 {
+		if len(g.faults) > 0 {
+			faults = g.faults
 			return
 		}
 		for _, o := range g.omitted {
@@ -51,7 +53,8 @@ func (b *binder) checkReadOnly(n *Node, given *jsontree.Value) (g readOnlyCheck)
 	if n.field == nil || !b.form.graph.Budget.Take(1) {
 		return g
 	}
-	if given = cmp.Or(given, n.base.fallback); n.base.readOnly {
+	given = cmp.Or(given, n.base.fallback)
+	if n.base.readOnly {
 		asked := given == nil && n.needed // nobody else will give it
 		if n.value != nil && !asked && !n.value.Equal(given) {
 			g.faults = []Fault{{Pointer: n.pointer, Message: b.Locale.T("error.readOnly")}}
@@ -79,7 +82,8 @@ func (b *binder) checkReadOnlyMember(parent, n *Node, given *jsontree.Value) rea
 	if n.value != nil || !n.base.readOnly {
 		return b.checkReadOnly(n, given)
 	}
-	if given = cmp.Or(given, n.base.fallback); given == nil || !parent.value.Is(jsontree.Object) {
+	given = cmp.Or(given, n.base.fallback)
+	if given == nil || !parent.value.Is(jsontree.Object) {
 		return readOnlyCheck{}
 	}
 	return readOnlyCheck{omitted: []omission{{parent.value, jsontree.Member{Key: n.key, Value: given}}}}

@@ -36,12 +36,11 @@ func (l Loss) Message(words *locale.Locale, limit int64) string {
 func readLoss(posted string) (loss Loss, fileName string) {
 	mark, marked := strings.CutPrefix(posted, lossPrefix)
 	reason, fileName, _ := strings.Cut(mark, ":")
-	switch loss = Loss(reason); {
-	case marked && (loss == LossFailed || loss == LossLarge || loss == LossNoRoom || loss == LossMany):
+	loss = Loss(reason)
+	if marked && (loss == LossFailed || loss == LossLarge || loss == LossNoRoom || loss == LossMany) {
 		return loss, strings.ToValidUTF8(fileName, "\uFFFD")
-	default:
-		return "", ""
 	}
+	return "", ""
 }
 
 func standsForFile(posted string) bool {

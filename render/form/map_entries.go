@@ -49,7 +49,8 @@ func (b *binder) entry(object *Node, p position, r row, startKey, startValue *js
 	key := bind(fl.keys, "key", startKey, keyLock)
 	key.Reshapes = slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return len(p.Patterned) > 0 })
 	value := bind(b.form.entry(fl, key.value.Str()), "value", startValue, p.lock.below(startKey.Str()))
-	if value.key = key.value.Str(); key.value != nil {
+	value.key = key.value.Str()
+	if key.value != nil {
 		b.addEntry(object, key, value)
 	}
 	return &Node{
@@ -64,7 +65,8 @@ func (b *binder) addEntry(n, key, value *Node) {
 	case fl.byKey[name] != nil || n.value.Get(name) != nil:
 		key.problem = b.Locale.T("error.key.repeated")
 	case b.form.field(setOf(b.form.undeclared(fl.speakingOfOthers(), name, false)...)).forbidden():
-		if n.strays = append(n.strays, name); !b.exact {
+		n.strays = append(n.strays, name)
+		if !b.exact {
 			key.problem = b.Locale.T("error.key.refused")
 		}
 	case value.value != nil:

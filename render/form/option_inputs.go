@@ -189,13 +189,16 @@ func (b *binder) ranked(n *Node, p position) {
 	var order []int
 	for i := range n.Options {
 		o := &n.Options[i]
-		if o.Rank = slices.Index(first, o.Value) + 1; !p.fresh {
+		o.Rank = slices.Index(first, o.Value) + 1
+		if !p.fresh {
 			text := typed.Plain(b.post.Get(n.Name + "--" + o.Value))
-			if o.Rank, _ = strconv.Atoi(strings.TrimSuffix(text, ".")); text != "" && o.Rank <= 0 {
+			o.Rank, _ = strconv.Atoi(strings.TrimSuffix(text, "."))
+			if text != "" && o.Rank <= 0 {
 				n.problem = b.Locale.T("error.rank")
 			}
 		}
-		if o.Chosen = o.Rank > 0; o.Chosen {
+		o.Chosen = o.Rank > 0
+		if o.Chosen {
 			order = append(order, i)
 		}
 	}

@@ -23,7 +23,8 @@ func (s *Sheet) Outline() string {
 			write(c, indent)
 		}
 	}
-	if write(s.Root, ""); out.Len() > longest {
+	write(s.Root, "")
+	if out.Len() > longest {
 		out.WriteString("… and more\n")
 	}
 	return out.String()

@@ -199,7 +199,8 @@ var complications = rapid.SampledFrom([]string{
 func complicate(t *rapid.T, schema string) string {
 	pieces := strings.Split(schema, `{"type":"`)
 	for i := range len(pieces) - 1 {
-		if pieces[i] += "{"; rapid.IntRange(0, 2).Draw(t, "complicate") == 2 {
+		pieces[i] += "{"
+		if rapid.IntRange(0, 2).Draw(t, "complicate") == 2 {
 			pieces[i] += complications.Draw(t, "keywords")
 		}
 	}

@@ -100,8 +100,8 @@ func (q *Question) Member(key string) *Question { return q.byKey[key] }
 
 // member returns the member with a key, which is put at a position if it is new.
 func (q *Question) member(key string, position int) (m *Question, isNew bool) {
-	if m = q.byKey[key]; m != nil {
-		return m, false
+	if known := q.byKey[key]; known != nil {
+		return known, false
 	}
 	if q.byKey == nil {
 		q.byKey = map[string]*Question{}

@@ -44,7 +44,8 @@ func (c *cataloguer) enter(q *Question, at set) {
 	case len(q.OtherLabels) < mostWordings && !slices.Contains(q.OtherLabels, fl.title):
 		q.OtherLabels = append(q.OtherLabels, fl.title)
 	}
-	if c.left -= cost; slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return c.within[p] }) {
+	c.left -= cost
+	if slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return c.within[p] }) {
 		q.Whole, q.fields = true, append(q.fields, fl)
 		return
 	}
@@ -60,7 +61,8 @@ func (c *cataloguer) enter(q *Question, at set) {
 func (c *cataloguer) exhausted() bool { return c.left <= 0 || c.graph.Budget.Spent() }
 
 func (c *cataloguer) describe(q *Question, fl *field) {
-	if c.left--; c.exhausted() {
+	c.left--
+	if c.exhausted() {
 		q.Whole = true
 		return
 	}
@@ -197,7 +199,8 @@ func (c *cataloguer) members(q *Question, base, fl *field, position int, cause *
 
 // outcome adds what one outcome does to an object, without merging it with all of that object.
 func (c *cataloguer) outcome(q *Question, base *field, o outcome, position int, cause *Question) int {
-	switch c.left--; {
+	c.left--
+	switch {
 	case o.value != nil:
 		c.offer(q, []schema.Option{titled(o)}, "")
 	case c.exhausted():

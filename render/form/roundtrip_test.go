@@ -49,8 +49,11 @@ func (v *visit) copyFrom(model *visit) {
 		var post url.Values
 		if action := nextButton(v.sheet.Root, twins); action != "" {
 			post = v.PressValue(action)
-		} else if post = v.Submit(); post.Encode() == before {
-			return
+		} else {
+			post = v.Submit()
+			if post.Encode() == before {
+				return
+			}
 		}
 		v.show(v.form.Draw(v.env, post))
 	}

@@ -138,7 +138,8 @@ func (b *binder) read(fl *field, use purpose, text string) (*jsontree.Value, str
 		return nil, cmp.Or(problem, b.formatMessage(fl))
 	}
 	// Several spellings may mean the same, and a format or a pattern may take only one.
-	if readings = slices.Compact(readings); len(readings) > 1 {
+	readings = slices.Compact(readings)
+	if len(readings) > 1 {
 		if i := slices.IndexFunc(readings, fl.takesSpelling); i >= 0 {
 			return jsontree.NewString(readings[i]), ""
 		}

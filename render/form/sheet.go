@@ -56,7 +56,8 @@ func (f *Form) Draw(env Env, post url.Values, checked ...string) (sheet *Sheet) 
 // Read returns the answer that a page posted. If there is none to be had, the sheet shows why.
 func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
 	post = maps.Clone(post)
-	if delete(post, ActionName); post == nil {
+	delete(post, ActionName)
+	if post == nil {
 		post = url.Values{}
 	}
 	f.exclusive(func() {

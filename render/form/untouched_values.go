@@ -34,7 +34,8 @@ func (b *binder) decideGroupValue(n *Node, p position, fl *field) {
 		p.row && !n.takesInput():
 		n.touched = givenEmpty
 	case hasValues && schema.Accepts(n.field.schemas, n.value):
-		if n.touched = givenEmpty || b.offerToKeep(n, p); !n.touched {
+		n.touched = givenEmpty || b.offerToKeep(n, p)
+		if !n.touched {
 			n.leaveEmpty(p, fl)
 		}
 	default:
