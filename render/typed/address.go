@@ -6,21 +6,23 @@ import (
 	"unicode"
 
 	"golang.org/x/net/idna"
-	"golang.org/x/text/width"
 )
 
 // Transitional processing, which browsers' email inputs use, turns straße into strasse: someone else's domain.
 var domains = idna.New(idna.MapForLookup(), idna.Transitional(false), idna.BidiRule())
 
 // narrowAddress undoes what pasting and East Asian keyboards do to an address.
-func narrowAddress(text string) string { return width.Fold.String(WithoutStrayMarks(text)) }
+func narrowAddress(text string) string { return narrow(WithoutStrayMarks(text)) }
 
 // Host returns the spellings of a host's name: as typed, and as the DNS has it.
 func Host(text string) []string {
 	host := strings.ReplaceAll(narrowAddress(text), "。", ".")
 	lower := strings.ToLower(host)
+	if isASCII(host) {
+		return []string{host, lower}
+	}
 	ascii, err := domains.ToASCII(lower)
-	if err != nil || isASCII(host) {
+	if err != nil {
 		return []string{host, lower}
 	}
 	return []string{host, lower, ascii}
@@ -43,9 +45,9 @@ func Email(text string) []string {
 		return []string{address}
 	}
 	at := strings.LastIndexByte(parsed.Address, '@')
-	mailbox, domain := parsed.Address[:at+1], parsed.Address[at+1:]
-	var spellings []string
-	for _, host := range Host(domain) {
+	mailbox, hosts := parsed.Address[:at+1], Host(parsed.Address[at+1:])
+	spellings := make([]string, 0, len(hosts)+1)
+	for _, host := range hosts {
 		spellings = append(spellings, mailbox+host)
 	}
 	return append(spellings, address) // parsing drops the quotation marks that some mailboxes need
@@ -53,6 +55,9 @@ func Email(text string) []string {
 
 // ReadableEmail returns an address with its xn-- domain in the letters that it stands for.
 func ReadableEmail(address string) string {
+	if !strings.Contains(address, "--") { // the xn may be in capitals
+		return address
+	}
 	at := strings.LastIndexByte(address, '@')
 	domain, err := domains.ToUnicode(address[at+1:])
 	if err != nil || isASCII(domain) || !isASCII(address[at+1:]) {
@@ -63,10 +68,10 @@ func ReadableEmail(address string) string {
 
 // URL returns the spellings of a web address. One without a scheme gets https.
 func URL(text string) []string {
-	narrow := narrowAddress(text)
-	host, _, _ := strings.Cut(narrow, "/")
-	if strings.Contains(host, ".") && !strings.Contains(host, "@") && !strings.Contains(narrow, "://") {
-		return []string{"https://" + narrow, narrow}
+	address := narrowAddress(text)
+	host, _, _ := strings.Cut(address, "/")
+	if strings.Contains(host, ".") && !strings.Contains(host, "@") && !strings.Contains(address, "://") {
+		return []string{"https://" + address, address}
 	}
-	return []string{WithoutStrayMarks(text), narrow}
+	return []string{WithoutStrayMarks(text), address}
 }

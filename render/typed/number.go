@@ -48,6 +48,9 @@ func ShowNumber(literal string, marks Marks) string {
 // Number reads a number as people type it, and returns it as a JSON
 // literal with every digit kept. With whole, a fraction is not expected.
 func Number(text string, marks Marks, whole bool) (string, error) {
+	if isPlainInteger(text) {
+		return text, nil
+	}
 	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.No, r) }) {
 		return "", errNotNumber // normalising would turn 10² into 102
 	}
@@ -74,7 +77,7 @@ func Number(text string, marks Marks, whole bool) (string, error) {
 	if mark != "" {
 		integer, fraction, _ = strings.Cut(text, mark)
 	}
-	integer = strings.NewReplacer(".", "_", ",", "_").Replace(integer)
+	integer = strings.ReplaceAll(strings.ReplaceAll(integer, ".", "_"), ",", "_")
 	if integer+fraction == "" || !ungrouped.MatchString(fraction) || !ungrouped.MatchString(integer) && !grouped.MatchString(integer) {
 		return "", errNotNumber
 	}
@@ -90,6 +93,11 @@ func Number(text string, marks Marks, whole bool) (string, error) {
 		literal = "-" + literal
 	}
 	return literal + exponent, nil
+}
+
+// isPlainInteger reports whether a text is nothing but ASCII digits, with no zero in front.
+func isPlainInteger(text string) bool {
+	return text != "" && text[0] != '0' && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // decimalMark returns the mark that starts the fraction, or "" if none does.

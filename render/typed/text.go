@@ -26,7 +26,7 @@ func Tidy(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && !isInvisible(r) }) {
 		return ""
 	}
-	if strings.ContainsAny(text, "\r\x00") {
+	if strings.Contains(text, "\r") || strings.Contains(text, "\x00") { // ContainsAny takes many times as long over prose
 		text = lineBreaks.Replace(text)
 	}
 	return strings.TrimFunc(text, isPadding)
@@ -56,6 +56,9 @@ func Visible(text string) string {
 
 // WithoutStrayMarks is Visible, but keeps the marks that shape an emoji or a word, as in Persian.
 func WithoutStrayMarks(text string) string {
+	if isPrintableASCII(text) {
+		return strings.TrimSpace(text)
+	}
 	var kept strings.Builder
 	var before rune // the last that can be seen
 	for i, r := range text {
@@ -68,6 +71,24 @@ func WithoutStrayMarks(text string) string {
 		}
 	}
 	return strings.TrimSpace(kept.String())
+}
+
+// isPrintableASCII is true of most that is typed, in which there is nothing to drop or to narrow.
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// narrow turns full-width characters into their usual forms.
+func narrow(text string) string {
+	if isPrintableASCII(text) { // Fold would allocate a buffer to find that out
+		return text
+	}
+	return width.Fold.String(text)
 }
 
 // shapes reports whether an invisible mark can change how the character before it is drawn.
@@ -89,7 +110,7 @@ func shapes(mark, before rune) bool {
 }
 
 // Plain returns the visible text with full-width characters narrowed, and the digits of any script in ASCII.
-func Plain(text string) string { return strings.Map(asciiDigit, width.Fold.String(Visible(text))) }
+func Plain(text string) string { return strings.Map(asciiDigit, narrow(Visible(text))) }
 
 func asciiDigit(r rune) rune {
 	if r <= unicode.MaxASCII || !unicode.IsDigit(r) {
@@ -104,8 +125,8 @@ func asciiDigit(r rune) rune {
 
 // Code returns the spellings of a text that is no prose, such as a reference that must fit a pattern.
 func Code(text string) []string {
-	narrow := width.Fold.String(Visible(text))
-	return []string{WithoutStrayMarks(text), Visible(text), narrow, strings.ToUpper(narrow)}
+	narrowed := narrow(Visible(text))
+	return []string{WithoutStrayMarks(text), Visible(text), narrowed, strings.ToUpper(narrowed)}
 }
 
 var hexColor = regexp.MustCompile(`^#?([0-9a-f]{3}|[0-9a-f]{6})$`)
