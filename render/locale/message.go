@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/feature/plural"
@@ -38,7 +39,7 @@ func (m wording) form(lang language.Tag, pairs []any) string {
 
 func argument(pairs []any, name string) any {
 	for i := 0; i+1 < len(pairs); i += 2 {
-		if pairs[i] == name {
+		if given, _ := pairs[i].(string); given == name {
 			return pairs[i+1]
 		}
 	}
@@ -59,7 +60,7 @@ func fill(text string, pairs []any) string {
 		}
 		action, text, _ = strings.Cut(action, "}}")
 		if name, ok := strings.CutPrefix(action, "."); ok {
-			out = fmt.Append(out, argument(pairs, name))
+			out = appendArgument(out, argument(pairs, name))
 		} else if test, ok := strings.CutPrefix(action, "if eq ."); ok {
 			name, want, _ := strings.Cut(test, " ")
 			if fmt.Sprint(argument(pairs, name)) != want {
@@ -67,4 +68,15 @@ func fill(text string, pairs []any) string {
 			}
 		}
 	}
+}
+
+// appendArgument is fmt.Append, with a short way for the usual types.
+func appendArgument(out []byte, value any) []byte {
+	switch value := value.(type) {
+	case string:
+		return append(out, value...)
+	case int:
+		return strconv.AppendInt(out, int64(value), 10)
+	}
+	return fmt.Append(out, value)
 }
