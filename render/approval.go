@@ -84,8 +84,8 @@ func (p CodePage) lead() string {
 func DecisionNode(l *locale.Locale, channels Channels, chosen string, needsCode bool) *form.Node {
 	n := &form.Node{
 		Kind: form.One, Widget: form.Radio, ID: InputDecision, Name: InputDecision, Label: l.T("approval.decision"), Missing: l.T("approval.choose"),
-		Input: form.Attributes{Autocomplete: "off"}, // or a browser would tick it again on reloading a page that has changed
 	}
+	n.OwnAttributes().Autocomplete = "off" // or a browser would tick it again on reloading a page that has changed
 	for _, choice := range []string{ChoiceApprove, ChoiceChanges, ChoiceDecline} {
 		n.Options = append(n.Options, form.Option{Value: choice, Label: l.T("approval." + choice), Chosen: choice == chosen})
 	}

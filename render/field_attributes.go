@@ -19,7 +19,7 @@ func (d drawing) attributes(n *form.Node) templ.OrderedAttributes {
 			list = append(list, attribute(name, true))
 		}
 	}
-	in, typed := n.Input, n.Kind == form.Input && n.Widget != form.Select
+	in, typed := n.Input(), n.Kind == form.Input && n.Widget != form.Select
 	if typed && n.Widget != form.Textarea && n.Widget != form.JSONBox {
 		text("type", in.Type)
 	}
@@ -76,7 +76,7 @@ func describedBy(n *form.Node) string {
 	if n.Hint != "" || n.Note != "" {
 		ids = n.ID + "--hint " + ids
 	}
-	if n.Input.Currency != "" {
+	if n.Input().Currency != "" {
 		ids = n.ID + "--unit " + ids
 	}
 	return ids

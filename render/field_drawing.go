@@ -83,10 +83,10 @@ func rankText(o form.Option) string {
 
 // sliderStep gives a number with no step of its own about a hundred round ones.
 func sliderStep(n *form.Node) string {
-	if n.Input.Step != "any" {
-		return n.Input.Step
+	if n.Input().Step != "any" {
+		return n.Input().Step
 	}
-	low, _ := strconv.ParseFloat(n.Input.Min, 64)
-	high, _ := strconv.ParseFloat(n.Input.Max, 64)
+	low, _ := strconv.ParseFloat(n.Input().Min, 64)
+	high, _ := strconv.ParseFloat(n.Input().Max, 64)
 	return "1e" + strconv.Itoa(int(math.Floor(math.Log10(max(high-low, 1e-9))))-2)
 }

@@ -157,7 +157,7 @@ func (b *binder) posted(id string) bool {
 // countBytes counts roughly what a node adds to the page.
 func (b *binder) countBytes(n *Node) {
 	const markup = 50
-	b.bytes += len(n.Label) + len(n.Hint) + len(n.Note) + len(n.Text) + len(n.Input.Placeholder)
+	b.bytes += len(n.Label) + len(n.Hint) + len(n.Note) + len(n.Text) + len(n.Input().Placeholder)
 	for _, o := range n.Options {
 		b.bytes += markup + len(o.Label) + len(o.Hint)
 	}

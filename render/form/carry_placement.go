@@ -132,7 +132,7 @@ func (c *carrier) textFor(p piece, to *Node) (text string, fits bool) {
 		return "", false
 	case wasTyped && from.field.currency != to.field.currency && from.field.currency != "": // the same digits would be another sum
 		return "", false
-	case wasTyped && from.field.syntax == to.field.syntax && (from.Input.Type == to.Input.Type || to.field.syntax == plainText):
+	case wasTyped && from.field.syntax == to.field.syntax && (from.Input().Type == to.Input().Type || to.field.syntax == plainText):
 		return p.text, true // even if it is unfinished
 	case to.field.syntax == plainText:
 		return p.text, true

@@ -191,5 +191,5 @@ func (f *Form) Strays(env Env, post url.Values) []Aside {
 
 // takesAnyText reports whether a browser shows in an Input whatever text it is given.
 func (n *Node) takesAnyText() bool {
-	return len(n.Options) == 0 && !slices.Contains([]string{"date", "time", "datetime-local", "number"}, n.Input.Type)
+	return len(n.Options) == 0 && !slices.Contains([]string{"date", "time", "datetime-local", "number"}, n.Input().Type)
 }

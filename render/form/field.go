@@ -56,8 +56,11 @@ type field struct {
 
 	warnings []string
 
-	rangeNote string
-	notedFor  *locale.Locale
+	// What the last binding worked out, for the next.
+	attributes    *Attributes
+	attributesUse purpose
+	limitNote     string
+	notedFor      locale.Locale
 }
 
 // field returns the field for a set, which is built once. With no budget left it is an empty one.

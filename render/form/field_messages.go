@@ -77,15 +77,25 @@ func (b *binder) rangeMessage(fl *field) string {
 	return b.Locale.T("error.number"+id, args...)
 }
 
-// rangeNote is kept for the last locale, since wording it takes longer than the rest of the field.
-func (b *binder) rangeNote(fl *field) string {
-	if fl.notedFor != b.Locale {
-		fl.notedFor, fl.rangeNote = b.Locale, ""
-		if id, args := b.rangeID(fl); id == ".min.max" {
-			fl.rangeNote = b.Locale.T("note.range", args...)
-		}
+// limitNote tells a number's range or a text's length. It is kept for the last locale, since wording it takes longer than the rest of the field.
+func (b *binder) limitNote(fl *field) string {
+	if fl.notedFor != *b.Locale {
+		fl.notedFor, fl.limitNote = *b.Locale, b.wordLimit(fl)
 	}
-	return fl.rangeNote
+	return fl.limitNote
+}
+
+func (b *binder) wordLimit(fl *field) string {
+	if fl.syntax == plainText && fl.maxLength > 0 {
+		return b.Locale.T("note.length", "Count", fl.maxLength)
+	}
+	if fl.syntax != numberText {
+		return ""
+	}
+	if id, args := b.rangeID(fl); id == ".min.max" {
+		return b.Locale.T("note.range", args...)
+	}
+	return ""
 }
 
 // countNote says how many options or items are wanted.

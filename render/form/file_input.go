@@ -39,11 +39,11 @@ type UploadedFile struct {
 func (fl *field) inline() bool { return fl.format == "data-url" }
 
 func (b *binder) file(n *Node, p position) {
-	n.Input = Attributes{FileName: n.Name + FileSuffix, MaxBytes: MaxFileBytes, Accept: annotation(n.field.parts, "contentMediaType").Str()}
+	n.attributes = &Attributes{FileName: n.Name + FileSuffix, MaxBytes: MaxFileBytes, Accept: annotation(n.field.parts, "contentMediaType").Str()}
 	if n.field.inline() {
-		n.Input.FileName, n.Input.MaxBytes = n.Name+InlineSuffix, MaxInlineBytes
+		n.attributes.FileName, n.attributes.MaxBytes = n.Name+InlineSuffix, MaxInlineBytes
 	}
-	limit := SizeText(n.Input.MaxBytes)
+	limit := SizeText(n.attributes.MaxBytes)
 	n.Note, n.Invalid = b.Locale.T("note.file", "Limit", limit), b.Locale.T("error.file.large", "Limit", limit)
 
 	n.postedFile = b.fileID(n, p)

@@ -23,7 +23,8 @@ func (b *binder) group(n *Node, p position, s *shaping) {
 		}
 		n.touched = n.touched || c.touched
 		if n.Widget == Location && (c.key == "latitude" || c.key == "longitude" || c.key == "accuracy") {
-			c.Label, c.Input.Part, c.Note = cmp.Or(c.field.title, b.Locale.T("location."+c.key)), c.key, ""
+			c.Label, c.Note = cmp.Or(c.field.title, b.Locale.T("location."+c.key)), ""
+			c.OwnAttributes().Part = c.key
 		}
 	}
 

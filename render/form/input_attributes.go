@@ -1,126 +1,105 @@
 package form
 
-import (
-	"cmp"
-	"slices"
-	"strconv"
-	"strings"
+import "cmp"
 
-	"sayso/render/locale"
-)
+// Attributes describe an Input to the browser.
+type Attributes struct {
+	Type, Mode, Autocomplete string
+	Placeholder              string
+	Currency                 string
+	Part                     string // of a location
+	Min, Max, Step           string
+	Accept                   string // of a File: the types to offer
+	FileName                 string // of a File: the name that it is posted under
+	MaxBytes                 int64
+	Multiple                 bool // of a File: it is a row, and further files get rows of their own
+	Signed                   bool // a minus is allowed, which number keypads lack
+	Verbatim                 bool // no capitals or corrections
+}
 
-// setAttributes sets what helps a person to fill an input in: keyboard, limits, options and hints.
-func (b *binder) setAttributes(n *Node, p position, shown string) {
-	fl := n.field
-	if n.Widget == "" && (hasLines(shown) || hasLines(n.Text)) { // an input would drop the breaks
-		n.Widget = Textarea
+// Input returns the attributes of the node's control. They are empty unless it is an Input or a File.
+func (n *Node) Input() Attributes {
+	if n.attributes == nil {
+		return Attributes{}
 	}
-	n.Input = Attributes{Type: "text", Placeholder: fl.placeholder, Currency: fl.currency, Autocomplete: p.purpose.autocomplete}
+	return *n.attributes
+}
+
+// OwnAttributes returns attributes that can be changed for this node alone.
+func (n *Node) OwnAttributes() *Attributes {
+	n.attributes = new(n.Input())
+	return n.attributes
+}
+
+// attributesFor returns those that the field's inputs share. Nearly every field has one purpose, so they are kept for the last.
+func (fl *field) attributesFor(use purpose) *Attributes {
+	if fl.attributes == nil || fl.attributesUse != use {
+		fl.attributes, fl.attributesUse = fl.newAttributes(use), use
+	}
+	return fl.attributes
+}
+
+func (fl *field) newAttributes(use purpose) *Attributes {
+	a := &Attributes{Type: "text", Placeholder: fl.placeholder, Currency: fl.currency, Autocomplete: use.autocomplete}
 	switch fl.syntax {
 	case numberText:
-		b.setNumberAttributes(n)
+		a.setForNumber(fl)
 	case dateText:
-		n.Input.Type = "date"
-	case timeText, dateTimeText:
-		b.zoned = b.zoned || fl.format != ""
-		n.Input.Type = "time"
-		if fl.syntax == dateTimeText {
-			n.Input.Type = "datetime-local"
-		}
-		if strings.Count(shown, ":") == 2 {
-			n.Input.Step = "1"
-		}
-	case durationText:
-		n.Note, n.Input.Verbatim = b.Locale.T("note.duration"), true
-	case colorText:
-		n.Note, n.Input.Verbatim = b.Locale.T("note.example", "Example", "#0b6bcb"), true
-	case jsonText:
-		n.Note, n.Input.Verbatim = b.Locale.T("note.json"), true
+		a.Type = "date"
+	case timeText:
+		a.Type = "time"
+	case dateTimeText:
+		a.Type = "datetime-local"
+	case durationText, colorText, jsonText:
+		a.Verbatim = true
 	case plainText:
-		b.setTextAttributes(n, p, shown)
+		a.setForText(fl, use)
 	}
-	if fl.syntax == dateText || fl.syntax == timeText || fl.syntax == dateTimeText || n.Widget == Slider {
-		n.Invalid = b.formatMessage(fl)
-	}
-	if example, _ := b.show(fl, fl.example); example != "" && n.Note == "" && n.Input.Type != "date" && len(n.Options) == 0 {
-		n.Note = b.Locale.T("note.example", "Example", example)
-	}
+	return a
 }
 
-func (b *binder) setTextAttributes(n *Node, p position, shown string) {
-	fl := n.field
-	switch format := cmp.Or(fl.format, p.purpose.autocomplete); format {
+func (a *Attributes) setForText(fl *field, use purpose) {
+	switch cmp.Or(fl.format, use.autocomplete) {
 	case "email", "idn-email":
 		// Not type=email, with which Chromium posts straße.example as strasse.example.
-		n.Input.Mode, n.Input.Autocomplete, n.Input.Verbatim = "email", "email", true
+		a.Mode, a.Autocomplete, a.Verbatim = "email", "email", true
 	case "tel", "phone", "e164":
-		n.Input.Type, n.Input.Autocomplete = "tel", "tel"
+		a.Type, a.Autocomplete = "tel", "tel"
 	case "uri", "url", "iri":
-		n.Input.Mode, n.Input.Verbatim = "url", true
+		a.Mode, a.Verbatim = "url", true
 	default:
-		n.Input.Verbatim = fl.format != "" && fl.format != "textarea"
+		a.Verbatim = fl.format != "" && fl.format != "textarea"
 	}
-	if places := b.places(n.Widget); places != nil {
-		n.Input.Autocomplete = map[Widget]string{Country: "country", Language: "language"}[n.Widget]
-		if shown != "" && !slices.ContainsFunc(places, func(p locale.Place) bool { return p.Code == shown }) {
-			places = append([]locale.Place{{Code: shown, Name: shown}}, places...)
-		}
-		for _, place := range places {
-			n.Options = append(n.Options, Option{Value: place.Code, Label: place.Name, Chosen: place.Code == n.Text})
-		}
-		n.Widget = Select
-		return
-	}
-	roomy := p.purpose.long && fl.format == "" && !fl.hasPattern() && (fl.maxLength < 0 || fl.maxLength >= longText)
-	if roomy || hasLines(fl.example.Str()) {
-		n.Widget = Textarea
-	}
-	if n.Widget == Textarea && fl.maxLength > 0 {
-		n.Note = b.Locale.T("note.length", "Count", fl.maxLength)
-	}
-}
-
-func hasLines(text string) bool { return strings.ContainsAny(text, "\r\n") }
-
-func (b *binder) places(w Widget) []locale.Place {
-	switch w {
+	switch fl.widget {
 	case Country:
-		return b.Locale.Countries()
+		a.Autocomplete = "country"
 	case Language:
-		return b.Locale.Languages()
+		a.Autocomplete = "language"
 	case TimeZone:
-		return locale.Zones()
+		a.Autocomplete = ""
 	default:
-		return nil
 	}
 }
 
-func (b *binder) setNumberAttributes(n *Node) {
-	fl := n.field
-	n.Input.Autocomplete = ""
-	switch n.Widget {
-	case Rating, Radio, Select:
-		for i := fl.low.Num().Int64(); i <= fl.high.Num().Int64(); i++ {
-			text := strconv.FormatInt(i, 10)
-			n.Options = append(n.Options, Option{Value: text, Label: text, Chosen: text == n.Text})
-		}
+func (a *Attributes) setForNumber(fl *field) {
+	a.Autocomplete = ""
+	if fl.offersScale() {
 		return
-	case Slider:
-		n.Input.Type, n.Input.Min, n.Input.Max, n.Input.Step = "number", decimal(fl.low), decimal(fl.high), "any"
+	}
+	if fl.widget == Slider {
+		a.Type, a.Min, a.Max, a.Step = "number", decimal(fl.low), decimal(fl.high), "any"
 		if fl.step != nil {
-			n.Input.Step = decimal(fl.step)
+			a.Step = decimal(fl.step)
 		} else if fl.types == tInteger {
-			n.Input.Step = "1"
+			a.Step = "1"
 		}
-	default:
 	}
 	// A phone's number keypad has no minus, so it is used only where negatives are not expected.
 	negatives := fl.low != nil && fl.low.Sign() < 0 || fl.high != nil && fl.high.Sign() <= 0
 	if !negatives && (fl.types&tString == 0 || !fl.takesText("x")) {
-		n.Input.Mode, n.Input.Signed = "decimal", fl.low == nil
+		a.Mode, a.Signed = "decimal", fl.low == nil
 		if fl.whole() {
-			n.Input.Mode = "numeric"
+			a.Mode = "numeric"
 		}
 	}
-	n.Note = b.rangeNote(fl)
 }

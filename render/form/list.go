@@ -69,7 +69,10 @@ func (b *binder) itemRows(n *Node, p position) {
 		at.newRow, at.lock = r.id >= given, p.lock.below(strconv.Itoa(skip+r.id))
 		at.required = p.lock != nil // left empty it would be no item, and the locked ones would move
 		c := b.bind(at)
-		c.role, c.Input.Multiple = asItem, c.Kind == File && fl.maxItems != 1 && p.lock == nil
+		c.role = asItem
+		if c.Kind == File && fl.maxItems != 1 && p.lock == nil {
+			c.OwnAttributes().Multiple = true
+		}
 		if !p.keepsShape() {
 			c.Row = append(c.Row, b.rowButtons(c, p.id, rows, i)...)
 		}

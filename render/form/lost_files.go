@@ -53,6 +53,6 @@ func IsUploadID(text string) bool { return strings.HasPrefix(text, uploadPrefix)
 
 // lose makes a File node say that its file is not there. It says so unasked, as nobody leaves such a field to have it checked.
 func (b *binder) lose(n *Node, loss Loss) {
-	n.problem = loss.Message(b.Locale, n.Input.MaxBytes)
+	n.problem = loss.Message(b.Locale, n.Input().MaxBytes)
 	n.Error, n.touched = n.problem, true
 }

@@ -8,9 +8,11 @@ import (
 )
 
 // Node is one control or group on a page, with what it holds. Its exported
-// fields are all that a page needs to draw it.
+// fields and Input are all that a page needs to draw it.
+//
+// Every answer makes one for each field, twice over with its receipt. So the
+// small fields stand together, where they need no padding.
 type Node struct {
-	Kind   Kind
 	Widget Widget
 	// ID is unique on the page and survives redrawing. Name is what the control posts under.
 	ID, Name string
@@ -18,17 +20,12 @@ type Node struct {
 	Label, Hint string
 	Note        string // Sayso's own hint, such as a range
 	Error       string
-	Optional    bool
-	ReadOnly    bool
 	// Missing is the message for leaving it empty, if that is sure to be refused.
 	Missing string
 	// Invalid is the message for what the browser can tell is wrong: half a date, a file too large.
 	Invalid string
-	// Reshapes says that changing it may change which fields are shown.
-	Reshapes bool
 
 	Text    string // what an Input holds, or a Fixed or File shows
-	Input   Attributes
 	Options []Option
 	// Unmatched is what was typed to search a list, and has picked none of its options.
 	Unmatched string
@@ -42,29 +39,36 @@ type Node struct {
 	Add *Button
 	Row []Button
 
-	base      *field // before its forks
-	field     *field // after them
-	key       string // in its parent, if that is an object
-	role      role
-	value     *jsontree.Value
-	start     *jsontree.Value
-	held      *jsontree.Value // what its controls hold, even if that is left out of the answer
-	needed    bool
-	choice    bool     // a Group that is a question and the control of its branch, not an object
-	asks      *fork    // the fork that it decides
-	undecided bool     // an object whose branch is not known yet
-	touched   bool     // it holds something other than a default
-	problem   string   // why what was typed is no value
-	strays    []string // keys of a given object that it has no field for
-	fresh     bool     // the last answers brought it up
-	dependent bool     // a fork brought it up
-	upload    *UploadedFile
-	oversized bool // it holds a data URL past the limit
-	pointer   string
-	lock      *lock
-	lockState lockState
+	Kind     Kind
+	Optional bool
+	ReadOnly bool
+	// Reshapes says that changing it may change which fields are shown.
+	Reshapes bool
 
+	role      role
+	lockState lockState
+	needed    bool
+	choice    bool // a Group that is a question and the control of its branch, not an object
+	undecided bool // an object whose branch is not known yet
+	touched   bool // it holds something other than a default
+	fresh     bool // the last answers brought it up
+	dependent bool // a fork brought it up
+	oversized bool // it holds a data URL past the limit
+
+	base       *field      // before its forks
+	field      *field      // after them
+	attributes *Attributes // may be shared with other nodes; see OwnAttributes
+	key        string      // in its parent, if that is an object
+	pointer    string
+	value      *jsontree.Value
+	start      *jsontree.Value
+	held       *jsontree.Value // what its controls hold, even if that is left out of the answer
+	asks       *fork           // the fork that it decides
+	problem    string          // why what was typed is no value
+	strays     []string        // keys of a given object that it has no field for
+	upload     *UploadedFile
 	postedFile string // what a File node posts
+	lock       *lock
 }
 
 // role is what a node is to its parent.
@@ -77,21 +81,6 @@ const (
 	asEntry              // a key and a value
 	asWhole              // the chosen branch
 )
-
-// Attributes describe an Input to the browser.
-type Attributes struct {
-	Type, Mode, Autocomplete string
-	Placeholder              string
-	Currency                 string
-	Part                     string // of a location
-	Min, Max, Step           string
-	Accept                   string // of a File: the types to offer
-	FileName                 string // of a File: the name that it is posted under
-	MaxBytes                 int64
-	Multiple                 bool // of a File: it is a row, and further files get rows of their own
-	Signed                   bool // a minus is allowed, which number keypads lack
-	Verbatim                 bool // no capitals or corrections
-}
 
 // Option is one thing that can be picked.
 type Option struct {

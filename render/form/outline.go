@@ -31,7 +31,7 @@ func (s *Sheet) Outline() string {
 }
 
 func (n *Node) traits() []string {
-	kind := [...]string{Input: n.Input.Type, Many: "checkboxes", Fixed: "fixed", Group: "group", List: "list"}[n.Kind]
+	kind := [...]string{Input: n.Input().Type, Many: "checkboxes", Fixed: "fixed", Group: "group", List: "list"}[n.Kind]
 	if n.Kind == Input && n.field.syntax == numberText {
 		kind = "number"
 	}

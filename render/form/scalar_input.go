@@ -51,7 +51,7 @@ func (b *binder) input(n *Node, p position) {
 			n.Text = shown
 		}
 	}
-	b.setAttributes(n, p, shown)
+	b.addAids(n, p, shown)
 	if b.Verbatim && n.isFreeText() {
 		n.readVerbatim(p, shown)
 		return
