@@ -110,7 +110,7 @@ func (f *Form) Unreachable(env Env, pointers []string) (unreachable, known []str
 	f.exclusive(func() {
 		b := &binder{Env: env, exact: true}
 		root := f.bind(b, env.Prefill)
-		b.newChecker(root) // for the pointers
+		root.setPointers("")
 		unreachable = slices.DeleteFunc(slices.Clone(pointers), root.reaches)
 		for n := range root.all() {
 			if n.pointer != "" && n.isChangeable() {

@@ -56,6 +56,32 @@ func (c *checker) placeErrorAt(n *Node, f *schema.Failure) {
 	n.fail(c.keywordMessage(n, f.Schema, f.Keyword))
 }
 
+// index lets the nodes that are sent, at and below n, be found by the validator's paths.
+func (c *checker) index(n *Node) {
+	if visible := n.Kind != Absent || c.exact; visible && n.field != nil {
+		path := pathOf(n.pointer)
+		c.byPath[path] = append(c.byPath[path], n)
+	}
+	for _, child := range n.Children {
+		switch {
+		case child.role == asEntry:
+			if key, value := child.Children[0], child.Children[1]; key.value != nil && key.problem == "" {
+				c.index(value)
+				c.index(key)
+			}
+		case child.role != asItem || child.isItem():
+			c.index(child)
+		}
+	}
+}
+
+func pathOf(pointer string) string {
+	for strings.Contains(pointer, "//") {
+		pointer = strings.ReplaceAll(pointer, "//", "/")
+	}
+	return strings.TrimSuffix(pointer, "/")
+}
+
 // nearest returns the node at a path to which s applies, or the closest one above it.
 func (c *checker) nearest(path string, s *schema.Schema) (n *Node, exact bool) {
 	for exact = true; len(c.byPath[path]) == 0; exact = false {

@@ -3,8 +3,6 @@ package form
 import (
 	"cmp"
 	"errors"
-	"strconv"
-	"strings"
 
 	"sayso/render/jsontree"
 	"sayso/render/schema"
@@ -32,13 +30,16 @@ type checker struct {
 
 // check returns the faults of a tree, each of which is also on its node.
 func (b *binder) check(root *Node) []Fault {
-	c := b.newChecker(root)
+	root.setPointers("")
+	c := &checker{binder: b, root: root}
 	c.reportMissing(root)
 	err := errNoAnswer
 	if root.value != nil {
 		err = b.form.graph.Validate(root.value)
 	}
 	if invalid, ok := errors.AsType[*schema.Failure](err); ok {
+		c.byPath = make(map[string][]*Node, b.nodes)
+		c.index(root)
 		c.placeError(invalid)
 	}
 	// Whatever went wrong, no invalid answer gets through for want of a better message.
@@ -53,48 +54,6 @@ func (b *binder) check(root *Node) []Fault {
 }
 
 var errNoAnswer = errors.New("no answer")
-
-func (b *binder) newChecker(root *Node) *checker {
-	c := &checker{binder: b, root: root, byPath: make(map[string][]*Node, b.nodes)}
-	c.index(root, "", true)
-	return c
-}
-
-// index gives each node its pointer. A node without a value gets the one that
-// it would have. Those that are sent can be found by the validator's paths.
-func (c *checker) index(n *Node, pointer string, sent bool) {
-	n.pointer = pointer
-	if visible := n.Kind != Absent || c.exact; sent && visible && n.field != nil {
-		path := pathOf(pointer)
-		c.byPath[path] = append(c.byPath[path], n)
-	}
-	items := 0
-	for _, child := range n.Children {
-		switch child.role {
-		case asMember:
-			c.index(child, jsontree.Pointer(pointer, child.key), sent)
-		case asItem:
-			if child.isItem() {
-				c.index(child, pointer+"/"+strconv.Itoa(items), sent)
-				items++
-			}
-		case asEntry:
-			key, value := child.Children[0], child.Children[1]
-			taken := sent && key.value != nil && key.problem == ""
-			c.index(value, jsontree.Pointer(pointer, value.key), taken)
-			c.index(key, value.pointer, taken)
-		case asWhole, helper:
-			c.index(child, pointer, sent)
-		}
-	}
-}
-
-func pathOf(pointer string) string {
-	for strings.Contains(pointer, "//") {
-		pointer = strings.ReplaceAll(pointer, "//", "/")
-	}
-	return strings.TrimSuffix(pointer, "/")
-}
 
 // reportMissing reports what could not be read or is missing, in all that is part of the answer.
 func (c *checker) reportMissing(n *Node) {

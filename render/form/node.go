@@ -3,6 +3,7 @@ package form
 import (
 	"iter"
 	"slices"
+	"strconv"
 
 	"sayso/render/jsontree"
 )
@@ -123,6 +124,29 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 		}
 	}
 	return true
+}
+
+// setPointers gives n and each node below it its pointer. A node without a value gets the one that it would have.
+func (n *Node) setPointers(pointer string) {
+	n.pointer = pointer
+	items := 0
+	for _, child := range n.Children {
+		switch child.role {
+		case asMember:
+			child.setPointers(jsontree.Pointer(pointer, child.key))
+		case asItem:
+			if child.isItem() {
+				child.setPointers(pointer + "/" + strconv.Itoa(items))
+				items++
+			}
+		case asEntry:
+			key, value := child.Children[0], child.Children[1]
+			value.setPointers(jsontree.Pointer(pointer, value.key))
+			key.setPointers(value.pointer)
+		case asWhole, helper:
+			child.setPointers(pointer)
+		}
+	}
 }
 
 // child returns the member with a key, or nil.

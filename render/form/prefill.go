@@ -66,7 +66,7 @@ func (f *Form) CheckPrefill(env Env) (faults []Fault, warnings []Issue) {
 	f.exclusive(func() {
 		b := &binder{Env: env, exact: true}
 		root := f.bind(b, env.Prefill)
-		b.newChecker(root) // for the pointers
+		root.setPointers("")
 		faulted := map[string]bool{}
 		for n := range root.all() {
 			if n.field == nil || n.start == nil {

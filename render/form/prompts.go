@@ -63,7 +63,7 @@ func (f *Form) Prompts(env Env, maxBytes int) (prompts []Prompt, cut bool) {
 	f.exclusive(func() {
 		p := &prompter{binder: &binder{Env: env}, drawn: map[string]*Node{}, left: maxBytes}
 		page := f.bind(p.binder, env.Prefill)
-		p.newChecker(page) // for the pointers
+		page.setPointers("")
 		for n := range page.all() {
 			if n.Kind != Absent && p.drawn[n.pointer] == nil {
 				p.drawn[n.pointer] = n

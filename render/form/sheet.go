@@ -99,7 +99,7 @@ func (f *Form) Review(env Env, data *jsontree.Value) (sheet *Sheet) {
 	f.exclusive(func() {
 		b := &binder{Env: env, exact: true}
 		root := f.bind(b, data)
-		b.newChecker(root) // for the pointers
+		root.setPointers("")
 		b.review(root)
 		sheet = b.sheet(root)
 	})
@@ -146,7 +146,7 @@ func (b *binder) sheet(root *Node) *Sheet {
 		s.HiddenInputs = b.hiddenInputs(root)
 	}
 	if root.lock != nil {
-		b.newChecker(root) // for the pointers
+		root.setPointers("")
 		s.Openings = openings(root)
 		b.showLocks(root)
 	}
