@@ -2,6 +2,7 @@ package form
 
 import (
 	"math/big"
+	"strconv"
 
 	"sayso/render/schema"
 )
@@ -28,12 +29,11 @@ func boundsOf(parts []*schema.Schema, whole bool) bounds {
 		b.minLength, b.maxLength = max(b.minLength, p.MinLength), tighter(b.maxLength, p.MaxLength)
 		b.minItems, b.maxItems = max(b.minItems, p.MinItems), tighter(b.maxItems, p.MaxItems)
 	}
-	one := big.NewRat(1, 1)
 	if whole && b.aboveLow && b.low.IsInt() {
-		b.low, b.aboveLow = new(big.Rat).Add(b.low, one), false
+		b.low, b.aboveLow = new(big.Rat).Add(b.low, big.NewRat(1, 1)), false
 	}
 	if whole && b.belowHigh && b.high.IsInt() {
-		b.high, b.belowHigh = new(big.Rat).Sub(b.high, one), false
+		b.high, b.belowHigh = new(big.Rat).Sub(b.high, big.NewRat(1, 1)), false
 	}
 	return b
 }
@@ -52,7 +52,11 @@ func (b *bounds) lower(limit *big.Rat, excluded bool) {
 
 // meant is false for the ±(2^53−1) that zod puts on every integer, which is no news to a person.
 func meant(limit *big.Rat) bool {
-	return limit != nil && new(big.Rat).Abs(limit).Cmp(big.NewRat(1<<53-1, 1)) < 0
+	const bits = 53
+	if limit == nil {
+		return false
+	}
+	return limit.Num().BitLen() < bits || new(big.Rat).Abs(limit).Cmp(big.NewRat(1<<bits-1, 1)) < 0
 }
 
 func tighter(a, b int) int {
@@ -64,6 +68,9 @@ func tighter(a, b int) int {
 
 // decimal writes a number from a schema in full.
 func decimal(r *big.Rat) string {
+	if r.IsInt() && r.Num().IsInt64() {
+		return strconv.FormatInt(r.Num().Int64(), 10)
+	}
 	digits, _ := r.FloatPrec()
 	return r.FloatString(digits)
 }

@@ -7,6 +7,9 @@ import (
 
 // words splits a key at underscores, hyphens and changes of case.
 func words(key string) []string {
+	if !strings.ContainsFunc(key, mayDivideWords) {
+		return strings.Fields(key)
+	}
 	var spaced strings.Builder
 	runes := []rune(key)
 	for i, r := range runes {
@@ -25,6 +28,8 @@ func words(key string) []string {
 	}
 	return strings.Fields(spaced.String())
 }
+
+func mayDivideWords(r rune) bool { return r != ' ' && !unicode.IsLower(r) }
 
 // labelFor makes a key readable: shipTo becomes "Ship to".
 func labelFor(key string) string {
