@@ -38,7 +38,7 @@ func readLoss(posted string) (loss Loss, fileName string) {
 	reason, fileName, _ := strings.Cut(mark, ":")
 	loss = Loss(reason)
 	if marked && (loss == LossFailed || loss == LossLarge || loss == LossNoRoom || loss == LossMany) {
-		return loss, strings.ToValidUTF8(fileName, "\uFFFD")
+		return loss, validUTF8(fileName)
 	}
 	return "", ""
 }

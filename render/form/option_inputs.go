@@ -22,14 +22,27 @@ func (b *binder) options(n *Node, chosen []string) {
 	fl := n.field
 	n.Name += pickSuffix
 	n.Options = make([]Option, len(fl.options))
-	labels := make(map[string]int, len(fl.options))
-	chosen = slices.Sorted(slices.Values(chosen))
+	if !slices.IsSorted(chosen) {
+		chosen = slices.Sorted(slices.Values(chosen))
+	}
+	reworded := false // the values differ, so until then the labels do
 	for i, o := range fl.options {
 		_, isChosen := slices.BinarySearch(chosen, o.Token)
 		n.Options[i] = Option{Value: o.Token, Label: b.optionLabel(o, fl.widget), Hint: o.Description, Chosen: isChosen}
-		labels[n.Options[i].Label]++
+		reworded = reworded || !o.Value.Is(jsontree.String) || n.Options[i].Label != o.Value.Text
 	}
-	for i, o := range fl.options { // 2 and "2"
+	if reworded {
+		n.quoteRepeatedLabels()
+	}
+}
+
+// quoteRepeatedLabels tells the option "2" from the option 2.
+func (n *Node) quoteRepeatedLabels() {
+	labels := make(map[string]int, len(n.Options))
+	for _, o := range n.Options {
+		labels[o.Label]++
+	}
+	for i, o := range n.field.options {
 		if labels[n.Options[i].Label] > 1 && o.Value.Is(jsontree.String) && o.Title == "" {
 			n.Options[i].Label = "“" + o.Value.Text + "”"
 		}
@@ -53,8 +66,10 @@ func (b *binder) optionLabel(o schema.Option, w Widget) string {
 		if w == TimeZone {
 			return locale.ZoneName(v.Text)
 		}
-		if i := slices.IndexFunc(b.places(w), func(p locale.Place) bool { return p.Code == v.Text }); i >= 0 {
-			return b.places(w)[i].Name
+		for _, place := range b.places(w) {
+			if place.Code == v.Text {
+				return place.Name
+			}
 		}
 		if moment, ok := typed.Instant(v.Text); ok {
 			b.zoned = true
@@ -63,7 +78,10 @@ func (b *binder) optionLabel(o schema.Option, w Widget) string {
 		if day, ok := asDay(v.Text); ok {
 			return b.Locale.Day(day)
 		}
-		return cmp.Or(v.Text, b.Locale.T("form.none"))
+		if v.Text == "" {
+			return b.Locale.T("form.none")
+		}
+		return v.Text
 	default:
 	}
 	var labels []string

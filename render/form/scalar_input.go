@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sayso/render/jsontree"
 	"sayso/render/typed"
@@ -43,7 +44,7 @@ func (b *binder) input(n *Node, p position) {
 	shown, _ := b.show(n.field, p.start)
 	n.Text = shown
 	if !p.fresh {
-		n.Text = strings.ToValidUTF8(b.post.Get(n.Name), "\uFFFD")
+		n.Text = validUTF8(b.post.Get(n.Name))
 	}
 	if b.DrawnZone != nil && shown != "" { // a time that was given stays the same instant
 		drawn := binder{Env: Env{Locale: b.Locale, Now: b.Now, Zone: b.DrawnZone}}
@@ -77,6 +78,13 @@ func (b *binder) input(n *Node, p position) {
 			b.askAboutYear(n)
 		}
 	}
+}
+
+func validUTF8(text string) string {
+	if utf8.ValidString(text) { // many times as fast as ToValidUTF8 finds that out
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 // readInto gives a node the value that a text stands for, or a problem.

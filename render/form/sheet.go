@@ -55,8 +55,10 @@ func (f *Form) Draw(env Env, post url.Values, checked ...string) (sheet *Sheet) 
 
 // Read returns the answer that a page posted. If there is none to be had, the sheet shows why.
 func (f *Form) Read(env Env, post url.Values) (answer *Answer, sheet *Sheet) {
-	post = maps.Clone(post)
-	delete(post, ActionName)
+	if post.Has(ActionName) {
+		post = maps.Clone(post)
+		delete(post, ActionName)
+	}
 	if post == nil {
 		post = url.Values{}
 	}
@@ -129,10 +131,23 @@ func (b *binder) answer(root *Node) (*Answer, []Fault) {
 		n.upload.Pointer = n.pointer
 		answer.Files = append(answer.Files, *n.upload)
 	}
-	if len(root.value.JSON()) > MaxAnswerBytes {
+	if mostJSONBytes(root.value) > MaxAnswerBytes && len(root.value.JSON()) > MaxAnswerBytes {
 		return nil, blame(root, b.Locale.T("error.large", "Limit", SizeText(MaxAnswerBytes)))
 	}
 	return answer, nil
+}
+
+// mostJSONBytes returns a length that a value's JSON cannot pass, which spares most answers being encoded only to be measured.
+func mostJSONBytes(v *jsontree.Value) int {
+	const longestEscape, punctuation = len(`\u0000`), len(`null,`)
+	most := punctuation + longestEscape*len(v.Text)
+	for _, item := range v.Items {
+		most += mostJSONBytes(item)
+	}
+	for _, m := range v.Members() {
+		most += punctuation + longestEscape*len(m.Key) + mostJSONBytes(m.Value)
+	}
+	return most
 }
 
 func (b *binder) sheet(root *Node) *Sheet {

@@ -16,7 +16,7 @@ func (b *binder) keepUnmatched(n *Node, p position) bool {
 	if !marked || p.fresh || n.Widget != Select || n.chosen() != nil {
 		return false
 	}
-	n.Unmatched = typed.Tidy(strings.ToValidUTF8(text, "\uFFFD"))
+	n.Unmatched = typed.Tidy(validUTF8(text))
 	n.problem, n.touched = b.Locale.T("error.unmatched"), true
 	return true
 }
