@@ -96,7 +96,7 @@ func (f *Form) bind(b *binder, start *jsontree.Value) *Node {
 	b.form = f
 	b.verb, b.target, _ = strings.Cut(b.post.Get(ActionName), ":")
 	root := b.bind(position{
-		set: setOf(f.graph.Root), id: rootID,
+		set: f.root, id: rootID,
 		start: start, prefilled: start != nil, fresh: b.post == nil, required: true, firm: true, lock: b.rootLock(),
 	})
 	if root.Kind == Group && root.Widget != Location {

@@ -18,7 +18,7 @@ func (f *Form) inspect() (refusal *SchemaError) {
 		}
 		f.keys = map[string]bool{}
 		s := warningCollector{Form: f, visited: map[string]bool{}}
-		s.visit(setOf(f.graph.Root), true)
+		s.visit(f.root, true)
 	})
 	return refusal
 }

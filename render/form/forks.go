@@ -174,14 +174,16 @@ func (f *Form) forkByType(fl *field) {
 	if fl.types.only(tString|tNumber) || allowedTypes(fl.parts) == tAny {
 		return
 	}
+	named := fl.types.split()
+	if len(named) < 2 {
+		return
+	}
 	k := &fork{by: byChoice, name: "type"}
-	for _, t := range fl.types.split() {
+	for _, t := range named {
 		schemas := []*schema.Schema{f.graph.OfType(t.name)}
 		k.outcomes = append(k.outcomes, outcome{schemas: schemas, parts: schemas})
 	}
-	if len(k.outcomes) > 1 {
-		fl.forks = append(fl.forks, k)
-	}
+	fl.forks = append(fl.forks, k)
 }
 
 func (fl *field) takeOptions(outcomes []outcome) {

@@ -30,6 +30,7 @@ const (
 // Form is a compiled schema. It is safe for concurrent use.
 type Form struct {
 	graph    *schema.Graph
+	root     set
 	warnings []Issue
 	keys     map[string]bool // of the top-level fields, in any branch
 
@@ -75,7 +76,7 @@ func compileAs(source []byte, reading schema.Reading) (*Form, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Form{graph: g, warnings: g.Warnings, fields: map[string]*field{}, conditionForks: map[*schema.Condition]*fork{}}
+	f := &Form{graph: g, root: setOf(g.Root), warnings: g.Warnings, fields: map[string]*field{}, conditionForks: map[*schema.Condition]*fork{}}
 	if err := f.inspect(); err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func (f *Form) Questions(env Env) *Question {
 	root := &Question{}
 	f.exclusive(func() {
 		c := cataloguer{Form: f, labels: &binder{Env: env}, left: maxCatalogued, within: map[*schema.Schema]bool{}, follows: map[*Question]*Question{}}
-		c.enter(root, setOf(f.graph.Root))
+		c.enter(root, f.root)
 		c.inSections(root, env.Sections)
 	})
 	return root
