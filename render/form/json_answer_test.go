@@ -45,6 +45,7 @@ func TestCheckFaults(t *testing.T) {
 		{`{"anyOf":[` + listOf(text) + `,{"properties":{"a":{}}}]}`, `"no object, so valid"`, nil},
 		{`{"anyOf":[` + object(`"a":`+text, "a") + `,` + object(`"b":`+text, "b") + `]}`, `{"a":"1","b":"2"}`, nil},
 		{text, `"` + strings.Repeat("x", form.MaxAnswerBytes) + `"`, []string{": Shorten your answer: it can have up to 1 MB"}},
+		{text, `"` + strings.Repeat(`\u0001`, form.MaxAnswerBytes/6+1) + `"`, []string{": Shorten your answer: it can have up to 1 MB"}},
 	} {
 		answer, faults := compile(t, c.schema).Check(newEnv(t), parse(t, c.data))
 		if got := faultTexts(faults); !slices.Equal(got, c.want) || (answer == nil) != (c.want != nil) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -258,5 +259,17 @@ func TestEveryButtonLandsOnSomethingOfTheNextPage(t *testing.T) {
 				t.Errorf("%+v leads to a page that has its focus at %q:\n%s", pressed, v.sheet.Focus, v.sheet.Outline())
 			}
 		}
+	}
+}
+
+func TestOneRowsSecondsLeaveTheOthersAlone(t *testing.T) {
+	times := single(`{"type":"array","items":{"type":"string","format":"time"}}`)
+	v := open(t, times, prefill(`{"x":["09:30:00Z","09:30:15Z","10:00:00Z"]}`))
+	var steps []string
+	for _, row := range v.sheet.Root.Children[0].Children {
+		steps = append(steps, row.Input().Step)
+	}
+	if want := []string{"", "1", ""}; !slices.Equal(steps, want) {
+		t.Errorf("got the steps %q, want %q", steps, want)
 	}
 }
