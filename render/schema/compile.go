@@ -39,12 +39,9 @@ func Compile(source []byte, reading Reading) (*Graph, error) {
 }
 
 func (d *document) compile() (*jsonschema.Schema, error) {
+	switchOffMetaSchema()
 	compiler := jsonschema.NewCompiler()
-	// Most documents mean the same in draft-07, whose meta-schema takes a fraction of the time.
-	compiler.Draft = jsonschema.Draft7
-	if d.needs2019 {
-		compiler.Draft = jsonschema.Draft2019
-	}
+	compiler.Draft = jsonschema.Draft2019
 	compiler.AssertFormat = true
 	compiler.AssertContent = d.declared == draft7 // the one draft in which contentEncoding and contentMediaType are rules
 	compiler.Formats = ownFormats

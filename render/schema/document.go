@@ -17,8 +17,6 @@ type document struct {
 	pointers map[*jsontree.Value]string // of the subschemas, in normal
 	refs     []*jsontree.Value
 	count    int
-	// Draft-07 would read it differently.
-	needs2019 bool
 }
 
 func readDocument(source []byte, reading Reading) (*document, *Error) {
@@ -74,7 +72,6 @@ func (d *document) locate(s *jsontree.Value, pointer string) {
 	}
 	d.pointers[s] = pointer
 	for _, m := range s.Members() {
-		d.needs2019 = d.needs2019 || differsInDraft7(s, m)
 		if m.Key == "$ref" {
 			d.refs = append(d.refs, m.Value)
 		}
@@ -82,24 +79,6 @@ func (d *document) locate(s *jsontree.Value, pointer string) {
 			d.locate(sub, pointer+"/"+m.Key+below)
 		}
 	}
-}
-
-// differsInDraft7 reports whether draft-07 would ignore or refuse a keyword of s, or assert more by it.
-func differsInDraft7(s *jsontree.Value, m jsontree.Member) bool {
-	k := keywords[m.Key]
-	switch {
-	case k.since > draft7, m.Key == "contentMediaType", m.Key == "contentEncoding":
-		return true
-	case m.Key != "$ref" && k.isRule() && s.Get("$ref") != nil:
-		return true
-	case m.Key == "enum":
-		distinct := map[string]bool{}
-		for _, v := range m.Value.Items {
-			distinct[v.Canonical()] = true
-		}
-		return len(distinct) < len(m.Value.Items)
-	}
-	return false
 }
 
 // writtenPointer returns where the author wrote the schema at a pointer into normal, or the nearest one around it.

@@ -9,8 +9,8 @@ import (
 	"sayso/render/schema"
 )
 
-// FuzzNormalise holds that the normaliser finds every fault before the validator does, that
-// issues point at what was written, and that a slip in a note changes no verdict.
+// FuzzNormalise holds that the normaliser finds every fault that the meta-schema or the compiler would,
+// that issues point at what was written, and that a slip in a note changes no verdict.
 func FuzzNormalise(f *testing.F) {
 	for _, c := range dialects {
 		f.Add(c.schema, "["+c.valid+","+c.invalid+"]")
@@ -18,6 +18,7 @@ func FuzzNormalise(f *testing.F) {
 	for _, c := range faults {
 		f.Add(c.schema, `[{}]`)
 	}
+	meta := realMetaSchema(f)
 	f.Fuzz(func(t *testing.T, source, values string) {
 		written, _ := jsontree.Parse([]byte(source))
 		if !written.Is(jsontree.Object) {
@@ -25,6 +26,7 @@ func FuzzNormalise(f *testing.F) {
 		}
 		schema.Respell(jsontree.Stored(source))
 		for _, reading := range append(schema.StoredReadings(), schema.Reading{}) {
+			checkNormalised(t, meta, source, reading)
 			for _, issue := range issuesOf(schema.Compile([]byte(source), reading)) {
 				if written.Find(issue.Pointer) == nil || strings.HasPrefix(issue.Detail, "The schema does not compile") {
 					t.Fatalf("got %+v", issue)

@@ -1,0 +1,15 @@
+package schema
+
+import "sayso/render/jsontree"
+
+// KeywordNames are all the keywords that the normaliser knows.
+var KeywordNames = keywordNames
+
+// Normalised returns the document that the compiler would be given, or nil if the schema is refused before that.
+func Normalised(source string, reading Reading) *jsontree.Value {
+	doc, refusal := readDocument([]byte(source), reading)
+	if refusal != nil {
+		return nil
+	}
+	return doc.normal
+}
