@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -46,13 +48,39 @@ func (b *Budget) Parse(data []byte) (*Value, *Error) { return b.parse(data, MaxV
 func (b *Budget) Spent() bool { return b.values > MaxValues }
 
 type parser struct {
-	*jsontext.Decoder
-	*Budget
-	most int
+	jsontext.Decoder
+	text bytes.Buffer
+	// The members of the objects that are still open. At its end, each object takes a slice of just its size.
+	members []Member
+
+	values, most int
 }
 
+// A new decoder allocates more than a small value does, so parsers are used again.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+// A parser that has read a longer text may have grown large, and is not kept. Nor is one that stopped half-way.
+const longestPooledText = 16 << 10
+
 func (b *Budget) parse(data []byte, most int) (*Value, *Error) {
-	dec := parser{jsontext.NewDecoder(bytes.NewBuffer(data)), b, most}
+	dec, _ := parsers.Get().(*parser)
+	dec.start(data)
+	dec.values, dec.most = b.values, most
+	v, err := parseText(dec)
+	b.values = dec.values
+	if err == nil && len(data) <= longestPooledText {
+		dec.start(nil) // lets go of data
+		parsers.Put(dec)
+	}
+	return v, err
+}
+
+func (p *parser) start(data []byte) {
+	p.text = *bytes.NewBuffer(data) // the decoder reads this type in place
+	p.Reset(&p.text)
+}
+
+func parseText(dec *parser) (*Value, *Error) {
 	v, err := parse(dec)
 	if err == nil {
 		_, err = dec.ReadToken()
@@ -71,7 +99,7 @@ func (b *Budget) parse(data []byte, most int) (*Value, *Error) {
 	return nil, &Error{Detail: "This is not valid JSON: it is empty."}
 }
 
-func parse(dec parser) (*Value, error) {
+func parse(dec *parser) (*Value, error) {
 	token, err := dec.ReadToken()
 	if err != nil {
 		return nil, err
@@ -101,14 +129,18 @@ func parse(dec parser) (*Value, error) {
 
 func parseNumber(literal string) (*Value, error) {
 	digits, exponent, scientific := strings.Cut(strings.ToLower(literal), "e")
-	power, err := strconv.Atoi(exponent)
-	if len(digits) > maxDigits || scientific && (err != nil || power > maxExponent || power < -maxExponent) {
+	if len(digits) > maxDigits || scientific && !isSafeExponent(exponent) {
 		return nil, &Error{Detail: fmt.Sprintf("This number is out of range: the limit is %d digits and an exponent of %d.", maxDigits, maxExponent)}
 	}
 	return &Value{Kind: Number, Text: literal}, nil
 }
 
-func parseArray(dec parser) (*Value, error) {
+func isSafeExponent(exponent string) bool {
+	power, err := strconv.Atoi(exponent)
+	return err == nil && -maxExponent <= power && power <= maxExponent
+}
+
+func parseArray(dec *parser) (*Value, error) {
 	v := &Value{Kind: Array}
 	for dec.PeekKind() != ']' {
 		item, err := parse(dec)
@@ -121,8 +153,8 @@ func parseArray(dec parser) (*Value, error) {
 	return v, err
 }
 
-func parseObject(dec parser) (*Value, error) {
-	v := &Value{Kind: Object}
+func parseObject(dec *parser) (*Value, error) {
+	first := len(dec.members)
 	for dec.PeekKind() != '}' {
 		token, err := dec.ReadToken()
 		if err != nil {
@@ -133,8 +165,10 @@ func parseObject(dec parser) (*Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		v.members = append(v.members, Member{key, value})
+		dec.members = append(dec.members, Member{key, value})
 	}
+	v := &Value{Kind: Object, members: append([]Member(nil), dec.members[first:]...)}
+	dec.members = slices.Delete(dec.members, first, len(dec.members))
 	v.reindex()
 	_, err := dec.ReadToken()
 	return v, err

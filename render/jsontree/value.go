@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -59,6 +60,9 @@ func NewArray(items ...*Value) *Value { return &Value{Kind: Array, Items: items}
 
 // NewObject returns an empty object.
 func NewObject() *Value { return &Value{Kind: Object} }
+
+// Grow makes room in an object for n more members.
+func (v *Value) Grow(n int) { v.members = slices.Grow(v.members, n) }
 
 // Is reports whether v is present and of kind k.
 func (v *Value) Is(k Kind) bool { return v != nil && v.Kind == k }
@@ -195,6 +199,10 @@ func (v *Value) Find(pointer string) *Value {
 
 // Pointer returns the JSON Pointer of the member or item token under parent.
 func Pointer(parent, token string) string {
+	needsNoEscape := !strings.ContainsAny(token, "~/") && utf8.ValidString(token)
+	if needsNoEscape {
+		return parent + "/" + token
+	}
 	return string(jsontext.Pointer(parent).AppendToken(token))
 }
 
@@ -203,7 +211,7 @@ func (v *Value) JSON() []byte {
 	if v == nil {
 		return nil
 	}
-	return v.encode(nil, false)
+	return v.encode(make([]byte, 0, v.size()), false)
 }
 
 // Canonical returns a text that two values share exactly when they are equal
@@ -212,11 +220,23 @@ func (v *Value) Canonical() string {
 	if v == nil {
 		return ""
 	}
-	return string(v.encode(nil, true))
+	return string(v.encode(make([]byte, 0, v.size()), true))
 }
 
 // Equal reports whether v and other are the same JSON value, or both absent.
 func (v *Value) Equal(other *Value) bool { return v.Canonical() == other.Canonical() }
+
+// size estimates the length of the encoding. It is enough unless a string needs escapes.
+func (v *Value) size() int {
+	size := len(v.Text) + len("null,") // quotes or brackets take less
+	for _, item := range v.Items {
+		size += item.size()
+	}
+	for _, m := range v.members {
+		size += len(m.Key) + len(`"":`) + m.Value.size()
+	}
+	return size
+}
 
 func (v *Value) encode(out []byte, canonical bool) []byte {
 	switch v.Kind {
