@@ -16,7 +16,8 @@ type field struct {
 
 // include adds a schema to the field, with all that applies to the same value.
 func (c *checker) include(f *field, p place) {
-	if c.budget--; f.included[p.Value] || c.budget < 0 && c.read[p.Value] {
+	c.budget--
+	if f.included[p.Value] || c.budget < 0 && c.read[p.Value] {
 		return
 	}
 	f.included[p.Value], c.read[p.Value] = true, true

@@ -40,9 +40,10 @@ const (
 // fold reduces a text to its words, and the gaps between them.
 func fold(text string) []word {
 	text = html.UnescapeString(text) // Markdown shows &#112; as p
-	// Decomposing sets the accents apart. Composing puts Korean syllables together again.
-	runes := []rune(norm.NFC.String(strings.Map(plainRune, norm.NFKD.String(text))))
-	words := make([]word, 0, len(runes)/4)
+	runes := []rune(plainLetters(text))
+	words := make([]word, 0, len(runes)/4+1)
+	var lower strings.Builder // the words' texts are parts of it
+	lower.Grow(len(text))
 	pending := fullStop
 	for i := 0; i < len(runes); {
 		if !isWritten(runes, i) {
@@ -50,17 +51,26 @@ func fold(text string) []word {
 			i++
 			continue
 		}
-		start := i
+		start, textStart := i, lower.Len()
 		for ; isWritten(runes, i) && (i == start || !startsWord(runes, i)); i++ {
 			if passesForCapitalI(runes, i) {
 				runes[i] = 'I'
 			}
+			lower.WriteRune(unicode.ToLower(runes[i]))
 		}
 		capital := unicode.IsUpper(runes[start])
-		words = append(words, word{strings.ToLower(string(runes[start:i])), pending, capital, capital && unicode.IsUpper(runes[i-1])})
+		words = append(words, word{lower.String()[textStart:], pending, capital, capital && unicode.IsUpper(runes[i-1])})
 		pending = space
 	}
 	return words
+}
+
+func plainLetters(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text
+	}
+	// Decomposing sets the accents apart. Composing puts Korean syllables together again.
+	return norm.NFC.String(strings.Map(plainRune, norm.NFKD.String(text)))
 }
 
 // plainRune drops an accent or an invisible character, and replaces a styled or
@@ -135,13 +145,15 @@ func runeAt(runes []rune, i int) rune {
 
 // isWritten reports whether runes[i] is part of a word.
 func isWritten(runes []rune, i int) bool {
-	before, r, after := runeAt(runes, i-1), runeAt(runes, i), runeAt(runes, i+1)
+	r := runeAt(runes, i)
 	switch r {
 	case '、': // it means "or"
 		return true
 	case '@', '$':
+		before := runeAt(runes, i-1)
 		return unicode.IsLetter(before) || before == '@' || before == '$'
 	case '!':
+		before, after := runeAt(runes, i-1), runeAt(runes, i+1)
 		return unicode.IsLetter(before) && unicode.IsLetter(after) && !isUnspaced(after)
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)

@@ -18,7 +18,8 @@ func TestModelLabelled(t *testing.T) {
 	}
 	total, right := map[string]int{}, map[string]int{}
 	for line := range strings.Lines(string(list)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		var columns [5]string

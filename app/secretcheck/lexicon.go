@@ -10,9 +10,20 @@ import (
 // lexicon is the vocabulary by spelling. A spelling leaves the spaces out, so
 // that "API key", "apiKey" and "a p i k e y" are one phrase.
 type lexicon struct {
-	phrases map[string][]entry // also holds, without entries, each start of a spelling
+	longer  map[step]prefix    // a trie of the spellings
+	phrases map[prefix][]entry // of the prefixes that are a whole spelling
+	stems   map[prefix][]entry // of those that may go on in any way
 	endings map[string][]entry // of compounds, such as the "passwort" of "Kundenpasswort"
 	orders  []wordOrder        // by language
+}
+
+// prefix numbers the start of one or more spellings. The empty one is 0.
+type prefix int32
+
+// step is a prefix and the byte that follows it.
+type step struct {
+	from prefix
+	next int32 // not a byte, since a key without padding is quicker to hash
 }
 
 // entry is one language's use of a phrase.
@@ -24,7 +35,7 @@ type entry struct {
 
 // theLexicon is built on first use: most commands never check a form.
 var theLexicon = sync.OnceValue(func() *lexicon {
-	lx := &lexicon{phrases: map[string][]entry{}, endings: map[string][]entry{}}
+	lx := &lexicon{longer: map[step]prefix{}, phrases: map[prefix][]entry{}, stems: map[prefix][]entry{}, endings: map[string][]entry{}}
 	for language := range languages {
 		lx.load(language)
 	}
@@ -38,18 +49,29 @@ func (lx *lexicon) add(phrase string, e entry) {
 	for _, w := range words {
 		spelling = spell(spelling, w)
 	}
-	key := string(spelling)
-	if strings.HasPrefix(phrase, "*") {
-		lx.endings[key] = append(lx.endings[key], e)
-		return
+	switch {
+	case strings.HasPrefix(phrase, "*"):
+		lx.endings[string(spelling)] = append(lx.endings[string(spelling)], e)
+	case strings.HasSuffix(phrase, "*"):
+		stem := lx.addPrefixes(spelling)
+		lx.stems[stem] = append(lx.stems[stem], e)
+	default:
+		whole := lx.addPrefixes(spelling)
+		lx.phrases[whole] = append(lx.phrases[whole], e)
 	}
-	if strings.HasSuffix(phrase, "*") {
-		key += "*"
+}
+
+// addPrefixes numbers each start of a spelling, and returns the last.
+func (lx *lexicon) addPrefixes(spelling []byte) prefix {
+	var at prefix
+	for _, c := range spelling {
+		s := step{at, int32(c)}
+		if lx.longer[s] == 0 {
+			lx.longer[s] = prefix(len(lx.longer) + 1) //nolint:gosec // the vocabulary is small
+		}
+		at = lx.longer[s]
 	}
-	lx.phrases[key] = append(lx.phrases[key], e)
-	for i := range len(key) {
-		lx.phrases[key[:i]] = slices.Clip(lx.phrases[key[:i]])
-	}
+	return at
 }
 
 // spell appends a word to a spelling, and reads p@ssw0rd as password.
@@ -83,6 +105,7 @@ func (lx *lexicon) next(words []word) match {
 func (lx *lexicon) longest(words []word) match {
 	best := match{words: words[:1]}
 	spelling := make([]byte, 0, 64)
+	var at prefix
 	for n, w := range words {
 		if n > 0 && w.gap > space && !isAbbreviation(words[n-1], w) {
 			break
@@ -90,14 +113,15 @@ func (lx *lexicon) longest(words []word) match {
 		from := len(spelling)
 		spelling = spell(spelling, w)
 		for end := from + 1; end <= len(spelling); end++ {
-			if _, known := lx.phrases[string(spelling[:end])]; !known {
+			at = lx.longer[step{at, int32(spelling[end-1])}]
+			if at == 0 {
 				return best
 			}
-			if stem := lx.phrases[string(spelling[:end])+"*"]; fitsSpacing(stem, n+1, end) {
+			if stem := lx.stems[at]; fitsSpacing(stem, n+1, end) {
 				best = match{words[:n+1], stem}
 			}
 		}
-		if whole := lx.phrases[string(spelling)]; fitsSpacing(whole, n+1, len(spelling)) {
+		if whole := lx.phrases[at]; fitsSpacing(whole, n+1, len(spelling)) {
 			best = match{words[:n+1], whole}
 		}
 	}

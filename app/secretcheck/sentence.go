@@ -45,7 +45,7 @@ func (s sentence) after(i int) []term {
 // parse cuts a text into sentences, and finds the mentions of secrets in each.
 func parse(text string) []reading {
 	var readings []reading
-	var matches []match
+	matches := make([]match, 0, 16) // on the stack, and enough for most sentences
 	for words := fold(text); len(words) > 0; {
 		m := theLexicon().next(words)
 		matches, words = append(matches, m), words[len(m.words):]
@@ -84,7 +84,7 @@ func newSentence(matches []match) sentence {
 // guessLanguage picks the language that knows the most phrases. It matters for
 // word order, and because "no" forbids in Spanish but means "in" in Portuguese.
 func guessLanguage(matches []match) int {
-	votes := make([]int, len(languages))
+	var votes [len(languages)]int
 	for _, m := range matches {
 		counted := anyLanguage
 		for _, e := range m.entries { // in order of language
@@ -94,7 +94,7 @@ func guessLanguage(matches []match) int {
 			}
 		}
 	}
-	return 1 + slices.Index(votes[1:], slices.Max(votes))
+	return 1 + slices.Index(votes[1:], slices.Max(votes[:]))
 }
 
 // senseIn merges what a phrase means in the given language. A phrase foreign to

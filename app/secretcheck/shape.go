@@ -77,7 +77,8 @@ func (c *checker) ownShape(p place) shape {
 	}
 	s := closed
 	for _, name := range typesOf(p) {
-		switch name = strings.ToLower(name); { // Gemini writes STRING
+		name = strings.ToLower(name) // Gemini writes STRING
+		switch {
 		case name == "string" && !below(p.Get("maxLength"), shortestLength):
 			s |= freeText
 		case (name == "number" || name == "integer") && !below(p.Get("maximum"), leastMaximum):

@@ -74,7 +74,8 @@ func isToken(word string) bool {
 func longestRun(s string) int {
 	longest, run := 0, 0
 	for i := range len(s) {
-		if run++; !isAlphanumeric(s[i]) {
+		run++
+		if !isAlphanumeric(s[i]) {
 			run = 0
 		}
 		longest = max(longest, run)
@@ -89,7 +90,8 @@ func privateKeyIn(s string) kind {
 	}
 	for {
 		var ok bool
-		if _, s, ok = strings.Cut(s, "-BEGIN "); !ok {
+		_, s, ok = strings.Cut(s, "-BEGIN ")
+		if !ok {
 			return none
 		}
 		if blockType, _, _ := strings.Cut(s, "-"); strings.Contains(blockType, "PRIVATE KEY") {

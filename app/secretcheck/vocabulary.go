@@ -12,7 +12,10 @@ var vocabulary embed.FS
 
 // languages name the files, in the order that settles a tie: "Parola" alone is
 // Turkish. The first holds the acronyms and brands that all of them share.
-var languages = strings.Fields("common en es pt fr tr it de zh ja nl sv da no fi pl cs ru uk el ro hu ar fa he hi bn th vi id ko bg hr sw ur ta")
+var languages = [...]string{
+	"common", "en", "es", "pt", "fr", "tr", "it", "de", "zh", "ja", "nl", "sv", "da", "no", "fi", "pl", "cs", "ru",
+	"uk", "el", "ro", "hu", "ar", "fa", "he", "hi", "bn", "th", "vi", "id", "ko", "bg", "hr", "sw", "ur", "ta",
+}
 
 const (
 	anyLanguage = 0
