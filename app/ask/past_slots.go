@@ -20,10 +20,14 @@ func (v *requestReview) pastSlots(pointer string, schema *jsontree.Value) {
 			options[i].Text, v.core.Now().Format("Monday, 2006-01-02")))
 	}
 	for _, m := range schema.Members() {
-		v.pastSlots(jsontree.Pointer(pointer, m.Key), m.Value)
+		if m.Value.Kind >= jsontree.Array {
+			v.pastSlots(jsontree.Pointer(pointer, m.Key), m.Value)
+		}
 	}
 	for i, item := range schema.List() {
-		v.pastSlots(pointer+"/"+strconv.Itoa(i), item)
+		if item.Kind >= jsontree.Array {
+			v.pastSlots(pointer+"/"+strconv.Itoa(i), item)
+		}
 	}
 }
 

@@ -5,6 +5,9 @@ import "sayso/render/jsontree"
 // KeywordNames are all the keywords that the normaliser knows.
 var KeywordNames = keywordNames
 
+// RespellAll is Respell without its shortcut.
+var RespellAll = respell
+
 // Normalised returns the document that the compiler would be given, or nil if the schema is refused before that.
 func Normalised(source string, reading Reading) *jsontree.Value {
 	doc, refusal := readDocument([]byte(source), reading)

@@ -24,7 +24,7 @@ func FuzzNormalise(f *testing.F) {
 		if !written.Is(jsontree.Object) {
 			return
 		}
-		schema.Respell(jsontree.Stored(source))
+		checkRespelling(t, source)
 		for _, reading := range append(schema.StoredReadings(), schema.Reading{}) {
 			checkNormalised(t, meta, source, reading)
 			for _, issue := range issuesOf(schema.Compile([]byte(source), reading)) {

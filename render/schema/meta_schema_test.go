@@ -1,10 +1,6 @@
 package schema_test
 
 import (
-	"fmt"
-	"math/rand/v2"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -50,58 +46,17 @@ func TestOnlyTheCompilersMetaSchemaIsSwitchedOff(t *testing.T) {
 	}
 }
 
-// oddValues suit some keywords, nearly suit others, and are wrong for the rest. SUB stands for a subschema.
-var oddValues = []string{
-	`null`, `true`, `false`, `0`, `-0`, `-1`, `2`, `2.0`, `1.5`, `1e-400`, `1e400`, `"3"`, `"-3"`, `"true"`, `""`, `"a"`, `"("`,
-	`"string"`, `"NULL"`, `"any"`, `"date"`, `"2027-03-01"`, `"#"`, `"#/properties"`, `"#/properties/a"`, `"#/$defs/a"`, `"#/default"`, `"#/enum/0"`,
-	`[]`, `[[]]`, `[null]`, `[1,1.0]`, `["a"]`, `["a","a"]`, `["a",1]`, `["string","String",null,"null"]`,
-	`{}`, `{"a":"b"}`, `{"a":[]}`, `{"a":["b","b"]}`, `{"a":[1]}`, `{"a":null}`, `{"widget":"location"}`, `{"propertyName":"a"}`,
-	`SUB`, `SUB`, `SUB`, `[SUB]`, `[SUB,SUB]`, `[SUB,1]`, `{"a":SUB}`, `{"a":SUB,"not":SUB}`, `{"(":SUB}`, `{"\\ %/~é":SUB,"latitude":SUB}`,
-}
-
-// oddSchema writes a schema of any keywords with any values.
-func oddSchema(random *rand.Rand, names []string, depth int) string {
-	if depth == 0 {
-		return `{}`
-	}
-	var members []string
-	for _, i := range random.Perm(len(names))[:1+random.IntN(4)] {
-		value := oddValues[random.IntN(len(oddValues))]
-		for strings.Contains(value, "SUB") {
-			value = strings.Replace(value, "SUB", oddSchema(random, names, depth-1), 1)
-		}
-		members = append(members, fmt.Sprintf("%q:%s", names[i], value))
-	}
-	return braces(members)
-}
-
 // The compiler does not check what it is given, so the normaliser must leave nothing for the meta-schema to refuse.
 func TestNormalisedSchemasMeetTheMetaSchema(t *testing.T) {
 	meta := realMetaSchema(t)
-	names := slices.Concat(schema.KeywordNames, []string{"ref", "extends", "min_items", "divisibleBy", "regexProperties", "contentSchema"})
+	lenient := schema.StoredReadings()[0]
 	mended := 0
-	check := func(source string) {
-		checkNormalised(t, meta, source, schema.StoredReadings()[0])
+	for source := range oddSchemas {
+		checkNormalised(t, meta, source, lenient)
 		if checkNormalised(t, meta, source, schema.Reading{}) && meta.Validate(jsontree.Stored(source).Any()) != nil {
 			mended++
 		}
-		issuesOf(schema.Compile([]byte(source), schema.StoredReadings()[0])) // it must not panic
-	}
-	for _, name := range names {
-		for _, value := range oddValues {
-			check(fmt.Sprintf("{%q:%s}", name, strings.ReplaceAll(value, "SUB", "{}")))
-		}
-	}
-	for seed := range uint64(3000) {
-		random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // it must repeat
-		// With few keywords to choose from, those that act on each other meet more often.
-		few := []string{"properties", "$ref", "nullable"}
-		for len(few) < 9 {
-			if name := names[random.IntN(len(names))]; !slices.Contains(few, name) {
-				few = append(few, name)
-			}
-		}
-		check(oddSchema(random, few, 3))
+		issuesOf(schema.Compile([]byte(source), lenient)) // it must not panic
 	}
 	if mended < 500 {
 		t.Errorf("only %d schemas were accepted that the meta-schema refuses as they are written", mended)

@@ -9,6 +9,33 @@ import (
 // Respell gives the keywords and types of a parsed schema their standard names, in place,
 // for the checks that read what a schema says without compiling it.
 func Respell(root *jsontree.Value) {
+	if mayNeedRespelling(root) {
+		respell(root)
+	}
+}
+
+// mayNeedRespelling is false only where respell would change nothing. It follows no references, and so needs no index.
+func mayNeedRespelling(s *jsontree.Value) bool {
+	for _, m := range s.Members() {
+		name := keywordName(m)
+		switch {
+		case name == "":
+			continue
+		case name != m.Key, m.Value.Is(jsontree.Null), name == "type" && kindOfType[m.Value.Str()] == 0:
+			return true
+		case name == "$ref", name == "$dynamicRef", name == "$recursiveRef":
+			return true
+		}
+		for _, sub := range keywords[name].schemasIn(m.Value) {
+			if mayNeedRespelling(sub) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func respell(root *jsontree.Value) {
 	declared, _ := declaredDraft(root)
 	n := newNormaliser(root, declared, Reading{})
 	n.schema(root)
