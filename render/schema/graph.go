@@ -5,8 +5,6 @@ import (
 	"maps"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
-
-	"sayso/render/jsontree"
 )
 
 // Graph is all the subschemas of one document. They share one Budget, so only
@@ -22,11 +20,11 @@ type Graph struct {
 	Warnings []Issue
 
 	byLocation map[string]*Schema
-	ofType     map[string]*Schema
+	ofType     map[string]*Schema // those that have been asked for
+	count      int
 
 	// Needed only while it is built.
 	doc     *document
-	count   int
 	refusal *Error
 }
 
@@ -35,13 +33,7 @@ func newGraph(doc *document, root *jsonschema.Schema) (*Graph, *Error) {
 		byLocation: map[string]*Schema{}, Budget: doc.budget, Warnings: doc.warnings, ofType: map[string]*Schema{}, doc: doc,
 	}
 	g.Budget.Reset()
-	g.Anything = g.invent(func(s *jsonschema.Schema) { s.Always = new(true) })
-	g.Nothing = g.invent(func(s *jsonschema.Schema) { s.Always = new(false) })
-	g.File = g.invent(func(*jsonschema.Schema) {})
-	g.File.Raw = jsontree.Stored(`{"x-sayso":{"widget":"file"}}`)
-	for _, name := range []string{"string", "number", "integer", "boolean", "array", "object", "null"} {
-		g.ofType[name] = g.invent(func(s *jsonschema.Schema) { s.Types = []string{name} })
-	}
+	g.inventBasics()
 	g.Root = g.wrap(root)
 	fanOuts := map[*Schema]int{}
 	for _, s := range g.byLocation {
@@ -65,9 +57,6 @@ func newGraph(doc *document, root *jsonschema.Schema) (*Graph, *Error) {
 	g.doc = nil
 	return g, nil
 }
-
-// OfType returns the schema that asks for one JSON type, such as "object", and for nothing else.
-func (g *Graph) OfType(name string) *Schema { return g.ofType[name] }
 
 // All yields the subschemas that the root leads to, in no order.
 func (g *Graph) All() iter.Seq[*Schema] { return maps.Values(g.byLocation) }
@@ -119,14 +108,6 @@ func (g *Graph) wrapEither(compiled any) *Schema {
 	return nil
 }
 
-func (g *Graph) invent(define func(*jsonschema.Schema)) *Schema {
-	compiled := &jsonschema.Schema{
-		MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MaxContains: -1, MinLength: -1, MaxLength: -1,
-	}
-	define(compiled)
-	return g.newSchema(compiled)
-}
-
 func (g *Graph) newSchema(c *jsonschema.Schema) *Schema {
 	g.count++
 	return &Schema{
@@ -137,8 +118,4 @@ func (g *Graph) newSchema(c *jsonschema.Schema) *Schema {
 			MinContains: c.MinContains, MaxContains: c.MaxContains, MinProperties: c.MinProperties, MaxProperties: c.MaxProperties,
 		},
 	}
-}
-
-func (g *Graph) requiring(keys []string) *Schema {
-	return g.invent(func(s *jsonschema.Schema) { s.Required = keys })
 }

@@ -144,6 +144,9 @@ func (n *normaliser) step(v *jsontree.Value) *jsontree.Value {
 
 // count also takes "3", which is how Google's APIs write a 64-bit integer.
 func (n *normaliser) count(v *jsontree.Value) *jsontree.Value {
+	if _, err := strconv.ParseUint(v.Text, 10, 31); err == nil && v.Is(jsontree.Number) {
+		return v // as nearly all are written, and then it needs no exact arithmetic
+	}
 	count := unquoted(v).Rat()
 	if count == nil || !count.IsInt() || count.Sign() < 0 {
 		n.fault(v, "Write a whole number, 0 or more.")
@@ -170,6 +173,9 @@ func unquoted(v *jsontree.Value) *jsontree.Value {
 
 // types takes names in any case, since Gemini's are upper-case.
 func (n *normaliser) types(v *jsontree.Value) *jsontree.Value {
+	if kindOfType[v.Str()] != 0 {
+		return v
+	}
 	var names []string
 	for _, item := range oneOrMany(v) {
 		name := strings.ToLower(item.Str())
@@ -284,6 +290,7 @@ func (n *normaliser) byKey(v *jsontree.Value, read func(*jsontree.Value) *jsontr
 		n.fault(v, `Write an object with a key for each field, such as {"name": …}. This is %s.`, v.Kind)
 		return nil
 	}
+	entries.Grow(len(v.Members()))
 	for _, m := range v.Members() {
 		if value := read(m.Value); value != nil {
 			entries.Set(m.Key, value)

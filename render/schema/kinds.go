@@ -26,12 +26,13 @@ var kindOfType = map[string]kindSet{
 
 // typedKinds returns what the type of a normalised schema allows.
 func typedKinds(s *jsontree.Value) kindSet {
-	if s.Get("type") == nil {
+	types := s.Get("type")
+	if types == nil {
 		return allKinds
 	}
 	var kinds kindSet
-	for _, name := range s.Get("type").Strings() {
-		kinds |= kindOfType[name]
+	for _, name := range oneOrMany(types) {
+		kinds |= kindOfType[name.Text]
 	}
 	return kinds
 }

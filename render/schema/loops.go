@@ -51,7 +51,8 @@ func (c *cycles) mark(s *Schema) int {
 	for _, sub := range s.drawn() {
 		earliest = min(earliest, c.mark(sub))
 	}
-	if s.Recursive = earliest <= own; earliest < own {
+	s.Recursive = earliest <= own
+	if earliest < own {
 		return earliest
 	}
 	for _, done := range c.stack[bottom:] {

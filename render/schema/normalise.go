@@ -81,6 +81,7 @@ func (n *normaliser) schema(written *jsontree.Value) *jsontree.Value {
 }
 
 func (n *normaliser) readKeywords(s *subschema) {
+	s.normal.Grow(len(s.given.Members()))
 	for _, m := range s.given.Members() {
 		if value := n.keywordValue(s, m.Key, m.Value); value != nil {
 			s.normal.Set(m.Key, value)
@@ -102,6 +103,7 @@ func (n *normaliser) readKeywords(s *subschema) {
 // givenKeywords returns the keywords of a written schema that count, under their standard names.
 func (n *normaliser) givenKeywords(written *jsontree.Value) *jsontree.Value {
 	given := jsontree.NewObject()
+	given.Grow(len(written.Members()))
 	onlyRef := written.Get("$ref") != nil && !n.reading.heeds(draft2019)
 	for _, m := range written.Members() {
 		name := keywordName(m)

@@ -74,7 +74,7 @@ func (s *Schema) withinLimits(options []Option) []Option {
 }
 
 func maySetLimit(keyword jsontree.Member) bool {
-	return !slices.Contains([]string{"$ref", "allOf", "anyOf", "oneOf", "title", "description", "default"}, keyword.Key)
+	return !slices.Contains([]string{"enum", "$ref", "allOf", "anyOf", "oneOf", "title", "description", "default"}, keyword.Key)
 }
 
 // Distinct returns the first option for each value.

@@ -19,9 +19,10 @@ var posixClass = regexp.MustCompile(`\[[^\]]*\[:\^?(alnum|alpha|ascii|blank|cntr
 func compilePattern(source string, b *Budget) (*Pattern, error) {
 	re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil || posixClass.MatchString(source) { // pydantic passes Python's syntax through, such as (?P<name>…)
-		if re, err = regexp2.Compile(source, regexp2.RE2); err != nil {
-			return nil, err
-		}
+		re, err = regexp2.Compile(source, regexp2.RE2)
+	}
+	if err != nil {
+		return nil, err
 	}
 	re.MatchTimeout = maxMatchTime
 	return &Pattern{re, b}, nil
