@@ -40,8 +40,8 @@ type Doubt struct {
 
 // Judge holds a call to the rules: the first that matches settles it.
 //
-// The agent can make a condition fail, by a missing or mistyped value, so that must gain it nothing. No rule allows
-// the call from then on, and a later one can still deny it. Otherwise all are asked to whom it might have gone.
+// The agent can make a condition fail, by a missing or mistyped value, so that must not get its call past people. No rule
+// allows the call from then on, and a later one can still deny it. Otherwise all are asked to whom it might have gone.
 func (g *Gate) Judge(keyName string, tool Tool, arguments *jsontree.Value) Ruling {
 	met, doubts := g.firstMatch(keyName, tool, arguments)
 	if met.Then == config.Deny || met.Then == config.Allow && doubts == nil {
