@@ -40,7 +40,7 @@ type Parts struct {
 	UpstreamConnected func(gateName string) bool
 	Browsers          *auth.Browsers
 	Assets            *render.Assets
-	English           *locale.Locale
+	Locales           *locale.Set
 	BaseURL           *url.URL
 	Organization      string
 	Limits            guard.Limits

@@ -43,7 +43,7 @@ func (v *visit) pageInput() wire.PageInput {
 
 func (v *visit) frame() dashboard.Frame {
 	f := dashboard.Frame{
-		Assets: v.Assets, English: v.English, Root: v.root(), Organization: v.Organization, Who: v.signIn.Who, Sections: v.sections(),
+		Assets: v.Assets, English: v.Locales.Pick(), Root: v.root(), Organization: v.Organization, Who: v.signIn.Who, Sections: v.sections(),
 		Now: v.Clock.Now(), Done: dashboard.Done(v.r.URL.Query().Get("done")),
 	}
 	if !v.principal.IsAdmin() {

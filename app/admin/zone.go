@@ -46,6 +46,6 @@ func (v *visit) inZone(message string, zone *time.Location) string {
 		if err != nil {
 			return text
 		}
-		return v.English.Moment(instant.In(zone))
+		return v.Locales.Pick().Moment(instant.In(zone))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"sync"
 	"time"
 
 	"sayso/app/fault"
@@ -71,10 +72,10 @@ func (b *Browsers) SetCookie(w http.ResponseWriter, name, path, value string, li
 }
 
 // A stranger can choose the page that follows a sign-in, so that can be nothing but a short path.
-var plainPath = regexp.MustCompile(`^(/[a-z0-9_-]{1,40}){1,4}$`)
+var plainPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(/[a-z0-9_-]{1,40}){1,4}$`) })
 
 // Next returns the page that a request wants to follow its sign-in, or "".
-func Next(r *http.Request) string { return plainPath.FindString(r.FormValue("next")) }
+func Next(r *http.Request) string { return plainPath().FindString(r.FormValue("next")) }
 
 // GoOn sends a browser to the page that follows a sign-in to an area.
 func (b *Browsers) GoOn(w http.ResponseWriter, r *http.Request, area identity.Area, next string) {

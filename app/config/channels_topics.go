@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -25,7 +26,7 @@ func (l *loader) readTopics(source string, section *yaml.Node) {
 	l.values[topicsPath] = given{strings.Join(entries, ","), source, true}
 }
 
-var topicName = regexp.MustCompile(`^[\w-]{1,64}$`)
+var topicName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,64}$`) })
 
 func (l *loader) finishTopics(c *Channels) {
 	if !l.isGiven(topicsPath) {
@@ -46,7 +47,7 @@ func (l *loader) finishTopics(c *Channels) {
 		switch {
 		case !isAddress:
 			l.fail("%s: %q is no address: use kim@example.org: kim, or in the environment kim@example.org=kim", l.named(topicsPath), person)
-		case !topicName.MatchString(topic):
+		case !topicName().MatchString(topic):
 			l.fail("%s: %s needs a topic of 1 to 64 ASCII letters, digits, hyphens and underscores", l.named(topicsPath), address)
 		case c.Topics[address] != "":
 			l.fail("%s: %s is given twice", l.named(topicsPath), address)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sayso/app/wire"
@@ -122,11 +123,11 @@ func NewGate(name string) Gate {
 	return Gate{Name: name, MaxPending: 20, Asking: Asking{Policies: []wire.Policy{wire.PolicyAny}, ExpiresIn: time.Hour}}
 }
 
-var gateName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+var gateName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`) })
 
 // CheckGateName refuses a name that would not stand in a URL as it is.
 func CheckGateName(name string) error {
-	if !gateName.MatchString(name) {
+	if !gateName().MatchString(name) {
 		return fmt.Errorf("%q is no name for a gate: use up to 64 ASCII letters, digits, dots, hyphens and underscores", name)
 	}
 	return nil

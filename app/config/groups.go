@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sayso/app/wire"
 
@@ -24,7 +25,7 @@ type givenGroup struct {
 	source  string
 }
 
-var groupName = regexp.MustCompile(`^[\pL\pN][\pL\pN.-]*$`)
+var groupName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN.-]*$`) })
 
 // readGroups reads the section that has a list for each name.
 func (l *loader) readGroups(file string, section *yaml.Node) {
@@ -65,7 +66,7 @@ func (l *loader) readGroupVariable(variable, name, list string) {
 // finishGroups checks the groups, and puts their members in place of the names of groups.
 func (l *loader) finishGroups(c *Config) {
 	for _, name := range slices.Sorted(maps.Keys(l.groups)) {
-		if !groupName.MatchString(name) {
+		if !groupName().MatchString(name) {
 			l.fail("%s: %q is no name for a group: use letters, digits, dots and hyphens", l.groups[name].source, name)
 		}
 		members, err := l.members(l.groups[name].entries, []string{name})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"sayso/app/config"
 	"sayso/app/fault"
@@ -75,11 +76,11 @@ func (s *Service) newQuestion(ctx context.Context, owner identity.Principal, c *
 	return q, nil
 }
 
-var plainName = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_./-]+$`) })
 
 // titleOf goes into mails. So it has no argument, and no name that is really a sentence of the agent's.
 func titleOf(g *Gate, toolName string) string {
-	if !plainName.MatchString(toolName) {
+	if !plainName().MatchString(toolName) {
 		toolName = "a tool"
 	}
 	return fmt.Sprintf("%s: run %s?", g.Name, toolName)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sayso/app/wire"
 )
@@ -40,13 +41,15 @@ func (a address) doubtAbout(values []string, asked addressesAsked) wire.Doubt {
 }
 
 // anyAddress errs towards finding one, in any script, since that only has an answer listed.
-var anyAddress = regexp.MustCompile(`([\p{Latin}\d._%+'’-]+|[\pL\pM"])[@＠]([\p{Latin}\d.-]+|\pL)`)
+var anyAddress = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([\p{Latin}\d._%+'’-]+|[\pL\pM"])[@＠]([\p{Latin}\d.-]+|\pL)`)
+})
 
 // hasAnother reports whether a value is, or has in its text, an address of another mailbox.
 func (a address) hasAnother(value string) bool {
 	found := wholeAddresses([]string{value})
 	if found == nil {
-		found = anyAddress.FindAllString(value, -1)
+		found = anyAddress().FindAllString(value, -1)
 	}
 	return slices.ContainsFunc(found, func(other string) bool { return wire.Mailbox(strings.Trim(other, ".'’")) != wire.Mailbox(a.text) })
 }

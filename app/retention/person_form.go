@@ -32,7 +32,7 @@ func addressPlaces(q *form.Question) (places int) {
 	if q == nil {
 		return 0
 	}
-	if slices.ContainsFunc(q.Choices, func(c form.Choice) bool { return anyAddress.MatchString(c.Value.Str()) }) {
+	if slices.ContainsFunc(q.Choices, func(c form.Choice) bool { return anyAddress().MatchString(c.Value.Str()) }) {
 		return 2
 	}
 	if q.Email {

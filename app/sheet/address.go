@@ -3,6 +3,7 @@ package sheet
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/width"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // mailDomain is stricter than mail's own grammar, since in a list kim@examplecom is a slip.
-var mailDomain = regexp.MustCompile(`@(localhost|([\pL\pM\pN-]+\.)+[\pL\pM\pN-]+)$`)
+var mailDomain = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@(localhost|([\pL\pM\pN-]+\.)+[\pL\pM\pN-]+)$`) })
 
 // readAddress reads a cell with one address, which may come with a name or as a mailto link.
 func readAddress(text string) (name, address string, ok bool) {
@@ -27,7 +28,7 @@ func readAddress(text string) (name, address string, ok bool) {
 		name = ""
 	}
 	hasSecondAddress := strings.Contains(name, "@")
-	if !ok || hasSecondAddress || !mailDomain.MatchString(address) {
+	if !ok || hasSecondAddress || !mailDomain().MatchString(address) {
 		return "", "", false
 	}
 	return name, address, true

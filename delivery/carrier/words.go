@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -66,16 +67,18 @@ func cut(text string, most int) string {
 }
 
 // live matches from the character after which a Joiner belongs.
-var live = regexp.MustCompile(`^(?:` + strings.Join([]string{
-	`[@#~<]\S`,       // a mention, a hashtag, a channel's name, a tag
-	`:[^\s\d]|;-?\)`, // a scheme, an emoji code, a smiley
-	`:[\w+-]+:`,      // an emoji code that begins with a digit
-	`\pL:\d`,         // a scheme before a number, as in tel:110
-	`(?i:www)`,       // which some apps link whatever follows
-	`[.。．｡]\pL`,      // a host's name
-	`\.\d+\.\d+\.\d`, // an IPv4 address
-	`=\?`,            // an encoded word, which ntfy would decode
-}, "|") + `)`)
+var live = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`[@#~<]\S`,       // a mention, a hashtag, a channel's name, a tag
+		`:[^\s\d]|;-?\)`, // a scheme, an emoji code, a smiley
+		`:[\w+-]+:`,      // an emoji code that begins with a digit
+		`\pL:\d`,         // a scheme before a number, as in tel:110
+		`(?i:www)`,       // which some apps link whatever follows
+		`[.。．｡]\pL`,      // a host's name
+		`\.\d+\.\d+\.\d`, // an IPv4 address
+		`=\?`,            // an encoded word, which ntfy would decode
+	}, "|") + `)`)
+})
 
 // longestLive is the bytes of the longest emoji code.
 const longestLive = 128
@@ -91,7 +94,7 @@ func Inert(text string) string {
 	for i, r := range text {
 		inert.WriteRune(r)
 		ahead := text[i:min(i+longestLive, len(text))]
-		if mayBeLive(ahead, r) && live.MatchString(ahead) {
+		if mayBeLive(ahead, r) && live().MatchString(ahead) {
 			inert.WriteString(Joiner)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"sync"
 	"time"
 
 	"sayso/delivery"
@@ -25,13 +26,13 @@ const (
 var errHiddenAddresses = errors.New("the bot of channels.mattermost.token may not see addresses: turn on Show Email Address in Mattermost's System Console, or make the bot a system admin")
 
 // errorID is what the ids look like. Anything else is not repeated, since it might be personal.
-var errorID = regexp.MustCompile(`^(api|app|model|store)\.[a-z0-9_.]{1,100}$`)
+var errorID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(api|app|model|store)\.[a-z0-9_.]{1,100}$`) })
 
 func (c *Channel) refusal(reply carrier.Reply, id string, now time.Time) delivery.Outcome {
 	switch {
 	case reply.Status == http.StatusUnauthorized:
 		return reply.Failed("Mattermost refused the token: put an active bot's token in channels.mattermost.token")
-	case reply.Status == http.StatusTooManyRequests, id == noSuchPath, !errorID.MatchString(id):
+	case reply.Status == http.StatusTooManyRequests, id == noSuchPath, !errorID().MatchString(id):
 		return c.client.Unexpected(reply, now)
 	case id == hiddenAddresses:
 		return reply.Failed("%w", errHiddenAddresses)

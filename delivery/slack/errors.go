@@ -3,6 +3,7 @@ package slack
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"sayso/delivery"
@@ -10,7 +11,7 @@ import (
 )
 
 // errorName is what Slack's errors look like. Anything else is not repeated, since it might be personal.
-var errorName = regexp.MustCompile(`^[a-z_]{1,60}$`)
+var errorName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z_]{1,60}$`) })
 
 // refusal reads an answer whose ok is false.
 func (c *Channel) refusal(a answer, now time.Time) delivery.Outcome {
@@ -26,7 +27,7 @@ func (c *Channel) refusal(a answer, now time.Time) delivery.Outcome {
 	case "invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long", "no_text", "cant_update_message", "cant_delete_message", "is_inactive":
 		return a.reply.Refused("Slack refused the message (%s)", a.Error)
 	}
-	if !errorName.MatchString(a.Error) {
+	if !errorName().MatchString(a.Error) {
 		return c.client.Unexpected(a.reply, now)
 	}
 	return a.reply.Failed("Slack answered %s", a.Error)
