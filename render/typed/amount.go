@@ -5,13 +5,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/currency"
 )
 
 // amount is a number with what stands before and after it. A minus may come before the currency.
-var amount = regexp.MustCompile(`^([-+−–]?)\s*((?:\p{Sc}|\pL\.?|\s|\pZ)*)(.*?)((?:\p{Sc}|\pL\.?|\s|\pZ)*)$`)
+var amount = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([-+−–]?)\s*((?:\p{Sc}|\pL\.?|\s|\pZ)*)(.*?)((?:\p{Sc}|\pL\.?|\s|\pZ)*)$`)
+})
 
 // currencyWords are what people write for a currency besides its code and CLDR's signs.
 var currencyWords = map[string]string{
@@ -31,7 +34,7 @@ var currencyWords = map[string]string{
 // Amount takes the signs and names of a currency, given by its ISO code, off a typed amount.
 // If the amount names another currency, that is returned as foreign.
 func Amount(text, code string) (number, foreign string) {
-	parts := amount.FindStringSubmatch(Plain(text))
+	parts := amount().FindStringSubmatch(Plain(text))
 	if parts == nil {
 		return text, ""
 	}

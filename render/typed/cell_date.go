@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/text/language"
@@ -27,7 +28,7 @@ var (
 )
 
 var (
-	shortYear = regexp.MustCompile(`^\d\d?[-/. ]+(\d\d?|\pL+)[-/. ]+\d\d$`)
+	shortYear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?[-/. ]+(\d\d?|\pL+)[-/. ]+\d\d$`) })
 	// dateAndClock is a date, then a time of day with whatever follows it.
 	dateAndClock = regexp.MustCompile(`^(.+?)(?:,? +|T)(\d\d?:\d\d.*)$`)
 )
@@ -51,7 +52,7 @@ func OrderOf(tag language.Tag) DateOrder {
 // CellDate is Date, and also reads the ways in which a spreadsheet shows one.
 func CellDate(text string, order DateOrder) (time.Time, error) {
 	text = strings.Join(strings.Fields(Plain(text)), " ")
-	if shortYear.MatchString(text) {
+	if shortYear().MatchString(text) {
 		return time.Time{}, ErrShortYear
 	}
 	if order == MonthFirst {

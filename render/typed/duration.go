@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 var (
-	isoDuration   = regexp.MustCompile(`^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$`)
-	durationPart  = regexp.MustCompile(`^(\d{1,9})(?:[.,](\d{1,2}))?\s*(\pL+)[\s,]*(?:and\s+)?`)
+	isoDuration  = regexp.MustCompile(`^P(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$`)
+	durationPart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\d{1,9})(?:[.,](\d{1,2}))?\s*(\pL+)[\s,]*(?:and\s+)?`)
+	})
 	clockDuration = regexp.MustCompile(`^(\d+):([0-5]\d)$`)
 )
 
@@ -60,7 +63,7 @@ func Duration(text string) []string {
 	text = clockDuration.ReplaceAllString(text, "${1}h${2}min")
 	counts := make([]int, len(durationUnits))
 	for text != "" {
-		found := durationPart.FindStringSubmatch(text)
+		found := durationPart().FindStringSubmatch(text)
 		if found == nil || !addDuration(counts, found[1], found[2], found[3]) {
 			return nil
 		}
