@@ -36,6 +36,7 @@ type sqliteEngine struct {
 
 	catchingUp atomic.Bool // a reader's connection is moving the WAL
 
+	lastCatchUp time.Time
 	wrote       bool
 	dataVersion int64
 	outdated    bool // a newer release has migrated the file

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// logPages is how long the WAL gets before the writer moves it into the database. Writes wait for that.
-	logPages = 3500
-	// mostBehind is the most that they may have to wait for. More piles up only behind a long read, and is moved beside them.
-	mostBehind = 2 * logPages
+	// logPages is how long the WAL gets before it is moved into the database.
+	logPages = 3000
+	// mostBehind is the most that writes may have to wait for. More piles up only behind a long read.
+	mostBehind = 7000
 	// readersPatience is how long writes are held up for the reads under way to leave the WAL.
 	readersPatience = 50 * time.Millisecond
 )
@@ -37,19 +37,23 @@ func moveLog(s session) error {
 	return err
 }
 
-// tend takes the place of SQLite's own checkpoint, which would take on any length. What fails is tried again after the next group.
+// tend takes the place of SQLite's own checkpoint, which would hold up writes for as long as it takes. Most of the WAL is moved beside
+// them. The writer moves the rest, since the WAL begins anew only at a commit that finds it all moved. What fails is tried after the next group.
 func (e *sqliteEngine) tend() {
+	if e.catchingUp.Load() {
+		return
+	}
 	state, err := logStateOf(e.writing)
 	switch {
-	case err != nil || state.pages < logPages || e.catchingUp.Load():
-	case state.behind() <= mostBehind:
+	case err != nil || state.pages < logPages:
+	case state.moved > 0 && state.behind() <= mostBehind:
 		_ = moveLog(e.writing)
-	default:
+	case time.Since(e.lastCatchUp) > readersPatience: // or every commit during a long read would try
+		e.lastCatchUp = time.Now()
 		e.catchingUp.Store(true)
 		go func() {
+			defer e.catchingUp.Store(false)
 			_ = e.catchUp(context.Background())
-			time.Sleep(readersPatience) // or every commit during a long read would try
-			e.catchingUp.Store(false)
 		}()
 	}
 }
