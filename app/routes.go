@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -92,19 +93,21 @@ func under(path string, mux http.Handler) http.Handler {
 }
 
 func secured(next http.Handler, https bool) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		h := w.Header()
-		h.Set("Cache-Control", "no-store")
-		h.Set("Content-Security-Policy", contentPolicy)
-		h.Set("X-Content-Type-Options", "nosniff")
-		h.Set("X-Frame-Options", "DENY")
-		h.Set("X-Robots-Tag", "noindex, nofollow")
-		h.Set("Permissions-Policy", "geolocation=(self), microphone=(), payment=()")
+	headers := http.Header{
+		"Cache-Control":           {"no-store"},
+		"Content-Security-Policy": {contentPolicy},
+		"X-Content-Type-Options":  {"nosniff"},
+		"X-Frame-Options":         {"DENY"},
+		"X-Robots-Tag":            {"noindex, nofollow"},
+		"Permissions-Policy":      {"geolocation=(self), microphone=(), payment=()"},
 		// Not no-referrer: on plain http that blanks Origin, and our own posts would look foreign.
-		h.Set("Referrer-Policy", "same-origin")
-		if https {
-			h.Set("Strict-Transport-Security", "max-age=31536000")
-		}
+		"Referrer-Policy": {"same-origin"},
+	}
+	if https {
+		headers.Set("Strict-Transport-Security", "max-age=31536000")
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		maps.Copy(w.Header(), headers) // all replies share the values, which Set and Add replace and never change
 		next.ServeHTTP(w, r)
 	})
 }

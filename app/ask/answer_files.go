@@ -11,12 +11,16 @@ import (
 	"sayso/store"
 )
 
-// TextsOf returns all the values that a page posted.
-func TextsOf(post url.Values) (texts []string) {
+// UploadIDs returns those of the values that a page posted which may name a file.
+func UploadIDs(post url.Values) (ids []string) {
 	for _, values := range post {
-		texts = append(texts, values...)
+		for _, text := range values {
+			if form.IsUploadID(text) {
+				ids = append(ids, text)
+			}
+		}
 	}
-	return texts
+	return ids
 }
 
 // Uploads returns the link's unsent files whose ids are among texts, and those of an answer that it corrects.

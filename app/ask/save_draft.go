@@ -178,7 +178,7 @@ func draftTicket(nonce string) []byte { return keyring.Hash("draft\x00" + nonce)
 
 // fileIDsIn returns the ids of the uploads that a page refers to, each once.
 func fileIDsIn(post url.Values) []string {
-	ids := slices.DeleteFunc(TextsOf(post), func(text string) bool { return !form.IsUploadID(text) })
+	ids := UploadIDs(post)
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
 	return ids[:min(len(ids), mostDraftFiles)]

@@ -132,7 +132,7 @@ func (s *Service) envOf(ctx context.Context, l *Link, sub Submission) (env form.
 	env = l.Env(sub.Locale, cmp.Or(sub.Zone, time.UTC))
 	if sub.Page != nil {
 		env.DrawnZone = sub.Page.DrawnZone
-		env.Uploads, err = s.Uploads(ctx, l, TextsOf(sub.Page.Post))
+		env.Uploads, err = s.Uploads(ctx, l, UploadIDs(sub.Page.Post))
 	}
 	return env, err
 }

@@ -49,6 +49,9 @@ func (l *Link) Recorded() *store.Response {
 }
 
 func (l *Link) withTicket(ticket []byte) *Link {
+	if bytes.Equal(l.ticket, ticket) {
+		return l
+	}
 	link := *l
 	link.ticket = ticket
 	return &link

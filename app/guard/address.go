@@ -20,7 +20,10 @@ type Clients struct {
 func (c *Clients) Address(r *http.Request) string {
 	client := parseAddr(r.RemoteAddr)
 	forwarded := r.Header.Values("X-Forwarded-For")
-	if len(forwarded) > 0 && len(c.TrustedProxies) == 0 {
+	if len(forwarded) == 0 {
+		return nameOf(client)
+	}
+	if len(c.TrustedProxies) == 0 {
 		c.warn.Do(func() {
 			c.Log.WarnContext(r.Context(), "requests come with X-Forwarded-For, but trusted_proxies is empty, so all behind the proxy share one rate limit")
 		})
@@ -48,10 +51,10 @@ func nameOf(client netip.Addr) string {
 }
 
 func parseAddr(text string) netip.Addr {
-	addr, err := netip.ParseAddr(text)
+	withPort, err := netip.ParseAddrPort(text)
+	addr := withPort.Addr()
 	if err != nil {
-		withPort, _ := netip.ParseAddrPort(text)
-		addr = withPort.Addr()
+		addr, _ = netip.ParseAddr(text)
 	}
 	return addr.Unmap().WithZone("")
 }

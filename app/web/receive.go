@@ -77,7 +77,7 @@ func (v *visit) newPosting(post url.Values) (p *posting, err error) {
 	if drawn := cmp.Or(post.Get(render.InputDrawnZone), "UTC"); post.Has(render.InputDrawnZone) && drawn != p.env.Zone.String() {
 		p.env.DrawnZone, _ = v.Locales.Zone(drawn)
 	}
-	p.env.Uploads, err = v.Ask.Uploads(v.r.Context(), v.link, ask.TextsOf(post))
+	p.env.Uploads, err = v.Ask.Uploads(v.r.Context(), v.link, ask.UploadIDs(post))
 	if err != nil {
 		return nil, err
 	}

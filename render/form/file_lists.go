@@ -1,7 +1,6 @@
 package form
 
 import (
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -14,10 +13,15 @@ var rowInputName = regexp.MustCompile(`^(.+)-(\d+)$`)
 // SpreadFiles gives each file a row of its own where several were chosen in one row of a list.
 // They fill the empty rows that follow it, and then new ones.
 func SpreadFiles(post url.Values) {
-	for _, name := range slices.Sorted(maps.Keys(post)) {
-		if len(post[name]) > 1 && standsForFile(post.Get(name)) {
-			spreadRow(post, name)
+	var crowded []string
+	for name, values := range post {
+		if len(values) > 1 && standsForFile(values[0]) {
+			crowded = append(crowded, name)
 		}
+	}
+	slices.Sort(crowded)
+	for _, name := range crowded {
+		spreadRow(post, name)
 	}
 }
 

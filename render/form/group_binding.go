@@ -10,6 +10,7 @@ import (
 func (b *binder) group(n *Node, p position, s *shaping) {
 	fl := n.field
 	n.value = &jsontree.Value{Kind: jsontree.Object}
+	n.value.Grow(len(fl.members))
 	n.Children = make([]*Node, 0, len(fl.members))
 	for _, m := range fl.members {
 		n.Children = append(n.Children, b.member(p, fl, m, s))

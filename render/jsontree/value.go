@@ -167,16 +167,17 @@ func (v *Value) reindex() {
 }
 
 // Strings returns every string value in v, at any depth.
-func (v *Value) Strings() []string {
-	var texts []string
+func (v *Value) Strings() []string { return v.appendStrings(nil) }
+
+func (v *Value) appendStrings(texts []string) []string {
 	if v.Is(String) {
-		texts = []string{v.Text}
+		return append(texts, v.Text)
 	}
 	for _, item := range v.List() {
-		texts = append(texts, item.Strings()...)
+		texts = item.appendStrings(texts)
 	}
 	for _, m := range v.Members() {
-		texts = append(texts, m.Value.Strings()...)
+		texts = m.Value.appendStrings(texts)
 	}
 	return texts
 }
