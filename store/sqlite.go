@@ -11,9 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -34,9 +34,10 @@ type sqliteEngine struct {
 	pool    *sql.DB
 	writing *sqliteSession
 
-	catchingUp atomic.Bool // a reader's connection is moving the WAL
+	// logTurn is held while this process moves or empties the WAL. SQLite would refuse a second at once, as if a long read were the cause.
+	logTurn     *semaphore.Weighted
+	nextCatchUp time.Time // under logTurn
 
-	lastCatchUp time.Time
 	wrote       bool
 	dataVersion int64
 	outdated    bool // a newer release has migrated the file
@@ -56,7 +57,7 @@ func (db *DB) openSQLite(ctx context.Context, dir string, secret Secret, opts Op
 	if err != nil {
 		return err
 	}
-	e := &sqliteEngine{db: db, path: path, pool: pool}
+	e := &sqliteEngine{db: db, path: path, pool: pool, logTurn: semaphore.NewWeighted(1)}
 	if err := e.openWriter(ctx, secret, opts.Migration); err != nil {
 		return errors.Join(fmt.Errorf("%s: %w", path, classify(err)), pool.Close())
 	}

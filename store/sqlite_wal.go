@@ -40,22 +40,25 @@ func moveLog(s session) error {
 // tend takes the place of SQLite's own checkpoint, which would hold up writes for as long as it takes. Most of the WAL is moved beside
 // them. The writer moves the rest, since the WAL begins anew only at a commit that finds it all moved. What fails is tried after the next group.
 func (e *sqliteEngine) tend() {
-	if e.catchingUp.Load() {
+	state, err := logStateOf(e.writing)
+	if err != nil || state.pages < logPages || !e.logTurn.TryAcquire(1) {
 		return
 	}
-	state, err := logStateOf(e.writing)
 	switch {
-	case err != nil || state.pages < logPages:
 	case state.moved > 0 && state.behind() <= mostBehind:
 		_ = moveLog(e.writing)
-	case time.Since(e.lastCatchUp) > readersPatience: // or every commit during a long read would try
-		e.lastCatchUp = time.Now()
-		e.catchingUp.Store(true)
-		go func() {
-			defer e.catchingUp.Store(false)
-			_ = e.catchUp(context.Background())
-		}()
+	case time.Now().After(e.nextCatchUp):
+		go e.catchUpAside()
+		return
 	}
+	e.logTurn.Release(1)
+}
+
+// catchUpAside is catchUp for tend, whose turn it ends.
+func (e *sqliteEngine) catchUpAside() {
+	defer e.logTurn.Release(1)
+	_ = e.catchUp(context.Background())
+	e.nextCatchUp = time.Now().Add(readersPatience) // or every commit during a long read would try
 }
 
 // catchUp moves the WAL on a reader's connection, while writes go on. SQLite syncs the
@@ -82,6 +85,10 @@ func (e *sqliteEngine) emptyLog(ctx context.Context) error {
 	if log, err := os.Stat(e.path + "-wal"); err == nil && log.Size() == 0 {
 		return nil
 	}
+	if err := e.logTurn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer e.logTurn.Release(1)
 	if err := e.catchUp(ctx); err != nil {
 		return err
 	}
@@ -92,8 +99,13 @@ func (e *sqliteEngine) emptyLog(ctx context.Context) error {
 func (e *sqliteEngine) scrubKeys(ctx context.Context) error { return e.emptyLog(ctx) }
 
 // isBacklogged is true while a long read holds up the WAL. Every batch then adds to it, and at full speed they would fill the disk.
+// It also waits for a move that the batch has set off, which the next ones would outrun.
 func (e *sqliteEngine) isBacklogged(ctx context.Context) bool {
-	return errors.Is(e.db.writer.alone(ctx, e.writing.boundLog), ErrLogInUse)
+	err := e.db.writer.alone(ctx, e.writing.boundLog)
+	if e.logTurn.Acquire(ctx, 1) == nil {
+		e.logTurn.Release(1)
+	}
+	return errors.Is(err, ErrLogInUse)
 }
 
 // emptyShortLog is emptyLog, unless that would hold up writes for long.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -47,9 +46,7 @@ func TestABatchNoticesALogThatALongReadLetsGrowAndEmptiesItAfterwards(t *testing
 		}
 		return err
 	}))
-	for sqliteOf(db).catchingUp.Load() {
-		runtime.Gosched()
-	}
+	succeeds(t, sqliteOf(db).logTurn.Acquire(t.Context(), 1))
 	succeeds(t, errors.Join(sqliteOf(db).catchUp(t.Context()), db.writer.alone(t.Context(), sqliteOf(db).writing.boundLog)))
 	wantEmptyLog(t, db)
 }
@@ -85,25 +82,62 @@ func TestWhatPiledUpBehindALongReadIsMovedBesideTheWrites(t *testing.T) {
 		_, err := tx.Keys()
 		return errors.Join(err, db.Write(t.Context(), fillLog))
 	}))
-	behind := func() (pages int) {
-		succeeds(t, db.writer.alone(t.Context(), func() error {
-			state, err := logStateOf(sqliteOf(db).writing)
-			pages = state.behind()
-			return err
-		}))
-		return pages
-	}
 	succeeds(t, db.Write(t.Context(), addKey("a")))
-	piledUp := behind()
+	piledUp := logOf(t, db).behind()
 	db.readers.turns.Release(db.readers.size)
-	for tries := 0; behind() > logPages && tries < 10_000; tries++ {
+	for tries := 0; logOf(t, db).behind() > logPages && tries < 10_000; tries++ {
 		succeeds(t, db.Write(t.Context(), func(tx *Tx) error { return tx.WriteTrial() }))
 	}
-	if left := behind(); piledUp <= mostBehind || left > logPages {
+	if left := logOf(t, db).behind(); piledUp <= mostBehind || left > logPages {
 		t.Errorf("the writer left %d pages, and in the end %d were left", piledUp, left)
 	}
 }
 
 func fillLog(tx *Tx) error {
 	return tx.exec(`INSERT INTO chunks VALUES (1, 0, zeroblob(?))`, (mostBehind+100)*4096)
+}
+
+func TestTheLogBeginsAnewUnderSteadyWrites(t *testing.T) {
+	db := open(t, t.TempDir())
+	for writes, longest := 0, 0; writes < 5000; writes++ {
+		succeeds(t, db.Write(t.Context(), rewriteChunk))
+		pages := logOf(t, db).pages
+		if pages < longest {
+			return
+		}
+		longest = pages
+	}
+	t.Error("it only grew")
+}
+
+func TestBatchesDoNotOutrunTheMovingOfTheLog(t *testing.T) {
+	db := open(t, t.TempDir())
+	for logOf(t, db).pages < logPages {
+		succeeds(t, db.WriteBatch(t.Context(), rewriteChunk))
+	}
+	if behind := logOf(t, db).behind(); behind > 0 {
+		t.Errorf("the batch returned with %d pages yet to be moved", behind)
+	}
+}
+
+func TestEmptyingTheLogWaitsForAMoveThatIsUnderWay(t *testing.T) {
+	db := open(t, t.TempDir())
+	succeeds(t, db.Write(t.Context(), fillLog))
+	succeeds(t, db.EmptyLog(t.Context()))
+	wantEmptyLog(t, db)
+}
+
+const chunkPages = 200
+
+func rewriteChunk(tx *Tx) error {
+	return errors.Join(tx.exec(`DELETE FROM chunks`), tx.exec(`INSERT INTO chunks VALUES (1, 0, randomblob(?))`, chunkPages*4096))
+}
+
+func logOf(t *testing.T, db *DB) (state logState) {
+	t.Helper()
+	succeeds(t, db.writer.alone(t.Context(), func() (err error) {
+		state, err = logStateOf(sqliteOf(db).writing)
+		return err
+	}))
+	return state
 }

@@ -68,6 +68,9 @@ func (p pid) figure(file string, index int) int64 {
 // memory returns its resident bytes.
 func (p pid) memory() int64 { return p.figure("statm", 1) * int64(os.Getpagesize()) }
 
+// mapped returns those of them that are pages of files, such as its binary. How many Linux maps depends on how the file was written.
+func (p pid) mapped() int64 { return p.figure("statm", 2) * int64(os.Getpagesize()) }
+
 // cpu returns the time that it has run, itself and in the kernel.
 func (p pid) cpu() time.Duration {
 	const tick = 10 * time.Millisecond

@@ -215,7 +215,7 @@ func (b *bench) footprint(ctx context.Context) error {
 		return err
 	}
 	memory, start := s.memory(), starts[len(starts)/2]
-	b.row(name, fmt.Sprintf("%s; %.1f MB; %s", mebibytes(memory), float64(file.Size())/1e6, brief(start)), "",
+	b.row(name, fmt.Sprintf("%s, of which %s are mapped files; %.1f MB; %s", mebibytes(memory), mebibytes(s.mapped()), float64(file.Size())/1e6, brief(start)), "",
 		against("32 MiB", memory <= 32<<20)+"; "+against("35 MB", file.Size() <= 35e6)+"; "+against("100ms", start <= 100*time.Millisecond))
 	return nil
 }
