@@ -8,16 +8,20 @@ import (
 )
 
 func (e *sqliteEngine) shrink(ctx context.Context) error {
-	return e.db.writer.alone(ctx, func() error {
-		err := e.writing.withTempFiles(e.path, func() error {
-			_, err := e.writing.sql.ExecContext(ctx, "VACUUM")
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		return e.writing.emptyLog()
+	return e.inLogTurn(ctx, func() error {
+		return e.db.writer.alone(ctx, func() error { return e.writing.vacuum(ctx, e.path) })
 	})
+}
+
+func (s *sqliteSession) vacuum(ctx context.Context, database string) error {
+	err := s.withTempFiles(database, func() error {
+		_, err := s.sql.ExecContext(ctx, "VACUUM")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.emptyLog()
 }
 
 // withTempFiles is for work whose temporary data is too large for memory. That is as private as the database, so it goes beside it.

@@ -85,26 +85,32 @@ func (e *sqliteEngine) emptyLog(ctx context.Context) error {
 	if log, err := os.Stat(e.path + "-wal"); err == nil && log.Size() == 0 {
 		return nil
 	}
+	return e.inLogTurn(ctx, func() error {
+		if err := e.catchUp(ctx); err != nil {
+			return err
+		}
+		return e.db.writer.alone(ctx, e.writing.emptyShortLog)
+	})
+}
+
+// inLogTurn runs work once the move that is under way has ended, and lets none begin meanwhile.
+func (e *sqliteEngine) inLogTurn(ctx context.Context, work func() error) error {
 	if err := e.logTurn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer e.logTurn.Release(1)
-	if err := e.catchUp(ctx); err != nil {
-		return err
-	}
-	return e.db.writer.alone(ctx, e.writing.emptyShortLog)
+	return work()
 }
 
 // scrubKeys has only the WAL to see to, since a key in the file is overwritten in its place.
 func (e *sqliteEngine) scrubKeys(ctx context.Context) error { return e.emptyLog(ctx) }
 
 // isBacklogged is true while a long read holds up the WAL. Every batch then adds to it, and at full speed they would fill the disk.
-// It also waits for a move that the batch has set off, which the next ones would outrun.
+// It first waits for a move that the batch has set off, which the next ones would outrun. That move needs a reader's connection,
+// so a batch must not be written from within a read.
 func (e *sqliteEngine) isBacklogged(ctx context.Context) bool {
-	err := e.db.writer.alone(ctx, e.writing.boundLog)
-	if e.logTurn.Acquire(ctx, 1) == nil {
-		e.logTurn.Release(1)
-	}
+	_ = e.db.writer.alone(ctx, func() error { return nil }) // the batch returns before tend has run, which would find the turn taken
+	err := e.inLogTurn(ctx, func() error { return e.db.writer.alone(ctx, e.writing.boundLog) })
 	return errors.Is(err, ErrLogInUse)
 }
 

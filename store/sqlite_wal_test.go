@@ -127,6 +127,22 @@ func TestEmptyingTheLogWaitsForAMoveThatIsUnderWay(t *testing.T) {
 	wantEmptyLog(t, db)
 }
 
+func TestAMoveThatIsUnderWayDoesNotPassForALongRead(t *testing.T) {
+	db := open(t, t.TempDir())
+	succeeds(t, db.Write(t.Context(), fillLog))
+	if db.engine.isBacklogged(t.Context()) {
+		t.Error("the next batch would wait long")
+	}
+	wantEmptyLog(t, db)
+}
+
+func TestShrinkingWaitsForAMoveThatIsUnderWay(t *testing.T) {
+	db := open(t, t.TempDir())
+	succeeds(t, db.Write(t.Context(), func(tx *Tx) error { return errors.Join(fillLog(tx), tx.exec(`DELETE FROM chunks`)) }))
+	succeeds(t, db.Shrink(t.Context()))
+	wantEmptyLog(t, db)
+}
+
 const chunkPages = 200
 
 func rewriteChunk(tx *Tx) error {
