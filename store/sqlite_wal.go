@@ -61,23 +61,36 @@ func (e *sqliteEngine) catchUpAside() {
 	e.nextCatchUp = time.Now().Add(readersPatience) // or every commit during a long read would try
 }
 
-// catchUp moves the WAL on a reader's connection, while writes go on. SQLite syncs the
-// database only in a round that no commit has overtaken, so it takes several, each shorter than the last.
+// catchUp moves the WAL on a reader's connection, while writes go on.
 func (e *sqliteEngine) catchUp(ctx context.Context) error {
-	const mostRounds = 20
 	return e.db.readers.lend(ctx, func(c *conn) error {
-		for round, moved := 0, -1; round < mostRounds; round++ {
+		return inRounds(func() (logState, error) {
 			if err := moveLog(c); err != nil {
-				return err
+				return logState{}, err
 			}
-			state, err := logStateOf(c)
-			if err != nil || state.behind() == 0 || state.moved == moved {
-				return err
-			}
-			moved = state.moved
-		}
-		return nil
+			return logStateOf(c)
+		})
 	})
+}
+
+// inRounds repeats a move, since SQLite syncs the database only in a round that no commit has overtaken. Each is shorter than
+// the last, unless the writes are as large as uploads. Those overtake every round, so more rounds would only let the WAL grow.
+func inRounds(move func() (logState, error)) error {
+	const mostRounds, mostGrowth = 20, logPages / 3
+	var first, last logState
+	for round := range mostRounds {
+		state, err := move()
+		if err != nil || state.behind() == 0 {
+			return err
+		}
+		if round == 0 {
+			first = state
+		} else if state.moved == last.moved || state.pages-first.pages > mostGrowth {
+			return nil
+		}
+		last = state
+	}
+	return nil
 }
 
 // emptyLog truncates the WAL, which until then has destroyed keys in the earlier versions of their pages.

@@ -143,6 +143,31 @@ func TestShrinkingWaitsForAMoveThatIsUnderWay(t *testing.T) {
 	wantEmptyLog(t, db)
 }
 
+func TestRoundsOfMovingEndWhenMoreWouldGainNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		writtenEachRound, rounds int
+		longRead                 bool
+	}{
+		"no writes":    {rounds: 1},
+		"small writes": {writtenEachRound: 10, rounds: 20},
+		"uploads":      {writtenEachRound: 600, rounds: 3},
+		"a long read":  {writtenEachRound: 10, longRead: true, rounds: 2},
+	} {
+		state, rounds := logState{pages: logPages}, 0
+		succeeds(t, inRounds(func() (logState, error) {
+			rounds++
+			if !c.longRead {
+				state.moved = state.pages
+			}
+			state.pages += c.writtenEachRound
+			return state, nil
+		}))
+		if rounds != c.rounds {
+			t.Errorf("%s: got %d rounds, want %d", name, rounds, c.rounds)
+		}
+	}
+}
+
 const chunkPages = 200
 
 func rewriteChunk(tx *Tx) error {
