@@ -94,7 +94,10 @@ func (p *parser) iterate(at lexer.Token, f listFunction, arguments []*node) *nod
 }
 
 func (p *parser) choose(at lexer.Token, test, then, otherwise *node) *node {
-	return &node{form: choice, operands: []*node{p.typed(at, test, boolean), then, otherwise}, kind: then.kind.or(otherwise.kind)}
+	return &node{
+		form: choice, operands: []*node{p.typed(at, test, boolean), then, otherwise},
+		kind: then.kind.or(otherwise.kind), listsKeys: then.listsKeys && otherwise.listsKeys,
+	}
 }
 
 func (p *parser) member(at lexer.Token, container, name *node) *node {

@@ -164,7 +164,7 @@ func (p *parser) let() *node {
 	p.variables[name.Value] = value
 	defer delete(p.variables, name.Value)
 	body := p.expression()
-	return &node{form: binding, name: name.Value, operands: []*node{value, body}, kind: body.kind}
+	return &node{form: binding, name: name.Value, operands: []*node{value, body}, kind: body.kind, listsKeys: body.listsKeys}
 }
 
 func (p *parser) ifElse() *node {
