@@ -38,7 +38,7 @@ func (fl *field) textSpellings(use purpose, text string) []string {
 
 // isFreeText reports whether a browser sends an input's text as it stands, but for the kind of its line breaks.
 func (n *Node) isFreeText() bool {
-	return n.field.syntax == plainText && n.Input().Type != "email" && n.Input().Type != "url" && len(n.Options) == 0
+	return n.field.syntax == plainText && len(n.Options) == 0
 }
 
 var toLineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
