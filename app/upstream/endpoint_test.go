@@ -75,8 +75,8 @@ func TestABadRequestWhoseBodyBreaksOffMayHaveRun(t *testing.T) {
 	wantUnknown(t, err, "unexpected EOF")
 }
 
+// It runs alone: a command that another test is just starting holds the closed listener open for a moment, and the dial would succeed.
 func TestAServerThatCannotBeDialledIsDown(t *testing.T) {
-	t.Parallel()
 	r := startRemote(t, nil)
 	r.Config.SetKeepAlivesEnabled(false) // a call on a connection that is just closing has an unknown outcome
 	s := keep(t, r.options())
