@@ -46,7 +46,7 @@ func newLedger(in *installation) *ledger {
 	l.hookURL = receiver.URL
 	in.env = append(append(in.env, l.mail.Env()...), allowLoopback, "SAYSO_BASE_URL="+crowdURL)
 	// The limits do their counting, and refuse nobody.
-	for _, limit := range []string{"PER_KEY", "PER_LINK", "PER_OPEN_LINK", "PER_ADDRESS", "UNSOLVED", "MAILS_PER_KEY"} {
+	for _, limit := range []string{"PER_KEY", "PER_LINK", "PER_OPEN_LINK", "PER_ADDRESS", "UNSOLVED", "MAILS_PER_KEY", "MAILS_PER_ADDRESS"} {
 		in.env = append(in.env, "SAYSO_LIMITS_"+limit+"=1000000/1s")
 	}
 	l.server = in.serve("crowd")
