@@ -10,7 +10,6 @@ import (
 
 	"sayso/app/fault"
 	"sayso/app/identity"
-	"sayso/app/leader"
 	"sayso/app/notify"
 	"sayso/app/retention"
 	"sayso/delivery"
@@ -104,8 +103,8 @@ func (a *App) Purge(ctx context.Context, p identity.Principal, opts retention.Pu
 }
 
 func (a *App) permitShrinking(ctx context.Context) error {
-	served, err := a.AnyServes(ctx)
-	if served || leader.InUse(a.config.DataDir) { // which counts a serve that is only starting
+	inUse, err := a.DataInUse(ctx)
+	if inUse {
 		return fmt.Errorf("%s is in use, and shrinking would hold up every answer: stop the Sayso that serves it first. Nothing was changed", a.source)
 	}
 	return err

@@ -61,6 +61,14 @@ func (e *Election) AnyServes(ctx context.Context) (bool, error) {
 	return e.AnotherServes(ctx)
 }
 
+// DataInUse is AnyServes that also counts a serve which has claimed the data directory, and does not lead yet.
+func (e *Election) DataInUse(ctx context.Context) (bool, error) {
+	if e.core.Config.SharesDatabase() {
+		return e.AnyServes(ctx)
+	}
+	return InUse(e.core.Config.DataDir), nil
+}
+
 // beginTerm has this process count as serving until the term is stopped.
 func (e *Election) beginTerm(ctx context.Context, site store.Site) (*Term, error) {
 	e.serving.Store(true)

@@ -168,7 +168,7 @@ var textInputName = regexp.MustCompile(`^` + rootID + `(_\w+|-\d+|--(b?\d+|key|v
 // PostedTexts returns what was typed on a page whose form is not known, and so without labels.
 func PostedTexts(post url.Values) (asides []Aside) {
 	for _, name := range slices.Sorted(maps.Keys(post)) {
-		text := strings.ToValidUTF8(post.Get(name), "\uFFFD")
+		text := validUTF8(post.Get(name))
 		if textInputName.MatchString(name) && strings.TrimSpace(text) != "" && !standsForFile(text) {
 			asides = append(asides, Aside{Text: text})
 		}

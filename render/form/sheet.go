@@ -131,23 +131,10 @@ func (b *binder) answer(root *Node) (*Answer, []Fault) {
 		n.upload.Pointer = n.pointer
 		answer.Files = append(answer.Files, *n.upload)
 	}
-	if mostJSONBytes(root.value) > MaxAnswerBytes && len(root.value.JSON()) > MaxAnswerBytes {
+	if root.value.LongerThan(MaxAnswerBytes) {
 		return nil, blame(root, b.Locale.T("error.large", "Limit", SizeText(MaxAnswerBytes)))
 	}
 	return answer, nil
-}
-
-// mostJSONBytes returns a length that a value's JSON cannot pass, which spares most answers being encoded only to be measured.
-func mostJSONBytes(v *jsontree.Value) int {
-	const longestEscape, punctuation = len(`\u0000`), len(`null,`)
-	most := punctuation + longestEscape*len(v.Text)
-	for _, item := range v.Items {
-		most += mostJSONBytes(item)
-	}
-	for _, m := range v.Members() {
-		most += punctuation + longestEscape*len(m.Key) + mostJSONBytes(m.Value)
-	}
-	return most
 }
 
 func (b *binder) sheet(root *Node) *Sheet {

@@ -227,6 +227,12 @@ func (v *Value) Canonical() string {
 // Equal reports whether v and other are the same JSON value, or both absent.
 func (v *Value) Equal(other *Value) bool { return v.Canonical() == other.Canonical() }
 
+// LongerThan reports whether the value's JSON has more than so many bytes. Most values need not be encoded for that.
+func (v *Value) LongerThan(bytes int) bool {
+	const longestEscape = len(`\u0000`)
+	return longestEscape*v.size() > bytes && len(v.JSON()) > bytes
+}
+
 // size estimates the length of the encoding. It is enough unless a string needs escapes.
 func (v *Value) size() int {
 	size := len(v.Text) + len("null,") // quotes or brackets take less
