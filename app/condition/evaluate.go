@@ -159,7 +159,7 @@ func (e *evaluation) apply(n *node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	items, _ := result.([]any)
+	items, _ := unwrapped(result).([]any)
 	return result, e.spend(len(items))
 }
 
@@ -168,7 +168,7 @@ func (e *evaluation) iterate(n *node) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	items := list.([]any)
+	items := unwrapped(list).([]any)
 	f := n.overItems
 	canBeSettled := f.settledBy != nil
 	var results []any

@@ -101,12 +101,12 @@ func length(a []any) (any, error) {
 }
 
 // keys and values are in the keys' order, so that a call is always ruled on alike.
-func keys(members map[string]any) []any {
-	return listOf(slices.Sorted(maps.Keys(members)))
+func keys(members map[string]any) keyList {
+	return keyList{names: listOf(slices.Sorted(maps.Keys(members))), of: members}
 }
 
 func values(members map[string]any) []any {
-	list := keys(members)
+	list := keys(members).names
 	for i, key := range list {
 		list[i] = members[key.(string)]
 	}

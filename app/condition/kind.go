@@ -60,7 +60,7 @@ func mistyped(operand any, wanted kind) error {
 }
 
 func only[T any](operand any) (T, error) {
-	value, ok := operand.(T)
+	value, ok := unwrapped(operand).(T)
 	if !ok {
 		return value, mistyped(operand, kindOf(value))
 	}

@@ -37,8 +37,6 @@ type node struct {
 	value any
 	// optional makes a step that leads nowhere give null.
 	optional bool
-	// listsKeys is true of what keys() gives, where in also notices a name in another case.
-	listsKeys bool
 	// settledBy is the result of one side that makes the other irrelevant: false for "and", and true for "or".
 	settledBy bool
 	function  function
@@ -94,10 +92,7 @@ func (p *parser) iterate(at lexer.Token, f listFunction, arguments []*node) *nod
 }
 
 func (p *parser) choose(at lexer.Token, test, then, otherwise *node) *node {
-	return &node{
-		form: choice, operands: []*node{p.typed(at, test, boolean), then, otherwise},
-		kind: then.kind.or(otherwise.kind), listsKeys: then.listsKeys && otherwise.listsKeys,
-	}
+	return &node{form: choice, operands: []*node{p.typed(at, test, boolean), then, otherwise}, kind: then.kind.or(otherwise.kind)}
 }
 
 func (p *parser) member(at lexer.Token, container, name *node) *node {
@@ -228,9 +223,6 @@ func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 
 // lookFor takes a container for an array, unless the condition itself says that it is an object.
 func (p *parser) lookFor(sign lexer.Token, wanted, container *node) *node {
-	if container.listsKeys {
-		return p.apply(sign, inKeys, wanted, container)
-	}
 	if container.kind == object {
 		return p.apply(sign, inObject, wanted, container)
 	}

@@ -13,6 +13,21 @@ import (
 // inexact stands for a number that a float would round. No operator takes it.
 type inexact struct{}
 
+// keyList is the array that keys() gives. It keeps its object, so that "in" notices a name in another case.
+type keyList struct {
+	names []any
+	of    map[string]any
+}
+
+// unwrapped returns a keyList as an ordinary array, and any other operand as it is.
+func unwrapped(operand any) any {
+	list, isKeyList := operand.(keyList)
+	if isKeyList {
+		return list.names
+	}
+	return operand
+}
+
 var (
 	errInexact   = errors.New("a number would have to be rounded")
 	errMissing   = errors.New("is missing")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -39,9 +38,8 @@ var (
 	addingOrJoining = function{takes: []kind{unknown, unknown}, call: addOrJoin}
 	bothNull        = test(unknown, unknown, func(a, b any) (bool, error) { return a == nil && b == nil, nil })
 	equality        = test(unknown, unknown, equal)
-	inArray         = test(unknown, array, func(wanted, items any) (bool, error) { return isIn(wanted, items.([]any)) })
-	inKeys          = test(text, array, func(key, names any) (bool, error) { return hasName(names.([]any), key.(string)) })
-	inObject        = test(text, object, func(key, members any) (bool, error) { return hasKey(members, key) })
+	inArray         = test(unknown, array, isIn)
+	inObject        = test(text, object, isKeyOf)
 )
 
 func test(left, right kind, holds func(a, b any) (bool, error)) function {
@@ -91,8 +89,12 @@ func equal(a, b any) (bool, error) {
 }
 
 // isIn is true if any item is equal. Otherwise it fails if an item could not be compared.
-func isIn(wanted any, items []any) (found bool, err error) {
-	for _, candidate := range items {
+func isIn(wanted, list any) (found bool, err error) {
+	names, isKeyList := list.(keyList)
+	if isKeyList {
+		return isKeyOf(wanted, names.of)
+	}
+	for _, candidate := range list.([]any) {
 		same, unlike := equal(wanted, candidate)
 		if same {
 			return true, nil
@@ -104,7 +106,10 @@ func isIn(wanted any, items []any) (found bool, err error) {
 	return false, err
 }
 
-func hasKey(members, key any) (bool, error) {
+func isKeyOf(key, members any) (bool, error) {
+	if err := text.check(key); err != nil {
+		return false, err
+	}
 	_, err := member(members, key)
 	if errors.Is(err, errMissing) {
 		return false, nil
@@ -113,17 +118,6 @@ func hasKey(members, key any) (bool, error) {
 		return false, fmt.Errorf("a property %w", err)
 	}
 	return true, nil
-}
-
-func hasName(names []any, key string) (bool, error) {
-	if slices.Contains(names, any(key)) {
-		return true, nil
-	}
-	folded := FoldCase(key)
-	if slices.ContainsFunc(names, func(name any) bool { return FoldCase(name.(string)) == folded }) {
-		return false, fmt.Errorf("a property %w", errOtherCase)
-	}
-	return false, nil
 }
 
 // matchesPattern is for a pattern that may be an argument, so its fault does not quote it.

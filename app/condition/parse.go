@@ -164,7 +164,7 @@ func (p *parser) let() *node {
 	p.variables[name.Value] = value
 	defer delete(p.variables, name.Value)
 	body := p.expression()
-	return &node{form: binding, name: name.Value, operands: []*node{value, body}, kind: body.kind, listsKeys: body.listsKeys}
+	return &node{form: binding, name: name.Value, operands: []*node{value, body}, kind: body.kind}
 }
 
 func (p *parser) ifElse() *node {
@@ -339,7 +339,7 @@ func (p *parser) named(token lexer.Token) *node {
 	case name == "null" && p.variables[name] == nil:
 		return p.fail(token, "unknown name null: write nil")
 	case p.variables[name] != nil:
-		return &node{form: variable, name: name, kind: p.variables[name].kind, listsKeys: p.variables[name].listsKeys}
+		return &node{form: variable, name: name, kind: p.variables[name].kind}
 	case factKinds[name] != unknown:
 		p.ReadsArguments = p.ReadsArguments || name == "args"
 		return &node{form: fact, name: name, kind: factKinds[name]}
@@ -419,9 +419,7 @@ func (p *parser) call(name lexer.Token, arguments ...*node) *node {
 	if name.Value == "len" && len(arguments) == 1 && arguments[0].kind != text && arguments[0].kind != object {
 		plain.takes = []kind{array}
 	}
-	n := p.apply(name, plain, arguments...)
-	n.listsKeys = name.Value == "keys"
-	return n
+	return p.apply(name, plain, arguments...)
 }
 
 func (p *parser) predicate() *node {

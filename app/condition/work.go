@@ -25,7 +25,7 @@ func (e *evaluation) spend(steps int) error {
 // stepsToRead is what one pass over some operands takes. No function looks deeper into them than this does.
 func stepsToRead(operands ...any) (steps int) {
 	for _, operand := range operands {
-		switch o := operand.(type) {
+		switch o := unwrapped(operand).(type) {
 		case string:
 			steps += len(o) / stepBytes
 		case []any:
