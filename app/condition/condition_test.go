@@ -126,6 +126,32 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 	}
 }
 
+func TestDatesAndTimesAreOrderedByWhatTheyMean(t *testing.T) {
+	for source, cases := range map[string]map[string]string{
+		`args.at < "2027-01-01"`: {
+			"2026-12-31": "true", "2027-01-01": "false", "2026-12": "true", "2026-12-31 23:59": "true",
+			"2026-12-31T23:00:00-05:00": "true", "2027-01-01T00:30:00+01:00": "false",
+			"12/31/2030": "fails", "": "fails", "1 year from now": "fails", "2026-99-01": "fails", "10000-01-01": "fails", "09:30": "fails",
+		},
+		`"2027-01-01T00:00:00+01:00" <= args.at`: {
+			"2026-12-31T23:00:00Z": "true", "2026-12-31T22:59:59.999Z": "false", "2026-12-31T18:00-05:00": "true", "2027-01-01T07:00:00+09:00": "false",
+			"2027-01-01": "true", "2026-12-31T23:30:00": "false", "yesterday": "fails",
+		},
+		`"09:00" <= args.at <= "17:00"`: {
+			"09:00": "true", "9:30": "true", "17:00:00": "true", "17:00:01": "false", "3:00": "false", "11:00 PM": "fails", "2027-01-01": "fails",
+		},
+		`(args.until ?? "9999-12-31") > "2027-01-01"`: {"": "true"},
+		`args.at < "m"`: {"kim": "true", "max": "false", "4711": "true"},
+	} {
+		for at, want := range cases {
+			got := evaluate(t, source, `{"at":"`+at+`"}`)
+			if got != want {
+				t.Errorf("%s of %q: %s, want %s", source, at, got, want)
+			}
+		}
+	}
+}
+
 func TestAConditionThatCannotBeTrustedDoesNotCompile(t *testing.T) {
 	for source, want := range map[string]string{
 		`arg.amount < 5`: "unknown name arg", `tool.nmae == "a"`: "nmae", `key.name == "a"`: "name", `args.amount <`: "unexpected", `tool.name`: "not true or false",
@@ -160,6 +186,13 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`args.id == 1234567890123456789`, "rounded", "1:12"},
 		{`args.amount <= "50"`, "without quotes", "1:13"},
 		{`"0.5" < args.amount`, "without quotes", "1:7"},
+		{`args.d < "1e3"`, "without quotes", "1:8"},
+		{`args.amount <= "5,000"`, "as text", "1:13"},
+		{`args.ttl <= "1h"`, "as text", "1:10"},
+		{`args.size <= "50GB"`, "as text", "1:11"},
+		{`args.version >= "v1.10.0"`, "as text", "1:14"},
+		{`args.day < "31.12.2027"`, `a date as "2027-01-31"`, "1:10"},
+		{`(args.day ?? "") >= "2027-01-01"`, `"" stands where a date`, "1:18"},
 		{`not args.force == nil`, "not (a == b)", "1:16"},
 		{`args.a and !args.env in ["dev"]`, "not (a in b)", "1:22"},
 		{`args.dry == args.safe == true`, "the result of ==", "1:23"},
@@ -189,6 +222,7 @@ func TestAFailureNamesOnlyWhatTheConditionSpellsOut(t *testing.T) {
 	for source, want := range map[string]string{
 		`args.amount > 0`:                 `"amount" is missing`,
 		`args.Pin > 0`:                    `"Pin" is given in another case`,
+		`args.token < "09:30"`:            `another text stands where a time such as "09:30" is needed`,
 		`args.list[2]`:                    "item 2 is missing",
 		`args.list[args.pin]`:             "a property or an item is missing",
 		`{"a": true}[args.token]`:         "a property or an item is missing",

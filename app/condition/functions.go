@@ -114,7 +114,7 @@ func values(members map[string]any) []any {
 }
 
 func absolute(n any) any {
-	if order(n, 0) < 0 {
+	if floatOf(n) < 0 {
 		return opposite(n)
 	}
 	return n

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/expr-lang/expr/parser/lexer"
 )
@@ -206,19 +208,38 @@ func (p *parser) equals(sign lexer.Token, left, right *node) *node {
 	return p.apply(sign, equality, left, right)
 }
 
-var numeral = regexp.MustCompile(`^[-+]?\d*\.?\d+$`)
-
-// compare takes texts only if the condition quotes one that is no number, since as text "1000" is less than "50".
+// compare takes texts only if the condition quotes one, since as text "1000" is less than "50".
 func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 	for _, side := range []*node{left, right} {
-		if side.isLiteral(text) && numeral.MatchString(side.value.(string)) {
-			return p.fail(sign, `%s would order %q as text, where "1000" is less than "50": write the number without quotes`, sign.Value, side.value)
+		if side.isLiteral(text) {
+			return p.compareTexts(sign, left, right, side.value.(string))
 		}
 	}
-	if left.isLiteral(text) || right.isLiteral(text) {
-		return p.apply(sign, comparison(sign.Value, text), left, right)
+	return p.apply(sign, comparison(sign.Value, number, orderNumbers), left, right)
+}
+
+// compareTexts goes by what the quoted side is. With a digit, that stands for a quantity, which the alphabet would put in the wrong order.
+func (p *parser) compareTexts(sign lexer.Token, left, right *node, quoted string) *node {
+	if !strings.ContainsFunc(quoted, unicode.IsDigit) {
+		return p.apply(sign, comparison(sign.Value, text, orderTexts), left, right)
 	}
-	return p.apply(sign, comparison(sign.Value, number), left, right)
+	for _, format := range timeFormats {
+		if format.fits(quoted) {
+			return p.apply(sign, comparison(sign.Value, text, format.order), p.inFormat(sign, left, format), p.inFormat(sign, right, format))
+		}
+	}
+	return p.fail(sign, `%s would order %q as text, where "1000" is less than "50": write a number without quotes, a date as "2027-01-31", or a time as "09:30"`, sign.Value, quoted)
+}
+
+// inFormat returns n, unless it or its default is a quoted text that does not fit.
+func (p *parser) inFormat(at lexer.Token, n *node, format timeFormat) *node {
+	if n.isLiteral(text) && !format.fits(n.value.(string)) {
+		return p.fail(at, "%q stands where %s is needed", n.value, format.name)
+	}
+	if n.form == fallback {
+		p.inFormat(at, n.operands[1], format)
+	}
+	return n
 }
 
 // lookFor takes a container for an array, unless the condition itself says that it is an object.

@@ -46,25 +46,24 @@ func test(left, right kind, holds func(a, b any) (bool, error)) function {
 	return function{takes: []kind{left, right}, gives: boolean, call: func(a []any) (any, error) { return holds(a[0], a[1]) }}
 }
 
-func comparison(sign string, of kind) function {
+func comparison(sign string, of kind, order func(a, b any) (int, error)) function {
 	return test(of, of, func(a, b any) (bool, error) {
-		switch order(a, b) {
-		case -1:
+		place, err := order(a, b)
+		switch {
+		case err != nil:
+			return false, err
+		case place < 0:
 			return sign == "<" || sign == "<=", nil
-		case 1:
+		case place > 0:
 			return sign == ">" || sign == ">=", nil
 		}
 		return sign == "<=" || sign == ">=", nil
 	})
 }
 
-// order takes two texts or two exact numbers.
-func order(a, b any) int {
-	if kindOf(a) == text {
-		return strings.Compare(a.(string), b.(string))
-	}
-	return cmp.Compare(floatOf(a), floatOf(b))
-}
+func orderTexts(a, b any) (int, error) { return strings.Compare(a.(string), b.(string)), nil }
+
+func orderNumbers(a, b any) (int, error) { return cmp.Compare(floatOf(a), floatOf(b)), nil }
 
 // floatOf rounds nothing, since no exact number is beyond 2⁵³.
 func floatOf(exact any) float64 {
@@ -83,7 +82,7 @@ func equal(a, b any) (bool, error) {
 	case kindOf(a).isCollection():
 		return false, errors.New("arrays and objects cannot be compared")
 	case kindOf(a) == number:
-		return order(a, b) == 0, nil
+		return floatOf(a) == floatOf(b), nil
 	}
 	return a == b, nil
 }

@@ -1,0 +1,46 @@
+package condition
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// timeFormat is a way to write points in time. Only texts of the same one can be ordered.
+type timeFormat struct {
+	name    string
+	layouts []string
+}
+
+var timeFormats = []timeFormat{
+	{`a date such as "2027-01-31"`, []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01"}},
+	{`a time such as "09:30"`, []string{"15:04", time.TimeOnly}},
+}
+
+// read puts a text that names no zone in the given one.
+func (f timeFormat) read(written string, zone *time.Location) (point time.Time, fits bool) {
+	written = strings.Replace(written, " ", "T", 1)
+	for _, layout := range f.layouts {
+		parsed, err := time.ParseInLocation(layout, written, zone)
+		if err == nil {
+			return parsed, true
+		}
+	}
+	return time.Time{}, false
+}
+
+func (f timeFormat) fits(written string) bool {
+	_, fits := f.read(written, time.UTC)
+	return fits
+}
+
+// order takes two texts. One that names no zone is in that of the other.
+func (f timeFormat) order(a, b any) (int, error) {
+	first, firstFits := f.read(a.(string), time.UTC)
+	second, secondFits := f.read(b.(string), first.Location())
+	if !firstFits || !secondFits {
+		return 0, fmt.Errorf("another text stands where %s is needed", f.name)
+	}
+	first, _ = f.read(a.(string), second.Location())
+	return first.Compare(second), nil
+}
