@@ -116,6 +116,7 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`args.a + args.b == "xy"`:                                                  {`{"a":"x","b":"y"}`: "true", `{"a":"x","b":1}`: "fails", `{"a":1,"b":1}`: "fails"},
 		`args.text matches args.matches`:                                           {`{"text":"ab","matches":"^a"}`: "true", `{"text":"ab","matches":"("}`: "fails"},
 		`len(map(args.a, map(args.a, 0))) > 0`:                                     {`{"a":[0]}`: "true", `{"a":[0` + strings.Repeat(",0", 1000) + `]}`: "fails"},
+		`len(tool.annotations) == 0`:                                               {`{}`: "false"},
 		`not tool.annotations.destructiveHint`:                                     {`{}`: "fails"},
 	} {
 		for arguments, want := range cases {
@@ -205,6 +206,9 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`(args.n ?: 0) < 5`, "a number stands where a boolean", "1:9"},
 		{`args.ok and args.to | len() > 0`, "a boolean stands where an array", "1:23"},
 		{`key in [1, 2]`, "a number stands where a string", "1:5"},
+		{`tool.annotations == nil`, "never missing", "1:18"},
+		{`nil != filter(args.to, # == "a")`, "len() is 0", "1:5"},
+		{`lower(args.cc) == nil`, "never missing", "1:16"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

@@ -198,6 +198,9 @@ func (p *parser) withDefault(sign lexer.Token, value, otherwise *node) *node {
 
 func (p *parser) equals(sign lexer.Token, left, right *node) *node {
 	if left.isLiteral(null) || right.isLiteral(null) {
+		if !left.kind.mayBe(right.kind) {
+			return p.fail(sign, "nil is compared with what is never missing: test the argument itself, as in args?.cc == nil, or whether len() is 0")
+		}
 		return p.apply(sign, bothNull, left, right)
 	}
 	if left.kind.isCollection() || right.kind.isCollection() {
