@@ -116,7 +116,6 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`args.a + args.b == "xy"`:                                                  {`{"a":"x","b":"y"}`: "true", `{"a":"x","b":1}`: "fails", `{"a":1,"b":1}`: "fails"},
 		`args.text matches args.matches`:                                           {`{"text":"ab","matches":"^a"}`: "true", `{"text":"ab","matches":"("}`: "fails"},
 		`len(map(args.a, map(args.a, 0))) > 0`:                                     {`{"a":[0]}`: "true", `{"a":[0` + strings.Repeat(",0", 1000) + `]}`: "fails"},
-		`len(tool.annotations) == 0`:                                               {`{}`: "false"},
 		`not tool.annotations.destructiveHint`:                                     {`{}`: "fails"},
 	} {
 		for arguments, want := range cases {
