@@ -3,11 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -31,7 +29,6 @@ const (
 type sqliteEngine struct {
 	db      *DB
 	path    string
-	pool    *sql.DB
 	writing *sqliteSession
 
 	// logTurn is held while this process moves or empties the WAL. SQLite would refuse a second at once, as if a long read were the cause.
@@ -53,30 +50,15 @@ func (db *DB) openSQLite(ctx context.Context, dir string, secret Secret, opts Op
 	}
 	// A commit is as durable without the file's times, and writing those makes it wait for the file system's journal.
 	_, _ = sqlite.Fdatasync(true) // macOS and Windows have no such call, and keep their own
-	pool, err := openPool(path)
-	if err != nil {
-		return err
-	}
-	e := &sqliteEngine{db: db, path: path, pool: pool, logTurn: semaphore.NewWeighted(1)}
+	e := &sqliteEngine{db: db, path: path, logTurn: semaphore.NewWeighted(1)}
 	if err := e.openWriter(ctx, secret, opts.Migration); err != nil {
-		return errors.Join(fmt.Errorf("%s: %w", path, classify(err)), pool.Close())
+		return fmt.Errorf("%s: %w", path, classify(err))
 	}
 	db.engine = e
 	db.readers = newReaders(db, max(4, runtime.GOMAXPROCS(0)))
 	db.writer = newWriter(db, e.writing, cmp.Or(opts.MaxGroup, sqliteMaxGroup))
 	e.poll()
 	return nil
-}
-
-// openPool opens a file that exists. Pragmas go in the DSN so that every connection gets them.
-func openPool(path string) (*sql.DB, error) {
-	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"mode": {"rw"}, "_pragma": {
-		fmt.Sprintf("busy_timeout(%d)", lockPatience.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
-		"fullfsync(ON)",                               // on macOS a plain fsync leaves the data in the drive's cache
-		"temp_store(MEMORY)", "wal_autocheckpoint(0)", // see tend
-		"journal_size_limit(16000000)", // just above logPages
-	}}.Encode()}
-	return sql.Open("sqlite", dsn.String())
 }
 
 // createPrivate makes the file before SQLite does, which would let everyone
@@ -94,7 +76,7 @@ func createPrivate(path string) error {
 }
 
 func (e *sqliteEngine) openWriter(ctx context.Context, secret Secret, m Migration) error {
-	s, err := openSQLiteSession(e.pool, fmt.Sprint("PRAGMA cache_size = ", -cacheBytes/1024))
+	s, err := openSQLiteSession(e.path, fmt.Sprint("PRAGMA cache_size = ", -cacheBytes/1024))
 	if err != nil {
 		return err
 	}
@@ -108,7 +90,7 @@ func (e *sqliteEngine) openWriter(ctx context.Context, secret Secret, m Migratio
 }
 
 func (e *sqliteEngine) openReader() (session, error) {
-	return openSQLiteSession(e.pool, "PRAGMA query_only = ON")
+	return openSQLiteSession(e.path, "PRAGMA query_only = ON")
 }
 
 func (e *sqliteEngine) begin() error {
@@ -160,7 +142,7 @@ func (e *sqliteEngine) close() error {
 	if e.wrote { // a command may have deleted something, with no server running to do this
 		_ = e.writing.emptyShortLog() // SQLite tries too, when the last process closes the file
 	}
-	return errors.Join(e.writing.close(), e.pool.Close())
+	return e.writing.close()
 }
 
 // sqliteCode returns SQLite's primary result code, or 0.

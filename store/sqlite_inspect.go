@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -34,12 +33,7 @@ func withFile(dir string, fn func(*sqliteSession) error) (err error) {
 	if err != nil {
 		return err
 	}
-	pool, err := openPool(path)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, pool.Close()) }()
-	s, err := openSQLiteSession(pool, "SELECT count(*) FROM sqlite_schema")
+	s, err := openSQLiteSession(path, "SELECT count(*) FROM sqlite_schema")
 	if err != nil {
 		return classify(err)
 	}
@@ -54,7 +48,7 @@ func (in *FileInspection) Check(ctx context.Context) error {
 		return cmp.Or(err, fmt.Errorf("%w: it is empty", ErrDamaged)) // which SQLite would call sound
 	}
 	var verdict string
-	err = in.file.sql.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict)
+	err = in.file.queryUntil(ctx, func(scan scanFunc) (bool, error) { return false, scan(&verdict) }, "PRAGMA integrity_check(1)")
 	if err != nil || verdict == "ok" {
 		return classify(err)
 	}
@@ -82,7 +76,7 @@ func (in *FileInspection) awaitShortLog() {
 
 // WritePages writes the database as a file of its Bytes that needs no WAL. It copies whole pages, with whatever lies unused in them.
 func (in *FileInspection) WritePages(w io.Writer) error {
-	var page sql.RawBytes
+	var page []byte
 	return in.file.query(func(scan scanFunc) (bool, error) {
 		if err := scan(&page); err != nil {
 			return false, err

@@ -42,11 +42,12 @@ const plainData = `
 // inspectSQL runs a script on the file as it is, and returns what a query then gives.
 func inspectSQL(t *testing.T, dir, script, query string) (result string) {
 	t.Helper()
-	succeeds(t, InspectFile(t.Context(), dir, func(in *FileInspection) (err error) {
+	succeeds(t, InspectFile(t.Context(), dir, func(in *FileInspection) error {
 		if err := in.file.script(script); err != nil {
 			return err
 		}
-		result, err = value[string](in.Tx, query)
+		found, err := value[any](in.Tx, query)
+		result = fmt.Sprint(found)
 		return err
 	}))
 	return result

@@ -2,95 +2,43 @@ package store
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"net/url"
+	"path/filepath"
 	"time"
+
+	"modernc.org/sqlite"
 )
 
 // sqliteSession is one connection to the file, with its statements prepared once.
 type sqliteSession struct {
-	sql        *sql.Conn
-	statements map[string]*sql.Stmt
+	conn       driver.Conn
+	statements map[string]sqliteStatement
 }
 
-func openSQLiteSession(pool *sql.DB, setUp string) (*sqliteSession, error) {
-	c, err := pool.Conn(context.Background())
+// openSQLiteSession opens a file that exists.
+func openSQLiteSession(path, setUp string) (*sqliteSession, error) {
+	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: url.Values{"mode": {"rw"}, "_pragma": {
+		fmt.Sprintf("busy_timeout(%d)", lockPatience.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)", "secure_delete(ON)",
+		"fullfsync(ON)",                               // on macOS a plain fsync leaves the data in the drive's cache
+		"temp_store(MEMORY)", "wal_autocheckpoint(0)", // see tend
+		"journal_size_limit(16000000)", // just above logPages
+	}}.Encode()}
+	connector, err := sqlite.NewConnector(dsn.String())
 	if err != nil {
 		return nil, err
 	}
-	s := &sqliteSession{sql: c, statements: map[string]*sql.Stmt{}}
+	c, err := connector.Connect(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	s := &sqliteSession{conn: c, statements: map[string]sqliteStatement{}}
 	if err := s.script(setUp); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return s, nil
-}
-
-func (s *sqliteSession) prepare(query string) (*sql.Stmt, error) {
-	if stmt := s.statements[query]; stmt != nil {
-		return stmt, nil
-	}
-	stmt, err := s.sql.PrepareContext(context.Background(), query)
-	if err == nil {
-		s.statements[query] = stmt
-	}
-	return stmt, err
-}
-
-func (s *sqliteSession) run(query string, args ...any) (sql.Result, error) {
-	stmt, err := s.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	return stmt.ExecContext(context.Background(), args...)
-}
-
-// script runs statements that are not worth keeping prepared.
-func (s *sqliteSession) script(statements string) error {
-	_, err := s.sql.ExecContext(context.Background(), statements)
-	return err
-}
-
-func (s *sqliteSession) exec(query string, args ...any) error {
-	_, err := s.run(query, args...)
-	return err
-}
-
-func (s *sqliteSession) insert(query string, args ...any) (int64, error) {
-	result, err := s.run(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
-}
-
-func (s *sqliteSession) count(query string, args ...any) (int64, error) {
-	result, err := s.run(query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-func (*sqliteSession) expect(string, ...any) {}
-
-func (s *sqliteSession) query(visit func(scanFunc) (bool, error), query string, args ...any) error {
-	stmt, err := s.prepare(query)
-	if err != nil {
-		return err
-	}
-	rows, err := stmt.QueryContext(context.Background(), args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for more := true; more && rows.Next(); {
-		more, err = visit(rows.Scan)
-		if err != nil {
-			return err
-		}
-	}
-	return errors.Join(rows.Err(), rows.Close())
 }
 
 func (s *sqliteSession) beginRead() error { return s.exec("BEGIN") }
@@ -156,5 +104,5 @@ func (s *sqliteSession) close() error {
 	for _, stmt := range s.statements {
 		err = errors.Join(err, stmt.Close())
 	}
-	return errors.Join(err, s.sql.Close())
+	return errors.Join(err, s.conn.Close())
 }

@@ -14,10 +14,7 @@ func (e *sqliteEngine) shrink(ctx context.Context) error {
 }
 
 func (s *sqliteSession) vacuum(ctx context.Context, database string) error {
-	err := s.withTempFiles(database, func() error {
-		_, err := s.sql.ExecContext(ctx, "VACUUM")
-		return err
-	})
+	err := s.withTempFiles(database, func() error { return s.scriptUntil(ctx, "VACUUM") })
 	if err != nil {
 		return err
 	}

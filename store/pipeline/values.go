@@ -2,15 +2,15 @@ package pipeline
 
 import (
 	"bytes"
-	"database/sql"
 	"database/sql/driver"
 	"encoding/binary"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"sayso/store/sqlvalue"
 )
 
 // Values are whole numbers, truth values, text or bytes. pgtype's codecs for all other types would add megabytes to the binary.
@@ -131,27 +131,11 @@ func (r Row) Scan(targets ...any) error {
 	for i, column := range r.columns {
 		value, err := decode(column.DataTypeOID, r.values[i])
 		if err == nil {
-			err = assign(targets[i], value)
+			err = sqlvalue.Assign(targets[i], value)
 		}
 		if err != nil {
 			return fmt.Errorf("column %s: %w", column.Name, err)
 		}
-	}
-	return nil
-}
-
-func assign(target any, value driver.Value) error {
-	if scanner, ok := target.(sql.Scanner); ok {
-		return scanner.Scan(value)
-	}
-	to, from := reflect.ValueOf(target).Elem(), reflect.ValueOf(value)
-	switch {
-	case value == nil && (to.Kind() == reflect.Slice || to.Kind() == reflect.Interface):
-		to.SetZero()
-	case value != nil && (to.Kind() == from.Kind() || to.Kind() == reflect.Interface || from.CanInt() && (to.CanInt() || to.CanUint())):
-		to.Set(from.Convert(to.Type()))
-	default:
-		return fmt.Errorf("a %T does not fit a %s", value, to.Type())
 	}
 	return nil
 }
