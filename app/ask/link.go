@@ -46,6 +46,7 @@ type Link struct {
 	bearer
 	recorded *store.Response // with nothing left out
 	post     *Post           // nil unless Expect returned it
+	shared   bool            // it was looked up for an earlier post
 }
 
 // bearer is what someone comes with: a link, by its hash, and perhaps the ticket of a page and the cookie of a sign-in.

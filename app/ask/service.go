@@ -4,6 +4,7 @@ package ask
 
 import (
 	"errors"
+	"sync/atomic"
 
 	"sayso/app/core"
 	"sayso/app/results"
@@ -13,10 +14,12 @@ import (
 type Service struct {
 	core    *core.Core
 	results *results.Service
+	// lastOpenLink is the lookup that SharedLink shares.
+	lastOpenLink atomic.Pointer[Link]
 }
 
 // New returns a Service.
-func New(c *core.Core) *Service { return &Service{c, results.New(c)} }
+func New(c *core.Core) *Service { return &Service{core: c, results: results.New(c)} }
 
 // errStale has an operation begin again. Its review compiles schemas, and so runs before the write, where it can be overtaken.
 var errStale = errors.New("what the input was reviewed against has changed")

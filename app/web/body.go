@@ -16,6 +16,9 @@ import (
 	"sayso/render/form"
 )
 
+// formType is that of a post without files.
+const formType = "application/x-www-form-urlencoded"
+
 const (
 	// Percent-encoding triples a text, and an answer past its limit should still be shown again.
 	maxFormBytes = 4 * form.MaxAnswerBytes
@@ -38,7 +41,7 @@ func (v *visit) readForm() (url.Values, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.bodyType() != "application/x-www-form-urlencoded" {
+	if v.bodyType() != formType {
 		return nil, errNoForm
 	}
 	v.r.PostForm, err = url.ParseQuery(string(body)) // ParseForm would copy the body and the values once more

@@ -39,6 +39,9 @@ func (v *visit) receive() error {
 		return err
 	}
 	form.SpreadFiles(post)
+	if err := v.confirmLink(post); err != nil {
+		return err
+	}
 	v.link = v.link.FromPage(post.Get(render.InputNonce))
 	action := post.Get(form.ActionName)
 	if action != "" { // the page may have been sent and the reply lost, or the link have ended while its files came
@@ -60,6 +63,18 @@ func (v *visit) receive() error {
 		return p.redraw(http.StatusUnprocessableEntity, p.locale.T("approval.fileNotSent"))
 	}
 	return p.submit() // even if the link is refused: it may be the answer that was recorded, sent twice
+}
+
+// confirmLink leaves a shared lookup only to a post that goes on to a write or a reread, and is from the same revision.
+func (v *visit) confirmLink(post url.Values) error {
+	if revisionIn(post) == v.link.Request.Revision && post.Get(render.InputHoneypot) == "" {
+		return nil
+	}
+	link, err := v.Ask.Confirm(v.r.Context(), v.link)
+	if err == nil {
+		v.useLink(link)
+	}
+	return err
 }
 
 // reread brings the visit's link up to date.
@@ -113,11 +128,13 @@ func (p *posting) startAgain() error {
 	return p.page(http.StatusOK, render.Form(p.formPage(p.form.Draw(p.env, nil))))
 }
 
-// revision returns that of the page, or 0 if it did not say.
-func (p *posting) revision() int {
-	revision, _ := strconv.Atoi(p.post.Get(render.InputRevision))
+// revisionIn returns that of the page, or 0 if it did not say.
+func revisionIn(post url.Values) int {
+	revision, _ := strconv.Atoi(post.Get(render.InputRevision))
 	return revision
 }
+
+func (p *posting) revision() int { return revisionIn(p.post) }
 
 // outdated reports whether the request has been updated since the page was drawn.
 func (p *posting) outdated() bool {

@@ -52,6 +52,8 @@ type door struct {
 	channels render.Channels
 }
 
+const sendRoute = "POST /r/{token}"
+
 // Register adds the routes of links, and the page for all that has no route.
 func Register(mux *http.ServeMux, p Parts) error {
 	origins, err := auth.OwnOriginOnly(p.BaseURL)
@@ -62,7 +64,7 @@ func Register(mux *http.ServeMux, p Parts) error {
 	mux.Handle("GET /assets/{version}/{name}", p.Assets)
 	mux.Handle("GET /r/{token}", d.withLink((*visit).show))
 	mux.Handle("GET /r/{token}/{$}", d.withLink((*visit).show))
-	mux.Handle("POST /r/{token}", d.withLink((*visit).receive))
+	mux.Handle(sendRoute, d.withLink((*visit).receive))
 	mux.Handle("POST /r/{token}/files", d.withLink((*visit).upload))
 	mux.Handle("GET /r/{token}/attachments/{number}", d.withLink((*visit).sendAttachment))
 	mux.HandleFunc("GET /r/{fingerprint}/ended", d.probe)
@@ -106,11 +108,20 @@ func (v *visit) readToken() {
 	v.token = typed.Token(v.r.PathValue("token"))
 }
 
-func (v *visit) open() (err error) {
-	v.link, err = v.Ask.LinkWithSignIn(v.r.Context(), v.token, v.cookie)
-	if err != nil {
-		return err
+func (v *visit) open() error {
+	lookUp := v.Ask.LinkWithSignIn
+	if v.r.Pattern == sendRoute && v.bodyType() == formType {
+		lookUp = v.Ask.SharedLink
 	}
+	link, err := lookUp(v.r.Context(), v.token, v.cookie)
+	if err == nil {
+		v.useLink(link)
+	}
+	return err
+}
+
+func (v *visit) useLink(link *ask.Link) {
+	v.link = link
 	v.announceSuccessor()
 	var own string
 	if p := v.link.Recipient; p != nil {
@@ -119,7 +130,6 @@ func (v *visit) open() (err error) {
 	}
 	v.useZone(v.r.URL.Query().Get(render.InputZone))
 	v.locale = v.Locales.Pick(own, v.link.Content.Locale, v.r.Header.Get("Accept-Language"))
-	return nil
 }
 
 // draftName is not the token itself, which would outlive the tab in the device's storage.
