@@ -19,6 +19,9 @@ type set struct {
 func setOf(schemas ...*schema.Schema) set { return set{}.with(schemas...) }
 
 func (s set) with(more ...*schema.Schema) set {
+	if len(more) == 0 {
+		return s
+	}
 	key := []byte(s.key)
 	for _, m := range more {
 		key = binary.AppendUvarint(key, uint64(m.ID)) //nolint:gosec // ids count up from 1

@@ -155,7 +155,7 @@ var faults = []struct{ schema, pointer, mend string }{
 	{`{"discriminator":{},"oneOf":[true]}`, "/discriminator", "propertyName"},
 	{`{` + draft4 + `,"if":{"$ref":"#/no"},"then":false}`, "/if/$ref", "Nothing in the schema"},
 	{`{"$ref":"#a","$defs":{"a":{"$anchor":"a"},"b":{"$anchor":"a"}}}`, "/$ref", "by its pointer"},
-	{`{"$ref":"#/$defs/a","$defs":{"a":{"nullable":true,"$ref":"#/$defs/a"}}}`, "", "endless loop"},
+	{`{"$ref":"#/$defs/a","$defs":{"a":{"nullable":true,"$ref":"#/$defs/a"}}}`, "/$defs/a", "endless loop"},
 	{`{"$id":"https://example.com/r","anyOf":[{"$ref":"list"},{"$ref":"texts"}],"$defs":{"texts":{"$id":"texts","$ref":"list","$defs":{"t":{"$dynamicAnchor":"T","type":"string"}}},
 		"list":{"$id":"list","items":{"$dynamicRef":"#T"},"$defs":{"t":{"$dynamicAnchor":"T"}}}}}`, "/$defs/list/items/$dynamicRef", "plain $ref"},
 }

@@ -90,7 +90,7 @@ func (a *anchorSearch) visit(s, winner *jsontree.Value) {
 		case (name == "$dynamicRef" || name == "$recursiveRef") && m.Value.Is(jsontree.String):
 			a.followDynamic(m.Value, winner)
 		default:
-			for _, sub := range keywords[name].schemasIn(m.Value) {
+			for sub := range keywords[name].schemasIn(m.Value) {
 				a.visit(sub, winner)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -48,17 +49,10 @@ func (g *Graph) failureOf(e *jsonschema.ValidationError) *Failure {
 	return f
 }
 
-// keywordOf splits an error's location into a schema and its keyword.
+// keywordOf splits an error's location, such as "#3/anyOf/0", into the schema with that index and its keyword.
 func (g *Graph) keywordOf(e *jsonschema.ValidationError) (*Schema, string) {
-	location := e.AbsoluteKeywordLocation
-	if s := g.byLocation[location]; s != nil && (s.isFalse() || e.Message == "" || e.KeywordLocation == "") {
-		return s, ""
-	}
-	for i := strings.LastIndexByte(location, '/'); i > 0; i = strings.LastIndexByte(location[:i], '/') {
-		if s := g.byLocation[location[:i]]; s != nil {
-			keyword, _, _ := strings.Cut(location[i+1:], "/")
-			return s, keyword
-		}
-	}
-	return nil, ""
+	location, path, _ := strings.Cut(e.AbsoluteKeywordLocation, "/")
+	index, _ := strconv.Atoi(strings.TrimPrefix(location, "#")) // only the document's schemas are validated against
+	keyword, _, _ := strings.Cut(path, "/")
+	return g.schemas[index], keyword
 }

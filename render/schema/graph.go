@@ -2,9 +2,12 @@ package schema
 
 import (
 	"iter"
-	"maps"
+	"slices"
+	"strconv"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"sayso/render/jsontree"
 )
 
 // Graph is all the subschemas of one document. They share one Budget, so only
@@ -19,31 +22,33 @@ type Graph struct {
 	// Warnings are about keywords that do not do what they seem to.
 	Warnings []Issue
 
-	byLocation map[string]*Schema
-	ofType     map[string]*Schema // those that have been asked for
-	count      int
+	schemas []*Schema          // those of the document, as they were reached
+	ofType  map[string]*Schema // those that have been asked for
+	count   int
 
 	// Needed only while it is built.
-	doc     *document
-	refusal *Error
+	doc      *document
+	byNormal map[*jsontree.Value]*Schema
+	refusal  *Error
 }
 
-func newGraph(doc *document, root *jsonschema.Schema) (*Graph, *Error) {
+func newGraph(doc *document) (*Graph, *Error) {
 	g := &Graph{
-		byLocation: map[string]*Schema{}, Budget: doc.budget, Warnings: doc.warnings, ofType: map[string]*Schema{}, doc: doc,
+		Budget: doc.budget, Warnings: doc.warnings, ofType: map[string]*Schema{},
+		doc: doc, byNormal: map[*jsontree.Value]*Schema{},
 	}
 	g.Budget.Reset()
 	g.inventBasics()
-	g.Root = g.wrap(root)
+	g.Root = g.schemaOf(doc.normal, "")
 	fanOuts := map[*Schema]int{}
-	for _, s := range g.byLocation {
+	for _, s := range g.schemas {
 		g.fanOut(s, fanOuts)
 	}
 	if g.refusal != nil {
 		return nil, g.refusal
 	}
 	(&cycles{order: map[*Schema]int{}}).mark(g.Root)
-	for _, s := range g.byLocation {
+	for _, s := range g.schemas {
 		s.listOptions()
 		for _, c := range s.Conditions {
 			if c.If != nil {
@@ -54,12 +59,12 @@ func newGraph(doc *document, root *jsonschema.Schema) (*Graph, *Error) {
 	if g.Budget.Doubtful() {
 		return nil, g.Budget.TooSlow()
 	}
-	g.doc = nil
+	g.doc, g.byNormal = nil, nil
 	return g, nil
 }
 
-// All yields the subschemas that the root leads to, in no order.
-func (g *Graph) All() iter.Seq[*Schema] { return maps.Values(g.byLocation) }
+// All yields the subschemas that the root leads to.
+func (g *Graph) All() iter.Seq[*Schema] { return slices.Values(g.schemas) }
 
 func (g *Graph) fail(refusal *Error) {
 	if g.refusal == nil {
@@ -67,45 +72,23 @@ func (g *Graph) fail(refusal *Error) {
 	}
 }
 
-// wrap returns the schema for a compiled one, or nil for nil.
-func (g *Graph) wrap(compiled *jsonschema.Schema) *Schema {
-	if compiled == nil {
-		return nil
-	}
-	if known := g.byLocation[compiled.Location]; known != nil {
+// schemaOf returns the schema for a normalised one. around is the pointer of the schema that has it, for one that the author did not write.
+func (g *Graph) schemaOf(normal *jsontree.Value, around string) *Schema {
+	if known := g.byNormal[normal]; known != nil {
 		return known
 	}
-	s := g.newSchema(compiled)
-	pointer := pointerOf(compiled.Location)
-	s.Raw, s.Pointer = g.doc.normal.Find(pointer), g.doc.writtenPointer(pointer)
-	compiled.Extensions = map[string]jsonschema.ExtSchema{"sayso": extension{s}}
-	g.byLocation[compiled.Location] = s
+	s := g.newSchema(ownRules(normal, g.doc.declared))
+	s.Raw, s.Pointer = normal, around
+	if origin := g.doc.origins[normal]; origin != nil {
+		s.Pointer = g.doc.pointerTo(origin)
+	}
+	s.Pattern, s.TimeLimits = g.doc.patterns[normal], timeLimitsOf(normal)
+	s.compiled.Location = "#" + strconv.Itoa(len(g.schemas)) // see keywordOf
+	s.compiled.Extensions = map[string]jsonschema.ExtSchema{"sayso": extension{s}}
+	g.schemas = append(g.schemas, s)
+	g.byNormal[normal] = s
 	g.link(s)
 	return s
-}
-
-func (g *Graph) wrapAll(compiled []*jsonschema.Schema) []*Schema {
-	var list []*Schema
-	for _, c := range compiled {
-		if c != nil {
-			list = append(list, g.wrap(c))
-		}
-	}
-	return list
-}
-
-// wrapEither is wrap for the keywords that the validator keeps as a schema or a bool.
-func (g *Graph) wrapEither(compiled any) *Schema {
-	switch c := compiled.(type) {
-	case *jsonschema.Schema:
-		return g.wrap(c)
-	case bool:
-		if c {
-			return g.Anything
-		}
-		return g.Nothing
-	}
-	return nil
 }
 
 func (g *Graph) newSchema(c *jsonschema.Schema) *Schema {

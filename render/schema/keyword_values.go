@@ -252,7 +252,7 @@ func (n *normaliser) dependent(v *jsontree.Value) *jsontree.Value {
 // resolver returns the written value that a reference leads to, or else advice.
 type resolver func(ref *jsontree.Value) (target *jsontree.Value, advice string)
 
-// reference returns a string that gets its text once the target has its place in the document.
+// reference returns an empty string, under which targets has the schema that it leads to.
 func (n *normaliser) reference(v *jsontree.Value, resolve resolver) *jsontree.Value {
 	if !v.Is(jsontree.String) {
 		n.fault(v, `A reference is a string such as "#/$defs/Name", and this is %s.`, v.Kind)

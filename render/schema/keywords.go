@@ -4,7 +4,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -135,25 +134,25 @@ var keywords = map[string]keyword{
 // isRule is false of the keywords that only describe.
 func (k keyword) isRule() bool { return k.takes > exampleList && k.takes != ignored }
 
-// schemasIn yields the schemas in the keyword's value, each with its pointer from there.
-func (k keyword) schemasIn(v *jsontree.Value) iter.Seq2[string, *jsontree.Value] {
-	return func(yield func(string, *jsontree.Value) bool) {
+// schemasIn yields the schemas in the keyword's value.
+func (k keyword) schemasIn(v *jsontree.Value) iter.Seq[*jsontree.Value] {
+	return func(yield func(*jsontree.Value) bool) {
 		switch {
 		case k.takes < aSchema || k.takes > dependentsByKey:
 		case k.takes >= schemasByKey:
 			for _, m := range v.Members() {
-				if !m.Value.Is(jsontree.Array) && !yield(jsontree.Pointer("", m.Key), m.Value) {
+				if !m.Value.Is(jsontree.Array) && !yield(m.Value) {
 					return
 				}
 			}
 		case v.Is(jsontree.Array):
-			for i, item := range v.Items {
-				if !yield("/"+strconv.Itoa(i), item) {
+			for _, item := range v.Items {
+				if !yield(item) {
 					return
 				}
 			}
 		default:
-			yield("", v)
+			yield(v)
 		}
 	}
 }

@@ -204,12 +204,3 @@ func pointerOf(location string) string {
 	}
 	return fragment
 }
-
-// fragment is the reverse of pointerOf.
-func fragment(pointer string) string {
-	tokens := strings.Split(pointer, "/")
-	for i := range tokens {
-		tokens[i] = url.PathEscape(tokens[i])
-	}
-	return "#" + strings.Join(tokens, "/")
-}

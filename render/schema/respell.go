@@ -26,7 +26,7 @@ func mayNeedRespelling(s *jsontree.Value) bool {
 		case name == "$ref", name == "$dynamicRef", name == "$recursiveRef":
 			return true
 		}
-		for _, sub := range keywords[name].schemasIn(m.Value) {
+		for sub := range keywords[name].schemasIn(m.Value) {
 			if mayNeedRespelling(sub) {
 				return true
 			}

@@ -5,93 +5,168 @@ import (
 	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"sayso/render/jsontree"
 )
 
-// link fills in s from its compiled form, and with it all that s refers to.
+// link gives s its subschemas, and its compiled form theirs.
 func (g *Graph) link(s *Schema) {
-	c := s.compiled
-	for _, target := range append([]*jsonschema.Schema{c.Ref}, c.AllOf...) {
-		if target != nil {
-			sub := g.wrap(target)
-			sub.Uses++
-			s.Always = append(s.Always, sub)
-		}
-	}
-	if len(c.OneOf) > 0 {
-		s.Unions = append(s.Unions, &Union{s, "oneOf", g.wrapAll(c.OneOf)})
-	}
-	if len(c.AnyOf) > 0 {
-		s.Unions = append(s.Unions, &Union{s, "anyOf", g.wrapAll(c.AnyOf)})
-	}
-	g.linkConditions(s)
+	g.linkCombinations(s)
+	g.linkIf(s)
+	g.linkDependents(s)
 	g.linkObject(s)
 	g.linkArray(s)
-	s.Not = g.wrap(c.Not)
-	s.Contains = g.wrap(c.Contains)
-	s.Pattern = g.doc.patterns[s.Raw]
-	s.TimeLimits = timeLimitsOf(s.Raw)
+	s.Not, s.compiled.Not = g.under(s, "not")
+	s.Contains, s.compiled.Contains = g.under(s, "contains")
 }
 
-func (g *Graph) linkConditions(s *Schema) {
-	c := s.compiled
-	if c.If != nil {
-		s.Conditions = append(s.Conditions, &Condition{
-			If:   g.wrap(c.If),
-			Then: g.wrapAll([]*jsonschema.Schema{c.Then}),
-			Else: g.wrapAll([]*jsonschema.Schema{c.Else}),
-		})
+// under returns the subschema that a keyword of s has, in both its forms, or nils.
+func (g *Graph) under(s *Schema, keyword string) (*Schema, *jsonschema.Schema) {
+	normal := s.Raw.Get(keyword)
+	if normal == nil {
+		return nil, nil
 	}
+	sub := g.schemaOf(normal, s.Pointer)
+	return sub, sub.compiled
+}
+
+// listUnder is under for a keyword that has a list.
+func (g *Graph) listUnder(s *Schema, keyword string) (list []*Schema, compiled []*jsonschema.Schema) {
+	for _, normal := range s.Raw.Get(keyword).List() {
+		sub := g.schemaOf(normal, s.Pointer)
+		list, compiled = append(list, sub), append(compiled, sub.compiled)
+	}
+	return list, compiled
+}
+
+// schemaOrFlagUnder is under for the keywords whose true and false the validator keeps as a bool, and reports as the keyword's failure.
+func (g *Graph) schemaOrFlagUnder(s *Schema, keyword string) (*Schema, any) {
+	switch normal := s.Raw.Get(keyword); {
+	case normal == nil:
+		return nil, nil
+	case normal.True():
+		return g.Anything, true
+	case normal.Is(jsontree.Bool):
+		return g.Nothing, false
+	}
+	return g.under(s, keyword)
+}
+
+func (g *Graph) linkCombinations(s *Schema) {
+	c := s.compiled
+	if ref := s.Raw.Get("$ref"); ref != nil {
+		target := g.schemaOf(g.doc.targets[ref], s.Pointer)
+		s.Always, c.Ref = []*Schema{target}, target.compiled
+	}
+	var all, one, some []*Schema
+	all, c.AllOf = g.listUnder(s, "allOf")
+	one, c.OneOf = g.listUnder(s, "oneOf")
+	some, c.AnyOf = g.listUnder(s, "anyOf")
+	s.Always = append(s.Always, all...)
+	for _, sub := range s.Always {
+		sub.Uses++
+	}
+	if one != nil {
+		s.Unions = append(s.Unions, &Union{s, "oneOf", one})
+	}
+	if some != nil {
+		s.Unions = append(s.Unions, &Union{s, "anyOf", some})
+	}
+}
+
+func (g *Graph) linkIf(s *Schema) {
+	if s.Raw.Get("if") == nil {
+		return
+	}
+	var test, then, otherwise *Schema
+	test, s.compiled.If = g.under(s, "if")
+	then, s.compiled.Then = g.under(s, "then")
+	otherwise, s.compiled.Else = g.under(s, "else")
+	s.Conditions = append(s.Conditions, &Condition{If: test, Then: listOf(then), Else: listOf(otherwise)})
+}
+
+func listOf(s *Schema) []*Schema {
+	if s == nil {
+		return nil
+	}
+	return []*Schema{s}
+}
+
+// linkDependents makes one condition for each key that others depend on, under whichever keywords.
+func (g *Graph) linkDependents(s *Schema) {
+	older, required, schemas := s.Raw.Get("dependencies"), s.Raw.Get("dependentRequired"), s.Raw.Get("dependentSchemas")
+	if older == nil && required == nil && schemas == nil {
+		return
+	}
+	c := s.compiled
+	c.Dependencies, c.DependentRequired, c.DependentSchemas = map[string]any{}, map[string][]string{}, map[string]*jsonschema.Schema{}
 	dependents := map[string][]*Schema{}
-	for key, dependent := range c.Dependencies {
-		if keys, ok := dependent.([]string); ok {
-			dependents[key] = append(dependents[key], g.requiring(keys))
+	add := func(m jsontree.Member) *jsonschema.Schema {
+		dependent := g.dependentOf(m.Value, s.Pointer)
+		dependents[m.Key] = append(dependents[m.Key], dependent)
+		return dependent.compiled
+	}
+	for _, m := range older.Members() {
+		dependent := add(m)
+		if m.Value.Is(jsontree.Array) {
+			c.Dependencies[m.Key] = dependent.Required
 		} else {
-			dependents[key] = append(dependents[key], g.wrapEither(dependent))
+			c.Dependencies[m.Key] = dependent
 		}
 	}
-	for key, keys := range c.DependentRequired {
-		dependents[key] = append(dependents[key], g.requiring(keys))
+	for _, m := range required.Members() {
+		c.DependentRequired[m.Key] = add(m).Required
 	}
-	for key, dependent := range c.DependentSchemas {
-		dependents[key] = append(dependents[key], g.wrap(dependent))
+	for _, m := range schemas.Members() {
+		c.DependentSchemas[m.Key] = add(m)
 	}
 	for _, key := range slices.Sorted(maps.Keys(dependents)) {
 		s.Conditions = append(s.Conditions, &Condition{Keys: []string{key}, Then: dependents[key]})
 	}
 }
 
+// dependentOf takes a list of required keys, or a schema.
+func (g *Graph) dependentOf(normal *jsontree.Value, around string) *Schema {
+	if normal.Is(jsontree.Array) {
+		return g.requiring(normal.Strings())
+	}
+	return g.schemaOf(normal, around)
+}
+
 func (g *Graph) linkObject(s *Schema) {
-	c := s.compiled
-	for _, m := range s.Raw.Get("properties").Members() {
-		if compiled := c.Properties[m.Key]; compiled != nil {
-			s.Properties = append(s.Properties, Property{m.Key, g.wrap(compiled)})
-		}
+	c, properties := s.compiled, s.Raw.Get("properties")
+	if properties != nil {
+		c.Properties = make(map[string]*jsonschema.Schema, len(properties.Members()))
 	}
-	s.Others = g.wrapEither(c.AdditionalProperties)
-	s.Leftover = g.wrap(c.UnevaluatedProperties)
-	s.Names = g.wrap(c.PropertyNames)
-	if len(c.PatternProperties) == 0 {
-		return
+	for _, m := range properties.Members() {
+		sub := g.schemaOf(m.Value, s.Pointer)
+		s.Properties = append(s.Properties, Property{m.Key, sub})
+		c.Properties[m.Key] = sub.compiled
 	}
-	byKey := map[string]*jsonschema.Schema{}
-	for re, compiled := range c.PatternProperties {
-		byKey[re.String()] = compiled
-	}
+	s.Others, c.AdditionalProperties = g.schemaOrFlagUnder(s, "additionalProperties")
+	s.Leftover, c.UnevaluatedProperties = g.under(s, "unevaluatedProperties")
+	s.Names, c.PropertyNames = g.under(s, "propertyNames")
 	for _, m := range s.Raw.Get("patternProperties").Members() {
-		s.Patterned = append(s.Patterned, PatternProperty{pattern: g.doc.keyPatterns[m.Value], Schema: g.wrap(byKey[m.Key])})
+		s.Patterned = append(s.Patterned, PatternProperty{pattern: g.doc.keyPatterns[m.Value], Schema: g.schemaOf(m.Value, s.Pointer)})
 	}
-	c.PatternProperties, c.AdditionalProperties = nil, nil // validatePatterned takes over both
+	if s.Patterned != nil {
+		c.AdditionalProperties = nil // validatePatterned takes it over
+	}
 }
 
 func (g *Graph) linkArray(s *Schema) {
 	c := s.compiled
 	c.ContainsEval = g.doc.declared != draft2019 // since 2020-12, unevaluatedItems spares what contains matches
-	if tuple, ok := c.Items.([]*jsonschema.Schema); ok {
-		s.Prefix, s.Items = g.wrapAll(tuple), g.wrapEither(c.AdditionalItems)
-	} else if c.Items != nil {
-		s.Items = g.wrapEither(c.Items)
+	switch items := s.Raw.Get("items"); {
+	case items.Is(jsontree.Array):
+		s.Prefix, c.Items = g.listUnder(s, "items")
+		s.Items, c.AdditionalItems = g.schemaOrFlagUnder(s, "additionalItems")
+	case items != nil:
+		s.Items, c.Items = g.under(s, "items")
 	}
-	if leftover := g.wrap(c.UnevaluatedItems); s.Items == nil && leftover != nil && !leftover.Never() {
+	var leftover *Schema
+	leftover, c.UnevaluatedItems = g.under(s, "unevaluatedItems")
+	if s.Items == nil && leftover != nil && !leftover.Never() {
 		s.Items = leftover
 	}
 }
