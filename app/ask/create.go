@@ -41,6 +41,7 @@ func (s *Service) CreateWith(
 	}
 	hashes := idempotencyHashes(compared)
 	var c *candidate
+	var r *lifecycle.Request
 	err = untilFresh(func() (err error) {
 		c, err = s.newCandidate(ctx, p, in, hashes)
 		if err != nil {
@@ -52,8 +53,8 @@ func (s *Service) CreateWith(
 				return err
 			}
 		}
-		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) error {
-			r, err := s.findRepeated(act, hashes)
+		return identity.Do(ctx, s.core, p, identity.RequestsCreate, func(act *identity.Act) (err error) {
+			r, err = s.findRepeated(act, hashes)
 			c.storedBefore = r != nil || c.isStaged()
 			if r == nil && err == nil {
 				r, err = s.insert(act, c, hashes)
@@ -68,9 +69,6 @@ func (s *Service) CreateWith(
 			if err != nil {
 				return err
 			}
-			if !c.storedBefore {
-				out = s.created(r, c)
-			}
 			return also(act.Tx, &r.Request)
 		})
 	})
@@ -83,6 +81,8 @@ func (s *Service) CreateWith(
 			fault.Log(ctx, s.core.Log, err) // the request stands, the sweep goes on, and the result says so
 		}
 		out, err = s.readCreated(context.WithoutCancel(ctx), p, c) // a caller who gave up must still learn that it stands
+	} else {
+		out = s.created(r, c)
 	}
 	if err != nil || !notify.AwaitInvitations(ctx, s.core, c.recipients) {
 		return out, err

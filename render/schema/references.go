@@ -39,12 +39,23 @@ type scope struct {
 
 func newIndex(root *jsontree.Value, declared draft) *index {
 	x := &index{
-		root: root, declared: declared, places: map[*jsontree.Value]place{},
+		root: root, declared: declared, places: make(map[*jsontree.Value]place, countValues(root)),
 		named: map[string][]*jsontree.Value{documentURL: {root}}, dynamicAnchors: map[string]map[*jsontree.Value]*jsontree.Value{},
 	}
 	base, _ := url.Parse(documentURL)
 	x.add(root, place{scope: &scope{url: base, root: root, binding: true}}, true)
 	return x
+}
+
+func countValues(v *jsontree.Value) int {
+	count := 1
+	for _, item := range v.List() {
+		count += countValues(item)
+	}
+	for _, m := range v.Members() {
+		count += countValues(m.Value)
+	}
+	return count
 }
 
 // add takes the values of unknown keywords for schemas too, since a $ref can point there.
