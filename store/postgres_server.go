@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -48,7 +49,8 @@ const heldLocks = `FROM pg_locks JOIN pg_stat_activity USING (pid)
 type postgresServer struct {
 	config *pgconn.Config
 	// space is in the names of the locks and of the channel, so that installations in several schemas of one database keep apart.
-	space int64
+	space         int64
+	poolerChecked atomic.Bool
 
 	mu       sync.Mutex
 	failure  error
@@ -154,7 +156,14 @@ func (p *postgresServer) dial(ctx context.Context, config *pgconn.Config, settin
 	if err != nil {
 		return nil, err
 	}
-	if err := pg.Exec(ctx, sessionSettings+settings).Close(); err != nil {
+	if !p.poolerChecked.Load() {
+		err = refuseTransactionPooler(ctx, pg, config)
+		p.poolerChecked.Store(err == nil)
+	}
+	if err == nil {
+		err = pg.Exec(ctx, sessionSettings+settings).Close()
+	}
+	if err != nil {
 		return nil, errors.Join(err, pg.Close(ctx))
 	}
 	return pg, nil

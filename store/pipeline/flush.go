@@ -3,9 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -86,7 +86,7 @@ func (c *Conn) write(p *pgconn.Pipeline, batch []statement) (toPrepare map[signa
 	for _, s := range batch {
 		name := cmp.Or(c.prepared[s.signature], toPrepare[s.signature])
 		if name == "" {
-			name = "s" + strconv.Itoa(len(c.prepared)+len(toPrepare))
+			name = rand.Text() // behind the wrong kind of pooler, a number would name another client's statement
 			toPrepare[s.signature] = name
 			p.SendPrepare(name, s.sql, s.typeIDs())
 		}
