@@ -30,7 +30,7 @@ var toolKinds = map[string]kind{"name": text, "annotations": object}
 
 // NewFacts describes a call. The annotations may be nil.
 func NewFacts(keyName, toolName string, annotations, arguments *jsontree.Value) Facts {
-	if annotations == nil || annotations.Kind == jsontree.Null {
+	if !annotations.Is(jsontree.Object) {
 		annotations = jsontree.NewObject()
 	}
 	tool := map[string]any{"name": toolName, "annotations": operandOf(annotations)}

@@ -141,7 +141,10 @@ func TestDatesAndTimesAreOrderedByWhatTheyMean(t *testing.T) {
 			"09:00": "true", "9:30": "true", "17:00:00": "true", "17:00:01": "false", "3:00": "false", "11:00 PM": "fails", "2027-01-01": "fails",
 		},
 		`(args.until ?? "9999-12-31") > "2027-01-01"`: {"": "true"},
-		`args.at < "m"`: {"kim": "true", "max": "false", "4711": "true"},
+		`args.at > "2027-02-01T09:30:00Z"`: {
+			"2027-02-01T10:00:00+0100": "false", "2027-02-01 10:00:00+00": "true", "2027-02-01 10:00:00 +01:00": "false",
+			"2027-02-01 10:00:00.5 -0100": "true", "2027-02-01t10:00:00z": "true", "2027-02-01 10:00:00 CET": "fails",
+		},
 	} {
 		for at, want := range cases {
 			got := evaluate(t, source, `{"at":"`+at+`"}`)
@@ -186,11 +189,14 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`args.id == 1234567890123456789`, "rounded", "1:12"},
 		{`args.amount <= "50"`, "without quotes", "1:13"},
 		{`"0.5" < args.amount`, "without quotes", "1:7"},
+		{`args.d < "now"`, "a date as", "1:8"},
+		{`args.p <= "medium"`, "list the values", "1:8"},
+		{`["cc", "bcc"] in keys(args)`, "in after an array", "1:15"},
 		{`args.d < "1e3"`, "without quotes", "1:8"},
-		{`args.amount <= "5,000"`, "as text", "1:13"},
-		{`args.ttl <= "1h"`, "as text", "1:10"},
-		{`args.size <= "50GB"`, "as text", "1:11"},
-		{`args.version >= "v1.10.0"`, "as text", "1:14"},
+		{`args.amount <= "5,000"`, "cannot order", "1:13"},
+		{`args.ttl <= "1h"`, "cannot order", "1:10"},
+		{`args.size <= "50GB"`, "cannot order", "1:11"},
+		{`args.version >= "v1.10.0"`, "cannot order", "1:14"},
 		{`args.day < "31.12.2027"`, `a date as "2027-01-31"`, "1:10"},
 		{`(args.day ?? "") >= "2027-01-01"`, `"" stands where a date`, "1:18"},
 		{`not args.force == nil`, "not (a == b)", "1:16"},

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/expr-lang/expr/parser/lexer"
 )
@@ -199,7 +197,7 @@ func (p *parser) withDefault(sign lexer.Token, value, otherwise *node) *node {
 func (p *parser) equals(sign lexer.Token, left, right *node) *node {
 	if left.isLiteral(null) || right.isLiteral(null) {
 		if !left.kind.mayBe(right.kind) {
-			return p.fail(sign, "nil is compared with what is never missing: test the argument itself, as in args?.cc == nil, or whether len() is 0")
+			return p.fail(sign, "nil is compared with what is never missing: drop the test, test an argument, as in args?.cc == nil, or test whether len() is 0")
 		}
 		return p.apply(sign, bothNull, left, right)
 	}
@@ -221,17 +219,15 @@ func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 	return p.apply(sign, comparison(sign.Value, number, orderNumbers), left, right)
 }
 
-// compareTexts goes by what the quoted side is. With a digit, that stands for a quantity, which the alphabet would put in the wrong order.
+// compareTexts takes only dates and times. The alphabet would put quantities, ranks such as "medium", and "now" in the wrong order.
 func (p *parser) compareTexts(sign lexer.Token, left, right *node, quoted string) *node {
-	if !strings.ContainsFunc(quoted, unicode.IsDigit) {
-		return p.apply(sign, comparison(sign.Value, text, orderTexts), left, right)
-	}
 	for _, format := range timeFormats {
 		if format.fits(quoted) {
 			return p.apply(sign, comparison(sign.Value, text, format.order), p.inFormat(sign, left, format), p.inFormat(sign, right, format))
 		}
 	}
-	return p.fail(sign, `%s would order %q as text, where "1000" is less than "50": write a number without quotes, a date as "2027-01-31", or a time as "09:30"`, sign.Value, quoted)
+	return p.fail(sign, `%s cannot order the text %q: write a number without quotes, a date as "2027-01-31" or a time up to "23:59", or list the values after in`,
+		sign.Value, quoted)
 }
 
 // inFormat returns n, unless it or its default is a quoted text that does not fit.
@@ -247,6 +243,9 @@ func (p *parser) inFormat(at lexer.Token, n *node, format timeFormat) *node {
 
 // lookFor takes a container for an array, unless the condition itself says that it is an object.
 func (p *parser) lookFor(sign lexer.Token, wanted, container *node) *node {
+	if wanted.kind.isCollection() {
+		return p.refuse(sign, "in after an array or an object")
+	}
 	if container.kind == object {
 		return p.apply(sign, inObject, wanted, container)
 	}

@@ -61,8 +61,6 @@ func comparison(sign string, of kind, order func(a, b any) (int, error)) functio
 	})
 }
 
-func orderTexts(a, b any) (int, error) { return strings.Compare(a.(string), b.(string)), nil }
-
 func orderNumbers(a, b any) (int, error) { return cmp.Compare(floatOf(a), floatOf(b)), nil }
 
 // floatOf rounds nothing, since no exact number is beyond 2⁵³.

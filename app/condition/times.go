@@ -13,13 +13,16 @@ type timeFormat struct {
 }
 
 var timeFormats = []timeFormat{
-	{`a date such as "2027-01-31"`, []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01"}},
+	{`a date such as "2027-01-31"`, []string{
+		"2006-01", time.DateOnly, "2006-01-02T15:04", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", time.RFC3339,
+		"2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05 Z07:00", "2006-01-02T15:04:05 Z0700",
+	}},
 	{`a time such as "09:30"`, []string{"15:04", time.TimeOnly}},
 }
 
 // read puts a text that names no zone in the given one.
 func (f timeFormat) read(written string, zone *time.Location) (point time.Time, fits bool) {
-	written = strings.Replace(written, " ", "T", 1)
+	written = strings.Replace(strings.ToUpper(written), " ", "T", 1)
 	for _, layout := range f.layouts {
 		parsed, err := time.ParseInLocation(layout, written, zone)
 		if err == nil {
@@ -41,6 +44,6 @@ func (f timeFormat) order(a, b any) (int, error) {
 	if !firstFits || !secondFits {
 		return 0, fmt.Errorf("another text stands where %s is needed", f.name)
 	}
-	first, _ = f.read(a.(string), second.Location())
+	first, _ = f.read(a.(string), second.Location()) // again, now that the other's zone is known
 	return first.Compare(second), nil
 }

@@ -59,7 +59,7 @@ func TestAConditionKnowsAKeyAsTheGateSpellsIt(t *testing.T) {
 
 func TestAToolWithoutAnnotationsHasAnEmptyObject(t *testing.T) {
 	g := gateWith(t, deny(`len(tool.annotations) == 0`), allow(""))
-	for annotations, want := range map[string]config.Effect{``: config.Deny, `null`: config.Deny, `{}`: config.Deny, `{"title":"a"}`: config.Allow} {
+	for annotations, want := range map[string]config.Effect{``: config.Deny, `null`: config.Deny, `false`: config.Deny, `{}`: config.Deny, `{"title":"a"}`: config.Allow} {
 		ruling := g.Judge("bot", Tool{Name: "refund", Annotations: wire.JSON(annotations)}, jsontree.NewObject())
 		if ruling.Effect != want {
 			t.Errorf("%q: %s, want %s", annotations, ruling.Effect, want)
