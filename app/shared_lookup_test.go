@@ -73,3 +73,28 @@ func TestOnlyItsOwnLinkSharesALookup(t *testing.T) {
 	equal(t, len(s.status(second).Responses), 1)
 	s.post(second.URL+"a", url.Values{render.InputRevision: {"1"}}).is(404)
 }
+
+func TestAPostThatFailsShowsNothingErasedFromASharedLookup(t *testing.T) {
+	for failure, send := range map[string]func(s *site, link string, post url.Values) reply{
+		"unreadable": func(s *site, link string, _ url.Values) reply {
+			return s.send("POST", link, "a=%zz", "Content-Type", "application/x-www-form-urlencoded")
+		},
+		"from another site": func(s *site, link string, post url.Values) reply {
+			return s.post(link, post, "Sec-Fetch-Site", "cross-site")
+		},
+		"while writes fail": func(s *site, link string, post url.Values) reply {
+			other := s.anotherProcess()
+			other.run(other.either("PRAGMA user_version = 1000", "UPDATE data_format SET version = 1000"))
+			return s.post(link, post).says("York")
+		},
+	} {
+		t.Run(failure, func(t *testing.T) {
+			s := start(t)
+			c := s.create(cityPoll)
+			page := s.visit(c.URL).page()
+			s.post(c.URL, page.Submit()).is(422)
+			s.close(c, "?erase=true").is(200)
+			lacks(t, send(s, c.URL, page.Fill("City", "York").Submit()).is(404).body, "zq-first")
+		})
+	}
+}

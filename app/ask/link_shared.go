@@ -13,7 +13,7 @@ import (
 
 const sharedLookupAge = 100 * time.Millisecond
 
-// SharedLink is LinkWithSignIn for a page that is being sent. What it returns may be shown only once Confirm, Reread or Submit has checked it.
+// SharedLink is LinkWithSignIn for a page that is being sent. What it returns may be shown only once Unshared, Reread or Submit has checked it.
 func (s *Service) SharedLink(ctx context.Context, token, cookie string) (*Link, error) {
 	now := s.core.Now()
 	if last := s.lastOpenLink.Load(); last != nil && last.servesFor(token, now) {
@@ -40,8 +40,8 @@ func (l *Link) servesFor(token string, now time.Time) bool {
 	return age >= 0 && age < sharedLookupAge && bytes.Equal(l.hash, keyring.Hash(token))
 }
 
-// Confirm returns a link that has had a lookup of its own. Its post goes on, and keeps the time of its arrival.
-func (s *Service) Confirm(ctx context.Context, l *Link) (*Link, error) {
+// Unshared returns a link that has had a lookup of its own. Its post goes on, and keeps the time of its arrival.
+func (s *Service) Unshared(ctx context.Context, l *Link) (*Link, error) {
 	if !l.shared {
 		return l, nil
 	}

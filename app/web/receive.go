@@ -39,8 +39,11 @@ func (v *visit) receive() error {
 		return err
 	}
 	form.SpreadFiles(post)
-	if err := v.confirmLink(post); err != nil {
-		return err
+	// A shared lookup may be of an earlier revision than the page, and a bot's post meets no write that would check it.
+	if revisionIn(post) != v.link.Request.Revision || post.Get(render.InputHoneypot) != "" {
+		if err := v.unshareLink(); err != nil {
+			return err
+		}
 	}
 	v.link = v.link.FromPage(post.Get(render.InputNonce))
 	action := post.Get(form.ActionName)
@@ -65,16 +68,20 @@ func (v *visit) receive() error {
 	return p.submit() // even if the link is refused: it may be the answer that was recorded, sent twice
 }
 
-// confirmLink leaves a shared lookup only to a post that goes on to a write or a reread, and is from the same revision.
-func (v *visit) confirmLink(post url.Values) error {
-	if revisionIn(post) == v.link.Request.Revision && post.Get(render.InputHoneypot) == "" {
+// unshareLink gives the visit a lookup of its own, if it has shared one. If that fails, it is left without a link.
+func (v *visit) unshareLink() error {
+	if v.link == nil {
 		return nil
 	}
-	link, err := v.Ask.Confirm(v.r.Context(), v.link)
-	if err == nil {
-		v.useLink(link)
+	own, err := v.Ask.Unshared(v.r.Context(), v.link)
+	if err != nil {
+		v.link = nil
+		return err
 	}
-	return err
+	if own != v.link {
+		v.useLink(own)
+	}
+	return nil
 }
 
 // reread brings the visit's link up to date.
@@ -82,6 +89,7 @@ func (v *visit) reread() error {
 	now, err := v.Ask.Reread(v.r.Context(), v.link)
 	if err == nil {
 		v.link = now
+		v.announceSuccessor()
 	}
 	return err
 }
@@ -231,6 +239,9 @@ func (p *posting) refuse(err error, sheet *form.Sheet) error {
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.uncertain"))
 	}
 	if e.Code == fault.Unavailable || e.Code == fault.Internal {
+		if _, gone := p.Ask.Unshared(p.r.Context(), p.link); fault.Is(gone, fault.NotFound) {
+			return gone
+		}
 		return p.redraw(fault.Explain(p.r.Context(), p.Log, err).Code.Status(), p.locale.T("page.unavailable"))
 	}
 	notPassedOn, _ := errors.AsType[*ask.PassError](err)

@@ -123,7 +123,7 @@ func (v *visit) typedForNoLink() []form.Aside {
 	if v.r.Method != http.MethodPost || v.origins.Check(v.r) != nil { // another site must not put its words on our page
 		return nil
 	}
-	if v.bodyType() == "application/x-www-form-urlencoded" {
+	if v.bodyType() == formType {
 		_ = wire.ParseForm(v.w, v.r, maxFormBytes) // what cannot be read cannot be shown
 	}
 	post := v.r.PostForm

@@ -97,9 +97,13 @@ func (d *door) withLink(action func(*visit) error) http.HandlerFunc {
 		if err == nil {
 			err = action(v)
 		}
-		if err != nil {
-			v.fail(err)
+		if err == nil {
+			return
 		}
+		if gone := v.unshareLink(); fault.Is(gone, fault.NotFound) { // the failure's page would show what has been deleted
+			err = gone
+		}
+		v.fail(err)
 	}
 }
 
