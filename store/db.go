@@ -85,7 +85,9 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 			return err
 		}
 		defer c.endRead()
-		return fn(&Tx{conn: c})
+		tx := &Tx{conn: c}
+		defer tx.end()
+		return fn(tx)
 	}))
 }
 

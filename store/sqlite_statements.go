@@ -21,7 +21,7 @@ type sqliteStatement interface {
 	io.Closer
 }
 
-func (s *sqliteSession) compile(query string) (sqliteStatement, error) {
+func (s *sqliteSession) prepare(query string) (sqliteStatement, error) {
 	stmt, err := s.conn.Prepare(query)
 	if err != nil {
 		return nil, err
@@ -29,30 +29,34 @@ func (s *sqliteSession) compile(query string) (sqliteStatement, error) {
 	return stmt.(sqliteStatement), nil
 }
 
-// prepare returns a statement that is kept, and its arguments as the driver takes them.
-func (s *sqliteSession) prepare(query string, args []any) (stmt sqliteStatement, values []driver.NamedValue, err error) {
+// kept returns a statement that is prepared only once.
+func (s *sqliteSession) kept(query string) (sqliteStatement, error) {
+	if stmt := s.statements[query]; stmt != nil {
+		return stmt, nil
+	}
+	stmt, err := s.prepare(query)
+	if err == nil {
+		s.statements[query] = stmt
+	}
+	return stmt, err
+}
+
+func driverValues(args []any) (values []driver.NamedValue, err error) {
 	values = make([]driver.NamedValue, len(args))
 	for i, arg := range args {
 		values[i].Ordinal = i + 1
 		values[i].Value, err = driver.DefaultParameterConverter.ConvertValue(arg)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	stmt = s.statements[query]
-	if stmt == nil {
-		stmt, err = s.compile(query)
-		if err != nil {
-			return nil, nil, err
-		}
-		s.statements[query] = stmt
-	}
-	return stmt, values, nil
+	return values, nil
 }
 
 func (s *sqliteSession) run(query string, args ...any) (driver.Result, error) {
-	stmt, values, err := s.prepare(query, args)
-	if err != nil {
+	stmt, stmtErr := s.kept(query)
+	values, valuesErr := driverValues(args)
+	if err := cmp.Or(stmtErr, valuesErr); err != nil {
 		return nil, err
 	}
 	return stmt.ExecContext(context.Background(), values)
@@ -65,7 +69,7 @@ func (s *sqliteSession) script(statements string) error {
 
 // scriptUntil is script for long work, which ends when ctx does.
 func (s *sqliteSession) scriptUntil(ctx context.Context, statements string) error {
-	stmt, err := s.compile(statements)
+	stmt, err := s.prepare(statements)
 	if err != nil {
 		return err
 	}
@@ -102,8 +106,9 @@ func (s *sqliteSession) query(visit func(scanFunc) (bool, error), query string, 
 
 // queryUntil is query for long work, which ends when ctx does.
 func (s *sqliteSession) queryUntil(ctx context.Context, visit func(scanFunc) (bool, error), query string, args ...any) (err error) {
-	stmt, values, err := s.prepare(query, args)
-	if err != nil {
+	stmt, stmtErr := s.kept(query)
+	values, valuesErr := driverValues(args)
+	if err := cmp.Or(stmtErr, valuesErr); err != nil {
 		return err
 	}
 	rows, err := stmt.QueryContext(ctx, values)

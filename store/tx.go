@@ -25,6 +25,9 @@ type Tx struct {
 // keylessTx returns a session's Tx for work that reads and writes no sealed value.
 func keylessTx(s session) *Tx { return &Tx{conn: &conn{session: s}} }
 
+// end has any later use panic. That would else run on a connection which another goroutine has by then.
+func (tx *Tx) end() { tx.conn = nil }
+
 // changing returns the session for a statement that changes rows.
 func (tx *Tx) changing() session {
 	tx.seen = seenRows{}

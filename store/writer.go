@@ -180,6 +180,7 @@ func (w *writer) waiting() *write {
 // finish gives a caller its result. Even a refusal may rest on an earlier write of a group that is now lost.
 func (job *write) finish(groupErr error) {
 	job.err = cmp.Or(groupErr, job.err)
+	job.tx.end()
 	close(job.done)
 }
 

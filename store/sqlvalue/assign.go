@@ -9,7 +9,7 @@ import (
 	"reflect"
 )
 
-// Assign stores a column's value where target points. It refuses one that does not fit there unchanged.
+// Assign stores a column's value where target points. It refuses one of another kind, or out of range.
 func Assign(target any, value driver.Value) error {
 	if scanner, ok := target.(sql.Scanner); ok {
 		return scanner.Scan(value)
