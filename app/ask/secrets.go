@@ -36,12 +36,14 @@ func (v *requestReview) harmlessValue(pointer, text string) string {
 
 // checkSchema looks at what a schema asks, where form looks at how.
 func (v *requestReview) checkSchema(source string) {
-	if parsed := jsontree.Stored(source); parsed != nil {
-		schema.Respell(parsed)
-		v.pastSlots("/schema", parsed)
-		for _, found := range secretcheck.InSchema(parsed) {
-			v.Faults.AddAs(fault.AsksForSecret, "/schema"+found.Pointer, secretAdvice, found.Kind)
-		}
+	parsed, malformed := jsontree.Parse([]byte(source))
+	if malformed != nil { // there is none, or form has refused it
+		return
+	}
+	schema.Respell(parsed)
+	v.pastSlots("/schema", parsed)
+	for _, found := range secretcheck.InSchema(parsed) {
+		v.Faults.AddAs(fault.AsksForSecret, "/schema"+found.Pointer, secretAdvice, found.Kind)
 	}
 }
 

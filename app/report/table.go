@@ -92,7 +92,7 @@ func NewTable(l Layout) *Table {
 func (t *Table) Row(r *wire.Response) []Cell {
 	var data *jsontree.Value
 	if r.Decision != wire.DecisionDeclined {
-		data, _ = jsontree.Parse(r.Data) // it was parsed before it was stored
+		data = jsontree.Stored(string(r.Data))
 	}
 	cells := make([]Cell, len(t.Columns))
 	for i := range t.Columns {

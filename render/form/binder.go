@@ -52,6 +52,7 @@ type binder struct {
 	verb, target string          // of the button that was pressed
 	focus        string          // the id of what that button brought up
 	nodes, bytes int             // on the page so far
+	pointerBytes int             // of those nodes
 	zoned        bool            // some node depends on the time zone
 	typed        jsontree.Budget // of the boxes that take JSON
 }
@@ -63,6 +64,8 @@ type position struct {
 	label   string
 	purpose purpose
 	depth   int
+	// keyBytes is the length of all the keys that lead here, which its pointer will repeat.
+	keyBytes int
 
 	start     *jsontree.Value
 	prefilled bool // start is the prefill's, not a default
@@ -82,7 +85,7 @@ type position struct {
 // below returns the place of a child, with what it inherits.
 func (p position) below(s set, suffix string, start *jsontree.Value) position {
 	return position{
-		set: s, id: p.id + suffix, depth: p.depth + 1,
+		set: s, id: p.id + suffix, depth: p.depth + 1, keyBytes: p.keyBytes,
 		start: start, prefilled: p.prefilled && start != nil, fresh: p.fresh, readOnly: p.readOnly,
 	}
 }
@@ -110,7 +113,8 @@ func (f *Form) bind(b *binder, start *jsontree.Value) *Node {
 func (b *binder) bind(p position) *Node {
 	fl := b.form.field(p.set)
 	b.nodes++
-	if b.nodes > maxNodes || b.bytes > maxPage || p.depth > jsontree.MaxDepth {
+	b.pointerBytes += p.keyBytes
+	if b.nodes > maxNodes || b.bytes > maxPage || b.pointerBytes > maxPointerBytes || p.depth > jsontree.MaxDepth {
 		b.form.graph.Budget.Exhaust()
 		return &Node{ID: p.id, base: fl, field: fl, needed: p.required}
 	}

@@ -19,12 +19,13 @@ import (
 
 // The limits on a form.
 const (
-	MaxAnswerBytes = 1_000_000
-	maxFields      = 2000       // in the first drawing
-	maxRows        = 200        // in one list
-	maxNodes       = 20_000     // on a page, once rows have been added
-	maxPage        = 16_000_000 // bytes; a long enum or description may be used by every field
-	maxWeight      = 30_000     // of the fields that a form keeps
+	MaxAnswerBytes  = 1_000_000
+	maxFields       = 2000       // in the first drawing
+	maxRows         = 200        // in one list
+	maxNodes        = 20_000     // on a page, once rows have been added
+	maxPage         = 16_000_000 // bytes; a long enum or description may be used by every field
+	maxPointerBytes = 32_000_000 // of all its nodes; a long key may stand above thousands
+	maxWeight       = 30_000     // of the fields that a form keeps
 )
 
 // Form is a compiled schema. It is safe for concurrent use.

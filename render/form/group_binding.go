@@ -48,6 +48,7 @@ func (b *binder) member(p position, fl *field, m *member, s *shaping) (n *Node) 
 	at := p.below(m.set, "_"+m.token, p.start.Get(m.key)).require(m.required, p)
 	at.label, at.purpose, at.inTree = m.label, m.purpose, p.prefilled && fl.recursive
 	at.answered, at.lock = p.prefilled && b.Correction != nil, p.lock.below(m.key)
+	at.keyBytes += len(m.key)
 	if s == nil {
 		n = b.bind(at)
 	} else {

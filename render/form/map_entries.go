@@ -36,19 +36,20 @@ func (b *binder) entries(n *Node, p position, given []jsontree.Member) {
 
 func (b *binder) entry(object *Node, p position, r row, startKey, startValue *jsontree.Value) *Node {
 	fl := object.field
-	bind := func(s set, part string, start *jsontree.Value, l *lock) *Node {
+	bind := func(s set, part, under string, start *jsontree.Value, l *lock) *Node {
 		at := p.below(s, r.suffix+"--"+part, start)
 		at.label, at.fresh, at.row, at.required = b.Locale.T("form."+part), r.fresh, true, true
 		at.lock = l
+		at.keyBytes += len(under)
 		return b.bind(at)
 	}
 	var keyLock *lock
 	if p.lock != nil {
 		keyLock = &lock{earlier: startKey}
 	}
-	key := bind(fl.keys, "key", startKey, keyLock)
+	key := bind(fl.keys, "key", "", startKey, keyLock)
 	key.Reshapes = slices.ContainsFunc(fl.parts, func(p *schema.Schema) bool { return len(p.Patterned) > 0 })
-	value := bind(b.form.entry(fl, key.value.Str()), "value", startValue, p.lock.below(startKey.Str()))
+	value := bind(b.form.entry(fl, key.value.Str()), "value", key.value.Str(), startValue, p.lock.below(startKey.Str()))
 	value.key = key.value.Str()
 	if key.value != nil {
 		b.addEntry(object, key, value)

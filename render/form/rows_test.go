@@ -88,6 +88,16 @@ func TestRowsAreLimited(t *testing.T) {
 	}
 }
 
+func TestALongKeyAboveManyRowsIsTooMuchToCheck(t *testing.T) {
+	v := open(t, `{"type":"object","additionalProperties":`+listOf(integer)+`}`, prefill(`{"a":[`+strings.Repeat("1,", 199)+`1]}`))
+	for length, want := range map[int][]string{5000: nil, 500_000: {": Shorten or simplify your answer: it takes too long to check"}} {
+		_, sheet := v.form.Read(v.env, v.Fill("Name", strings.Repeat("k", length)).Submit())
+		if got := faultTexts(sheet.Faults); !slices.Equal(got, want) {
+			t.Errorf("a key of %d bytes gives %.200q", length, got)
+		}
+	}
+}
+
 func TestTickedOptionsBecomeRows(t *testing.T) {
 	v := open(t, listOf(`{"enum":["tea","jam"]}`))
 	v.Pick("jam")

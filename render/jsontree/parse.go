@@ -31,9 +31,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Detail }
 
-// Parse reads one JSON value. It refuses duplicate keys, and values too deep
-// or numbers too large to be safe to work on.
-func Parse(data []byte) (*Value, *Error) { return new(Budget).parse(data, math.MaxInt) }
+// Parse reads one JSON value. It refuses duplicate keys, and what is not safe
+// to work on: values too deep, numbers too large, and keys too long for all that is under them.
+func Parse(data []byte) (*Value, *Error) { return new(Budget).parseInput(data, math.MaxInt) }
 
 // MaxValues is how many values a Budget reads. Parsed and validated, each takes some hundred bytes, however short it is written.
 const MaxValues = 50_000
@@ -42,10 +42,32 @@ const MaxValues = 50_000
 type Budget struct{ values int }
 
 // Parse is the package's Parse, but refuses more than MaxValues over all its calls.
-func (b *Budget) Parse(data []byte) (*Value, *Error) { return b.parse(data, MaxValues) }
+func (b *Budget) Parse(data []byte) (*Value, *Error) { return b.parseInput(data, MaxValues) }
 
 // Spent reports whether it has refused a text for that.
 func (b *Budget) Spent() bool { return b.values > MaxValues }
+
+// parseInput bounds the pointers to a text's values, since checking them takes one for each, and each repeats all the keys above it.
+func (b *Budget) parseInput(data []byte, most int) (*Value, *Error) {
+	const pointerBytesForAny, pointerBytesForEachByte = 1_000_000, 64
+	v, err := b.parse(data, most)
+	if err == nil && v.pointerBytes(0) > pointerBytesForAny+pointerBytesForEachByte*len(data) {
+		return nil, &Error{Detail: "This has thousands of values under very long keys. Shorten the keys."}
+	}
+	return v, err
+}
+
+// pointerBytes adds up the lengths of the pointers to v and to all in it, without their indexes.
+func (v *Value) pointerBytes(own int) int {
+	total := own
+	for _, item := range v.Items {
+		total += item.pointerBytes(own)
+	}
+	for _, m := range v.members {
+		total += m.Value.pointerBytes(own + len(m.Key))
+	}
+	return total
+}
 
 type parser struct {
 	jsontext.Decoder
@@ -179,6 +201,6 @@ func Stored(text string) *Value {
 	if text == "" {
 		return nil
 	}
-	value, _ := Parse([]byte(text))
+	value, _ := new(Budget).parse([]byte(text), math.MaxInt)
 	return value
 }

@@ -42,6 +42,26 @@ func TestParseRefuses(t *testing.T) {
 	}
 }
 
+func TestOnlyManyValuesUnderALongKeyAreRefusedAndOnlyAsInput(t *testing.T) {
+	under := func(keyBytes, values int) string {
+		return `{"` + strings.Repeat("k", keyBytes) + `":[0` + strings.Repeat(",0", values-1) + `]}`
+	}
+	for _, sound := range []string{under(500_000, 20), under(100, 45_000), under(1000, 1000)} {
+		if _, err := new(jsontree.Budget).Parse([]byte(sound)); err != nil {
+			t.Errorf("%d bytes: %v", len(sound), err)
+		}
+	}
+	costly := under(50_000, 4000)
+	_, asAnswer := new(jsontree.Budget).Parse([]byte(costly))
+	_, asSchema := jsontree.Parse([]byte(costly))
+	if asAnswer == nil || asSchema == nil || !strings.Contains(asAnswer.Detail, "long keys") {
+		t.Errorf("got %v and %v", asAnswer, asSchema)
+	}
+	if string(jsontree.Stored(costly).JSON()) != costly {
+		t.Error("what was stored does not open")
+	}
+}
+
 func TestEqualGoesByMeaning(t *testing.T) {
 	for _, c := range []struct {
 		a, b  string

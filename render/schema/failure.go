@@ -14,9 +14,9 @@ import (
 
 // Failure is one keyword that a value does not meet.
 type Failure struct {
-	Pointer string     // of the value, but with empty keys left out
-	Schema  *Schema    // nil if the failure only groups its causes
-	Keyword string     // "" where the schema is false
+	Pointer string // of the value, but with empty keys left out
+	Schema  *Schema
+	Keyword string     // "" where the schema is false, or the failure only groups its causes
 	Causes  []*Failure // of a union: one for each branch, or none if several branches of a oneOf hold
 }
 
@@ -27,7 +27,7 @@ func (f *Failure) Error() string {
 // OnlyWraps is true of a failure such as that of $ref or allOf, whose causes say it all.
 func (f *Failure) OnlyWraps() bool {
 	speaksForItself := f.Keyword == "anyOf" || f.Keyword == "oneOf" || f.Keyword == "minContains"
-	return f.Schema == nil || len(f.Causes) > 0 && !speaksForItself
+	return len(f.Causes) > 0 && !speaksForItself
 }
 
 // Validate checks a value against the root. Its error is a *Failure, unless the budget ran out.

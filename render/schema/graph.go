@@ -10,6 +10,9 @@ import (
 	"sayso/render/jsontree"
 )
 
+// maxSubschemas counts those that the normaliser has added too.
+const maxSubschemas = 12_000
+
 // Graph is all the subschemas of one document. They share one Budget, so only
 // one caller may use them at a time.
 type Graph struct {
@@ -39,7 +42,7 @@ func newGraph(doc *document) (*Graph, *Error) {
 	}
 	g.Budget.Reset()
 	g.inventBasics()
-	g.Root = g.schemaOf(doc.normal, "")
+	g.Root = g.schemaOf(doc.normal)
 	fanOuts := map[*Schema]int{}
 	for _, s := range g.schemas {
 		g.fanOut(s, fanOuts)
@@ -72,16 +75,17 @@ func (g *Graph) fail(refusal *Error) {
 	}
 }
 
-// schemaOf returns the schema for a normalised one. around is the pointer of the schema that has it, for one that the author did not write.
-func (g *Graph) schemaOf(normal *jsontree.Value, around string) *Schema {
+// schemaOf returns the schema for a normalised one.
+func (g *Graph) schemaOf(normal *jsontree.Value) *Schema {
 	if known := g.byNormal[normal]; known != nil {
 		return known
 	}
-	s := g.newSchema(ownRules(normal, g.doc.declared))
-	s.Raw, s.Pointer = normal, around
-	if origin := g.doc.origins[normal]; origin != nil {
-		s.Pointer = g.doc.pointerTo(origin)
+	if len(g.schemas) == maxSubschemas {
+		g.fail(Refuse("", "The schema has more than %d subschemas, which is the limit. Split it over several requests.", maxSubschemas))
+		return g.Anything
 	}
+	s := g.newSchema(ownRules(normal, g.doc.declared))
+	s.Raw, s.Pointer = normal, g.doc.pointerTo(g.doc.origins[normal])
 	s.Pattern, s.TimeLimits = g.doc.patterns[normal], timeLimitsOf(normal)
 	s.compiled.Location = "#" + strconv.Itoa(len(g.schemas)) // see keywordOf
 	s.compiled.Extensions = map[string]jsonschema.ExtSchema{"sayso": extension{s}}

@@ -299,13 +299,13 @@ func (n *normaliser) byKey(v *jsontree.Value, read func(*jsontree.Value) *jsontr
 	return entries
 }
 
-// byPattern reads patternProperties, with numbers standing in for its keys.
+// byPattern reads patternProperties, and keeps the entries whose pattern is sound.
 func (n *normaliser) byPattern(v *jsontree.Value) *jsontree.Value {
 	entries := jsontree.NewObject()
-	for i, m := range n.byKey(v, n.schema).Members() {
+	for _, m := range n.byKey(v, n.schema).Members() {
 		if p := n.pattern(m.Key, v.Get(m.Key)); p != nil {
 			n.keyPatterns[m.Value] = p
-			entries.Set(strconv.Itoa(i), m.Value)
+			entries.Set(m.Key, m.Value)
 		}
 	}
 	return entries

@@ -22,7 +22,7 @@ type normaliser struct {
 	byWritten  map[*jsontree.Value]*subschema
 	origins    map[*jsontree.Value]*jsontree.Value // a normalised schema → the written value that it stems from
 	targets    map[*jsontree.Value]*jsontree.Value // the value of a normalised $ref → the normalised schema
-	// The validator knows only RE2, so it is shown no patterns. They are kept by
+	// The validator knows only RE2, so its extension matches the patterns. They are kept by
 	// normalised schema, and for patternProperties by the schema of each entry.
 	patterns, keyPatterns map[*jsontree.Value]*Pattern
 	searches              map[string]*anchorSearch // by the name of a dynamic anchor

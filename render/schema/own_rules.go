@@ -75,7 +75,7 @@ func countOf(v *jsontree.Value) int {
 	return count
 }
 
-// compiledChecks names those that only the validator's compiler can put in a schema. Each is empty unless the validator knows it.
+// compiledChecks names the checks that only the validator's compiler can put in a schema. Each is empty unless the validator knows it.
 type compiledChecks struct{ format, encoding, mediaType string }
 
 // templates has a *jsonschema.Schema for each compiledChecks that has been needed.
@@ -107,7 +107,7 @@ func (checks compiledChecks) compile() *jsonschema.Schema {
 	source.Set("format", jsontree.NewString(checks.format))
 	source.Set("contentEncoding", jsontree.NewString(checks.encoding))
 	source.Set("contentMediaType", jsontree.NewString(checks.mediaType))
-	// The compiler words an enum's error too. One with no words would pass for a mere group of errors, and be dropped.
+	// Only the compiler can set the message of an enum's error, and the validator drops an error that has none.
 	source.Set("enum", jsontree.NewArray(jsontree.NewObject()))
 
 	compiler := jsonschema.NewCompiler()

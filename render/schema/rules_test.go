@@ -97,3 +97,27 @@ func TestEveryKeywordWithARuleHasACase(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLimitOnSubschemasCountsThoseThatAreAdded(t *testing.T) {
+	tuple := func(item string, count int) []byte {
+		return []byte(`{"prefixItems":[` + strings.Repeat(item+",", count-1) + item + `]}`)
+	}
+	if _, err := schema.Compile(tuple(`{}`, 11_999), schema.Reading{}); err != nil {
+		t.Error(err)
+	}
+	for _, source := range [][]byte{tuple(`{}`, 12_000), tuple(`{"nullable":true,"const":1}`, 4100)} {
+		_, err := schema.Compile(source, schema.Reading{})
+		if err == nil || !strings.Contains(issuesOf(nil, err)[0].Detail, "12000 subschemas") {
+			t.Errorf("%.60s: got %v", source, err)
+		}
+	}
+}
+
+func TestOnlyAStoredSchemaMayHaveManySubschemasUnderALongKey(t *testing.T) {
+	source := []byte(`{"properties":{"` + strings.Repeat("k", 2000) + `":{"prefixItems":[` + strings.Repeat("{},", 1000) + `{}]}}}`)
+	_, asNew := schema.Compile(source, schema.Reading{})
+	_, asStored := schema.Compile(source, schema.StoredReadings()[0])
+	if asNew == nil || asStored != nil {
+		t.Errorf("got %v as a new one, and %v as a stored one", asNew, asStored)
+	}
+}

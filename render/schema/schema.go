@@ -100,10 +100,8 @@ func (s *Schema) Never() bool {
 	if s.Not != nil {
 		return s.Not.Raw.True() || s.Not.Raw.Is(jsontree.Object) && len(s.Not.Raw.Members()) == 0 && s.Not.Pattern == nil
 	}
-	return s.isFalse()
+	return s.compiled.Always != nil && !*s.compiled.Always
 }
-
-func (s *Schema) isFalse() bool { return s.compiled.Always != nil && !*s.compiled.Always }
 
 // Definition returns the name under which s is defined, if it is a definition.
 func (s *Schema) Definition() string {

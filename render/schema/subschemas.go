@@ -26,14 +26,14 @@ func (g *Graph) under(s *Schema, keyword string) (*Schema, *jsonschema.Schema) {
 	if normal == nil {
 		return nil, nil
 	}
-	sub := g.schemaOf(normal, s.Pointer)
+	sub := g.schemaOf(normal)
 	return sub, sub.compiled
 }
 
 // listUnder is under for a keyword that has a list.
 func (g *Graph) listUnder(s *Schema, keyword string) (list []*Schema, compiled []*jsonschema.Schema) {
 	for _, normal := range s.Raw.Get(keyword).List() {
-		sub := g.schemaOf(normal, s.Pointer)
+		sub := g.schemaOf(normal)
 		list, compiled = append(list, sub), append(compiled, sub.compiled)
 	}
 	return list, compiled
@@ -55,7 +55,7 @@ func (g *Graph) schemaOrFlagUnder(s *Schema, keyword string) (*Schema, any) {
 func (g *Graph) linkCombinations(s *Schema) {
 	c := s.compiled
 	if ref := s.Raw.Get("$ref"); ref != nil {
-		target := g.schemaOf(g.doc.targets[ref], s.Pointer)
+		target := g.schemaOf(g.doc.targets[ref])
 		s.Always, c.Ref = []*Schema{target}, target.compiled
 	}
 	var all, one, some []*Schema
@@ -101,36 +101,32 @@ func (g *Graph) linkDependents(s *Schema) {
 	c := s.compiled
 	c.Dependencies, c.DependentRequired, c.DependentSchemas = map[string]any{}, map[string][]string{}, map[string]*jsonschema.Schema{}
 	dependents := map[string][]*Schema{}
-	add := func(m jsontree.Member) *jsonschema.Schema {
-		dependent := g.dependentOf(m.Value, s.Pointer)
-		dependents[m.Key] = append(dependents[m.Key], dependent)
-		return dependent.compiled
+	requireKeys := func(m jsontree.Member) []string {
+		keys := m.Value.Strings()
+		dependents[m.Key] = append(dependents[m.Key], g.requiring(keys))
+		return keys
+	}
+	applySchema := func(m jsontree.Member) *jsonschema.Schema {
+		sub := g.schemaOf(m.Value)
+		dependents[m.Key] = append(dependents[m.Key], sub)
+		return sub.compiled
 	}
 	for _, m := range older.Members() {
-		dependent := add(m)
 		if m.Value.Is(jsontree.Array) {
-			c.Dependencies[m.Key] = dependent.Required
+			c.Dependencies[m.Key] = requireKeys(m)
 		} else {
-			c.Dependencies[m.Key] = dependent
+			c.Dependencies[m.Key] = applySchema(m)
 		}
 	}
 	for _, m := range required.Members() {
-		c.DependentRequired[m.Key] = add(m).Required
+		c.DependentRequired[m.Key] = requireKeys(m)
 	}
 	for _, m := range schemas.Members() {
-		c.DependentSchemas[m.Key] = add(m)
+		c.DependentSchemas[m.Key] = applySchema(m)
 	}
 	for _, key := range slices.Sorted(maps.Keys(dependents)) {
 		s.Conditions = append(s.Conditions, &Condition{Keys: []string{key}, Then: dependents[key]})
 	}
-}
-
-// dependentOf takes a list of required keys, or a schema.
-func (g *Graph) dependentOf(normal *jsontree.Value, around string) *Schema {
-	if normal.Is(jsontree.Array) {
-		return g.requiring(normal.Strings())
-	}
-	return g.schemaOf(normal, around)
 }
 
 func (g *Graph) linkObject(s *Schema) {
@@ -139,7 +135,7 @@ func (g *Graph) linkObject(s *Schema) {
 		c.Properties = make(map[string]*jsonschema.Schema, len(properties.Members()))
 	}
 	for _, m := range properties.Members() {
-		sub := g.schemaOf(m.Value, s.Pointer)
+		sub := g.schemaOf(m.Value)
 		s.Properties = append(s.Properties, Property{m.Key, sub})
 		c.Properties[m.Key] = sub.compiled
 	}
@@ -147,7 +143,7 @@ func (g *Graph) linkObject(s *Schema) {
 	s.Leftover, c.UnevaluatedProperties = g.under(s, "unevaluatedProperties")
 	s.Names, c.PropertyNames = g.under(s, "propertyNames")
 	for _, m := range s.Raw.Get("patternProperties").Members() {
-		s.Patterned = append(s.Patterned, PatternProperty{pattern: g.doc.keyPatterns[m.Value], Schema: g.schemaOf(m.Value, s.Pointer)})
+		s.Patterned = append(s.Patterned, PatternProperty{pattern: g.doc.keyPatterns[m.Value], Schema: g.schemaOf(m.Value)})
 	}
 	if s.Patterned != nil {
 		c.AdditionalProperties = nil // validatePatterned takes it over
