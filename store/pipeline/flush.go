@@ -86,7 +86,7 @@ func (c *Conn) write(p *pgconn.Pipeline, batch []statement) (toPrepare map[signa
 	for _, s := range batch {
 		name := cmp.Or(c.prepared[s.signature], toPrepare[s.signature])
 		if name == "" {
-			name = rand.Text() // behind the wrong kind of pooler, a number would name another client's statement
+			name = "s" + rand.Text()[:12] // behind the wrong kind of pooler, a number would name another client's statement
 			toPrepare[s.signature] = name
 			p.SendPrepare(name, s.sql, s.typeIDs())
 		}
