@@ -124,7 +124,7 @@ func (v *requestReview) fill(c *candidate, in wire.CreateInput) {
 	}
 	v.checkMode(in)
 	c.form = v.form(lifecycle.Schema(c.content, in.IsApproval()))
-	v.checkSchema(c.content.Schema)
+	v.checkSchema(c.content.Schema, c.form)
 	prefill := v.json("/prefill", in.Prefill)
 	v.prefill("/prefill", c.form, nil, prefill)
 	c.content.Prefill, c.content.Sections = string(prefill.JSON()), v.sections(c.form, in.Sections)

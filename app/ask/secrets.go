@@ -34,13 +34,18 @@ func (v *requestReview) harmlessValue(pointer, text string) string {
 	return v.harmless(pointer, text)
 }
 
-// checkSchema looks at what a schema asks, where form looks at how.
-func (v *requestReview) checkSchema(source string) {
-	parsed, malformed := jsontree.Parse([]byte(source))
-	if malformed != nil { // there is none, or form has refused it
+// checkSchema looks at what a schema asks, where form looks at how. f is its form, or nil if it was refused.
+func (v *requestReview) checkSchema(source string, f *form.Form) {
+	var parsed *jsontree.Value
+	switch {
+	case source == "":
 		return
+	case f != nil:
+		parsed = f.Written()
+	default:
+		parsed, _ = jsontree.Parse([]byte(source)) // nil where that is why it was refused
 	}
-	schema.Respell(parsed)
+	parsed = schema.Respelled(parsed)
 	v.pastSlots("/schema", parsed)
 	for _, found := range secretcheck.InSchema(parsed) {
 		v.Faults.AddAs(fault.AsksForSecret, "/schema"+found.Pointer, secretAdvice, found.Kind)

@@ -122,10 +122,10 @@ func (v *requestReview) reshape(ch *change, in wire.UpdateInput) *form.Form {
 	compile := v.storedForm
 	if schema != "" {
 		ch.content.Schema = schema
-		v.checkSchema(schema)
 		compile = v.form
 	}
 	f := compile(lifecycle.Schema(ch.content, ch.before.Approval != nil))
+	v.checkSchema(schema, f)
 	sections := in.Sections
 	if sections == nil {
 		sections = wire.StoredList[wire.Section](ch.content.Sections)

@@ -30,9 +30,8 @@ func checkSamples(t *testing.T, variable string) {
 				t.Fatal(err)
 			}
 			sample := parse(t, string(data))
-			schema.Respell(sample.Get("schema"))
 			secret := sample.Get("asksForSecret").True()
-			if found := secretcheck.InSchema(sample.Get("schema")); (found != nil) != secret {
+			if found := secretcheck.InSchema(schema.Respelled(sample.Get("schema"))); (found != nil) != secret {
 				t.Errorf("asksForSecret is %t, and the check found %v", secret, found)
 			}
 			if found := secretcheck.InAnswer(sample.Get("answer")); found != nil && !secret {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sync"
 
+	"sayso/render/jsontree"
 	"sayso/render/schema"
 )
 
@@ -86,6 +87,9 @@ func compileAs(source []byte, reading schema.Reading) (*Form, error) {
 
 // Warnings lists the parts of the schema that do less, or are drawn less well, than its author may expect.
 func (f *Form) Warnings() []Issue { return f.warnings }
+
+// Written returns its schema as the author wrote it. That must not be changed.
+func (f *Form) Written() *jsontree.Value { return f.graph.Written }
 
 // HasField reports whether the answer can have a top-level field with this key.
 func (f *Form) HasField(key string) bool { return f.keys[key] }

@@ -8,7 +8,7 @@ var KeywordNames = keywordNames
 // HasRule reports whether a keyword can make a value fail.
 func HasRule(keyword string) bool { return keywords[keyword].isRule() }
 
-// RespellAll is Respell without its shortcut.
+// RespellAll is Respelled in place, and without its shortcut.
 var RespellAll = respell
 
 // Normalised returns the document that a graph would be made of, or nil if the schema is refused before that.

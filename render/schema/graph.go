@@ -17,6 +17,8 @@ const maxSubschemas = 12_000
 // one caller may use them at a time.
 type Graph struct {
 	Root *Schema
+	// Written is the document as its author wrote it. It must not be changed.
+	Written *jsontree.Value
 	// Anything and Nothing are the schemas true and false.
 	Anything, Nothing *Schema
 	// File asks for the file widget, and for nothing else.
@@ -37,7 +39,7 @@ type Graph struct {
 
 func newGraph(doc *document) (*Graph, *Error) {
 	g := &Graph{
-		Budget: doc.budget, Warnings: doc.warnings, ofType: map[string]*Schema{},
+		Written: doc.root, Budget: doc.budget, Warnings: doc.warnings, ofType: map[string]*Schema{},
 		doc: doc, byNormal: map[*jsontree.Value]*Schema{},
 	}
 	g.Budget.Reset()

@@ -6,12 +6,15 @@ import (
 	"sayso/render/jsontree"
 )
 
-// Respell gives the keywords and types of a parsed schema their standard names, in place,
-// for the checks that read what a schema says without compiling it.
-func Respell(root *jsontree.Value) {
-	if mayNeedRespelling(root) {
-		respell(root)
+// Respelled returns a parsed schema with the standard names for its keywords and types, for the checks
+// that read what a schema says without compiling it. That is root itself, or a copy.
+func Respelled(root *jsontree.Value) *jsontree.Value {
+	if !mayNeedRespelling(root) {
+		return root
 	}
+	copied := jsontree.Stored(string(root.JSON()))
+	respell(copied)
+	return copied
 }
 
 // mayNeedRespelling is false only where respell would change nothing. It follows no references, and so needs no index.
