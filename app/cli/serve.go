@@ -26,7 +26,7 @@ func (p *program) serve() *cobra.Command {
 // newBallast spaces out the collector, which would run all the time for so small a live heap. It takes no memory while nothing touches it.
 // It is in pieces, since the runtime zeroes all of an allocation that begins on a page which has been used.
 func newBallast() [][]byte {
-	pieces := make([][]byte, 48)
+	pieces := make([][]byte, 32)
 	for i := range pieces {
 		pieces[i] = make([]byte, 1<<20)
 	}
