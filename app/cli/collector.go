@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+const (
+	// garbageRoom is how much garbage may gather between two collections, however little of the heap is live.
+	garbageRoom = 64 << 20
+	// smallestHeap is what the runtime takes any smaller heap to be.
+	smallestHeap = 4 << 20
+	// pacingInterval is too short for a burst to fill garbageRoom. A cleanup after each collection would come too late on a busy machine.
+	pacingInterval = 50 * time.Millisecond
+)
+
+// paceCollector keeps the collector from running all the time, as it would for a live heap as small as the server's.
+// A high GOGC that is set once would also multiply the memory that a burst of large bodies takes. An operator's own GOGC stands.
+func paceCollector(ctx context.Context) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	tick := time.Tick(pacingInterval)
+	for inForce := 100; ; {
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
+		if wanted := collectorPercent(); wanted != inForce { // setting it stops the world
+			debug.SetGCPercent(wanted)
+			inForce = wanted
+		}
+	}
+}
+
+// collectorPercent returns the GOGC that leaves garbageRoom, or the default where that leaves more.
+func collectorPercent() int {
+	parts := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"}}
+	metrics.Read(parts)
+	var live uint64
+	for _, part := range parts {
+		live += part.Value.Uint64()
+	}
+	return max(100, int(100*garbageRoom/max(live, smallestHeap)))
+}
