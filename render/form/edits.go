@@ -55,7 +55,7 @@ func (f *Form) Edits(env Env, answer *jsontree.Value, changes []Change) []Edit {
 	if len(changes) == 0 {
 		return nil
 	}
-	original := jsontree.Stored(string(answer.JSON()))
+	original := answer.Clone()
 	for _, c := range changes {
 		original = restore(original, c.Pointer, c.From)
 	}

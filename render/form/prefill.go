@@ -182,6 +182,6 @@ func optionMisfit(options []schema.Option, values ...*jsontree.Value) string {
 
 // KeepsPrefill reports whether a page that is sent as it was drawn gives exactly env.Prefill, as a valid answer.
 func (f *Form) KeepsPrefill(env Env) bool {
-	answer, _ := f.Check(env, jsontree.Stored(string(env.Prefill.JSON())))
+	answer, _ := f.Check(env, env.Prefill.Clone())
 	return answer != nil && answer.Data.Equal(env.Prefill) && f.valueOf(env, nil).Equal(env.Prefill)
 }

@@ -119,6 +119,22 @@ func (v *Value) Get(key string) *Value {
 	return nil
 }
 
+// Clone returns a copy that shares nothing with v.
+func (v *Value) Clone() *Value {
+	if v == nil {
+		return nil
+	}
+	clone := &Value{Kind: v.Kind, Text: v.Text}
+	for _, item := range v.Items {
+		clone.Items = append(clone.Items, item.Clone())
+	}
+	for _, m := range v.members {
+		clone.members = append(clone.members, Member{m.Key, m.Value.Clone()})
+	}
+	clone.reindex()
+	return clone
+}
+
 // Set replaces an object's member, or adds it at the end.
 func (v *Value) Set(key string, value *Value) {
 	if i := v.find(key); i >= 0 {

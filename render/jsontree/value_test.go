@@ -91,6 +91,17 @@ func TestFindFollowsPointers(t *testing.T) {
 	}
 }
 
+func TestACloneChangesApart(t *testing.T) {
+	const written = `{"b":[1.50,{"c":null}],"a":{}}`
+	v := parse(t, written)
+	clone := v.Clone()
+	clone.Find("/b/1").Set("c", jsontree.NewBool(true))
+	clone.Delete("a")
+	if got := string(clone.JSON()); got != `{"b":[1.50,{"c":true}]}` || string(v.JSON()) != written {
+		t.Errorf("the clone is %s, and the original %s", got, v.JSON())
+	}
+}
+
 func TestLargeObjectStaysSearchable(t *testing.T) {
 	v := parse(t, `{}`)
 	for i := range 40 {

@@ -51,6 +51,4 @@ func (g *Graph) requiring(keys []string) *Schema {
 	return g.newSchema(compiled)
 }
 
-func withoutRules() *jsonschema.Schema {
-	return &jsonschema.Schema{MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MaxContains: -1, MinLength: -1, MaxLength: -1}
-}
+func withoutRules() *jsonschema.Schema { return ownRules(nil, draft2020) }

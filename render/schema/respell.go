@@ -12,7 +12,7 @@ func Respelled(root *jsontree.Value) *jsontree.Value {
 	if !mayNeedRespelling(root) {
 		return root
 	}
-	copied := jsontree.Stored(string(root.JSON()))
+	copied := root.Clone()
 	respell(copied)
 	return copied
 }
