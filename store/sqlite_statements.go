@@ -41,22 +41,23 @@ func (s *sqliteSession) kept(query string) (sqliteStatement, error) {
 	return stmt, err
 }
 
-func driverValues(args []any) (values []driver.NamedValue, err error) {
+// forDriver returns a query and its arguments as the driver takes them.
+func (s *sqliteSession) forDriver(query string, args []any) (stmt sqliteStatement, values []driver.NamedValue, err error) {
 	values = make([]driver.NamedValue, len(args))
 	for i, arg := range args {
 		values[i].Ordinal = i + 1
 		values[i].Value, err = driver.DefaultParameterConverter.ConvertValue(arg)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return values, nil
+	stmt, err = s.kept(query)
+	return stmt, values, err
 }
 
 func (s *sqliteSession) run(query string, args ...any) (driver.Result, error) {
-	stmt, stmtErr := s.kept(query)
-	values, valuesErr := driverValues(args)
-	if err := cmp.Or(stmtErr, valuesErr); err != nil {
+	stmt, values, err := s.forDriver(query, args)
+	if err != nil {
 		return nil, err
 	}
 	return stmt.ExecContext(context.Background(), values)
@@ -106,9 +107,8 @@ func (s *sqliteSession) query(visit func(scanFunc) (bool, error), query string, 
 
 // queryUntil is query for long work, which ends when ctx does.
 func (s *sqliteSession) queryUntil(ctx context.Context, visit func(scanFunc) (bool, error), query string, args ...any) (err error) {
-	stmt, stmtErr := s.kept(query)
-	values, valuesErr := driverValues(args)
-	if err := cmp.Or(stmtErr, valuesErr); err != nil {
+	stmt, values, err := s.forDriver(query, args)
+	if err != nil {
 		return err
 	}
 	rows, err := stmt.QueryContext(ctx, values)

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 const poolerSettings = `[databases]
@@ -47,12 +46,6 @@ func (s *Server) BehindPooler(t testing.TB, url, mode string) string {
 	t.Cleanup(func() { _ = pooler.Wait() }) // it has been killed
 
 	pooled := strings.Replace(url, s.Address, address, 1)
-	for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(20 * time.Millisecond) {
-		err = Exec(pooled, "SELECT")
-		if err == nil {
-			break
-		}
-	}
-	require(t, err)
+	require(t, awaitConnection(pooled))
 	return pooled
 }

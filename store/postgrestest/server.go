@@ -121,14 +121,21 @@ func (s *Server) Resume() error {
 		return err
 	}
 	s.process = process
+	if err := awaitConnection(s.URL("postgres")); err != nil {
+		said, _ := os.ReadFile(log.Name()) // without it, the error still shows
+		return fmt.Errorf("PostgreSQL did not start: %w\n%s", err, said)
+	}
+	return nil
+}
+
+func awaitConnection(url string) (err error) {
 	for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(20 * time.Millisecond) {
-		err = Exec(s.URL("postgres"), "SELECT")
+		err = Exec(url, "SELECT")
 		if err == nil {
 			return nil
 		}
 	}
-	said, _ := os.ReadFile(log.Name()) // without it, the error still shows
-	return fmt.Errorf("PostgreSQL did not start: %w\n%s", err, said)
+	return err
 }
 
 // Stop ends the server as its operator would.
