@@ -117,6 +117,9 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`args.text matches args.matches`:                                           {`{"text":"ab","matches":"^a"}`: "true", `{"text":"ab","matches":"("}`: "fails"},
 		`len(map(args.a, map(args.a, 0))) > 0`:                                     {`{"a":[0]}`: "true", `{"a":[0` + strings.Repeat(",0", 1000) + `]}`: "fails"},
 		`not tool.annotations.destructiveHint`:                                     {`{}`: "fails"},
+
+		`args.p in ["CORP\\root", "D:\\2027", "a\r\n", "\n\\a", "\u000aBcc", "\x00"]`: {`{"p":"CORP\\root"}`: "true", `{"p":"\nBcc"}`: "true", `{"p":"\u0000"}`: "true"},
+		"args.p == `src\\tests\\2027`": {`{"p":"src\\tests\\2027"}`: "true"},
 	} {
 		for arguments, want := range cases {
 			if got := evaluate(t, source, arguments); got != want {
@@ -214,6 +217,13 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`tool.annotations == nil`, "never missing", "1:18"},
 		{`nil != filter(args.to, # == "a")`, "len() is 0", "1:5"},
 		{`lower(args.cc) == nil`, "never missing", "1:16"},
+		{`args.user == "CORP\root"`, "backticks", "1:14"},
+		{`args.path contains "\node_modules"`, "backticks", "1:20"},
+		{`args.path startsWith "C:\\Windows\temp"`, "backticks", "1:22"},
+		{`args.path startsWith '\\nas\\\reports'`, "backticks", "1:22"},
+		{`args.path startsWith "D:\2027"`, "backticks", "1:22"},
+		{`args.path endsWith "bin\x64"`, "backticks", "1:20"},
+		{`args.text contains "\nBcc:"`, `\u000a`, "1:20"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

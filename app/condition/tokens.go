@@ -17,6 +17,9 @@ const backslashAdvice = "write a backslash twice, or put the text in backticks"
 // strayEscape finds what becomes of a backslash that was meant as itself, as in "\bdrop\b" or "C:\temp".
 var strayEscape = regexp.MustCompile(`[\a\x08\f\v]|^[A-Za-z]:[\t\n\r]`)
 
+// escapedName finds an escape that may be the start of a name, as in "CORP\root", "D:\2027" or "bin\x64". It leaves \x00 to \x1f alone.
+var escapedName = regexp.MustCompile(`\\([nrt][\pL\d]|\d|x[^01])`)
+
 // halfOfPair is how JSON writes a character beyond U+FFFF. The lexer replaces each half with U+FFFD.
 var halfOfPair = regexp.MustCompile(`\\u[dD][89a-fA-F]`)
 
@@ -37,7 +40,13 @@ func (p *parser) quoted(token lexer.Token) *node {
 	if strayEscape.MatchString(token.Value) {
 		return p.fail(token, "%q has a control character: %s", token.Value, backslashAdvice)
 	}
-	if strings.ContainsRune(token.Value, utf8.RuneError) && halfOfPair.MatchString(string(p.source[token.From:token.To])) {
+	written := string(p.source[token.From:token.To])
+	inBackticks := strings.HasPrefix(written, "`")
+	withoutDoubled := strings.ReplaceAll(written, `\\`, " ")
+	if !inBackticks && escapedName.MatchString(withoutDoubled) {
+		return p.fail(token, `a backslash in %s begins an escape: %s. If the escape is meant, write it as \u000a is for \n`, written, backslashAdvice)
+	}
+	if strings.ContainsRune(token.Value, utf8.RuneError) && halfOfPair.MatchString(written) {
 		return p.refuse(token, "a surrogate pair: write the character itself")
 	}
 	return literalOf(token.Value)
