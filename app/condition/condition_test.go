@@ -120,6 +120,8 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 
 		`args.p in ["CORP\\root", "D:\\2027", "a\r\n", "\n\\a", "\u000aBcc", "\x00"]`: {`{"p":"CORP\\root"}`: "true", `{"p":"\nBcc"}`: "true", `{"p":"\u0000"}`: "true"},
 		"args.p == `src\\tests\\2027`": {`{"p":"src\\tests\\2027"}`: "true"},
+
+		"args.p matches `^C:\\\\temp` or args.p matches `(?i:\\bto:\\s)`": {`{"p":"C:\\temp"}`: "true", `{"p":"To: a"}`: "true", `{"p":"C:"}`: "false"},
 	} {
 		for arguments, want := range cases {
 			if got := evaluate(t, source, arguments); got != want {
@@ -224,6 +226,9 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`args.path startsWith "D:\2027"`, "backticks", "1:22"},
 		{`args.path endsWith "bin\x64"`, "backticks", "1:20"},
 		{`args.text contains "\nBcc:"`, `\u000a`, "1:20"},
+		{"args.path matches `^C:\\temp`", "twice", "1:11"},
+		{`args.path matches "(?i)^d:\\data"`, "twice", "1:11"},
+		{"args.path not matches `C:\\Windows`", "twice", "1:15"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

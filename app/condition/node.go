@@ -257,12 +257,19 @@ func (p *parser) lookFor(sign lexer.Token, wanted, container *node) *node {
 	return p.apply(sign, inArray, wanted, container)
 }
 
+// pathAsPattern finds a Windows path at the start of a pattern, where C:\temp has a tab and D:\data a digit.
+var pathAsPattern = regexp.MustCompile(`^(\(\?\w+\))?\^?[A-Za-z]:\\\w`)
+
 // matches compiles a pattern in quotes once.
 func (p *parser) matches(sign lexer.Token, subject, pattern *node) *node {
 	if !pattern.isLiteral(text) {
 		return p.apply(sign, binaryOperators["matches"], subject, pattern)
 	}
-	compiled, err := regexp.Compile(pattern.value.(string))
+	spelt := pattern.value.(string)
+	if pathAsPattern.MatchString(spelt) {
+		return p.fail(sign, "a backslash in a pattern begins an escape: put the pattern in backticks and write a path's backslashes twice, as in `^C:\\\\temp`")
+	}
+	compiled, err := regexp.Compile(spelt)
 	if err != nil {
 		return p.fail(sign, "%v", err)
 	}
