@@ -122,6 +122,8 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		"args.p == `src\\tests\\2027`": {`{"p":"src\\tests\\2027"}`: "true"},
 
 		"args.p matches `^C:\\\\temp` or args.p matches `(?i:\\bto:\\s)`": {`{"p":"C:\\temp"}`: "true", `{"p":"To: a"}`: "true", `{"p":"C:"}`: "false"},
+
+		`(args.a ?? args?.b) == nil and (args.c ?? nil) == nil`: {`{}`: "true", `{"b":1}`: "false", `{"c":1}`: "false"},
 	} {
 		for arguments, want := range cases {
 			if got := evaluate(t, source, arguments); got != want {
@@ -229,6 +231,9 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{"args.path matches `^C:\\temp`", "twice", "1:11"},
 		{`args.path matches "(?i)^d:\\data"`, "twice", "1:11"},
 		{"args.path not matches `C:\\Windows`", "twice", "1:15"},
+		{`(args.ticket ?? "") != nil`, "never missing", "1:21"},
+		{`nil == (args.a ?? args.b ?? [])`, "never missing", "1:5"},
+		{`let cc = args.cc ?? []; cc == nil`, "never missing", "1:28"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

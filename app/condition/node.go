@@ -37,6 +37,8 @@ type node struct {
 	value any
 	// optional makes a step that leads nowhere give null.
 	optional bool
+	// hasDefault is set if ?? keeps the value from being null, whatever its kind.
+	hasDefault bool
 	// settledBy is the result of one side that makes the other irrelevant: false for "and", and true for "or".
 	settledBy bool
 	function  function
@@ -54,6 +56,8 @@ func literalOf(value any) *node { return &node{form: literal, value: value, kind
 func (n *node) isLiteral(k kind) bool { return n.form == literal && n.kind == k }
 
 func (n *node) isFact(name string) bool { return n.form == fact && n.name == name }
+
+func (n *node) mayBeNull() bool { return n.kind.mayBe(null) && !n.hasDefault }
 
 // typed returns n, unless it or its default cannot be of the wanted kind.
 func (p *parser) typed(at lexer.Token, n *node, wanted kind) *node {
@@ -191,12 +195,12 @@ func (p *parser) withDefault(sign lexer.Token, value, otherwise *node) *node {
 		return p.fail(sign, "?? follows %s that is never missing: put it directly after the argument, as in (args.n ?? 0)", value.kind)
 	}
 	letBeMissing(value)
-	return &node{form: fallback, operands: []*node{value, otherwise}, kind: value.kind.or(otherwise.kind)}
+	return &node{form: fallback, operands: []*node{value, otherwise}, kind: value.kind.or(otherwise.kind), hasDefault: !otherwise.mayBeNull()}
 }
 
 func (p *parser) equals(sign lexer.Token, left, right *node) *node {
 	if left.isLiteral(null) || right.isLiteral(null) {
-		if !left.kind.mayBe(right.kind) {
+		if !left.mayBeNull() || !right.mayBeNull() {
 			return p.fail(sign, "nil is compared with what is never missing: drop the test, test an argument, as in args?.cc == nil, or test whether len() is 0")
 		}
 		return p.apply(sign, bothNull, left, right)

@@ -339,7 +339,8 @@ func (p *parser) named(token lexer.Token) *node {
 	case name == "null" && p.variables[name] == nil:
 		return p.fail(token, "unknown name null: write nil")
 	case p.variables[name] != nil:
-		return &node{form: variable, name: name, kind: p.variables[name].kind}
+		value := p.variables[name]
+		return &node{form: variable, name: name, kind: value.kind, hasDefault: value.hasDefault}
 	case factKinds[name] != unknown:
 		p.ReadsArguments = p.ReadsArguments || name == "args"
 		return &node{form: fact, name: name, kind: factKinds[name]}
