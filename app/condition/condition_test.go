@@ -124,6 +124,8 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		"args.p matches `^C:\\\\temp` or args.p matches `(?i:\\bto:\\s)`": {`{"p":"C:\\temp"}`: "true", `{"p":"To: a"}`: "true", `{"p":"C:"}`: "false"},
 
 		`(args.a ?? args?.b) == nil and (args.c ?? nil) == nil`: {`{}`: "true", `{"b":1}`: "false", `{"c":1}`: "false"},
+
+		`args.n <= 2000-10`: {`{"n":1990}`: "true", `{"n":1991}`: "false"},
 	} {
 		for arguments, want := range cases {
 			if got := evaluate(t, source, arguments); got != want {
@@ -234,6 +236,7 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`(args.ticket ?? "") != nil`, "never missing", "1:21"},
 		{`nil == (args.a ?? args.b ?? [])`, "never missing", "1:5"},
 		{`let cc = args.cc ?? []; cc == nil`, "never missing", "1:28"},
+		{`args.at > 2027-01-31`, "date in quotes", "1:11"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/file"
@@ -22,6 +23,9 @@ var escapedName = regexp.MustCompile(`\\([nrt][\pL\d]|\d|x[^01])`)
 
 // halfOfPair is how JSON writes a character beyond U+FFFF. The lexer replaces each half with U+FFFD.
 var halfOfPair = regexp.MustCompile(`\\u[dD][89a-fA-F]`)
+
+// bareDate would be read as a subtraction.
+var bareDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 
 // refuseComments looks at what the lexer has passed over. YAML can fold several lines into one, and a // would then hide the later ones.
 func (p *parser) refuseComments() {
@@ -54,6 +58,11 @@ func (p *parser) quoted(token lexer.Token) *node {
 
 // number reads a number as exactly as one in the arguments.
 func (p *parser) number(token lexer.Token) *node {
+	end := min(token.From+len(time.DateOnly), len(p.source))
+	ahead := string(p.source[token.From:end])
+	if bareDate.MatchString(ahead) {
+		return p.fail(token, "%s would be a subtraction: put a date in quotes", ahead)
+	}
 	written, isNumber := parseNumber(token.Value)
 	if !isNumber {
 		return p.fail(token, "%s is no number, or too large", token.Value)
