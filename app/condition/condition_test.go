@@ -237,6 +237,8 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`nil == (args.a ?? args.b ?? [])`, "never missing", "1:5"},
 		{`let cc = args.cc ?? []; cc == nil`, "never missing", "1:28"},
 		{`args.at > 2027-01-31`, "date in quotes", "1:11"},
+		{`let end = "2027-01-01"; args.at < end`, "directly beside", "1:33"},
+		{`trim(args.start) < args.end`, "directly beside", "1:18"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

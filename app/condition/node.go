@@ -220,6 +220,9 @@ func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 			return p.compareTexts(sign, left, right, side.value.(string))
 		}
 	}
+	if left.kind == text || right.kind == text {
+		return p.fail(sign, `%s orders a text only against a quoted date or time directly beside it, as in args.due %[1]s "2027-01-31"`, sign.Value)
+	}
 	return p.apply(sign, comparison(sign.Value, number, orderNumbers), left, right)
 }
 
