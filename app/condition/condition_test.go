@@ -126,6 +126,9 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 		`(args.a ?? args?.b) == nil and (args.c ?? nil) == nil`: {`{}`: "true", `{"b":1}`: "false", `{"c":1}`: "false"},
 
 		`args.n <= 2000-10`: {`{"n":1990}`: "true", `{"n":1991}`: "false"},
+
+		`let fee = 1; args.a-args.b-fee == args.c-abs(1) and args.d-fee == args.e-1`: {`{"a":5,"b":2,"c":3,"d":1,"e":1}`: "true"},
+		`args["dry-run"] ?? false`: {`{"dry-run":true}`: "true", `{}`: "false", `{"Dry-Run":true}`: "fails"},
 	} {
 		for arguments, want := range cases {
 			if got := evaluate(t, source, arguments); got != want {
@@ -239,6 +242,9 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`args.at > 2027-01-31`, "date in quotes", "1:11"},
 		{`let end = "2027-01-01"; args.at < end`, "directly beside", "1:33"},
 		{`trim(args.start) < args.end`, "directly beside", "1:18"},
+		{`args.dry-run == true`, "hyphen", "1:6"},
+		{`args.api-key == "a"`, "hyphen", "1:6"},
+		{`args.headers.Content-Type == "a"`, "hyphen", "1:14"},
 		{`args.a == null`, "write nil", "1:11"},
 		{`args.a = 1`, "unexpected =", "1:8"},
 		{`args.a == 1 | args.b == 2`, "||", "1:13"},

@@ -296,7 +296,24 @@ func (p *parser) memberName() *node {
 	if !token.Is(lexer.Identifier) && (!token.Is(lexer.Operator) || !utils.IsValidIdentifier(token.Value)) {
 		return p.unexpected(token)
 	}
+	if p.seesRestOfName(token) {
+		return p.fail(token, `a name with a hyphen goes in brackets and quotes, as in args["dry-run"]`)
+	}
 	return literalOf(token.Value)
+}
+
+// seesRestOfName is true if a hyphen joins the name to a word that cannot be subtracted from it.
+func (p *parser) seesRestOfName(name lexer.Token) bool {
+	if !p.sees("-") {
+		return false
+	}
+	word := p.tokens[1]
+	if !word.Is(lexer.Identifier) || word.From != name.To+1 {
+		return false
+	}
+	after := p.tokens[2]
+	beginsPathOrCall := after.Is(lexer.Operator, ".", "?.") || after.Is(lexer.Bracket, "[", "(")
+	return !beginsPathOrCall && p.variables[word.Value] == nil
 }
 
 func (p *parser) primary() *node {
