@@ -152,6 +152,12 @@ func TestDatesAndTimesAreOrderedByWhatTheyMean(t *testing.T) {
 		`"09:00" <= args.at <= "17:00"`: {
 			"09:00": "true", "9:30": "true", "17:00:00": "true", "17:00:01": "false", "3:00": "false", "11:00 PM": "fails", "2027-01-01": "fails",
 		},
+		`"2026-12-20" <= args.at <= "2026-12-31"`: {
+			"2026-12-19T23:59:59Z": "false", "2026-12-20": "true", "2026-12-31T10:00:00Z": "true", "2026-12-31T23:59:59.9-05:00": "true",
+			"2027-01-01T00:00:00+01:00": "false", "2026-12": "false",
+		},
+		`args.at > "2027-01-31"`: {"2027-01-31T23:59": "false", "2027-02-01": "true", "2027-02": "true"},
+		`"2027-01" >= args.at`:   {"2027-01-31T23:59": "true", "2027-02-01": "false", "0999-01-01": "true"},
 		`(args.until ?? "9999-12-31") > "2027-01-01"`: {"": "true"},
 		`args.at > "2027-02-01T09:30:00Z"`: {
 			"2027-02-01T10:00:00+0100": "false", "2027-02-01 10:00:00+00": "true", "2027-02-01 10:00:00 +01:00": "false",
@@ -173,7 +179,7 @@ func TestAConditionThatCannotBeTrustedDoesNotCompile(t *testing.T) {
 		`int(args.amount) < 5`: "int()", `round(args.a) < 5`: "round()", `now() > now()`: "now()", `args.a ** 2 < 5`: "**", `$env.args.a`: "$env",
 		`args.a matches "("`: "missing closing )", `args.f()`: "a method", `args.to == []`: "== on an array", `args.a[1:] == nil`: "a slice",
 		`key == 5`: "a number stands where a string", `lower(1) == "a"`: "a number stands", `all(args.a, 1)`: "a boolean is needed", `lower() == ""`: "number of arguments",
-		`all(args.a)`: "number of arguments", `args.a ?? 0 < 5`: "cannot be mixed", `# > 1`: "unexpected", `let key = 1; true`: "redeclare", `1e999 > 0`: "too large",
+		`all(args.a)`: "number of arguments", `args.a ?? 0 < 5`: "cannot follow ??", `# > 1`: "unexpected", `let key = 1; true`: "redeclare", `1e999 > 0`: "too large",
 		`(let a = 1; a) == a`: "unknown name a", `args.a == "x`: "not terminated", strings.Repeat("(", mostTokens+1): "at most",
 	} {
 		if _, err := Compile(source); err == nil || !strings.Contains(err.Error(), want) {

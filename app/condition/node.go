@@ -230,7 +230,7 @@ func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 func (p *parser) compareTexts(sign lexer.Token, left, right *node, quoted string) *node {
 	for _, format := range timeFormats {
 		if format.fits(quoted) {
-			return p.apply(sign, comparison(sign.Value, text, format.order), p.inFormat(sign, left, format), p.inFormat(sign, right, format))
+			return p.apply(sign, comparison(sign.Value, text, format.orderBeside(quoted)), p.inFormat(sign, left, format), p.inFormat(sign, right, format))
 		}
 	}
 	return p.fail(sign, `%s cannot order the text %q: write a number without quotes, a date as "2027-01-31" or a time up to "23:59", or list the values after in`,

@@ -226,7 +226,7 @@ func (p *parser) operation(precedence int) *node {
 func ambiguity(previous, sign string) string {
 	switch {
 	case previous == "??" && sign != "??" && sign != "|":
-		return sign + " and ?? cannot be mixed: put one of them in parentheses"
+		return fmt.Sprintf("%q cannot follow ??: put one of the two in parentheses", sign)
 	case previous == "not" && isTest(sign):
 		return fmt.Sprintf(`"not" would apply only to what stands before %s: write not (a %[1]s b)`, sign)
 	case isTest(previous) && isTest(sign):

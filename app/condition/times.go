@@ -37,13 +37,31 @@ func (f timeFormat) fits(written string) bool {
 	return fits
 }
 
-// order takes two texts. One that names no zone is in that of the other.
-func (f timeFormat) order(a, b any) (int, error) {
-	first, firstFits := f.read(a.(string), time.UTC)
-	second, secondFits := f.read(b.(string), first.Location())
-	if !firstFits || !secondFits {
-		return 0, fmt.Errorf("another text stands where %s is needed", f.name)
+// periods are the layouts in which a quoted text stands for more than a point in time.
+var periods = []string{"2006-01", time.DateOnly}
+
+// orderBeside returns the order of two texts, of which one is quoted. If that is a month or a day, all within it is equal to it,
+// so that args.at <= "2027-01-31" holds until that day ends.
+func (f timeFormat) orderBeside(quoted string) func(a, b any) (int, error) {
+	order := time.Time.Compare
+	for _, period := range periods {
+		if _, err := time.Parse(period, quoted); err == nil {
+			order = func(a, b time.Time) int { return strings.Compare(a.Format(period), b.Format(period)) }
+		}
 	}
-	first, _ = f.read(a.(string), second.Location()) // again, now that the other's zone is known
-	return first.Compare(second), nil
+	return func(a, b any) (int, error) {
+		first, second, err := f.readBoth(a.(string), b.(string))
+		return order(first, second), err
+	}
+}
+
+// readBoth puts a text that names no zone in that of the other.
+func (f timeFormat) readBoth(a, b string) (first, second time.Time, err error) {
+	first, firstFits := f.read(a, time.UTC)
+	second, secondFits := f.read(b, first.Location())
+	if !firstFits || !secondFits {
+		return first, second, fmt.Errorf("another text stands where %s is needed", f.name)
+	}
+	first, _ = f.read(a, second.Location()) // again, now that the other's zone is known
+	return first, second, nil
 }
