@@ -77,6 +77,7 @@ func (d *Documents) read(ctx context.Context, id, host string) (wire.ClientMetad
 	if turns == nil {
 		return wire.ClientMetadata{}, errNoDocument
 	}
+	id = strings.Clone(id) // or the cache would keep all of the query that it came in
 	// Others may be waiting for this fetch, so it outlasts a caller who hangs up.
 	result, err, _ := d.fetching.Do(id, func() (any, error) { return d.renew(context.WithoutCancel(ctx), id, turns) })
 	if err != nil {

@@ -2,6 +2,7 @@
 package guard
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -48,7 +49,7 @@ func (l *Limiter) use(name string, take bool) error {
 		return nil
 	} else if !known {
 		bucket = rate.NewLimiter(rate.Limit(float64(l.rate.Count)/l.rate.Per.Seconds()), l.rate.Count)
-		l.buckets.Add(name, bucket)
+		l.buckets.Add(strings.Clone(name), bucket) // a link's token is a part of the request's line, and would keep all of that in memory
 	}
 	now := l.clock.Now()
 	if lacking := 1 - bucket.TokensAt(now); lacking > 0 {

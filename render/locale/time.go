@@ -79,6 +79,7 @@ func (s *Set) Zone(name string) (*time.Location, bool) {
 	if ok {
 		return zone, true
 	}
+	name = strings.Clone(name) // or the cache would keep all of the post that it came in
 	zone, ok = Zone(name)
 	if ok {
 		s.zones.Add(name, zone)
