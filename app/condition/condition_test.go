@@ -125,7 +125,13 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 
 		`(args.a ?? args?.b) == nil and (args.c ?? nil) == nil`: {`{}`: "true", `{"b":1}`: "false", `{"c":1}`: "false"},
 
-		`args.n <= 2000-10`: {`{"n":1990}`: "true", `{"n":1991}`: "false"},
+		"args.p matches `^v:\\d+$` or args.p matches `[\\n]Bcc:` or args.p matches `^CORP\\\\root`": {
+			`{"p":"v:12"}`: "true", `{"p":"a\nBcc:"}`: "true", `{"p":"CORP\\root"}`: "true", `{"p":"Bcc:"}`: "false",
+		},
+
+		`args.n <= 2000 - 10 and 2048/8 == 256 and 2000-100 == 1900`: {`{"n":1990}`: "true", `{"n":1991}`: "false"},
+		`(args.o ?? {}).x == 1`:    {`{"o":{"x":1}}`: "true", `{}`: "fails", `{"o":[1]}`: "fails"},
+		`(args.o ?? {})?.x == nil`: {`{"o":{"x":1}}`: "false", `{}`: "true", `{"o":{"X":1}}`: "fails"},
 
 		`let fee = 1; args.a-args.b-fee == args.c-abs(1) and args.d-fee == args.e-1`: {`{"a":5,"b":2,"c":3,"d":1,"e":1}`: "true"},
 		`args["dry-run"] ?? false`: {`{"dry-run":true}`: "true", `{}`: "false", `{"Dry-Run":true}`: "fails"},
@@ -156,8 +162,8 @@ func TestDatesAndTimesAreOrderedByWhatTheyMean(t *testing.T) {
 			"2026-12-19T23:59:59Z": "false", "2026-12-20": "true", "2026-12-31T10:00:00Z": "true", "2026-12-31T23:59:59.9-05:00": "true",
 			"2027-01-01T00:00:00+01:00": "false", "2026-12": "false",
 		},
-		`args.at > "2027-01-31"`: {"2027-01-31T23:59": "false", "2027-02-01": "true", "2027-02": "true"},
-		`"2027-01" >= args.at`:   {"2027-01-31T23:59": "true", "2027-02-01": "false", "0999-01-01": "true"},
+		`args.at > "2027-01-31"`:                      {"2027-01-31T23:59": "false", "2027-02-01": "true", "2027-02": "true"},
+		`"2027-01" >= args.at`:                        {"2027-01-31T23:59": "true", "2027-02-01": "false", "0999-01-01": "true"},
 		`(args.until ?? "9999-12-31") > "2027-01-01"`: {"": "true"},
 		`args.at > "2027-02-01T09:30:00Z"`: {
 			"2027-02-01T10:00:00+0100": "false", "2027-02-01 10:00:00+00": "true", "2027-02-01 10:00:00 +01:00": "false",
@@ -241,11 +247,21 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{`args.text contains "\nBcc:"`, `\u000a`, "1:20"},
 		{"args.path matches `^C:\\temp`", "twice", "1:11"},
 		{`args.path matches "(?i)^d:\\data"`, "twice", "1:11"},
+		{"args.user matches `CORP\\root`", "twice", "1:11"},
+		{`args.user matches "CORP\\root"`, "twice", "1:11"},
+		{"args.path matches `^(C|D):\\temp`", "twice", "1:11"},
+		{"args.path matches `^C:\\\\Windows\\temp`", "twice", "1:11"},
+		{"args.text matches `\\nBcc:`", "brackets", "1:11"},
 		{"args.path not matches `C:\\Windows`", "twice", "1:15"},
 		{`(args.ticket ?? "") != nil`, "never missing", "1:21"},
 		{`nil == (args.a ?? args.b ?? [])`, "never missing", "1:5"},
 		{`let cc = args.cc ?? []; cc == nil`, "never missing", "1:28"},
 		{`args.at > 2027-01-31`, "date in quotes", "1:11"},
+		{`args.at > 2027-01`, "date in quotes", "1:11"},
+		{`args.at > 2027-1-31 and true`, "date in quotes", "1:11"},
+		{`args.at > 2027/1/1`, "date in quotes", "1:11"},
+		{`args.at > 31-01-2027`, "date in quotes", "1:11"},
+		{`args.at > 12/31/2027`, "date in quotes", "1:11"},
 		{`let end = "2027-01-01"; args.at < end`, "directly beside", "1:33"},
 		{`trim(args.start) < args.end`, "directly beside", "1:18"},
 		{`args.dry-run == true`, "hyphen", "1:6"},

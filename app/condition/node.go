@@ -115,6 +115,8 @@ func (p *parser) member(at lexer.Token, container, name *node) *node {
 		}
 	case isSpelt && !container.kind.mayBe(object):
 		return p.fail(at, "%s has no %s", container.kind, spelt)
+	case isSpelt:
+		p.typed(at, container, object)
 	case container.kind == object:
 		p.typed(at, name, text)
 	default:
@@ -230,7 +232,7 @@ func (p *parser) compare(sign lexer.Token, left, right *node) *node {
 func (p *parser) compareTexts(sign lexer.Token, left, right *node, quoted string) *node {
 	for _, format := range timeFormats {
 		if format.fits(quoted) {
-			return p.apply(sign, comparison(sign.Value, text, format.orderBeside(quoted)), p.inFormat(sign, left, format), p.inFormat(sign, right, format))
+			return p.apply(sign, comparison(sign.Value, text, format.orderAgainst(quoted)), p.inFormat(sign, left, format), p.inFormat(sign, right, format))
 		}
 	}
 	return p.fail(sign, `%s cannot order the text %q: write a number without quotes, a date as "2027-01-31" or a time up to "23:59", or list the values after in`,
@@ -264,17 +266,15 @@ func (p *parser) lookFor(sign lexer.Token, wanted, container *node) *node {
 	return p.apply(sign, inArray, wanted, container)
 }
 
-// pathAsPattern finds a Windows path at the start of a pattern, where C:\temp has a tab and D:\data a digit.
-var pathAsPattern = regexp.MustCompile(`^(\(\?\w+\))?\^?[A-Za-z]:\\\w`)
-
 // matches compiles a pattern in quotes once.
 func (p *parser) matches(sign lexer.Token, subject, pattern *node) *node {
 	if !pattern.isLiteral(text) {
 		return p.apply(sign, binaryOperators["matches"], subject, pattern)
 	}
 	spelt := pattern.value.(string)
-	if pathAsPattern.MatchString(spelt) {
-		return p.fail(sign, "a backslash in a pattern begins an escape: put the pattern in backticks and write a path's backslashes twice, as in `^C:\\\\temp`")
+	if nameInPattern.MatchString(withoutDoubledBackslashes(spelt)) {
+		return p.fail(sign, "the pattern can be read two ways. For a backslash, use backticks and write it twice, as in `^C:\\\\temp`. "+
+			"For an escape, put it in brackets, as in `[\\n]Bcc:`")
 	}
 	compiled, err := regexp.Compile(spelt)
 	if err != nil {

@@ -302,7 +302,7 @@ func (p *parser) memberName() *node {
 	return literalOf(token.Value)
 }
 
-// seesRestOfName is true if a hyphen joins the name to a word that cannot be subtracted from it.
+// seesRestOfName is true after the "dry" of args.dry-run, but not after the "a" of args.a-args.b, which is a subtraction.
 func (p *parser) seesRestOfName(name lexer.Token) bool {
 	if !p.sees("-") {
 		return false

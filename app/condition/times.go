@@ -37,16 +37,16 @@ func (f timeFormat) fits(written string) bool {
 	return fits
 }
 
-// periods are the layouts in which a quoted text stands for more than a point in time.
-var periods = []string{"2006-01", time.DateOnly}
+// periodLayouts are those in which a quoted text stands for more than a point in time.
+var periodLayouts = []string{"2006-01", time.DateOnly}
 
-// orderBeside returns the order of two texts, of which one is quoted. If that is a month or a day, all within it is equal to it,
-// so that args.at <= "2027-01-31" holds until that day ends.
-func (f timeFormat) orderBeside(quoted string) func(a, b any) (int, error) {
+// orderAgainst returns the function that orders two texts, of which one is quoted. A quoted month or day is equal
+// to every time within it, so that args.at <= "2027-01-31" holds until that day ends.
+func (f timeFormat) orderAgainst(quoted string) func(a, b any) (int, error) {
 	order := time.Time.Compare
-	for _, period := range periods {
-		if _, err := time.Parse(period, quoted); err == nil {
-			order = func(a, b time.Time) int { return strings.Compare(a.Format(period), b.Format(period)) }
+	for _, layout := range periodLayouts {
+		if _, err := time.Parse(layout, quoted); err == nil {
+			order = func(a, b time.Time) int { return strings.Compare(a.Format(layout), b.Format(layout)) }
 		}
 	}
 	return func(a, b any) (int, error) {
@@ -55,7 +55,7 @@ func (f timeFormat) orderBeside(quoted string) func(a, b any) (int, error) {
 	}
 }
 
-// readBoth puts a text that names no zone in that of the other.
+// readBoth reads two texts. If one names no zone, it takes the other's zone.
 func (f timeFormat) readBoth(a, b string) (first, second time.Time, err error) {
 	first, firstFits := f.read(a, time.UTC)
 	second, secondFits := f.read(b, first.Location())

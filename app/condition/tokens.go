@@ -18,14 +18,20 @@ const backslashAdvice = "write a backslash twice, or put the text in backticks"
 // strayEscape finds what becomes of a backslash that was meant as itself, as in "\bdrop\b" or "C:\temp".
 var strayEscape = regexp.MustCompile(`[\a\x08\f\v]|^[A-Za-z]:[\t\n\r]`)
 
-// escapedName finds an escape that may be the start of a name, as in "CORP\root", "D:\2027" or "bin\x64". It leaves \x00 to \x1f alone.
+// escapedName finds an escape that may be the start of a name, as in "CORP\root", "D:\2027" or "bin\x64". No name begins as \x00 to \x1f do.
 var escapedName = regexp.MustCompile(`\\([nrt][\pL\d]|\d|x[^01])`)
 
 // halfOfPair is how JSON writes a character beyond U+FFFF. The lexer replaces each half with U+FFFD.
 var halfOfPair = regexp.MustCompile(`\\u[dD][89a-fA-F]`)
 
-// bareDate would be read as a subtraction.
-var bareDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+// nameInPattern is escapedName for a pattern, where \bdrop and \sdrop are sound. So it finds only
+// the escape of a control character before a letter, as in CORP\root, and any escape that begins a Windows path's first name.
+var nameInPattern = regexp.MustCompile(`\\[afnrtv]\pL|^(\(\?\w+\))?\^?[A-Za-z]:\\\w\w`)
+
+func withoutDoubledBackslashes(written string) string { return strings.ReplaceAll(written, `\\`, " ") }
+
+// bareDate finds a date without quotes, which would be read as a subtraction or a division.
+var bareDate = regexp.MustCompile(`^((19|20|99)\d\d(-\d\d?(-\d\d?)?|/\d\d?/\d\d?)|\d\d?[-/]\d\d?[-/]\d{4})\b`)
 
 // refuseComments looks at what the lexer has passed over. YAML can fold several lines into one, and a // would then hide the later ones.
 func (p *parser) refuseComments() {
@@ -46,9 +52,8 @@ func (p *parser) quoted(token lexer.Token) *node {
 	}
 	written := string(p.source[token.From:token.To])
 	inBackticks := strings.HasPrefix(written, "`")
-	withoutDoubled := strings.ReplaceAll(written, `\\`, " ")
-	if !inBackticks && escapedName.MatchString(withoutDoubled) {
-		return p.fail(token, `a backslash in %s begins an escape: %s. If the escape is meant, write it as \u000a is for \n`, written, backslashAdvice)
+	if !inBackticks && escapedName.MatchString(withoutDoubledBackslashes(written)) {
+		return p.fail(token, `%s can be read two ways. For a line break write \u000a, and for a tab \u0009. Otherwise %s`, written, backslashAdvice)
 	}
 	if strings.ContainsRune(token.Value, utf8.RuneError) && halfOfPair.MatchString(written) {
 		return p.refuse(token, "a surrogate pair: write the character itself")
@@ -58,10 +63,9 @@ func (p *parser) quoted(token lexer.Token) *node {
 
 // number reads a number as exactly as one in the arguments.
 func (p *parser) number(token lexer.Token) *node {
-	end := min(token.From+len(time.DateOnly), len(p.source))
-	ahead := string(p.source[token.From:end])
-	if bareDate.MatchString(ahead) {
-		return p.fail(token, "%s would be a subtraction: put a date in quotes", ahead)
+	end := min(token.From+len(time.DateOnly)+1, len(p.source))
+	if date := bareDate.FindString(string(p.source[token.From:end])); date != "" {
+		return p.fail(token, `%s would be arithmetic: put a date in quotes, as in "2027-01-31", or spaces around the signs`, date)
 	}
 	written, isNumber := parseNumber(token.Value)
 	if !isNumber {
