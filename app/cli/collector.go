@@ -11,10 +11,11 @@ import (
 const (
 	// garbageRoom is how much garbage may gather between two collections, however little of the heap is live.
 	garbageRoom = 64 << 20
-	// smallestHeap is what the runtime takes any smaller heap to be.
+	// smallestHeap is the runtime's least goal for the heap, which it scales by GOGC too.
 	smallestHeap = 4 << 20
-	// pacingInterval is too short for a burst to fill garbageRoom. A cleanup after each collection would come too late on a busy machine.
+	// pacingInterval is too short for a burst to fill garbageRoom. runtime.AddCleanup would tell of a collection only once all is swept.
 	pacingInterval = 50 * time.Millisecond
+	defaultGOGC    = 100
 )
 
 // paceCollector keeps the collector from running all the time, as it would for a live heap as small as the server's.
@@ -24,7 +25,8 @@ func paceCollector(ctx context.Context) {
 		return
 	}
 	tick := time.Tick(pacingInterval)
-	for inForce := 100; ; {
+	inForce := defaultGOGC
+	for {
 		select {
 		case <-tick:
 		case <-ctx.Done():
@@ -38,6 +40,7 @@ func paceCollector(ctx context.Context) {
 }
 
 // collectorPercent returns the GOGC that leaves garbageRoom, or the default where that leaves more.
+// GOGC is a percentage of the live heap, the stacks and the globals together.
 func collectorPercent() int {
 	parts := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"}}
 	metrics.Read(parts)
@@ -45,5 +48,5 @@ func collectorPercent() int {
 	for _, part := range parts {
 		live += part.Value.Uint64()
 	}
-	return max(100, int(100*garbageRoom/max(live, smallestHeap)))
+	return max(defaultGOGC, int(100*garbageRoom/max(live, smallestHeap)))
 }

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"html"
 	"net/http"
+	"strings"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -97,6 +98,7 @@ func (v *visit) sharedPage() ([]byte, error) {
 	var page bytes.Buffer
 	err = render.Form(view).Render(v.r.Context(), &page)
 	if err == nil && page.Len() <= mostSharedBytes {
+		key.token = strings.Clone(key.token) // or the cache would keep the whole line of the request
 		v.shared.pages.Add(key, page.Bytes())
 	}
 	return page.Bytes(), err

@@ -119,7 +119,7 @@ func (v *Value) Get(key string) *Value {
 	return nil
 }
 
-// Clone returns a copy that shares nothing with v.
+// Clone returns a copy that can be changed without changing v.
 func (v *Value) Clone() *Value {
 	if v == nil {
 		return nil

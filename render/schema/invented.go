@@ -51,4 +51,4 @@ func (g *Graph) requiring(keys []string) *Schema {
 	return g.newSchema(compiled)
 }
 
-func withoutRules() *jsonschema.Schema { return ownRules(nil, draft2020) }
+func withoutRules() *jsonschema.Schema { return ownRules(nil, draft2020) } // any draft would do
