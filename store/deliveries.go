@@ -26,8 +26,8 @@ func (f JobFilter) Troubled() JobFilter {
 	return f
 }
 
-// NewestJobs returns jobs, the newest first. Every column of its index is held to a list
-// of values, so that SQLite reads only the last few rows of each combination, however many jobs there are.
+// NewestJobs returns jobs, the newest first. It reads only the last few of each
+// combination of kind, state and number of attempts, however many jobs there are.
 func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
 	kinds, states := JobKinds(), []string{JobWaiting, JobDone, JobFailed, JobSkipped}
 	if f.Kind != "" {
@@ -47,11 +47,15 @@ func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
 	if f.Tried {
 		leastAttempts = 1
 	}
+	// The BETWEEN says nothing new, but PostgreSQL expects few rows of it. Otherwise, where all jobs are alike, it would walk along their seqs.
+	newestAlike := `SELECT seq FROM jobs INDEXED BY ` + source + ` kind = kinds.value AND state = states.value AND attempts = n AND attempts BETWEEN n AND n
+		AND (?7 OR request_seq IS NOT NULL) AND seq < ?5 ORDER BY seq DESC LIMIT ?6`
 	jobs, err := perKey(f.Keys, func(keySeq int64) ([]Job, error) {
 		return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
-			`+selectJobs+`INDEXED BY `+source+` attempts >= ?4 AND attempts IN (SELECT n FROM tries)
-			AND kind IN (SELECT value FROM json_each(?2)) AND state IN (SELECT value FROM json_each(?3))
-			AND (?7 OR request_seq IS NOT NULL) AND seq < ?5 ORDER BY seq DESC LIMIT ?6`,
+			`+selectJobs+`WHERE seq IN (
+				SELECT CAST(newest.value AS bigint) FROM tries, json_each(json(?2)) AS kinds, json_each(json(?3)) AS states,
+					json_each((SELECT json_group_array(seq) FROM (`+newestAlike+`) AS few)) AS newest
+				ORDER BY 1 DESC LIMIT ?6)`,
 			f.RequestSeq, jsonWords(kinds), jsonWords(states), leastAttempts, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, keySeq)
 	})
 	return firstBy(jobs, f.Limit, func(j *Job) int64 { return -j.Seq }), err

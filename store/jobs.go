@@ -145,7 +145,9 @@ func (tx *Tx) EachWaitingJob(lane Lane, visit func(Job) bool) error {
 
 // TriedWebhook returns one of a request's webhooks that has been tried and is in a state.
 func (tx *Tx) TriedWebhook(requestSeq int64, state string) (Job, error) {
-	return one[Job](tx, selectJobs+`WHERE request_seq = ? AND kind = 'webhook' AND state = ? AND attempts > 0 LIMIT 1`, requestSeq, state)
+	// The BETWEEN holds PostgreSQL to the request's index, as in NewestJobs.
+	return one[Job](tx, selectJobs+`WHERE request_seq = ?1 AND request_seq BETWEEN ?1 AND ?1
+		AND kind = 'webhook' AND state = ?2 AND attempts > 0 LIMIT 1`, requestSeq, state)
 }
 
 // DetachJob lets a job outlive its request if it is waiting, and reports whether it was.

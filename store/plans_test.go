@@ -47,7 +47,7 @@ var knownScans = map[string]string{
 	"Outage: USE TEMP B-TREE FOR ORDER BY":                                    "it sorts the jobs that it has counted",
 	"hasJobs: SCAN tries":                                                     "as for NewestJobs",
 	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
-	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few rows of each part of the index",
+	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few seqs of each part of the index",
 }
 
 // TestNoStatementScansATable asks SQLite for the plan of every statement in this package's source, so a new one is checked too.

@@ -12,13 +12,10 @@ import (
 // indexHint holds SQLite to an index. PostgreSQL chooses by its statistics.
 var indexHint = regexp.MustCompile(`INDEXED BY \w+|NOT INDEXED`)
 
-// inJSONList is true of the words in a JSON list.
-var inJSONList = regexp.MustCompile(`IN \(SELECT value FROM json_each\((\$\d+)\)\)`)
-
 var postgresWords = strings.NewReplacer(
 	"sqlite_sequence", "last_seqs",
-	// Such a list lets SQLite leap through an index, and would make PostgreSQL sort the whole table.
-	" AND attempts IN (SELECT n FROM tries)", "",
+	"json_each(", "json_array_elements_text(",
+	"json_group_array(", "json_agg(",
 	"LIMIT -1", "LIMIT ALL",
 	"random()", "CAST(random() * 9e18 AS bigint)",
 )
@@ -37,7 +34,6 @@ func inPostgres(query string) string {
 		return "$" + strconv.Itoa(number)
 	})
 	query = indexHint.ReplaceAllString(query, "")
-	query = inJSONList.ReplaceAllString(query, "= ANY (CAST(translate(${1}, '[]', '{}') AS text[]))")
 	return postgresWords.Replace(query)
 }
 

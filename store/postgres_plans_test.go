@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -42,6 +43,42 @@ func TestWhatAScrapeOrAListOfDeliveriesReadsDoesNotGrowWithTheJobsOnPostgres(t *
 				t.Errorf("round %d read %d rows", round, after-before)
 			}
 		}
+		return nil
+	}))
+}
+
+func TestLookingForJobsThatFewMatchReadsFewPagesOnPostgres(t *testing.T) {
+	url := postgrestest.EmptyDatabase(t)
+	db, c := openAt(t, Source{URL: url}), newChurn()
+	succeeds(t, db.Write(t.Context(), c.addRequest))
+	succeeds(t, postgrestest.Exec(url, `
+		INSERT INTO jobs (seq, id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, tried_at, key_seq)
+			SELECT n, n, 'webhook', '', '', 1, n, n, FALSE, 'done', n, 1, 1, n, 1 FROM generate_series(1, 30000) AS n;
+		ANALYZE jobs;
+		UPDATE jobs SET state = 'failed', attempts = 2 WHERE seq = 7`))
+	const pagesRead = `SELECT CAST(sum(pg_stat_get_xact_blocks_fetched(indexrelid)) AS bigint) FROM pg_index WHERE indrelid = CAST('jobs' AS regclass)`
+	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
+		findsOnlyTheFailure := func(name string, look func() ([]Job, error)) {
+			for round := range 7 { // the sixth may be planned without its values
+				before, beforeErr := value[int](tx, pagesRead)
+				jobs, err := look()
+				after, afterErr := value[int](tx, pagesRead)
+				succeeds(t, errors.Join(beforeErr, err, afterErr))
+				if len(jobs) != 1 || jobs[0].Seq != 7 || after-before > 100 {
+					t.Errorf("%s, round %d: %d jobs, after %d pages", name, round, len(jobs), after-before)
+				}
+			}
+		}
+		for name, filter := range map[string]JobFilter{
+			"all": {Keys: AllKeys()}, "a key's": {Keys: OneKey(1)}, "a request's": {Keys: AllKeys(), RequestSeq: 1},
+		} {
+			filter.Limit = 50
+			findsOnlyTheFailure(name, func() ([]Job, error) { return tx.NewestJobs(filter.Troubled()) })
+		}
+		findsOnlyTheFailure("a status", func() ([]Job, error) {
+			job, err := tx.TriedWebhook(1, JobFailed)
+			return []Job{job}, err
+		})
 		return nil
 	}))
 }
