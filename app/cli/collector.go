@@ -44,9 +44,9 @@ func paceCollector(ctx context.Context) {
 func collectorPercent() int {
 	parts := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"}}
 	metrics.Read(parts)
-	var live uint64
+	var live float64
 	for _, part := range parts {
-		live += part.Value.Uint64()
+		live += float64(part.Value.Uint64())
 	}
 	return max(defaultGOGC, int(100*garbageRoom/max(live, smallestHeap)))
 }
