@@ -129,6 +129,8 @@ func TestAConditionIsExactOrFails(t *testing.T) {
 			`{"p":"v:12"}`: "true", `{"p":"a\nBcc:"}`: "true", `{"p":"CORP\\root"}`: "true", `{"p":"Bcc:"}`: "false",
 		},
 
+		"args.p matches `^[ \\ta-z]+$`": {`{"p":"a\tb"}`: "true", `{"p":"a\\b"}`: "false"},
+
 		`args.n <= 2000 - 10 and 2048/8 == 256 and 2000-100 == 1900`: {`{"n":1990}`: "true", `{"n":1991}`: "false"},
 		`(args.o ?? {}).x == 1`:    {`{"o":{"x":1}}`: "true", `{}`: "fails", `{"o":[1]}`: "fails"},
 		`(args.o ?? {})?.x == nil`: {`{"o":{"x":1}}`: "false", `{}`: "true", `{"o":{"X":1}}`: "fails"},
@@ -252,6 +254,7 @@ func TestAConditionThatWouldBeMisreadIsRefusedWithItsCauseAndPlace(t *testing.T)
 		{"args.path matches `^(C|D):\\temp`", "twice", "1:11"},
 		{"args.path matches `^C:\\\\Windows\\temp`", "twice", "1:11"},
 		{"args.text matches `\\nBcc:`", "brackets", "1:11"},
+		{"args.path matches `^[A-Z]:\\temp`", "twice", "1:11"},
 		{"args.path not matches `C:\\Windows`", "twice", "1:15"},
 		{`(args.ticket ?? "") != nil`, "never missing", "1:21"},
 		{`nil == (args.a ?? args.b ?? [])`, "never missing", "1:5"},

@@ -272,7 +272,7 @@ func (p *parser) matches(sign lexer.Token, subject, pattern *node) *node {
 		return p.apply(sign, binaryOperators["matches"], subject, pattern)
 	}
 	spelt := pattern.value.(string)
-	if nameInPattern.MatchString(withoutDoubledBackslashes(spelt)) {
+	if mayHoldName(spelt) {
 		return p.fail(sign, "the pattern can be read two ways. For a backslash, use backticks and write it twice, as in `^C:\\\\temp`. "+
 			"For an escape, put it in brackets, as in `[\\n]Bcc:`")
 	}

@@ -28,6 +28,13 @@ var halfOfPair = regexp.MustCompile(`\\u[dD][89a-fA-F]`)
 // the escape of a control character before a letter, as in CORP\root, and any escape that begins a Windows path's first name.
 var nameInPattern = regexp.MustCompile(`\\[afnrtv]\pL|^(\(\?\w+\))?\^?[A-Za-z]:\\\w\w`)
 
+// characterClass is where an escape is sure to be meant.
+var characterClass = regexp.MustCompile(`\[[^]]+]`)
+
+func mayHoldName(pattern string) bool {
+	return nameInPattern.MatchString(characterClass.ReplaceAllString(withoutDoubledBackslashes(pattern), "."))
+}
+
 func withoutDoubledBackslashes(written string) string { return strings.ReplaceAll(written, `\\`, " ") }
 
 // bareDate finds a date without quotes, which would be read as a subtraction or a division.
