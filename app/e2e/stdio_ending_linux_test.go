@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strconv"
 	"strings"
 	"syscall"
@@ -126,6 +127,9 @@ func (c *pipedClient) awaitGone() {
 
 func TestAGateEndsItsUpstreamWhenTheTerminalCloses(t *testing.T) {
 	t.Parallel()
+	if signal.Ignored(syscall.SIGHUP) { // the tests run under nohup, which the gate must not inherit
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	g := startPipedGate(t)
 	g.runSlow()
 	children := g.children()

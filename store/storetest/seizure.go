@@ -66,7 +66,9 @@ func AllBytes(t testing.TB, dir string) []byte {
 	if _, err := exec.LookPath("cat"); err != nil {
 		t.Skip("this test reads the data directory with cat")
 	}
-	return must(exec.CommandContext(t.Context(), "cat", must(filepath.Glob(dir+"/*"))(t)...).Output())(t)
+	paths := must(filepath.Glob(dir + "/*"))(t)
+	slices.Reverse(paths) // the WAL first, or a page that a server moves into the database meanwhile would be read in neither
+	return must(exec.CommandContext(t.Context(), "cat", paths...).Output())(t)
 }
 
 // Rows returns the ciphertexts that are in use now. A test that keeps them stands for a thief who finds every stale copy.
