@@ -148,6 +148,18 @@ func TestTheWholeRetrySchedule(t *testing.T) {
 	equal(t, last.header.Get("Webhook-Timestamp"), fmt.Sprint(s.clock.Now().Unix()))
 }
 
+func TestARetryingDeliveryIsNotListedAsQueued(t *testing.T) {
+	s, unreachable := start(t), newReceiver(t)
+	c := s.create(`{"title":"a","webhookUrl":"` + unreachable.url + `"}`)
+	s.close(c, "")
+	s.awaitAttempts(c, 1)
+	listed := func(state wire.DeliveryState) []wire.Delivery {
+		return decode[wire.Deliveries](s.api("GET", "/v1/requests/"+c.RequestID+"/deliveries?state="+string(state), "").is(200)).Deliveries
+	}
+	equal(t, len(listed(wire.DeliveryRetrying)), 1)
+	equal(t, len(listed(wire.DeliveryQueued)), 0)
+}
+
 func TestPrivateAddressesAreRefusedWhenDialling(t *testing.T) {
 	s, r := start(t), newReceiver(t)
 	for _, target := range []string{r.url, strings.Replace(r.url, "http://127.0.0.1", "https://localhost", 1)} {

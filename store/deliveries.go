@@ -13,9 +13,10 @@ type JobFilter struct {
 	RequestSeq int64
 	Kind       string
 	States     []string
-	Tried      bool
-	Before     int64 // a seq
-	Limit      int
+	// Tried allows only the jobs that have had an attempt, and Untried only the others.
+	Tried, Untried bool
+	Before         int64 // a seq
+	Limit          int
 	// WithDetached adds the jobs that have outlived their request.
 	WithDetached bool
 }
@@ -29,36 +30,42 @@ func (f JobFilter) Troubled() JobFilter {
 // NewestJobs returns jobs, the newest first. It reads only the last few of each
 // combination of kind, state and number of attempts, however many jobs there are.
 func (tx *Tx) NewestJobs(f JobFilter) ([]Job, error) {
-	kinds, states := JobKinds(), []string{JobWaiting, JobDone, JobFailed, JobSkipped}
+	search := jobSearch{
+		requestSeq: f.RequestSeq, kinds: JobKinds(), states: []string{JobWaiting, JobDone, JobFailed, JobSkipped},
+		mostAttempts: math.MaxInt32, before: cmp.Or(f.Before, math.MaxInt64), limit: f.Limit, withDetached: f.WithDetached,
+	}
 	if f.Kind != "" {
-		kinds = []string{f.Kind}
+		search.kinds = []string{f.Kind}
 	}
 	if f.States != nil {
-		states = f.States
+		search.states = f.States
 	}
-	source := `jobs_by_outcome WHERE`
-	switch {
-	case f.RequestSeq != 0:
-		source = `jobs_by_request WHERE request_seq = ?1 AND ?8 IN (0, key_seq) AND`
-	case !f.Keys.All:
-		source = `jobs_by_key WHERE key_seq = ?8 AND`
-	}
-	leastAttempts := 0
 	if f.Tried {
-		leastAttempts = 1
+		search.leastAttempts = 1
 	}
-	// The BETWEEN says nothing new, but PostgreSQL expects few rows of it. Otherwise, where all jobs are alike, it would walk along their seqs.
-	newestAlike := `SELECT seq FROM jobs INDEXED BY ` + source + ` kind = kinds.value AND state = states.value AND attempts = n AND attempts BETWEEN n AND n
-		AND (?7 OR request_seq IS NOT NULL) AND seq < ?5 ORDER BY seq DESC LIMIT ?6`
+	if f.Untried {
+		search.mostAttempts = 0
+	}
 	jobs, err := perKey(f.Keys, func(keySeq int64) ([]Job, error) {
-		return all[Job](tx, `WITH RECURSIVE tries (n) AS (SELECT ?4 UNION ALL SELECT n + 1 FROM tries WHERE n < (SELECT max(attempts) FROM jobs))
-			`+selectJobs+`WHERE seq IN (
-				SELECT CAST(newest.value AS bigint) FROM tries, json_each(json(?2)) AS kinds, json_each(json(?3)) AS states,
-					json_each((SELECT json_group_array(seq) FROM (`+newestAlike+`) AS few)) AS newest
-				ORDER BY 1 DESC LIMIT ?6)`,
-			f.RequestSeq, jsonWords(kinds), jsonWords(states), leastAttempts, cmp.Or(f.Before, math.MaxInt64), f.Limit, f.WithDetached, keySeq)
+		search.keySeq = keySeq
+		return tx.conn.newestJobs(tx, search)
 	})
 	return firstBy(jobs, f.Limit, func(j *Job) int64 { return -j.Seq }), err
+}
+
+// jobSearch is a JobFilter for one key, as a statement takes it. A seq of 0 allows all.
+type jobSearch struct {
+	requestSeq, keySeq          int64
+	kinds, states               []string
+	leastAttempts, mostAttempts int
+	withDetached                bool
+	before                      int64
+	limit                       int
+}
+
+// arguments has them in the order of the fields, as ?1 to ?9.
+func (s jobSearch) arguments() []any {
+	return []any{s.requestSeq, s.keySeq, jsonWords(s.kinds), jsonWords(s.states), s.leastAttempts, s.mostAttempts, s.withDetached, s.before, s.limit}
 }
 
 func jsonWords(words []string) string {

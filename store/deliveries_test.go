@@ -54,6 +54,7 @@ func (j sampledJob) matches(f JobFilter) bool {
 		(f.Kind == "" || j.Kind == f.Kind) &&
 		(f.States == nil || slices.Contains(f.States, j.State)) &&
 		(!f.Tried || j.Attempts > 0) &&
+		(!f.Untried || j.Attempts == 0) &&
 		(f.Before == 0 || j.Seq < f.Before) &&
 		(f.WithDetached || !j.detached)
 }
@@ -86,8 +87,9 @@ func (s *jobSample) randomFilter() JobFilter {
 		Keys:         oneAtRandom(s.Rand, AllKeys(), OneKey(otherRequest.KeySeq), twoKeys),
 		RequestSeq:   oneAtRandom(s.Rand, 0, 0, request.Seq),
 		Kind:         oneAtRandom(s.Rand, "", s.randomKind()),
-		States:       oneAtRandom(s.Rand, nil, twoStates[:1], slices.Compact(twoStates)),
+		States:       oneAtRandom(s.Rand, nil, twoStates[:1], twoStates),
 		Tried:        oneAtRandom(s.Rand, false, true),
+		Untried:      oneAtRandom(s.Rand, false, false, true),
 		Before:       oneAtRandom(s.Rand, 0, oneAtRandom(s.Rand, s.jobs...).Seq),
 		Limit:        oneAtRandom(s.Rand, 1, 2, 10, len(s.jobs)+1),
 		WithDetached: oneAtRandom(s.Rand, false, true),

@@ -57,6 +57,9 @@ type session interface {
 	fillSlot(wrapped []byte) (slot int64, err error)
 	freeSlot(slot int64) error
 
+	// newestJobs is the one query that the two cannot share, since each needs another form to keep to an index.
+	newestJobs(tx *Tx, search jobSearch) ([]Job, error)
+
 	// version returns the format of the data, or 0 if there is none.
 	version() (int, error)
 	bytes() (int64, error)

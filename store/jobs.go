@@ -71,8 +71,9 @@ func (j *Job) Requeue(now time.Time) {
 
 const (
 	jobColumns = `id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, failures, detail, tried_at, requeued_at, held_since`
-	selectJobs = `SELECT seq, id, kind, destination, purpose, coalesce(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts,
-		failures, detail, tried_at, requeued_at, held_since FROM jobs `
+	jobFields  = `seq, id, kind, destination, purpose, coalesce(request_seq, 0), subject_seq, chain, follows, state, created_at, due_at, attempts,
+		failures, detail, tried_at, requeued_at, held_since`
+	selectJobs = `SELECT ` + jobFields + ` FROM jobs `
 )
 
 func (j *Job) fields() []any {
@@ -145,7 +146,7 @@ func (tx *Tx) EachWaitingJob(lane Lane, visit func(Job) bool) error {
 
 // TriedWebhook returns one of a request's webhooks that has been tried and is in a state.
 func (tx *Tx) TriedWebhook(requestSeq int64, state string) (Job, error) {
-	// The BETWEEN holds PostgreSQL to the request's index, as in NewestJobs.
+	// The BETWEEN says nothing new, but keeps PostgreSQL to the request's index even where one request has most of the jobs.
 	return one[Job](tx, selectJobs+`WHERE request_seq = ?1 AND request_seq BETWEEN ?1 AND ?1
 		AND kind = 'webhook' AND state = ?2 AND attempts > 0 LIMIT 1`, requestSeq, state)
 }

@@ -45,9 +45,9 @@ var knownScans = map[string]string{
 	"SetGroups: SCAN address_groups":                                          "as for Groups",
 	"WaitingLanes: SCAN lanes":                                                "it is no table, but a row for each lane",
 	"Outage: USE TEMP B-TREE FOR ORDER BY":                                    "it sorts the jobs that it has counted",
-	"hasJobs: SCAN tries":                                                     "as for NewestJobs",
-	"NewestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
-	"NewestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few seqs of each part of the index",
+	"hasJobs: SCAN tries":                                                     "as for newestJobs",
+	"newestJobs: SCAN tries":                                                  "it is no table, but the numbers of attempts",
+	"newestJobs: USE TEMP B-TREE FOR ORDER BY":                                "it sorts the last few rows of each part of the index",
 }
 
 // TestNoStatementScansATable asks SQLite for the plan of every statement in this package's source, so a new one is checked too.
@@ -147,7 +147,8 @@ func statementsInSource(t *testing.T) (statements []statement) {
 	constants := texts{}
 	var functions []*ast.FuncDecl
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool {
-		return strings.HasSuffix(path, "_test.go") || slices.ContainsFunc(ownDialect, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+		hasOwnDialect := slices.ContainsFunc(ownDialect, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+		return strings.HasSuffix(path, "_test.go") || hasOwnDialect && path != "sqlite_newest_jobs.go" // which reads a table that grows
 	}) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 		if err != nil {

@@ -7,15 +7,13 @@ import (
 	"strings"
 )
 
-// Statements are written in the SQL that both databases know, but for what this file translates.
+// Statements are written in the SQL that both databases know, but for what this file translates, and the methods of a session.
 
 // indexHint holds SQLite to an index. PostgreSQL chooses by its statistics.
 var indexHint = regexp.MustCompile(`INDEXED BY \w+|NOT INDEXED`)
 
 var postgresWords = strings.NewReplacer(
 	"sqlite_sequence", "last_seqs",
-	"json_each(", "json_array_elements_text(",
-	"json_group_array(", "json_agg(",
 	"LIMIT -1", "LIMIT ALL",
 	"random()", "CAST(random() * 9e18 AS bigint)",
 )

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -47,40 +48,51 @@ func TestWhatAScrapeOrAListOfDeliveriesReadsDoesNotGrowWithTheJobsOnPostgres(t *
 	}))
 }
 
-func TestLookingForJobsThatFewMatchReadsFewPagesOnPostgres(t *testing.T) {
+func TestLookingForJobsReadsFewPagesOnPostgresWhereverTheyAre(t *testing.T) {
+	t.Run("the first request has all", func(t *testing.T) { looksForJobsOfFirstRequest(t, 60_000) })
+	t.Run("it has the older half", func(t *testing.T) { looksForJobsOfFirstRequest(t, 30_000) })
+}
+
+// looksForJobsOfFirstRequest gives it, and its key, the oldest of 60,000 jobs. Only an early one has failed.
+func looksForJobsOfFirstRequest(t *testing.T, itsJobs int) {
+	t.Helper()
 	url := postgrestest.EmptyDatabase(t)
 	db, c := openAt(t, Source{URL: url}), newChurn()
 	succeeds(t, db.Write(t.Context(), c.addRequest))
-	succeeds(t, postgrestest.Exec(url, `
-		INSERT INTO jobs (seq, id, kind, destination, purpose, request_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, tried_at, key_seq)
-			SELECT n, n, 'webhook', '', '', 1, n, n, FALSE, 'done', n, 1, 1, n, 1 FROM generate_series(1, 30000) AS n;
+	succeeds(t, db.Write(t.Context(), c.addRequest))
+	succeeds(t, postgrestest.Exec(url, fmt.Sprintf(`
+		INSERT INTO jobs (seq, id, kind, destination, purpose, request_seq, key_seq, subject_seq, chain, follows, state, created_at, due_at, attempts, tried_at)
+			SELECT n, n, 'webhook', '', '', owner, owner, n, n, FALSE, 'done', n, 1, 1, n
+			FROM generate_series(1, 60000) AS n, LATERAL (SELECT CASE WHEN n <= %d THEN 1 ELSE 2 END AS owner) AS whose;
 		ANALYZE jobs;
-		UPDATE jobs SET state = 'failed', attempts = 2 WHERE seq = 7`))
-	const pagesRead = `SELECT CAST(sum(pg_stat_get_xact_blocks_fetched(indexrelid)) AS bigint) FROM pg_index WHERE indrelid = CAST('jobs' AS regclass)`
+		UPDATE jobs SET state = 'failed', attempts = 1000 WHERE seq = 7`, itsJobs)))
 	succeeds(t, db.Read(t.Context(), func(tx *Tx) error {
-		findsOnlyTheFailure := func(name string, look func() ([]Job, error)) {
-			for round := range 7 { // the sixth may be planned without its values
-				before, beforeErr := value[int](tx, pagesRead)
-				jobs, err := look()
-				after, afterErr := value[int](tx, pagesRead)
-				succeeds(t, errors.Join(beforeErr, err, afterErr))
-				if len(jobs) != 1 || jobs[0].Seq != 7 || after-before > 100 {
-					t.Errorf("%s, round %d: %d jobs, after %d pages", name, round, len(jobs), after-before)
-				}
-			}
+		for _, filter := range []JobFilter{{Keys: AllKeys()}, {Keys: OneKey(1)}, {Keys: AllKeys(), RequestSeq: 1}} {
+			filter.Limit = 20
+			findsInFewPages(t, tx, 20, func() ([]Job, error) { return tx.NewestJobs(filter) })
+			findsInFewPages(t, tx, 1, func() ([]Job, error) { return tx.NewestJobs(filter.Troubled()) })
 		}
-		for name, filter := range map[string]JobFilter{
-			"all": {Keys: AllKeys()}, "a key's": {Keys: OneKey(1)}, "a request's": {Keys: AllKeys(), RequestSeq: 1},
-		} {
-			filter.Limit = 50
-			findsOnlyTheFailure(name, func() ([]Job, error) { return tx.NewestJobs(filter.Troubled()) })
-		}
-		findsOnlyTheFailure("a status", func() ([]Job, error) {
+		findsInFewPages(t, tx, 1, func() ([]Job, error) {
 			job, err := tx.TriedWebhook(1, JobFailed)
 			return []Job{job}, err
 		})
 		return nil
 	}))
+}
+
+func findsInFewPages(t *testing.T, tx *Tx, want int, find func() ([]Job, error)) {
+	t.Helper()
+	const pagesRead = `SELECT CAST(pg_stat_get_xact_blocks_fetched(indrelid) + sum(pg_stat_get_xact_blocks_fetched(indexrelid)) AS bigint)
+		FROM pg_index WHERE indrelid = CAST('jobs' AS regclass) GROUP BY indrelid`
+	for round := range 7 { // the sixth may be planned without its values
+		before, beforeErr := value[int](tx, pagesRead)
+		jobs, err := find()
+		after, afterErr := value[int](tx, pagesRead)
+		succeeds(t, errors.Join(beforeErr, err, afterErr))
+		if len(jobs) != want || after-before > 150 {
+			t.Errorf("round %d found %d jobs in %d pages", round, len(jobs), after-before)
+		}
+	}
 }
 
 func TestReadingOneResponseFetchesFewMoreFromPostgres(t *testing.T) {

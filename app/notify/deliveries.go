@@ -73,12 +73,14 @@ func (s *Service) Deliveries(ctx context.Context, p identity.Principal, in wire.
 }
 
 func readFilter(faults *fault.List, in wire.DeliveriesInput) store.JobFilter {
-	filter := store.JobFilter{Kind: string(in.Kind), Before: paging.Deliveries.Position(faults, in.Cursor), Tried: in.State == wire.DeliveryRetrying}
+	filter := store.JobFilter{Kind: string(in.Kind), Before: paging.Deliveries.Position(faults, in.Cursor)}
 	checkKind(faults, in.Kind)
 	switch in.State {
 	case "":
-	case wire.DeliveryQueued, wire.DeliveryRetrying:
-		filter.States = []string{store.JobWaiting}
+	case wire.DeliveryQueued:
+		filter.States, filter.Untried = []string{store.JobWaiting}, true
+	case wire.DeliveryRetrying:
+		filter.States, filter.Tried = []string{store.JobWaiting}, true
 	case wire.DeliveryDelivered:
 		filter.States = []string{store.JobDone}
 	case wire.DeliveryFailed:
