@@ -57,7 +57,7 @@ type session interface {
 	fillSlot(wrapped []byte) (slot int64, err error)
 	freeSlot(slot int64) error
 
-	// newestJobs is the one query that the two cannot share, since each needs another form to keep to an index.
+	// newestJobs is here because each database needs another form of the query to keep to an index.
 	newestJobs(tx *Tx, search jobSearch) ([]Job, error)
 
 	// version returns the format of the data, or 0 if there is none.
